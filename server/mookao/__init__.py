@@ -1,0 +1,3 @@
+"""A self-hosted server for the card games MooKao and Makao."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,1 @@
+"""Pairing, scoring, ratings and rosters. Pure: no server, clock or global randomness."""

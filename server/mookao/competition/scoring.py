@@ -1,0 +1,28 @@
+"""What one game is worth to each seat."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+
+def game_scores(places: Sequence[int], forfeits: Sequence[bool] | None = None) -> list[Fraction | None]:
+    """Each seat's score, from 0 to 1. Both arguments go by seat.
+
+    Among k seats a place is worth (k - place) / (k - 1), and tied seats share the mean of the places they
+    cover. A seat that forfeited scores 0, and the others are scored among themselves. If only one is left
+    it gets None: the game doesn't count in its mean.
+    """
+    if forfeits is None:
+        forfeits = [False] * len(places)
+    if len(forfeits) != len(places):
+        raise ValueError(f"There are {len(places)} places but {len(forfeits)} forfeit flags.")
+    played = [place for place, forfeit in zip(places, forfeits, strict=True) if not forfeit]
+    opponents = len(played) - 1
+
+    def score(place: int) -> Fraction | None:
+        if not opponents:
+            return None
+        beaten = sum(other > place for other in played)
+        tied = played.count(place) - 1
+        return Fraction(2 * beaten + tied, 2 * opponents)
+
+    return [Fraction(0) if forfeit else score(place) for place, forfeit in zip(places, forfeits, strict=True)]

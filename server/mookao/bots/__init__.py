@@ -1,0 +1,1 @@
+"""House bots: a Hand in, a move out."""

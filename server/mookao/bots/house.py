@@ -1,0 +1,48 @@
+"""The house bots that there are, and how one takes its turn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mookao.bots import chance
+from mookao.rules.dice import Dice, derive
+from mookao.rules.errors import Json
+from mookao.rules.game import Game
+from mookao.rules.move import check_shape
+from mookao.rules.referee import Referee
+from mookao.rules.views import show_hand
+
+
+@dataclass(frozen=True)
+class HouseBot:
+    name: str
+    description: str
+    choose: Callable[[Json, Dice], Json]
+    slow: bool = False  # thinks in a process of its own on the server
+
+
+HOUSE_BOTS = {
+    bot.name: bot
+    for bot in (
+        HouseBot("random", "Any listed move, at random.", chance.choose),
+        HouseBot("greedy", "Sheds what it can, defends, calls and catches.", chance.choose),
+    )
+}
+
+
+def dice_for(game: Game) -> Dice:
+    """Luck for the next move. It is derived one way, so a bot can't get at the seed through it."""
+    return Dice(derive(game.settings.seed, f"bot:{game.moves + 1}").hex(), "choice")
+
+
+def bot_to_move(game: Game) -> HouseBot | None:
+    seat = game.to_move
+    return None if seat is None else HOUSE_BOTS.get(game.seats[seat].bot or "")
+
+
+def play_bot_move(referee: Referee, bot: HouseBot) -> None:
+    """Have the bot make one move for the seat to move."""
+    game = referee.game
+    seat = game.to_move
+    assert seat is not None
+    chosen = bot.choose(show_hand(game, seat, referee.now), dice_for(game))
+    referee.move(seat, game.rules.read_move(check_shape(chosen)))

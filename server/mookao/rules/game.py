@@ -1,0 +1,137 @@
+"""A game at a table: its settings, seats, position, counters and clock.
+
+Stored by field order: new fields go last, with a default. Times are milliseconds since 1970.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from mookao.rules.deal import Setup, read_setup
+from mookao.rules.errors import InvalidInput, Json
+from mookao.rules.events import Event
+from mookao.rules.move import Move
+from mookao.rules.position import Position
+from mookao.rules.registry import rules_for, settle_options
+from mookao.rules.ruleset import Rules
+
+DEFAULT_TURN_MS = 120_000
+DEFAULT_MAX_TIMEOUTS = 3
+
+
+class Seat(Struct, array_like=True, omit_defaults=True):
+    player_id: str | None = None
+    last_move_seq: int = 1  # where `"events": "new"` starts
+    has_moved: bool = False
+    has_timed_out: bool = False
+    timeouts_in_a_row: int = 0
+    bot: str | None = None
+    owner_id: str | None = None
+    moo_ms: int = 0
+    label: str | None = None  # a house bot's name at this table
+    ticket: str | None = None  # of the request that filled it, which may be sent again
+
+    @property
+    def is_open(self) -> bool:
+        return self.player_id is None and self.bot is None
+
+    @property
+    def forfeited(self) -> bool:
+        return self.has_timed_out and not self.has_moved
+
+
+class Settings(Struct, array_like=True, omit_defaults=True):
+    ruleset: str
+    options: str  # as JSON text, which is the key to the shared `Rules`
+    seed: str
+    fixed_deal: bool = False
+    creator_id: str | None = None
+    turn_ms: int = DEFAULT_TURN_MS
+    max_timeouts: int = DEFAULT_MAX_TIMEOUTS
+    pace_ms: int = 0
+    listed: bool = False
+    rated: bool = False
+    tournament_id: str | None = None
+    matchmade: bool = False
+    first_seat: int | None = None
+    join_code: str | None = None
+    metadata: dict[str, str] = {}
+    setup: Setup | None = None
+
+
+class Game(Struct, array_like=True, omit_defaults=True):
+    id: str
+    settings: Settings
+    seats: list[Seat]
+    created_at: int
+    status: str = "waiting"
+    position: Position | None = None
+    version: int = 0  # seq of the latest event
+    moves: int = 0  # number of the latest move
+    turn: int = 0  # number of the turn token that is good now
+    deadline: int = 0
+    started_at: int | None = None
+    ended_at: int | None = None
+    expires_at: int | None = None
+    next_game_id: str | None = None
+    digest: str | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return rules_for(self.settings.ruleset, self.settings.options)
+
+    @property
+    def is_over(self) -> bool:
+        return self.ended_at is not None
+
+    @property
+    def to_move(self) -> int | None:
+        return self.position.to_move if self.position and self.ended_at is None else None
+
+    @property
+    def clock_started_at(self) -> int:
+        return self.deadline - self.settings.turn_ms
+
+    def seats_of(self, player_id: str | None) -> list[int]:
+        return [number for number, seat in enumerate(self.seats) if player_id and seat.player_id == player_id]
+
+
+class LoggedEvent(Struct, array_like=True, gc=False):
+    """Its seq is its place in the game's events, from 1."""
+
+    at: int
+    number: int | None
+    event: Event
+
+
+class LoggedMove(Struct, array_like=True, omit_defaults=True, gc=False):
+    """Its number is its place in the game's moves, from 1."""
+
+    at: int
+    seat: int
+    move: Move
+    turn: int  # of the token that came with it, or 0
+    auto: str | None = None
+
+
+def new_game(
+    game_id: str,
+    ruleset: str,
+    seats: int,
+    seed: str,
+    now: int,
+    *,
+    rules: Mapping[str, Any] | None = None,
+    setup: Json | None = None,
+    **settings: Any,
+) -> Game:
+    """A game with every seat open, or InvalidInput. `settings` are further fields of `Settings`."""
+    chosen = Settings(ruleset, settle_options(ruleset, rules or {}, seats), seed, **settings)
+    if chosen.first_seat is not None and not 0 <= chosen.first_seat < seats:
+        raise InvalidInput(f"first_seat must be from 0 to {seats - 1}, not {chosen.first_seat}.")
+    game = Game(game_id, chosen, [Seat() for _ in range(seats)], now)
+    if setup is not None:
+        chosen.setup = read_setup(game.rules, seats, setup)
+        chosen.fixed_deal = True
+    return game

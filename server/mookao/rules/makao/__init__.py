@@ -1,0 +1,1 @@
+"""Makao, the traditional game."""

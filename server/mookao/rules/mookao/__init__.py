@@ -1,0 +1,1 @@
+"""MooKao, the game by Eryka Stachowska, published by Trefl."""

@@ -1,0 +1,108 @@
+"""Runs a game: seats its players, numbers its moves and events, and keeps its clock.
+
+The server, the arena and the record checker all go through here, so their games agree.
+"""
+
+from mookao.rules import engine
+from mookao.rules.deal import choose_first_seat, deal
+from mookao.rules.errors import IllegalMove
+from mookao.rules.events import Aborted, Event, Joined, Left, TimedOut, Turn
+from mookao.rules.game import Game, LoggedEvent, LoggedMove, Seat
+from mookao.rules.move import PASS, RESIGN, TURN_MOVES, Move
+from mookao.rules.position import Position
+
+
+class Referee:
+    """Changes `game` in place at the time `now`, and collects what that adds to its two logs."""
+
+    def __init__(self, game: Game, now: int) -> None:
+        self.game = game
+        self.now = now
+        self.events: list[LoggedEvent] = []
+        self.moves: list[LoggedMove] = []
+
+    def seat(self, number: int, seat: Seat) -> None:
+        """Fill an open seat. The last one starts the game."""
+        self.game.seats[number] = seat
+        self._log([Joined(number, seat.player_id, seat.bot, seat.label)])
+        if not any(other.is_open for other in self.game.seats):
+            self._start()
+
+    def unseat(self, number: int) -> None:
+        seat, self.game.seats[number] = self.game.seats[number], Seat()
+        self._log([Left(number, seat.player_id, seat.bot, seat.label)])
+
+    def move(self, number: int, move: Move, quoted_turn: int = 0) -> None:
+        """A seat's own move, or IllegalMove."""
+        game, position = self.game, self._position()
+        ends_turn = move.type in TURN_MOVES or (move.type == "resign" and number == position.to_move)
+        events = engine.advance(game.rules, position, number, move)
+        seat = game.seats[number]
+        seat.has_moved = True
+        if move.type in TURN_MOVES:
+            seat.timeouts_in_a_row = 0
+            seat.last_move_seq = game.version + 1
+        self._log_move(LoggedMove(self.now, number, move, quoted_turn), events, ends_turn)
+
+    def time_out(self) -> None:
+        """End the whole turn of the seat to move. Its last allowed time-out resigns it instead."""
+        game, position = self.game, self._position()
+        number = position.to_move
+        seat = game.seats[number]
+        seat.has_timed_out = True
+        seat.timeouts_in_a_row += 1
+        if seat.timeouts_in_a_row >= game.settings.max_timeouts:
+            move, events = RESIGN, engine.resign(game.rules, position, number, "timed_out")
+        else:
+            move = engine.mildest_move(game.rules, position)
+            events = engine.advance(game.rules, position, number, move)
+        self._log_move(LoggedMove(self.now, number, move, 0, "timeout"), [TimedOut(number), *events], True)
+        if position.drawn is not None:
+            events = engine.advance(game.rules, position, number, PASS)
+            self._log_move(LoggedMove(self.now, number, PASS, 0, "timeout"), events, True)
+
+    def reset_clock(self, deadline: int) -> None:
+        self.game.deadline = deadline
+        self._log([engine.turn_event(self._position())])
+
+    def abort(self) -> None:
+        if self.game.position:
+            engine.stop(self.game.position, "aborted")
+        self.game.status, self.game.ended_at = "aborted", self.now
+        self._log([Aborted()])
+
+    def _position(self) -> Position:
+        if self.game.position is None or self.game.is_over:
+            raise IllegalMove("game_over", "The game is not being played.")
+        return self.game.position
+
+    def _start(self) -> None:
+        game, settings = self.game, self.game.settings
+        first_seat = settings.first_seat
+        if first_seat is None:
+            moos = [seat.moo_ms for seat in game.seats]
+            first_seat = 0 if settings.setup else choose_first_seat(game.rules, settings.seed, moos)
+        game.position, events = deal(game.rules, settings.seed, len(game.seats), first_seat, settings.setup)
+        game.status, game.started_at = "playing", self.now
+        self._next_turn()
+        self._log(events)
+
+    def _next_turn(self) -> None:
+        self.game.turn += 1
+        self.game.deadline = self.now + self.game.settings.turn_ms
+
+    def _log_move(self, logged: LoggedMove, events: list[Event], ends_turn: bool) -> None:
+        game = self.game
+        game.moves += 1
+        self.moves.append(logged)
+        if game.position and game.position.end:
+            game.status, game.ended_at = "finished", self.now
+        elif ends_turn:
+            self._next_turn()
+        self._log(events, game.moves)
+
+    def _log(self, events: list[Event], number: int | None = None) -> None:
+        if isinstance(events[-1], Turn):
+            events[-1].ms_left = self.game.deadline - self.now
+        self.game.version += len(events)
+        self.events += [LoggedEvent(self.now, number, event) for event in events]

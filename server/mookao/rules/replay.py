@@ -1,0 +1,178 @@
+"""Checks a record by playing its game again from the seed."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from mookao.rules.dice import commitment
+from mookao.rules.errors import IllegalMove, InvalidInput, Json, quote
+from mookao.rules.game import Game, Seat, new_game
+from mookao.rules.move import check_shape
+from mookao.rules.record import FORMAT, FORMAT_VERSION, canonical, make_record
+from mookao.rules.referee import Referee
+from mookao.rules.times import read_time
+
+_Time = Annotated[str, Meta(pattern=r"^(19[7-9]\d|[2-8]\d{3})-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")]
+
+
+class BrokenRecord(InvalidInput):
+    """The first thing in a record that doesn't hold."""
+
+
+class _Seat(Struct):
+    moo_ms: int
+
+
+class _Move(Struct):
+    seat: int
+    move: Json
+    auto: str | None
+    at: _Time
+
+
+class _Event(Struct):
+    type: str
+    at: _Time
+    seat: int = -1
+    player_id: str | None = None
+    bot: str | None = None
+    deadline: _Time | None = None
+
+
+class _Record(Struct):
+    """What replaying reads. All the rest is compared with what replaying gives."""
+
+    game_id: str
+    ruleset: str
+    rules: Json
+    seats: list[_Seat]
+    seed: str
+    setup: Json | None
+    fixed_deal: bool
+    commitment: str | None
+    rated: bool
+    tournament_id: str | None
+    metadata: dict[str, str]
+    turn_seconds: Annotated[float, Meta(ge=0, le=1e9)]
+    max_timeouts: int
+    first_seat: int | None
+    created_at: _Time
+    moves: list[_Move]
+    events: list[_Event]
+
+
+def check_record(document: object) -> Game:
+    """The game at its end, or BrokenRecord."""
+    *_, referee = replay(document)
+    rebuilt = make_record(referee.game, referee.moves, referee.events, {})
+    assert isinstance(document, dict)
+    # The moves and events go first: a difference there says the most.
+    for field in dict.fromkeys(("moves", "events", *rebuilt, *document)):
+        if field not in rebuilt:
+            raise BrokenRecord(f"A record has no field {quote(field)}.")
+        if difference := first_difference(field, document.get(field), rebuilt[field]):
+            raise BrokenRecord(difference)
+    return referee.game
+
+
+def replay(document: object) -> Iterator[Referee]:
+    """Yields the one referee before anybody sits down, then after each arrival, move, time-out or reset."""
+    record = _read(document)
+    try:
+        referee = Referee(_empty_game(record), 0)
+        yield referee
+        while not referee.game.is_over:
+            if referee.game.version >= len(record.events):
+                raise BrokenRecord("The record stops before its game is over.")
+            _step(referee, record, record.events[referee.game.version])
+            yield referee
+    except ValueError as error:  # InvalidInput, an impossible date, text that isn't Unicode
+        raise BrokenRecord(str(error)) from None
+
+
+def first_difference(path: str, found: Any, wanted: Any) -> str | None:
+    """Where a part of a file first differs from what was worked out, names aside."""
+    if isinstance(found, dict) and isinstance(wanted, dict):
+        keys = [key for key in {**wanted, **found} if key != "name" or path.endswith("metadata")]
+        for key in keys:
+            if key not in found or key not in wanted:
+                return f"{path} {'lacks' if key in wanted else 'has an unknown field'} {quote(key)}."
+        parts = [(f"{path}.{key}", found[key], wanted[key]) for key in keys]
+    elif isinstance(found, list) and isinstance(wanted, list):
+        parts = [(f"{path}[{i}]", *pair) for i, pair in enumerate(zip(found, wanted, strict=False))]
+        parts.append((f"The length of {path}", len(found), len(wanted)))
+    elif canonical(wanted) == found and isinstance(found, bool) == isinstance(wanted, bool):
+        return None
+    else:
+        return f"{path} is {quote(found)}, but should be {quote(wanted)}."
+    return next(filter(None, (first_difference(*part) for part in parts)), None)
+
+
+def _read(document: object) -> _Record:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise BrokenRecord(f"This is not a game record: its format is not {FORMAT}.")
+    if document.get("format_version") != FORMAT_VERSION:
+        version = quote(document.get("format_version"))
+        raise BrokenRecord(f"The record has format version {version}; this release reads {FORMAT_VERSION}.")
+    try:
+        return msgspec.convert(document, _Record)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise BrokenRecord(f"The record is malformed: {error}.") from None
+
+
+def _empty_game(record: _Record) -> Game:
+    if not record.fixed_deal and commitment(record.seed) != record.commitment:
+        raise BrokenRecord("The seed doesn't match the commitment.")
+    return new_game(
+        record.game_id,
+        record.ruleset,
+        len(record.seats),
+        record.seed,
+        read_time(record.created_at),
+        rules=record.rules,
+        setup=record.setup,
+        fixed_deal=record.fixed_deal,
+        rated=record.rated,
+        tournament_id=record.tournament_id,
+        metadata=record.metadata,
+        turn_ms=round(record.turn_seconds * 1000),
+        max_timeouts=record.max_timeouts,
+        first_seat=record.first_seat,
+    )
+
+
+def _step(referee: Referee, record: _Record, event: _Event) -> None:
+    game = referee.game
+    referee.now = read_time(event.at)
+    if event.type == "aborted":
+        referee.abort()
+    elif game.status == "waiting":
+        is_seat = 0 <= event.seat < len(game.seats)
+        if is_seat and event.type == "joined" and game.seats[event.seat].is_open:
+            moo_ms = record.seats[event.seat].moo_ms
+            referee.seat(event.seat, Seat(event.player_id, bot=event.bot, moo_ms=moo_ms))
+        elif is_seat and event.type == "left":
+            referee.unseat(event.seat)
+        else:
+            raise BrokenRecord(f"Event {game.version + 1} can't happen before the start.")
+    elif event.type == "turn" and event.deadline:
+        referee.reset_clock(read_time(event.deadline))
+    elif game.moves < len(record.moves):
+        _make_move(referee, record.moves[game.moves])
+    else:
+        raise BrokenRecord(f"The record stops after move {game.moves}, before its game is over.")
+
+
+def _make_move(referee: Referee, made: _Move) -> None:
+    game = referee.game
+    if made.auto:
+        referee.time_out()
+        return
+    try:
+        if not 0 <= made.seat < len(game.seats):
+            raise InvalidInput(f"There is no seat {quote(made.seat)}.")
+        referee.move(made.seat, game.rules.read_move(check_shape(made.move)))
+    except (IllegalMove, InvalidInput) as refusal:
+        raise BrokenRecord(f"Move {game.moves + 1} is refused: {refusal}") from None

@@ -1,0 +1,202 @@
+"""All that anybody is shown of a game.
+
+Every field is named here, so nothing is visible by default. Hidden cards pass through `_if_seen` alone.
+"""
+
+from collections.abc import Container, Iterable, Mapping
+from typing import Any
+
+from mookao.rules import events as e
+from mookao.rules.dice import commitment
+from mookao.rules.engine import legal_moves
+from mookao.rules.errors import Json
+from mookao.rules.game import Game, LoggedEvent, LoggedMove, Seat
+from mookao.rules.position import Pending
+from mookao.rules.times import write_optional_time, write_time
+from mookao.rules.tokens import turn_token
+
+Names = Mapping[str, str]  # by player id; an erased player is missing
+
+_ABOUT_A_SEAT = {
+    e.Passed: "passed",
+    e.Skipped: "skipped",
+    e.Called: "called",
+    e.TimedOut: "timed_out",
+    e.Resigned: "resigned",
+}
+
+
+def show_game(game: Game, names: Names) -> Json:
+    settings = game.settings
+    return {
+        "id": game.id,
+        "ruleset": settings.ruleset,
+        "rules": dict(game.rules.options),
+        "status": game.status,
+        "seats": [_show_seat(number, seat, names) for number, seat in enumerate(game.seats)],
+        "version": game.version,
+        "table": show_table(game),
+        "result": show_result(game),
+        "commitment": None if settings.fixed_deal else commitment(settings.seed),
+        "fixed_deal": settings.fixed_deal,
+        "rated": settings.rated,
+        "tournament_id": settings.tournament_id,
+        "metadata": dict(settings.metadata),
+        "creator_id": settings.creator_id,
+        "turn_seconds": settings.turn_ms / 1000,
+        "max_timeouts": settings.max_timeouts,
+        "pace_ms": settings.pace_ms,
+        "listed": settings.listed,
+        "first_seat": settings.first_seat,
+        "needs_join_code": settings.join_code is not None,
+        "created_at": write_time(game.created_at),
+        "started_at": write_optional_time(game.started_at),
+        "ended_at": write_optional_time(game.ended_at),
+        "expires_at": write_optional_time(game.expires_at),
+        "next_game_id": game.next_game_id,
+        "digest": game.digest,
+    }
+
+
+def show_table(game: Game) -> Json | None:
+    position = game.position
+    if position is None:
+        return None
+    discards = game.rules.write_cards(position.pile)
+    return {
+        "top": discards.pop(),
+        "discards": discards,
+        "draw_pile_size": len(position.draw_pile),
+        "hand_sizes": list(map(len, position.hands)),
+        "active": [way_out is None for way_out in position.exits],
+        "waits": position.waits[:],
+        "to_move": None if position.end else position.to_move,
+        "has_drawn": position.drawn is not None,
+        "deadline": None if position.end else write_time(game.deadline),
+        "catchable": position.catchable,
+        "pending": _show_pending(position.pending),
+    }
+
+
+def show_result(game: Game) -> Json | None:
+    position = game.position
+    if position is None or game.status != "finished":
+        return None
+    return {"places": position.places[:], "exits": position.exits[:], "reason": position.end}
+
+
+def show_hand(game: Game, seat: int, now: int) -> Json:
+    rules, position, settings = game.rules, game.position, game.settings
+    is_to_move = game.to_move == seat
+    drawn = position.drawn if position and is_to_move else None
+    return {
+        "game_id": game.id,
+        "ruleset": settings.ruleset,
+        "rules": dict(rules.options),
+        "status": game.status,
+        "version": game.version,
+        "seat": seat,
+        "player_id": game.seats[seat].player_id,
+        "tournament_id": settings.tournament_id,
+        "metadata": dict(settings.metadata),
+        "cards": rules.write_cards(position.hands[seat]) if position else [],
+        "drawn": None if drawn is None else rules.card_names[drawn],
+        "table": show_table(game),
+        "result": show_result(game),
+        "turn_token": turn_token(game, game.turn, seat) if is_to_move else None,
+        "seconds_left": max(0, game.deadline - now) / 1000 if is_to_move else None,
+        "legal_moves": list(map(rules.write_move, legal_moves(rules, position, seat))) if position else [],
+    }
+
+
+def show_moves(game: Game, moves: Iterable[LoggedMove], first_number: int) -> list[Json]:
+    write_move = game.rules.write_move
+    return [
+        {"number": number, "seat": m.seat, "move": write_move(m.move), "auto": m.auto, "at": write_time(m.at)}
+        for number, m in enumerate(moves, first_number)
+    ]
+
+
+def show_events(
+    game: Game, events: Iterable[LoggedEvent], first_seq: int, seen: Container[int], names: Names
+) -> list[Json]:
+    """`seen` holds the seats whose cards the viewer may see."""
+    shown = []
+    for seq, logged in enumerate(events, first_seq):
+        event = {"seq": seq, **_show_event(game, logged, seen, names), "at": write_time(logged.at)}
+        if logged.number is not None:
+            event["number"] = logged.number
+        shown.append(event)
+    return shown
+
+
+def players_named_in(events: Iterable[LoggedEvent]) -> set[str]:
+    arrivals = (logged.event for logged in events if isinstance(logged.event, e.Joined | e.Left))
+    return {event.player_id for event in arrivals if event.player_id}
+
+
+def _show_event(game: Game, logged: LoggedEvent, seen: Container[int], names: Names) -> Json:
+    match event := logged.event:
+        case e.Turn():
+            return {
+                "type": "turn",
+                "seat": event.seat,
+                "deadline": write_time(logged.at + event.ms_left),
+                "pending": _show_pending(event.pending),
+                "waits": event.waits[:],
+                "catchable": event.catchable,
+                "has_drawn": event.has_drawn,
+            }
+        case e.Played():
+            cards = game.rules.write_cards(event.cards)
+            declared = {"demand": event.demand, "effect": event.effect, "target": event.target}
+            return {"type": "played", "seat": event.seat, "cards": cards, **declared}
+        case e.Drew():
+            return {"type": "drew", "seat": event.seat, "reason": event.reason, **_if_seen(game, event, seen)}
+        case e.Swapped():
+            return {"type": "swapped", "seat": event.seat, "with": event.other, **_if_seen(game, event, seen)}
+        case e.Joined() | e.Left():
+            kind = "joined" if isinstance(event, e.Joined) else "left"
+            return {"type": kind, **_show_seat(event.seat, event, names)}
+        case e.Started():
+            *discards, top = game.rules.write_cards(event.pile)
+            return {
+                "type": "started",
+                "top": top,
+                "discards": discards,
+                "draw_pile_size": event.draw_pile_size,
+            }
+        case e.Caught():
+            return {"type": "caught", "seat": event.seat, "by": event.by}
+        case e.Reshuffled():
+            return {"type": "reshuffled", "count": event.count}
+        case e.WentOut():
+            return {"type": "went_out", "seat": event.seat, "place": event.place, "cheered": event.cheered}
+        case e.Finished() | e.Aborted():
+            return {"type": game.status, "result": show_result(game), "table": show_table(game)}
+        case _:
+            return {"type": _ABOUT_A_SEAT[type(event)], "seat": event.seat}
+
+
+def _if_seen(game: Game, event: e.Drew | e.Swapped, seen: Container[int]) -> dict[str, Any]:
+    if event.seat in seen:
+        return {"count": len(event.cards), "cards": game.rules.write_cards(event.cards)}
+    return {"count": len(event.cards)}
+
+
+def _show_seat(number: int, seat: Seat | e.Joined | e.Left, names: Names) -> Json:
+    name = names.get(seat.player_id) if seat.player_id else seat.label or seat.bot
+    return {"seat": number, "name": name, "player_id": seat.player_id, "bot": seat.bot}
+
+
+def _show_pending(pending: Pending | None) -> Json | None:
+    if pending is None:
+        return None
+    shown: Json = {"type": pending.type}
+    if pending.count:
+        shown["count"] = pending.count
+    if pending.value:
+        shown["value"] = pending.value
+    if pending.by is not None:
+        shown["by"] = pending.by
+    return shown

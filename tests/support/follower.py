@@ -1,0 +1,68 @@
+"""A client that knows no rules and reads only events."""
+
+
+class Follower:
+    def __init__(self, seats, seat=None):
+        self.seats, self.seat = seats, seat
+        self.table, self.cards, self.seq = None, [], 0
+
+    def read(self, event):
+        assert event["seq"] == self.seq + 1
+        self.seq = event["seq"]
+        getattr(self, event["type"], lambda event: None)(event)
+
+    def started(self, event):
+        self.table = {name: event[name] for name in ("top", "discards", "draw_pile_size")}
+        self.table |= {"hand_sizes": [0] * self.seats, "active": [True] * self.seats}
+
+    def turn(self, event):
+        fields = ("deadline", "pending", "waits", "catchable", "has_drawn")
+        self.table |= {name: event[name] for name in fields} | {"to_move": event["seat"]}
+
+    def played(self, event):
+        *self.table["discards"], self.table["top"] = [
+            *self.table["discards"],
+            self.table["top"],
+            *event["cards"],
+        ]
+        self.table["hand_sizes"][event["seat"]] -= len(event["cards"])
+        if event["seat"] == self.seat:
+            for card in event["cards"]:
+                self.cards.remove("JOKER" if card.startswith("JOKER") else card)
+
+    def drew(self, event):
+        self.table["draw_pile_size"] -= event["count"]
+        self.table["hand_sizes"][event["seat"]] += event["count"]
+        assert ("cards" in event) == (event["seat"] == self.seat)
+        self.cards += event.get("cards", [])
+
+    def swapped(self, event):
+        self.table["hand_sizes"][event["seat"]] = event["count"]
+        assert ("cards" in event) == (event["seat"] == self.seat)
+        self.cards = list(event.get("cards", self.cards))
+
+    def called(self, event):
+        if self.table["catchable"] == event["seat"]:
+            self.table["catchable"] = None
+
+    caught = called
+
+    def reshuffled(self, event):
+        self.table |= {"discards": [], "draw_pile_size": event["count"]}
+
+    def went_out(self, event):
+        self.table["active"][event["seat"]] = False
+
+    def resigned(self, event):
+        seat = event["seat"]
+        self.called(event)
+        self.went_out(event)
+        self.table["draw_pile_size"] += self.table["hand_sizes"][seat]
+        self.table["hand_sizes"][seat] = 0
+        if seat == self.seat:
+            self.cards = []
+
+    def finished(self, event):
+        for name in ("top", "discards", "draw_pile_size", "hand_sizes", "active"):
+            assert self.table[name] == event["table"][name]
+        self.table = event["table"]

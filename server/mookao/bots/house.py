@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mookao.bots import chance
+from mookao.bots import chance, greedy
 from mookao.rules.dice import Dice, derive
 from mookao.rules.errors import Json
 from mookao.rules.game import Game
@@ -24,7 +24,7 @@ HOUSE_BOTS = {
     bot.name: bot
     for bot in (
         HouseBot("random", "Any listed move, at random.", chance.choose),
-        HouseBot("greedy", "Sheds what it can, defends, calls and catches.", chance.choose),
+        HouseBot("greedy", "Sheds what it can, defends, calls and catches.", greedy.choose),
     )
 }
 

@@ -1,0 +1,112 @@
+"""A roster's rows, whatever file they came from, and its limits and errors."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from mookao.competition.names import trim
+
+MAX_BYTES = 2 * 1024 * 1024
+MAX_ROWS = 10_000
+MAX_COLUMNS = 1_000
+HEADER_WITHIN = 50  # rows that aren't empty
+
+EMAIL = re.compile(r"[^\s@]@[\w.-]+\.[a-zA-Z]{2}")
+_LISTED = 10
+
+
+Reason = Literal[
+    "too_large",
+    "unsupported_file",
+    "damaged_file",
+    "bad_encoding",
+    "open_quote",
+    "empty",
+    "extra_cells",
+    "ambiguous_sheet",
+    "ambiguous_column",
+    "ambiguous_row",
+    "unknown_column",
+    "bad_name",
+    "duplicate_name",
+]
+
+
+class RosterError(ValueError):
+    """Says what is wrong and how to mend it.
+
+    `rows` are numbered as a spreadsheet shows them. When the organiser has to choose a column, `columns`
+    holds the choices: what the file says there, by the value to send as `column`.
+    """
+
+    def __init__(
+        self, reason: Reason, message: str, rows: Iterable[int] = (), columns: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.rows = sorted(set(rows))
+        self.columns = dict(columns or {})
+
+
+class Unusable(str):
+    """Stands for a cell that holds no text, and says what it holds."""
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: Sequence[str]
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if cell]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Sequence[Row]  # trimmed, and none of them empty
+    title: str = ""
+    delimiter: str | None = None
+
+
+def filled_rows(records: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
+    rows = []
+    for number, record in records:
+        if any(record[MAX_COLUMNS:]):
+            raise RosterError("too_large", f"Row {number} has more than {MAX_COLUMNS:,} columns.", [number])
+        cells = [cell if isinstance(cell, Unusable) else trim(cell) for cell in record[:MAX_COLUMNS]]
+        if any(cells):
+            rows.append(Row(number, cells))
+            if len(rows) > MAX_ROWS + HEADER_WITHIN:
+                raise too_many_rows()
+    return rows
+
+
+def too_many_rows() -> RosterError:
+    return RosterError(
+        "too_large", f"A roster has at most {MAX_ROWS:,} rows of names, and this one has more."
+    )
+
+
+def shown(text: str) -> str:
+    """The file's own text, short and safe to print."""
+    return "".join(c if c.isprintable() else " " for c in text[:64]) + "…" * (len(text) > 64)
+
+
+def quoted(text: str) -> str:
+    return f'"{shown(text)}"'
+
+
+def listed(items: Sequence[object]) -> str:
+    words = [str(item) for item in items[:_LISTED]]
+    if len(items) > _LISTED:
+        words.append(f"{len(items) - _LISTED:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def rows_named(numbers: Sequence[int]) -> str:
+    return f"{'Rows' if len(numbers) > 1 else 'Row'} {listed(numbers)}"

@@ -1,0 +1,67 @@
+"""Ranks a tournament's entrants from their tallies."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from mookao.competition.knockout import going_on, is_final, table_order
+from mookao.competition.rounds import Round, Settings
+from mookao.competition.tally import NO_GAMES, Tallies, Tally
+
+
+@dataclass(frozen=True)
+class Standing:
+    rank: int | None
+    entrant_id: str
+    tally: Tally
+
+
+def standings(
+    settings: Settings,
+    entrants: Collection[str],
+    tallies: Tallies,
+    *,
+    unranked: Collection[str] = (),
+    history: Sequence[Round] = (),
+    last_round: Tallies | None = None,
+) -> list[Standing]:
+    """Everyone, best first: by score, then more wins, then fewer forfeits.
+
+    Those still level share a rank (1, 2, 2, 4) and are listed by id. The `unranked`, who withdrew or were
+    dropped, come last with no rank.
+
+    Only a knockout needs `history`, and `last_round`: the tallies of the last round in it, None until that
+    round is over. There, how far one got comes first, and the final is ranked as any table of it is.
+    """
+    ranked = set(entrants).difference(unranked)
+    progress = _progress(settings, ranked, tallies, history, last_round)
+    merits = {
+        entrant: (progress.get(entrant, 0), tallies.get(entrant, NO_GAMES).merit)
+        for entrant in sorted({*entrants, *unranked})
+    }
+    rows: list[Standing] = []
+    for entrant in sorted(merits, key=lambda entrant: (entrant in ranked, merits[entrant]), reverse=True):
+        level = rows and merits[rows[-1].entrant_id] == merits[entrant]
+        rank = rows[-1].rank if level else len(rows) + 1
+        rows.append(Standing(rank if entrant in ranked else None, entrant, tallies.get(entrant, NO_GAMES)))
+    return rows
+
+
+def _progress(
+    settings: Settings,
+    ranked: set[str],
+    tallies: Tallies,
+    history: Sequence[Round],
+    last_round: Tallies | None,
+) -> dict[str, int]:
+    """How far each entrant of a knockout got; greater is further."""
+    if settings.format != "knockout" or not history:
+        return {}
+    progress = {entrant: number for number, past in enumerate(history, 1) for entrant in past.entrants}
+    if last_round is not None:
+        if is_final(history[-1]):
+            order = table_order(settings, history[-1].tables[0], tallies, last_round)
+            progress.update({entrant: len(history) + beaten for beaten, entrant in enumerate(order[::-1])})
+        else:
+            for entrant in going_on(settings, ranked, history[-1], tallies, last_round):
+                progress[entrant] += 1
+    return progress

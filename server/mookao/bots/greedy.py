@@ -1,22 +1,14 @@
 """The `greedy` house bot: the play that looks best now, with no thought for the turns to come."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
-from mookao.bots import makao_tactics, mookao_tactics
+from mookao.bots.tactics import TACTICS
 from mookao.rules.dice import Dice
 from mookao.rules.errors import Json
 from mookao.rules.move import Move
 from mookao.rules.position import Position
 from mookao.rules.ruleset import Rules
 from mookao.rules.worlds import rules_of, seen_position
-
-# What a play is worth, by ruleset. It reads the mover's own cards and the public table, and nothing else.
-_WORTH: dict[str, Callable[[Rules, Position, Move], float]] = {
-    "mookao": mookao_tactics.worth,
-    "makao": makao_tactics.worth,
-}
 
 
 def choose(hand: Json, dice: Dice) -> Json:
@@ -39,7 +31,7 @@ def best_move(rules: Rules, position: Position) -> Move:
         moves.pop()  # it never draws or passes while it can play
     if len(moves) == 1:
         return moves[0]
-    worth = _WORTH[rules.name]
+    worth = TACTICS[rules.name].worth
     return max(moves, key=lambda play: worth(rules, position, play))
 
 

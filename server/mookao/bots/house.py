@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mookao.bots import chance, greedy
+from mookao.bots import chance, greedy, ismcts
 from mookao.rules.dice import Dice, derive
 from mookao.rules.errors import Json
 from mookao.rules.game import Game
@@ -25,6 +25,9 @@ HOUSE_BOTS = {
     for bot in (
         HouseBot("random", "Any listed move, at random.", chance.choose),
         HouseBot("greedy", "Sheds what it can, defends, calls and catches.", greedy.choose),
+        HouseBot(
+            "ismcts", "Searches the ways in which the hidden cards could lie.", ismcts.choose, slow=True
+        ),
     )
 }
 

@@ -1,9 +1,10 @@
 """From a Hand back to positions: what its seat sees, and the worlds that agree with it."""
 
 import json
+from random import Random
 
 from mookao.rules.errors import InvalidInput, Json
-from mookao.rules.position import Pending, Position
+from mookao.rules.position import Pending, Position, without
 from mookao.rules.registry import rules_for
 from mookao.rules.ruleset import Rules
 
@@ -24,6 +25,7 @@ def seen_position(rules: Rules, hand: Json) -> Position:
     # A Table says who has left, but not how or in what order. No order changes how the others stand.
     gone = [seat for seat, is_active in enumerate(table["active"]) if not is_active]
     pending = table["pending"]
+    drawn = _FACE_DOWN[0] if hand["drawn"] is None else rules.read_card(hand["drawn"])
     return Position(
         "",
         hands,
@@ -35,6 +37,58 @@ def seen_position(rules: Rules, hand: Json) -> Position:
         [None if is_active else "went_out" for is_active in table["active"]],
         pending
         and Pending(pending["type"], pending.get("count", 0), pending.get("value", ""), pending.get("by")),
-        None if hand["drawn"] is None else rules.read_card(hand["drawn"]),
+        drawn if table["has_drawn"] else None,
         table["catchable"],
     )
+
+
+def unseen_cards(rules: Rules, position: Position) -> bytes:
+    """The deck less every card that is face up in this position."""
+    return without(rules.deck, b"".join(position.hands) + position.pile.translate(rules.as_held))
+
+
+def deal_world(seen: Position, unseen: bytes, rng: Random) -> Position:
+    """Every face-down card dealt at random. Cards left over were taken out of the game by its setup."""
+    cards = bytes(sorted(unseen, key=lambda _: rng.random()))
+    world = seen.copy()
+    world.seed = f"{rng.getrandbits(64):x}"
+    for seat, hand in enumerate(seen.hands):
+        if hidden := hand.count(_FACE_DOWN):
+            world.hands[seat], cards = hand.replace(_FACE_DOWN, b"") + cards[:hidden], cards[hidden:]
+    world.draw_pile = cards[: len(seen.draw_pile)]
+    if world.drawn == _FACE_DOWN[0]:
+        world.drawn = world.hands[world.to_move][-1]
+    return world
+
+
+def recall(rules: Rules, seen: Position, viewer: int, events: list[Json]) -> None:
+    """Add what a game's events, from the first on, tell beyond its Table: swapped cards, exits, its length."""
+    known = [b""] * len(seen.hands)
+    first_of_move: dict[int, str] = {}
+    active = len(seen.hands)
+    gone_out = 0
+    for event in events:
+        kind, seat = event["type"], event.get("seat", 0)
+        cards = bytes(map(rules.read_card, event.get("cards", ()))).translate(rules.as_held)
+        if "number" in event and kind != "timed_out":
+            first_of_move.setdefault(event["number"], kind)
+        if kind == "drew":
+            known[seat] += cards
+        elif kind == "swapped" and cards:
+            known[seat] = cards
+        elif kind == "played":
+            known[seat] = without(known[seat], cards)
+            if (target := event["target"]) is not None:
+                known[seat], known[target] = known[target], known[seat]
+        elif kind == "went_out":
+            seen.places[seat] = gone_out = event["place"]
+            active -= 1
+        elif kind == "resigned":
+            timed_out = events[event["seq"] - 2]["type"] == "timed_out"
+            seen.exits[seat] = "timed_out" if timed_out else "resigned"
+            seen.places[seat], known[seat] = gone_out + active, b""
+            active -= 1
+    seen.turn_moves = sum(kind not in ("called", "caught", "resigned") for kind in first_of_move.values())
+    for seat, cards in enumerate(known):
+        if seat != viewer:
+            seen.hands[seat] = cards + seen.hands[seat][len(cards) :]

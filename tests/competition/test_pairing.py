@@ -136,8 +136,8 @@ def test_smaller_tables_are_shared_out_even_at_the_cost_of_repeats(count, size, 
 
 
 def test_large_tables_are_mixed_well_while_the_smaller_ones_are_shared_out():
-    history = play("balanced", 62, 8, 3)
-    assert repeats(history) <= 5
+    history = play("balanced", 50, 16, 4)
+    assert repeats(history) <= 360  # seating at random gives about 420
     assert spread_of_smaller_tables(history) <= 1
 
 

@@ -51,8 +51,8 @@ def decode(data: bytes) -> str:
     if encoding == "cp1250" and (garbled := _GARBLED.search(text)):
         raise _garbled(text[: garbled.start()], encoding)
     text = text.lstrip("\ufeff").rstrip("\x1a\0")  # DOS ends a file with Ctrl-Z
-    for signature, kind in _TEXT_KINDS.items():
-        if re.match(signature, text.lstrip(), re.IGNORECASE):
+    for opening, kind in _TEXT_KINDS.items():
+        if re.match(opening, text.lstrip(), re.IGNORECASE):
             raise not_a_roster(kind)
     return text
 

@@ -1,0 +1,91 @@
+// The one place that speaks HTTP.
+
+import { currentToken } from "./session.js";
+
+const PATIENCE_MS = 35_000; // the longest long poll, and some
+const MAX_BACKOFF_MS = 2000;
+const SERVER_AWAY = [502, 503, 504];
+
+/** A refusal: an RFC 9457 problem document, with `status`, `code`, `detail` and perhaps `reason`. */
+export class Problem extends Error {
+  constructor(document) {
+    super(document.detail);
+    Object.assign(this, document);
+  }
+}
+
+/** Sends "lost" and "back" as the server goes and comes. */
+export const connection = new EventTarget();
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+let clockError = 0;
+
+/** Deadlines are by the server's clock, and a phone's may be minutes out. */
+export const serverNow = () => Date.now() + clockError;
+
+function checkClock(response) {
+  const error = Date.parse(response.headers.get("Date")) + 500 - Date.now();
+  if (Math.abs(error - clockError) > 1500) clockError = error; // the header has whole seconds
+}
+
+/** Not `crypto.randomUUID`, which is missing over plain HTTP, as on a classroom's network. */
+const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+function prepare(method, body) {
+  const headers = {};
+  const isJson = body !== undefined && !(body instanceof Blob);
+  if (currentToken()) headers.Authorization = `Bearer ${currentToken()}`;
+  if (method === "POST") headers["Idempotency-Key"] = randomKey();
+  if (body !== undefined) headers["Content-Type"] = isJson ? "application/json" : "application/octet-stream";
+  return { method, headers, body: isJson ? JSON.stringify(body) : body, cache: "no-store" };
+}
+
+async function attempt(url, options) {
+  try {
+    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
+    checkClock(response);
+    return SERVER_AWAY.includes(response.status) ? null : { response, content: await response.blob() };
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Tries until the server answers. That is safe because every try is the same request:
+ * a move has its turn token, and whatever creates something has its Idempotency-Key.
+ */
+async function request(method, path, query = {}, body = undefined) {
+  const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null)).toString();
+  const options = prepare(method, body);
+  for (let backoff = 250; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
+    const answer = await attempt(`/v1${path}${search && "?"}${search}`, options);
+    connection.dispatchEvent(new Event(answer ? "back" : "lost"));
+    if (answer) return read(answer);
+    await sleep(backoff * (0.5 + Math.random()));
+  }
+}
+
+async function read({ response, content }) {
+  const isJson = response.headers.get("Content-Type")?.includes("json") && content.size > 0;
+  const document = isJson ? JSON.parse(await content.text()) : null;
+  if (!response.ok) throw new Problem({ detail: response.statusText, ...document, status: response.status });
+  return document ?? content;
+}
+
+export const get = (path, query) => request("GET", path, query);
+export const post = (path, body, query) => request("POST", path, query, body);
+export const patch = (path, body) => request("PATCH", path, {}, body);
+export const remove = (path) => request("DELETE", path);
+
+/** Every page of a list. */
+export async function getAll(path, query) {
+  const items = [];
+  let cursor = null;
+  do {
+    const page = await get(path, { ...query, cursor });
+    items.push(...page.items);
+    cursor = page.next_cursor;
+  } while (cursor);
+  return items;
+}

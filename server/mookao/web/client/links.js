@@ -1,0 +1,27 @@
+// The addresses of the screens. Secrets go in the fragment, which a browser sends to nobody.
+
+import { linkToken } from "./session.js";
+
+export const query = new URLSearchParams(location.search);
+
+function write(fields) {
+  const given = Object.entries(fields).filter(([, value]) => value != null);
+  return new URLSearchParams(given).toString().replace(/=(&|$)/g, "$1");
+}
+
+function address(fields, secrets) {
+  const [search, hash] = [write(fields), write(secrets)];
+  return `/${search && "?"}${search}${hash && "#"}${hash}`;
+}
+
+/** For this visitor: it keeps their language and their join link's token. */
+export const linkTo = (fields = {}, secrets = {}) =>
+  address({ ...fields, lang: query.get("lang") }, { token: linkToken, ...secrets });
+
+/** For somebody else: it has no secret but those named. */
+export const linkToShare = (fields, secrets = {}) => location.origin + address(fields, secrets);
+
+export function goTo(fields, secrets) {
+  location.assign(linkTo(fields, secrets));
+  return new Promise(() => {}); // whatever was clicked stays busy until the page has gone
+}

@@ -1,0 +1,49 @@
+// Beside the table: the house rules, a link for spectators, and the way out.
+
+import { post } from "../client/http.js";
+import { linkTo, linkToShare } from "../client/links.js";
+import { decimal, duration, t } from "../text/i18n.js";
+import { gameTitle } from "../text/names.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { areYouSure } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { linkToCopy } from "../ui/fields.js";
+import { choiceName, optionName } from "../ui/rules-form.js";
+
+function inWords(value) {
+  if (typeof value === "number") return decimal(value);
+  if (typeof value === "string") return choiceName(value);
+  return t(value ? "yes" : "no");
+}
+
+export function houseRules({ rules, turn_seconds }) {
+  const rows = Object.entries(rules).map(([name, value]) => [optionName(name), inWords(value)]);
+  rows.unshift([t("turn_time"), duration(turn_seconds)]);
+  return h(
+    "details",
+    {},
+    h("summary", {}, t("house_rules")),
+    h("dl", { class: "facts" }, rows.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)))),
+  );
+}
+
+export function resignButton(game) {
+  return button("flag", t("resign.do"), async () => {
+    if (await areYouSure(t("resign.sure"), t("resign.do"))) await post(`/games/${game.id}/moves`, { move: { type: "resign" } });
+  });
+}
+
+/** `game` is a Game or a record. */
+export function about(game, ...buttons) {
+  const { ruleset, tournament_id: tournament } = game;
+  const link = linkToShare({ game: game.id ?? game.game_id });
+  return h(
+    "section",
+    { class: "panel about" },
+    h("h1", {}, gameTitle(ruleset)),
+    h("details", {}, h("summary", {}, t("how_to_play")), h("p", {}, t(`ruleset.${ruleset}.how`))),
+    houseRules(game),
+    h("details", {}, h("summary", {}, t("watch_link")), linkToCopy(t("watch_link"), link)),
+    h("div", { class: "buttons" }, tournament && linkButton("cup", t("to_tournament"), linkTo({ tournament })), buttons),
+  );
+}

@@ -1,0 +1,74 @@
+// The buttons under the hand: whatever the Hand's legal moves and the last dry run allow.
+
+import { effectBadge } from "../art/cards.js";
+import { cowFace } from "../art/cow.js";
+import { readCard } from "../client/notation.js";
+import { t } from "../text/i18n.js";
+import { callCry, victoryCry } from "../text/names.js";
+import { button } from "../ui/buttons.js";
+import { h, redraw } from "../ui/dom.js";
+
+export const listed = (hand, type) => hand.legal_moves.find((move) => move.type === type);
+
+/** `data-move` names what a button does, in any language. */
+const moveButton = (move, picture, text, work, attributes = {}) =>
+  button(picture, text, work, { "data-move": move, "data-key": move, ...attributes });
+
+export class Actions {
+  /** `on` has `play(declared)`, `send(move)` and `toggleCall()`. */
+  constructor(names, on) {
+    Object.assign(this, { names, on });
+    [this.main, this.call, this.catch] = ["main", "call", "catch"].map((part) => h("div", { class: `action-${part}` }));
+    this.element = h("div", { class: "actions" }, this.call, this.main, this.catch);
+  }
+
+  update(draft) {
+    const { hand } = draft;
+    const calls = [listed(hand, "call"), draft.mayCall, draft.isCallDue, draft.calling];
+    const catching = listed(hand, "catch");
+    redraw(this.main, [draft.key, draft.cards], () => (draft.picks.length ? this.playButtons(draft) : this.otherButtons(hand)));
+    redraw(this.call, calls, () => this.callButton(draft));
+    redraw(this.catch, catching, () => catching && this.catchButton(catching));
+  }
+
+  playButtons(draft) {
+    const top = draft.cards.at(-1);
+    const { effect } = readCard(top);
+    const disabled = !draft.advice.legal;
+    const play = (declared) => () => this.on.play(declared);
+    if (draft.isWholeHand) {
+      const cry = victoryCry(draft.hand.ruleset);
+      return moveButton("play", cowFace(), cry, play({ moo: Boolean(effect) }), { class: "primary", disabled });
+    }
+    if (!effect) return moveButton("play", "put", t("move.play"), play({}), { class: "primary", disabled });
+    return [
+      moveButton("moo", effectBadge(top), t(`moo.${effect}`), play({ moo: true }), { class: "primary moo", disabled }),
+      moveButton("play", "quiet", t("move.silently"), play({}), { class: "stacked", disabled }),
+    ];
+  }
+
+  otherButtons(hand) {
+    const move = listed(hand, "draw") ?? listed(hand, "pass");
+    const canPlay = Boolean(listed(hand, "play"));
+    return [
+      (canPlay || !move) && moveButton("play", "put", t("move.play"), null, { disabled: true }),
+      move && moveButton(move.type, move.type, t(`move.${move.type}`), () => this.on.send(move), { class: canPlay ? "" : "primary" }),
+    ];
+  }
+
+  /** It calls at once if a call is owed, and otherwise adds the call to the coming play. */
+  callButton(draft) {
+    const owed = listed(draft.hand, "call");
+    const isUrgent = owed || (draft.isCallDue && !draft.calling);
+    return moveButton("call", draft.calling ? "tick" : "call", callCry(draft.hand.ruleset), () => (owed ? this.on.send(owed) : this.on.toggleCall()), {
+      class: `stacked shout ${isUrgent ? "urgent" : ""}`,
+      disabled: !owed && !draft.mayCall,
+      "aria-pressed": owed ? null : String(draft.calling),
+    });
+  }
+
+  catchButton(move) {
+    const text = t("move.catch", { name: this.names[move.target] });
+    return moveButton("catch", "catch", text, () => this.on.send(move), { class: "danger urgent" });
+  }
+}

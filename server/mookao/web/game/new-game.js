@@ -1,0 +1,98 @@
+// The form that starts a game. A name is all that it needs.
+
+import { robot } from "../art/animals.js";
+import { icon } from "../art/icons.js";
+import { post } from "../client/http.js";
+import { goTo } from "../client/links.js";
+import { signIn } from "../client/player.js";
+import { recall, remember } from "../client/session.js";
+import { t } from "../text/i18n.js";
+import { button, form } from "../ui/buttons.js";
+import { fill, h, range } from "../ui/dom.js";
+import { checkbox, field, numberInput, playerNameField, select, stepper, turnTimeField } from "../ui/fields.js";
+import { choiceName, gamePicker, rulesForm } from "../ui/rules-form.js";
+import { seatButton } from "../ui/seat-form.js";
+
+const PACES_MS = { slow: 2500, steady: 1300, quick: 500, instant: 0 };
+
+function settings(bots) {
+  const paces = Object.entries(PACES_MS).map(([name, ms]) => [ms, t(`pace.${name}`)]);
+  return h(
+    "div",
+    { class: "fields" },
+    field(t("home.bot_kind"), select({ name: "bot" }, bots.map(({ name }) => [name, choiceName(name)]), "greedy")),
+    field(t("home.pace"), select({ name: "pace_ms" }, paces, PACES_MS.steady)),
+    turnTimeField(300),
+    field(t("join_code"), h("input", { name: "join_code", autocomplete: "off", placeholder: t("optional") })),
+    checkbox(t("home.listed"), { name: "listed" }),
+  );
+}
+
+export function newGameForm(rulesets, houseBots, me) {
+  const [bots, friends] = [numberInput("bots", 2, 0), numberInput("friends", 0, 0)];
+  const [rulesPlace, startPlace] = [h("div"), h("div", { class: "start" })];
+  let ruleset = rulesets.find(({ name }) => name === recall("ruleset")) ?? rulesets[0];
+  let rules = null;
+
+  async function create(moo_ms) {
+    const fields = element.elements;
+    const code = fields.join_code.value.trim() || null;
+    await signIn(fields.name.value.trim());
+    const seats = (count, seat) => range(count.valueAsNumber).map(() => seat);
+    const game = await post("/games", {
+      ruleset: ruleset.name,
+      seats: ["me", ...seats(friends, "open"), ...seats(bots, `bot:${fields.bot.value}`)],
+      rules: rules.read(),
+      turn_seconds: Number(fields.turn_seconds.value),
+      pace_ms: Number(fields.pace_ms.value),
+      listed: fields.listed.checked,
+      join_code: code,
+      moo_ms,
+    });
+    await goTo({ game: game.id }, { code });
+  }
+
+  async function findOpponents() {
+    if (!element.elements.name.reportValidity()) return;
+    await signIn(element.elements.name.value.trim());
+    const hand = await post("/matchmaking", { ruleset: ruleset.name, table_size: ruleset.min_seats });
+    await goTo({ game: hand.game_id });
+  }
+
+  /** Whichever count wasn't touched gives way, so that the table is never too small or too big. */
+  function fitSeats(touched) {
+    const other = touched === bots ? friends : bots;
+    const [fewest, most] = [ruleset.min_seats - 1, ruleset.max_seats - 1];
+    bots.max = friends.max = most;
+    if (touched.value === "") return;
+    touched.value = Math.min(most, touched.valueAsNumber);
+    other.value = Math.max(0, fewest - touched.value, Math.min(other.valueAsNumber || 0, most - touched.value));
+  }
+
+  function chooseGame(name) {
+    ruleset = rulesets.find((candidate) => candidate.name === name);
+    remember("ruleset", name);
+    rules = rulesForm(ruleset);
+    fill(rulesPlace, rules.element);
+    fill(startPlace, seatButton(name, t("home.play"), create));
+    fitSeats(friends);
+  }
+
+  const more = h("details", {}, h("summary", {}, t("home.settings")), rulesPlace, h("hr"), settings(houseBots));
+  const element = form(
+    { class: "panel new-game" },
+    () => create(),
+    playerNameField(me),
+    gamePicker(rulesets, ruleset.name),
+    h("div", { class: "steppers" }, stepper(robot(), t("home.bots"), bots), stepper(icon("people"), t("home.friends"), friends)),
+    startPlace,
+    more,
+    button("podium", t("home.matchmaking"), findOpponents, { class: "plain" }),
+  );
+  element.addEventListener("input", ({ target }) => {
+    if (target.name === "ruleset") chooseGame(target.value);
+    if (target === bots || target === friends) fitSeats(target);
+  });
+  chooseGame(ruleset.name);
+  return element;
+}

@@ -1,0 +1,120 @@
+// Playing: turns clicks into dry runs and moves.
+
+import { Draft } from "../client/draft.js";
+import { Problem, post } from "../client/http.js";
+import { t } from "../text/i18n.js";
+import { h } from "../ui/dom.js";
+import { explain } from "../ui/notices.js";
+import { chime } from "../ui/sound.js";
+import { Actions, listed } from "./actions.js";
+import { HandView } from "./hand.js";
+import { shake } from "./motion.js";
+import { askDemand, askJoker, askTarget } from "./questions.js";
+
+export class Player {
+  queue = Promise.resolve();
+
+  constructor(board, turnBar) {
+    Object.assign(this, { board, turnBar });
+    this.handView = new HandView((index) => this.inTurn(() => this.pick(index)));
+    this.actions = new Actions(board.names, {
+      play: (declared) => this.inTurn(() => this.play(declared)),
+      send: (move) => this.inTurn(() => this.send(move)),
+      toggleCall: () => this.inTurn(() => (this.draft.calling = !this.draft.calling)),
+    });
+    board.drawPile.addEventListener("click", () => this.inTurn(() => this.drawFromPile()));
+    this.element = h("div", { class: "player" }, this.handView.element, this.actions.element);
+  }
+
+  update(game, hand) {
+    const [before, fresh] = [this.draft, new Draft(hand)];
+    this.game = game;
+    if (before?.key === fresh.key) {
+      before.hand = hand;
+    } else {
+      this.draft = fresh;
+      this.refusal = null;
+      if (before?.hand.turn_token) document.querySelector("dialog")?.close();
+      else if (hand.turn_token) chime();
+      if (!before) this.inTurn(() => fresh.restore());
+    }
+    this.draw();
+  }
+
+  /** Clicks are handled one by one. One that was meant for an earlier turn is dropped. */
+  inTurn(work) {
+    const { draft } = this;
+    const run = async () => {
+      if (draft !== this.draft || draft.isPlayed) return;
+      this.refusal = null;
+      try {
+        await work();
+      } catch (problem) {
+        if (!(problem instanceof Problem)) reportError(problem);
+        else if (draft === this.draft) this.refusal = problem;
+      }
+      this.draw();
+    };
+    return (this.queue = this.queue.then(run));
+  }
+
+  async pick(index) {
+    const { draft } = this;
+    const others = draft.picks.filter((pick) => pick.index !== index);
+    if (others.length < draft.picks.length) return draft.choose(others);
+    const forms = draft.forms(index);
+    if (!forms.length) {
+      shake(this.handView.buttons[index]);
+      throw new Problem(await draft.whyNot(index));
+    }
+    const card = forms.length === 1 ? forms[0] : await askJoker(forms);
+    if (card) await draft.choose([...others, { index, card }]);
+  }
+
+  async play(declared) {
+    const { draft } = this;
+    const { demands, targets } = draft.advice;
+    let choice = {};
+    if (demands.length && !draft.isWholeHand) choice = await askDemand(demands);
+    if (targets.length && declared.moo) choice = await askTarget(targets, this.game);
+    if (choice) await this.send(draft.move({ ...declared, ...choice }));
+  }
+
+  async drawFromPile() {
+    const move = listed(this.draft.hand, "draw");
+    if (move) return this.send(move);
+    shake(this.board.drawPile);
+    throw new Problem(await this.draft.judge({ type: "draw" }));
+  }
+
+  /** The page isn't drawn from the answer, but from `followGame`, as for anyone else's move. */
+  async send(move) {
+    const { draft } = this;
+    const isTurnMove = move.type !== "call" && move.type !== "catch";
+    const turn_token = isTurnMove ? draft.hand.turn_token : undefined;
+    await post(`/games/${draft.hand.game_id}/moves`, { turn_token, move });
+    draft.isPlayed = isTurnMove;
+  }
+
+  hint() {
+    const { hand, picks, advice } = this.draft;
+    if (listed(hand, "call")) return t("hint.call");
+    if (!hand.turn_token) return hand.table.active[hand.seat] ? "" : t("hint.out");
+    if (picks.length) return t(advice.next_cards.length ? "hint.add" : "hint.play");
+    if (hand.drawn) return t(listed(hand, "play") ? "hint.play_drawn" : "hint.pass");
+    if (listed(hand, "play")) return t("hint.pick");
+    return t(listed(hand, "draw") ? "hint.draw" : "hint.pass");
+  }
+
+  draw() {
+    const { draft } = this;
+    const hadFocus = this.element.contains(document.activeElement);
+    this.handView.update(draft);
+    this.actions.update(draft);
+    this.board.drawPile.classList.toggle("beckons", Boolean(listed(draft.hand, "draw") && !listed(draft.hand, "play")));
+    const refusal = this.refusal ?? (draft.picks.length && !draft.advice.legal ? draft.advice : null);
+    this.turnBar.say(refusal ? explain(refusal) : this.hint(), Boolean(refusal));
+    // The button that had the focus is gone: the keyboard carries on from the hand.
+    if (hadFocus && !this.element.contains(document.activeElement)) this.handView.best()?.focus({ preventScroll: true });
+  }
+}

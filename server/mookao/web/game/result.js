@@ -1,0 +1,76 @@
+// After the end: who won, and what to do next.
+
+import { get, post, sleep } from "../client/http.js";
+import { goTo, linkTo } from "../client/links.js";
+import { fragment } from "../client/session.js";
+import { phrase, t } from "../text/i18n.js";
+import { seatNames } from "../text/names.js";
+import { escort } from "../tournament/escort.js";
+import { linkButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { complain } from "../ui/notices.js";
+import { seatForm } from "../ui/seat-form.js";
+import { avatar, medal } from "./seats.js";
+
+const TIME_TO_CHEER_MS = 4000;
+const REMATCH_POLL_MS = 2000;
+const REMATCH_POLLS = 150;
+
+export function headline({ seats, result }, mine = null) {
+  if (!result) return t("result.aborted");
+  const winners = seats.filter(({ seat }) => result.places[seat] === 1);
+  if (winners.length > 1) return t("result.tie");
+  const [{ seat }] = winners;
+  return seat === mine ? t("result.mine") : t("result.other", { name: seatNames(seats)[seat] });
+}
+
+function places({ seats, result }) {
+  const names = seatNames(seats);
+  const row = (seat) => {
+    const wayOut = phrase(`exit.${result.exits[seat.seat]}`);
+    return h("li", {}, medal(result.places[seat.seat]), avatar(seat), h("bdi", {}, names[seat.seat]), wayOut && h("small", {}, wayOut));
+  };
+  const byPlace = (one, other) => result.places[one.seat] - result.places[other.seat];
+  return h("ol", { class: "places" }, [...seats].sort(byPlace).map(row));
+}
+
+/** No event follows the last one, so a rematch has to be asked after. */
+async function awaitRematch(game, note) {
+  for (let polls = 0; polls < REMATCH_POLLS; polls++) {
+    if ((await get(`/games/${game.id}`)).next_game_id) return fill(note, t("result.rematch_offered"));
+    await sleep(REMATCH_POLL_MS);
+  }
+}
+
+function nextSteps(game, hand, note) {
+  const { tournament_id: tournament } = game;
+  if (tournament) {
+    if (hand) escort(tournament, note, TIME_TO_CHEER_MS).catch(complain);
+    return linkButton("cup", t("to_tournament"), linkTo({ tournament }), "primary");
+  }
+  if (!hand || !game.result) return linkButton("play", t("result.new_game"), linkTo(), "primary");
+  if (game.seats.some((seat) => seat.player_id && seat.seat !== hand.seat)) awaitRematch(game, note).catch(complain);
+  return seatForm(game.ruleset, t("result.rematch"), async (_, moo_ms) => {
+    const next = await post(`/games/${game.id}/rematch`, { moo_ms });
+    await goTo({ game: next.game_id }, { code: fragment.get("code") });
+  });
+}
+
+export function resultPanel(game, hand) {
+  const note = h("p", { class: "lead", role: "status" });
+  const why = phrase(`ending.${game.result?.reason}`);
+  return h(
+    "section",
+    { class: "panel result" },
+    h("h2", { tabindex: -1 }, headline(game, hand?.seat)),
+    why && h("p", {}, why),
+    game.result && places(game),
+    note,
+    h(
+      "div",
+      { class: "buttons" },
+      nextSteps(game, hand, note),
+      game.table && linkButton("again", t("replay.open"), linkTo({ game: game.id, replay: "" })),
+    ),
+  );
+}

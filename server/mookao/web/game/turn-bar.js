@@ -1,0 +1,50 @@
+// Whose turn it is, and their clock.
+
+import { serverNow } from "../client/http.js";
+import { duration, t } from "../text/i18n.js";
+import { seatNames } from "../text/names.js";
+import { h, redraw } from "../ui/dom.js";
+import { avatar } from "./seats.js";
+
+const HURRY_SECONDS = 10;
+
+function clockFace(seconds) {
+  if (seconds >= 3600) return duration(seconds);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export class TurnBar {
+  constructor(game, mine) {
+    Object.assign(this, { game, mine, names: seatNames(game.seats) });
+    this.face = h("span");
+    this.who = h("strong", { role: "status" });
+    this.hint = h("span", { class: "hint", role: "status" });
+    this.clock = h("span", { class: "clock", role: "timer", "aria-label": t("time_left") });
+    this.element = h("div", { class: "turn-bar" }, this.face, h("p", {}, this.who, this.hint), this.clock);
+    setInterval(() => this.tick(), 250);
+  }
+
+  update({ to_move: seat, deadline }) {
+    const isMine = seat === this.mine;
+    this.deadline = Date.parse(deadline);
+    this.element.classList.toggle("my-turn", isMine);
+    redraw(this.face, seat, () => avatar(this.game.seats[seat]));
+    redraw(this.who, seat, () => (isMine ? t("turn.mine") : t("turn.other", { name: this.names[seat] })));
+    this.tick();
+  }
+
+  say(text, isRefusal = false) {
+    this.hint.classList.toggle("refusal", isRefusal);
+    redraw(this.hint, text, () => text);
+  }
+
+  tick() {
+    if (!this.deadline) return;
+    const { turn_seconds: whole } = this.game;
+    const left = Math.min(whole, Math.max(0, (this.deadline - serverNow()) / 1000));
+    const text = clockFace(Math.ceil(left));
+    redraw(this.clock, text, () => text);
+    this.clock.style.setProperty("--left", left / whole);
+    this.clock.classList.toggle("hurry", left < Math.min(HURRY_SECONDS, whole / 2));
+  }
+}

@@ -1,0 +1,42 @@
+// Picks the screen that the address asks for. Each screen is a page load of its own.
+
+import { cow } from "./art/cow.js";
+import { Problem } from "./client/http.js";
+import { query } from "./client/links.js";
+import { whoAmI } from "./client/player.js";
+import { language, t } from "./text/i18n.js";
+import { ignoreRepeats, linkButton } from "./ui/buttons.js";
+import { fill, h } from "./ui/dom.js";
+import { header } from "./ui/header.js";
+import { explain, notices } from "./ui/notices.js";
+
+const SCREENS = ["replay", "game", "tournament", "tournaments", "leaderboard"];
+
+function deadEnd(problem) {
+  return h(
+    "section",
+    { class: "panel dead-end" },
+    cow("standing mooing"),
+    h("h1", {}, t("oops")),
+    h("p", {}, explain(problem)),
+    linkButton("home", t("nav.home"), query.has("lang") ? `/?lang=${language}` : "/", "primary"),
+  );
+}
+
+const main = h("main");
+const name = SCREENS.find((screen) => query.has(screen)) ?? "home";
+document.documentElement.lang = language;
+document.body.className = `screen-${name}`;
+fill(document.body, header(), main, notices());
+ignoreRepeats();
+// Neither another join link pasted into this tab, nor the Back button, loads the page by itself.
+addEventListener("hashchange", () => location.reload());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+try {
+  const [screen, me] = await Promise.all([import(`./screens/${name}.js`), whoAmI()]);
+  await screen.show(main, me);
+} catch (problem) {
+  if (!(problem instanceof Problem)) throw problem;
+  fill(main, deadEnd(problem));
+}

@@ -1,0 +1,61 @@
+export default {
+  oops: "Oh dear!",
+  offline: "Can’t reach the server. Nothing is lost: trying again…",
+
+  // By the `reason` of an illegal move.
+  reason: {
+    game_over: "The game is over.",
+    seat_not_active: "You are no longer playing in this game.",
+    not_your_turn: "Wait, it isn’t your turn yet.",
+    field_not_allowed: "That isn’t part of this game.",
+    no_cards: "Pick a card first.",
+    unknown_card: "There is no such card.",
+    card_not_held: "You don’t have that card.",
+    joker_needs_card: "Say which card the joker is.",
+    does_not_fit: "That card doesn’t match the one on top.",
+    demand_not_met: "That card isn’t what was demanded.",
+    penalty_not_answered: "That card doesn’t answer the attack.",
+    mixed_ranks: "Cards played together must have the same rank.",
+    no_shared_attribute: "They must all match the top card in the same way.",
+    one_card_only: "Only one card this time!",
+    only_drawn_card: "After drawing, you may play only the card you drew.",
+    no_pairs: "No pairs here: play one card, or three or more.",
+    plain_kings_only: "Only plain kings meet this demand.",
+    battle_cards_only: "Only battle cards answer an attack.",
+    demand_not_allowed: "This card can’t demand anything.",
+    invalid_demand: "You can’t demand that.",
+    suit_not_held: "You can demand only a suit that you still hold.",
+    target_not_allowed: "This card doesn’t swap hands.",
+    target_required: "Choose who to swap with.",
+    invalid_target: "You can’t swap with that player.",
+    must_play: "You have a card that fits, so play it!",
+    already_drawn: "You have already drawn.",
+    cannot_draw: "You can’t draw now.",
+    cannot_pass: "You can’t pass now.",
+    nothing_to_call: "There is nothing to call now.",
+    nothing_to_catch: "Too late: there is nobody to catch.",
+  },
+
+  // By a problem's `code`, where that says it all.
+  problem: {
+    banned: "You have been banned from this server.",
+    game_not_over: "This game isn’t over yet.",
+    game_not_playing: "This game isn’t being played now.",
+    game_not_waiting: "Too late: this game has no free seats.",
+    not_found: "There is nothing here. The link may be wrong, or too old.",
+    registration_closed: "This server takes no new players. Ask whoever runs it.",
+    seat_taken: "Somebody else has taken your seat.",
+    stale_turn_token: "That turn is already over.",
+    unauthorized: "This link no longer signs you in. Ask the organiser for a new one.",
+    wrong_join_code: "That isn’t the right code.",
+  },
+
+  // By `code`, where the server's English `detail` is shown as well.
+  vague: {
+    forbidden: "You aren’t allowed to do that.",
+    invalid_request: "Something here isn’t right.",
+    quota_exceeded: "You have reached one of this server’s limits.",
+    rate_limited: "Too much at once. Try again later.",
+    other: "That didn’t work.",
+  },
+};

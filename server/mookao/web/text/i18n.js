@@ -1,0 +1,43 @@
+// The visitor's language: `?lang=`, else the first of the browser's that we speak, else English.
+
+import { query } from "../client/links.js";
+import enRefusals from "./en/refusals.js";
+import enTable from "./en/table.js";
+import enTournaments from "./en/tournaments.js";
+import plRefusals from "./pl/refusals.js";
+import plTable from "./pl/table.js";
+import plTournaments from "./pl/tournaments.js";
+
+export const PHRASES = {
+  en: { ...enTable, ...enRefusals, ...enTournaments },
+  pl: { ...plTable, ...plRefusals, ...plTournaments },
+};
+
+export const language =
+  [query.get("lang") ?? "", ...navigator.languages]
+    .map((tag) => tag.toLowerCase().split("-")[0])
+    .find((code) => Object.hasOwn(PHRASES, code)) ?? "en";
+
+const plurals = new Intl.PluralRules(language);
+
+const lookUp = (key) => key.split(".").reduce((phrases, part) => phrases?.[part], PHRASES[language]);
+
+/** The phrase with its `{blanks}` filled, or null: the API may grow values that this page has no words for. */
+export function phrase(key, values = {}) {
+  let found = lookUp(key);
+  if (typeof found === "object") found = found[plurals.select(values.count)] ?? found.other;
+  return found?.replace(/\{(\w+)\}/g, (_, name) => values[name]) ?? null;
+}
+
+export const t = (key, values) => phrase(key, values) ?? key.split(".").at(-1);
+
+export const decimal = (value, digits = 0) =>
+  value.toLocaleString(language, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+
+/** "30 seconds", "2 minutes", "1 day". */
+export function duration(seconds) {
+  const units = { day: 86400, hour: 3600, minute: 60, second: 0 };
+  const unit = Object.keys(units).find((name) => seconds >= units[name]);
+  const style = { style: "unit", unit, unitDisplay: "long", maximumFractionDigits: 1 };
+  return (seconds / (units[unit] || 1)).toLocaleString(language, style);
+}

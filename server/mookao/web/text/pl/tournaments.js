@@ -1,0 +1,1 @@
+export default { entrant: { next_game: "" } };

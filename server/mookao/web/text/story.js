@@ -1,0 +1,49 @@
+// Events in words: a sentence for the log, and what the seat shouts.
+
+import { cardFace } from "../art/cards.js";
+import { phrase, t } from "./i18n.js";
+import { callCry, demandName, victoryCry } from "./names.js";
+
+function declared({ demand, effect }) {
+  if (demand) return t("event.demanded", { demand: demandName(demand) });
+  return effect ? t(`moo.${effect}`) : null;
+}
+
+/** Words and cards, or null for an event that needs no telling. */
+export function sentence(event, names, ruleset) {
+  const who = { name: names[event.seat], count: event.count, place: event.place };
+  switch (event.type) {
+    case "played":
+      return [t("event.played", who), " ", event.cards.map(cardFace), " ", declared(event)];
+    case "drew":
+      return event.reason === "deal" ? null : t(event.count ? "event.drew" : "event.drew_nothing", who);
+    case "swapped":
+      return event.seat < event.with ? t("event.swapped", { ...who, other: names[event.with] }) : null;
+    case "called":
+      return t("event.called", { ...who, cry: callCry(ruleset) });
+    case "caught":
+      return t("event.caught", { ...who, other: names[event.by] });
+    case "joined":
+    case "left":
+      return null;
+    default:
+      return phrase(`event.${event.type}`, who);
+  }
+}
+
+/** `{seat, text}`, or null. */
+export function shout(event, ruleset) {
+  const by = (text, seat = event.seat) => (text ? { seat, text } : null);
+  switch (event.type) {
+    case "played":
+      return by(declared(event));
+    case "called":
+      return by(callCry(ruleset));
+    case "went_out":
+      return by(event.cheered && victoryCry(ruleset));
+    case "caught":
+      return by(t("shout.caught"), event.by);
+    default:
+      return by(phrase(`shout.${event.type}`));
+  }
+}

@@ -1,0 +1,62 @@
+// Buttons that do their job once, however they are hammered.
+
+import { icon } from "../art/icons.js";
+import { h } from "./dom.js";
+import { clearNotice, complain } from "./notices.js";
+
+/** Runs `work` for an element unless it is still running, and shows any refusal. */
+export async function once(element, work) {
+  if (element.hasAttribute("aria-busy")) return;
+  element.setAttribute("aria-busy", "true");
+  clearNotice();
+  try {
+    await work();
+  } catch (problem) {
+    complain(problem);
+  } finally {
+    element.removeAttribute("aria-busy");
+  }
+}
+
+export function button(picture, text, work, attributes = {}) {
+  const element = h(
+    "button",
+    { type: "button", "data-key": text, ...attributes, class: `button ${attributes.class ?? ""}` },
+    typeof picture === "string" ? icon(picture) : picture,
+    text && h("span", {}, text),
+  );
+  element.addEventListener("click", () => once(element, work));
+  return element;
+}
+
+export const linkButton = (picture, text, href, kind = "") =>
+  h("a", { class: `button ${kind}`, href, "data-key": text }, icon(picture), h("span", {}, text));
+
+/** A form that calls `work(form)` in place of loading a page. */
+export function form(attributes, work, ...children) {
+  const element = h("form", attributes, children);
+  // A browser can't point at a bad field that is folded away.
+  element.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+  element.addEventListener("submit", (event) => {
+    event.preventDefault();
+    once(element, () => work(element));
+  });
+  return element;
+}
+
+export const submitButton = (picture, text, kind = "primary") =>
+  h("button", { class: `button ${kind}` }, icon(picture), h("span", {}, text));
+
+/**
+ * The server answers between the two halves of a double click, so the second could land on a new button.
+ * The same goes for a held Enter key. Buttons with `data-repeats` are meant to be pressed fast.
+ */
+export function ignoreRepeats() {
+  const swallow = (isRepeat) => (event) => {
+    if (!isRepeat(event) || !event.target.closest("button:not([data-repeats]), a.button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", swallow((event) => event.detail > 1), true);
+  addEventListener("keydown", swallow((event) => event.repeat && event.key === "Enter"), true);
+}

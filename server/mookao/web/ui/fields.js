@@ -1,0 +1,69 @@
+// Labelled inputs.
+
+import { icon } from "../art/icons.js";
+import { duration, t } from "../text/i18n.js";
+import { button } from "./buttons.js";
+import { fill, h } from "./dom.js";
+
+export const field = (text, input, hint) =>
+  h("label", { class: "field" }, h("span", {}, text), input, hint && h("small", {}, hint));
+
+export const checkbox = (text, attributes) =>
+  h("label", { class: "check" }, h("input", { type: "checkbox", ...attributes }), h("span", {}, text));
+
+/** `choices` is a list of `[value, text]`. */
+export const select = (attributes, choices, chosen) =>
+  h("select", attributes, choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+
+export const numberInput = (name, value, min, max) =>
+  h("input", { type: "number", inputmode: "numeric", name, value, min, max, required: value != null });
+
+export const nameInput = (value, attributes) =>
+  h("input", { name: "name", value, required: true, maxlength: 64, pattern: ".*\\S.*", ...attributes });
+
+export const playerNameField = (me) =>
+  field(t("your_name"), nameInput(me?.name, { autocomplete: "nickname", placeholder: t("name_example") }));
+
+export function turnTimeField(chosen) {
+  const choices = [2, 10, 30, 60, 120, 300, 3600, 86400].map((seconds) => [seconds, duration(seconds)]);
+  return field(t("turn_time"), select({ name: "turn_seconds" }, choices, chosen));
+}
+
+/** A number between a minus and a plus. Its input sends "input" however it is changed. */
+export function stepper(picture, text, input) {
+  const step = (name, by) => {
+    const change = () => {
+      input.stepUp(by);
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    return button(name, null, change, { class: "round", "aria-label": `${text}: ${t(name)}`, "data-repeats": true });
+  };
+  input.setAttribute("aria-label", text);
+  return h(
+    "div",
+    { class: "stepper" },
+    h("span", { class: "stepper-title" }, picture, text),
+    h("span", { class: "stepper-keys" }, step("minus", -1), input, step("plus", 1)),
+  );
+}
+
+/** A link to pass on, with a button that copies it. */
+export function linkToCopy(text, link) {
+  const input = h("input", { readonly: true, value: link, "aria-label": text, onfocus: () => input.select() });
+  const copy = button("link", t("copy"), async () => {
+    input.select();
+    // The clipboard API is missing over plain HTTP, and may be refused.
+    const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    if (copied || document.execCommand("copy")) fill(copy, icon("tick"), h("span", { role: "status" }, t("copied")));
+  });
+  return h("div", { class: "link-to-copy" }, input, copy);
+}
+
+export function download(name, content) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const downloadJson = (name, document) =>
+  download(name, new Blob([JSON.stringify(document)], { type: "application/json" }));

@@ -1,0 +1,33 @@
+// Telling the visitor that something went wrong, or that the server is away.
+
+import { icon } from "../art/icons.js";
+import { Problem, connection } from "../client/http.js";
+import { language, phrase, t } from "../text/i18n.js";
+import { fill, h } from "./dom.js";
+
+/** A refusal in the visitor's language, from its stable `reason` or `code`. */
+export function explain(problem) {
+  const exact = phrase(`reason.${problem.reason}`) ?? phrase(`problem.${problem.code}`);
+  if (exact) return exact;
+  // Only the server's English can name the field or the limit.
+  if (language === "en") return problem.detail;
+  const general = phrase(`vague.${problem.code}`) ?? t("vague.other");
+  return [general, " ", h("small", { lang: "en" }, problem.detail)];
+}
+
+const notice = h("div", { class: "notice", role: "alert" });
+const offline = h("div", { class: "notice offline", role: "status" });
+
+export const clearNotice = () => fill(notice);
+
+export function complain(problem) {
+  if (!(problem instanceof Problem)) throw problem;
+  const close = h("button", { class: "bare", "aria-label": t("close"), onclick: clearNotice }, icon("cross"));
+  fill(notice, h("p", {}, explain(problem)), close);
+}
+
+export function notices() {
+  connection.addEventListener("lost", () => offline.hasChildNodes() || fill(offline, h("p", {}, t("offline"))));
+  connection.addEventListener("back", () => fill(offline));
+  return h("div", { class: "notices" }, offline, notice);
+}

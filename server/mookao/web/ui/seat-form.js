@@ -1,0 +1,18 @@
+// Taking a seat: with a moo in MooKao, where the longest one starts, and with a plain button otherwise.
+
+import { form, submitButton } from "./buttons.js";
+import { mooButton } from "./moo-button.js";
+
+/** For a form. It either submits it, or checks its fields and calls `work(moo_ms)`. */
+export function seatButton(ruleset, text, work) {
+  if (ruleset !== "mookao") return submitButton("play", text, "primary big");
+  const element = mooButton(text, work, () => element.form.reportValidity());
+  return element;
+}
+
+/** Calls `work(form, moo_ms)`. */
+export function seatForm(ruleset, text, work, ...fields) {
+  const sit = seatButton(ruleset, text, (moo_ms) => work(element, moo_ms));
+  const element = form({ class: "seat-form" }, work, fields, sit);
+  return element;
+}

@@ -58,6 +58,7 @@ class Settings(Struct, array_like=True, omit_defaults=True):
     join_code: str | None = None
     metadata: dict[str, str] = {}
     setup: Setup | None = None
+    creator_owner_id: str | None = None
 
 
 class Game(Struct, array_like=True, omit_defaults=True):

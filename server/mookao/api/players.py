@@ -1,0 +1,118 @@
+"""Players and their tokens."""
+
+from flask import Response
+from marshmallow import fields
+
+from mookao.api import context
+from mookao.api.blueprint import Blueprint, created
+from mookao.api.fields import (
+    Answer,
+    Choice,
+    Flag,
+    Name,
+    PageQuery,
+    Request,
+    about,
+    one_of_so_far,
+    page_of,
+    timestamp,
+)
+from mookao.api.ratings import RatingSchema
+from mookao.rules.errors import Json
+from mookao.service import players
+
+blueprint = Blueprint("players", "People and bots. `me` stands for the caller's id.", "/v1/players")
+
+_KINDS = ("human", "bot")
+
+
+class NewPlayer(Request):
+    name = Name(required=True)
+    kind = Choice(_KINDS, load_default="human")
+    managed = Flag(load_default=False, metadata=about("The caller owns it, and acts as it with `Act-As`."))
+
+
+class PlayerChanges(Request):
+    name = Name()
+    banned = Flag(metadata=about("For the operator only."))
+
+
+class PlayerSchema(Answer):
+    id = fields.String()
+    name = fields.String()
+    kind = one_of_so_far(_KINDS)
+    owner_id = fields.String(allow_none=True, metadata=about("Who may act as it."))
+    organiser_id = fields.String(allow_none=True, metadata=about("Who made it for a tournament."))
+    banned = fields.Boolean()
+    created_at = timestamp()
+    ratings = fields.Dict(values=fields.Nested(RatingSchema), metadata=about("By ruleset."))
+
+
+class PlayerWithTokenSchema(PlayerSchema):
+    token = fields.String(allow_none=True, metadata=about("Shown once: null in a repeated answer."))
+
+
+@blueprint.post("")
+@blueprint.access("public", errors=(429,), idempotent=True)
+@blueprint.arguments(NewPlayer(), example={"name": "Gosia", "kind": "bot"})
+@blueprint.answers(201, PlayerWithTokenSchema())
+def create_player(new: Json) -> Response:
+    """Register a player
+
+    Keep the token: it is shown once, and only its hash is stored.
+    """
+    made = players.register(context.backend(), context.viewer(), context.address(), context.ticket(), **new)
+    return created(made, f"/v1/players/{made['id']}")
+
+
+@blueprint.get("")
+@blueprint.access("player")
+@blueprint.arguments(PageQuery(), location="query")
+@blueprint.answers(200, page_of(PlayerSchema))
+def list_managed_players(query: Json) -> Json:
+    """List the caller's managed players"""
+    return players.list_managed(context.backend(), context.player(), query.get("cursor"), query["limit"])
+
+
+@blueprint.get("/<player_id>")
+@blueprint.access("public")
+@blueprint.answers(200, PlayerSchema())
+def get_player(player_id: str) -> Json:
+    """Get a player's profile and ratings"""
+    return players.profile(context.backend(), players.find(context.backend(), context.viewer(), player_id))
+
+
+@blueprint.patch("/<player_id>")
+@blueprint.access("caller")
+@blueprint.arguments(PlayerChanges(), example={"name": "Małgosia"})
+@blueprint.answers(200, PlayerSchema())
+def update_player(changes: Json, player_id: str) -> Json:
+    """Rename or ban a player
+
+    The player, its owner, its organiser and the operator may rename it.
+    """
+    return players.update(
+        context.backend(), context.caller(), player_id, changes.get("name"), changes.get("banned")
+    )
+
+
+@blueprint.delete("/<player_id>")
+@blueprint.access("caller", errors=(409,))
+@blueprint.answers(204)
+def erase_player(player_id: str) -> None:
+    """Erase a player
+
+    Its name is then null everywhere. Refused while it has live games, tournaments or managed players.
+    """
+    players.erase(context.backend(), context.caller(), player_id)
+
+
+@blueprint.post("/<player_id>/token")
+@blueprint.access("caller", idempotent=True)
+@blueprint.answers(200, PlayerWithTokenSchema())
+def replace_token(player_id: str) -> Json:
+    """Replace a player's token
+
+    The old one stops working. For the player, its owner, its organiser or the operator.
+    """
+    return players.replace_token(context.backend(), context.caller(), player_id)

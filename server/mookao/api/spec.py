@@ -1,0 +1,130 @@
+"""Finishes flask-smorest's OpenAPI document: operationIds, security, headers and error responses."""
+
+import json
+from typing import Any
+
+from apispec.ext.marshmallow import MarshmallowPlugin
+from flask import Flask
+from flask_smorest import Api
+
+from mookao.api import examples
+from mookao.api.errors import MEDIA_TYPE, problem_document
+from mookao.api.game_schemas import ProblemSchema
+from mookao.api.idempotency import MAX_KEY_LENGTH
+from mookao.rules.errors import Json
+from mookao.service.problems import Problem
+
+_DESCRIPTION = """\
+Play MooKao and Makao over HTTP. Register a player, create a game, get your Hand, and send one of its \
+`legal_moves` with its `turn_token`. A bot needs only `POST /v1/turns`.
+
+v1 only grows: ignore fields, event types and enum values that you don't know. An unknown field in a request \
+is refused by name. Errors are RFC 9457 problem documents with a stable `code`.
+"""
+
+# By status: the component's name, what it means, and an example's code and detail.
+_ERRORS = {
+    400: ("BadRequest", "The body is not JSON.", "malformed_json", "The body is not UTF-8."),
+    401: ("Unauthorized", "There is no valid token.", "unauthorized", "This token belongs to no player."),
+    403: ("Forbidden", "It is not the caller's.", "forbidden", "Seat 1 is not yours."),
+    404: ("NotFound", "There is no such thing.", "not_found", "There is no game 'g0_x'."),
+    409: ("Conflict", "It can't be done now.", "game_not_playing", "This game hasn't started."),
+    413: ("TooLarge", "The body is too large.", "body_too_large", "The body may be at most 256 KB."),
+    415: ("WrongType", "The Content-Type is wrong.", "unsupported_media_type", "Send application/json."),
+    422: ("Invalid", "It is invalid or illegal.", "invalid_request", "sets: Unknown field."),
+    429: ("Limited", "A rate or quota is used up.", "rate_limited", "The limit is 5000 new games an hour."),
+    503: (
+        "Unavailable",
+        "Redis is away or full, or the server is overloaded.",
+        "unavailable",
+        "Try again soon.",
+    ),
+}
+_RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
+_HEADERS = {
+    "ActAs": {
+        "name": "Act-As",
+        "description": "The id of one of the caller's managed players, to act as it.",
+        "schema": {"type": "string"},
+    },
+    "IdempotencyKey": {
+        "name": "Idempotency-Key",
+        "description": "For 24 hours, the same key and request make nothing new, and get the first answer.",
+        "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
+    },
+}
+_PATH_PARAMETERS: dict[str, Json] = {
+    "game_id": {"example": examples.GAME_ID},
+    "player_id": {"description": "A player's id, or `me`.", "example": "me"},
+    "seat": {"description": "A seat's number, or `me`.", "example": "me"},
+}
+
+
+class DocumentedApi(Api):
+    DEFAULT_ERROR_RESPONSE_NAME = None
+
+    def __init__(self, app: Flask) -> None:
+        app.config.update(API_TITLE="MooKao", API_VERSION="1", OPENAPI_VERSION="3.1.0")
+        plugin = MarshmallowPlugin(schema_name_resolver=_schema_name)
+        info = {"description": _DESCRIPTION, "license": {"name": "MIT", "identifier": "MIT"}}
+        super().__init__(
+            app, spec_kwargs={"marshmallow_plugin": plugin, "info": info, "servers": [{"url": "/"}]}
+        )
+        self.spec.components.security_scheme("bearer", {"type": "http", "scheme": "bearer"})
+        self.spec.components.schema("Problem", schema=ProblemSchema)
+
+    def document(self) -> Json:
+        document: Json = json.loads(json.dumps(self.spec.to_dict()))
+        components = document["components"]
+        components["schemas"].pop("Error", None)
+        components["schemas"].pop("PaginationMetadata", None)
+        components["responses"] = {name: _error_response(status) for status, (name, *_) in _ERRORS.items()}
+        components["parameters"] = {name: {"in": "header", **header} for name, header in _HEADERS.items()}
+        views = {
+            (rule.rule.replace("<", "{").replace(">", "}"), method.lower()): rule.endpoint.rpartition(".")[2]
+            for rule in self._app.url_map.iter_rules()
+            for method in rule.methods
+        }
+        for path, item in document["paths"].items():
+            for parameter in item.get("parameters", ()):
+                parameter.update(_PATH_PARAMETERS.get(parameter["name"], {}))
+            for method in item.keys() - {"parameters"}:
+                _finish(item[method], views[path, method], has_path_parameters="{" in path)
+        return document
+
+
+def _schema_name(schema: Any) -> str:
+    name: str = (schema if isinstance(schema, type) else type(schema)).__name__
+    return name.removesuffix("Schema")
+
+
+def _finish(operation: Json, view_name: str, has_path_parameters: bool) -> None:
+    first, *rest = view_name.split("_")
+    operation["operationId"] = first + "".join(map(str.title, rest))
+    operation.setdefault("security", [])
+    errors = {
+        *operation.pop("x-errors", ()),
+        *(int(status) for status in operation["responses"] if status >= "400"),
+    }
+    headers = operation.pop("x-headers", ())
+    errors |= {404} if has_path_parameters else set()
+    errors |= {400, 413, 415, 422} if "requestBody" in operation else set()
+    errors |= {400, 413, 422} if "IdempotencyKey" in headers else set()
+    operation["responses"] |= {
+        str(code): {"$ref": f"#/components/responses/{_ERRORS[code][0]}"} for code in errors
+    }
+    operation["responses"] = dict(sorted(operation["responses"].items()))
+    parameters = operation.get("parameters", []) + operation.pop("x-parameters", [])
+    if parameters := parameters + [{"$ref": f"#/components/parameters/{name}"} for name in headers]:
+        operation["parameters"] = parameters
+
+
+def _error_response(status: int) -> Json:
+    _, meaning, code, detail = _ERRORS[status]
+    example = problem_document(Problem(status, code, detail))
+    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}, "example": example}}
+    return {
+        "description": meaning,
+        "content": content,
+        **({"headers": _RETRY_AFTER} if status in (429, 503) else {}),
+    }

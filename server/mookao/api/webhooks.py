@@ -1,0 +1,5 @@
+"""Webhooks."""
+
+from mookao.api.blueprint import Blueprint
+
+blueprint = Blueprint("webhooks", "Being told when something happens.", "/v1/webhooks")

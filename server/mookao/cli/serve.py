@@ -1,0 +1,97 @@
+"""`mookao serve`, `mookao web` and `mookao worker`.
+
+Each imports its half only when it runs: gevent has to patch a web process before Redis is imported there.
+"""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mookao.config import BadSetting, Config, read_config
+
+Command = Callable[..., Any]
+
+
+def _http_options(command: Command) -> Command:
+    options = (
+        click.option("--host", default="127.0.0.1", envvar="MOOKAO_HOST", help="The address to listen on."),
+        click.option("--port", default=8000, type=click.IntRange(0, 65535), envvar=["MOOKAO_PORT", "PORT"]),
+        click.option(
+            "--workers",
+            default=1,
+            type=click.IntRange(1, 256),
+            envvar=["MOOKAO_WORKERS", "WEB_CONCURRENCY"],
+            help="Web processes: at most one for each core.",
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+redis_option = click.option(
+    "--redis-url", help="A Redis or Valkey, or any node of a cluster. [env: REDIS_URL]"
+)
+data_dir_option = click.option(
+    "--data-dir",
+    default="mookao-data",
+    type=click.Path(path_type=Path),
+    envvar="MOOKAO_DATA_DIR",
+    help="Where a private Redis keeps its data, when there is no URL.",
+)
+
+
+def load_config(redis_url: str | None, needs_url: bool = True) -> Config:
+    try:
+        config = read_config({**os.environ, **({"MOOKAO_REDIS_URL": redis_url} if redis_url else {})})
+    except BadSetting as error:
+        raise click.ClickException(str(error)) from None
+    if needs_url and not config.redis_url:
+        raise click.ClickException("Give --redis-url, or set REDIS_URL. `mookao serve` needs neither.")
+    return config
+
+
+@click.command()
+@_http_options
+@redis_option
+@data_dir_option
+def serve(host: str, port: int, workers: int, redis_url: str | None, data_dir: Path) -> None:
+    """Run everything: the API, the worker and, with no URL, a private Redis."""
+    from mookao.cli.listener import listen
+    from mookao.cli.private_redis import private_redis
+    from mookao.cli.supervisor import StopSignals, supervise
+
+    config = load_config(redis_url, needs_url=False)
+    stop = StopSignals()
+    with listen(host, port) as listener:
+        if config.redis_url:
+            supervise(config, listener, workers, stop, None)
+            return
+        with private_redis(data_dir) as redis:
+            supervise(replace(config, redis_url=redis.url), listener, workers, stop, redis)
+
+
+@click.command()
+@_http_options
+@redis_option
+@click.option("--fd", type=int, hidden=True, help="A socket that `serve` is already listening on.")
+def web(host: str, port: int, workers: int, redis_url: str | None, fd: int | None) -> None:
+    """Run the API alone. A worker must run too."""
+    from mookao.cli.listener import listen
+    from mookao.cli.web import run_web
+
+    config = load_config(redis_url)
+    run_web(config, listen(host, port).detach() if fd is None else fd, workers)
+
+
+@click.command()
+@redis_option
+def worker(redis_url: str | None) -> None:
+    """Run clocks, house bots, tournaments and webhooks. Any number may run."""
+    from mookao.cli.worker import run_worker
+
+    run_worker(load_config(redis_url))

@@ -1,0 +1,85 @@
+"""The operator's settings. Each is read from `MOOKAO_<NAME>`; docs/operating.md explains them."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+_YES, _NO = ("1", "on", "true", "yes", "open"), ("0", "off", "false", "no", "closed")
+
+
+class BadSetting(ValueError):
+    pass
+
+
+def _setting(default: Any, low: float = 1, high: float = 1e9) -> Any:
+    return field(default=default, metadata={"range": (low, high)})
+
+
+@dataclass(frozen=True)
+class Config:
+    redis_url: str = field(default="", repr=False)
+    redis_prefix: str = "mookao"
+    partitions: int = _setting(0, 0, 256)  # 0: one on one Redis, 16 on a cluster
+    admin_token: str = field(default="", repr=False)
+    public_url: str = ""
+    keep_days: float = _setting(30.0, 1e-5, 36500)
+    start_within_hours: float = _setting(24.0, 1e-5, 8760)
+
+    registration: bool = True
+    rate_limits: bool = True
+    registrations_per_hour: int = _setting(300)
+    managed_players_per_hour: int = _setting(2000)
+    games_per_hour: int = _setting(5000)
+    tournaments_per_hour: int = _setting(30)
+    max_managed_players: int = _setting(20_000)
+    max_live_games: int = _setting(2000)
+    max_live_tournaments: int = _setting(20)
+    max_webhooks: int = _setting(10)
+    max_waiters_each: int = _setting(1100)
+    max_waiters: int = _setting(8000)
+
+    trusted_proxies: int = _setting(0, 0, 10)
+    cors_origins: str = "*"
+    webhooks_allow_private: bool = False
+    access_log: bool = False
+
+    @property
+    def keep_ms(self) -> int:
+        return round(self.keep_days * 86_400_000)
+
+    @property
+    def start_within_ms(self) -> int:
+        return round(self.start_within_hours * 3_600_000)
+
+
+def read_config(environ: Mapping[str, str] = os.environ) -> Config:
+    values: dict[str, Any] = {"redis_url": environ.get("REDIS_URL", "").strip()}
+    for setting in fields(Config):
+        name = f"MOOKAO_{setting.name.upper()}"
+        if text := environ.get(name, "").strip():
+            values[setting.name] = _read(name, text, setting.type, setting.metadata.get("range", (0, 0)))
+    config = Config(**values)
+    if not re.fullmatch(r"[\w.:-]{1,64}", config.redis_prefix, re.ASCII):
+        raise BadSetting("MOOKAO_REDIS_PREFIX must be at most 64 letters, digits and the marks _ . : -")
+    if config.redis_url and not config.redis_url.startswith(("redis://", "rediss://", "unix://")):
+        raise BadSetting("The Redis URL must start with redis://, rediss:// or unix://.")
+    return config
+
+
+def _read(name: str, text: str, kind: Any, bounds: tuple[float, float]) -> Any:
+    if kind is str:
+        return text
+    if kind is bool:
+        if text.lower() not in _YES + _NO:
+            raise BadSetting(f"{name} must be on or off, not {text!r}.")
+        return text.lower() in _YES
+    low, high = bounds
+    try:
+        if low <= kind(text) <= high:
+            return kind(text)
+    except ValueError:
+        pass
+    whole = "whole " if kind is int else ""
+    raise BadSetting(f"{name} must be a {whole}number from {low:g} to {high:,.0f}, not {text!r}.")

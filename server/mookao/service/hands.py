@@ -1,0 +1,39 @@
+"""Which seat is the caller's, and waiting for its turn."""
+
+from mookao.rules.errors import Json
+from mookao.rules.game import Game, Seat
+from mookao.rules.views import show_hand
+from mookao.service.backend import Backend, now_ms
+from mookao.service.changes import load_game
+from mookao.service.problems import forbidden, not_found
+from mookao.service.waiting import Patience, wait_for
+from mookao.store.players import Player
+
+
+def holds(player: Player, seat: Seat, managed: bool = False) -> bool:
+    """With `managed`, an owner stands in for its players."""
+    return seat.player_id == player.id or (managed and seat.owner_id == player.id)
+
+
+def own_seat(game: Game, player: Player, number: int | None = None, managed: bool = False) -> int:
+    """The seat asked for, if it is the player's. With none: its seat to move, or else its first."""
+    if number is not None:
+        if number >= len(game.seats):
+            raise not_found("seat", number)
+        if not holds(player, game.seats[number], managed):
+            raise forbidden(f"Seat {number} is not yours.")
+        return number
+    held = [number for number, seat in enumerate(game.seats) if holds(player, seat, managed)]
+    if not held:
+        raise forbidden("You have no seat in this game.")
+    to_move = game.to_move
+    return to_move if to_move is not None and to_move in held else held[0]
+
+
+def get_hand(backend: Backend, player: Player, game_id: str, number: int | None, patience: Patience) -> Json:
+    def look() -> tuple[tuple[Game, int], bool]:
+        game = load_game(backend, game_id)
+        seat = own_seat(game, player, number)
+        return (game, seat), game.is_over or game.to_move == seat
+
+    return show_hand(*wait_for(backend, patience, [game_id], look), now_ms())

@@ -1,0 +1,5 @@
+"""Tournaments."""
+
+from mookao.service.worker import Duty
+
+DUTIES: list[Duty] = []

@@ -1,0 +1,34 @@
+"""Ids. Only text that looks like one ever becomes part of a key."""
+
+import base64
+import hashlib
+import re
+import secrets
+
+_ID = re.compile(r"([a-z]+)(0|[1-9][0-9]{0,2})?_[a-z2-7]{20}")
+
+
+def new_ticket() -> str:
+    """What a new thing's id is made from. Whoever repeats a request with one ticket makes one thing."""
+    return secrets.token_hex(16)
+
+
+def make_id(kind: str, ticket: str) -> str:
+    digest = hashlib.sha256(f"{kind}:{ticket}".encode()).digest()
+    return f"{kind}_{base64.b32encode(digest)[:20].decode().lower()}"
+
+
+def is_id(kind: str, text: str) -> bool:
+    match = _ID.fullmatch(text)
+    return match is not None and match[1] == kind and match[2] is None
+
+
+def make_game_id(ticket: str, partitions: int) -> str:
+    spread = int.from_bytes(hashlib.sha256(ticket.encode()).digest()[:4])
+    return make_id(f"g{spread % partitions}", ticket)
+
+
+def partition_of(game_id: str) -> int | None:
+    """None for what isn't a game's id."""
+    match = _ID.fullmatch(game_id)
+    return int(match[2]) if match and match[1] == "g" and match[2] else None

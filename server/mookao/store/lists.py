@@ -1,0 +1,96 @@
+"""Reading the lists that each partition keeps for a player: its turns, its live games and its ended ones."""
+
+from collections.abc import Mapping, Sequence
+
+from mookao.rules.game import Game
+from mookao.store.db import Db
+
+LISTED = "listed"  # stands in for a player, and follows every listed game
+
+# Where a reader is in the ended games, by "<partition>" or "<partition>+" for its managed players.
+Bookmarks = dict[str, str]
+Place = tuple[int, int, int]  # of an ended game among all partitions: time, sequence, partition
+
+
+def managed_by(owner_id: str) -> str:
+    """Stands in for all of an owner's managed players."""
+    return f"{owner_id}+"
+
+
+def live_member(game: Game) -> str:
+    return f"{game.created_at:013}:{game.id}"
+
+
+def games_to_move(db: Db, holders: Sequence[str], limit: int) -> list[str]:
+    """Most urgent first."""
+    keys = [db.partition_key(p, f"turns:{holder}") for p in db.partitions for holder in holders]
+    if len(keys) == 1:
+        return [game_id.decode() for game_id in db.call("ZRANGE", keys[0], 0, limit - 1)]
+    replies = db.calls([("ZRANGE", key, 0, limit - 1, "WITHSCORES") for key in keys])
+    turns = sorted(
+        pair for reply in replies for pair in zip(map(float, reply[1::2]), reply[::2], strict=True)
+    )
+    return [game_id.decode() for _, game_id in turns[:limit]]
+
+
+def count_live(db: Db, player_id: str) -> int:
+    return sum(db.calls([("ZCARD", db.partition_key(p, f"live:{player_id}")) for p in db.partitions]))
+
+
+def live_games(db: Db, follower: str, before: str | None, limit: int) -> list[tuple[str, str]]:
+    """Newest first, each as its place in the list and its id."""
+    start = f"({before}" if before else "+"
+    keys = [db.partition_key(p, f"live:{follower}") for p in db.partitions]
+    replies = db.calls([("ZREVRANGEBYLEX", key, start, "-", "LIMIT", 0, limit) for key in keys])
+    members = sorted((member.decode() for reply in replies for member in reply), reverse=True)
+    return [(member, member.partition(":")[2]) for member in members[:limit]]
+
+
+def ended_games(db: Db, follower: str, before: Place | None, limit: int) -> list[tuple[Place, str]]:
+    """Latest first, each as its place in the list and its id."""
+    start = f"{before[0]}-{before[1]}" if before else "+"
+    keys = [db.partition_key(p, f"ended:{follower}") for p in db.partitions]
+    replies = db.calls([("XREVRANGE", key, start, "-", "COUNT", limit + 1) for key in keys])
+    found = [
+        ((*_entry_order(entry), partition), fields[b"game"].decode())
+        for partition, reply in enumerate(replies)
+        for entry, fields in reply
+    ]
+    return sorted((pair for pair in found if before is None or pair[0] < before), reverse=True)[:limit]
+
+
+def bookmarks_now(db: Db, player_id: str) -> Bookmarks:
+    keys = _ended_keys(db, player_id, managed=True)
+    replies = db.calls([("XREVRANGE", key, "+", "-", "COUNT", 1) for key in keys.values()])
+    return {name: reply[0][0].decode() for name, reply in zip(keys, replies, strict=True) if reply}
+
+
+def ended_after(
+    db: Db, player_id: str, managed: bool, bookmarks: Mapping[str, str], limit: int
+) -> tuple[list[tuple[str, bool]], Bookmarks]:
+    """Oldest first: each game's id and whether it is there for a managed player. Then the new bookmarks."""
+    keys = _ended_keys(db, player_id, managed)
+    replies = db.calls(
+        [("XRANGE", key, f"({bookmarks.get(name, '0-0')}", "+", "COUNT", limit) for name, key in keys.items()]
+    )
+    found = sorted(
+        (_entry_order(entry), name, entry.decode(), fields[b"game"].decode())
+        for name, reply in zip(keys, replies, strict=True)
+        for entry, fields in reply
+    )[:limit]
+    games = [(game_id, name.endswith("+")) for _, name, _, game_id in found]
+    return games, {**bookmarks, **{name: entry for _, name, entry, _ in found}}
+
+
+def _ended_keys(db: Db, player_id: str, managed: bool) -> dict[str, str]:
+    holders = {"": player_id, "+": managed_by(player_id)} if managed else {"": player_id}
+    return {
+        f"{partition}{mark}": db.partition_key(partition, f"ended:{holder}")
+        for partition in db.partitions
+        for mark, holder in holders.items()
+    }
+
+
+def _entry_order(entry: bytes) -> tuple[int, int]:
+    time, _, sequence = entry.partition(b"-")
+    return int(time), int(sequence)

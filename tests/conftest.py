@@ -1,0 +1,51 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.processes import RedisCluster, RedisServer  # noqa: E402
+from tests.support.server import Server  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def redis_cluster(tmp_path_factory):
+    with RedisCluster(tmp_path_factory.mktemp("cluster")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def server(redis_server):
+    """One `mookao serve` on one Redis, shared by every test that doesn't kill or configure it."""
+    with Server(redis_server.url) as running:
+        yield running
+        assert running.faults() == []
+
+
+@pytest.fixture(scope="session")
+def cluster_server(redis_cluster):
+    with Server(redis_cluster.url) as running:
+        yield running
+        assert running.faults() == []
+
+
+@pytest.fixture(params=["server", "cluster_server"], ids=["redis", "cluster"])
+def any_server(request):
+    """Runs a test on one Redis, and again on a cluster of three."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["redis_server", "redis_cluster"], ids=["redis", "cluster"])
+def any_redis_url(request):
+    return request.getfixturevalue(request.param).url
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """A `mookao serve` with a private Redis, to kill and restart."""
+    with Server(data_dir=tmp_path / "data") as running:
+        yield running

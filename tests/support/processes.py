@@ -1,0 +1,159 @@
+"""Real processes for tests: Redis, and `mookao` in each of its roles."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import redis
+
+PATIENCE = 60  # seconds; only a failing test ever waits this long
+
+
+def eventually(check, what="the condition", seconds=PATIENCE):
+    """Returns the first true value of `check()`."""
+    give_up_at = time.monotonic() + seconds
+    while not (value := check()):
+        assert time.monotonic() < give_up_at, f"Gave up waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+def free_port():
+    """Below the range that outgoing connections use, so it stays free while its server restarts."""
+    while True:
+        port = 10_000 + int.from_bytes(os.urandom(2)) % 11_000
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+
+
+def clean_environment(**settings):
+    """The developer's own settings must not reach a test's server."""
+    theirs = ("MOOKAO_", "REDIS_URL", "PORT", "WEB_CONCURRENCY")
+    return {name: value for name, value in os.environ.items() if not name.startswith(theirs)} | settings
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
+    except psutil.NoSuchProcess:
+        return True
+
+
+class Process:
+    """A command that can be killed with all its children, and started again."""
+
+    def __init__(self, command, env=None, cwd=None):
+        self.command, self.env, self.cwd = [str(word) for word in command], env, cwd
+        self._log = tempfile.TemporaryFile("ab+")  # noqa: SIM115
+        self.popen = None
+
+    def start(self):
+        options = {"env": self.env, "cwd": self.cwd, "stdin": subprocess.DEVNULL, "start_new_session": True}
+        self.popen = subprocess.Popen(self.command, stdout=self._log, stderr=self._log, **options)
+        return self
+
+    @property
+    def output(self):
+        return os.pread(self._log.fileno(), 1 << 26, 0).decode(errors="replace")
+
+    def family(self):
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(self.popen.pid)
+            return [parent, *parent.children(recursive=True)]
+        return []
+
+    def kill(self):
+        """`kill -9` for the process and all that it started."""
+        family = self.family() if self.popen.poll() is None else []
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.popen.pid, signal.SIGKILL)
+        self.popen.wait()
+        eventually(lambda: all(map(is_gone, family)), "killed processes to go")
+
+    def restart(self):
+        self.kill()
+        return self.start()
+
+    def wait_until(self, check, what):
+        def is_so():
+            assert self.popen.poll() is None, f"{self.command} exited:\n{self.output}"
+            return check()
+
+        eventually(is_so, what)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+def mookao(*args, cwd=None, **settings):
+    return Process([sys.executable, "-m", "mookao", *args], clean_environment(**settings), cwd)
+
+
+class RedisServer(Process):
+    """On loopback, with an append-only file. `settings` are Redis's own, with _ for -."""
+
+    def __init__(self, folder, program=None, **settings):
+        program = program or shutil.which("redis-server") or shutil.which("valkey-server")
+        assert program, "The tests need redis-server or valkey-server on PATH. `./run test` installs it."
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.client = redis.Redis.from_url(self.url, protocol=2, password=settings.get("requirepass"))
+        settings = {"bind": "127.0.0.1", "port": self.port, "appendonly": "yes", "save": ""} | settings
+        words = [word for name, value in settings.items() for word in (f"--{name.replace('_', '-')}", value)]
+        super().__init__([program, *words], cwd=folder)
+
+    def start(self):
+        def answers():
+            with suppress(redis.RedisError):
+                return self.client.ping()
+
+        super().start().wait_until(answers, "Redis")
+        return self
+
+
+class RedisCluster:
+    """Three primaries."""
+
+    def __init__(self, folder, **settings):
+        settings = {"cluster_enabled": "yes", "cluster_node_timeout": 5000} | settings
+        self._bus_ports = [free_port() for _ in range(3)]
+        self.nodes = [
+            RedisServer(Path(folder) / f"node{n}", cluster_port=port, **settings)
+            for n, port in enumerate(self._bus_ports)
+        ]
+        self.url = self.nodes[0].url
+
+    def __enter__(self):
+        for number, node in enumerate(self.nodes):
+            node.start()
+            node.client.execute_command(
+                "CLUSTER ADDSLOTS", *range(number * 5462, min(16384, (number + 1) * 5462))
+            )
+            node.client.execute_command("CLUSTER SET-CONFIG-EPOCH", number + 1)
+        for node in self.nodes[1:]:
+            node.client.execute_command("CLUSTER MEET", "127.0.0.1", self.nodes[0].port, self._bus_ports[0])
+        self.wait_until_whole()
+        return self
+
+    def wait_until_whole(self):
+        def is_whole(node):
+            info = node.client.execute_command("CLUSTER INFO")
+            return info["cluster_state"] == "ok" and info["cluster_known_nodes"] == str(len(self.nodes))
+
+        eventually(lambda: all(map(is_whole, self.nodes)), "the cluster to form")
+
+    def __exit__(self, *_):
+        for node in self.nodes:
+            node.kill()

@@ -1,7 +1,9 @@
 """From a Hand back to positions: what its seat sees, and the worlds that agree with it."""
 
 import json
+from collections.abc import Mapping
 from random import Random
+from typing import Any
 
 from mookao.rules.errors import InvalidInput, Json
 from mookao.rules.position import Pending, Position, without
@@ -11,11 +13,11 @@ from mookao.rules.ruleset import Rules
 _FACE_DOWN = b"\xff"
 
 
-def rules_of(hand: Json) -> Rules:
+def rules_of(hand: Mapping[str, Any]) -> Rules:
     return rules_for(hand["ruleset"], json.dumps(hand["rules"], separators=(",", ":")))
 
 
-def seen_position(rules: Rules, hand: Json) -> Position:
+def seen_position(rules: Rules, hand: Mapping[str, Any]) -> Position:
     """The position with every hidden card face down. It can list the seat's moves, but not be played on."""
     table = hand["table"]
     if table is None or table["to_move"] is None:
@@ -62,7 +64,7 @@ def deal_world(seen: Position, unseen: bytes, rng: Random) -> Position:
 
 
 def recall(rules: Rules, seen: Position, viewer: int, events: list[Json]) -> None:
-    """Add what a game's events, from the first on, tell beyond its Table: swapped cards, exits, its length."""
+    """Add what all of a game's events tell beyond its Table: swapped cards, exits and its length."""
     known = [b""] * len(seen.hands)
     first_of_move: dict[int, str] = {}
     active = len(seen.hands)

@@ -1,0 +1,5 @@
+import sys
+
+from mookao_sdk.cli import main
+
+sys.exit(main())

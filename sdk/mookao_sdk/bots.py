@@ -1,0 +1,89 @@
+"""A user's bot: a function, or a class with one instance for each seat of each game."""
+
+import inspect
+import reprlib
+from collections.abc import Callable
+from typing import Any, Protocol, cast
+
+from mookao_sdk.errors import InvalidRequest
+from mookao_sdk.types import Hand, Move
+
+TURN_MOVES = ("play", "draw", "pass")
+# Far above any real move, and small enough that a full batch fits in one request.
+_MOST_BYTES = 1600
+
+
+class Plays(Protocol):
+    def play(self, hand: Hand, /) -> Move: ...
+
+
+BotCode = Callable[[Hand], Move] | type[Plays]
+
+
+def check_bot(code: BotCode, events: str | None = None) -> str:
+    """Returns the events that it wants: "none", "new" or "all"."""
+    play = getattr(code, "play", None) if isinstance(code, type) else code
+    if not callable(play):
+        raise TypeError("A bot is a function that takes a Hand, or a class with a play method.")
+    if inspect.iscoroutinefunction(play):
+        raise TypeError("A bot's play can't be async. For slow decisions, use threads.")
+    events = events or getattr(code, "events", None) or "none"
+    if events not in ("none", "new", "all"):
+        raise ValueError(f'A bot\'s events must be "none", "new" or "all", not {events!r}.')
+    return events
+
+
+class SeatedBot:
+    """The bot in one seat of one game."""
+
+    def __init__(self, code: BotCode) -> None:
+        self._code = code
+        self._instance: Plays | None = None
+
+    def play(self, hand: Hand) -> Move:
+        code = self._code
+        return sendable(self._made(code).play(hand) if isinstance(code, type) else code(hand))
+
+    def finished(self, hand: Hand) -> None:
+        if isinstance(self._code, type) and (finished := getattr(self._made(self._code), "finished", None)):
+            finished(hand)
+
+    def _made(self, kind: type[Plays]) -> Plays:
+        if self._instance is None:
+            self._instance = kind()
+        return self._instance
+
+
+def sendable(move: Any) -> Move:
+    """A copy of the move, if it can't spoil the request that carries it. The server judges the rest."""
+    if isinstance(move, dict):
+        copy, size = {}, 0
+        for name, value in move.items():
+            is_list = isinstance(value, list | tuple)
+            copy[name] = list(value) if is_list else value
+            size += _size(name) + (sum(map(_size, value)) if is_list else _size(value))
+        if size <= _MOST_BYTES:
+            return cast(Move, copy)
+    detail = f'A move is a dict of plain values, such as {{"type": "draw"}}, not {reprlib.repr(move)}.'
+    raise InvalidRequest({"status": 422, "code": "invalid_request", "detail": detail})
+
+
+def _size(value: object) -> int:
+    """At least its length as JSON; over the limit if no move could hold it."""
+    if isinstance(value, str) and value.isprintable():
+        return 3 + len(value) * (2 if value.isascii() else 12)
+    if value is None or (isinstance(value, int) and -9999 < value < 9999):
+        return 6
+    return _MOST_BYTES + 1
+
+
+def fallback_move(hand: Hand) -> Move:
+    """The mildest move: pass or draw if that is legal, else the first play."""
+    moves = [move for move in hand["legal_moves"] if move["type"] in TURN_MOVES]
+    return moves[0] if moves[-1]["type"] == "play" else moves[-1]
+
+
+def did_nothing(move: Move) -> dict[str, Any]:
+    """The problem with a call or catch that the server took for a repeat of an earlier one."""
+    detail = f"This seat has made its {move.get('type')} already. Now it must play, draw or pass."
+    return {"status": 422, "code": "illegal_move", "reason": "made_already", "detail": detail}

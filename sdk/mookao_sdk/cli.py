@@ -1,0 +1,150 @@
+"""The `mookao-bot` command."""
+
+import argparse
+import logging
+import os
+import signal
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from mookao_sdk.client import Client
+from mookao_sdk.errors import MookaoError, printable
+from mookao_sdk.loading import NoSuchBot, load_bot
+from mookao_sdk.retries import log
+from mookao_sdk.routes.base import DEFAULT_URL
+from mookao_sdk.runner.loop import MAX_THREADS
+from mookao_sdk.runner.schedule import NewGame
+from mookao_sdk.types import Hand
+from mookao_sdk.version import __version__
+
+
+def _count(most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 12 and 1 <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"must be a whole number from 1 to {most:,}")
+        return int(text)
+
+    return read
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "mookao-bot",
+        description="Play every turn in every game of one player, until Ctrl-C.",
+        epilog="Try: mookao-bot bot.py --register Gosia --against greedy --games 10",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("bot", help="file.py:name or package.module:name, a function or class (default name: play)")
+    add("--url", help=f"the server (default: MOOKAO_URL, or {DEFAULT_URL})")
+    who = parser.add_mutually_exclusive_group().add_argument
+    who("--token", help="the player's token (default: MOOKAO_TOKEN, which other users can't see)")
+    who("--register", metavar="NAME", help="play as a new player, and print its token")
+    add("--threads", type=_count(MAX_THREADS), default=1, metavar="N", help="decisions at once (default: 1)")
+    add("--strict", action="store_true", help="stop at the first exception or illegal move")
+    add("--managed", action="store_true", help="play for your managed players too")
+    add("--games", type=_count(10**9), metavar="N", help="stop when N games have ended")
+    add("--quiet", action="store_true", help="log only what goes wrong")
+    add("--version", action="version", version=f"mookao-bot {__version__}")
+    finding = parser.add_argument_group("finding games")
+    how = finding.add_mutually_exclusive_group().add_argument
+    how("--against", action="append", metavar="BOT", help="start games with this house bot; may be repeated")
+    how("--matchmaking", action="store_true", help="join rated games with other players")
+    how("--join", metavar="GAME_ID", help="take an open seat in this game, and stop at its end")
+    add = finding.add_argument
+    add("--ruleset", help="for --against and --matchmaking (default: mookao)")
+    add("--parallel", type=_count(2000), metavar="N", help="for the same: games at once (default: 1)")
+    add("--table-size", type=_count(32), metavar="N", help="for --matchmaking (default: 2)")
+    add("--join-code", metavar="CODE", help="for --join, if the game has one")
+    return parser
+
+
+def _read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    args = parser.parse_args(argv)
+    if args.register is None and not (args.token or os.environ.get("MOOKAO_TOKEN", "")).strip():
+        parser.error("give --token or set MOOKAO_TOKEN; or make a new player with --register NAME")
+    if (args.ruleset or args.parallel) and not (args.against or args.matchmaking):
+        parser.error("--ruleset and --parallel need --against or --matchmaking")
+    if args.table_size and not args.matchmaking:
+        parser.error("--table-size needs --matchmaking")
+    if args.join_code and not args.join:
+        parser.error("--join-code needs --join")
+    if args.join and args.games:
+        parser.error("--join plays one game, so it takes no --games")
+    return args
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _read_arguments(argv)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _run(args)
+    except KeyboardInterrupt:
+        return 0
+    except (NoSuchBot, MookaoError) as error:
+        print(f"mookao-bot: {error}", file=sys.stderr)
+        return 1
+
+
+def _run(args: argparse.Namespace) -> int:
+    bot = load_bot(args.bot)
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    log.setLevel(logging.WARNING if args.quiet else logging.INFO)
+    try:
+        # A short allowance: while a new game is being asked for, no move is made.
+        client = Client(args.url, "" if args.register is not None else args.token or None, retry_seconds=5)
+    except ValueError as error:
+        raise MookaoError(error) from None
+    if args.register is not None:
+        client = Client.register(client.url, args.register, retry_seconds=client.retry_seconds)
+        print(f"Registered. To be this player again, set MOOKAO_TOKEN={client.token}", flush=True)
+    log.info("Playing at %s. Ctrl-C stops.", client.url)
+    tally, joined = Counter[str](), set[str]()
+
+    def on_finished(hand: Hand) -> None:
+        joined.discard(hand["game_id"])
+        places = hand["result"]["places"] if hand["result"] else []
+        outcome = f"place {places[hand['seat']]} of {len(places)}" if places else printable(hand["status"])
+        log.info("Game %s: %s", hand["game_id"], outcome)
+        tally.update(played=bool(places), won=bool(places) and places[hand["seat"]] == 1)
+
+    try:
+        client.run_bot(
+            bot,
+            threads=args.threads,
+            strict=args.strict,
+            managed=args.managed,
+            on_finished=on_finished,
+            new_game=_game_finder(client, args, joined),
+            parallel=args.parallel or 1,
+            games=1 if args.join else args.games,
+        )
+    finally:
+        _leave_waiting_games(client, joined)
+    print(f"Won {tally['won']} of {tally['played']}.")
+    return 0
+
+
+def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> NewGame | None:
+    ruleset = args.ruleset or "mookao"
+
+    def join() -> Hand:
+        hand = client.join_game(args.join, join_code=args.join_code)
+        if hand["status"] not in ("waiting", "playing"):
+            raise MookaoError(f"Game {hand['game_id']} is over.")
+        return hand
+
+    if args.against:
+        seats = ["me", *(f"bot:{name.removeprefix('bot:')}" for name in args.against)]
+        return lambda: client.create_game(ruleset, seats)
+    return join if args.join else None
+
+
+def _leave_waiting_games(client: Client, joined: set[str]) -> None:
+    """Or the next to come would be matched with a bot that is gone."""
+    for game_id in joined:
+        with suppress(MookaoError):
+            client._with(retry_seconds=0, timeout=2).leave_game(game_id)

@@ -1,0 +1,1 @@
+"""The client's methods: one for each route, named after its operationId."""

@@ -1,0 +1,32 @@
+"""What a server offers, and how it is."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from mookao_sdk.routes.base import Routes, segment
+from mookao_sdk.types import Bot, Health, Ruleset
+
+
+class CatalogueRoutes(Routes):
+    def list_rulesets(self) -> Iterator[Ruleset]:
+        return self._items("/v1/rulesets")
+
+    def get_ruleset(self, name: str) -> Ruleset:
+        """A game's options, presets and cards."""
+        return cast(Ruleset, self._request("GET", f"/v1/rulesets/{segment(name)}"))
+
+    def list_bots(self) -> Iterator[Bot]:
+        """The house bots."""
+        return self._items("/v1/bots")
+
+    def get_health(self) -> Health:
+        """Asks once, with no retry."""
+        return cast(Health, self._with(retry_seconds=0)._request("GET", "/healthz"))
+
+    def get_readiness(self) -> Health:
+        """Asks once, with no retry. Raises ServerError if the server can't reach Redis."""
+        return cast(Health, self._with(retry_seconds=0)._request("GET", "/readyz"))
+
+    def get_metrics(self) -> str:
+        """In Prometheus's text format."""
+        return cast(str, self._request("GET", "/metrics", headers={"Accept": "text/plain"}))

@@ -1,0 +1,80 @@
+"""Games and their seats."""
+
+from collections.abc import Iterator, Sequence
+from typing import Unpack, cast, overload
+
+from mookao_sdk.routes.base import Routes, segment
+from mookao_sdk.types import Game, GameSettings, Hand, Record
+
+
+class GameRoutes(Routes):
+    def create_game(
+        self,
+        ruleset: str,
+        seats: Sequence[str],
+        *,
+        idempotency_key: str | None = None,
+        **settings: Unpack[GameSettings],
+    ) -> Game:
+        """A seat is "me", "open" or "bot:<name>". The game starts when no seat is open."""
+        new = {"ruleset": ruleset, "seats": seats, **settings}
+        return cast(Game, self._create("/v1/games", new, idempotency_key))
+
+    def list_games(
+        self,
+        *,
+        status: str | None = None,
+        ruleset: str | None = None,
+        mine: bool = False,
+        page_size: int | None = None,
+    ) -> Iterator[Game]:
+        """Listed games; or with `mine`, the caller's own."""
+        return self._items("/v1/games", status=status, ruleset=ruleset, mine=mine, limit=page_size)
+
+    def get_game(self, game_id: str) -> Game:
+        return cast(Game, self._request("GET", game_path(game_id)))
+
+    def abort_game(self, game_id: str) -> None:
+        self._request("DELETE", game_path(game_id))
+
+    def get_record(self, game_id: str) -> Record:
+        """Everything about a game that is over, with every card shown."""
+        return cast(Record, self._request("GET", f"{game_path(game_id)}/record"))
+
+    @overload
+    def join_game(self, game_id: str, *, join_code: str | None = None, moo_ms: int | None = None) -> Hand: ...
+
+    @overload
+    def join_game(self, game_id: str, *, bot: str, idempotency_key: str | None = None) -> Game: ...
+
+    def join_game(
+        self,
+        game_id: str,
+        *,
+        join_code: str | None = None,
+        moo_ms: int | None = None,
+        bot: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Hand | Game:
+        """Takes the first open seat. With `bot`, the game's creator gives it to that house bot."""
+        new = {"join_code": join_code, "moo_ms": moo_ms, "bot": bot}
+        return cast(Hand | Game, self._create(f"{game_path(game_id)}/seats", new, idempotency_key))
+
+    def leave_game(self, game_id: str, seat: int | str = "me") -> None:
+        """Before the start."""
+        if seat == "me":  # sent twice, "me" could free two seats
+            seat = self.get_hand(game_id)["seat"]
+        self._request("DELETE", f"{game_path(game_id)}/seats/{segment(seat)}", done_if=(403,))
+
+    def get_hand(self, game_id: str, seat: int | str = "me", *, wait: float = 0) -> Hand:
+        """Waits up to `wait` seconds (25 at most) for the seat's turn, or the game's end."""
+        path = f"{game_path(game_id)}/hands/{segment(seat)}"
+        return cast(Hand, self._request("GET", path, query={"wait": wait or None}, wait=wait))
+
+    def rematch(self, game_id: str, *, moo_ms: int | None = None) -> Hand:
+        """Takes the same seat in the next game, which starts once every player has asked for it."""
+        return cast(Hand, self._create(f"{game_path(game_id)}/rematch", {"moo_ms": moo_ms}))
+
+
+def game_path(game_id: str) -> str:
+    return f"/v1/games/{segment(game_id)}"

@@ -1,0 +1,1 @@
+"""One loop that plays every turn in every game."""

@@ -1,0 +1,217 @@
+"""The loop round /v1/turns.
+
+Every answer that counts comes from one request at a time, so no turn is seen out of order. While the bot is
+thinking in other threads, a second request waits for news, and only ever wakes the loop.
+"""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from mookao_sdk.bots import BotCode
+from mookao_sdk.errors import MookaoError, ServerError
+from mookao_sdk.one_game import WAIT_SECONDS
+from mookao_sdk.retries import LONGEST_PAUSE, Backoff, log, may_pass
+from mookao_sdk.runner.schedule import Schedule
+from mookao_sdk.runner.seats import Faults, Job, Seat
+from mookao_sdk.runner.thinkers import Thinkers
+from mookao_sdk.types import BatchMove, Hand, Turns
+
+if TYPE_CHECKING:
+    from mookao_sdk.client import Client
+
+MAX_THREADS = 256
+_BATCH = 64
+_MOST_MOVES = 128
+_TICK_SECONDS = 0.1  # how soon `stop` is noticed
+
+
+class Runner:
+    def __init__(
+        self,
+        client: "Client",
+        code: BotCode,
+        schedule: Schedule,
+        *,
+        events: str,
+        threads: int,
+        strict: bool,
+        managed: bool,
+        on_finished: Callable[[Hand], object] | None,
+        stop: threading.Event | None,
+    ) -> None:
+        self._client, self._code, self._schedule = client._with(retry_seconds=0), code, schedule
+        self._events, self._managed, self._on_finished, self._stop = events, managed, on_finished, stop
+        self._faults, self._backoff = Faults(strict), Backoff()
+        self._wake = threading.Event()
+        self._thinkers = Thinkers(threads, self._wake)
+        self._most_in_hand = _BATCH + threads - 1
+        self._seats: dict[tuple[str, int], Seat] = {}
+        self._in_hand: set[str] = set()  # tokens of turns that are taken up and not yet answered
+        self._left_to_clock: dict[Seat, str] = {}
+        self._jobs = 0
+        self._outbox: list[Job] = []
+        self._ending: Counter[str] = Counter()  # by game, the seats still to be told of its end
+        self._cursor: str | None = None
+        self._is_listening = False
+
+    def run(self) -> None:
+        try:
+            while not self._should_stop():
+                self._round()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            self._thinkers.close()
+            self._send_last_moves()
+
+    def _should_stop(self) -> bool:
+        return self._schedule.is_done or (self._stop is not None and self._stop.is_set())
+
+    def _round(self) -> None:
+        if self._cursor:  # or a game could end unheard
+            self._schedule.start_games()
+        sent = self._outbox[:_MOST_MOVES]
+        limit = max(1, min(_BATCH, self._room()))
+        # A request that waits can't be called back, so it waits only if nothing else can need this thread.
+        may_wait = self._cursor and not self._jobs and self._stop is None and len(sent) == len(self._outbox)
+        wait = min(WAIT_SECONDS, self._schedule.seconds_to_next_start()) if may_wait else 0
+        self._wake.clear()
+        try:
+            answer = self._client.take_turns(
+                _batch(sent),
+                thinking=self._thinking(),
+                wait=wait,
+                limit=limit,
+                events=self._events,
+                finished_after=self._cursor or "now",
+                managed=self._managed,
+            )
+        except MookaoError as error:
+            if not (isinstance(error, ServerError) or may_pass(error, self._cursor is not None)):
+                raise
+            (self._stop or threading.Event()).wait(self._backoff.pause_after(error))
+            return
+        self._backoff.succeeded()
+        del self._outbox[: len(sent)]
+        self._read(answer, sent)
+        self._thinkers.think()
+        has_more = limit in (len(answer["turns"]), len(answer["finished"])) and self._room() > 0
+        if not (wait or has_more or self._outbox or self._thinkers.done) and (self._jobs or self._stop):
+            self._sleep()
+        while self._thinkers.done:
+            self._settle(self._thinkers.done.popleft())
+
+    def _room(self) -> int:
+        return self._most_in_hand - len(self._in_hand)
+
+    def _thinking(self) -> list[str]:
+        return [*self._in_hand, *self._left_to_clock.values()]
+
+    def _read(self, answer: Turns, sent: list[Job]) -> None:
+        for job, result in zip(sent, answer["results"], strict=True):
+            job.result = result
+            if result.get("code") == "stale_turn_token":
+                log.warning("Game %s, seat %d: the move came too late.", job.seat.game_id, job.seat.number)
+        self._cursor, now = answer["finished_cursor"], time.monotonic()
+        for hand in answer["turns"][: max(0, self._room())]:  # the rest will be offered again
+            self._take_up(Job(self._seat_of(hand), hand, now))
+        for hand in answer["finished"]:
+            self._ending[hand["game_id"]] += 1
+            self._queue(Job(self._seat_of(hand), hand, now))
+
+    def _seat_of(self, hand: Hand) -> Seat:
+        key = hand["game_id"], hand["seat"]
+        return self._seats.get(key) or self._seats.setdefault(key, Seat(self._code, *key))
+
+    def _take_up(self, job: Job) -> None:
+        assert job.token
+        seat, last = job.seat, job.seat.last
+        if last and last.token == job.token and last.result is None and last.move is not None:
+            return  # its move is in the outbox
+        # If the version has moved on, a call, catch or resignation came first, and the bot is asked again.
+        if last and last.token == job.token and last.version == job.version and last.has_failed():
+            seat.last, job.move = job, self._faults.fall_back(last, job)
+            if job.move:
+                self._outbox.append(job)
+            else:
+                self._left_to_clock[seat] = job.token
+            return
+        self._in_hand.add(job.token)
+        self._queue(job)
+
+    def _queue(self, job: Job) -> None:
+        self._jobs += 1
+        job.seat.jobs.append(job)
+        if len(job.seat.jobs) == 1:
+            self._thinkers.add(job)
+
+    def _settle(self, job: Job) -> None:
+        seat = job.seat
+        self._jobs -= 1
+        seat.jobs.popleft()
+        if seat.jobs:
+            self._thinkers.add(seat.jobs[0])
+        if job.error:
+            self._faults.raised(job, job.error)
+        if job.token is None:
+            self._end(job)
+            return
+        seat.last = job
+        self._in_hand.discard(job.token)
+        if job.move is not None:
+            self._outbox.append(job)
+
+    def _end(self, job: Job) -> None:
+        seat = job.seat
+        self._seats.pop((seat.game_id, seat.number), None)
+        self._left_to_clock.pop(seat, None)
+        seat.last = None
+        if self._on_finished:
+            try:
+                self._on_finished(job.hand)
+            except Exception as error:
+                self._faults.raised(job, error)
+        self._ending[seat.game_id] -= 1
+        if not self._ending[seat.game_id]:
+            del self._ending[seat.game_id]
+            self._schedule.ended(seat.game_id)
+
+    def _sleep(self) -> None:
+        """Until a decision is ready, the server has news, or it is time to start a game or stop."""
+        if not self._is_listening and self._room() > 0:
+            self._is_listening = True
+            asked = (self._thinking(), self._cursor)
+            threading.Thread(target=self._listen, args=asked, name="mookao-listener", daemon=True).start()
+        while not self._wake.wait(_TICK_SECONDS):
+            if self._should_stop() or not self._schedule.seconds_to_next_start():
+                return
+
+    def _listen(self, thinking: list[str], cursor: str) -> None:
+        try:
+            self._client.take_turns(
+                thinking=thinking, wait=WAIT_SECONDS, limit=1, finished_after=cursor, managed=self._managed
+            )
+        except MookaoError:
+            time.sleep(_TICK_SECONDS * 5)  # if it lasts, the loop's own request meets it too
+        finally:
+            self._is_listening = False
+            self._wake.set()
+
+    def _send_last_moves(self) -> None:
+        decided = self._outbox + [job for job in list(self._thinkers.done) if job.move is not None]
+        if decided:
+            with suppress(MookaoError, KeyboardInterrupt):
+                hasty = self._client._with(retry_seconds=0, timeout=LONGEST_PAUSE)
+                hasty.take_turns(_batch(decided[:_MOST_MOVES]), limit=1, managed=self._managed)
+
+
+def _batch(jobs: list[Job]) -> list[BatchMove]:
+    return [
+        {"game_id": job.seat.game_id, "turn_token": job.token, "move": job.move}
+        for job in jobs
+        if job.move is not None
+    ]

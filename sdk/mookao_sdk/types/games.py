@@ -1,0 +1,179 @@
+"""Games, and what is seen of them."""
+
+from typing import Any, NotRequired, Required, TypedDict
+
+
+class Move(TypedDict, total=False):
+    type: Required[str]  # play, draw, pass, call, catch or resign
+    cards: list[str]  # bottom first
+    call: bool
+    demand: str
+    moo: bool
+    target: int
+
+
+class Result(TypedDict):
+    places: list[int]  # by seat; 1 is the winner
+    exits: list[str | None]
+    reason: str
+
+
+class Pending(TypedDict, total=False):
+    type: Required[str]
+    count: int
+    value: str
+    by: int
+
+
+class Table(TypedDict):
+    top: str
+    discards: list[str]  # under the top, oldest first, since the last reshuffle
+    draw_pile_size: int
+    hand_sizes: list[int]
+    active: list[bool]
+    waits: list[int]
+    to_move: int | None
+    has_drawn: bool
+    deadline: str | None
+    catchable: int | None
+    pending: Pending | None
+
+
+# `with` can't be written in a class.
+_With = TypedDict("_With", {"with": int}, total=False)
+
+
+class Event(_With, total=False):
+    seq: Required[int]
+    type: Required[str]
+    at: Required[str]
+    number: int
+    seat: int
+    name: str | None
+    player_id: str | None
+    bot: str | None
+    top: str
+    discards: list[str]
+    draw_pile_size: int
+    deadline: str
+    pending: Pending | None
+    waits: list[int]
+    catchable: int | None
+    has_drawn: bool
+    cards: list[str]
+    demand: str | None
+    effect: str | None
+    target: int | None
+    count: int
+    reason: str
+    by: int
+    place: int
+    cheered: bool
+    result: Result | None
+    table: Table | None
+
+
+class _OfAGame(TypedDict):
+    ruleset: str
+    rules: dict[str, Any]
+    status: str  # waiting, playing, finished or aborted
+    result: Result | None
+    tournament_id: str | None
+    metadata: dict[str, str]
+
+
+class Hand(_OfAGame):
+    """One seat's whole view, and all that a bot is given."""
+
+    game_id: str
+    version: int
+    seat: int
+    player_id: str | None
+    cards: list[str]
+    drawn: str | None
+    table: Table | None  # None until the game starts
+    turn_token: str | None  # None unless it is this seat's turn
+    seconds_left: float | None
+    legal_moves: list[Move]
+    events: NotRequired[list[Event]]
+
+
+class Seat(TypedDict):
+    seat: int
+    name: str | None
+    player_id: str | None
+    bot: str | None
+
+
+class _SetUp(_OfAGame):
+    commitment: str | None
+    fixed_deal: bool
+    rated: bool
+    turn_seconds: float
+    max_timeouts: int
+    first_seat: int | None
+    created_at: str
+
+
+class Game(_SetUp):
+    id: str
+    seats: list[Seat]
+    version: int
+    table: Table | None
+    creator_id: str | None
+    pace_ms: int
+    listed: bool
+    needs_join_code: bool
+    started_at: str | None
+    ended_at: str | None
+    expires_at: str | None
+    next_game_id: str | None
+    digest: str | None
+
+
+class Setup(TypedDict, total=False):
+    hands: Required[list[list[str]]]
+    top: Required[str]
+    draw_pile: list[str] | None
+    discards: list[str] | None
+    rest: str | None
+
+
+class GameSettings(TypedDict, total=False):
+    """The optional arguments of `create_game`."""
+
+    rules: dict[str, Any] | None
+    turn_seconds: float | None
+    max_timeouts: int | None
+    pace_ms: int | None
+    listed: bool | None
+    join_code: str | None
+    metadata: dict[str, str] | None
+    first_seat: int | None
+    moo_ms: int | None
+    seed: str | None
+    setup: Setup | None
+
+
+class LoggedMove(TypedDict):
+    number: int
+    seat: int
+    move: Move
+    auto: str | None
+    at: str
+
+
+class RecordSeat(Seat):
+    moo_ms: int
+
+
+class Record(_SetUp):
+    format: str
+    format_version: int
+    game_id: str
+    seats: list[RecordSeat]
+    seed: str
+    setup: dict[str, Any] | None
+    moves: list[LoggedMove]
+    events: list[Event]
+    digest: str

@@ -17,12 +17,14 @@ export async function* followGame(id, playerId) {
     if (wait && !events.length) continue;
     after = events.at(-1)?.seq ?? after;
     // While it is being played, a Hand has all of a Game that changes.
-    if (wait && hand?.status !== "playing") game = await get(path);
+    if (after > game.version && !(hand && game.status === "playing")) game = await get(path);
     const isSeated = playerId && game.seats.some((seat) => seat.player_id === playerId);
     hand = isSeated ? await get(`${path}/hands/me`) : null;
-    if (hand) game = { ...game, status: hand.status, version: hand.version, table: hand.table, result: hand.result };
-    const isLast = isOver(game) && after >= game.version;
+    if (hand && game.status === "playing") {
+      const { status, version, table, result } = hand;
+      game = { ...game, status, version, table, result };
+    }
     yield { game, hand, events };
-    if (isLast) return;
+    if (isOver(game) && after >= game.version) return;
   }
 }

@@ -3,8 +3,10 @@
 import { currentToken } from "./session.js";
 
 const PATIENCE_MS = 35_000; // the longest long poll, and some
+const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 2000;
 const SERVER_AWAY = [502, 503, 504];
+const WORTH_READING_AGAIN = [...SERVER_AWAY, 429, 500];
 
 /** A refusal: an RFC 9457 problem document, with `status`, `code`, `detail` and perhaps `reason`. */
 export class Problem extends Error {
@@ -45,7 +47,8 @@ async function attempt(url, options) {
   try {
     const response = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
     checkClock(response);
-    return SERVER_AWAY.includes(response.status) ? null : { response, content: await response.blob() };
+    if ((options.method === "GET" ? WORTH_READING_AGAIN : SERVER_AWAY).includes(response.status)) return null;
+    return { response, content: await response.arrayBuffer() };
   } catch {
     return null;
   }
@@ -58,19 +61,20 @@ async function attempt(url, options) {
 async function request(method, path, query = {}, body = undefined) {
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null)).toString();
   const options = prepare(method, body);
-  for (let backoff = 250; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
+  for (let backoff = FIRST_BACKOFF_MS; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
     const answer = await attempt(`/v1${path}${search && "?"}${search}`, options);
-    connection.dispatchEvent(new Event(answer ? "back" : "lost"));
+    if (answer || backoff > FIRST_BACKOFF_MS) connection.dispatchEvent(new Event(answer ? "back" : "lost"));
     if (answer) return read(answer);
     await sleep(backoff * (0.5 + Math.random()));
   }
 }
 
-async function read({ response, content }) {
-  const isJson = response.headers.get("Content-Type")?.includes("json") && content.size > 0;
-  const document = isJson ? JSON.parse(await content.text()) : null;
+/** JSON, or else the file as a Blob. */
+function read({ response, content }) {
+  const isJson = response.headers.get("Content-Type")?.includes("json") && content.byteLength > 0;
+  const document = isJson ? JSON.parse(new TextDecoder().decode(content)) : null;
   if (!response.ok) throw new Problem({ detail: response.statusText, ...document, status: response.status });
-  return document ?? content;
+  return document ?? new Blob([content]);
 }
 
 export const get = (path, query) => request("GET", path, query);

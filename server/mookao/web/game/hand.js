@@ -5,7 +5,7 @@ import { without } from "../client/notation.js";
 import { t } from "../text/i18n.js";
 import { h, redraw, spoken } from "../ui/dom.js";
 
-const MANY = 8;
+const MANY = 9;
 const A_HEAP = 15;
 
 export class HandView {

@@ -1,6 +1,7 @@
 // Before the start: who sits where, the invitation, and a seat for the visitor.
 
 import { cow } from "../art/cow.js";
+import { qrCode } from "../art/qr.js";
 import { post, remove } from "../client/http.js";
 import { goTo, linkToShare } from "../client/links.js";
 import { signIn } from "../client/player.js";
@@ -28,7 +29,7 @@ function joinForm(game, me) {
 
 function invitation(game) {
   const link = linkToShare({ game: game.id }, { code: fragment.get("code") });
-  return [h("p", {}, t("lobby.send_link")), linkToCopy(t("lobby.link"), link)];
+  return [h("p", {}, t("lobby.send_link")), linkToCopy(t("lobby.link"), link), qrCode(link)];
 }
 
 function hostButtons(game, hand, me) {

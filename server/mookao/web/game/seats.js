@@ -22,8 +22,12 @@ export const medal = (place) => h("span", { class: `medal place-${place}` }, spo
 
 /** Evenly spaced points on a rounded outline, from -1 to 1, clockwise from the bottom. */
 function ring(count) {
-  const round = (value) => Math.sign(value) * Math.abs(value) ** (count > CROWD ? 0.4 : 0.75);
-  const points = range(721).map((step) => [round(-Math.sin((step * Math.PI) / 360)), round(Math.cos((step * Math.PI) / 360))]);
+  const squareness = count > CROWD ? 6 : 2.6;
+  const points = range(721).map((step) => {
+    const [x, y] = [-Math.sin((step * Math.PI) / 360), Math.cos((step * Math.PI) / 360)];
+    const radius = (Math.abs(x) ** squareness + Math.abs(y) ** squareness) ** (-1 / squareness);
+    return [x * radius, y * radius];
+  });
   const walked = [0];
   for (const [step, [x, y]] of points.slice(1).entries()) {
     walked.push(walked[step] + Math.hypot((x - points[step][0]) * WIDTH_TO_HEIGHT, y - points[step][1]));

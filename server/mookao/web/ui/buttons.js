@@ -4,6 +4,9 @@ import { icon } from "../art/icons.js";
 import { h } from "./dom.js";
 import { clearNotice, complain } from "./notices.js";
 
+const DOUBLE_TAP_MS = 350;
+const DOUBLE_TAP_PIXELS = 16;
+
 /** Runs `work` for an element unless it is still running, and shows any refusal. */
 export async function once(element, work) {
   if (element.hasAttribute("aria-busy")) return;
@@ -57,6 +60,13 @@ export function ignoreRepeats() {
     event.preventDefault();
     event.stopPropagation();
   };
-  addEventListener("click", swallow((event) => event.detail > 1), true);
+  // Not every phone counts taps.
+  let [tap, lastTap] = [null, null];
+  const noteTap = (event) => ([lastTap, tap] = [tap, event.pointerType === "touch" ? event : null]);
+  const isDoubleTap = () =>
+    tap && lastTap && tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS
+    && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PIXELS;
+  addEventListener("pointerdown", noteTap, true);
+  addEventListener("click", swallow((event) => event.detail > 1 || (event.detail === 1 && isDoubleTap())), true);
   addEventListener("keydown", swallow((event) => event.repeat && event.key === "Enter"), true);
 }

@@ -1,0 +1,96 @@
+// The form that creates a tournament.
+
+import { post } from "../client/http.js";
+import { goTo } from "../client/links.js";
+import { signIn } from "../client/player.js";
+import { t } from "../text/i18n.js";
+import { form, submitButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { checkbox, field, nameInput, numberInput, playerNameField, select, turnTimeField } from "../ui/fields.js";
+import { gamePicker, rulesForm } from "../ui/rules-form.js";
+
+const FORMATS = ["balanced", "swiss", "knockout"];
+const NUMBERS = ["table_size", "rounds", "advance", "games_per_table", "parallel_games", "turn_seconds"];
+
+export function newTournamentForm(rulesets, me) {
+  const rulesPlace = h("div");
+  const aboutFormat = h("small", { class: "wide" });
+  let rules = null;
+
+  async function create() {
+    const fields = element.elements;
+    const given = NUMBERS.filter((name) => !fields[name].disabled && fields[name].value !== "");
+    await signIn(fields.name.value.trim());
+    const tournament = await post("/tournaments", {
+      ...Object.fromEntries(given.map((name) => [name, Number(fields[name].value)])),
+      name: fields.title.value.trim(),
+      ruleset: fields.ruleset.value,
+      format: fields.format.value,
+      rules: rules.read(),
+      entry: fields.open.checked ? "open" : "invite",
+      auto_advance: !fields.pauses.checked,
+      listed: fields.listed.checked,
+      rated: fields.rated.checked,
+    });
+    await goTo({ tournament: tournament.id });
+  }
+
+  function chooseGame() {
+    const { ruleset: chosen, table_size: size } = element.elements;
+    const ruleset = rulesets.find(({ name }) => name === chosen.value);
+    Object.assign(size, { min: ruleset.min_seats, max: ruleset.max_seats });
+    rules = rulesForm(ruleset);
+    fill(rulesPlace, rules.element);
+  }
+
+  function chooseFormat() {
+    const { format, rounds, advance } = element.elements;
+    rounds.disabled = format.value === "knockout";
+    advance.disabled = !rounds.disabled;
+    fill(aboutFormat, t(`format_about.${format.value}`));
+  }
+
+  const count = (name, value) => {
+    const input = numberInput(name, value, 1);
+    if (value === null) input.placeholder = t("automatic");
+    return field(t(`setting.${name}`), input);
+  };
+  const element = form(
+    { class: "panel" },
+    create,
+    h("h2", {}, t("tournaments.new")),
+    field(t("tournaments.name"), nameInput(null, { name: "title", placeholder: t("tournaments.name_example") })),
+    playerNameField(me),
+    gamePicker(rulesets, rulesets[0].name),
+    h(
+      "div",
+      { class: "fields" },
+      field(t("setting.format"), select({ name: "format" }, FORMATS.map((name) => [name, t(`format.${name}`)]))),
+      count("table_size", 4),
+      count("rounds", 3),
+      count("advance", 1),
+      aboutFormat,
+      checkbox(t("setting.open"), { name: "open" }),
+    ),
+    h(
+      "details",
+      {},
+      h("summary", {}, t("home.settings")),
+      h(
+        "div",
+        { class: "fields" },
+        count("games_per_table", null),
+        count("parallel_games", 1),
+        turnTimeField(60),
+        ["pauses", "listed", "rated"].map((name) => checkbox(t(`setting.${name}`), { name })),
+      ),
+      h("hr"),
+      rulesPlace,
+    ),
+    submitButton("cup", t("tournaments.create"), "primary big"),
+  );
+  element.addEventListener("change", ({ target }) => ({ ruleset: chooseGame, format: chooseFormat })[target.name]?.());
+  chooseGame();
+  chooseFormat();
+  return element;
+}

@@ -1,0 +1,55 @@
+// Standings, with each score's 95% interval drawn, so that nobody reads luck as skill.
+
+import { botTag, medal } from "../game/seats.js";
+import { decimal, phrase, t } from "../text/i18n.js";
+import { h, spoken } from "../ui/dom.js";
+
+const percent = (share) => `${decimal(share * 100)}%`;
+
+/** A bar from `low` to `high` with a dot at `value`, all from 0 to 1. */
+export const intervalBar = (low, value, high, words) =>
+  h("span", { class: "interval", role: "img", "aria-label": words, title: words, "--low": low, "--value": value, "--high": high });
+
+export const entrantName = (entrant) => entrant?.name ?? t("seat.erased");
+
+export const nameCell = (row, ...more) =>
+  h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), h("bdi", { title: entrantName(row) }, entrantName(row)), more));
+
+export const rankCell = (rank) => h("td", { class: "rank" }, rank === null ? "–" : rank <= 3 ? medal(rank) : rank);
+
+/** `columns` is a list of `[class, heading]`. */
+export function rankingTable(title, columns, rows) {
+  const headings = [["rank", ["#", spoken(t("place"))]], ["name", t("standings.name")], ...columns];
+  return h(
+    "table",
+    { class: "ranking", "aria-label": title },
+    h("thead", {}, h("tr", {}, headings.map(([kind, text]) => h("th", { scope: "col", class: kind }, text)))),
+    h("tbody", {}, rows),
+  );
+}
+
+function row(standing, myEntrantId) {
+  const { rank, score, interval, games, wins, status } = standing;
+  const [low, high] = interval ?? [0, 1];
+  const wayOut = phrase(`entrant_status.${status}`);
+  return h(
+    "tr",
+    { class: standing.entrant_id === myEntrantId ? "mine" : null },
+    rankCell(score === null ? null : rank),
+    nameCell(standing, wayOut && h("small", {}, wayOut)),
+    h("td", { class: "number extra" }, games),
+    h("td", { class: "number extra" }, wins),
+    h("td", { class: "number score" }, score === null ? "–" : percent(score)),
+    h("td", { class: "bar" }, score !== null && intervalBar(low, score, high, `${percent(low)} – ${percent(high)}`)),
+  );
+}
+
+export function standingsTable(standings, myEntrantId) {
+  const columns = [
+    ["number extra", t("standings.games")],
+    ["number extra", t("standings.wins")],
+    ["number score", t("standings.score")],
+    ["bar", t("standings.interval")],
+  ];
+  return rankingTable(t("standings.title"), columns, standings.map((standing) => row(standing, myEntrantId)));
+}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
+from urllib.parse import urlsplit
 
 _YES, _NO = ("1", "on", "true", "yes", "open"), ("0", "off", "false", "no", "closed")
 
@@ -63,9 +64,21 @@ def read_config(environ: Mapping[str, str] = os.environ) -> Config:
     config = Config(**values)
     if not re.fullmatch(r"[\w.:-]{1,64}", config.redis_prefix, re.ASCII):
         raise BadSetting("MOOKAO_REDIS_PREFIX must be at most 64 letters, digits and the marks _ . : -")
-    if config.redis_url and not config.redis_url.startswith(("redis://", "rediss://", "unix://")):
-        raise BadSetting("The Redis URL must start with redis://, rediss:// or unix://.")
+    if config.redis_url:
+        _check_redis_url(config.redis_url)
     return config
+
+
+def _check_redis_url(url: str) -> None:
+    """The message never quotes it: it may hold a password."""
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise BadSetting("The Redis URL must start with redis://, rediss:// or unix://.")
+    try:
+        _ = urlsplit(url).port
+    except ValueError:
+        raise BadSetting(
+            "The Redis URL has a bad host or port. Percent-encode marks in its password."
+        ) from None
 
 
 def _read(name: str, text: str, kind: Any, bounds: tuple[float, float]) -> Any:

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import marshmallow as ma
 import msgspec
 from flask import Request
+from gunicorn.http.errors import ParseException
 from webargs.flaskparser import FlaskParser
 
 from mookao.rules.errors import quote
@@ -25,7 +26,7 @@ def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
         length = request.content_length
         try:
             body = b"" if length and length > limit else request.stream.read(limit + 1)
-        except OSError:  # the server's own errors for broken chunks
+        except (OSError, ParseException):
             raise Problem(400, "bad_request", "The body was cut short, or is wrongly framed.") from None
         if max(length or 0, len(body)) > limit:
             raise Problem(413, "body_too_large", f"The body may be at most {limit // 1024} KB.")

@@ -135,8 +135,9 @@ class _Worker(GeventWorker):
             self.app.backend.bell.close()
         gevent.sleep(0.3)
         for client in list(self._clients):
-            with suppress(OSError):
-                client.shutdown(socket.SHUT_RD)  # an idle connection then ends; an answer can still go out
+            # Through a copy, as gevent would take this for closing. An answer can still go out.
+            with suppress(OSError), client.dup() as copy:
+                copy.shutdown(socket.SHUT_RD)
 
 
 def _refuse(client: socket.socket, status: int, code: str, detail: str) -> None:

@@ -1,0 +1,64 @@
+import json
+import re
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+from openapi_spec_validator import validate
+
+from tests.support.spec import operations, spec
+
+COMMITTED = Path(__file__).parents[2] / "openapi" / "openapi.json"
+
+
+def test_the_committed_spec_is_the_one_served(server):
+    assert json.loads(COMMITTED.read_text()) == server.anybody.get("/openapi.json"), (
+        "Run: ./run openapi > openapi/openapi.json"
+    )
+
+
+def test_the_spec_is_valid_openapi():
+    validate(spec())
+    assert spec()["openapi"] == "3.1.0"
+
+
+def test_every_operation_has_a_name_a_summary_its_security_and_its_errors():
+    names = [operation["operationId"] for *_, operation in operations()]
+    assert len(set(names)) == len(names)
+    for _, path, operation in operations():
+        assert re.fullmatch(r"[a-z][A-Za-z]+", operation["operationId"])
+        assert operation["summary"]
+        if path.startswith("/v1/"):
+            assert {"bearer": []} in operation["security"]
+            assert {"401", "503"} <= operation["responses"].keys()
+
+
+def test_every_json_request_has_an_example_and_every_example_fits_its_schema():
+    for _, path, operation in operations():
+        request = operation.get("requestBody", {})
+        assert "example" in request.get("content", {}).get("application/json", {"example": None}), path
+        for part in (request, *operation["responses"].values()):
+            for content in part.get("content", {}).values():
+                if "example" in content:
+                    schema = content["schema"] | {"components": spec()["components"]}
+                    Draft202012Validator(schema).validate(content["example"])
+
+
+def test_the_docs_page_loads_nothing_from_elsewhere(server):
+    page = server.anybody.request("GET", "/docs", expect=200)
+    sources = re.findall(r'(?:src|href)="([^"]+)"', page.text)
+    assert len(sources) == 4
+    for source in sources:
+        server.anybody.request("GET", source, expect=200)
+    assert page.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
+
+
+def test_the_catalogue_has_both_games_with_their_options_and_cards(server):
+    mookao, makao = server.anybody.get("/v1/rulesets")["items"]
+    assert (mookao["max_seats"], len(mookao["cards"]), makao["max_seats"], len(makao["cards"])) == (
+        6,
+        80,
+        32,
+        54,
+    )
+    assert makao == server.anybody.get("/v1/rulesets/makao")
+    assert {"random", "greedy"} <= {bot["name"] for bot in server.anybody.get("/v1/bots")["items"]}

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import inspect
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -74,7 +75,10 @@ def load_bot(target: str) -> Bot:
     code = getattr(module, name, None)
     if code is None:
         raise InvalidInput(f"{source} has no {name}. Name a function or class in it, as in {source}:my_bot.")
-    if not callable(getattr(code, "play", None) if isinstance(code, type) else code):
+    play = getattr(code, "play", None) if isinstance(code, type) else code
+    if inspect.iscoroutinefunction(play):
+        raise InvalidInput(f"{target} is async, but a bot must return its move.")
+    if not callable(play):
         raise InvalidInput(f"{target} must be a function that takes a Hand, or a class with a play method.")
     if (events := getattr(code, "events", None)) not in (None, "none", "new", "all"):
         raise InvalidInput(f'The events of {target} must be "none", "new" or "all", not {quote(events)}.')

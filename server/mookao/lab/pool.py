@@ -77,7 +77,10 @@ class _Worker:
             stdout=2,  # a bot's prints must not spoil --json
             pass_fds=shared,
             env=os.environ | {"PYTHONHASHSEED": "0"},  # else a set of cards has another order in each worker
-            start_new_session=True,
+            # A group of its own either way. Only another session can read the terminal without being
+            # stopped, but Linux may then schedule it apart, which undoes `nice`.
+            start_new_session=bool(plan.only_game),
+            process_group=None if plan.only_game else 0,
         )
         stack.callback(self._kill)
         os.close(their_orders)

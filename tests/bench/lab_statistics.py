@@ -1,0 +1,42 @@
+"""The figures in docs/lab.md: what pairing deals saves, and how often `compare` is wrong.
+
+python -m tests.bench.lab_statistics
+"""
+
+from statistics import pvariance
+
+from mookao.lab.plan import Plan
+from mookao.lab.pool import play_deals
+from mookao.lab.reports import Played
+from mookao.lab.tally import mean_score
+from tests.support.sprt import SPREADS, simulate
+
+TABLES = [("greedy", "random"), ("ismcts:16", "greedy"), ("greedy", "random", "random", "random")]
+
+
+def pairing():
+    print("The width of an interval over paired deals, against one over as many separate games")
+    for bots in TABLES:
+        for ruleset, deals in (("mookao", 1500), ("makao", 400)):
+            played = list(play_deals(Plan(bots, ruleset, "1", deals), jobs=1))
+            by_deal = [mean_score(deal, 0) for deal in played]
+            by_game = [mean_score(Played([places], 0), 0) for deal in played for places in deal.places]
+            ratio = (pvariance(by_deal) * len(bots) / pvariance(by_game)) ** 0.5
+            print(f"  {' '.join(bots)}, {ruleset}, {deals} deals: {ratio:.2f}", flush=True)
+
+
+def error_rates():
+    print("Wrong verdicts in 1,000 runs with the default margin, alpha and beta, and deals for each run")
+    for name, spread in SPREADS.items():
+        false_better, equal_deals = simulate(spread, 0.5, 0.02, 0.05, 0.05, runs=1000)
+        true_better, better_deals = simulate(spread, 0.52, 0.02, 0.05, 0.05, runs=1000)
+        print(
+            f"  {name}: equal {false_better:.1%} ({equal_deals:.0f}), "
+            f"a margin ahead {1 - true_better:.1%} ({better_deals:.0f})",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    pairing()
+    error_rates()

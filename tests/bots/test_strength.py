@@ -1,0 +1,14 @@
+import pytest
+
+from tests.support.lab import run_json
+
+
+@pytest.mark.parametrize(("ruleset", "games"), [("mookao", 1500), ("makao", 100)])
+def test_greedy_scores_at_least_seventy_per_cent_against_random(ruleset, games):
+    result = run_json("arena", "greedy", "random", "--ruleset", ruleset, "--games", games, "--seed", 1)
+    assert result["bots"][0]["interval"][0] > 0.7
+
+
+def test_ismcts_beats_greedy_even_with_a_tenth_of_its_effort():
+    result = run_json("arena", "ismcts:70", "greedy", "--ruleset", "makao", "--games", 100, "--seed", 1)
+    assert result["bots"][0]["score"] > 0.55

@@ -1,0 +1,128 @@
+import copy
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from mookao.engine import Game, IllegalMove, InvalidInput, house_move
+from mookao.rules.views import show_events, show_table
+from tests.support.games import hand, lay_out, play, random_game, start
+
+SEEN = ("ruleset", "rules", "seat", "cards", "drawn", "legal_moves", "version")
+
+
+def sight(view):
+    return {field: view[field] for field in SEEN} | {"table": view["table"] | {"deadline": None}}
+
+
+def with_events(referee, seat):
+    return hand(referee, seat) | {"events": show_events(referee.game, referee.events, 1, (seat,), {})}
+
+
+def play_out(game):
+    moves = []
+    while game.to_move is not None:
+        moves.append(house_move("greedy", game.hand()))
+        game.apply(moves[-1])
+    return moves
+
+
+@pytest.mark.parametrize("ruleset", ["mookao", "makao"])
+def test_a_seed_gives_the_deal_that_it_gives_everywhere(ruleset):
+    assert sight(Game(ruleset, 3, seed=7).hand()) == sight(hand(start(ruleset, 3, "7")))
+
+
+def test_without_a_seed_the_deal_follows_the_global_random():
+    random.seed(1)
+    first, second = Game("makao").hand(), Game("makao").hand()
+    random.seed(1)
+    assert Game("makao").hand() == first != second
+
+
+def test_a_game_is_played_to_its_result_in_plain_json():
+    game = Game("makao", 3, setup={"hands": [["7H"], ["2C", "3C"], ["4C"]], "top": "5H"})
+    assert (game.result, game.scores) == (None, None)
+    assert game.legal_moves() == json.loads(json.dumps(game.hand()))["legal_moves"]
+    game.apply({"type": "play", "cards": ["7♥"]})
+    assert (game.to_move, game.legal_moves(), game.scores) == (None, [], [1, 0, 0.5])
+    assert game.result == {"places": [1, 3, 2], "exits": ["went_out", None, None], "reason": "went_out"}
+
+
+@pytest.mark.parametrize("twin_of", [Game.copy, copy.copy, copy.deepcopy])
+def test_a_copy_plays_on_by_itself_with_the_same_cards_to_come(twin_of):
+    game = Game("makao", 3, seed="copy")
+    before, twin = game.hand(), twin_of(game)
+    moves = play_out(twin)
+    assert game.hand() == before
+    assert play_out(game) == moves
+
+
+def test_a_refused_move_changes_nothing():
+    game = Game("makao", seed="refuse")
+    before = game.hand()
+    with pytest.raises(IllegalMove) as refused:
+        game.apply({"type": "draw"}, seat=1 - game.to_move)
+    assert refused.value.reason == "not_your_turn"
+    for move, seat in (("draw", None), ({"type": "draw"}, -1), ({"type": "draw"}, "0")):
+        with pytest.raises(InvalidInput):
+            game.apply(move, seat)
+    assert game.hand() == before
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: Game("uno"), "no ruleset"),
+        (lambda: Game("mookao", 7), "2 to 6 seats"),
+        (lambda: Game.from_hand({"ruleset": "makao"}), "not a whole Hand"),
+        (lambda: house_move("clever", Game("makao").hand()), "no house bot"),
+        (lambda: house_move("greedy", Game("makao", first_seat=0).hand(1)), "not this Hand's turn"),
+    ],
+)
+def test_bad_arguments_are_named(make, words):
+    with pytest.raises(InvalidInput, match=words):
+        make()
+
+
+def test_a_finished_game_has_no_worlds():
+    game = Game("mookao", seed=1)
+    play_out(game)
+    with pytest.raises(InvalidInput, match="finished, not being played"):
+        Game.from_hand(game.hand(0))
+
+
+@pytest.mark.parametrize("number", range(30))
+def test_a_world_agrees_with_its_hand_and_holds_the_whole_deck(number):
+    for step, referee in enumerate(random_game(number)):
+        real, seats = referee.game, len(referee.game.seats)
+        if real.is_over or step > 80:
+            break
+        if step % 4:
+            continue
+        view = with_events(referee, step // 4 % seats)
+        world = Game.from_hand(view, step)
+        assert sight(world.hand(view["seat"])) == sight(view)
+        dealt = world._position
+        cards = b"".join(dealt.hands) + dealt.draw_pile + dealt.pile.translate(real.rules.as_held)
+        assert sorted(cards) == sorted(real.rules.deck)
+        for field in ("places", "exits", "turn_moves"):
+            assert getattr(dealt, field) == getattr(real.position, field)
+        world.apply(world.legal_moves()[0])
+
+
+def test_worlds_deal_each_unseen_card_as_often():
+    view = hand(lay_out("makao", "5H", "6H 7H", "9S", jokers=0))
+    dealt = Counter(Game.from_hand(view, seed).hand(1)["cards"][0] for seed in range(2450))
+    assert len(dealt) == 49
+    assert all(25 < count < 80 for count in dealt.values())
+
+
+def test_a_world_remembers_the_cards_that_were_swapped_away():
+    mine, theirs = "green-2-star blue-0-heart red-2-star red-3-heart", "blue-4-square yellow-3-heart"
+    referee = lay_out("mookao", "green-1-star", mine, theirs)
+    play(referee, "green-2-star", moo=True, target=1)
+    play(referee, "red-2-star")
+    assert show_table(referee.game)["hand_sizes"] == [2, 2]
+    assert Game.from_hand(with_events(referee, 0)).hand(1)["cards"] == ["blue-0-heart", "red-3-heart"]
+    assert Game.from_hand(hand(referee, 0), 1).hand(1)["cards"] != ["blue-0-heart", "red-3-heart"]

@@ -1,5 +1,193 @@
-"""Webhooks."""
+"""Webhooks, and the log of their deliveries."""
 
-from mookao.api.blueprint import Blueprint
+from flask import Response
+from marshmallow import fields, validate
+
+from mookao.api import context, examples
+from mookao.api.blueprint import Blueprint, created
+from mookao.api.fields import (
+    Answer,
+    Bounded,
+    Choice,
+    PageQuery,
+    Request,
+    Text,
+    about,
+    one_of_so_far,
+    page_of,
+    timestamp,
+)
+from mookao.api.game_schemas import ResultSchema, SeatSchema, sometimes
+from mookao.rules.errors import Json
+from mookao.service.webhooks import subscriptions
+from mookao.service.webhooks.addresses import MAX_URL_LENGTH
+from mookao.service.webhooks.messages import EVENT_TYPES, TEST
+from mookao.service.webhooks.retries import DISABLED_REASONS
+from mookao.service.webhooks.sending import OUTCOMES
 
 blueprint = Blueprint("webhooks", "Being told when something happens.", "/v1/webhooks")
+
+_MAX_EVENTS = 64
+
+
+class NewWebhook(Request):
+    url = Text(
+        MAX_URL_LENGTH, required=True, metadata=about("An https:// or http:// URL on a public address.")
+    )
+    events = Bounded(Choice(EVENT_TYPES), _MAX_EVENTS, required=True)
+    events.validators.append(validate.Length(min=1, error="Must name at least one event."))
+
+
+class WebhookSchema(Answer):
+    id = fields.String()
+    url = fields.String()
+    events = fields.List(one_of_so_far(EVENT_TYPES))
+    created_at = timestamp()
+    disabled_reason = one_of_so_far(
+        DISABLED_REASONS, "Null while it works. A test that gets through enables it again.", allow_none=True
+    )
+    pending = fields.Integer(metadata=about("Deliveries that wait."))
+    dropped = fields.Integer(metadata=about("Events that found its backlog full."))
+
+
+class WebhookWithSecretSchema(WebhookSchema):
+    secret = fields.String(allow_none=True, metadata=about("Shown once: null in a repeated answer."))
+
+
+class DeliveryAttemptSchema(Answer):
+    at = timestamp()
+    duration_ms = fields.Integer()
+    outcome = one_of_so_far(OUTCOMES)
+    status_code = fields.Integer(allow_none=True, metadata=about("The receiver's, if it answered."))
+
+
+class DeliverySchema(Answer):
+    id = fields.String(metadata=about("Its `webhook-id` header, which is the same in every attempt."))
+    type = one_of_so_far([*EVENT_TYPES, TEST])
+    timestamp = timestamp("When the event happened.")
+    game_id = fields.String(allow_none=True)
+    status = one_of_so_far(("pending", "delivered", "failed", "cancelled"))
+    next_attempt_at = fields.DateTime(allow_none=True, metadata=about("When a retry is due."))
+    attempts = fields.List(fields.Nested(DeliveryAttemptSchema))
+
+
+def _only_in(types: str) -> Json:
+    return sometimes(f"In {types}.")
+
+
+class WebhookDataSchema(Answer):
+    game_id = fields.String(metadata=_only_in("`game.*` and `turn.*`"))
+    seq = fields.Integer(metadata=_only_in("`game.*` and `turn.*`: the event's place in its game"))
+    seats = fields.List(fields.Nested(SeatSchema), metadata=_only_in("`game.*` and `turn.*`"))
+    metadata = fields.Dict(values=fields.String(), metadata=_only_in("`game.*` and `turn.*`"))
+    ruleset = fields.String(metadata=_only_in("all but a test"))
+    tournament_id = fields.String(allow_none=True, metadata=_only_in("all but a test"))
+    seat = fields.Integer(metadata=_only_in("`turn.started`"))
+    player_id = fields.String(metadata=_only_in("`turn.started`"))
+    deadline = fields.DateTime(metadata=_only_in("`turn.started`"))
+    has_drawn = fields.Boolean(metadata=_only_in("`turn.started`"))
+    result = fields.Nested(ResultSchema, allow_none=True, metadata=_only_in("the end of a game"))
+    digest = fields.String(allow_none=True, metadata=_only_in("the end of a game or tournament"))
+    name = fields.String(metadata=_only_in("`tournament.*`"))
+    status = fields.String(metadata=_only_in("`tournament.*`"))
+    webhook_id = fields.String(metadata=_only_in("a test"))
+
+
+class WebhookMessageSchema(Answer):
+    type = one_of_so_far([*EVENT_TYPES, TEST])
+    timestamp = timestamp("When the event happened.")
+    data = fields.Nested(WebhookDataSchema)
+
+
+_NEW = {"url": "https://bot.example/hooks/mookao", "events": ["turn.started", "game.finished"]}
+_AT = examples.GAME["created_at"]
+_WEBHOOK = {"id": "w_nbxw623tmfzgkztvnyqq", **_NEW, "created_at": _AT}
+_WEBHOOK |= {"disabled_reason": None, "pending": 0, "dropped": 0}
+_TEST = {"id": "msg_orsxg5demvwgs5tfoj4q", "type": TEST, "timestamp": _AT, "game_id": None}
+_TEST |= {"status": "pending", "next_attempt_at": None, "attempts": []}
+_ATTEMPT = {"at": _AT, "duration_ms": 48, "outcome": "delivered", "status_code": 204}
+_CALLBACK = {
+    "summary": "A delivery, signed by the Standard Webhooks spec",
+    "security": [],
+    "parameters": [
+        {"name": f"webhook-{name}", "in": "header", "required": True, "schema": {"type": "string"}}
+        for name in ("id", "timestamp", "signature")
+    ],
+    "requestBody": {"content": {"application/json": {"schema": WebhookMessageSchema()}}},
+    "responses": {
+        "2XX": {"description": "Delivered. Anything else is tried again."},
+        "410": {"description": "Disables the webhook."},
+    },
+}
+
+
+@blueprint.post("")
+@blueprint.access("player", errors=(429,), idempotent=True)
+@blueprint.doc(callbacks={"delivery": {"{$request.body#/url}": {"post": _CALLBACK}}})
+@blueprint.arguments(NewWebhook(), example=_NEW)
+@blueprint.answers(201, WebhookWithSecretSchema(), example=_WEBHOOK | {"secret": f"whsec_{'A' * 43}="})
+def create_webhook(new: Json) -> Response:
+    """Create a webhook
+
+    It hears of the games and tournaments that the caller or its managed players made or play in. Keep the
+    secret: it is shown once.
+    """
+    made = subscriptions.create(context.backend(), context.player(), context.ticket(), **new)
+    return created(made, f"/v1/webhooks/{made['id']}")
+
+
+@blueprint.get("")
+@blueprint.access("player")
+@blueprint.arguments(PageQuery(), location="query")
+@blueprint.answers(200, page_of(WebhookSchema), example={"items": [_WEBHOOK], "next_cursor": None})
+def list_webhooks(query: Json) -> Json:
+    """List the caller's webhooks"""
+    return subscriptions.list_own(context.backend(), context.player(), query.get("cursor"), query["limit"])
+
+
+@blueprint.get("/<webhook_id>")
+@blueprint.access("player")
+@blueprint.answers(200, WebhookSchema(), example=_WEBHOOK)
+def get_webhook(webhook_id: str) -> Json:
+    """Get one of the caller's webhooks"""
+    return subscriptions.get(context.backend(), context.player(), webhook_id)
+
+
+@blueprint.delete("/<webhook_id>")
+@blueprint.access("player")
+@blueprint.answers(204)
+def delete_webhook(webhook_id: str) -> None:
+    """Delete a webhook
+
+    Its log goes with it, and so do the deliveries that wait.
+    """
+    subscriptions.delete(context.backend(), context.player(), webhook_id)
+
+
+@blueprint.get("/<webhook_id>/deliveries")
+@blueprint.access("player")
+@blueprint.arguments(PageQuery(), location="query")
+@blueprint.answers(
+    200,
+    page_of(DeliverySchema),
+    example={"items": [_TEST | {"status": "delivered", "attempts": [_ATTEMPT]}], "next_cursor": None},
+)
+def list_deliveries(query: Json, webhook_id: str) -> Json:
+    """List a webhook's deliveries
+
+    Newest first: all that wait, and the last 1,000 that are settled.
+    """
+    return subscriptions.list_deliveries(
+        context.backend(), context.player(), webhook_id, query.get("cursor"), query["limit"]
+    )
+
+
+@blueprint.post("/<webhook_id>/test")
+@blueprint.access("player", errors=(429,), idempotent=True)
+@blueprint.answers(202, DeliverySchema(), example=_TEST)
+def send_test_delivery(webhook_id: str) -> Json:
+    """Send a test delivery
+
+    It goes before any backlog, and is tried once. The log of deliveries then says how it went.
+    """
+    return subscriptions.send_test(context.backend(), context.player(), webhook_id, context.ticket())

@@ -1,20 +1,10 @@
-"""Webhooks."""
+"""Webhooks: `subscriptions` keeps them, `queueing` fills their outboxes, and `courier` empties those."""
 
-from mookao.service.backend import Backend
+from mookao.service.webhooks.courier import deliver
+from mookao.service.webhooks.queueing import announce, follow_partitions, read_notices
+from mookao.service.webhooks.subscriptions import forget_player, pending_deliveries
 from mookao.service.worker import Duty
 
-DUTIES: list[Duty] = []
+__all__ = ["DUTIES", "announce", "forget_player", "pending_deliveries"]
 
-
-def forget_player(backend: Backend, player_id: str) -> None:
-    pass
-
-
-def pending_deliveries(backend: Backend) -> int:
-    return 0
-
-
-def announce(
-    backend: Backend, event_id: str, event_type: str, data: dict[str, object], players: set[str]
-) -> None:
-    """Queue an event for the webhooks of these players. The same `event_id` again queues nothing new."""
+DUTIES = [Duty("notices", read_notices), Duty("listeners", follow_partitions), Duty("deliveries", deliver)]

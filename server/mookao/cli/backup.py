@@ -1,0 +1,138 @@
+"""`mookao backup` and `mookao restore`.
+
+The store is imported only when they run: `mookao --help` loads this module, and so may a web process.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import click
+
+from mookao.cli.serve import data_dir_option, load_config, redis_option
+
+_FILE = click.Path(dir_okay=False, allow_dash=True)
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@redis_option
+@data_dir_option
+def backup(file: str, redis_url: str | None, data_dir: Path) -> None:
+    """Save everything to FILE, even while games go on.
+
+    The file holds hidden hands and webhooks' secrets: keep it private. With - it goes to standard output.
+    """
+    from mookao.store.backup import back_up
+    from mookao.store.keyspace import open_keyspace
+
+    config = load_config(redis_url, needs_url=False)
+    if not config.redis_url and not any(data_dir.expanduser().glob("appendonly*")):
+        raise click.ClickException(f"There is no data in {data_dir}. Give --data-dir or --redis-url.")
+    with (
+        _plain_errors(file),
+        _writing(file) as output,
+        _redis_url(config.redis_url, data_dir) as url,
+        open_keyspace(url, config.redis_prefix) as keyspace,
+    ):
+        paused = back_up(keyspace, output)
+    pause = f" Writes were paused for {paused:.2f} s." if paused else ""
+    click.echo(f"Backed up {_describe(config.redis_url, data_dir)}.{pause}", err=True)
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@redis_option
+@data_dir_option
+def restore(file: str, redis_url: str | None, data_dir: Path) -> None:
+    """Fill an empty store from the backup in FILE.
+
+    No server may be running on that store. With - the backup comes from standard input.
+    """
+    from mookao.store import backup_file
+    from mookao.store.keyspace import open_keyspace
+    from mookao.store.restore import restore as fill
+
+    config = load_config(redis_url, needs_url=False)
+    with _plain_errors(file), _reading(file) as source:
+        backup_file.check(source)
+        with (
+            _redis_url(config.redis_url, data_dir) as url,
+            open_keyspace(url, config.redis_prefix) as keyspace,
+        ):
+            fill(keyspace, source)
+    click.echo(f"Restored into {_describe(config.redis_url, data_dir)}.", err=True)
+
+
+def _describe(redis_url: str, data_dir: Path) -> str:
+    """Without the URL's password, which may be in its query too."""
+    return f"the Redis at {redis_url.rpartition('@')[2].partition('?')[0]}" if redis_url else str(data_dir)
+
+
+@contextmanager
+def _redis_url(given: str, data_dir: Path) -> Iterator[str]:
+    from mookao.cli.private_redis import private_redis, running_redis_url
+
+    if url := given or running_redis_url(data_dir.expanduser()):
+        yield url
+        return
+    with private_redis(data_dir, may_forget=False) as redis:
+        yield redis.url
+
+
+@contextmanager
+def _plain_errors(file: str) -> Iterator[None]:
+    from mookao.store.backup_file import BackupError
+
+    try:
+        yield
+    except BackupError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(f"Can't use {file}: {error.strerror or error}.") from None
+
+
+@contextmanager
+def _writing(file: str) -> Iterator[IO[bytes]]:
+    """An older backup of that name is replaced only by a whole new one, and no other file ever is."""
+    from mookao.store.backup_file import MAGIC
+
+    if file == "-":
+        if sys.stdout.isatty():
+            raise click.ClickException("A backup is not text. Send it to a file or a pipe.")
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    path = Path(file).resolve()
+    if path.exists():
+        if not path.is_file():
+            raise click.ClickException(f"{file} is not a plain file. To write to a pipe, give - instead.")
+        with path.open("rb") as old:
+            if old.read(len(MAGIC)) not in (MAGIC, b""):
+                raise click.ClickException(f"{file} exists and is not a backup, so it is left alone.")
+    descriptor, draft = tempfile.mkstemp(prefix=".mookao-", suffix=".part", dir=path.parent)  # owner only
+    try:
+        with open(descriptor, "wb") as output:
+            yield output
+            output.flush()
+            os.fsync(descriptor)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+@contextmanager
+def _reading(file: str) -> Iterator[IO[bytes]]:
+    """A backup is read twice, so a pipe is copied first."""
+    with click.open_file(file, "rb") as source:
+        if source.seekable():
+            yield source
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(source, copy)
+            yield copy

@@ -1,0 +1,88 @@
+"""From something that happened to a delivery in each outbox that wants it. All of it bears repeating."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+from mookao.rules.errors import Json
+from mookao.service.backend import Backend, now_ms
+from mookao.service.webhooks import messages
+from mookao.store import doorbell, games, listeners, players, queues, webhooks
+from mookao.store.game_commit import listeners_to
+from mookao.store.outbox import Delivery, Outbox
+
+BELL = "outboxes"
+MAX_BACKLOG = 10_000
+# Turns are many and soon stale, so they must not crowd out the results.
+MAX_BACKLOG_FOR_TURNS = 5_000
+
+_NOTICES_AT_ONCE = 64
+_DELIVERIES_AT_ONCE = 500
+# The game commit rings no bell for a notice: it doesn't know whether it wrote one.
+_POLL_SECONDS = 0.1
+
+
+def announce(backend: Backend, event_id: str, event_type: str, data: Json, players: set[str]) -> None:
+    """Queue an event for the webhooks of these players and their owners. `event_id` makes it repeatable."""
+    delivery = messages.about_other(event_id, event_type, now_ms(), data)
+    _queue(backend, [(delivery, _with_owners(backend, players))])
+
+
+def read_notices(backend: Backend) -> float:
+    """A worker's duty."""
+    queue = queues.Queue(backend.db, queues.NOTICES)
+    items = queue.take(_NOTICES_AT_ONCE)
+    if not items:
+        return _POLL_SECONDS if listeners.are_there_any(backend.db) else math.inf
+    notices = [notice for item in items for notice in listeners.read_notices(item.content)]
+    _queue(backend, _news(backend, notices))
+    queue.finish(items)
+    return 0
+
+
+def follow_partitions(backend: Backend) -> float:
+    """A worker's duty."""
+    listeners.copy_to_new_partitions(backend.db)
+    return math.inf
+
+
+def ring(backend: Backend) -> None:
+    doorbell.ring(backend.db, doorbell.WORKERS, [BELL])
+
+
+def _with_owners(backend: Backend, player_ids: set[str]) -> set[str]:
+    found = players.load_many(backend.db, player_ids).values()
+    return player_ids | {player.owner_id for player in found if player.owner_id}
+
+
+def _news(backend: Backend, notices: list[listeners.Notice]) -> list[tuple[Delivery, set[str]]]:
+    loaded = games.load_many(backend.db, {game_id for game_id, _, _ in notices})
+    notices = [notice for notice in notices if notice[0] in loaded]
+    news = []
+    for (game_id, first, _), log in zip(notices, games.read_events(backend.db, notices), strict=True):
+        game = loaded[game_id].value
+        audience = listeners_to(game)
+        # An event that is newer than the game as it was loaded has a notice of its own.
+        for seq, logged in zip(range(first, game.version + 1), log, strict=False):
+            if delivery := messages.about_game(game, seq, logged):
+                news.append((delivery, audience))
+    return news
+
+
+def _queue(backend: Backend, news: Iterable[tuple[Delivery, set[str]]]) -> None:
+    by_player: dict[str, list[Delivery]] = defaultdict(list)
+    for delivery, audience in news:
+        for player_id in audience:
+            by_player[player_id].append(delivery)
+    has_queued = False
+    for webhook in webhooks.of_players(backend.db, by_player):
+        wanted = [
+            (delivery, MAX_BACKLOG_FOR_TURNS if delivery.type == messages.TURN_STARTED else MAX_BACKLOG)
+            for delivery in by_player[webhook.player_id]
+            if delivery.type in webhook.events and not webhook.disabled_reason
+        ]
+        for start in range(0, len(wanted), _DELIVERIES_AT_ONCE):
+            Outbox.of(backend.db, webhook).add(now_ms(), wanted[start : start + _DELIVERIES_AT_ONCE])
+            has_queued = True
+    if has_queued:
+        ring(backend)

@@ -1,0 +1,161 @@
+"""Making, showing, testing and deleting a player's webhooks."""
+
+import secrets
+from collections.abc import Callable
+
+from mookao.rules.errors import Json
+from mookao.rules.times import write_optional_time, write_time
+from mookao.service import limits
+from mookao.service.backend import Backend, now_ms
+from mookao.service.problems import Problem, invalid, not_found
+from mookao.service.webhooks import messages, queueing
+from mookao.service.webhooks.addresses import Refused, read_url
+from mookao.service.webhooks.sending import show_secret
+from mookao.store import listeners, outbox, webhooks
+from mookao.store.ids import make_id
+from mookao.store.outbox import Delivery, Outbox
+from mookao.store.players import Player
+from mookao.store.webhooks import Webhook
+
+WEBHOOKS_PER_HOUR = 100
+TESTS_PER_HOUR = 60
+
+_KEY_BYTES = 32
+_ROOM_FOR_TESTS = 100  # beyond a full backlog, which is just when a test is wanted
+
+
+def create(backend: Backend, player: Player, ticket: str, url: str, events: list[str]) -> Json:
+    db, url = backend.db, url.strip()
+    try:
+        # A name is looked up only when sending: here, a resolver that hangs would hold up a web process.
+        read_url(url, backend.config.webhooks_allow_private)
+    except Refused as error:
+        errors = [{"field": "url", "detail": str(error)}]
+        raise Problem(422, "invalid_request", f"url: {error}", errors=errors) from None
+    webhook_id = make_id(webhooks.KIND, ticket)
+    key, partition = secrets.token_bytes(_KEY_BYTES), secrets.choice(db.partitions)
+    new = Webhook(webhook_id, player.id, partition, url, list(dict.fromkeys(events)), key, now_ms())
+
+    def add(stored: list[Webhook]) -> list[Webhook]:
+        if any(one.id == webhook_id for one in stored):
+            return stored
+        limits.check_quota(backend, "webhooks", backend.config.max_webhooks, lambda: len(stored))
+        return [*stored, new]
+
+    limits.check_room(backend)
+    add(webhooks.of_players(db, [player.id]))  # a refusal should cost nothing
+    limits.spend(backend, "new webhooks", _answerable(player), WEBHOOKS_PER_HOUR)
+    # Before, in case of a crash; and after, in case its last webhook was being deleted meanwhile.
+    listeners.add(db, player.id)
+    [made] = [one for one in webhooks.change(db, player.id, add) if one.id == webhook_id]
+    listeners.add(db, player.id)
+    return _show(backend, [made])[0] | {"secret": show_secret(key) if made.key == key else None}
+
+
+def get(backend: Backend, player: Player, webhook_id: str) -> Json:
+    return _show(backend, [_find(backend, player, webhook_id)])[0]
+
+
+def list_own(backend: Backend, player: Player, cursor: str | None, limit: int) -> Json:
+    by_place = {f"{one.created_at:013}:{one.id}": one for one in webhooks.of_players(backend.db, [player.id])}
+    places = sorted(place for place in by_place if place > (cursor or ""))
+    items = _show(backend, [by_place[place] for place in places[:limit]])
+    return {"items": items, "next_cursor": places[limit - 1] if len(places) > limit else None}
+
+
+def delete(backend: Backend, player: Player, webhook_id: str) -> None:
+    doomed = _find(backend, player, webhook_id)
+    _delete(backend, player.id, lambda webhook: webhook.id == doomed.id)
+
+
+def forget_player(backend: Backend, player_id: str) -> None:
+    _delete(backend, player_id, lambda _: True)
+
+
+def send_test(backend: Backend, player: Player, webhook_id: str, ticket: str) -> Json:
+    webhook, now = _find(backend, player, webhook_id), now_ms()
+    limits.check_room(backend)
+    limits.spend(backend, "test deliveries", _answerable(player), TESTS_PER_HOUR)
+    delivery = messages.about_other(ticket, messages.TEST, now, {"webhook_id": webhook.id})
+    room = queueing.MAX_BACKLOG + _ROOM_FOR_TESTS
+    Outbox.of(backend.db, webhook).add(now, [(delivery, room)], urgent=True)
+    queueing.ring(backend)
+    return _show_delivery(delivery)
+
+
+def list_deliveries(
+    backend: Backend, player: Player, webhook_id: str, cursor: str | None, limit: int
+) -> Json:
+    its_outbox = Outbox.of(backend.db, _find(backend, player, webhook_id))
+    if cursor is not None and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 16):
+        raise invalid("cursor: Must be the last page's next_cursor.")
+    found = its_outbox.log(int(cursor) if cursor else None, limit + 1)
+    return {
+        "items": [_show_delivery(delivery) for _, delivery in found[:limit]],
+        "next_cursor": str(found[limit - 1][0]) if len(found) > limit else None,
+    }
+
+
+def pending_deliveries(backend: Backend) -> int:
+    return outbox.count_waiting(backend.db)
+
+
+def _answerable(player: Player) -> str:
+    """Whose rates a player uses up: making more players must not lift them."""
+    return player.owner_id or player.id
+
+
+def _find(backend: Backend, player: Player, webhook_id: str) -> Webhook:
+    webhook = webhooks.load(backend.db, player.id, webhook_id)
+    if webhook is None:
+        raise not_found("webhook of yours with the id", webhook_id)
+    return webhook
+
+
+def _delete(backend: Backend, player_id: str, is_doomed: Callable[[Webhook], bool]) -> None:
+    db = backend.db
+    doomed = list(filter(is_doomed, webhooks.of_players(db, [player_id])))
+    if not doomed:
+        return
+    if not webhooks.change(db, player_id, lambda stored: [one for one in stored if not is_doomed(one)]):
+        listeners.remove(db, player_id)
+        if webhooks.of_players(db, [player_id]):  # one was made meanwhile
+            listeners.add(db, player_id)
+    for webhook in doomed:
+        Outbox.of(db, webhook).purge()
+
+
+def _show(backend: Backend, some: list[Webhook]) -> list[Json]:
+    backlogs = outbox.backlogs(backend.db, [Outbox.of(backend.db, webhook) for webhook in some])
+    return [
+        {
+            "id": webhook.id,
+            "url": webhook.url,
+            "events": webhook.events,
+            "created_at": write_time(webhook.created_at),
+            "disabled_reason": webhook.disabled_reason,
+            "pending": pending,
+            "dropped": dropped,
+        }
+        for webhook, (pending, dropped) in zip(some, backlogs, strict=True)
+    ]
+
+
+def _show_delivery(delivery: Delivery) -> Json:
+    return {
+        "id": delivery.id,
+        "type": delivery.type,
+        "timestamp": write_time(delivery.at),
+        "game_id": delivery.game_id,
+        "status": delivery.status,
+        "next_attempt_at": write_optional_time(delivery.next_attempt_at),
+        "attempts": [
+            {
+                "at": write_time(attempt.at),
+                "duration_ms": attempt.duration_ms,
+                "outcome": attempt.outcome,
+                "status_code": attempt.status_code,
+            }
+            for attempt in delivery.attempts
+        ],
+    }

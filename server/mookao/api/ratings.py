@@ -1,10 +1,60 @@
 """Matchmaking and leaderboards."""
 
-from mookao.api.blueprint import Blueprint
-from mookao.api.fields import Answer
+from flask import Response
+from marshmallow import fields
+
+from mookao.api import context, examples
+from mookao.api.blueprint import Blueprint, created
+from mookao.api.fields import Answer, Choice, PageQuery, Request, Whole, about, one_of_so_far, page_of
+from mookao.api.game_schemas import HandSchema
+from mookao.api.games import MAX_SEATS
+from mookao.rules.errors import Json
+from mookao.rules.registry import RULESETS
+from mookao.service import matchmaking, ratings
 
 blueprint = Blueprint("ratings", "Rated games and leaderboards.")
 
+_LEADER = {"rank": 1, "player_id": examples.PLAYER_ID, "name": "Gosia", "kind": "bot"}
+_RATING = {"rating": 21.5, "mu": 29.0, "sigma": 2.5, "games": 140}
+
+
+class Match(Request):
+    ruleset = Choice(RULESETS, required=True)
+    table_size = Whole(2, MAX_SEATS, required=True)
+
 
 class RatingSchema(Answer):
-    pass
+    rating = fields.Float(metadata=about("`mu - 3 * sigma`: a skill that the player almost surely has."))
+    mu = fields.Float(metadata=about("The estimate of skill. It starts at 25."))
+    sigma = fields.Float(metadata=about("How unsure that is."))
+    games = fields.Integer()
+
+
+class LeaderSchema(RatingSchema):
+    rank = fields.Integer()
+    player_id = fields.String()
+    name = fields.String()
+    kind = one_of_so_far(("human", "bot"))
+
+
+@blueprint.post("/matchmaking")
+@blueprint.access("player", errors=(429,), idempotent=True)
+@blueprint.arguments(Match(), example={"ruleset": "makao", "table_size": 2})
+@blueprint.answers(201, HandSchema(), example=examples.HAND)
+def find_game(match: Json) -> Response:
+    """Join or open a rated game
+
+    Each request takes a seat in one more game, with the default rules. It starts when its table is full;
+    until then, `DELETE /v1/games/{game_id}/seats/me` leaves it.
+    """
+    hand = matchmaking.find_game(context.backend(), context.player(), context.ticket(), **match)
+    return created(hand, f"/v1/games/{hand['game_id']}")
+
+
+@blueprint.get("/leaderboards/<ruleset>")
+@blueprint.access("public")
+@blueprint.arguments(PageQuery(), location="query")
+@blueprint.answers(200, page_of(LeaderSchema), example={"items": [_LEADER | _RATING], "next_cursor": None})
+def get_leaderboard(query: Json, ruleset: str) -> Json:
+    """List a ruleset's rated players, best first"""
+    return ratings.leaderboard(context.backend(), ruleset, query.get("cursor"), query["limit"])

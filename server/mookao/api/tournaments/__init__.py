@@ -1,5 +1,6 @@
-"""Tournaments."""
+"""Tournaments. Importing each module adds its routes to the blueprint."""
 
-from mookao.api.blueprint import Blueprint
+from mookao.api.tournaments import entrants, organising, results
+from mookao.api.tournaments.common import blueprint
 
-blueprint = Blueprint("tournaments", "Tournaments.", "/v1/tournaments")
+__all__ = ["blueprint", "entrants", "organising", "results"]

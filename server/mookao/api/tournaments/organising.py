@@ -1,0 +1,142 @@
+"""Creating, finding and running tournaments."""
+
+from flask import Response
+
+from mookao.api import context
+from mookao.api.blueprint import created
+from mookao.api.fields import Choice, Flag, Name, PageQuery, Request, Text, Whole, about, page_of, query_flag
+from mookao.api.games import MAX_SEATS, GameSettings
+from mookao.api.tournaments import examples
+from mookao.api.tournaments.common import blueprint
+from mookao.api.tournaments.schemas import ENTRIES, STATUSES, TournamentSchema, VoidSchema
+from mookao.competition.names import trim
+from mookao.competition.rounds import FORMATS
+from mookao.rules.errors import Json
+from mookao.rules.registry import RULESETS
+from mookao.service.problems import invalid
+from mookao.service.tournaments import ledger, organising, views
+
+
+class NewTournament(GameSettings):
+    name = Name(required=True)
+    table_size = Whole(2, MAX_SEATS, required=True, metadata=about("Some tables may be smaller."))
+    format = Choice(FORMATS, load_default="balanced")
+    rounds = Whole(1, 1000, metadata=about("Required, except in a knockout."))
+    advance = Whole(1, MAX_SEATS - 1, load_default=1, metadata=about("Knockout: how many of a table go on."))
+    games_per_table = Whole(1, 10_000, metadata=about("In each round. By default, `table_size`."))
+    parallel_games = Whole(
+        1, 10_000, load_default=1, metadata=about("How many of a table's games run at once.")
+    )
+    entry = Choice(ENTRIES, load_default="invite", metadata=about("`open`: players may enter themselves."))
+    auto_advance = Flag(load_default=True, metadata=about("False: it pauses between rounds."))
+    drop_after_forfeits = Whole(
+        1, 100_000, load_default=3, metadata=about("So many in a row drop an entrant.")
+    )
+    rated = Flag(load_default=False, metadata=about("Games among independent players change their ratings."))
+
+
+class TournamentsQuery(PageQuery):
+    status = Choice(STATUSES)
+    ruleset = Choice(RULESETS)
+    mine = query_flag("Those that the caller organises or has entered, listed or not.")
+
+
+class NewVoid(Request):
+    reason = Text(500, required=True, metadata=about("Public, and kept in the archive."))
+    replay = Flag(load_default=False, metadata=about("Its table plays another game in its place."))
+
+
+@blueprint.post("")
+@blueprint.access("player", errors=(429,), idempotent=True)
+@blueprint.arguments(NewTournament(), example=examples.NEW_TOURNAMENT)
+@blueprint.answers(201, TournamentSchema(), example=examples.TOURNAMENT)
+def create_tournament(new: Json) -> Response:
+    """Create a tournament
+
+    The caller is its organiser. Enter its entrants, then start it.
+    """
+    made = organising.create(context.backend(), context.player(), context.ticket(), **new)
+    return created(made, f"/v1/tournaments/{made['id']}")
+
+
+@blueprint.get("")
+@blueprint.access("public")
+@blueprint.arguments(TournamentsQuery(), location="query")
+@blueprint.answers(200, page_of(TournamentSchema), example=examples.page(examples.TOURNAMENT))
+def list_tournaments(query: Json) -> Json:
+    """List the listed tournaments, or the caller's own
+
+    Newest first.
+    """
+    whose = context.player().id if query["mine"] else None
+    filters = query.get("status"), query.get("ruleset")
+    return views.list_tournaments(context.backend(), whose, *filters, query.get("cursor"), query["limit"])
+
+
+@blueprint.get("/<tournament_id>")
+@blueprint.access("public")
+@blueprint.answers(200, TournamentSchema(), example=examples.TOURNAMENT)
+def get_tournament(tournament_id: str) -> Json:
+    """Get a tournament and its progress"""
+    return views.show_tournament(ledger.load(context.backend(), tournament_id))
+
+
+@blueprint.delete("/<tournament_id>")
+@blueprint.access("caller", errors=(409,))
+@blueprint.answers(204)
+def cancel_tournament(tournament_id: str) -> None:
+    """Cancel a tournament
+
+    Its games under way are aborted. For its organiser, or the operator.
+    """
+    organising.cancel(context.backend(), context.caller(), tournament_id)
+
+
+@blueprint.post("/<tournament_id>/start")
+@blueprint.access("player", errors=(409, 422, 429), idempotent=True)
+@blueprint.answers(200, TournamentSchema())
+def start_tournament(tournament_id: str) -> Json:
+    """Start a tournament
+
+    Entry closes, and the first round is paired.
+    """
+    return organising.start(context.backend(), context.player(), tournament_id)
+
+
+@blueprint.post("/<tournament_id>/pause")
+@blueprint.access("player", errors=(409,))
+@blueprint.answers(200, TournamentSchema())
+def pause_tournament(tournament_id: str) -> Json:
+    """Pause a tournament
+
+    No new game starts; those under way go on.
+    """
+    return organising.pause(context.backend(), context.player(), tournament_id)
+
+
+@blueprint.post("/<tournament_id>/resume")
+@blueprint.access("player", errors=(409,), idempotent=True)
+@blueprint.answers(200, TournamentSchema())
+def resume_tournament(tournament_id: str) -> Json:
+    """Resume a tournament
+
+    Between rounds, this starts the next.
+    """
+    return organising.resume(context.backend(), context.player(), tournament_id)
+
+
+@blueprint.post("/<tournament_id>/games/<game_id>/void")
+@blueprint.access("player", errors=(409,), idempotent=True)
+@blueprint.arguments(NewVoid(), example=examples.NEW_VOID)
+@blueprint.answers(200, VoidSchema(), example=examples.VOID)
+def void_game(void: Json, tournament_id: str, game_id: str) -> Json:
+    """Void a tournament's game
+
+    It no longer counts, and is aborted if it is under way. The archive keeps the game and the reason.
+    Refused once the tournament is over, and in a knockout once the next round is paired.
+    """
+    if not (reason := trim(void["reason"])):
+        raise invalid("reason: Must say why.")
+    return organising.void(
+        context.backend(), context.player(), tournament_id, game_id, reason, void["replay"]
+    )

@@ -1,0 +1,69 @@
+"""A tournament's rounds, standings and archive."""
+
+from flask import Response
+
+from mookao.api import context
+from mookao.api.fields import PageQuery, page_of
+from mookao.api.tournaments import examples
+from mookao.api.tournaments.common import (
+    CSV_CONTENT,
+    FormatQuery,
+    LongPageQuery,
+    attachment,
+    blueprint,
+    csv_file,
+)
+from mookao.api.tournaments.schemas import ArchiveSchema, RoundSchema, StandingSchema
+from mookao.rules.errors import Json
+from mookao.service.tournaments import archive, views
+from mookao.service.tournaments.entrants import MAX_ENTRANTS
+
+_COLUMNS = (
+    *("rank", "name", "score", "interval_low", "interval_high", "games", "wins", "forfeits", "walkovers"),
+    *("status", "entrant_id"),
+)
+
+
+class StandingsQuery(LongPageQuery, FormatQuery):
+    pass
+
+
+@blueprint.get("/<tournament_id>/rounds")
+@blueprint.access("public")
+@blueprint.arguments(PageQuery(), location="query")
+@blueprint.answers(200, page_of(RoundSchema), example=examples.page(examples.ROUND))
+def list_rounds(query: Json, tournament_id: str) -> Json:
+    """List the rounds paired so far, with their tables and games"""
+    return views.list_rounds(context.backend(), tournament_id, query.get("cursor"), query["limit"])
+
+
+@blueprint.get("/<tournament_id>/standings")
+@blueprint.doc(responses={200: {"content": CSV_CONTENT}})
+@blueprint.access("public")
+@blueprint.arguments(StandingsQuery(), location="query")
+@blueprint.answers(200, page_of(StandingSchema), example=examples.page(examples.STANDING))
+def list_standings(query: Json, tournament_id: str) -> Json | Response:
+    """List the standings, best first
+
+    By score, then more wins, then fewer forfeits; those still level share a rank. In a knockout, how far an
+    entrant got comes before all that.
+    """
+    if query["format"] == "json":
+        return views.list_standings(context.backend(), tournament_id, query.get("cursor"), query["limit"])
+    rows = views.list_standings(context.backend(), tournament_id, None, MAX_ENTRANTS)["items"]
+    for row in rows:
+        row["interval_low"], row["interval_high"] = row["interval"]
+    return csv_file(query, "standings.csv", _COLUMNS, ([row[column] for column in _COLUMNS] for row in rows))
+
+
+@blueprint.get("/<tournament_id>/archive")
+@blueprint.access("public", errors=(409, 429))
+@blueprint.answers(200, ArchiveSchema())
+def get_archive(tournament_id: str) -> Response:
+    """Get the archive of a tournament that is over
+
+    The whole event, with every game's record, for `mookao verify`.
+    """
+    viewer = context.viewer()
+    pieces = archive.download(context.backend(), tournament_id, viewer.id if viewer else context.address())
+    return attachment(Response(pieces, content_type="application/json"), f"{tournament_id}.json")

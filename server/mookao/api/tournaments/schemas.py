@@ -1,0 +1,184 @@
+"""What is shown of a tournament. `service.tournaments.views` makes these; the schemas document them."""
+
+from marshmallow import fields
+
+from mookao.api.fields import Answer, about, one_of_so_far, timestamp
+from mookao.api.game_schemas import RecordSchema
+from mookao.competition.rounds import FORMATS
+from mookao.rules.registry import RULESETS
+
+STATUSES = ("registering", "running", "paused", "finished", "cancelled")
+ENTRIES = ("invite", "open")
+_ENTRANT_STATUSES = ("active", "withdrawn", "dropped", "eliminated")
+
+
+class TournamentSettingsSchema(Answer):
+    format = one_of_so_far(FORMATS)
+    ruleset = one_of_so_far(RULESETS)
+    rules = fields.Dict(metadata=about("Every option, resolved."))
+    table_size = fields.Integer()
+    rounds = fields.Integer(allow_none=True, metadata=about("Null in a knockout."))
+    advance = fields.Integer()
+    games_per_table = fields.Integer()
+    parallel_games = fields.Integer()
+    turn_seconds = fields.Float()
+    max_timeouts = fields.Integer()
+    entry = one_of_so_far(ENTRIES)
+    auto_advance = fields.Boolean()
+    drop_after_forfeits = fields.Integer()
+    listed = fields.Boolean()
+    rated = fields.Boolean()
+
+
+class ProgressSchema(Answer):
+    round = fields.Integer(metadata=about("The latest to be paired; 0 before the first."))
+    rounds_planned = fields.Integer()
+    games_finished = fields.Integer(metadata=about("Those that count: void and aborted games don't."))
+    games_playing = fields.Integer()
+    games_planned = fields.Integer(metadata=about("In all, if nobody else leaves; 0 before the start."))
+
+
+class _AboutATournament(Answer):
+    name = fields.String()
+    status = one_of_so_far(STATUSES)
+    organiser_id = fields.String()
+    commitment = fields.String(metadata=about("SHA-256 of the secret seed that draws its lots."))
+    created_at = timestamp()
+    started_at = timestamp(allow_none=True)
+    ended_at = timestamp(allow_none=True)
+    digest = fields.String(allow_none=True, metadata=about("Of its archive, once it is over."))
+
+
+class TournamentSchema(_AboutATournament, TournamentSettingsSchema):
+    id = fields.String()
+    entrant_count = fields.Integer(metadata=about("With those who have left."))
+    progress = fields.Nested(ProgressSchema)
+    expires_at = timestamp(
+        "When it is deleted; or, while it is paused, when it is cancelled.", allow_none=True
+    )
+
+
+class _Identity(Answer):
+    name = fields.String(allow_none=True, metadata=about("Null if its player was erased."))
+    player_id = fields.String(allow_none=True)
+    bot = fields.String(allow_none=True, metadata=about("The house bot that it is."))
+    status = one_of_so_far(_ENTRANT_STATUSES)
+
+
+class EntrantSchema(_Identity):
+    id = fields.String()
+    last_seen_at = timestamp("Its player's last request, to within a minute.", allow_none=True)
+
+
+class EnteredSchema(EntrantSchema):
+    token = fields.String(allow_none=True, metadata=about("Of a new player. Shown once: null in a repeat."))
+    join_link = fields.String(
+        allow_none=True, metadata=about("Signs it in at the table. As secret as the token.")
+    )
+
+
+class RosterNameSchema(Answer):
+    name = fields.String()
+
+
+class RosterSchema(Answer):
+    items = fields.List(fields.Nested(EnteredSchema), metadata=about("In file order."))
+    next_cursor = fields.String(allow_none=True, metadata=about("Always null."))
+
+
+class RosterPreviewSchema(Answer):
+    items = fields.List(fields.Nested(RosterNameSchema), metadata=about("In file order."))
+    next_cursor = fields.String(allow_none=True, metadata=about("Always null."))
+
+
+class _Why(Answer):
+    reason = fields.String()
+    replay = fields.Boolean()
+    at = timestamp()
+
+
+class VoidSchema(_Why):
+    game_id = fields.String()
+
+
+class _Seating(Answer):
+    entrants = fields.List(fields.String(), metadata=about("In the seat order of the first game."))
+    games = fields.List(fields.String(), metadata=about("Those started so far, with void ones and replays."))
+
+
+class RoundTableSchema(_Seating):
+    table = fields.Integer(metadata=about("From 1."))
+    voided = fields.List(fields.Nested(VoidSchema))
+
+
+class RoundSchema(Answer):
+    round = fields.Integer(metadata=about("From 1."))
+    tables = fields.List(fields.Nested(RoundTableSchema))
+    sits_out = fields.String(allow_none=True, metadata=about("The odd entrant, at tables of 2."))
+
+
+class ArchivedStandingSchema(Answer):
+    rank = fields.Integer(allow_none=True, metadata=about("Shared by equals. Null if withdrawn or dropped."))
+    entrant_id = fields.String()
+    name = fields.String(allow_none=True)
+    games = fields.Integer(metadata=about("Those in its mean: forfeits are, walkovers aren't."))
+    wins = fields.Integer()
+    forfeits = fields.Integer()
+    walkovers = fields.Integer(metadata=about("Games that everyone else forfeited."))
+    score = fields.Float(allow_none=True, metadata=about("The mean of its games, from 0 to 1."))
+    interval = fields.List(fields.Float(), metadata=about("Low and high: a 95% interval for the score."))
+
+
+class StandingSchema(ArchivedStandingSchema, _Identity):
+    pass
+
+
+class LeavingSchema(Answer):
+    at = timestamp()
+    after_rounds = fields.Integer(metadata=about("It is in none of the later rounds."))
+    after_games = fields.Integer(metadata=about("It is in none of the later entries of `games`."))
+
+
+class InterventionSchema(Answer):
+    at = timestamp()
+    type = one_of_so_far(("renamed", "token_replaced"), "What the organiser did to its player.")
+
+
+class ArchivedEntrantSchema(_Identity):
+    id = fields.String()
+    left = fields.Nested(LeavingSchema, allow_none=True)
+    interventions = fields.List(fields.Nested(InterventionSchema))
+
+
+class ArchivedTableSchema(_Seating):
+    pass
+
+
+class ArchivedRoundSchema(RoundSchema):
+    tables = fields.List(fields.Nested(ArchivedTableSchema))
+
+
+class ArchivedVoidSchema(_Why):
+    pass
+
+
+class ArchivedGameSchema(Answer):
+    round = fields.Integer()
+    table = fields.Integer()
+    number = fields.Integer(metadata=about("At its table, from 1. A replay has the void game's number."))
+    entrants = fields.List(fields.String(), metadata=about("By seat."))
+    replaces = fields.String(allow_none=True, metadata=about("The void game that it replays."))
+    void = fields.Nested(ArchivedVoidSchema, allow_none=True)
+    record = fields.Nested(RecordSchema, allow_none=True)
+
+
+class ArchiveSchema(_AboutATournament):
+    format = fields.String()
+    format_version = fields.Integer()
+    tournament_id = fields.String()
+    settings = fields.Nested(TournamentSettingsSchema)
+    seed = fields.String()
+    standings = fields.List(fields.Nested(ArchivedStandingSchema))
+    entrants = fields.List(fields.Nested(ArchivedEntrantSchema))
+    rounds = fields.List(fields.Nested(ArchivedRoundSchema))
+    games = fields.List(fields.Nested(ArchivedGameSchema), metadata=about("In the order of their making."))

@@ -1,0 +1,8 @@
+"""`mookao tournament`."""
+
+import click
+
+
+@click.group()
+def tournament() -> None:
+    """Host a tournament."""

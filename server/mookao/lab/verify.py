@@ -1,0 +1,77 @@
+"""Checks a saved record or archive, with no server. It trusts nothing in the file that can be worked out."""
+
+import codecs
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from mookao.competition import archive
+from mookao.lab.verify_archive import check_archive
+from mookao.rules import record
+from mookao.rules.errors import InvalidInput, Json, quote
+from mookao.rules.replay import check_record
+
+MAX_BYTES = 8 * 2**30
+
+# Is handed the games of an archive, and yields them: a place for a progress bar.
+Tracker = Callable[[Sequence[msgspec.Raw]], Iterator[msgspec.Raw]]
+
+
+@dataclass(frozen=True)
+class Verified:
+    kind: str  # "record" or "archive"
+    digest: str
+    games: int
+    moves: int
+    notes: list[str] = field(default_factory=list)  # what holds, but somebody who disputes it should know
+
+
+def verify(data: bytes, track: Tracker = iter) -> Verified:
+    """Raises InvalidInput, naming the first thing that doesn't hold."""
+    try:
+        return _verify(data, track)
+    except RecursionError:
+        raise InvalidInput("The file is nested too deeply.") from None
+    except UnicodeError:
+        raise InvalidInput("The file is not UTF-8 or UTF-16 text.") from None
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"The file is not a record or an archive: {error}.") from None
+    except msgspec.DecodeError as error:
+        raise InvalidInput(f"The file can't be read: {error}.") from None
+
+
+def _verify(data: bytes, track: Tracker) -> Verified:
+    if not data or data.isspace():
+        raise InvalidInput("The file is empty.")
+    # An archive's games stay as text until their turn: parsed, they would take ten times the memory.
+    parts = msgspec.json.decode(_as_utf8(data), type=dict[str, msgspec.Raw])
+    kind = msgspec.json.decode(parts["format"]) if "format" in parts else None
+    games = parts.pop("games", None) if kind == archive.FORMAT else None
+    document: Json = {name: msgspec.json.decode(part) for name, part in parts.items()}
+    if kind == record.FORMAT:
+        game = check_record(document)
+        notes = ["Its creator chose the deal, so there was no commitment."] * game.settings.fixed_deal
+        return Verified("record", document["digest"], 1, game.moves, notes)
+    if kind != archive.FORMAT:
+        raise InvalidInput(_what_else(document))
+    if games is None:
+        raise InvalidInput("The archive lacks 'games'.")
+    unread = msgspec.json.decode(games, type=list[msgspec.Raw])
+    moves, notes = check_archive(document, map(msgspec.json.decode, track(unread)))
+    return Verified("archive", document["digest"], len(unread), moves, notes)
+
+
+def _as_utf8(data: bytes) -> bytes | memoryview:
+    encoding = json.detect_encoding(data[:4])
+    if encoding.startswith("utf-8"):
+        return memoryview(data)[len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0 :]
+    return data.decode(encoding).encode()
+
+
+def _what_else(document: dict[str, Any]) -> str:
+    if "code" in document and "detail" in document:
+        return f"This is not a record or an archive, but a server's refusal: {quote(document['code'])}."
+    return f"This is not a record or an archive: its format is neither {record.FORMAT} nor {archive.FORMAT}."

@@ -1,0 +1,112 @@
+"""Seats a player at the oldest waiting table where the game would still be rated, or opens one.
+
+A table is opened by a compare-and-set on its pool, so of two requests that both find none, one opens it and
+the other joins. A seat is taken by a commit on the game, which checks who sits there by then.
+"""
+
+from collections.abc import Iterable
+
+from mookao.competition.ratings import Contender, may_be_rated
+from mookao.rules.errors import InvalidInput, Json
+from mookao.rules.game import Game, new_game
+from mookao.rules.registry import settle_options
+from mookao.rules.views import show_hand
+from mookao.service import limits, ratings
+from mookao.service.backend import Backend, now_ms
+from mookao.service.changes import change_games, draft_new, save_new
+from mookao.service.games import game_id_for, seat_for, secret_seed
+from mookao.service.problems import Problem, invalid
+from mookao.service.seats import first_open_seat
+from mookao.store import games, players
+from mookao.store.commit import MAX_RACES
+from mookao.store.errors import StoreAway
+from mookao.store.game_commit import Draft
+from mookao.store.ids import new_ticket
+from mookao.store.matchmaking import Pool
+from mookao.store.players import Player
+
+MAX_WAITING_TABLES = 1000
+_LOOKED_AT_ONCE = 50
+
+
+def find_game(backend: Backend, player: Player, ticket: str, ruleset: str, table_size: int) -> Json:
+    """The player's Hand in one more game."""
+    try:
+        settle_options(ruleset, {}, table_size)
+    except InvalidInput as error:
+        raise invalid(str(error)) from None
+    limits.allow_new_game(backend, player)
+    search = _Search(backend, player, ticket, ruleset, table_size)
+    for _ in range(MAX_RACES):
+        pool = Pool(backend.db, ruleset, table_size, ticket)
+        # The choice is stored before the seat is taken, so a repeat of this request finds that seat.
+        if pool.chosen and (hand := search.sit_at(pool.chosen)):
+            return hand
+        game_id, gone = search.first_suitable(pool.game_ids)
+        if game_id is None and len(pool.game_ids) - len(gone) >= MAX_WAITING_TABLES:
+            detail = f"You wait at {MAX_WAITING_TABLES} tables of this kind already."
+            raise Problem(429, "quota_exceeded", detail, retry_after=60)
+        game_id = game_id or game_id_for(backend, new_ticket())
+        if pool.choose(game_id, gone, now_ms()) and (hand := search.sit_at(game_id)):
+            return hand
+    raise StoreAway("Too many players are after the same seats.")
+
+
+class _Search:
+    def __init__(self, backend: Backend, player: Player, ticket: str, ruleset: str, table_size: int) -> None:
+        self._backend = backend
+        self._player = player
+        self._ticket = ticket
+        self._ruleset = ruleset
+        self._table_size = table_size
+        self._contenders = {player.id: ratings.contender(backend, player)}
+
+    def first_suitable(self, game_ids: list[str]) -> tuple[str | None, set[str]]:
+        """Also returns the games seen to be waiting no more."""
+        gone = set()
+        for start in range(0, len(game_ids), _LOOKED_AT_ONCE):
+            some = game_ids[start : start + _LOOKED_AT_ONCE]
+            found = {key: stored.value for key, stored in games.load_many(self._backend.db, some).items()}
+            gone |= {key for key, game in found.items() if game.status != "waiting"}
+            self._meet(found.values())
+            for game_id in some:
+                if game_id not in found or self._suits(found[game_id]):
+                    return game_id, gone
+        return None, gone
+
+    def sit_at(self, game_id: str) -> Json | None:
+        """Whoever comes first makes the game."""
+        hands = change_games(self._backend, [game_id], self._sit_down)
+        if hands:
+            return hands[game_id]
+        game = new_game(
+            game_id, self._ruleset, self._table_size, secret_seed(), now_ms(), rated=True, matchmade=True
+        )
+        draft = draft_new(game)
+        hand = self._sit_down(draft)
+        return self.sit_at(game_id) if save_new(self._backend, [draft]) else hand
+
+    def _sit_down(self, draft: Draft) -> Json | None:
+        game = draft.game
+        number = next((n for n, seat in enumerate(game.seats) if seat.ticket == self._ticket), None)
+        if number is None:
+            self._meet([game])
+            if not self._suits(game):
+                return None
+            number, seat = first_open_seat(game), seat_for(self._player)
+            seat.ticket = self._ticket
+            game.expires_at = draft.now + self._backend.config.start_within_ms
+            draft.seat(number, seat)
+        return show_hand(game, number, draft.now)
+
+    def _meet(self, tables: Iterable[Game]) -> None:
+        seated = {seat.player_id for game in tables for seat in game.seats}
+        for player in players.load_many(self._backend.db, seated - self._contenders.keys()).values():
+            self._contenders[player.id] = ratings.contender(self._backend, player)
+
+    def _suits(self, game: Game) -> bool:
+        seated = [seat.player_id for seat in game.seats if seat.player_id]
+        table = [self._contenders.get(who, Contender(who)) for who in (*seated, self._player.id)]
+        return game.status == "waiting" and (
+            not seated or may_be_rated(table, arranged=True, fixed_deal=False)
+        )

@@ -79,7 +79,8 @@ def _read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _read_arguments(argv)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop_signal, signal.default_int_handler)
     try:
         return _run(args)
     except KeyboardInterrupt:
@@ -122,6 +123,10 @@ def _run(args: argparse.Namespace) -> int:
             parallel=args.parallel or 1,
             games=1 if args.join else args.games,
         )
+    except Exception as error:
+        if isinstance(error, MookaoError) or not args.strict:
+            raise
+        raise MookaoError(f"stopped by {printable(repr(error))}") from None  # its traceback is in the log
     finally:
         _leave_waiting_games(client, joined)
     print(f"Won {tally['won']} of {tally['played']}.")

@@ -67,9 +67,8 @@ class _History:
     def _since_own_move(self, events: list[Event], seat: int) -> list[Event]:
         self._moves += self._client.list_moves(self._game_id, after=len(self._moves))
         known = self._moves[: max((event.get("number", 0) for event in events), default=0)]
-        own = [
-            made["number"] for made in known if made["seat"] == seat and made["move"]["type"] in TURN_MOVES
-        ]
+        chosen = (made for made in known if made["seat"] == seat and not made["auto"])
+        own = [made["number"] for made in chosen if made["move"]["type"] in TURN_MOVES]
         first = next((at for at, event in enumerate(events) if own and event.get("number") == own[-1]), 0)
         return events[first:]
 

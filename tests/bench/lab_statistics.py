@@ -3,15 +3,22 @@
 python -m tests.bench.lab_statistics
 """
 
+import random
 from statistics import pvariance
 
+from mookao.engine import house_move
 from mookao.lab.plan import Plan
 from mookao.lab.pool import play_deals
 from mookao.lab.reports import Played
 from mookao.lab.tally import mean_score
 from tests.support.sprt import SPREADS, simulate
 
-TABLES = [("greedy", "random"), ("ismcts:16", "greedy"), ("greedy", "random", "random", "random")]
+ALIKE = "tests.bench.lab_statistics:nearly_greedy"
+TABLES = [(ALIKE, "greedy"), ("ismcts:16", "greedy"), ("greedy", "random"), ("greedy", *["random"] * 3)]
+
+
+def nearly_greedy(hand):
+    return house_move("random" if random.random() < 0.05 else "greedy", hand)
 
 
 def pairing():
@@ -26,10 +33,10 @@ def pairing():
 
 
 def error_rates():
-    print("Wrong verdicts in 1,000 runs with the default margin, alpha and beta, and deals for each run")
+    print("Wrong verdicts in 3,000 runs with the default margin, alpha and beta, and deals for each run")
     for name, spread in SPREADS.items():
-        false_better, equal_deals = simulate(spread, 0.5, 0.02, 0.05, 0.05, runs=1000)
-        true_better, better_deals = simulate(spread, 0.52, 0.02, 0.05, 0.05, runs=1000)
+        false_better, equal_deals = simulate(spread, 0.5, 0.02, 0.05, 0.05, runs=3000)
+        true_better, better_deals = simulate(spread, 0.52, 0.02, 0.05, 0.05, runs=3000)
         print(
             f"  {name}: equal {false_better:.1%} ({equal_deals:.0f}), "
             f"a margin ahead {1 - true_better:.1%} ({better_deals:.0f})",

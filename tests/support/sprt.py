@@ -27,7 +27,7 @@ def tilted(spread, mean):
 
 def simulate(spread, mean, margin, alpha, beta, runs):
     """The share of runs that say "better", and the deals that a run takes."""
-    rng, (scores, weights) = random.Random(1), tilted(spread, mean)
+    rng, (scores, weights) = random.Random(f"{spread} {mean}"), tilted(spread, mean)
     better = deals = 0
     for _ in range(runs):
         test = Sprt(margin, alpha, beta)

@@ -27,6 +27,7 @@ MAX_THREADS = 256
 _BATCH = 64
 _MOST_MOVES = 128
 _TICK_SECONDS = 0.1  # how soon `stop` is noticed
+_QUICK_SECONDS = 0.005  # a decision made this fast needs no second request
 
 
 class Runner:
@@ -182,6 +183,8 @@ class Runner:
 
     def _sleep(self) -> None:
         """Until a decision is ready, the server has news, or it is time to start a game or stop."""
+        if not self._schedule.seconds_to_next_start() or (self._jobs and self._wake.wait(_QUICK_SECONDS)):
+            return
         if not self._is_listening and self._room() > 0:
             self._is_listening = True
             asked = (self._thinking(), self._cursor)

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from mookao_sdk.bots import BotCode, SeatedBot, did_nothing, fallback_move
+from mookao_sdk.bots import TURN_MOVES, BotCode, SeatedBot, did_nothing, fallback_move
 from mookao_sdk.errors import MookaoError, error_for, printable
 from mookao_sdk.retries import log
 from mookao_sdk.types import Hand, Move
@@ -47,7 +47,11 @@ class Job:
 
     def has_failed(self) -> bool:
         """Whether the bot is to blame that the same turn, with nothing changed, is offered again."""
-        return self.error is not None or (self.result is not None and self.result["status"] < 500)
+        if self.result is None or self.move is None:
+            return self.error is not None
+        if self.result["status"] < 400:  # a turn move that stood, and yet is gone, was lost in a failover
+            return self.move["type"] not in TURN_MOVES and bool(self.result["replayed"])
+        return bool(self.result["status"] < 500)
 
 
 class Faults:

@@ -10,7 +10,7 @@ import { t } from "../text/i18n.js";
 import { gameTitle, isOpen, seatNames } from "../text/names.js";
 import { button } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
-import { field, linkToCopy, playerNameField } from "../ui/fields.js";
+import { field, linkToCopy, loopbackWarning, playerNameField } from "../ui/fields.js";
 import { seatForm } from "../ui/seat-form.js";
 import { houseRules } from "./about.js";
 import { avatar, botTag } from "./seats.js";
@@ -29,7 +29,7 @@ function joinForm(game, me) {
 
 function invitation(game) {
   const link = linkToShare({ game: game.id }, { code: fragment.get("code") });
-  return [h("p", {}, t("lobby.send_link")), linkToCopy(t("lobby.link"), link), qrCode(link)];
+  return [h("p", {}, t("lobby.send_link")), linkToCopy(t("lobby.link"), link), loopbackWarning() || qrCode(link)];
 }
 
 function hostButtons(game, hand, me) {

@@ -5,7 +5,7 @@ import { goTo, linkTo } from "../client/links.js";
 import { fragment } from "../client/session.js";
 import { phrase, t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
-import { escort } from "../tournament/escort.js";
+import { nextGame } from "../tournament/escort.js";
 import { linkButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
@@ -42,10 +42,20 @@ async function awaitRematch(game, note) {
   }
 }
 
-function nextSteps(game, hand, note) {
+/** On to the entrant's next game. One who has just finished waits for it at the standings. */
+async function escort(tournament, playerId, note, hasJustEnded) {
+  const cheering = sleep(TIME_TO_CHEER_MS);
+  const next = nextGame(tournament, playerId);
+  const game = await (hasJustEnded ? Promise.race([next, cheering]) : next);
+  if (game) fill(note, t("entrant.next_game"));
+  await cheering;
+  await goTo(game ? { game: game.id } : { tournament });
+}
+
+function nextSteps(game, hand, note, hasJustEnded) {
   const { tournament_id: tournament } = game;
   if (tournament) {
-    if (hand) escort(tournament, note, TIME_TO_CHEER_MS).catch(complain);
+    if (hand) escort(tournament, hand.player_id, note, hasJustEnded).catch(complain);
     return linkButton("cup", t("to_tournament"), linkTo({ tournament }), "primary");
   }
   if (!hand || !game.result) return linkButton("play", t("result.new_game"), linkTo(), "primary");
@@ -56,7 +66,7 @@ function nextSteps(game, hand, note) {
   });
 }
 
-export function resultPanel(game, hand) {
+export function resultPanel(game, hand, hasJustEnded = false) {
   const note = h("p", { class: "lead", role: "status" });
   const why = phrase(`ending.${game.result?.reason}`);
   return h(
@@ -69,7 +79,7 @@ export function resultPanel(game, hand) {
     h(
       "div",
       { class: "buttons" },
-      nextSteps(game, hand, note),
+      nextSteps(game, hand, note, hasJustEnded),
       game.table && linkButton("again", t("replay.open"), linkTo({ game: game.id, replay: "" })),
     ),
   );

@@ -11,8 +11,10 @@ import { resultPanel } from "../game/result.js";
 import { TurnBar } from "../game/turn-bar.js";
 import { t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
+import { shuttle } from "../tournament/escort.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
+import { complain } from "../ui/notices.js";
 
 class Table {
   isNew = true;
@@ -25,6 +27,7 @@ class Table {
     this.player = hand && new Player(this.board, this.turnBar);
     this.resign = hand && resignButton(game);
     this.dock = h("div", { class: "dock" }, this.turnBar.element, this.player?.element);
+    if (hand && game.tournament_id) shuttle(game, hand.player_id).catch(complain);
     if (!hand) this.turnBar.say(t("hint.watching"));
     this.element = h(
       "div",
@@ -54,7 +57,7 @@ class Table {
     document.querySelector("dialog")?.close();
     this.board.drawPile.toggleAttribute("disabled", Boolean(hand));
     this.board.drawPile.classList.remove("beckons");
-    this.result = resultPanel(game, hand);
+    this.result = resultPanel(game, hand, !this.isNew);
     fill(this.dock, this.result);
     this.result.firstChild.focus({ preventScroll: true });
   }

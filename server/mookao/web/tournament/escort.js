@@ -1,23 +1,39 @@
 // Takes an entrant to each of their games.
 
-import { getAll, sleep } from "../client/http.js";
+import { get, getAll, sleep } from "../client/http.js";
 import { goTo } from "../client/links.js";
-import { t } from "../text/i18n.js";
-import { fill } from "../ui/dom.js";
 
 const POLL_MS = 1500;
 
-/** Waits for a game of this tournament, says so in `note`, and goes there, but not before `patienceMs` are up. */
-export async function escort(tournamentId, note, patienceMs = 0) {
-  const patience = sleep(patienceMs);
+async function liveGames(tournamentId) {
+  const games = await getAll("/games", { mine: true, status: "playing" });
+  return games.filter((game) => game.tournament_id === tournamentId).reverse();
+}
+
+const isDue = ({ seats, table }, playerId) => seats[table.to_move].player_id === playerId;
+
+/** The game that the entrant should be at, if there is one. */
+export async function currentGame(tournamentId, playerId) {
+  const games = await liveGames(tournamentId);
+  return games.find((game) => isDue(game, playerId)) ?? games[0];
+}
+
+export async function nextGame(tournamentId, playerId) {
   for (;;) {
-    const games = await getAll("/games", { mine: true, status: "playing" });
-    const game = games.findLast(({ tournament_id }) => tournament_id === tournamentId);
-    if (game) {
-      fill(note, t("entrant.next_game"));
-      await patience;
-      return goTo({ game: game.id });
-    }
+    const game = await currentGame(tournamentId, playerId);
+    if (game) return game;
     await sleep(POLL_MS);
+  }
+}
+
+/** Where a table's games run side by side: leaves this one when only another is waiting for the entrant. */
+export async function shuttle({ id, tournament_id: tournamentId }, playerId) {
+  const tournament = await get(`/tournaments/${tournamentId}`);
+  while (tournament.parallel_games > 1) {
+    await sleep(POLL_MS);
+    const games = await liveGames(tournamentId);
+    const due = games.filter((game) => isDue(game, playerId)).map((game) => game.id);
+    if (!games.some((game) => game.id === id)) return;
+    if (due.length && !due.includes(id)) return goTo({ game: due[0] });
   }
 }

@@ -5,6 +5,7 @@ import { qrCode } from "../art/qr.js";
 import { linkToShare } from "../client/links.js";
 import { recall, remember } from "../client/session.js";
 import { language, t } from "../text/i18n.js";
+import { button } from "../ui/buttons.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { download, linkToCopy } from "../ui/fields.js";
@@ -56,5 +57,15 @@ export class JoinLinks {
   }
 }
 
-export const showLink = (title, about, link) =>
-  ask(title, () => h("div", { class: "seat-form" }, h("p", {}, about), qrCode(link), linkToCopy(t("organiser.link"), link)));
+/** Resolves with true if the `offer` under the link is taken. */
+export const showLink = (title, about, link, offer) =>
+  ask(title, (answer) =>
+    h(
+      "div",
+      { class: "seat-form" },
+      h("p", {}, about),
+      qrCode(link),
+      linkToCopy(t("organiser.link"), link),
+      offer && button("again", offer, () => answer(true), { class: "plain" }),
+    ),
+  );

@@ -9,6 +9,7 @@ import { field } from "../ui/fields.js";
 const MOST_ROWS_NAMED = 10;
 
 function refusal({ reason, rows = [], detail }) {
+  if (reason === "ambiguous_column") return h("p", { class: "refusal" }, t("roster_reason.ambiguous_column"));
   if (language === "en") return h("p", { class: "refusal" }, detail);
   const where = rows.length > 0 && ` ${t("roster.rows", { rows: rows.slice(0, MOST_ROWS_NAMED).join(", ") })}`;
   return [h("p", { class: "refusal" }, t(`roster_reason.${reason}`), where), h("small", { lang: "en" }, detail)];
@@ -36,12 +37,13 @@ export function rosterForm(tournamentId, onEntered) {
       );
     } catch (problem) {
       if (!(problem instanceof Problem && phrase(`roster_reason.${problem.reason}`))) throw problem;
-      const choice = ([value, heading]) => button(null, heading || value, () => preview(content, value));
+      const choice = ([value, heading]) => button(null, heading || t("roster.column", { column: value }), () => preview(content, value));
       fill(outcome, refusal(problem), h("div", { class: "buttons" }, Object.entries(problem.columns ?? {}).map(choice)));
     }
   }
 
-  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx" });
+  // Hidden, because its own button speaks the browser's language and not the page's.
+  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx", hidden: true });
   // A copy, so that what is entered is what was previewed. Emptied, so that a mended file can be chosen again.
   file.addEventListener("change", () =>
     once(file, async () => {
@@ -54,7 +56,8 @@ export function rosterForm(tournamentId, onEntered) {
   const element = form(
     { class: "seat-form" },
     () => preview(new Blob([names.value])),
-    field(t("roster.file"), file),
+    button("put", t("roster.file"), () => file.click()),
+    file,
     field(t("roster.paste"), names),
     submitButton("eye", t("roster.preview"), ""),
     outcome,

@@ -2,7 +2,9 @@
 
 import { botTag, medal } from "../game/seats.js";
 import { decimal, phrase, t } from "../text/i18n.js";
-import { h, spoken } from "../ui/dom.js";
+import { h, range, spoken } from "../ui/dom.js";
+
+const ROWS_IN_ONE_COLUMN = 16;
 
 const percent = (share) => `${decimal(share * 100)}%`;
 
@@ -30,7 +32,7 @@ export function rankingTable(title, columns, rows) {
 
 function row(standing, myEntrantId) {
   const { rank, score, interval, games, wins, status } = standing;
-  const [low, high] = interval ?? [0, 1];
+  const [low, high] = interval;
   const wayOut = phrase(`entrant_status.${status}`);
   return h(
     "tr",
@@ -44,12 +46,19 @@ function row(standing, myEntrantId) {
   );
 }
 
-export function standingsTable(standings, myEntrantId) {
+/** On a projector, which nobody can scroll, long standings stand side by side. */
+export function standingsTables(standings, myEntrantId, isProjected) {
   const columns = [
     ["number extra", t("standings.games")],
     ["number extra", t("standings.wins")],
     ["number score", t("standings.score")],
     ["bar", t("standings.interval")],
   ];
-  return rankingTable(t("standings.title"), columns, standings.map((standing) => row(standing, myEntrantId)));
+  const parts = isProjected ? Math.min(2, Math.ceil(standings.length / ROWS_IN_ONE_COLUMN)) : 1;
+  const length = Math.ceil(standings.length / parts);
+  const table = (part) => {
+    const rows = standings.slice(part * length, (part + 1) * length);
+    return rankingTable(t("standings.title"), columns, rows.map((standing) => row(standing, myEntrantId)));
+  };
+  return h("div", { class: "side-by-side", "--rows": length }, range(parts).map(table));
 }

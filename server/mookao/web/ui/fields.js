@@ -59,6 +59,10 @@ export function linkToCopy(text, link) {
   return h("div", { class: "link-to-copy" }, input, copy);
 }
 
+/** A link is made from the address in use, and a loopback one leads nowhere on other devices. */
+export const loopbackWarning = () =>
+  /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname) && h("small", {}, t("only_this_computer"));
+
 export function download(name, content) {
   const href = URL.createObjectURL(content);
   h("a", { href, download: name }).click();

@@ -35,6 +35,8 @@ export default {
   house_rules: "House rules",
   how_to_play: "How to play",
   watch_link: "Link for spectators",
+  only_this_computer: "Links made here work only on this computer. For other devices, start the server with "
+    + "--host 0.0.0.0 and open this page by the computer’s network address.",
   to_tournament: "To the tournament",
   pace: { slow: "slowly", steady: "steadily", quick: "quickly", instant: "at once" },
 

@@ -37,6 +37,8 @@ export default {
   house_rules: "Zasady domowe",
   how_to_play: "Jak grać",
   watch_link: "Link dla widzów",
+  only_this_computer: "Te linki działają tylko na tym komputerze. Aby działały na innych urządzeniach, uruchom "
+    + "serwer z opcją --host 0.0.0.0 i otwórz tę stronę pod adresem sieciowym komputera.",
   to_tournament: "Do turnieju",
   pace: { slow: "powoli", steady: "spokojnie", quick: "szybko", instant: "od razu" },
 

@@ -1,0 +1,124 @@
+// /?tournament=<id>: one tournament, live, for the projector, its entrants and its organiser.
+
+import { cow } from "../art/cow.js";
+import { get, getAll, sleep } from "../client/http.js";
+import { query } from "../client/links.js";
+import { houseRules } from "../game/about.js";
+import { botTag } from "../game/seats.js";
+import { t } from "../text/i18n.js";
+import { gameTitle } from "../text/names.js";
+import { updateEntry } from "../tournament/entry.js";
+import { Organiser } from "../tournament/organiser.js";
+import { projectorButton } from "../tournament/projector.js";
+import { Rounds } from "../tournament/rounds.js";
+import { entrantName, standingsTables } from "../tournament/standings.js";
+import { button } from "../ui/buttons.js";
+import { fill, h, redraw } from "../ui/dom.js";
+import { download, downloadJson } from "../ui/fields.js";
+import { setTitle } from "../ui/header.js";
+
+const POLL_MS = 1500;
+const POLLS_BETWEEN_FULL_READS = 10;
+
+function heading({ name, ruleset, format, status, progress }) {
+  const facts = [gameTitle(ruleset), t(`format.${format}`)];
+  if (progress.round) facts.push(t("tournament.round", progress), t("tournament.games", progress));
+  return [
+    h("h1", {}, name),
+    h("p", {}, h("span", { class: `tag ${status}` }, t(`tournament_status.${status}`)), " ", facts.join(" · ")),
+    progress.round > 0 && h("progress", { value: progress.games_finished, max: progress.games_planned, "aria-label": t("tournament.progress") }),
+  ];
+}
+
+function field(standings) {
+  const entered = standings.filter(({ status }) => status === "active");
+  entered.sort((one, other) => entrantName(one).localeCompare(entrantName(other)));
+  const chip = (entrant) => h("li", { class: "who" }, botTag(entrant), h("bdi", {}, entrantName(entrant)));
+  return [
+    h("h2", {}, t("tournament.entrants", { count: entered.length })),
+    entered.length ? h("ul", { class: "field-of-entrants" }, entered.map(chip)) : h("p", {}, t("tournament.nobody")),
+  ];
+}
+
+function champions(standings) {
+  const names = standings.filter(({ rank }) => rank === 1).map(entrantName);
+  const words = names.length === 1 ? t("result.other", { name: names[0] }) : t("result.tie");
+  return h("div", { class: "champion" }, cow("dancing mooing"), h("strong", {}, words));
+}
+
+class TournamentScreen {
+  queue = Promise.resolve();
+
+  constructor(tournament, me) {
+    Object.assign(this, { me, path: `/tournaments/${tournament.id}` });
+    this.organiser = me?.id === tournament.organiser_id ? new Organiser(tournament, () => this.refresh(true)) : null;
+    [this.heading, this.crown, this.entry, this.files] = ["heading", "crown", "entry", "buttons"].map((kind) => h("div", { class: kind }));
+    this.standings = h("section", { class: "panel standings" });
+    this.rounds = new Rounds();
+    this.element = h(
+      "div",
+      { class: "tournament" },
+      h("div", { class: "masthead" }, this.heading, this.crown, projectorButton(() => this.drawStandings())),
+      this.organiser?.element,
+      this.entry,
+      h("div", { class: "scoreboard" }, this.standings, this.rounds.element),
+      h("section", { class: "panel small-print" }, houseRules(tournament), this.files),
+    );
+  }
+
+  /** One at a time, so that an older answer never covers a newer one. */
+  refresh(inFull) {
+    const read = () => this.read(inFull);
+    return (this.queue = this.queue.then(read, read));
+  }
+
+  /** The long lists are read again only when the tournament says that something has changed. */
+  async read(inFull) {
+    const { me, organiser } = this;
+    const tournament = await get(this.path);
+    if (inFull || JSON.stringify(tournament) !== JSON.stringify(this.tournament)) {
+      const all = (list) => getAll(`${this.path}/${list}`, { limit: 1000 });
+      const [standings, rounds, entrants] = await Promise.all([all("standings"), all("rounds"), organiser && all("entrants")]);
+      this.tournament = tournament;
+      this.rows = standings;
+      this.mine = me && standings.find(({ player_id }) => player_id === me.id);
+      this.rounds.update(rounds, standings, this.mine?.entrant_id);
+      organiser?.update(tournament, entrants);
+      this.draw();
+    }
+    await updateEntry(this.entry, tournament, this.mine, me);
+  }
+
+  draw() {
+    const { tournament, rows, path } = this;
+    const isWon = tournament.status === "finished" && rows.some(({ rank }) => rank === 1);
+    redraw(this.heading, tournament, () => heading(tournament));
+    redraw(this.crown, isWon, () => isWon && champions(rows));
+    redraw(this.files, [tournament.started_at, tournament.digest], () => [
+      tournament.started_at && button("save", t("tournament.save_standings"), async () => download("standings.csv", await get(`${path}/standings`, { format: "csv" }))),
+      tournament.digest && button("save", t("tournament.save_archive"), async () => downloadJson("archive.json", await get(`${path}/archive`))),
+    ]);
+    this.drawStandings();
+  }
+
+  drawStandings() {
+    const { tournament, rows, mine } = this;
+    const isProjected = document.documentElement.classList.contains("projector");
+    redraw(this.standings, [rows, tournament.started_at, isProjected], () => {
+      if (!tournament.started_at) return field(rows);
+      return [h("h2", {}, t("standings.title")), standingsTables(rows, mine?.entrant_id, isProjected), h("small", {}, t("standings.about"))];
+    });
+  }
+}
+
+export async function show(main, me) {
+  const tournament = await get(`/tournaments/${encodeURIComponent(query.get("tournament"))}`);
+  const screen = new TournamentScreen(tournament, me);
+  setTitle(tournament.name);
+  await screen.refresh(true);
+  fill(main, screen.element);
+  for (let polls = 1; !screen.tournament.digest; polls++) {
+    await sleep(POLL_MS);
+    await screen.refresh(polls % POLLS_BETWEEN_FULL_READS === 0);
+  }
+}

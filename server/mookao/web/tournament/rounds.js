@@ -1,0 +1,67 @@
+// One round's tables at a time: the latest, unless the visitor picks another.
+
+import { icon } from "../art/icons.js";
+import { linkTo } from "../client/links.js";
+import { t } from "../text/i18n.js";
+import { button } from "../ui/buttons.js";
+import { h, redraw } from "../ui/dom.js";
+import { entrantName } from "./standings.js";
+
+const GAMES_SHOWN = 8;
+
+function gameLinks({ table, games, voided }) {
+  const link = (game, index) => {
+    const why = voided.find(({ game_id }) => game_id === game)?.reason;
+    const words = t("rounds.game", { table, number: index + 1 }) + (why ? `. ${t("rounds.voided", { why })}` : "");
+    return h("a", { class: why ? "chip voided" : "chip", href: linkTo({ game }), "aria-label": words, title: words, "data-key": game }, index + 1);
+  };
+  return h("p", { class: "games" }, games.length > 0 && icon("eye"), games.map(link).slice(-GAMES_SHOWN));
+}
+
+export class Rounds {
+  chosen = null;
+
+  constructor() {
+    [this.title, this.tables, this.note] = [h("h2"), h("ol", { class: "tables" }), h("p")];
+    this.keys = [-1, 1].map((by) => {
+      const name = by < 0 ? "back" : "next";
+      return button(name, null, () => this.turn(by), { class: "round", "aria-label": t(`rounds.${name}`), "data-repeats": true });
+    });
+    this.element = h("section", { class: "panel rounds" }, h("header", {}, this.title, h("div", { class: "buttons" }, this.keys)), this.tables, this.note);
+  }
+
+  get number() {
+    return this.chosen ?? this.rounds.length;
+  }
+
+  turn(by) {
+    const wanted = this.number + by;
+    this.chosen = wanted < this.rounds.length ? wanted : null;
+    this.draw();
+  }
+
+  update(rounds, standings, myEntrantId) {
+    Object.assign(this, { rounds, myEntrantId });
+    this.names = new Map(standings.map((row) => [row.entrant_id, entrantName(row)]));
+    this.element.hidden = rounds.length === 0;
+    if (rounds.length) this.draw();
+  }
+
+  draw() {
+    const { round, tables, sits_out: resting } = this.rounds[this.number - 1];
+    const named = tables.map((table) => ({ ...table, names: table.entrants.map((id) => this.names.get(id)) }));
+    const drawTable = (table) =>
+      h(
+        "li",
+        { class: table.entrants.includes(this.myEntrantId) ? "mine" : null },
+        h("h3", {}, t("rounds.table", table)),
+        h("ul", {}, table.names.map((name) => h("li", { title: name }, h("bdi", {}, name)))),
+        gameLinks(table),
+      );
+    this.keys[0].disabled = this.number === 1;
+    this.keys[1].disabled = this.number === this.rounds.length;
+    redraw(this.title, round, () => t("rounds.round", { round }));
+    redraw(this.tables, named, () => named.map(drawTable));
+    redraw(this.note, resting, () => resting && t("rounds.sits_out", { name: this.names.get(resting) }));
+  }
+}

@@ -1,0 +1,57 @@
+"""./run bench [NAME…]: the benchmarks, beside their peers. docs/performance.md explains each."""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.bench import engine, growth, requests_alone, tables, waiters
+
+
+def script(name):
+    return lambda _: subprocess.run([sys.executable, "-m", f"tests.bench.{name}"], check=True)
+
+
+BENCHMARKS = {
+    "turns": tables.beside_boardgame_io,
+    "scaling": tables.more_processes,
+    "single": requests_alone.beside_an_empty_route,
+    "latency": requests_alone.latency_at_half_load,
+    "engine": engine.beside_peers,
+    "growth": growth.cost_as_things_grow,
+    "memory": growth.memory_for_a_game,
+    "waiters": waiters.idle_and_waking,
+    "pairing": script("pairing"),
+    "tournament": script("tournament"),
+    "arena": script("arena"),
+}
+
+
+def processor():
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    return next(
+        (line.partition(": ")[2] for line in lines if line.startswith("model name")), platform.machine()
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of: {', '.join(BENCHMARKS)}")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=6, help="of each timed run")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark {min(unknown)}")
+    sys.stdout.reconfigure(line_buffering=True)
+    print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(f"Each figure is a median, then the least and the most of {options.runs} runs.")
+    for name in options.names or BENCHMARKS:
+        print(f"\n== {name}")
+        BENCHMARKS[name](options)
+
+
+if __name__ == "__main__":
+    main()

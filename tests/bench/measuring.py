@@ -1,0 +1,45 @@
+"""What the benchmarks share: a durable server, its CPU, and printing figures."""
+
+import statistics
+import tempfile
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+
+import redis
+
+from tests.support.server import Server
+
+
+@contextmanager
+def durable_server(*args):
+    """`mookao serve` as users get it, but for its rate limits."""
+    with tempfile.TemporaryDirectory() as folder, Server(data_dir=folder, args=args) as server:
+        server.redis_socket = (Path(folder) / "redis.lock").read_text()
+        server.redis = redis.Redis(unix_socket_path=server.redis_socket, socket_timeout=120)
+        yield server
+        assert server.faults() == []
+
+
+def cpu_seconds(*owners):
+    """By role, for these processes and all that they started, finished children included."""
+    used = Counter()
+    for process in (process for owner in owners for process in owner.family()):
+        command = " ".join(process.cmdline())
+        role = "redis" if "-server" in command else "web" if " web" in command else "worker"
+        used[role] += sum(process.cpu_times()[:4])
+    return used
+
+
+def percentile(values, share):
+    return sorted(values)[min(len(values) - 1, int(len(values) * share))]
+
+
+def report(what, values, unit="", digits=0):
+    middle, least, most = (f"{v:,.{digits}f}" for v in (statistics.median(values), min(values), max(values)))
+    print(f"{what:<66}{middle:>9}{unit:<4}" + (f" ({least} to {most})" if len(values) > 1 else ""))
+
+
+def report_ratio(what, ours, theirs):
+    """Of runs that were made side by side."""
+    report(what, [a / b for a, b in zip(ours, theirs, strict=True)], "×", 2)

@@ -1,0 +1,69 @@
+import secrets
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import requests
+
+from tests.support.processes import PATIENCE, Process, free_port
+from tests.support.server import Caller
+
+TOP = Path(__file__).parents[2]
+PROCFILE = dict(line.split(": ", 1) for line in (TOP / "Procfile").read_text().splitlines())
+
+
+def on_a_dyno(command):
+    # Tests listen on loopback only.
+    return ["bash", "-c", f". ./.profile; exec {command.replace('0.0.0.0', '127.0.0.1')}"]
+
+
+def test_the_procfile_runs_as_heroku_would_run_it(tls_redis, installed):
+    assert "--host 0.0.0.0" in PROCFILE["web"]
+    port, prefix = free_port(), f"test{secrets.token_hex(4)}"
+    env = installed(
+        REDIS_URL=tls_redis.tls_url, MOOKAO_REDIS_PREFIX=prefix, MOOKAO_REGISTRATIONS_PER_HOUR="1"
+    )
+    web = Process(on_a_dyno(PROCFILE["web"]), env | {"PORT": str(port), "WEB_CONCURRENCY": "2"}, TOP)
+    anybody = Caller(f"http://127.0.0.1:{port}")
+
+    def register(address, expect=201):
+        return anybody.post("/v1/players", {"name": "Ala"}, expect, headers={"X-Forwarded-For": address})
+
+    def is_ready():
+        with suppress(requests.ConnectionError):
+            return anybody.request("GET", "/readyz").ok and len(web.family()) == 3
+
+    with web, Process(on_a_dyno(PROCFILE["worker"]), env, TOP) as worker:
+        web.wait_until(is_ready, "two web processes")
+        # The router adds the client's address last, and only that one is believed.
+        ala = Caller(anybody.url, register("127.0.0.2")["token"])
+        register("127.0.0.3")
+        register("127.0.0.4, 127.0.0.2", 429)
+        assert ala.wait_for_end(ala.create(seats=["bot:greedy", "bot:greedy"]))["status"] == "finished"
+        one_off = subprocess.run(
+            on_a_dyno("mookao backup -"), env=env, cwd=TOP, capture_output=True, check=True
+        )
+        assert one_off.stdout.startswith(b"mookao backup")
+        for dyno in (web, worker):
+            for process in dyno.family():  # Heroku signals every process of a dyno
+                process.terminate()
+        assert [dyno.popen.wait(PATIENCE) for dyno in (web, worker)] == [0, 0]
+    assert "word" not in web.output + worker.output + one_off.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("config_vars", "expected"),
+    [
+        (
+            {"REDIS_URL": "rediss://h", "REDIS_CONNECTIONS": "3"},
+            "rediss://h?ssl_cert_reqs=none&max_connections=3",
+        ),
+        ({"REDIS_URL": "rediss://h", "MOOKAO_REDIS_URL": "rediss://mine"}, "rediss://mine"),
+        ({"REDIS_URL": "rediss://h?ssl_ca_certs=mine.pem"}, ""),
+        ({"REDIS_URL": "redis://h"}, ""),
+    ],
+)
+def test_only_herokus_own_form_of_url_goes_unverified(installed, config_vars, expected):
+    command = on_a_dyno('printf %s "$MOOKAO_REDIS_URL"')
+    assert subprocess.check_output(command, env=installed(**config_vars), cwd=TOP, text=True) == expected

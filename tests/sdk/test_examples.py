@@ -1,0 +1,80 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.processes import Process, clean_environment, mookao
+from tests.support.sdk import EXAMPLES, mookao_bot, position, run_to_end
+
+
+@pytest.mark.parametrize("ruleset", ["mookao", "makao"])
+@pytest.mark.parametrize("bot", ["smallest.py", "card_counter.py:CardCounter"])
+def test_an_example_bot_plays_online_with_no_fault(server, bot, ruleset):
+    words = ["--register", "Example", "--against", "greedy", "--against", "greedy", "--ruleset", ruleset]
+    words += ["--games", 3, "--parallel", 3, "--strict", "--url", server.url]
+    status, output = run_to_end(mookao_bot(EXAMPLES / bot, *words))
+    assert (status, output.endswith(" of 3.\n")) == (0, True), output
+
+
+def test_the_same_files_play_offline_and_counting_cards_pays():
+    bots = [EXAMPLES / "card_counter.py", EXAMPLES / "smallest.py"]
+    words = ["--ruleset", "mookao", "--games", 200, "--seed", 1, "--jobs", 1, "--json"]
+    status, output = run_to_end(mookao("arena", *bots, *words))
+    assert status == 0, output
+    assert json.loads(output)["bots"][0]["interval"][0] > 0.5
+
+
+@pytest.fixture
+def node():
+    program = shutil.which("node")
+    if not (program or os.environ.get("CI")):
+        pytest.skip("Node.js is not installed, so the JavaScript example can't run.")
+    assert program, "CI needs Node.js for the JavaScript example."
+    return program
+
+
+def test_the_javascript_bot_registers_and_plays_a_game(node, server):
+    status, output = run_to_end(
+        Process([node, EXAMPLES / "bot.mjs"], clean_environment(MOOKAO_URL=server.url))
+    )
+    assert status == 0, output
+    assert re.fullmatch(r"Game \S+: place [12]\n", output)
+
+
+def test_the_javascript_bot_plays_many_games_over_a_bad_line(node, client, line):
+    games = [position(client) for _ in range(3)]
+    line.lose_answer('"moves":\\[{')
+    line.answer('"moves":\\[{', 502, b"<h1>No backend</h1>")
+    settings = clean_environment(MOOKAO_URL=line.url, MOOKAO_TOKEN=client.token)
+    status, output = run_to_end(Process([node, EXAMPLES / "bot.mjs", 3], settings))
+    assert status == 0, output
+    assert all(f"Game {game_id}: place 1" in output for game_id in games)
+
+
+def test_two_users_of_the_chat_play_a_game_and_start_a_rematch(client):
+    settings = clean_environment(MOOKAO_URL=client.url, MOOKAO_TOKEN=client.token, PYTHONUTF8="1")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8", "bufsize": 1}
+    with subprocess.Popen([sys.executable, EXAMPLES / "chat.py"], env=settings, **pipes) as chat:
+
+        def answer_to(said, pattern):
+            chat.stdin.write(said)
+            return next(found for line in chat.stdout if (found := re.search(pattern, line)))
+
+        turn_or_end = r"^\[to (\w+)\] Top: .* Moves: 1\)|^Game over: \w+ takes place \d, \w+ takes place \d"
+        game_id = answer_to("ala: !new\n", r"Watch game (\S+),")[1]
+        answer_to("żaneta: !dance\n", r"\[to żaneta\] !new opens")
+        news = answer_to("żaneta: !join\n", turn_or_end)
+        while news[1]:
+            news = answer_to(f"{news[1]}: !play 1\n", turn_or_end)
+        answer_to("olek: !join\n", r"\[to olek\] This game was finished")
+        answer_to("ala: !again\nżaneta: !again\n", turn_or_end)
+        chat.stdin.close()
+        assert chat.wait() == 0
+    game = client.get_game(game_id)
+    assert [seat["name"] for seat in game["seats"]] == ["ala", "żaneta"]
+    assert client.get_game(game["next_game_id"])["status"] == "playing"
+    assert {player["name"] for player in client.list_managed_players()} == {"ala", "żaneta", "olek"}

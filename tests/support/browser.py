@@ -1,0 +1,131 @@
+"""A person at the table, in a real Chromium."""
+
+import json
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.processes import PATIENCE
+from tests.support.server import Caller
+
+PHONE = {"width": 360, "height": 640}
+DESKTOP = {"width": 1280, "height": 720}
+MARKUP = "<img src=x onerror=alert(1)>"
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+class Visitor:
+    """A browser of its own. `faults` gathers console errors, pop-ups and requests to other hosts."""
+
+    def __init__(self, browser, url, player=None, **settings):
+        self.url = url
+        settings = {"viewport": DESKTOP, "locale": "en-GB", "reduced_motion": "reduce"} | settings
+        if player:
+            saved = [{"name": "mookao.token", "value": json.dumps(player.token)}]
+            settings["storage_state"] = {"origins": [{"origin": url, "localStorage": saved}]}
+        self.context = browser.new_context(**settings)
+        self.context.set_default_timeout(PATIENCE * 1000)
+        self.page = self.context.new_page()
+        self.faults, self.requests = [], []
+        self.page.on("console", self._on_console)
+        self.page.on("pageerror", lambda error: self.faults.append(f"uncaught: {error.stack}"))
+        self.page.on("dialog", self._on_dialog)
+        self.page.on("request", self._on_request)
+
+    def _on_console(self, message):
+        if message.type == "error":
+            self.faults.append(f"{message.text} ({message.location['url']})")
+
+    def _on_dialog(self, dialog):
+        self.faults.append(f"pop-up: {dialog.message}")
+        dialog.dismiss()
+
+    def _on_request(self, request):
+        self.requests.append(request.url)
+        if not request.url.removeprefix("blob:").startswith(f"{self.url}/"):
+            self.faults.append(f"another host: {request.url}")
+
+    def forgive(self, pattern):
+        """Chromium logs every refused or failed request. A test that provokes one says so here."""
+        self.faults = [fault for fault in self.faults if not re.search(pattern, fault)]
+
+    def open(self, address):
+        self.page.goto(address if address.startswith("http") else self.url + address)
+        return self
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def query(self, name):
+        """Waits for the address to have this field, and returns it."""
+        self.page.wait_for_url(re.compile(f"[?&]{name}="))
+        return parse_qs(urlsplit(self.page.url).query)[name][0]
+
+    def as_caller(self):
+        return Caller(self.url, json.loads(self.page.evaluate("localStorage['mookao.token']")))
+
+    def cards(self, within):
+        return self(f"{within} [data-card]").evaluate_all("cards => cards.map(card => card.dataset.card)")
+
+    def held(self, card):
+        return self(f'.hand button:has([data-card="{card}"])')
+
+    def pick(self, *cards):
+        for card in cards:
+            self.held(card).click()
+            expect(self.held(card)).to_have_attribute("aria-pressed", "true")
+
+    def press(self, move):
+        self(f"[data-move={move}]:enabled").click()
+
+    def catch_up(self, game):
+        """Waits until the page shows this version of the game, or a later one."""
+        shown = "version => document.querySelector('main')?.dataset.version >= version"
+        self.page.wait_for_function(shown, arg=game["version"])
+
+    def take_turn(self):
+        """Plays by what the page shows: the first card that fits, with any moo and call that it offers."""
+        if not self(".hand .fits").count():
+            return self("[data-move=draw], [data-move=pass]").click()
+        self(".hand .fits").first.click()
+        self("dialog, .hand [aria-pressed=true]").wait_for()
+        if self("dialog").count():
+            self("dialog .held").first.click()
+            self(".hand [aria-pressed=true]").wait_for()
+        if self("[data-move=call].urgent").count():
+            self.press("call")
+        version = self("main").get_attribute("data-version")
+        self(".action-main .primary:enabled").click()
+        self(f"dialog, main:not([data-version='{version}'])").first.wait_for()
+        if self("dialog").count():
+            self("dialog .tile").first.click()
+
+    def scrolls_sideways(self):
+        return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+    def check_access(self, once_there_is):
+        """axe-core finds nothing, of any impact, and the page is no wider than the screen."""
+        self(once_there_is).first.wait_for()
+        violations = Axe().run(self.page).response["violations"]
+        barriers = [(found["id"], [node["html"][:200] for node in found["nodes"]]) for found in violations]
+        assert barriers == [], barriers
+        assert not self.scrolls_sideways()
+
+
+def play_by_clicking(server, game_id, visitors):
+    """`visitors` is by seat. Returns the finished Game."""
+    while (game := server.anybody.game(game_id))["status"] == "playing":
+        if visitor := visitors.get(game["table"]["to_move"]):
+            visitor.catch_up(game)
+            visitor.take_turn()
+        server.anybody.events(game_id, after=game["version"], wait=20)
+    return game

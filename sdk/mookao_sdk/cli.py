@@ -110,7 +110,9 @@ def _run(args: argparse.Namespace) -> int:
         places = hand["result"]["places"] if hand["result"] else []
         outcome = f"place {places[hand['seat']]} of {len(places)}" if places else printable(hand["status"])
         log.info("Game %s: %s", hand["game_id"], outcome)
-        tally.update(played=bool(places), won=bool(places) and places[hand["seat"]] == 1)
+        if places:
+            tally["played"] += 1
+            tally["won"] += places[hand["seat"]] == 1
 
     try:
         client.run_bot(
@@ -142,6 +144,13 @@ def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> 
             raise MookaoError(f"Game {hand['game_id']} is over.")
         return hand
 
+    def match() -> Hand:
+        hand = client.find_game(ruleset, args.table_size or 2)
+        joined.add(hand["game_id"])
+        return hand
+
+    if args.matchmaking:
+        return match
     if args.against:
         seats = ["me", *(f"bot:{name.removeprefix('bot:')}" for name in args.against)]
         return lambda: client.create_game(ruleset, seats)

@@ -11,13 +11,17 @@ from mookao_sdk.routes.catalogue import CatalogueRoutes
 from mookao_sdk.routes.events import EventRoutes
 from mookao_sdk.routes.games import GameRoutes
 from mookao_sdk.routes.moves import MoveRoutes
-from mookao_sdk.routes.players import PlayerRoutes
+from mookao_sdk.routes.ratings import RatingRoutes
+from mookao_sdk.routes.tournaments import TournamentRoutes
+from mookao_sdk.routes.webhooks import WebhookRoutes
 from mookao_sdk.runner.loop import MAX_THREADS, Runner
 from mookao_sdk.runner.schedule import NewGame, Schedule
 from mookao_sdk.types import Game, Hand
 
 
-class Client(CatalogueRoutes, PlayerRoutes, GameRoutes, MoveRoutes, EventRoutes):
+class Client(
+    CatalogueRoutes, GameRoutes, MoveRoutes, EventRoutes, RatingRoutes, TournamentRoutes, WebhookRoutes
+):
     """One caller of one server. Threads may share it."""
 
     @classmethod

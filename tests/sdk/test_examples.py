@@ -1,13 +1,11 @@
 import json
-import os
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.support.processes import Process, clean_environment, mookao
+from tests.support.processes import Process, clean_environment, mookao, program
 from tests.support.sdk import EXAMPLES, mookao_bot, position, run_to_end
 
 
@@ -30,11 +28,7 @@ def test_the_same_files_play_offline_and_counting_cards_pays():
 
 @pytest.fixture
 def node():
-    program = shutil.which("node")
-    if not (program or os.environ.get("CI")):
-        pytest.skip("Node.js is not installed, so the JavaScript example can't run.")
-    assert program, "CI needs Node.js for the JavaScript example."
-    return program
+    return program("node")
 
 
 def test_the_javascript_bot_registers_and_plays_a_game(node, server):

@@ -4,7 +4,17 @@ from typing import TypedDict
 
 
 class Rating(TypedDict):
-    pass
+    rating: float  # mu - 3 * sigma
+    mu: float
+    sigma: float
+    games: int
+
+
+class Leader(Rating):
+    rank: int
+    player_id: str
+    name: str
+    kind: str
 
 
 class Player(TypedDict):

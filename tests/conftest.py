@@ -6,6 +6,17 @@ from tests.support.processes import RedisCluster, RedisServer  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--long", action="store_true", help="run the fault test and schemathesis ten times as long"
+    )
+
+
+@pytest.fixture(scope="session")
+def effort(request):
+    return 10 if request.config.getoption("--long") else 1
+
+
 @pytest.fixture(scope="session")
 def redis_server(tmp_path_factory):
     with RedisServer(tmp_path_factory.mktemp("redis")) as running:

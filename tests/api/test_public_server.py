@@ -134,7 +134,7 @@ def test_with_redis_full_new_games_are_refused_and_none_is_half_written(tmp_path
     with RedisServer(tmp_path) as store, Server(store.url) as server:
         ala = server.register()
         hand = ala.hand(ala.create(seats=["me", "me"]))
-        store.client.set("ballast", bytes(30_000_000))
+        store.client.setrange("ballast", 30_000_000, "x")
         used = store.client.info("memory")["used_memory"]
 
         def game_keys():

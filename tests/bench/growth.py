@@ -66,7 +66,7 @@ def cost_as_things_grow(options):
     with durable_server() as small, durable_server() as large:
         players = {}
         for server, count in ((small, 1000), (large, 100_000)):
-            # The measured player sits in every stored game. Half are finished, and half wait for somebody else.
+            # The measured player sits in every stored game. Half are over, and half wait for somebody else.
             players[server], other = server.register(), server.register()
             seated = [other.id, players[server].id, other.id, other.id]
             store_games(server, seated, count // 2, 60, finished=True)

@@ -2,19 +2,14 @@
 
 import json
 import shutil
-import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
+from tests.support.processes import output_of
+
 HERE = Path(__file__).parent
 HOME = Path(sys.prefix) / "peers"
-
-
-def output_of(*command, cwd=None):
-    done = subprocess.run([str(word) for word in command], cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 @cache

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import redis
-import requests
 
 from mookao.rules.replay import check_record
+from mookao_sdk import Client, ServerError, Unreachable
 from tests.support.processes import RedisServer, eventually, free_port, is_gone, mookao
 from tests.support.server import Server
 
@@ -34,19 +34,19 @@ def test_after_kill_9_of_everything_each_acknowledged_move_is_there_once_and_pla
     acknowledged, gate = [], threading.Semaphore(0)
 
     def play(game_id):
-        player, hand = ala.at(own_server.url), None
+        player, hand = Client(own_server.url, ala.token, retry_seconds=0), None
         while True:
             gate.acquire(timeout=0.05)
             try:
-                hand = hand or player.hand(game_id, wait=5)
+                hand = hand or player.get_hand(game_id, wait=5)
                 if hand["result"]:
                     return
                 if hand["turn_token"]:
                     move = hand["legal_moves"][-1]
-                    made = player.move(hand, move, expect=None)
+                    made = player.make_move(game_id, move, hand["turn_token"])
                     acknowledged.append((game_id, made["number"], hand["seat"], move))
                 hand = None
-            except requests.ConnectionError:
+            except (Unreachable, ServerError):
                 pass  # the same move is sent again
 
     with ThreadPoolExecutor(len(games)) as pool:

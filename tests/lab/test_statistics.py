@@ -63,7 +63,8 @@ def test_scores_that_never_vary_take_dozens_of_deals_but_do_decide(score, verdic
 @pytest.mark.parametrize("spread", SPREADS)
 def test_the_error_rates_are_the_ones_asked_for(spread):
     # 300 runs put a true rate of 10% within 6 to 14 nearly always. Coarse steps make the test err less.
-    false_better, _ = simulate(SPREADS[spread], 0.5, 0.06, 0.1, 0.2, runs=300)
-    true_better, _ = simulate(SPREADS[spread], 0.56, 0.06, 0.1, 0.2, runs=300)
+    margin = 0.02 if "like" in spread else 0.06  # like bots differ little, and are told apart sooner
+    false_better, _ = simulate(SPREADS[spread], 0.5, margin, 0.1, 0.2, runs=300)
+    true_better, _ = simulate(SPREADS[spread], 0.5 + margin, margin, 0.1, 0.2, runs=300)
     assert 0.04 <= false_better <= 0.14
     assert 0.10 <= 1 - true_better <= 0.25

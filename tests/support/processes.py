@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import pytest
 import redis
 
 PATIENCE = 60  # seconds; only a failing test ever waits this long
@@ -38,6 +39,19 @@ def clean_environment(**settings):
     """The developer's own settings must not reach a test's server."""
     theirs = ("MOOKAO_", "REDIS_URL", "PORT", "WEB_CONCURRENCY")
     return {name: value for name, value in os.environ.items() if not name.startswith(theirs)} | settings
+
+
+def program(*names):
+    """The first of these on PATH. With none the test is skipped, except in CI, where nothing may be."""
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {names[0]} on PATH.")
+
+
+def output_of(*command, **options):
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def is_gone(process):
@@ -103,16 +117,16 @@ def mookao(*args, cwd=None, **settings):
 class RedisServer(Process):
     """On loopback, with an append-only file. `settings` are Redis's own, with _ for -."""
 
-    def __init__(self, folder, program=None, **settings):
-        program = program or shutil.which("redis-server") or shutil.which("valkey-server")
-        assert program, "The tests need redis-server or valkey-server on PATH. `./run test` installs it."
+    def __init__(self, folder, binary=None, **settings):
+        binary = binary or shutil.which("redis-server") or shutil.which("valkey-server")
+        assert binary, "The tests need redis-server or valkey-server on PATH. `./run test` installs it."
         Path(folder).mkdir(parents=True, exist_ok=True)
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.client = redis.Redis.from_url(self.url, protocol=2, password=settings.get("requirepass"))
         settings = {"bind": "127.0.0.1", "port": self.port, "appendonly": "yes", "save": ""} | settings
         words = [word for name, value in settings.items() for word in (f"--{name.replace('_', '-')}", value)]
-        super().__init__([program, *words], cwd=folder)
+        super().__init__([binary, *words], cwd=folder)
 
     def start(self):
         def answers():
@@ -153,6 +167,22 @@ class RedisCluster:
             return info["cluster_state"] == "ok" and info["cluster_known_nodes"] == str(len(self.nodes))
 
         eventually(lambda: all(map(is_whole, self.nodes)), "the cluster to form")
+
+    def migrate(self, key, between_keys):
+        """Moves this key's slot to another node, a key at a time, as resharding does."""
+        slot = self.nodes[0].client.execute_command("CLUSTER KEYSLOT", key)
+        source = next(
+            node for node in self.nodes if node.client.execute_command("CLUSTER COUNTKEYSINSLOT", slot)
+        )
+        target = next(node for node in self.nodes if node is not source)
+        source_id, target_id = (node.client.execute_command("CLUSTER MYID") for node in (source, target))
+        target.client.execute_command("CLUSTER SETSLOT", slot, "IMPORTING", source_id)
+        source.client.execute_command("CLUSTER SETSLOT", slot, "MIGRATING", target_id)
+        while keys := source.client.execute_command("CLUSTER GETKEYSINSLOT", slot, 1):
+            source.client.execute_command("MIGRATE", "127.0.0.1", target.port, keys[0], 0, 10_000)
+            between_keys()
+        for node in (target, *(node for node in self.nodes if node is not target)):
+            node.client.execute_command("CLUSTER SETSLOT", slot, "NODE", target_id)
 
     def __exit__(self, *_):
         for node in self.nodes:

@@ -22,7 +22,8 @@ def position(client, *hands, seats=("me", "bot:greedy"), **settings):
     """A game of Makao with 5H on top. By default seat 0 goes out in two moves, and seat 1 can't play."""
     setup = {"hands": hands or [["6H", "7H"], ["9C", "9S", "10C"]], "top": "5H"}
     setup |= {"draw_pile": ["8C", "8S", "8D", "10S", "10D", "9D"], "rest": "removed"}
-    return client.create_game("makao", seats, setup=setup, **settings)["id"]
+    # With so few cards, a game that strays from its script may never end by itself.
+    return client.create_game("makao", seats, setup=setup, rules={"max_moves": 40}, **settings)["id"]
 
 
 def catchable(client, rival, **settings):

@@ -4,7 +4,9 @@ import itertools
 import json
 import secrets
 from contextlib import suppress
+from pathlib import Path
 
+import redis
 import requests
 
 from tests.support.processes import PATIENCE, Process, eventually, free_port, mookao
@@ -124,6 +126,7 @@ class Server(Process):
             "MOOKAO_ADMIN_TOKEN": ADMIN_TOKEN,
             "MOOKAO_RATE_LIMITS": "off",
         } | settings
+        self.prefix = self.settings["MOOKAO_REDIS_PREFIX"]
         made = mookao(role, "--port", self.port, *args, **self.settings)
         super().__init__(made.command, made.env)
         self.anybody = Caller(self.url)
@@ -140,6 +143,11 @@ class Server(Process):
     def register(self, name=None):
         made = Caller(self.url).post("/v1/players", {"name": name or f"Player {next(self._numbers)}"})
         return Caller(self.url, made["token"], made["id"])
+
+    def redis(self):
+        """A client of its private Redis."""
+        socket_path = (Path(self.settings["MOOKAO_DATA_DIR"]) / "redis.lock").read_text()
+        return redis.Redis(unix_socket_path=socket_path, socket_timeout=PATIENCE)
 
     def another_web(self):
         return Server(role="web", **self.settings)

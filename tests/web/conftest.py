@@ -1,10 +1,8 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.browser import Visitor
+from tests.support.processes import program
 
 KEEP_OFF_THE_NETWORK = [
     "--disable-background-networking",
@@ -19,9 +17,7 @@ KEEP_OFF_THE_NETWORK = [
 # Not for the session: while Playwright runs, no other test in this process can start an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need chromium on PATH.")
+    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=KEEP_OFF_THE_NETWORK)
 

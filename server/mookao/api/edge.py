@@ -45,6 +45,9 @@ class Edge:
             request_id = os.urandom(8).hex()
         logs.request_id.set(request_id)
         environ[context.BACKEND] = self._backend
+        # WSGI decodes %2F into a slash, by which an id could lead to another route.
+        if "%2f" in (sent_path := environ.get("RAW_URI", "").partition("?")[0]).lower():
+            environ["PATH_INFO"] = sent_path
 
         def respond(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
             headers += (("X-Request-Id", request_id), *self._cors(environ))

@@ -18,6 +18,17 @@ blueprint = Blueprint(
 )
 
 _MOST_ITEMS = 10_000
+_MESSAGE = {
+    "description": "One message of the stream.",
+    "properties": {
+        "id": {"type": "string"},
+        "data": {
+            "type": "string",
+            "contentMediaType": "application/json",
+            "contentSchema": {"$ref": "#/components/schemas/Event"},
+        },
+    },
+}
 _LAST_EVENT_ID = {
     "name": "Last-Event-ID",
     "in": "header",
@@ -70,7 +81,7 @@ def list_events(query: Json, game_id: str) -> Json:
 @blueprint.arguments(StreamQuery(), location="query")
 @blueprint.answers(
     200,
-    {"type": "string"},
+    _MESSAGE,
     "Unnamed messages, each an Event whose `id` is its seq; and a comment every 15 s.",
     also={204: (None, "The game is over, and there is no later event.")},
     content_type="text/event-stream",

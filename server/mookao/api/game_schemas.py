@@ -197,7 +197,10 @@ class ProblemSchema(Answer):
     hand = fields.Nested(HandSchema, metadata=sometimes("With `stale_turn_token`: the Hand as it is now."))
     errors = fields.List(fields.Nested(FieldErrorSchema), metadata=sometimes("With `invalid_request`."))
     rows = fields.List(fields.Integer(), metadata=sometimes("With a refused roster: the rows at fault."))
-    columns = fields.List(fields.String(), metadata=sometimes("With a refused roster: the headers found."))
+    columns = fields.Dict(
+        values=fields.String(),
+        metadata=sometimes("With a refused roster: each `column` that could be chosen, and its heading."),
+    )
 
 
 GamePage = page_of(GameSchema)

@@ -8,7 +8,18 @@ from marshmallow import fields
 from mookao.api import context, examples
 from mookao.api.blueprint import Blueprint
 from mookao.api.events import LogQuery, log_page, read_after
-from mookao.api.fields import Answer, Bounded, Choice, Flag, Query, Request, Text, Whole, about, query_flag
+from mookao.api.fields import (
+    Answer,
+    Bounded,
+    Flag,
+    Query,
+    Request,
+    Text,
+    Whole,
+    about,
+    one_of_so_far,
+    query_flag,
+)
 from mookao.api.game_schemas import HandSchema, MovePage, reason
 from mookao.api.games import MAX_SEATS
 from mookao.rules.errors import InvalidInput, Json
@@ -24,7 +35,7 @@ MAX_TOKEN_LENGTH = 200
 class NewMove(Request):
     """For the docs: `check_shape` reads a move, here as it does offline."""
 
-    type = Choice(MOVE_TYPES, required=True)
+    type = one_of_so_far(MOVE_TYPES, required=True)  # open, so that a typed client can send a listed Move
     cards = Bounded(
         Text(MAX_CARD_LENGTH), MAX_CARDS, metadata=about("Bottom first, so the last ends on top.")
     )

@@ -24,15 +24,22 @@ is refused by name. Errors are RFC 9457 problem documents with a stable `code`.
 
 # By status: the component's name, what it means, and an example's code and detail.
 _ERRORS = {
-    400: ("BadRequest", "The body is not JSON.", "malformed_json", "The body is not UTF-8."),
+    400: (
+        "BadRequest",
+        "It is not HTTP, or its body is not JSON.",
+        "malformed_json",
+        "The body is not UTF-8.",
+    ),
     401: ("Unauthorized", "There is no valid token.", "unauthorized", "This token belongs to no player."),
     403: ("Forbidden", "It is not the caller's.", "forbidden", "Seat 1 is not yours."),
     404: ("NotFound", "There is no such thing.", "not_found", "There is no game 'g0_x'."),
     409: ("Conflict", "It can't be done now.", "game_not_playing", "This game hasn't started."),
     413: ("TooLarge", "The body is too large.", "body_too_large", "The body may be at most 256 KB."),
+    414: ("UrlTooLong", "The URL is too long.", "bad_request", "The URL may be at most 8 KB."),
     415: ("WrongType", "The Content-Type is wrong.", "unsupported_media_type", "Send application/json."),
     422: ("Invalid", "It is invalid or illegal.", "invalid_request", "sets: Unknown field."),
     429: ("Limited", "A rate or quota is used up.", "rate_limited", "The limit is 5000 new games an hour."),
+    431: ("HeadersTooLarge", "The headers are too large.", "bad_request", "A header may be at most 8 KB."),
     503: (
         "Unavailable",
         "Redis is away or full, or the server is overloaded.",
@@ -78,6 +85,8 @@ class DocumentedApi(Api):
         components = document["components"]
         components["schemas"].pop("Error", None)
         components["schemas"].pop("PaginationMetadata", None)
+        for schema in components["schemas"].values():
+            _put_defaults_in_words(schema)
         components["responses"] = {name: _error_response(status) for status, (name, *_) in _ERRORS.items()}
         components["parameters"] = {name: {"in": "header", **header} for name, header in _HEADERS.items()}
         views = {
@@ -98,6 +107,13 @@ def _schema_name(schema: Any) -> str:
     return name.removesuffix("Schema")
 
 
+def _put_defaults_in_words(schema: Json) -> None:
+    """Generators such as openapi-typescript make a field with a `default` one that must be sent."""
+    for field in schema.get("properties", {}).values():
+        if (default := field.pop("default", None)) is not None:
+            field["description"] = f"{field.get('description', '')} Default: `{json.dumps(default)}`.".strip()
+
+
 def _finish(operation: Json, view_name: str, has_path_parameters: bool) -> None:
     first, *rest = view_name.split("_")
     operation["operationId"] = first + "".join(map(str.title, rest))
@@ -107,9 +123,10 @@ def _finish(operation: Json, view_name: str, has_path_parameters: bool) -> None:
         *(int(status) for status in operation["responses"] if status >= "400"),
     }
     headers = operation.pop("x-headers", ())
+    errors |= {400, 414, 431}  # the HTTP server's own, for any request
     errors |= {404} if has_path_parameters else set()
-    errors |= {400, 413, 415, 422} if "requestBody" in operation else set()
-    errors |= {400, 413, 422} if "IdempotencyKey" in headers else set()
+    errors |= {413, 415, 422} if "requestBody" in operation else set()
+    errors |= {413, 422} if "IdempotencyKey" in headers else set()
     operation["responses"] |= {
         str(code): {"$ref": f"#/components/responses/{_ERRORS[code][0]}"} for code in errors
     }

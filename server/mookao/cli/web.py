@@ -29,6 +29,10 @@ _OPEN_FILES = 16_384
 _SPARE_FILES = 384  # for Redis, logs and static files
 _SPARE_CONNECTIONS = 200  # accepted only to be told 503, since a full pool would leave them hanging
 _GRACEFUL_SECONDS = 5
+_TOO_LARGE = {
+    LimitRequestLine: (414, "The URL may be at most 8 KB."),
+    LimitRequestHeaders: (431, "A request may have 100 headers, each of at most 8 KB."),
+}
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +51,7 @@ def run_web(config: Config, fd: int, workers: int) -> None:
         "logger_class": _Logger,
         "keepalive": 75,  # longer than load balancers keep an idle connection
         "graceful_timeout": _GRACEFUL_SECONDS,
+        "limit_request_line": 8190,
         "control_socket_disable": True,
         "forwarded_allow_ips": "",  # MOOKAO_TRUSTED_PROXIES decides that
     }
@@ -112,17 +117,10 @@ class _Worker(GeventWorker):
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
         """gunicorn's own answer is HTML, and its log line may quote a token."""
         if isinstance(exc, ParseException):
-            status = (
-                414
-                if isinstance(exc, LimitRequestLine)
-                else 431
-                if isinstance(exc, LimitRequestHeaders)
-                else 400
-            )
+            malformed = (400, f"This is not a valid HTTP request: {type(exc).__name__}.")
+            status, detail = _TOO_LARGE.get(type(exc), malformed)
             with suppress(OSError):
-                _refuse(
-                    client, status, "bad_request", f"This is not a valid HTTP request: {type(exc).__name__}."
-                )
+                _refuse(client, status, "bad_request", detail)
         elif isinstance(exc, Exception):
             log.error("A connection failed", exc_info=exc)
 

@@ -15,6 +15,7 @@ Resolver = Callable[[str], Awaitable[Sequence[str]]]
 
 _PORTS = {"http": 80, "https": 443}
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
+_IN_BRACKETS = re.compile(r"\[[0-9a-fA-F.]*:[0-9a-fA-F:.]*\](:[0-9]*)?")
 # Resolvers read 127.1, 0x7f000001 and 0177.0.0.1 as addresses, and not all in the same way.
 _ENDS_IN_A_NUMBER = re.compile(r"(.*\.)?([0-9]+|0x[0-9a-f]*)\.?")
 
@@ -65,6 +66,8 @@ def read_url(url: str, allow_private: bool) -> Target:
         raise Refused("Must have no user name or password. Check each delivery's signature instead.")
     if port == 0:
         raise Refused("Its port must be from 1 to 65535.")
+    if ("[" in parts.netloc or "]" in parts.netloc) and not _IN_BRACKETS.fullmatch(parts.netloc):
+        raise Refused("Only an IPv6 address goes in brackets.")
     host = _read_host(parts.hostname)
     if address := _as_address(host):
         _check(address, allow_private)

@@ -1,0 +1,126 @@
+"""Each target takes any bytes. It may refuse them with the parser's own error, and nothing else."""
+
+import copy
+import json
+import random
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from mookao.competition.names import clean_name, name_key
+from mookao.competition.rosters import RosterError, read_roster
+from mookao.lab.verify import verify
+from mookao.rules.errors import IllegalMove, InvalidInput
+from mookao.rules.move import check_shape
+from mookao.rules.record import make_record
+from mookao.rules.registry import RULESETS, choose_rules
+from tests.competition.test_rosters import FORM, parts_of, text, xlsx, zipped
+from tests.support.games import random_game
+
+ARCHIVE = Path(__file__).parents[1] / "formats" / "archive-1.json"
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2,
+    31,
+    2**63,
+    10**30,
+    0.5,
+    1e308,
+    "",
+    "x",
+    "\0",
+    [],
+    {},
+    [[]],
+    [None],
+    {"": 0},
+]
+
+
+def cards(data):
+    typed = data.decode(errors="replace")
+    for rules in (choose_rules(name, {}, 2) for name in RULESETS):
+        with suppress(IllegalMove, InvalidInput):
+            *played, demand = typed.split(",")
+            move = rules.read_move(check_shape({"type": "play", "cards": played, "demand": demand or None}))
+            assert rules.read_move(rules.write_move(move)).cards == move.cards
+
+
+def roster(data):
+    """Up to the first 0x01 byte, if there is one, is the `column`."""
+    column, _, sheet = data.rpartition(b"\x01")
+    with suppress(RosterError):
+        names = read_roster(sheet, column.decode(errors="replace") or None)
+        assert names == [clean_name(name) for name in names]
+        assert 0 < len(names) == len(set(map(name_key, names)))
+
+
+@cache
+def _workbook():
+    return parts_of(xlsx(FORM, [["Uwagi"]]))
+
+
+def workbook(data):
+    """An edit inside the zip, which no checksum turns away: which part, where, how much, with what."""
+    parts, (which, high, low, length) = dict(_workbook()), data[:4].ljust(4, b"\0")
+    name = list(parts)[which % len(parts)]
+    at = (high * 256 + low) % len(parts[name])
+    parts[name] = parts[name][:at] + data[4:] + parts[name][at + length % 16 :]
+    with suppress(RosterError):
+        assert read_roster(zipped(parts))
+
+
+def record(data):
+    with suppress(InvalidInput):
+        assert len(verify(data).digest) == 64
+
+
+@cache
+def _documents():
+    games = ([*random_game(number)][-1] for number in range(40))
+    short = [game for game in games if len(game.moves) < 25]
+    records = [make_record(game.game, game.moves, game.events, {}) for game in short]
+    return [*records, *[json.loads(ARCHIVE.read_bytes())] * len(records)]
+
+
+def structure(data):
+    """The bytes seed a few edits of a sound record or archive, which reach deeper than edits of its text."""
+    rng = random.Random(data)
+    document = copy.deepcopy(rng.choice(_documents()))
+    for _ in range(rng.randint(1, 3)):
+        holder, key = _some_place(rng, document)
+        if rng.random() < 0.2:
+            del holder[key]
+        else:
+            other, its_key = _some_place(rng, document)
+            holder[key] = copy.deepcopy(rng.choice([other[its_key], *rng.sample(ODD_VALUES, 3)]))
+    record(json.dumps(document).encode())
+
+
+def _some_place(rng, holder):
+    while True:
+        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (isinstance(holder[key], dict | list) and holder[key]) or rng.random() < 0.15:
+            return holder, key
+        holder = holder[key]
+
+
+def _rosters():
+    saved = [(",", "utf-8"), (";", "cp1250"), ("\t", "utf-16")]
+    return [text(FORM, mark).encode(encoding) for mark, encoding in saved] + [
+        b"A+C\x01sep=;\n1. Ala;x;Nowak\n"
+    ]
+
+
+# By name: the target, and what gives the samples that it starts from.
+TARGETS = {
+    "cards": (cards, lambda: ["10♥, joker:3s,8".encode(), b"Red-3-STAR,green-2-square:draw_two,"]),
+    "roster": (roster, _rosters),
+    "workbook": (workbook, lambda: [bytes([n % 16, n // 16, n, 1]) + b"9" for n in range(256)]),
+    "record": (record, lambda: [json.dumps(document).encode() for document in _documents()]),
+    "structure": (structure, lambda: [bytes([n]) for n in range(100)]),
+}

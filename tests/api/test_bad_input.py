@@ -230,3 +230,18 @@ def test_what_is_not_even_http_gets_a_problem_document(server, sent, status):
         head = client.recv(65536)
     assert head.startswith(b"HTTP/1.1 %d " % status)
     assert b"application/problem+json" in head
+
+
+def test_a_body_that_is_cut_short_is_not_taken_for_a_whole_one(server):
+    head = b"POST /v1/players HTTP/1.1\r\nHost: x\r\n"
+    head += b"Content-Type: application/json\r\nContent-Length: 99\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as client:
+        client.sendall(head + b'{"name": "Ala"}')
+        client.shutdown(socket.SHUT_WR)
+        assert client.recv(65536).startswith(b"HTTP/1.1 400 ")
+
+
+def test_a_slash_in_an_id_leads_to_no_other_route(player):
+    game_id = player.create(seats=["me", "open"])
+    player.delete(f"/v1/games/{game_id}%2Fseats%2F0", 404)
+    assert player.game(game_id)["seats"][0]["player_id"] == player.id

@@ -157,3 +157,18 @@ def test_moves_come_in_pages(ala, anybody):
     second = anybody.get(f"/v1/games/{game_id}/moves", limit=4, cursor=first["next_cursor"])
     assert [made["number"] for made in first["items"] + second["items"]] == [1, 2, 3, 4, 5, 6, 7]
     assert second["next_cursor"] is None
+
+
+def test_a_process_that_remembers_an_older_game_judges_by_the_stored_one(any_server, ala, olek, duel):
+    game_id = duel(["5H 6H", "5D 10H 7D 8D"])
+    with any_server.another_web() as other:
+        far_ala, far_olek = ala.at(other.url), olek.at(other.url)
+        ala.move(ala.hand(game_id), {"type": "play", "cards": ["5H"]})
+        [hand] = far_olek.turns()["turns"]
+        ala.post(f"/v1/games/{game_id}/moves", {"move": {"type": "call"}})
+        # Legal in the game that the other process remembers, and no longer in the real one.
+        assert far_olek.move(hand, {"type": "catch"}, 422)["reason"] == "nothing_to_catch"
+        far_olek.move(hand, {"type": "play", "cards": ["10H"]})
+        # A token that this process has not seen given out.
+        assert ala.move(far_ala.hand(game_id))["hand"]["result"]["places"] == [1, 2]
+        assert far_olek.turns()["turns"] == []

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.bench import engine, growth, requests_alone, tables, waiters
+from tests.bench import engine, growth, requests_alone, tables, tournament, waiters
 
 
 def script(name):
@@ -24,8 +24,9 @@ BENCHMARKS = {
     "memory": growth.memory_for_a_game,
     "waiters": waiters.idle_and_waking,
     "pairing": script("pairing"),
-    "tournament": script("tournament"),
+    "tournament": tournament.as_games_pile_up,
     "arena": script("arena"),
+    "lab": script("lab_statistics"),
 }
 
 

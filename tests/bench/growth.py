@@ -1,10 +1,7 @@
 """Whether a move gets dearer as games pile up or grow long, and what a game takes in Redis."""
 
-from pathlib import Path
-
 from msgspec.structs import replace
 
-from mookao.cli.private_redis import socket_url
 from mookao.config import Config
 from mookao.rules.game import Seat, new_game
 from mookao.service.backend import Backend, now_ms
@@ -22,7 +19,7 @@ WINDOW = 150  # moves of each game that are measured
 
 def store_games(server, player_ids, count, moves, finished):
     """Copies of one real game, written through the server's own commit."""
-    backend = Backend(Config(redis_url=socket_url(Path(server.redis_socket))))
+    backend = Backend(Config(redis_url=server.private_redis_url))
     rules = {"max_moves": moves} if finished else {}
     model = draft_new(
         new_game("model", "makao", 4, "0", now_ms(), rules=rules, first_seat=0, turn_ms=86_400_000)

@@ -4,9 +4,6 @@ import statistics
 import tempfile
 from collections import Counter
 from contextlib import contextmanager
-from pathlib import Path
-
-import redis
 
 from tests.support.server import Server
 
@@ -15,8 +12,6 @@ from tests.support.server import Server
 def durable_server(*args):
     """`mookao serve` as users get it, but for its rate limits."""
     with tempfile.TemporaryDirectory() as folder, Server(data_dir=folder, args=args) as server:
-        server.redis_socket = (Path(folder) / "redis.lock").read_text()
-        server.redis = redis.Redis(unix_socket_path=server.redis_socket, socket_timeout=120)
         yield server
         assert server.faults() == []
 

@@ -4,6 +4,7 @@ import multiprocessing
 import tempfile
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import psutil
@@ -29,9 +30,12 @@ def run_bot(url, tokens, number, tables, moves):
         game = me.create_game("makao", seats=["me", "open", "open", "open"])
         for other in clients:
             other.join_game(game["id"])
-        return game
 
-    me.run_bot(play, new_game=new_game, parallel=tables // 4)
+    # Like the peer's driver, it opens the next table while play goes on at the others.
+    host = ThreadPoolExecutor(1)
+    for _ in range(tables // 4):
+        host.submit(new_game)
+    me.run_bot(play, on_finished=lambda hand: hand["seat"] == 0 and host.submit(new_game))
 
 
 def play_tables(server, tables, seconds, others=()):

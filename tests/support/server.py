@@ -4,11 +4,13 @@ import itertools
 import json
 import secrets
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
-import redis
 import requests
+from redis import Redis
 
+from mookao.cli.private_redis import running_redis_url
 from tests.support.processes import PATIENCE, Process, eventually, free_port, mookao
 from tests.support.spec import check_response
 
@@ -144,10 +146,14 @@ class Server(Process):
         made = Caller(self.url).post("/v1/players", {"name": name or f"Player {next(self._numbers)}"})
         return Caller(self.url, made["token"], made["id"])
 
+    @property
+    def private_redis_url(self):
+        return running_redis_url(Path(self.settings["MOOKAO_DATA_DIR"]))
+
+    @cached_property
     def redis(self):
         """A client of its private Redis."""
-        socket_path = (Path(self.settings["MOOKAO_DATA_DIR"]) / "redis.lock").read_text()
-        return redis.Redis(unix_socket_path=socket_path, socket_timeout=PATIENCE)
+        return Redis.from_url(self.private_redis_url, socket_timeout=2 * PATIENCE)
 
     def another_web(self):
         return Server(role="web", **self.settings)

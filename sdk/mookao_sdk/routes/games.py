@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Unpack, cast, overload
 
-from mookao_sdk.routes.base import Routes, segment
+from mookao_sdk.routes.base import Routes, once, segment
 from mookao_sdk.types import Game, GameSettings, Hand, Record
 
 
@@ -58,7 +58,9 @@ class GameRoutes(Routes):
     ) -> Hand | Game:
         """Takes the first open seat. With `bot`, the game's creator gives it to that house bot."""
         new = {"join_code": join_code, "moo_ms": moo_ms, "bot": bot}
-        return cast(Hand | Game, self._create(f"{game_path(game_id)}/seats", new, idempotency_key))
+        # A player who joins twice has one seat, so only a bot's needs the key, which costs two writes.
+        headers = once(idempotency_key) if bot or idempotency_key else None
+        return cast(Hand | Game, self._request("POST", f"{game_path(game_id)}/seats", new, headers=headers))
 
     def leave_game(self, game_id: str, seat: int | str = "me") -> None:
         """Before the start."""

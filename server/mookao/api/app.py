@@ -1,7 +1,9 @@
 """The Flask application."""
 
 import json
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -28,8 +30,14 @@ from mookao.service.backend import Backend
 _RESOURCES = (catalogue, players, games, seats, moves, turns, events, ratings, tournaments, webhooks, health)
 
 
+class _App(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No view is async, and Flask would look again for each decorator of each request."""
+        return func
+
+
 def create_app(backend: Backend) -> Flask:
-    app = Flask("mookao", static_folder=None)
+    app = _App("mookao", static_folder=None)
     app.url_map.merge_slashes = False
     api = DocumentedApi(app)
     for resource in _RESOURCES:

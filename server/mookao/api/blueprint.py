@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 import flask_smorest
 import marshmallow as ma
-from flask import Response, request
+from flask import Response
 
 from mookao.api import context
 from mookao.api.body import MAX_BODY_BYTES, Parser
@@ -54,7 +54,7 @@ class Blueprint(flask_smorest.Blueprint):
         def decorate(view: View) -> View:
             @wraps(self.doc(**docs)(view))
             def guarded(**path: Any) -> Any:
-                environ = request.environ
+                environ = context.current.get()
                 environ[context.OPERATION] = view.__name__
                 environ[context.CALLER] = context.identify(environ)
                 found = require()

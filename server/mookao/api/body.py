@@ -23,12 +23,14 @@ def read_body(request: Request, limit: int = MAX_BODY_BYTES) -> bytes:
     """The raw body. It is read once, so the first caller's limit is the one that counts."""
     environ = request.environ
     if _BODY not in environ:
-        length = request.content_length
+        length = int(environ.get("CONTENT_LENGTH") or 0)  # the HTTP server has checked it
         try:
-            body = b"" if length and length > limit else request.stream.read(limit + 1)
+            body = b"" if length > limit else environ["wsgi.input"].read(length or limit + 1)
         except (OSError, ParseException):
             raise Problem(400, "bad_request", "The body was cut short, or is wrongly framed.") from None
-        if max(length or 0, len(body)) > limit:
+        if len(body) < length <= limit:
+            raise Problem(400, "bad_request", "The body is shorter than its Content-Length.")
+        if max(length, len(body)) > limit:
             raise Problem(413, "body_too_large", f"The body may be at most {limit // 1024} KB.")
         environ[_BODY] = body
     read: bytes = environ[_BODY]
@@ -58,10 +60,13 @@ class Parser(FlaskParser):
         body = read_body(req)
         if not body:
             return {}
-        if req.content_type != "application/json" and not req.is_json:
+        if req.environ.get("CONTENT_TYPE") != "application/json" and not req.is_json:
             sent = quote(req.mimetype) if req.mimetype else "none"
             raise Problem(415, "unsupported_media_type", f"Send Content-Type: application/json, not {sent}.")
         return parse_json(body)
+
+    def load_querystring(self, req: Request, schema: ma.Schema) -> Any:
+        return super().load_querystring(req, schema) if req.query_string else {}
 
     def handle_error(self, error: ma.ValidationError, *_: Any, **__: Any) -> NoReturn:
         assert isinstance(error.messages, dict)

@@ -2,11 +2,13 @@
 
 import socket
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 import gevent
 import msgspec
 from flask import Response, request
+from werkzeug.datastructures import Headers
 
 from mookao.service import auth
 from mookao.service.backend import Backend
@@ -24,13 +26,22 @@ OPERATION = "mookao.operation"
 
 encode_json = msgspec.json.Encoder().encode
 
+# The request in hand. Flask's `request` is a proxy, and a view would go through it a dozen times.
+current: ContextVar[dict[str, Any]] = ContextVar("environ")
+
+
+class _JsonResponse(Response):
+    def get_wsgi_headers(self, environ: dict[str, Any]) -> Headers:
+        """They are complete already: Werkzeug would copy and search them for what it might mend."""
+        return self.headers
+
 
 def json_response(body: object, status: int = 200, content_type: str = "application/json") -> Response:
-    return Response(encode_json(body), status, content_type=content_type)
+    return _JsonResponse(encode_json(body), status, content_type=content_type)
 
 
 def backend() -> Backend:
-    found: Backend = request.environ[BACKEND]
+    found: Backend = current.get()[BACKEND]
     return found
 
 
@@ -48,7 +59,7 @@ def identify(environ: dict[str, Any]) -> Player | None:
 
 def viewer() -> Player | None:
     """The caller, if a token was sent."""
-    found: Player | None = request.environ[CALLER]
+    found: Player | None = current.get()[CALLER]
     return found
 
 
@@ -69,7 +80,7 @@ def player() -> Player:
 
 def ticket() -> str:
     """The same for every request with one Idempotency-Key, so that they all make the same thing."""
-    return str(request.environ.get(TICKET) or new_ticket())
+    return str(current.get().get(TICKET) or new_ticket())
 
 
 def address() -> str:
@@ -84,7 +95,7 @@ def address() -> str:
 
 
 def patience(seconds: float) -> Patience:
-    environ = request.environ
+    environ = current.get()
     who, client = environ[CALLER], environ.get("gunicorn.socket")
     environ[PATIENCE] = made = Patience(
         who.id if who else address(), seconds, lambda gone: _watch(client, gone)

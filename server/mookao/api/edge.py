@@ -44,6 +44,7 @@ class Edge:
         if not _REQUEST_ID.fullmatch(request_id):
             request_id = os.urandom(8).hex()
         logs.request_id.set(request_id)
+        context.current.set(environ)
         environ[context.BACKEND] = self._backend
         # WSGI decodes %2F into a slash, by which an id could lead to another route.
         if "%2f" in (sent_path := environ.get("RAW_URI", "").partition("?")[0]).lower():

@@ -20,7 +20,27 @@ def about(description: str, **more: Any) -> dict[str, Any]:
     return {"description": description, **more}
 
 
-class Request(ma.Schema):
+class _Input(ma.Schema):
+    def load(self, data: Any, **options: Any) -> Any:
+        """Sound input goes straight to its fields, since marshmallow's loop costs as much as a move.
+
+        So a subclass can have no hooks of its own. Anything else takes that loop, which names every error.
+        """
+        known = self.load_fields
+        if type(data) is dict and data.keys() <= known.keys():
+            sent = {name: value for name, value in data.items() if value is not None}
+            try:
+                return {
+                    name: field.deserialize(sent.get(name, ma.missing))
+                    for name, field in known.items()
+                    if name in sent or field.required or field.load_default is not ma.missing
+                }
+            except ma.ValidationError:
+                pass
+        return super().load(data, **options)
+
+
+class Request(_Input):
     """A JSON body. Null is the same as leaving an optional field out, and an unknown field is refused."""
 
     error_messages = {"unknown": "Unknown field.", "type": "Must be a JSON object."}  # noqa: RUF012
@@ -37,7 +57,7 @@ class Request(ma.Schema):
         return data
 
 
-class Query(ma.Schema):
+class Query(_Input):
     """A query string."""
 
     error_messages = {"unknown": "Unknown parameter."}  # noqa: RUF012

@@ -37,10 +37,11 @@ class _Batch(Bounded):
 
     def _read(self, item: Any) -> moves.Submission | Problem:
         # Nearly every item has just this shape, and the schema would cost more than the move.
-        match item:
-            case {"game_id": str(game_id), "turn_token": str(token), "move": move} if len(item) == 3:
+        if type(item) is dict and len(item) == 3:
+            game_id, token = item.get("game_id"), item.get("turn_token")
+            if type(game_id) is str and type(token) is str and len(game_id) + len(token) <= MAX_TOKEN_LENGTH:
                 try:
-                    return moves.Submission(game_id, check_shape(move), token)
+                    return moves.Submission(game_id, check_shape(item.get("move")), token)
                 except InvalidInput:
                     pass
         try:

@@ -26,6 +26,7 @@ _SETTINGS = {
     "appendfsync": "always",
     "save": "",
     "maxmemory-policy": "noeviction",
+    "zset-max-listpack-entries": "16",  # a compact index is searched from its start, at every move
     "logfile": "redis.log",
 }
 

@@ -1,5 +1,6 @@
 """The API under gunicorn with gevent."""
 
+import gc
 import logging
 import resource
 import signal
@@ -18,6 +19,7 @@ from gunicorn.workers.ggevent import GeventWorker
 
 from mookao.cli.children import stop_with_parent
 from mookao.cli.listener import BACKLOG
+from mookao.cli.one_packet import OnePacket
 from mookao.config import Config
 from mookao.logs import set_up_logging
 
@@ -82,6 +84,9 @@ class Application(BaseApplication):
         except NewerFormat as error:
             log.error(str(error))
             sys.exit(Arbiter.WORKER_BOOT_ERROR)
+        # A batch makes thousands of short-lived objects, and hardly any cycles among them.
+        gc.freeze()
+        gc.set_threshold(20_000)
         return app
 
 
@@ -99,6 +104,8 @@ class _Worker(GeventWorker):
 
     def init_process(self) -> None:
         self._clients: set[socket.socket] = set()
+        # gunicorn looks dozens of settings up for each request, the slow way.
+        self.cfg.__dict__.update({name: setting.get() for name, setting in self.cfg.settings.items()})
         super().init_process()
 
     def handle(self, listener: Any, client: socket.socket, addr: Any) -> None:
@@ -113,6 +120,13 @@ class _Worker(GeventWorker):
             super().handle(listener, client, addr)
         finally:
             self._clients.discard(client)
+
+    def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
+        client = OnePacket(sock)
+        try:
+            super().handle_request(listener_name, req, client, addr)
+        finally:
+            client.flush()
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
         """gunicorn's own answer is HTML, and its log line may quote a token."""

@@ -4,6 +4,8 @@ Every field is named here, so nothing is visible by default. Hidden cards pass t
 """
 
 from collections.abc import Container, Iterable, Mapping
+from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from mookao.rules import events as e
@@ -12,6 +14,7 @@ from mookao.rules.engine import legal_moves
 from mookao.rules.errors import Json
 from mookao.rules.game import Game, LoggedEvent, LoggedMove, Seat
 from mookao.rules.position import Pending
+from mookao.rules.ruleset import Rules
 from mookao.rules.times import write_optional_time, write_time
 from mookao.rules.tokens import turn_token
 
@@ -24,6 +27,8 @@ _ABOUT_A_SEAT = {
     e.TimedOut: "timed_out",
     e.Resigned: "resigned",
 }
+
+_write_once = lru_cache(maxsize=16_384)(Rules.write_move)
 
 
 def show_game(game: Game, names: Names) -> Json:
@@ -85,14 +90,16 @@ def show_result(game: Game) -> Json | None:
     return {"places": position.places[:], "exits": position.exits[:], "reason": position.end}
 
 
-def show_hand(game: Game, seat: int, now: int) -> Json:
+def show_hand(game: Game, seat: int, now: int, read_only: bool = False) -> Json:
+    """A `read_only` Hand, for one that is only sent, shares its rules and listed moves with others."""
     rules, position, settings = game.rules, game.position, game.settings
+    moves = legal_moves(rules, position, seat) if position else []
     is_to_move = game.to_move == seat
     drawn = position.drawn if position and is_to_move else None
     return {
         "game_id": game.id,
         "ruleset": settings.ruleset,
-        "rules": dict(rules.options),
+        "rules": rules.options if read_only else dict(rules.options),
         "status": game.status,
         "version": game.version,
         "seat": seat,
@@ -105,7 +112,7 @@ def show_hand(game: Game, seat: int, now: int) -> Json:
         "result": show_result(game),
         "turn_token": turn_token(game, game.turn, seat) if is_to_move else None,
         "seconds_left": max(0, game.deadline - now) / 1000 if is_to_move else None,
-        "legal_moves": list(map(rules.write_move, legal_moves(rules, position, seat))) if position else [],
+        "legal_moves": list(map(_write_once if read_only else Rules.write_move, repeat(rules), moves)),
     }
 
 

@@ -1,6 +1,6 @@
 """The one path by which a game changes: load it, ask the rules, commit if nobody else has meanwhile."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
 from mookao.bots.house import bot_to_move
@@ -10,7 +10,7 @@ from mookao.service.problems import not_found
 from mookao.store import due, games
 from mookao.store.commit import MAX_RACES, NEW
 from mookao.store.errors import StoreAway
-from mookao.store.game_commit import Draft, commit_games
+from mookao.store.game_commit import Draft
 
 T = TypeVar("T")
 
@@ -36,6 +36,23 @@ def change_games(backend: Backend, game_ids: Iterable[str], change: Callable[[Dr
         for game_id in game_ids:
             del results[game_id]
     raise StoreAway("Too many writers are changing the same game.")
+
+
+def change_games_at_hand(
+    backend: Backend, game_ids: Collection[str], change: Callable[[Draft], T]
+) -> dict[str, T]:
+    """The same, but it tries the copies at hand first. What `change` made of one counts only if committed."""
+    now = now_ms()
+    drafts = [Draft(*stored, now) for stored in map(backend.at_hand.take, game_ids) if stored]
+    if len(drafts) < len(game_ids):  # one read and one commit are cheaper than two commits
+        at_hand = {draft.game.id for draft in drafts}
+        loaded = games.load_many(backend.db, [game_id for game_id in game_ids if game_id not in at_hand])
+        drafts += [Draft(*stored, now) for stored in loaded.values()]
+    results = {draft.game.id: change(draft) for draft in drafts}
+    doubtful = [draft.game.id for draft in _commit(backend, drafts) + [d for d in drafts if not d.events]]
+    for game_id in doubtful:
+        del results[game_id]
+    return results | change_games(backend, doubtful, change) if doubtful else results
 
 
 def change_game(backend: Backend, game_id: str, change: Callable[[Draft], T]) -> T:
@@ -64,7 +81,7 @@ def _commit(backend: Backend, drafts: list[Draft]) -> list[Draft]:
     changed = [draft for draft in drafts if draft.events or draft.edited]
     for draft in changed:
         _schedule(backend, draft)
-    lost = commit_games(backend.db, changed, backend.config.keep_ms)
+    lost = backend.writer.commit(changed)
     _count(backend, [draft for draft in changed if draft not in lost] if lost else changed)
     return lost
 
@@ -89,7 +106,7 @@ def _count(backend: Backend, drafts: list[Draft]) -> None:
         game = draft.game
         for move in draft.moves:
             moves[move.auto or ("house_bot" if game.seats[move.seat].bot else "player")] += 1
-        if game.is_over and draft.events:
+        if game.ended_at is not None and draft.events:
             backend.meter.count("games_ended", game.status)
     for by, count in moves.items():
         if count:

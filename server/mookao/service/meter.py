@@ -1,11 +1,11 @@
 """One process's metrics, until they are added to the totals in Redis."""
 
-import threading
 from bisect import bisect_left
 from collections import defaultdict
 
 from mookao.store import tallies
 from mookao.store.db import Db
+from mookao.store.locks import brief_lock
 
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
 
@@ -15,7 +15,7 @@ class Meter:
 
     def __init__(self) -> None:
         self._amounts: dict[tuple[str, str, int | str], float] = defaultdict(float)
-        self._lock = threading.Lock()
+        self._lock = brief_lock()
 
     def count(self, name: str, label: str = "", amount: float = 1) -> None:
         with self._lock:

@@ -12,12 +12,13 @@ from mookao.rules.move import TURN_MOVES
 from mookao.rules.tokens import read_token
 from mookao.rules.views import show_hand
 from mookao.service.backend import Backend, now_ms
-from mookao.service.changes import change_games, load_game
+from mookao.service.changes import change_games_at_hand, load_game
 from mookao.service.games import not_playing
 from mookao.service.hands import holds, own_seat
 from mookao.service.house import answer_inline
 from mookao.service.problems import Problem, illegal, invalid, not_found
 from mookao.store import games
+from mookao.store.commit import Stored
 from mookao.store.game_commit import Draft
 from mookao.store.players import Player
 
@@ -32,19 +33,21 @@ class Submission(NamedTuple):
 class Made(NamedTuple):
     number: int
     replayed: bool
-    game: Game
+    draft: Draft
     seat: int
+
+    @property
+    def stored(self) -> Stored[Game]:
+        return Stored(self.draft.game, self.draft.trail)
 
 
 def make_move(backend: Backend, player: Player, submission: Submission) -> Json:
     [made] = make_moves(backend, player, [submission], managed=False)
     if isinstance(made, Problem):
         raise made
-    return {
-        "number": made.number,
-        "replayed": made.replayed,
-        "hand": show_hand(made.game, made.seat, now_ms()),
-    }
+    hand = show_hand(made.draft.game, made.seat, now_ms(), read_only=True)
+    backend.at_hand.keep([made.stored])
+    return {"number": made.number, "replayed": made.replayed, "hand": hand}
 
 
 def make_moves(
@@ -67,7 +70,7 @@ def make_moves(
             answer_inline(draft)
         return outcomes
 
-    judged = change_games(backend, by_game, change)
+    judged = change_games_at_hand(backend, by_game, change)
     return [
         judged[sent.game_id].pop(0) if sent.game_id in judged else not_found("game", sent.game_id)
         for sent in submissions
@@ -91,7 +94,7 @@ def _submit(backend: Backend, draft: Draft, player: Player, submission: Submissi
     is_spent = turn != game.turn or game.is_over
     # A call or catch leaves its token good, so only the log can tell whether it is being sent again.
     if turn and (is_spent or not is_turn_move) and (number := _made_before(backend, draft, turn, submission)):
-        return Made(number, True, game, seat)
+        return Made(number, True, draft, seat)
     if game.position is None or game.is_over:
         raise not_playing(game)
     if turn and is_spent and is_turn_move:
@@ -101,7 +104,7 @@ def _submit(backend: Backend, draft: Draft, player: Player, submission: Submissi
         judge(game.rules, game.position, seat, move)
         raise invalid(f"A {move.type} needs the turn_token from your Hand.")
     draft.move(seat, move, turn)
-    return Made(game.moves, False, game, seat)
+    return Made(game.moves, False, draft, seat)
 
 
 def _sender(game: Game, player: Player, submission: Submission, managed: bool) -> tuple[int, int]:
@@ -115,7 +118,8 @@ def _sender(game: Game, player: Player, submission: Submission, managed: bool) -
     if claim is None:
         seat = own_seat(game, player, submission.seat, managed)
         raise _stale(game, seat) if game.status == "playing" else not_playing(game)
-    own_seat(game, player, claim.seat, managed)
+    if game.seats[claim.seat].player_id != player.id:
+        own_seat(game, player, claim.seat, managed)
     if submission.seat in (None, claim.seat):
         return claim.seat, claim.turn
     if submission.move["type"] in TURN_MOVES:

@@ -15,6 +15,7 @@ from mookao.service.problems import Problem, invalid
 from mookao.service.records import events_of
 from mookao.service.waiting import Patience, wait_for
 from mookao.store import games, lists
+from mookao.store.commit import Stored
 from mookao.store.players import Player
 
 _BOOKMARK = re.compile(r"([0-9]{1,3}\+?)=([0-9]{1,15}-[0-9]{1,15})")
@@ -38,18 +39,20 @@ def take_turns(
     bookmarks = None if finished_after is None else _read_cursor(backend, player, finished_after)
     made = iter(make_moves(backend, player, [m for m in moves if isinstance(m, Submission)], managed))
     outcomes = [next(made) if isinstance(move, Submission) else move for move in moves]
+    backend.at_hand.keep([outcome.stored for outcome in outcomes if isinstance(outcome, Made)])
     if any(isinstance(outcome, Problem) for outcome in outcomes):
         patience.seconds = 0
     holders = [player.id, lists.managed_by(player.id)] if managed else [player.id]
 
     def look() -> tuple[tuple[Seated, Seated], bool]:
         nonlocal bookmarks
-        to_move = lists.games_to_move(backend.db, holders, limit + len(thinking))
-        ended: list[tuple[str, bool]] = []
-        if bookmarks is not None:
-            ended, bookmarks = lists.ended_after(backend.db, player.id, managed, bookmarks, limit)
-        loaded = games.load_many(backend.db, {*to_move, *(game_id for game_id, _ in ended)})
-        offered = (loaded[game_id].value for game_id in dict.fromkeys(to_move) if game_id in loaded)
+        to_move, ended, bookmarks = lists.news(
+            backend.db, player.id, managed, bookmarks, limit, len(thinking)
+        )
+        loaded.clear()
+        wanted = {*to_move, *(game_id for game_id, _ in ended)}
+        loaded.update(games.load_many(backend.db, wanted, backend.at_hand.take))
+        offered = [loaded[game_id].value for game_id in dict.fromkeys(to_move) if game_id in loaded]
         turns = [
             (game, seat) for game in offered if (seat := _seat_to_offer(game, player, managed, busy)) >= 0
         ]
@@ -62,7 +65,7 @@ def take_turns(
         ]
         return (turns[:limit], finished), bool(turns or finished or len(ended) == limit)
 
-    busy = set(thinking)
+    busy, loaded = set(thinking), dict[str, Stored[Game]]()
     try:
         turns, finished = wait_for(backend, patience, holders, look)
     except Problem:
@@ -70,6 +73,7 @@ def take_turns(
             raise
         turns, finished = [], []  # it may not wait, but it must hear that its moves were made
     hands = _show_hands(backend, turns + finished, events)
+    backend.at_hand.keep(loaded.values())
     return {
         "results": [_result(outcome) for outcome in outcomes],
         "turns": hands[: len(turns)],
@@ -88,7 +92,7 @@ def _seat_to_offer(game: Game, player: Player, managed: bool, busy: set[str]) ->
 
 def _show_hands(backend: Backend, seated: Seated, events: str) -> list[Json]:
     now = now_ms()
-    hands = [show_hand(game, seat, now) for game, seat in seated]
+    hands = [show_hand(game, seat, now, read_only=True) for game, seat in seated]
     if events != "none":
         first = [game.seats[seat].last_move_seq if events == "new" else 1 for game, seat in seated]
         wanted = [(game, seq, game.version, (seat,)) for (game, seat), seq in zip(seated, first, strict=True)]

@@ -6,8 +6,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from mookao.store.db import Command, Db, Script, Word
+from mookao.store.db import Db, Script
 from mookao.store.errors import StoreAway
+from mookao.store.link import Command, Word
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -70,7 +71,8 @@ class Commit:
         self._id = os.urandom(ID_BYTES)
         self._guards: dict[str, bytes] = {}
         self._keys: dict[str, None] = {}
-        self._documents: list[Word] = []
+        self._lasting: list[Word] = []  # documents, each after its key
+        self._expiring: list[Word] = []
         self._writes: list[Word] = []
         self._removals: dict[tuple[str, str], list[Word]] = {}
 
@@ -84,9 +86,9 @@ class Commit:
         trail = (self._id + trail)[:TRAIL_BYTES].ljust(TRAIL_BYTES)
         document = trail + encode(value)
         if expires_at is None:
-            self._documents += (b"3", b"SET", key, document)
+            self._lasting += (key, document)
         else:
-            self._documents += (b"5", b"SET", key, document, b"PXAT", expires_at)
+            self._expiring += (b"5", b"SET", key, document, b"PXAT", expires_at)
         return trail
 
     def write(self, command: str, key: str, *args: Word) -> None:
@@ -109,13 +111,20 @@ class Commit:
 
     def send(self) -> list[str]:
         """The documents that had changed. With any, nothing was written."""
-        guarded = list(self._guards)
-        if not guarded and not self._keys:
-            return []
-        args = [self._id, len(guarded), *self._guards.values(), *self._documents, *self._writes]
+        return Commit.send_all(self._db, [self])[0] if self._guards or self._keys else []
+
+    @staticmethod
+    def send_all(db: Db, commits: Sequence["Commit"]) -> list[list[str]]:
+        """In one round trip. Each stands or falls alone."""
+        runs = [(_COMMIT, [*commit._guards, *commit._keys], commit._args()) for commit in commits]
+        return [[keys[i - 1] for i in lost] for (_, keys, _), lost in zip(runs, db.runs(runs), strict=True)]
+
+    def _args(self) -> list[Word]:
+        lasting = (len(self._lasting) + 1, b"MSET", *self._lasting) if self._lasting else ()
+        args = [self._id, len(self._guards), *self._guards.values(), *lasting, *self._expiring, *self._writes]
         for (command, key), members in self._removals.items():
             args += (len(members) + 2, command, key, *members)
-        return [guarded[index - 1] for index in self._db.run(_COMMIT, [*guarded, *self._keys], args)]
+        return args
 
 
 class Reader(Generic[T]):

@@ -1,8 +1,9 @@
-"""One Redis or a cluster, behind three calls."""
+"""One Redis or a cluster, behind a few calls."""
 
 import hashlib
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import redis
@@ -11,6 +12,7 @@ from redis.exceptions import NoScriptError, OutOfMemoryError, RedisClusterExcept
 from redis.retry import Retry
 
 from mookao.store.errors import NewerFormat, StoreAway, StoreFull
+from mookao.store.link import Command, Link, Word
 
 FORMAT_VERSION = 1
 CLUSTER_PARTITIONS = 16
@@ -18,8 +20,7 @@ TIMEOUT_SECONDS = 3.0
 MAX_CONNECTIONS = 64
 
 T = TypeVar("T")
-Word = str | bytes | int | float
-Command = Sequence[Word]
+Run = tuple["Script", Sequence[str], Sequence[Word]]  # a script, its keys and its arguments
 
 
 class Script:
@@ -28,7 +29,7 @@ class Script:
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
 
-_OPEN = Script("""
+_OPEN = """
 -- KEYS: meta. ARGV: our format version, the partitions to have at least, the partitions of a new store.
 local format, partitions = unpack(redis.call('HMGET', KEYS[1], 'format', 'partitions'))
 if not format then
@@ -39,7 +40,7 @@ elseif format == ARGV[1] and tonumber(partitions) < tonumber(ARGV[2]) then
   redis.call('HSET', KEYS[1], 'partitions', partitions)
 end
 return {format, partitions}
-""")
+"""
 
 
 class Db:
@@ -52,6 +53,7 @@ class Db:
         self._partitions = 0
         self._client: Any = None
         self._opening = threading.Lock()
+        self._links: dict[str, Link] = {}  # by the name of a cluster's node, or "" for the one Redis
 
     def key(self, tag: str, name: str) -> str:
         """Keys with one tag are on one node, so one script can write them all."""
@@ -74,21 +76,24 @@ class Db:
         self._partitions = max(self._partitions, count)
 
     def call(self, *command: Word) -> Any:
-        return _guarded(self.client().execute_command, *command)
+        return self.calls([command])[0]
 
     def calls(self, commands: Sequence[Command]) -> list[Any]:
         """One round trip for each node, and not atomic: for reads, and writes that can be repeated."""
-        if len(commands) <= 1:
-            return [self.call(*command) for command in commands]
-        pipeline = self.client().pipeline(transaction=False)
-        for command in commands:
-            pipeline.execute_command(*command)
-        replies: list[Any] = _guarded(pipeline.execute)
-        return replies
+        return _checked(_guarded(self._exchange, commands)) if commands else []
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Word] = ()) -> Any:
         """After a broken connection the script is sent again, so it must bear running twice."""
-        return _guarded(_evaluate, self.client(), script, keys, args)
+        return self.runs([(script, keys, args)])[0]
+
+    def runs(self, runs: Sequence[Run]) -> list[Any]:
+        """One round trip for each node. Each script is atomic by itself."""
+        commands = [("EVALSHA", script.sha, len(keys), *keys, *args) for script, keys, args in runs]
+        replies = _guarded(self._exchange, commands) if commands else []
+        for index, reply in enumerate(replies):
+            if isinstance(reply, NoScriptError):
+                replies[index] = self.call("EVAL", runs[index][0].source, *commands[index][2:])
+        return _checked(replies)
 
     def nodes(self) -> list[redis.Redis]:
         """A client for each primary, for what isn't about one key."""
@@ -107,20 +112,42 @@ class Db:
                 self._opening.release()
         return self._client
 
+    def _exchange(self, commands: Sequence[Command]) -> list[Any]:
+        client = self.client()
+        link = self._links.get("")
+        return link.exchange(commands) if link else self._exchange_on_cluster(client, commands)
+
+    def _exchange_on_cluster(self, cluster: Any, commands: Sequence[Command]) -> list[Any]:
+        """Straight to each key's node. What fails there goes through redis-py, which follows a moved slot."""
+        by_node: dict[Any, list[int]] = {}
+        with suppress(RedisClusterException):  # a slot that has no node just now
+            for index, command in enumerate(commands):
+                key = command[3 if command[0] in ("EVALSHA", "EVAL") else 1]
+                by_node.setdefault(cluster.get_node_from_key(key), []).append(index)
+        direct: dict[int, Any] = {}
+        for node, indexes in by_node.items():
+            if node.name not in self._links:
+                self._links[node.name] = Link(cluster.get_redis_connection(node))
+            with suppress(redis.RedisError):
+                replies = self._links[node.name].exchange([commands[index] for index in indexes])
+                direct |= {
+                    i: r for i, r in zip(indexes, replies, strict=True) if not isinstance(r, Exception)
+                }
+        return [direct[i] if i in direct else _ask(cluster, command) for i, command in enumerate(commands)]
+
     def _open(self) -> Any:
         options: dict[str, Any] = {
             "protocol": 2,
             "socket_timeout": TIMEOUT_SECONDS,
             "socket_connect_timeout": TIMEOUT_SECONDS,
         }
-        # One retry hides a connection that went stale. A time-out isn't retried, so a 503 is quick.
         retry = Retry(NoBackoff(), 1, (redis.ConnectionError,))
         pool = redis.BlockingConnectionPool.from_url(
             self._url, max_connections=MAX_CONNECTIONS, timeout=TIMEOUT_SECONDS, retry=retry, **options
         )
         client: Any = redis.Redis.from_pool(pool)
         usual_partitions = 1
-        if _is_cluster(client):
+        if is_cluster(client):
             client.close()
             usual_partitions = CLUSTER_PARTITIONS
             client = redis.RedisCluster.from_url(
@@ -132,36 +159,47 @@ class Db:
                 **options,
             )
         wanted = (FORMAT_VERSION, self._min_partitions, self._min_partitions or usual_partitions)
-        version, partitions = map(int, _evaluate(client, _OPEN, [self.meta_key], wanted))
+        version, partitions = map(int, client.execute_command("EVAL", _OPEN, 1, self.meta_key, *wanted))
         if version > FORMAT_VERSION:
             raise NewerFormat(
                 f"The data in Redis has format {version}, and this release reads up to {FORMAT_VERSION}. "
                 "Upgrade mookao, or choose another Redis or MOOKAO_REDIS_PREFIX."
             )
         self._partitions = partitions
+        if not isinstance(client, redis.RedisCluster):
+            self._links[""] = Link(client)
         return client
 
 
-def _is_cluster(client: redis.Redis) -> bool:
+def is_cluster(client: redis.Redis) -> bool:
     try:
-        return bool(client.execute_command("CLUSTER KEYSLOT", "any") is not None)
-    except redis.ResponseError:
+        return bool(client.execute_command("INFO", "cluster").get("cluster_enabled"))
+    except redis.ResponseError:  # the stand-in has no INFO, and a user may be barred from it
         return False
 
 
-def _evaluate(client: Any, script: Script, keys: Sequence[str], args: Sequence[Word]) -> Any:
+def _ask(cluster: Any, command: Command) -> Any:
     try:
-        return client.execute_command("EVALSHA", script.sha, len(keys), *keys, *args)
-    except NoScriptError:
-        return client.execute_command("EVAL", script.source, len(keys), *keys, *args)
+        return cluster.execute_command(*command)
+    except redis.ResponseError as refusal:
+        return refusal
+
+
+def _checked(replies: list[Any]) -> list[Any]:
+    for reply in replies:
+        if isinstance(reply, Exception):
+            raise _failure(reply)
+    return replies
 
 
 def _guarded(action: Callable[..., T], *args: Any) -> T:
     try:
         return action(*args)
     except (redis.RedisError, RedisClusterException, OSError) as error:
-        # A pipeline's error starts with its command, which may hold cards or a secret.
-        cause = str(error).rpartition("caused error: ")[2] or type(error).__name__
-        if isinstance(error, OutOfMemoryError) or "OOM command" in cause:
-            raise StoreFull("Redis has reached its memory limit.") from None
-        raise StoreAway(cause) from None
+        raise _failure(error) from None
+
+
+def _failure(error: Exception) -> StoreAway:
+    if isinstance(error, OutOfMemoryError) or "OOM command" in str(error):
+        return StoreFull("Redis has reached its memory limit.")
+    return StoreAway(str(error) or type(error).__name__)

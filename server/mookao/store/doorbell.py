@@ -14,11 +14,12 @@ import redis
 
 from mookao.store.db import Db
 from mookao.store.errors import StoreAway
+from mookao.store.link import connect
+from mookao.store.locks import brief_lock
 
 WEB = "web"
 WORKERS = "workers"
 
-_PING_AFTER_SECONDS = 5.0
 _WOKEN_AT_ONCE = 50
 
 log = logging.getLogger(__name__)
@@ -81,7 +82,7 @@ class Doorbell:
         self._db = db
         self._channel = channel(db, audience)
         self.waiters: dict[str, set[Waiter]] = {}
-        self.lock = threading.Lock()
+        self.lock = brief_lock()
         self.closed = False
 
     def start(self) -> None:
@@ -102,8 +103,7 @@ class Doorbell:
     def _listen_for_ever(self) -> None:
         while not self.closed:
             try:
-                pool = random.choice(self._db.nodes()).connection_pool
-                connection = pool.connection_class(**pool.connection_kwargs)
+                connection = connect(random.choice(self._db.nodes()))
                 try:
                     self._listen(connection)
                 finally:
@@ -123,11 +123,14 @@ class Doorbell:
             if count % _WOKEN_AT_ONCE == 0:
                 time.sleep(0.02)
         while not self.closed:
-            if not connection.can_read(timeout=_PING_AFTER_SECONDS):
-                connection.send_command("PING")  # a dead connection then times out
-            reply = connection.read_response()
+            try:
+                reply = connection.read_response(disconnect_on_error=False)
+            except redis.TimeoutError:
+                connection.send_command("PING")  # a dead connection then times out again
+                reply = connection.read_response()
             if reply[0] == b"message":
                 with self.lock:
-                    woken = [w for topic in reply[2].decode().split() for w in self.waiters.get(topic, ())]
+                    topics = self.waiters.keys() & reply[2].decode().split()
+                    woken = [waiter for topic in topics for waiter in self.waiters[topic]]
                 for waiter in woken:
                     waiter.wake()

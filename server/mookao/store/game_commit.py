@@ -1,18 +1,22 @@
 """Writes changed games, their logs and every index of them: one script for each partition."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from mookao.rules.events import Aborted, Finished, Joined, Left
 from mookao.rules.game import Game, Seat
 from mookao.rules.referee import Referee
 from mookao.store import doorbell, queues
+from mookao.store.carpool import Carpool
 from mookao.store.commit import NEW, Commit, encode
-from mookao.store.db import Db, Word
+from mookao.store.db import Db
 from mookao.store.due import QUICK, SLOW, WORKER_NAP_MS
-from mookao.store.games import game_key
 from mookao.store.ids import partition_of
+from mookao.store.link import Word
 from mookao.store.lists import LISTED, live_member, managed_by
+
+_FEW = 8  # a larger batch gains nothing by sharing
+_MOST_IN_A_SCRIPT = 256
+_MOST_ASKED = 4000  # Lua takes 8,000 words in one command, and 256 large tables can seat more
 
 
 class Draft(Referee):
@@ -21,44 +25,68 @@ class Draft(Referee):
     def __init__(self, game: Game, trail: bytes, now: int) -> None:
         super().__init__(game, now)
         self.trail = trail
-        self.was_to_move = None if game.to_move is None else game.seats[game.to_move]
+        to_move = game.to_move
+        self.was_to_move = None if to_move is None else game.seats[to_move]
         self.edited = False  # set it after a change that made no event
         self.due_at: int | None = None
         self.due_in = QUICK
 
 
-def commit_games(db: Db, drafts: Iterable[Draft], keep_ms: int) -> list[Draft]:
-    """Returns the drafts whose games had changed meanwhile. The others are written."""
-    partitions: dict[int, list[Draft]] = defaultdict(list)
-    for draft in drafts:
-        partitions[partition_of(draft.game.id) or 0].append(draft)
-    lost: list[Draft] = []
-    for partition, left in partitions.items():
+class GameWriter:
+    """One for each process. Requests that commit to one partition at the same time share a script."""
+
+    def __init__(self, db: Db, keep_ms: int) -> None:
+        self._db = db
+        self._keep_ms = keep_ms
+        self._carpools: dict[int, Carpool[list[Draft], list[Draft]]] = defaultdict(
+            lambda: Carpool(self._share)
+        )
+
+    def commit(self, drafts: list[Draft]) -> list[Draft]:
+        """Returns the drafts whose games had changed meanwhile. The others are written."""
+        partitions = {partition_of(draft.game.id) or 0 for draft in drafts}
+        if len(partitions) == 1 and len(drafts) <= _FEW:
+            return self._carpools[partitions.pop()].ride(drafts)
+        return self._write(drafts)
+
+    def _share(self, errands: list[list[Draft]]) -> list[list[Draft]]:
+        lost = set(self._write([draft for drafts in errands for draft in drafts]))
+        return [[draft for draft in drafts if draft in lost] for drafts in errands]
+
+    def _write(self, drafts: list[Draft]) -> list[Draft]:
+        # Of two drafts of one game, the first wins.
+        firsts = {draft.game.id: draft for draft in reversed(drafts)}
+        left, lost = list(firsts.values()), [draft for draft in drafts if firsts[draft.game.id] is not draft]
         while left:
-            batch = _Batch(db, partition, keep_ms)
-            for draft in left:
-                batch.add(draft)
-            changed = set(batch.send())
-            if not changed:
-                break
-            lost += (draft for draft in left if game_key(db, draft.game.id) in changed)
-            left = [draft for draft in left if game_key(db, draft.game.id) not in changed]
-    return lost
+            batches: dict[int, _Batch] = {}
+            for draft in left[:_MOST_IN_A_SCRIPT]:
+                if (partition := partition_of(draft.game.id) or 0) not in batches:
+                    batches[partition] = _Batch(self._db, partition, self._keep_ms)
+                batches[partition].add(draft)
+            outcomes = Commit.send_all(self._db, [batch.finish() for batch in batches.values()])
+            left = left[_MOST_IN_A_SCRIPT:]
+            for batch, changed in zip(batches.values(), outcomes, strict=True):
+                for key, (draft, trail) in batch.drafts.items():
+                    if changed:
+                        (lost if key in changed else left).append(draft)
+                    else:
+                        draft.trail = trail
+        return lost
 
 
 def listeners_to(game: Game) -> set[str]:
     """Whose webhooks hear of a game."""
-    people = {game.settings.creator_id, game.settings.creator_owner_id}
+    people = [game.settings.creator_id, game.settings.creator_owner_id]
     for seat in game.seats:
-        people.add(seat.player_id)
-        people.add(seat.owner_id)
-    return {person for person in people if person}
+        people += (seat.player_id, seat.owner_id)
+    return set(filter(None, people))
 
 
 class _Batch:
     """Gathers what its games add to each index, so that an index costs one command."""
 
     def __init__(self, db: Db, partition: int, keep_ms: int) -> None:
+        self.drafts: dict[str, tuple[Draft, bytes]] = {}  # by key, each with the trail that it will have
         self._db = db
         self._prefix = db.partition_key(partition, "")
         self._keep_ms = keep_ms
@@ -74,7 +102,7 @@ class _Batch:
         game, commit = draft.game, self._commit
         key = self._prefix + game.id
         expires_at = game.expires_at if game.is_over else None
-        commit.put(key, draft.trail, game, expires_at)
+        self.drafts[key] = draft, commit.put(key, draft.trail, game, expires_at)
         if draft.moves:
             commit.write("RPUSH", f"{key}:moves", *map(encode, draft.moves))
         if draft.events:
@@ -87,12 +115,12 @@ class _Batch:
         self._topics[game.id] = None
         self._index_turn(draft)
         self._index_due(draft)
-        if draft.trail == NEW or (draft.events and isinstance(draft.events[0].event, Joined | Left)):
+        if draft.trail == NEW or (draft.events and type(draft.events[0].event) in (Joined, Left)):
             self._index_seating(draft)
-        if draft.events and isinstance(draft.events[-1].event, Finished | Aborted):
+        if draft.events and type(draft.events[-1].event) in (Finished, Aborted):
             self._index_end(draft)
 
-    def send(self) -> list[str]:
+    def finish(self) -> Commit:
         commit, prefix = self._commit, self._prefix
         for name, pairs in self._scored.items():
             commit.write("ZADD", prefix + name, *pairs)
@@ -100,11 +128,15 @@ class _Batch:
             commit.remove("ZREM", prefix + name, *members)
         if self._listeners:
             has_webhook = ("SMISMEMBER", prefix + queues.LISTENERS, *self._listeners)
-            commit.write_if(has_webhook, "XADD", prefix + queues.NOTICES, "*", "item", encode(self._notices))
+            notice = ("XADD", prefix + queues.NOTICES, "*", "item", encode(self._notices))
+            if len(self._listeners) <= _MOST_ASKED:
+                commit.write_if(has_webhook, *notice)
+            else:
+                commit.write(*notice)
         commit.publish(doorbell.channel(self._db, doorbell.WEB), " ".join(self._topics))
         if self._duties:
             commit.publish(doorbell.channel(self._db, doorbell.WORKERS), " ".join(self._duties))
-        return commit.send()
+        return commit
 
     def _index_turn(self, draft: Draft) -> None:
         game = draft.game

@@ -1,13 +1,16 @@
 """Reading games and their two logs. `game_commit` writes them."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 import msgspec
 
 from mookao.rules.game import Game, LoggedEvent, LoggedMove
 from mookao.store.commit import Reader, Stored
-from mookao.store.db import Command, Db
+from mookao.store.db import Db
 from mookao.store.ids import partition_of
+from mookao.store.link import Command
 
 _games = Reader(Game)
 _decode_event = msgspec.msgpack.Decoder(LoggedEvent).decode
@@ -24,15 +27,21 @@ def load(db: Db, game_id: str) -> Game | None:
     return stored.value if stored else None
 
 
-def load_many(db: Db, game_ids: Iterable[str]) -> dict[str, Stored[Game]]:
-    """Games that don't exist are left out."""
-    keys: dict[int, list[str]] = {}
+def load_many(
+    db: Db, game_ids: Iterable[str], at_hand: Callable[[str], Stored[Game] | None] | None = None
+) -> dict[str, Stored[Game]]:
+    """Games that don't exist are left out. A copy `at_hand` that is still current saves decoding one."""
+    wanted: dict[int | None, list[str]] = defaultdict(list)
     for game_id in game_ids:
-        if (partition := partition_of(game_id)) is not None:
-            keys.setdefault(partition, []).append(game_key(db, game_id))
-    replies = db.calls([("MGET", *some) for some in keys.values()])
-    found = (_games.unpack(document) for documents in replies for document in documents)
-    return {stored.value.id: stored for stored in found if stored}
+        wanted[partition_of(game_id)].append(game_id)
+    wanted.pop(None, None)
+    replies = db.calls([("MGET", *[game_key(db, game_id) for game_id in some]) for some in wanted.values()])
+    found = {}
+    for game_id, document in zip(chain(*wanted.values()), chain(*replies), strict=True):
+        copy = at_hand(game_id) if at_hand and document else None
+        if stored := copy if copy and document.startswith(copy.trail) else _games.unpack(document):
+            found[game_id] = stored
+    return found
 
 
 def read_events(db: Db, spans: Sequence[tuple[str, int, int]]) -> list[list[LoggedEvent]]:

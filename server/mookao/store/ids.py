@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 import secrets
+from functools import lru_cache
 
 _ID = re.compile(r"([a-z]+)(0|[1-9][0-9]{0,2})?_[a-z2-7]{20}")
 
@@ -28,6 +29,7 @@ def make_game_id(ticket: str, partitions: int) -> str:
     return make_id(f"g{spread % partitions}", ticket)
 
 
+@lru_cache(maxsize=8192)
 def partition_of(game_id: str) -> int | None:
     """None for what isn't a game's id."""
     match = _ID.fullmatch(game_id)

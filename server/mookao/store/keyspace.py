@@ -12,7 +12,8 @@ from redis.exceptions import RedisClusterException
 from redis.retry import Retry
 
 from mookao.store.backup_file import BackupError, Entry
-from mookao.store.db import Command, Db
+from mookao.store.db import Db, is_cluster
+from mookao.store.link import Command
 
 KEYS_AT_ONCE = 500
 
@@ -106,7 +107,7 @@ def open_keyspace(url: str, prefix: str) -> Iterator[Keyspace]:
     }
     try:
         with closing(redis.Redis.from_url(url, **options)) as client:
-            if not client.execute_command("INFO", "cluster").get("cluster_enabled"):
+            if not is_cluster(client):
                 yield Keyspace(client, prefix)
                 return
         with closing(redis.RedisCluster.from_url(url, **options)) as cluster:

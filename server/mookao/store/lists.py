@@ -1,9 +1,10 @@
 """Reading the lists that each partition keeps for a player: its turns, its live games and its ended ones."""
 
-from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from mookao.rules.game import Game
 from mookao.store.db import Db
+from mookao.store.link import Command
 
 LISTED = "listed"  # stands in for a player, and follows every listed game
 
@@ -21,16 +22,35 @@ def live_member(game: Game) -> str:
     return f"{game.created_at:013}:{game.id}"
 
 
-def games_to_move(db: Db, holders: Sequence[str], limit: int) -> list[str]:
-    """Most urgent first."""
-    keys = [db.partition_key(p, f"turns:{holder}") for p in db.partitions for holder in holders]
-    if len(keys) == 1:
-        return [game_id.decode() for game_id in db.call("ZRANGE", keys[0], 0, limit - 1)]
-    replies = db.calls([("ZRANGE", key, 0, limit - 1, "WITHSCORES") for key in keys])
-    turns = sorted(
-        pair for reply in replies for pair in zip(map(float, reply[1::2]), reply[::2], strict=True)
+class News(NamedTuple):
+    to_move: list[str]  # games, most urgent first
+    ended: list[tuple[str, bool]]  # oldest first: each game, and whether it is there for a managed player
+    bookmarks: Bookmarks | None  # after those
+
+
+def news(db: Db, player_id: str, managed: bool, bookmarks: Bookmarks | None, limit: int, spare: int) -> News:
+    """In one round trip: `limit` and `spare` more turns and, given bookmarks, `limit` ended games."""
+    holders = (player_id, managed_by(player_id)) if managed else (player_id,)
+    indexes = [db.partition_key(p, f"turns:{holder}") for p in db.partitions for holder in holders]
+    scores = ("WITHSCORES",) if len(indexes) > 1 else ()
+    commands: list[Command] = [("ZRANGE", key, 0, limit + spare - 1, *scores) for key in indexes]
+    if bookmarks is None:
+        return News(_most_urgent(db.calls(commands), limit + spare), [], None)
+    logs = _ended_keys(db, player_id, managed)
+    commands += [
+        ("XRANGE", key, f"({bookmarks.get(name, '0-0')}", "+", "COUNT", limit) for name, key in logs.items()
+    ]
+    replies = db.calls(commands)
+    ended = sorted(
+        (_entry_order(entry), name, entry.decode(), fields[b"game"].decode())
+        for name, reply in zip(logs, replies[len(indexes) :], strict=True)
+        for entry, fields in reply
+    )[:limit]
+    return News(
+        _most_urgent(replies[: len(indexes)], limit + spare),
+        [(game_id, name.endswith("+")) for _, name, _, game_id in ended],
+        bookmarks | {name: entry for _, name, entry, _ in ended},
     )
-    return [game_id.decode() for _, game_id in turns[:limit]]
 
 
 def count_live(db: Db, player_id: str) -> int:
@@ -65,21 +85,13 @@ def bookmarks_now(db: Db, player_id: str) -> Bookmarks:
     return {name: reply[0][0].decode() for name, reply in zip(keys, replies, strict=True) if reply}
 
 
-def ended_after(
-    db: Db, player_id: str, managed: bool, bookmarks: Mapping[str, str], limit: int
-) -> tuple[list[tuple[str, bool]], Bookmarks]:
-    """Oldest first: each game's id and whether it is there for a managed player. Then the new bookmarks."""
-    keys = _ended_keys(db, player_id, managed)
-    replies = db.calls(
-        [("XRANGE", key, f"({bookmarks.get(name, '0-0')}", "+", "COUNT", limit) for name, key in keys.items()]
+def _most_urgent(replies: list[list[bytes]], limit: int) -> list[str]:
+    if len(replies) == 1:
+        return list(map(bytes.decode, replies[0]))
+    turns = sorted(
+        pair for reply in replies for pair in zip(map(float, reply[1::2]), reply[::2], strict=True)
     )
-    found = sorted(
-        (_entry_order(entry), name, entry.decode(), fields[b"game"].decode())
-        for name, reply in zip(keys, replies, strict=True)
-        for entry, fields in reply
-    )[:limit]
-    games = [(game_id, name.endswith("+")) for _, name, _, game_id in found]
-    return games, {**bookmarks, **{name: entry for _, name, entry, _ in found}}
+    return [game_id.decode() for _, game_id in turns[:limit]]
 
 
 def _ended_keys(db: Db, player_id: str, managed: bool) -> dict[str, str]:

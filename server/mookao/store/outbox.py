@@ -11,7 +11,8 @@ import msgspec
 from msgspec import Struct
 
 from mookao.store.commit import encode
-from mookao.store.db import Db, Script, Word
+from mookao.store.db import Db, Script
+from mookao.store.link import Word
 from mookao.store.webhooks import Webhook
 
 QUICK_LANE = "outboxes"

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from mookao.competition.rounds import Round
 from mookao.store import doorbell, tournaments
 from mookao.store.commit import Commit, encode
-from mookao.store.db import Db, Word
+from mookao.store.db import Db
+from mookao.store.link import Word
 from mookao.store.tournament_state import Chore, Entrant, Fixture, Table, TableId, Tournament
 from mookao.store.tournaments import QUICK, SLOW
 

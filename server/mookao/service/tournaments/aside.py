@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from gevent import get_hub
+
 T = TypeVar("T")
 
 
 def in_thread(compute: Callable[[], T]) -> T:
     """`compute` must not use Redis, whose connections belong to the main thread."""
-    from gevent import get_hub  # the worker has no use for it
 
     def outcome() -> tuple[T] | Exception:
         try:

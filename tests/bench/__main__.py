@@ -47,7 +47,7 @@ def main():
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}")
     sys.stdout.reconfigure(line_buffering=True)
-    print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()} in {sys.base_prefix}")
     print(f"Each figure is a median, then the least and the most of {options.runs} runs.")
     for name in options.names or BENCHMARKS:
         print(f"\n== {name}")

@@ -96,12 +96,12 @@ class Process:
         self.kill()
         return self.start()
 
-    def wait_until(self, check, what):
+    def wait_until(self, check, what, seconds=PATIENCE):
         def is_so():
             assert self.popen.poll() is None, f"{self.command} exited:\n{self.output}"
             return check()
 
-        eventually(is_so, what)
+        eventually(is_so, what, seconds)
 
     def __enter__(self):
         return self.start()

@@ -66,6 +66,19 @@ class Blueprint(flask_smorest.Blueprint):
 
         return decorate
 
+    def arguments(self, schema: ma.Schema, *, location: str = "json", **docs: Any) -> Callable[[View], View]:
+        """flask-smorest's own, in one layer instead of two: every layer is kept while a request waits."""
+        document, parse = super().arguments(schema, location=location, **docs), self.ARGUMENTS_PARSER.parse
+
+        def decorate(view: View) -> View:
+            @wraps(document(view))
+            def parsing(*earlier: Any, **path: Any) -> Any:
+                return view(*earlier, parse(schema, location=location), **path)
+
+            return parsing
+
+        return decorate
+
     def answers(
         self,
         status: int,

@@ -1,5 +1,7 @@
 """What a view knows about its request."""
 
+from __future__ import annotations  # or inner functions would build theirs in every request
+
 import socket
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -96,15 +98,14 @@ def address() -> str:
 
 def patience(seconds: float) -> Patience:
     environ = current.get()
-    who, client = environ[CALLER], environ.get("gunicorn.socket")
-    environ[PATIENCE] = made = Patience(
-        who.id if who else address(), seconds, lambda gone: _watch(client, gone)
-    )
+    who = environ[CALLER]
+    environ[PATIENCE] = made = Patience(who.id if who else address(), seconds, _watch)
     return made
 
 
-def _watch(client: socket.socket | None, gone: Callable[[], None]) -> Callable[[], None]:
+def _watch(gone: Callable[[], None]) -> Callable[[], None]:
     """A waiting client sends nothing, so a socket that becomes readable has been closed."""
+    client = current.get().get("gunicorn.socket")
     if client is None:
         return lambda: None
     watcher = gevent.get_hub().loop.io(client.fileno(), 1)

@@ -1,5 +1,7 @@
 """What every request passes first: request ids, CORS, metrics and the access log."""
 
+from __future__ import annotations  # or inner functions would build theirs in every request
+
 import logging
 import os
 import re

@@ -113,4 +113,5 @@ def take_turns(asked: Json) -> Json:
     It waits only while there is nothing to hand out and no move has failed.
     A turn is offered until it is taken, so a bot that crashes loses nothing.
     """
-    return turns.take_turns(context.backend(), context.player(), context.patience(asked.pop("wait")), **asked)
+    patience = context.patience(asked.pop("wait"))
+    return turns.take_turns(context.backend(), context.player(), patience, turns.Asked(**asked))

@@ -7,6 +7,8 @@ from typing import Any
 class OnePacket:
     """Stands in for a client's socket during one request, and holds the head back until the next write."""
 
+    __slots__ = ("_client", "_held")
+
     def __init__(self, client: socket.socket) -> None:
         self._client = client
         self._held: bytes | None = None

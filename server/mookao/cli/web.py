@@ -42,6 +42,7 @@ log = logging.getLogger(__name__)
 def run_web(config: Config, fd: int, workers: int) -> None:
     set_up_logging()
     stop_with_parent(signal.SIGQUIT)
+    gevent.config.track_greenlet_tree = False  # a debugging aid, which costs each connection a kilobyte
     connections = min(_allow_open_files(config.max_waiters * 2) - _SPARE_FILES, config.max_waiters + 2000)
     config = replace(config, max_waiters=min(config.max_waiters, connections * 4 // 5))
     settings = {

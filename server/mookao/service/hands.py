@@ -1,5 +1,7 @@
 """Which seat is the caller's, and waiting for its turn."""
 
+from __future__ import annotations  # or inner functions would build theirs in every request
+
 from mookao.rules.errors import Json
 from mookao.rules.game import Game, Seat
 from mookao.rules.views import show_hand

@@ -1,5 +1,7 @@
 """Making moves, one or a batch: each stands or falls alone, and none is made twice."""
 
+from __future__ import annotations  # or inner functions would build theirs in every request
+
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,5 +1,7 @@
 """Sitting down, getting up, and playing again."""
 
+from __future__ import annotations  # or inner functions would build theirs in every request
+
 import hmac
 
 from msgspec.structs import replace

@@ -1,8 +1,11 @@
 """All of a player's games in one request. Its cost grows with the batch, never with idle games."""
 
+from __future__ import annotations  # or inner functions would build theirs in every request
+
 import base64
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mookao.rules.errors import Json
 from mookao.rules.game import Game
@@ -23,18 +26,17 @@ _BOOKMARK = re.compile(r"([0-9]{1,3}\+?)=([0-9]{1,15}-[0-9]{1,15})")
 Seated = list[tuple[Game, int]]
 
 
-def take_turns(
-    backend: Backend,
-    player: Player,
-    patience: Patience,
-    *,
-    moves: Sequence[Submission | Problem],
-    thinking: Sequence[str],
-    limit: int,
-    events: str,
-    finished_after: str | None,
-    managed: bool,
-) -> Json:
+class Asked(NamedTuple):
+    moves: Sequence[Submission | Problem]
+    thinking: Sequence[str]
+    limit: int
+    events: str
+    finished_after: str | None
+    managed: bool
+
+
+def take_turns(backend: Backend, player: Player, patience: Patience, asked: Asked) -> Json:
+    moves, thinking, limit, events, finished_after, managed = asked
     # Before the moves, so that "now" includes a game that they end.
     bookmarks = None if finished_after is None else _read_cursor(backend, player, finished_after)
     made = iter(make_moves(backend, player, [m for m in moves if isinstance(m, Submission)], managed))
@@ -65,7 +67,8 @@ def take_turns(
         ]
         return (turns[:limit], finished), bool(turns or finished or len(ended) == limit)
 
-    busy, loaded = set(thinking), dict[str, Stored[Game]]()
+    busy = frozenset(thinking)
+    loaded: dict[str, Stored[Game]] = {}
     try:
         turns, finished = wait_for(backend, patience, holders, look)
     except Problem:
@@ -82,7 +85,7 @@ def take_turns(
     }
 
 
-def _seat_to_offer(game: Game, player: Player, managed: bool, busy: set[str]) -> int:
+def _seat_to_offer(game: Game, player: Player, managed: bool, busy: frozenset[str]) -> int:
     """-1 if the turn has moved on since the index was read, or is being thought about."""
     seat = game.to_move
     if seat is None or not holds(player, game.seats[seat], managed):

@@ -14,7 +14,7 @@ T = TypeVar("T")
 MAX_WAIT_SECONDS = 25  # hosted routers cut a silent request at 30
 
 
-@dataclass
+@dataclass(slots=True)
 class Patience:
     """One request's side of a wait."""
 

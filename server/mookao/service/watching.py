@@ -1,5 +1,7 @@
 """Following a game's events, by long poll or as a stream."""
 
+from __future__ import annotations  # or inner functions would build theirs in every request
+
 from collections.abc import Generator
 
 from mookao.rules.errors import Json

@@ -40,7 +40,7 @@ class Waiter:
 
     def __init__(self, bell: "Doorbell", topics: Iterable[str]) -> None:
         self._bell = bell
-        self._topics = set(topics)
+        self._topics = tuple(set(topics))
         # Held while there is no news. A bare lock is far smaller than an Event, and there are thousands.
         self._rung = threading.Lock()
         self._rung.acquire()

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-
-from openpyxl.utils import column_index_from_string, get_column_letter
+from itertools import islice, product
+from string import ascii_uppercase
 
 from mookao.competition.names import MAX_NAME_LENGTH, name_key
 from mookao.competition.rosters.headers import (
@@ -16,6 +16,7 @@ from mookao.competition.rosters.headers import (
 )
 from mookao.competition.rosters.sheet import (
     EMAIL,
+    MAX_COLUMNS,
     Reason,
     RosterError,
     Row,
@@ -27,6 +28,9 @@ from mookao.competition.rosters.sheet import (
     shown,
 )
 
+# Columns as a spreadsheet names them: A to Z, AA to ZZ, and on to the last that is read.
+_NAMES = ("".join(name) for size in (1, 2, 3) for name in product(ascii_uppercase, repeat=size))
+_LETTERS = list(islice(_NAMES, MAX_COLUMNS))
 _NUMBER = re.compile(r"[\d\s.,:/+()-]+")
 _COUNTER_HEADINGS = ("", "lp", "nr", "no", "numer", "number")
 _TOTAL = re.compile(r"(total|sum|suma|razem|łącznie|ogółem)(:? \d+|:|(?= *\t.*\d))(\t.*)?", re.IGNORECASE)
@@ -74,7 +78,7 @@ def _same(a: str, b: str) -> bool:
 def _by_position(column: str, header: Row) -> Columns:
     parts = [part.strip() for part in column.split("+", 3)]
     if all(re.fullmatch(r"[A-Za-z]{1,2}|[1-9][0-9]{0,2}", part) for part in parts):
-        columns = tuple((int(p) if p.isdigit() else column_index_from_string(p)) - 1 for p in parts)
+        columns = tuple(int(p) - 1 if p.isdigit() else _LETTERS.index(p.upper()) for p in parts)
         if max(columns) < len(header.cells):
             return columns
     raise _choose_a_column("unknown_column", f"There is no column {quoted(column)}.", header)
@@ -149,7 +153,7 @@ def _widest(rows: Sequence[Row]) -> Row:
 
 def _choose_a_column(reason: Reason, problem: str, row: Row, options: Sequence[Columns] = ()) -> RosterError:
     choices = {
-        "+".join(get_column_letter(c + 1) for c in columns): shown("+".join(row[c] for c in columns))
+        "+".join(_LETTERS[c] for c in columns): shown("+".join(row[c] for c in columns))
         for columns in options or [(column,) for column in row.filled]
     }
     found = listed([f'"{text}" ({letters})' for letters, text in choices.items()])

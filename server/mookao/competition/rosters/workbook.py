@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
 from typing import Any
 
-from openpyxl.reader.excel import ExcelReader
-
 from mookao.competition.rosters.decoding import not_a_roster
 from mookao.competition.rosters.sheet import RosterError, Sheet, Unusable, filled_rows
 
@@ -95,6 +93,8 @@ def _sheets(data: bytes) -> list[Sheet]:
 
 
 def _open(data: bytes, *, results: bool) -> Any:
+    from openpyxl.reader.excel import ExcelReader  # it takes up to 25 MB, and most servers never need it
+
     reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
     reader.read_manifest()
     reader.read_workbook()

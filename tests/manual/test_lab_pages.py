@@ -1,34 +1,28 @@
 import re
 import shlex
-from pathlib import Path
 
 from mookao.engine import Game
 from tests.support.lab import run, write_bot
-
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+from tests.support.manual import blocks
 
 
 def test_each_step_to_a_better_bot_prints_what_the_page_says(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for source in blocks("better-bot.md", "python"):
+    for source in blocks("docs/better-bot.md", "python"):
         write_bot(tmp_path, source, source.split()[1])
-    sessions = blocks("better-bot.md", "console")
+    sessions = blocks("docs/better-bot.md", "console")
     assert len(sessions) == 4
     for session in sessions:
         command, printed = session.split("\n", 1)
         shown = run(*shlex.split(command)[2:]).stdout
         assert re.sub(r"in [\d.]+ s", "in … s", shown).split() == printed.split()
-    for command in blocks("better-bot.md", "sh")[0].splitlines():
+    for command in blocks("docs/better-bot.md", "sh")[0].splitlines():
         assert run(*shlex.split(command)[1:]).exit_code == 0
 
 
 def test_the_engines_examples_run():
     names = {}
-    for source in blocks("engine.md", "python"):
+    for source in blocks("docs/engine.md", "python"):
         exec(source, names)
     assert sum(names["game"].scores) == 1.5
     assert names["table"].agents == []

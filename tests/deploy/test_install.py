@@ -1,0 +1,79 @@
+"""From a clone to a game: by `./run`, from built wheels, and from a git URL."""
+
+import os
+import shutil
+import signal
+import sys
+import sysconfig
+
+import pytest
+
+from tests.support.manual import DEFAULT_URL, blocks
+from tests.support.processes import (
+    PATIENCE,
+    Process,
+    clean_environment,
+    free_port,
+    is_gone,
+    output_of,
+    program,
+)
+from tests.support.sdk import ROOT
+from tests.support.server import Caller
+
+pytestmark = pytest.mark.downloads
+LITTER = shutil.ignore_patterns("__pycache__", "build", "dist")
+
+
+@pytest.fixture
+def clone(tmp_path):
+    folder, git = tmp_path / "my games", program("git")
+    for name in ("server", "sdk"):
+        shutil.copytree(ROOT / name, folder / name, ignore=LITTER)
+    for name in (".gitignore", "LICENSE", "README.md", "pyproject.toml", "run"):
+        shutil.copy(ROOT / name, folder)
+    author = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false")
+    for words in (["init"], ["add", "."], [*author, "commit", "-m", "A release"]):
+        output_of(git, *words, cwd=folder)
+    return folder
+
+
+def play_the_readmes_example(command, python, folder):
+    """Serves, plays, and stops with Ctrl-C."""
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    with Process([*command, "--port", port], clean_environment(), folder) as server:
+        server.wait_until(lambda: f"running at {url}" in server.output, "the address", seconds=4 * PATIENCE)
+        example = blocks("README.md", "python")[0].replace(DEFAULT_URL, url)
+        printed = output_of(python, "-c", example, cwd=folder, timeout=PATIENCE)
+        assert [line.split()[0] for line in printed.splitlines() if "'places'" in line] == ["mookao", "makao"]
+        for path in ("/", "/static/main.js", "/static/fonts/OFL.txt", "/docs", "/docs/swagger-ui-bundle.js"):
+            Caller(url).request("GET", path, expect=200)
+        family = server.family()
+        os.killpg(server.popen.pid, signal.SIGINT)
+        assert server.popen.wait(PATIENCE) == 0
+        assert [process for process in family if not is_gone(process)] == []
+
+
+@pytest.mark.timeout(600)
+def test_run_sets_up_and_serves_in_a_folder_with_a_space_and_leaves_it_clean(clone):
+    play_the_readmes_example(["./run"], clone / ".venv/bin/python", clone)
+    assert output_of("git", "status", "--porcelain", cwd=clone) == ""
+
+
+@pytest.mark.parametrize("source", ["wheels", "git"])
+def test_both_distributions_work_outside_the_checkout(clone, tmp_path, source):
+    # It borrows the dependencies: the test of `./run` shows that those declared are enough.
+    home, pip = tmp_path / "elsewhere", [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+    output_of(sys.executable, "-m", "venv", "--without-pip", home)
+    wanted = [f"git+{clone.as_uri()}", f"git+{clone.as_uri()}#subdirectory=sdk"]
+    if source == "wheels":
+        output_of(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path / "wheels", clone, clone / "sdk")
+        wanted = list(tmp_path.glob("wheels/*.whl"))
+    output_of(*pip, "--python", home / "bin/python", "install", "--no-deps", "--no-compile", *wanted)
+    shutil.rmtree(clone)
+    [packages] = home.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    where = output_of(home / "bin/python", "-c", "import mookao, mookao_sdk as s; print(mookao, s)", cwd=home)
+    assert where.count(str(packages)) == 2
+    assert output_of(home / "bin/mookao-bot", "--version").startswith("mookao-bot ")
+    play_the_readmes_example([home / "bin/mookao", "serve"], home / "bin/python", home)

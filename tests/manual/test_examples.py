@@ -1,0 +1,66 @@
+"""What the manual tells a reader to paste, pasted."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.competition.test_rosters import xlsx
+from tests.support.manual import DEFAULT_URL, blocks, page
+from tests.support.processes import PATIENCE, clean_environment, output_of, program
+
+
+@pytest.fixture
+def paste(server, tmp_path):
+    """Runs a block in a folder that has the checkout's `./run` and `.venv`, against the tests' server."""
+    (tmp_path / ".venv").symlink_to(Path(sys.executable).parents[1])
+    (tmp_path / "run").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m mookao "$@"\n')
+    (tmp_path / "run").chmod(0o755)
+    env = clean_environment(MOOKAO_URL=server.url, HOME=str(tmp_path), XDG_CONFIG_HOME=str(tmp_path))
+
+    def paste(text, language="sh"):
+        command = [sys.executable, "-c"] if language == "python" else ["bash", "-euo", "pipefail", "-c"]
+        return output_of(
+            *command, text.replace(DEFAULT_URL, server.url), cwd=tmp_path, env=env, timeout=PATIENCE
+        )
+
+    return paste
+
+
+def test_the_sdks_example_plays_a_game(paste):
+    assert "'places'" in paste(blocks("sdk/README.md", "python")[0], "python")
+
+
+def test_your_first_bot(paste, tmp_path):
+    *files, program_ = blocks("docs/bots.md", "python")
+    for source in files:
+        (tmp_path / source.split()[1]).write_text(source)
+    first, watcher = map(paste, blocks("docs/bots.md", "sh"))
+    assert re.search(r"Won \d+ of 10\.", first)
+    assert len(re.findall(r"Place [12] after \d+", watcher)) == 2
+    assert [len(json.loads(line)) for line in paste(program_, "python").splitlines()] == [3] * 10
+
+
+def test_a_game_with_curl(paste):
+    program("curl"), program("jq")
+    printed = paste("".join(blocks("docs/curl.md", "sh")))
+    for words in ('"reason": "cannot_pass"', '"replayed":false', '"replayed":true', '"type":"finished"'):
+        assert words in printed
+    assert "The record holds" in printed
+
+
+def test_the_integration_hears_of_a_turn(paste):
+    [line] = paste(blocks("docs/integrating.md", "python")[0], "python").splitlines()
+    assert "in room 42 to choose from [{'type'" in line
+
+
+def test_the_organisers_commands_are_real_ones(paste, tmp_path):
+    (tmp_path / "zapisy.xlsx").write_bytes(xlsx([["Imię i nazwisko"], ["Ala Nowak"], ["Olek Bąk"]]))
+    [create] = [block for block in blocks("docs/tournaments.md", "sh") if " create " in block]
+    cup = re.search(r"tournament (t\d+_\w+)", paste(create))[1]
+    assert "Olek Bąk" in (tmp_path / f"tokens-{cup}.csv").read_text("utf-8-sig")
+    named = set(re.findall(r"`(?:\./run tournament )?([a-z-]+) ID", page("docs/tournaments.md")))
+    assert len(named) == 10
+    assert named <= set(re.findall(r"^  ([a-z-]+) ", paste("./run tournament --help"), re.MULTILINE))

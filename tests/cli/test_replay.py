@@ -11,7 +11,7 @@ import pytest
 from mookao.rules.record import make_record
 from tests.support.games import random_game
 from tests.support.lab import played_match, run
-from tests.support.processes import eventually
+from tests.support.processes import eventually, mookao, output_of
 
 
 @pytest.fixture
@@ -48,6 +48,18 @@ def test_any_game_is_told_to_its_end(tmp_path, number):
 def test_names_stay_text_in_any_encoding(tmp_path, record, encoding):
     record["seats"][0]["name"] = "[b]Żaneta\x1b[2J"
     assert "[b]Żaneta\\x1b[2J (0)" in run("replay", save(tmp_path, record, encoding)).stdout
+
+
+def test_a_letter_that_the_locale_lacks_is_spelt_out(tmp_path, record):
+    record["seats"][0]["name"] = "Żaneta"
+    replay = mookao("replay", save(tmp_path, record), PYTHONIOENCODING="ascii")
+    assert "\\u017baneta (0)" in output_of(*replay.command, env=replay.env)
+
+
+def test_a_time_in_another_form_is_told_the_right_one(tmp_path, record):
+    record["created_at"] = "2026-03-01 10:00"
+    refusal = run("replay", save(tmp_path, record)).stderr
+    assert "a time such as 2026-03-01T10:00:00.000Z - at `$.created_at`" in refusal
 
 
 @pytest.mark.parametrize(

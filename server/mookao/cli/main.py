@@ -1,5 +1,7 @@
 """`mookao`: finds the command that was asked for."""
 
+import io
+import sys
 from pkgutil import resolve_name
 
 import click
@@ -35,3 +37,5 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="mookao")
 def main() -> None:
     """A server, a bot lab and a tournament desk for the card games MooKao and Makao."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may have letters that the locale lacks

@@ -1,5 +1,6 @@
 """Checks a record by playing its game again from the seed."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -119,7 +120,8 @@ def _read(document: object) -> _Record:
     try:
         return msgspec.convert(document, _Record)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise BrokenRecord(f"The record is malformed: {error}.") from None
+        cause = re.sub("`str` matching regex '.*'", "a time such as 2026-03-01T10:00:00.000Z", str(error))
+        raise BrokenRecord(f"The record is malformed: {cause}.") from None
 
 
 def _empty_game(record: _Record) -> Game:

@@ -142,6 +142,7 @@ class RedisCluster:
 
     def __init__(self, folder, **settings):
         settings = {"cluster_enabled": "yes", "cluster_node_timeout": 5000} | settings
+        self._folder, self._settings = Path(folder), settings
         self._bus_ports = [free_port() for _ in range(3)]
         self.nodes = [
             RedisServer(Path(folder) / f"node{n}", cluster_port=port, **settings)
@@ -160,6 +161,17 @@ class RedisCluster:
             node.client.execute_command("CLUSTER MEET", "127.0.0.1", self.nodes[0].port, self._bus_ports[0])
         self.wait_until_whole()
         return self
+
+    def add_replica(self, of):
+        replica = RedisServer(self._folder / "replica", cluster_port=free_port(), **self._settings)
+        self.nodes.append(replica.start())
+        replica.client.execute_command("CLUSTER MEET", "127.0.0.1", self.nodes[0].port, self._bus_ports[0])
+        self.wait_until_whole()
+        replica.client.execute_command("CLUSTER REPLICATE", of.client.execute_command("CLUSTER MYID"))
+        eventually(lambda: replica.client.info("replication").get("master_link_status") == "up")
+        for node in self.nodes:
+            eventually(lambda node=node: "slave" in str(node.client.execute_command("CLUSTER NODES")))
+        return replica
 
     def wait_until_whole(self):
         def is_whole(node):

@@ -46,7 +46,6 @@ class Edge:
         if not _REQUEST_ID.fullmatch(request_id):
             request_id = os.urandom(8).hex()
         logs.request_id.set(request_id)
-        context.current.set(environ)
         environ[context.BACKEND] = self._backend
         # WSGI decodes %2F into a slash, by which an id could lead to another route.
         if "%2f" in (sent_path := environ.get("RAW_URI", "").partition("?")[0]).lower():
@@ -62,7 +61,11 @@ class Edge:
         if environ["REQUEST_METHOD"] == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
             respond("204 No Content", list(_PREFLIGHT))
             return ()
-        return self._app(environ, respond)
+        earlier = context.current.set(environ)
+        try:
+            return self._app(environ, respond)
+        finally:
+            context.current.reset(earlier)  # or an idle connection would keep its last body
 
     def _cors(self, environ: WSGIEnvironment) -> tuple[tuple[str, str], ...]:
         # Tokens travel in a header, never in a cookie, so any origin is safe by default.

@@ -3,7 +3,6 @@
 import hashlib
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import redis
@@ -11,6 +10,7 @@ from redis.backoff import ConstantBackoff, NoBackoff
 from redis.exceptions import NoScriptError, OutOfMemoryError, RedisClusterException
 from redis.retry import Retry
 
+from mookao.store.cluster_link import ClusterLink
 from mookao.store.errors import NewerFormat, StoreAway, StoreFull
 from mookao.store.link import Command, Link, Word
 
@@ -53,7 +53,7 @@ class Db:
         self._partitions = 0
         self._client: Any = None
         self._opening = threading.Lock()
-        self._links: dict[str, Link] = {}  # by the name of a cluster's node, or "" for the one Redis
+        self._link: Link | ClusterLink  # once it is open
 
     def key(self, tag: str, name: str) -> str:
         """Keys with one tag are on one node, so one script can write them all."""
@@ -113,27 +113,9 @@ class Db:
         return self._client
 
     def _exchange(self, commands: Sequence[Command]) -> list[Any]:
-        client = self.client()
-        link = self._links.get("")
-        return link.exchange(commands) if link else self._exchange_on_cluster(client, commands)
-
-    def _exchange_on_cluster(self, cluster: Any, commands: Sequence[Command]) -> list[Any]:
-        """Straight to each key's node. What fails there goes through redis-py, which follows a moved slot."""
-        by_node: dict[Any, list[int]] = {}
-        with suppress(RedisClusterException):  # a slot that has no node just now
-            for index, command in enumerate(commands):
-                key = command[3 if command[0] in ("EVALSHA", "EVAL") else 1]
-                by_node.setdefault(cluster.get_node_from_key(key), []).append(index)
-        direct: dict[int, Any] = {}
-        for node, indexes in by_node.items():
-            if node.name not in self._links:
-                self._links[node.name] = Link(cluster.get_redis_connection(node))
-            with suppress(redis.RedisError):
-                replies = self._links[node.name].exchange([commands[index] for index in indexes])
-                direct |= {
-                    i: r for i, r in zip(indexes, replies, strict=True) if not isinstance(r, Exception)
-                }
-        return [direct[i] if i in direct else _ask(cluster, command) for i, command in enumerate(commands)]
+        if self._client is None:
+            self.client()
+        return self._link.exchange(commands)
 
     def _open(self) -> Any:
         options: dict[str, Any] = {
@@ -166,8 +148,7 @@ class Db:
                 "Upgrade mookao, or choose another Redis or MOOKAO_REDIS_PREFIX."
             )
         self._partitions = partitions
-        if not isinstance(client, redis.RedisCluster):
-            self._links[""] = Link(client)
+        self._link = ClusterLink(client) if isinstance(client, redis.RedisCluster) else Link(client)
         return client
 
 
@@ -176,13 +157,6 @@ def is_cluster(client: redis.Redis) -> bool:
         return bool(client.execute_command("INFO", "cluster").get("cluster_enabled"))
     except redis.ResponseError:  # the stand-in has no INFO, and a user may be barred from it
         return False
-
-
-def _ask(cluster: Any, command: Command) -> Any:
-    try:
-        return cluster.execute_command(*command)
-    except redis.ResponseError as refusal:
-        return refusal
 
 
 def _checked(replies: list[Any]) -> list[Any]:

@@ -92,7 +92,7 @@ class Installation(ExitStack):
             time.sleep(0.01)
 
     def migrate_a_slot(self):
-        live = [key for node in self.nodes for key in node.client.keys("*}:due")]
+        live = eventually(lambda: [key for node in self.nodes for key in node.client.keys("*}:due")])
         self.redis.migrate(self.rng.choice(sorted(live)), lambda: time.sleep(0.02))
 
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import resource
+import socket
+import struct
 import time
 
 from tests.bench import scripted
@@ -48,6 +50,10 @@ async def measure(server, polls, moves):
     assert waiting_now(server) == WAITERS - WAKINGS
     hung_up_at = time.perf_counter()
     for _, writer in [*connections, (None, mover)]:
+        # With a reset, or the next runs would find every local port still held.
+        writer.get_extra_info("socket").setsockopt(
+            socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
+        )
         writer.close()
     await asyncio.sleep(0)
     await until(lambda: waiting_now(server) == 0)

@@ -32,7 +32,7 @@ _RESOURCES = (catalogue, players, games, seats, moves, turns, events, ratings, t
 
 class _App(Flask):
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        """No view is async, and Flask would look again for each decorator of each request."""
+        """No view is async, and Flask would look again in each request."""
         return func
 
 

@@ -10,7 +10,9 @@ A view's name is its operationId, and its docstring its summary and description.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import wraps
+from dataclasses import dataclass, field
+from functools import partial, wraps
+from inspect import unwrap
 from typing import Any, Literal
 
 import flask_smorest
@@ -20,6 +22,7 @@ from flask import Response
 from mookao.api import context
 from mookao.api.body import MAX_BODY_BYTES, Parser
 from mookao.api.idempotency import answer_once
+from mookao.store.players import Player
 
 View = Callable[..., Any]
 Access = Literal["public", "caller", "player"]
@@ -27,11 +30,45 @@ Access = Literal["public", "caller", "player"]
 _REQUIRE = {"public": context.viewer, "caller": context.caller, "player": context.player}
 
 
+@dataclass
+class _Plan:
+    """What a view's decorators ask for."""
+
+    require: Callable[[], Player | None] | None = None
+    idempotent: bool = False
+    body_limit: int = MAX_BODY_BYTES
+    inputs: list[tuple[ma.Schema, str]] = field(default_factory=list)
+    status: int = 200
+
+
+def _plan_of(view: View) -> _Plan:
+    plan: _Plan = vars(unwrap(view)).setdefault("plan", _Plan())
+    return plan
+
+
 class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = Parser()
 
     def __init__(self, name: str, description: str, url_prefix: str = "/v1") -> None:
         super().__init__(name, __name__, url_prefix=url_prefix, description=description)
+
+    def add_url_rule(self, rule: str, endpoint: str | None, view_func: View, **options: Any) -> None:
+        """One function does what all the decorators ask for, since each layer costs a waiter a kilobyte."""
+        view, plan, parse = unwrap(view_func), _plan_of(view_func), self.ARGUMENTS_PARSER.parse
+
+        @wraps(view_func)
+        def serve(is_admitted: bool = False, **path: Any) -> Response:
+            if plan.require and not is_admitted:
+                environ = context.current.get()
+                environ[context.OPERATION] = view.__name__
+                environ[context.CALLER] = context.identify(environ)
+                found = plan.require()
+                if plan.idempotent and found and (key := environ.get("HTTP_IDEMPOTENCY_KEY")) is not None:
+                    return answer_once(key, found.id, plan.body_limit, partial(serve, True, **path))
+            result = view(*[parse(schema, location=location) for schema, location in plan.inputs], **path)
+            return _response(result, plan.status)
+
+        super().add_url_rule(rule, endpoint, serve, **options)
 
     def access(
         self,
@@ -44,7 +81,6 @@ class Blueprint(flask_smorest.Blueprint):
 
         `errors` are the statuses that the view adds to those which any request, path or body can meet.
         """
-        require = _REQUIRE[who]
         docs = {
             "security": [{}, {"bearer": []}] if who == "public" else [{"bearer": []}],
             "x-errors": sorted({401, 403, 503, *errors}),
@@ -52,30 +88,21 @@ class Blueprint(flask_smorest.Blueprint):
         }
 
         def decorate(view: View) -> View:
-            @wraps(self.doc(**docs)(view))
-            def guarded(**path: Any) -> Any:
-                environ = context.current.get()
-                environ[context.OPERATION] = view.__name__
-                environ[context.CALLER] = context.identify(environ)
-                found = require()
-                if idempotent and found and (key := environ.get("HTTP_IDEMPOTENCY_KEY")) is not None:
-                    return answer_once(key, found.id, body_limit, lambda: view(**path))
-                return view(**path)
-
-            return guarded
+            plan = _plan_of(view)
+            plan.require, plan.idempotent, plan.body_limit = _REQUIRE[who], idempotent, body_limit
+            documented: View = self.doc(**docs)(view)
+            return documented
 
         return decorate
 
     def arguments(self, schema: ma.Schema, *, location: str = "json", **docs: Any) -> Callable[[View], View]:
-        """flask-smorest's own, in one layer instead of two: every layer is kept while a request waits."""
-        document, parse = super().arguments(schema, location=location, **docs), self.ARGUMENTS_PARSER.parse
+        """The view is given what was parsed, in the order of these decorators."""
+        document = super().arguments(schema, location=location, **docs)
 
         def decorate(view: View) -> View:
-            @wraps(document(view))
-            def parsing(*earlier: Any, **path: Any) -> Any:
-                return view(*earlier, parse(schema, location=location), **path)
-
-            return parsing
+            _plan_of(view).inputs.insert(0, (schema, location))
+            documented: View = document(view)
+            return documented
 
         return decorate
 
@@ -94,28 +121,23 @@ class Blueprint(flask_smorest.Blueprint):
         """
 
         def decorate(view: View) -> View:
-            documented = self.alt_response(
+            _plan_of(view).status = status
+            documented: View = self.alt_response(
                 status, schema=schema, description=description, success=True, **docs
             )(view)
             for other, (its_schema, meaning) in (also or {}).items():
                 documented = self.alt_response(other, schema=its_schema, description=meaning)(documented)
-
-            @wraps(documented)
-            def answering(*args: Any, **path: Any) -> Response:
-                result = view(*args, **path)
-                if isinstance(result, Response):
-                    return result
-                if result is None:
-                    return no_content()
-                return (
-                    context.json_response(*result)
-                    if type(result) is tuple
-                    else context.json_response(result, status)
-                )
-
-            return answering
+            return documented
 
         return decorate
+
+
+def _response(result: Any, status: int) -> Response:
+    if isinstance(result, Response):
+        return result
+    if result is None:
+        return no_content()
+    return context.json_response(*result) if type(result) is tuple else context.json_response(result, status)
 
 
 def no_content() -> Response:

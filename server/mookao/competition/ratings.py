@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from openskill.models import BradleyTerryFull
-
 _MU = 25.0
 _SIGMA = _MU / 3
 # A quarter of openskill's drift: one game of cards is mostly luck, and a bot plays thousands.
@@ -60,6 +58,8 @@ def rate_game(
 
 
 def _rate(ratings: Sequence[Rating], ranks: Sequence[int]) -> list[Rating]:
+    from openskill.models import BradleyTerryFull  # a web process only shows ratings
+
     if len(ratings) < 2:
         return list(ratings)
     # The model takes a table for independent duels, and one game of 32 would leave it all but certain.

@@ -147,6 +147,8 @@ def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> 
     def match() -> Hand:
         hand = client.find_game(ruleset, args.table_size or 2)
         joined.add(hand["game_id"])
+        if hand["status"] == "waiting":
+            log.info("Game %s: waiting for players", hand["game_id"])
         return hand
 
     if args.matchmaking:

@@ -30,6 +30,14 @@ def schema():
 
 
 @pytest.fixture(scope="module")
+def littered(redis_server):
+    """A server apart, since other tests would meet the made-up players at its tables and in its lists."""
+    with Server(redis_server.url) as running:
+        yield running
+        assert running.faults() == []
+
+
+@pytest.fixture(scope="module")
 def no_worker(redis_server):
     """For webhooks: with no worker, nothing is ever sent to a made-up URL."""
     with Server(redis_server.url, role="web", MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as running:
@@ -40,7 +48,7 @@ def no_worker(redis_server):
 @pytest.fixture
 def world(request, path):
     """A new player, and real things of its own for the path: made-up ids alone would only ever get 404."""
-    server = request.getfixturevalue("no_worker" if "webhooks" in path else "server")
+    server = request.getfixturevalue("no_worker" if "webhooks" in path else "littered")
     ala, real = server.register(), {"name": ["makao"], "ruleset": ["mookao"], "seat": ["me", "0", "1"]}
     if "{webhook_id}" in path:
         with Receiver() as receiver:

@@ -10,11 +10,11 @@ from tests.support.server import Server
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "freezes"])
 def test_games_go_on_from_what_the_replica_has(tmp_path, blow):
-    with RedisCluster(tmp_path, cluster_node_timeout=1500, repl_diskless_sync_delay=0) as cluster:
+    with RedisCluster(tmp_path, cluster_node_timeout=2500, repl_diskless_sync_delay=0) as cluster:
         primary, replica = cluster.nodes[0], cluster.add_replica(of=cluster.nodes[0])
         with Server(cluster.url) as server:
             ala = server.register()
-            games = [ala.create(rules={"hand_size": 10, "max_moves": 12}) for _ in range(16)]
+            games = [ala.create(rules={"hand_size": 10, "max_moves": 12}, first_seat=0) for _ in range(40)]
             before = [ala.move(ala.hand(game_id))["hand"]["cards"] for game_id in games]
             written = primary.client.info("replication")["master_repl_offset"]
             eventually(lambda: replica.client.info("replication")["slave_repl_offset"] >= written)

@@ -81,8 +81,8 @@ def test_two_commands_meet_through_matchmaking_and_reach_the_leaderboard(redis_s
 def test_a_stopped_command_leaves_the_table_where_it_waited(client):
     words = [EXAMPLES / "smallest.py", "--matchmaking", "--ruleset", "makao", "--table-size", 31]
     with mookao_bot(*words, MOOKAO_URL=client.url, MOOKAO_TOKEN=client.token) as bot:
-        [game] = eventually(lambda: list(client.list_games(mine=True)))
-        eventually(lambda: "mookao_waiters 0" not in client.get_metrics())
+        bot.wait_until(lambda: "waiting for players" in bot.output, "a seat")
+        [game] = client.list_games(mine=True)
         bot.popen.terminate()
         assert bot.popen.wait() == 0
     assert {seat["player_id"] for seat in client.get_game(game["id"])["seats"]} == {None}

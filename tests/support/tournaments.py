@@ -10,7 +10,8 @@ from mookao.lab.verify import verify
 from tests.support.processes import eventually
 from tests.support.server import Caller
 
-SHORT = {"hand_size": 2, "max_moves": 12}
+# Deals are secret, and so can't be seeded. With this many cards, nobody goes out before all have had a turn.
+SHORT = {"hand_size": 8, "max_moves": 12}
 
 
 class Event:

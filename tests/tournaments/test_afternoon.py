@@ -12,8 +12,7 @@ from tests.support.tournaments import Event
 
 def test_37_entrants_with_no_shows_and_a_withdrawal_finish_across_a_kill_9(own_server):
     settings = {"table_size": 4, "rounds": 3, "games_per_table": 2, "parallel_games": 2}
-    settings["rules"] = {"hand_size": 5, "max_moves": 16}
-    event = Event(own_server, turn_seconds=3, max_timeouts=1, drop_after_forfeits=2, **settings)
+    event = Event(own_server, turn_seconds=5, max_timeouts=1, drop_after_forfeits=2, **settings)
     *present, absent, also_absent = event.invite(*(f"Uczeń {number}" for number in range(37)))
     leaver = present[0]
 

@@ -20,7 +20,7 @@ from tests.support.server import Caller
 from tests.support.tournaments import Event
 
 ROSTER = "Zapisy;\nImię i nazwisko;E-mail\nŻaneta Łoś;z@example.com\n=1+1;x@example.com\n".encode("cp1250")
-SHORT = ("--rules", "hand_size=2", "--rules", "max_moves=12")
+SHORT = ("--rules", "hand_size=8", "--rules", "max_moves=12")
 
 
 @pytest.fixture

@@ -9,8 +9,6 @@ from tests.support.processes import eventually
 from tests.support.server import Caller
 from tests.support.tournaments import Event, take_turns
 
-EVERYONE_MOVES = {"hand_size": 8, "max_moves": 12}  # no bot can go out before the others have had a turn
-
 
 def by_name(event):
     return {row["name"]: row for row in event.items("standings")}
@@ -40,7 +38,7 @@ def test_without_auto_advance_it_waits_before_each_round(server):
 
 
 def test_one_who_withdraws_is_never_paired_again_and_has_no_rank(any_server):
-    event = Event(any_server, bots=2, table_size=3, rounds=2, rules=EVERYONE_MOVES)
+    event = Event(any_server, bots=2, table_size=3, rounds=2)
     [ala] = event.invite("Ala")
     event.do("start")
     [first] = event.wait_for_games(1)
@@ -53,7 +51,7 @@ def test_one_who_withdraws_is_never_paired_again_and_has_no_rank(any_server):
 
 def test_a_no_show_scores_nothing_gives_nothing_and_is_dropped(any_server):
     clock = {"turn_seconds": 0.1, "max_timeouts": 1}
-    event = Event(any_server, bots=1, rounds=3, rules=EVERYONE_MOVES, drop_after_forfeits=2, **clock)
+    event = Event(any_server, bots=1, rounds=3, drop_after_forfeits=2, **clock)
     event.invite("Absent")
     event.run()
     event.check()

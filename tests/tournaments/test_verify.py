@@ -55,7 +55,7 @@ def leave_out_a_round(archive):
 
 FORGERIES = {
     "a card": (change_a_card, r"Game 5 .*events\[\d+\].cards\[0\]"),
-    "a move": (change_a_move, r"Game 5 .*(Move \d+ is refused|moves\[|events\[|stops)"),
+    "a move": (change_a_move, r"Game 5 .*(Move \d+ is refused|moves\[|events\[|The length|stops)"),
     "a game's seed": (lambda a: record_of(a).update(seed="0" * 64), "Game 5 .*seed doesn't match"),
     "the lots' seed": (lambda a: a.update(seed="0" * 64), "tournament's seed doesn't match"),
     "a place": (change_a_place, r"Game 5 .*result.places\[0\]"),

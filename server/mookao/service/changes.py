@@ -1,6 +1,6 @@
 """The one path by which a game changes: load it, ask the rules, commit if nobody else has meanwhile."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from mookao.bots.house import bot_to_move
@@ -22,37 +22,29 @@ def load_game(backend: Backend, game_id: str) -> Game:
     return game
 
 
-def change_games(backend: Backend, game_ids: Iterable[str], change: Callable[[Draft], T]) -> dict[str, T]:
-    """What `change` returned for each game that exists. After a lost race it gets a fresh draft."""
+def change_games(
+    backend: Backend, game_ids: Collection[str], change: Callable[[Draft], T], try_at_hand: bool = False
+) -> dict[str, T]:
+    """What `change` returned for each game that exists. After a lost race it gets a fresh draft.
+
+    With `try_at_hand` it first gets any copy at hand, which may be out of date: so it returns its refusals.
+    """
     results: dict[str, T] = {}
+    copies = {c.value.id: c for c in map(backend.at_hand.take, game_ids) if c} if try_at_hand else {}
     for _ in range(MAX_RACES):
-        loaded, now = games.load_many(backend.db, game_ids), now_ms()
-        drafts = [Draft(game, trail, now) for game, trail in loaded.values()]
+        loaded = games.load_many(backend.db, [game_id for game_id in game_ids if game_id not in copies])
+        now = now_ms()
+        drafts = [Draft(game, trail, now) for game, trail in (copies | loaded).values()]
         for draft in drafts:
             results[draft.game.id] = change(draft)
-        game_ids = [draft.game.id for draft in _commit(backend, drafts)]
+        # Only a commit proves that a copy was current.
+        unproven = [draft for draft in drafts if draft.game.id in copies and not _is_changed(draft)]
+        game_ids, copies = [draft.game.id for draft in _commit(backend, drafts) + unproven], {}
         if not game_ids:
             return results
         for game_id in game_ids:
             del results[game_id]
     raise StoreAway("Too many writers are changing the same game.")
-
-
-def change_games_at_hand(
-    backend: Backend, game_ids: Collection[str], change: Callable[[Draft], T]
-) -> dict[str, T]:
-    """The same, but it tries the copies at hand first. What `change` made of one counts only if committed."""
-    now = now_ms()
-    drafts = [Draft(*stored, now) for stored in map(backend.at_hand.take, game_ids) if stored]
-    if len(drafts) < len(game_ids):  # one read and one commit are cheaper than two commits
-        at_hand = {draft.game.id for draft in drafts}
-        loaded = games.load_many(backend.db, [game_id for game_id in game_ids if game_id not in at_hand])
-        drafts += [Draft(*stored, now) for stored in loaded.values()]
-    results = {draft.game.id: change(draft) for draft in drafts}
-    doubtful = [draft.game.id for draft in _commit(backend, drafts) + [d for d in drafts if not d.events]]
-    for game_id in doubtful:
-        del results[game_id]
-    return results | change_games(backend, doubtful, change) if doubtful else results
 
 
 def change_game(backend: Backend, game_id: str, change: Callable[[Draft], T]) -> T:
@@ -77,8 +69,12 @@ def bot_due_at(game: Game) -> int:
     return game.clock_started_at + game.settings.pace_ms
 
 
+def _is_changed(draft: Draft) -> bool:
+    return bool(draft.events) or draft.edited
+
+
 def _commit(backend: Backend, drafts: list[Draft]) -> list[Draft]:
-    changed = [draft for draft in drafts if draft.events or draft.edited]
+    changed = list(filter(_is_changed, drafts))
     for draft in changed:
         _schedule(backend, draft)
     lost = backend.writer.commit(changed)

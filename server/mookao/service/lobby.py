@@ -8,7 +8,7 @@ from mookao.rules.errors import Json
 from mookao.rules.game import Game
 from mookao.service.backend import Backend
 from mookao.service.games import show_many
-from mookao.service.problems import invalid
+from mookao.service.paging import foreign_cursor
 from mookao.store import games, lists
 
 # With a filter that few games pass, a page may come back short, and its cursor goes on from there.
@@ -53,7 +53,7 @@ def _entries(
     live_before, ended_before = None, None
     if cursor is not None:
         if not (match := _CURSOR.fullmatch(cursor)):
-            raise invalid("cursor must be a next_cursor from this list.")
+            raise foreign_cursor()
         live_before = match[1]
         ended_before = None if live_before else (int(match[2]), int(match[3]), int(match[4]))
     if ended_before is None and status not in ("finished", "aborted"):

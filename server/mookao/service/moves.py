@@ -14,7 +14,7 @@ from mookao.rules.move import TURN_MOVES
 from mookao.rules.tokens import read_token
 from mookao.rules.views import show_hand
 from mookao.service.backend import Backend, now_ms
-from mookao.service.changes import change_games_at_hand, load_game
+from mookao.service.changes import change_games, load_game
 from mookao.service.games import not_playing
 from mookao.service.hands import holds, own_seat
 from mookao.service.house import answer_inline
@@ -72,7 +72,7 @@ def make_moves(
             answer_inline(draft)
         return outcomes
 
-    judged = change_games_at_hand(backend, by_game, change)
+    judged = change_games(backend, by_game, change, try_at_hand=True)
     return [
         judged[sent.game_id].pop(0) if sent.game_id in judged else not_found("game", sent.game_id)
         for sent in submissions

@@ -44,7 +44,7 @@ def take_turns(backend: Backend, player: Player, patience: Patience, asked: Aske
     backend.at_hand.keep([outcome.stored for outcome in outcomes if isinstance(outcome, Made)])
     if any(isinstance(outcome, Problem) for outcome in outcomes):
         patience.seconds = 0
-    holders = [player.id, lists.managed_by(player.id)] if managed else [player.id]
+    holders = lists.holders_for(player.id, managed)
 
     def look() -> tuple[tuple[Seated, Seated], bool]:
         nonlocal bookmarks

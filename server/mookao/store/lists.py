@@ -18,6 +18,11 @@ def managed_by(owner_id: str) -> str:
     return f"{owner_id}+"
 
 
+def holders_for(player_id: str, managed: bool) -> list[str]:
+    """Whose turns a caller is handed. These are also the topics that wake it."""
+    return [player_id, managed_by(player_id)] if managed else [player_id]
+
+
 def live_member(game: Game) -> str:
     return f"{game.created_at:013}:{game.id}"
 
@@ -30,7 +35,7 @@ class News(NamedTuple):
 
 def news(db: Db, player_id: str, managed: bool, bookmarks: Bookmarks | None, limit: int, spare: int) -> News:
     """In one round trip: `limit` and `spare` more turns and, given bookmarks, `limit` ended games."""
-    holders = (player_id, managed_by(player_id)) if managed else (player_id,)
+    holders = holders_for(player_id, managed)
     indexes = [db.partition_key(p, f"turns:{holder}") for p in db.partitions for holder in holders]
     scores = ("WITHSCORES",) if len(indexes) > 1 else ()
     commands: list[Command] = [("ZRANGE", key, 0, limit + spare - 1, *scores) for key in indexes]

@@ -10,3 +10,8 @@ case "${REDIS_URL:-}" in
     export MOOKAO_REDIS_URL="${MOOKAO_REDIS_URL:-$REDIS_URL?ssl_cert_reqs=none&max_connections=${REDIS_CONNECTIONS:-8}}"
     ;;
 esac
+
+# Its buildpack sets WEB_CONCURRENCY by itself, up to 17. That many processes would use up the store's connections.
+if [ -n "${WEB_CONCURRENCY_SET_BY:-}" ]; then
+  export MOOKAO_WORKERS="${MOOKAO_WORKERS:-1}"
+fi

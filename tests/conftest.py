@@ -2,7 +2,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support.processes import RedisCluster, RedisServer  # noqa: E402
+from tests.support.processes import RedisCluster, RedisServer, optional_program  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 
 
@@ -26,6 +26,13 @@ def redis_server(tmp_path_factory):
 @pytest.fixture(scope="session")
 def redis_cluster(tmp_path_factory):
     with RedisCluster(tmp_path_factory.mktemp("cluster")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def valkey(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("valkey"), optional_program("valkey-server")) as running:
+        assert "valkey_version" in running.client.info()
         yield running
 
 
@@ -60,3 +67,31 @@ def own_server(tmp_path):
     """A `mookao serve` with a private Redis, to kill and restart."""
     with Server(data_dir=tmp_path / "data") as running:
         yield running
+
+
+@pytest.fixture
+def ala(any_server):
+    return any_server.register("Ala")
+
+
+@pytest.fixture
+def olek(any_server):
+    return any_server.register("Olek")
+
+
+@pytest.fixture
+def anybody(any_server):
+    return any_server.anybody
+
+
+@pytest.fixture
+def duel(ala, olek):
+    """Makes a Makao game of Ala against Olek from a position, with Ala to move."""
+
+    def make(hands=("5H 6H 7H 8C", "5D 10H 7D 8D"), top="9H", ruleset="makao", draw_pile="", **settings):
+        setup = {"hands": [hand.split() for hand in hands], "top": top, "draw_pile": draw_pile.split()}
+        game_id = ala.create(ruleset, ["me", "open"], setup=setup, **settings)
+        olek.join(game_id)
+        return game_id
+
+    return make

@@ -7,21 +7,13 @@ from typing import Self
 from mookao_sdk.bots import BotCode, check_bot
 from mookao_sdk.one_game import play_game
 from mookao_sdk.retries import FOR_EVER
-from mookao_sdk.routes.catalogue import CatalogueRoutes
-from mookao_sdk.routes.events import EventRoutes
-from mookao_sdk.routes.games import GameRoutes
-from mookao_sdk.routes.moves import MoveRoutes
-from mookao_sdk.routes.ratings import RatingRoutes
-from mookao_sdk.routes.tournaments import TournamentRoutes
-from mookao_sdk.routes.webhooks import WebhookRoutes
+from mookao_sdk.routes.api import Api
 from mookao_sdk.runner.loop import MAX_THREADS, Runner
 from mookao_sdk.runner.schedule import NewGame, Schedule
 from mookao_sdk.types import Game, Hand
 
 
-class Client(
-    CatalogueRoutes, GameRoutes, MoveRoutes, EventRoutes, RatingRoutes, TournamentRoutes, WebhookRoutes
-):
+class Client(Api):
     """One caller of one server. Threads may share it."""
 
     @classmethod

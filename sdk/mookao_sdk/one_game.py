@@ -1,19 +1,16 @@
 """Playing one game to its end."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from mookao_sdk.bots import TURN_MOVES, BotCode, SeatedBot, check_bot, did_nothing
 from mookao_sdk.errors import Conflict, IllegalMove
+from mookao_sdk.routes.api import Api
 from mookao_sdk.types import Event, Game, Hand, LoggedMove
-
-if TYPE_CHECKING:
-    from mookao_sdk.client import Client
 
 WAIT_SECONDS = 20
 
 
-def play_game(client: "Client", game_id: str, code: BotCode, events: str | None) -> Game:
+def play_game(client: Api, game_id: str, code: BotCode, events: str | None) -> Game:
     history = _History(client, game_id, check_bot(code, events))
     bots: dict[int, SeatedBot] = defaultdict(lambda: SeatedBot(code))
     hand = client.get_hand(game_id)
@@ -29,7 +26,7 @@ def play_game(client: "Client", game_id: str, code: BotCode, events: str | None)
     return game
 
 
-def _take_turn(client: "Client", bot: SeatedBot, hand: Hand) -> Hand:
+def _take_turn(client: Api, bot: SeatedBot, hand: Hand) -> Hand:
     # Read first: the Hand is the bot's to change.
     game_id, token, version = hand["game_id"], hand["turn_token"], hand["version"]
     move = bot.play(hand)
@@ -49,7 +46,7 @@ def _take_turn(client: "Client", bot: SeatedBot, hand: Hand) -> Hand:
 class _History:
     """Gives a Hand the events that /v1/turns would."""
 
-    def __init__(self, client: "Client", game_id: str, wanted: str) -> None:
+    def __init__(self, client: Api, game_id: str, wanted: str) -> None:
         self._client, self._game_id, self._wanted = client, game_id, wanted
         self._events: list[Event] = []
         self._moves: list[LoggedMove] = []

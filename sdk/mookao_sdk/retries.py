@@ -10,7 +10,7 @@ from mookao_sdk.errors import NOT_THE_API, ApiError, MookaoError, Unreachable
 log = logging.getLogger("mookao_sdk")
 
 FOR_EVER = math.inf
-# After an outage a seat gets its time again and 5 s more, so a bot must be back well within those.
+# After an outage a clock stands still for 5 s more, so a bot must be back well within those.
 LONGEST_PAUSE = 2.0
 _FIRST_PAUSE = 0.05
 # Not the module's own generator, which a bot may have seeded.

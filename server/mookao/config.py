@@ -23,6 +23,7 @@ class Config:
     redis_url: str = field(default="", repr=False)
     redis_prefix: str = "mookao"
     partitions: int = _setting(0, 0, 256)  # 0: one on one Redis, 16 on a cluster
+    redis_max_mb: int = _setting(0, 0)  # the private Redis's `maxmemory`; 0 is none
     admin_token: str = field(default="", repr=False)
     public_url: str = ""
     keep_days: float = _setting(30.0, 1e-5, 36500)
@@ -40,6 +41,8 @@ class Config:
     max_webhooks: int = _setting(10)
     max_waiters_each: int = _setting(1100)
     max_waiters: int = _setting(8000)
+
+    client_timeout_seconds: float = _setting(30.0, 1, 120)
 
     trusted_proxies: int = _setting(0, 0, 10)
     cors_origins: str = "*"

@@ -2,23 +2,16 @@
 
 import json
 import socket
+import time
 from contextlib import ExitStack
+from http.client import HTTPResponse
 
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.processes import RedisServer, eventually
-from tests.support.server import Server
+from tests.support.processes import TIMEOUT, RedisServer, eventually
+from tests.support.server import Caller, Server
 
 NEW_GAME = {"ruleset": "makao", "seats": ["me", "open"]}
-
-
-def metric(server, name, **labels):
-    text = server.anybody.request("GET", "/metrics", expect=200).text
-    samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
-    return sum(
-        sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items()
-    )
 
 
 def open_request(server, path, token):
@@ -107,25 +100,40 @@ def test_waiters_are_limited_moves_never_are_and_hanging_up_frees_a_place(strict
     with ExitStack() as stack:
         for path in (f"/v1/games/{idle}/hands/me?wait=25", f"/v1/games/{idle}/events/stream"):
             stack.enter_context(open_request(strict, path, ala.token))
-        eventually(lambda: metric(strict, "mookao_waiters") == 2)
+        eventually(lambda: strict.metric("mookao_waiters") == 2)
         assert ala.get(f"/v1/games/{idle}/events/stream", expect=429)["code"] == "too_many_waiters"
         hand = ala.hand(live, wait=25)
         resign = {"game_id": live, "turn_token": hand["turn_token"], "move": {"type": "resign"}}
         assert ala.turns(moves=[resign], wait=25)["results"][0]["status"] == 201
         stack.enter_context(open_request(strict, f"/v1/games/{idle}/events/stream", olek.token))
-        eventually(lambda: metric(strict, "mookao_waiters") == 3)
+        eventually(lambda: strict.metric("mookao_waiters") == 3)
         assert olek.post("/v1/turns", {"wait": 25}, 503)["code"] == "overloaded"
     # Sooner than the wait would end, or a stream's comment would find its socket closed.
-    eventually(lambda: metric(strict, "mookao_waiters") == 0, seconds=14)
+    eventually(lambda: strict.metric("mookao_waiters") == 0, seconds=14)
 
 
 def test_a_server_out_of_connections_says_503(redis_server):
     server = Server(redis_server.url, role="web")
     server.command = ["sh", "-c", 'ulimit -n 1024 && exec "$@"', "sh", *server.command]
     with server, ExitStack() as stack:
+        ala = server.register()
+        path = f"/v1/games/{ala.create(seats=['me', 'open'])}/events/stream"
+        time.sleep(
+            1.1
+        )  # so that the connections which are idle by now give way to these, and not to a later one
         for _ in range(450):
-            stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-        assert server.anybody.get("/readyz", expect=503)["code"] == "overloaded"
+            stack.enter_context(open_request(server, path, ala.token)).recv(1)
+        stranger, headers = Caller(server.url), {"Origin": "https://club.example", "X-Request-Id": "mine"}
+        answer = stranger.request("GET", "/readyz", expect=503, headers=headers)
+        assert (answer.json()["code"], "Date" in answer.headers) == ("overloaded", True)
+        assert (answer.headers["X-Request-Id"], answer.headers["Access-Control-Allow-Origin"]) == (
+            "mine",
+            "*",
+        )
+        assert (
+            "retry: "
+            in stranger.request("GET", path, expect=200, headers={"Accept": "text/event-stream"}).text
+        )
         stack.close()
         eventually(lambda: server.anybody.request("GET", "/readyz").ok)
 
@@ -177,6 +185,26 @@ def test_the_operator_can_name_the_origins(strict):
         assert (headers.get("Access-Control-Allow-Origin"), headers["Vary"]) == (allowed, "Origin")
 
 
+@pytest.mark.parametrize(
+    ("line", "header", "status"),
+    [("GET /a b", "", 400), ("GET /" + "a" * 9000, "", 414), ("GET /", f"X: {'a' * 9000}\r\n", 431)],
+    ids=["400", "414", "431"],
+)
+@pytest.mark.parametrize("origin", ["https://club.example", "https://other.example"])
+def test_an_answer_from_below_flask_has_the_usual_headers(strict, line, header, status, origin):
+    with socket.create_connection(("127.0.0.1", strict.port), timeout=TIMEOUT) as client:
+        client.sendall(f"{line} HTTP/1.1\r\nHost: x\r\n{header}origin: {origin}\r\n\r\n".encode())
+        answer = HTTPResponse(client)
+        answer.begin()
+    assert (answer.status, answer.headers["Vary"], len(answer.headers["X-Request-Id"])) == (
+        status,
+        "Origin",
+        16,
+    )
+    assert answer.headers["Access-Control-Allow-Origin"] == (origin if "club" in origin else None)
+    assert answer.headers["Date"].endswith(" GMT")
+
+
 def test_logs_are_json_with_request_ids_and_no_tokens_or_cards(strict):
     ala = newcomer(strict)
     hand = ala.hand(ala.create("mookao", first_seat=0))
@@ -200,8 +228,8 @@ def test_metrics_add_up_across_processes(any_redis_url):
         game_id = ala.create(seats=["me", "me"], turn_seconds=1, max_timeouts=1, first_seat=0)
         ala.at(second.url).move(ala.hand(game_id), expect=None)
         ala.wait_for_end(game_id)
-        eventually(lambda: metric(server, "mookao_moves_total") == len(ala.moves(game_id)))
-        eventually(lambda: metric(server, "mookao_clock_lateness_seconds_bucket", le="+Inf") == 1)
-        eventually(lambda: metric(server, "mookao_request_seconds_count", operation="make_move") == 1)
-        assert metric(server, "mookao_moves_total", by="timeout") == metric(second, "mookao_live_games") == 1
-        assert metric(server, "mookao_web_processes") == 2
+        eventually(lambda: server.metric("mookao_moves_total") == len(ala.moves(game_id)))
+        eventually(lambda: server.metric("mookao_clock_lateness_seconds_bucket", le="+Inf") == 1)
+        eventually(lambda: server.metric("mookao_request_seconds_count", operation="make_move") == 1)
+        assert server.metric("mookao_moves_total", by="timeout") == second.metric("mookao_live_games") == 1
+        assert server.metric("mookao_web_processes") == 2

@@ -9,7 +9,7 @@ import schemathesis
 from hypothesis import strategies as st
 from schemathesis.specs.openapi import checks
 
-from tests.support.processes import PATIENCE
+from tests.support.processes import TIMEOUT
 from tests.support.receiver import Receiver
 from tests.support.server import Server
 from tests.support.spec import operations, spec
@@ -91,7 +91,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_spec(schema, world, effo
         if data.draw(st.integers(0, 9)) < 9:
             case.headers.pop("Act-As", None)
         headers = {"Authorization": f"Bearer {world.token}"}
-        response = case.call(world.url, headers=headers, timeout=PATIENCE)
+        response = case.call(world.url, headers=headers, timeout=TIMEOUT)
         statuses.add(response.status_code)
         case.validate_response(response, checks=CHECKS)
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.bench import engine, growth, requests_alone, tables, tournament, waiters
+from tests.bench import bystander, engine, growth, requests_alone, tables, tournament, waiters
 
 
 def script(name):
@@ -23,6 +23,8 @@ BENCHMARKS = {
     "growth": growth.cost_as_things_grow,
     "memory": growth.memory_for_a_game,
     "waiters": waiters.idle_and_waking,
+    "bystander": bystander.beside_heavy_users,
+    "shortcuts": script("shortcuts"),
     "pairing": script("pairing"),
     "tournament": tournament.as_games_pile_up,
     "arena": script("arena"),

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
+from mookao.clock import now_ms
 from mookao.config import Config
+from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
-from mookao.service.backend import Backend, now_ms
-from mookao.service.changes import draft_new, save_new
-from mookao.service.games import game_id_for, secret_seed
-from mookao.store.ids import new_ticket
+from mookao.service.backend import Backend
+from mookao.service.games.lifecycle import game_id_for, secret_seed
+from mookao.store.ids import new_dedup_id
 from tests.bench import scripted
 from tests.bench.measuring import cpu_seconds, durable_server, report, report_ratio
 from tests.support.games import send
@@ -21,7 +22,7 @@ def store_games(server, player_ids, count, moves, finished):
     """Copies of one real game, written through the server's own commit."""
     backend = Backend(Config(redis_url=server.private_redis_url))
     rules = {"max_moves": moves} if finished else {}
-    model = draft_new(
+    model = Draft.new(
         new_game("model", "makao", 4, "0", now_ms(), rules=rules, first_seat=0, turn_ms=86_400_000)
     )
     model.game.settings.creator_id = player_ids[0]
@@ -33,9 +34,9 @@ def store_games(server, player_ids, count, moves, finished):
     for first in range(0, count, 100):
         drafts = []
         for _ in range(min(100, count - first)):
-            drafts.append(draft_new(replace(model.game, id=game_id_for(backend, new_ticket()))))
+            drafts.append(Draft.new(replace(model.game, id=game_id_for(backend, new_dedup_id()))))
             drafts[-1].events, drafts[-1].moves = model.events, model.moves
-        save_new(backend, drafts)
+        backend.games.add(drafts)
     eventually(lambda: not server.redis.info("persistence")["aof_rewrite_in_progress"], seconds=300)
     return model.game
 

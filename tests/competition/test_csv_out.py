@@ -40,3 +40,13 @@ def test_other_text_is_left_as_it_is():
 def test_the_delimiter_follows_the_first_language():
     assert {delimiter_for(tag) for tag in ["pl", "pl_PL.UTF-8", "PL-pl,en;q=0.8", "de-DE"]} == {";"}
     assert {delimiter_for(tag) for tag in [None, "", "C", "en-US,pl;q=0.8", "es-MX", "fil"]} == {","}
+
+
+def test_a_row_is_written_before_the_next_is_asked_for():
+    def rows():
+        row = []
+        for name in ("Ola", "Staś"):
+            row[:] = [name]
+            yield row
+
+    assert write_csv(["name"], rows()).decode() == "\ufeffname\r\nOla\r\nStaś\r\n"

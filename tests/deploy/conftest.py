@@ -1,30 +1,18 @@
 import os
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support.certificates import self_signed
-from tests.support.processes import RedisServer, clean_environment, free_port
+from tests.support.processes import RedisServer, clean_environment, free_port, optional_program
 
 PASSWORD = "p@ss/word"
 
 
-def _program(name):
-    return shutil.which(name) or pytest.skip(f"This needs {name} on PATH; conda-forge has it.")
-
-
 @pytest.fixture(scope="session")
 def docker_compose():
-    return _program("docker-compose")
-
-
-@pytest.fixture(scope="session")
-def valkey(tmp_path_factory):
-    with RedisServer(tmp_path_factory.mktemp("valkey"), _program("valkey-server")) as running:
-        assert "valkey_version" in running.client.info()
-        yield running
+    return optional_program("docker-compose")
 
 
 def tls_settings(certificate):

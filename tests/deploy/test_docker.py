@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.processes import PATIENCE, Process, RedisServer, eventually, free_port
+from tests.support.processes import TIMEOUT, Process, RedisServer, eventually, free_port
 from tests.support.server import Caller
 
 TOP = Path(__file__).parents[2]
@@ -76,7 +76,7 @@ def test_the_image_alone_serves_from_its_data_folder_and_stops_cleanly(installed
     with Container(installed, tmp_path) as container:
         assert container.play_a_game()["status"] == "finished"
         container.popen.terminate()
-        assert container.popen.wait(PATIENCE) == 0
+        assert container.popen.wait(TIMEOUT) == 0
     assert any(tmp_path.glob("appendonly*"))
 
 

@@ -1,12 +1,14 @@
 import secrets
 import subprocess
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 import requests
+from packaging.specifiers import SpecifierSet
 
-from tests.support.processes import PATIENCE, Process, free_port
+from tests.support.processes import TIMEOUT, Process, free_port
 from tests.support.server import Caller
 
 TOP = Path(__file__).parents[2]
@@ -48,7 +50,7 @@ def test_the_procfile_runs_as_heroku_would_run_it(tls_redis, installed):
         for dyno in (web, worker):
             for process in dyno.family():  # Heroku signals every process of a dyno
                 process.terminate()
-        assert [dyno.popen.wait(PATIENCE) for dyno in (web, worker)] == [0, 0]
+        assert [dyno.popen.wait(TIMEOUT) for dyno in (web, worker)] == [0, 0]
     assert "word" not in web.output + worker.output + one_off.stderr.decode()
 
 
@@ -67,3 +69,23 @@ def test_the_procfile_runs_as_heroku_would_run_it(tls_redis, installed):
 def test_only_herokus_own_form_of_url_goes_unverified(installed, config_vars, expected):
     command = on_a_dyno('printf %s "$MOOKAO_REDIS_URL"')
     assert subprocess.check_output(command, env=installed(**config_vars), cwd=TOP, text=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("config_vars", "expected"),
+    [
+        ({"WEB_CONCURRENCY": "17", "WEB_CONCURRENCY_SET_BY": "heroku/python"}, "1"),
+        ({"WEB_CONCURRENCY": "17", "WEB_CONCURRENCY_SET_BY": "heroku/python", "MOOKAO_WORKERS": "3"}, "3"),
+        ({"WEB_CONCURRENCY": "4"}, "4"),
+    ],
+)
+def test_only_the_operator_chooses_more_than_one_web_process(installed, config_vars, expected):
+    command = on_a_dyno('printf %s "${MOOKAO_WORKERS:-$WEB_CONCURRENCY}"')
+    assert subprocess.check_output(command, env=installed(**config_vars), cwd=TOP, text=True) == expected
+
+
+def test_the_buildpack_is_told_a_python_that_the_project_supports():
+    supported = SpecifierSet(
+        tomllib.loads((TOP / "pyproject.toml").read_text())["project"]["requires-python"]
+    )
+    assert (TOP / ".python-version").read_text().strip() in supported

@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.manual import DEFAULT_URL, blocks
 from tests.support.processes import (
-    PATIENCE,
+    TIMEOUT,
     Process,
     clean_environment,
     free_port,
@@ -42,15 +42,15 @@ def play_the_readmes_example(command, python, folder):
     """Serves, plays, and stops with Ctrl-C."""
     url = f"http://127.0.0.1:{(port := free_port())}"
     with Process([*command, "--port", port], clean_environment(), folder) as server:
-        server.wait_until(lambda: f"running at {url}" in server.output, "the address", seconds=4 * PATIENCE)
+        server.wait_until(lambda: f"running at {url}" in server.output, "the address", seconds=4 * TIMEOUT)
         example = blocks("README.md", "python")[0].replace(DEFAULT_URL, url)
-        printed = output_of(python, "-c", example, cwd=folder, timeout=PATIENCE)
+        printed = output_of(python, "-c", example, cwd=folder, timeout=TIMEOUT)
         assert [line.split()[0] for line in printed.splitlines() if "'places'" in line] == ["mookao", "makao"]
         for path in ("/", "/static/main.js", "/static/fonts/OFL.txt", "/docs", "/docs/swagger-ui-bundle.js"):
             Caller(url).request("GET", path, expect=200)
         family = server.family()
         os.killpg(server.popen.pid, signal.SIGINT)
-        assert server.popen.wait(PATIENCE) == 0
+        assert server.popen.wait(TIMEOUT) == 0
         assert [process for process in family if not is_gone(process)] == []
 
 

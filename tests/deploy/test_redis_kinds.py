@@ -1,16 +1,27 @@
+import re
+import ssl
 import subprocess
 
 import pytest
 
-from mookao.store.db import Db
-from mookao.store.errors import StoreAway
-from tests.support.processes import PATIENCE, RedisCluster, RedisServer, free_port, mookao
+from mookao.store.errors import StoreUnavailable
+from mookao.store.redis.db import Db
+from tests.support.manual import page
+from tests.support.processes import (
+    TIMEOUT,
+    RedisCluster,
+    RedisServer,
+    free_port,
+    mookao,
+    optional_program,
+    output_of,
+)
 from tests.support.receiver import Receiver
 from tests.support.server import Server
 
 
 def everything_works_on(url):
-    """Scripts, the doorbell, the worker's streams, an outbox and a backup."""
+    """Scripts, wake-ups, the worker's streams, an outbox and a backup."""
     with Server(url, MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as server, Receiver() as receiver:
         ala = server.register()
         ala.post("/v1/webhooks", {"url": receiver.url, "events": ["game.finished"]})
@@ -18,12 +29,19 @@ def everything_works_on(url):
         assert list(ala.stream(game_id))[-1]["type"] == "finished"
         assert receiver.wait_for("game.finished")[0].data["game_id"] == game_id
         backup = mookao("backup", "-", **server.settings)
-        subprocess.run(backup.command, env=backup.env, capture_output=True, check=True, timeout=PATIENCE)
+        subprocess.run(backup.command, env=backup.env, capture_output=True, check=True, timeout=TIMEOUT)
         assert server.faults() == []
 
 
 def test_valkey_works(valkey):
     everything_works_on(valkey.url)
+
+
+def test_redis_6_2_works_as_the_private_one_and_by_url(tmp_path):
+    (tmp_path / "redis-server").symlink_to(optional_program("redis-server-6.2"))
+    with Server(data_dir=tmp_path / "data", PATH=str(tmp_path)) as server:
+        assert server.redis.info()["redis_version"].startswith("6.2")
+        everything_works_on(server.private_redis_url)
 
 
 def test_a_cluster_works_with_a_password_and_verified_tls(tmp_path, certificate):
@@ -49,5 +67,30 @@ def test_a_user_name_and_a_numbered_database_work(tmp_path):
     [("wrong", "?ssl_cert_reqs=none", "password"), ("p%40ss%2Fword", "", "certificate verify failed")],
 )
 def test_a_wrong_password_or_an_unknown_certificate_is_named(tls_redis, password, options, cause):
-    with pytest.raises(StoreAway, match=cause):
+    with pytest.raises(StoreUnavailable, match=cause):
         Db(f"rediss://:{password}@{tls_redis.tls_url.partition('@')[2]}{options}").client()
+
+
+def test_an_authority_that_a_strict_python_refuses_is_explained_and_the_manuals_is_taken(
+    tmp_path, monkeypatch
+):
+    def strict(*args, usual=ssl.create_default_context, **more):
+        context = usual(*args, **more)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT  # as it is from Python 3.13 on
+        return context
+
+    def ping(*extensions):
+        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes"]
+        ca = ["-x509", *key, "-subj", "/CN=ca", "-keyout", "ca.key", "-out", "ca.pem", *extensions]
+        own = ["-x509", *key, "-subj", "/CN=redis", "-keyout", "own.key", "-out", "own.pem"]
+        own += ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "subjectAltName=IP:127.0.0.1"]
+        for words in (ca, [*own, "-addext", "basicConstraints=CA:FALSE"]):
+            output_of("openssl", "req", *words, cwd=tmp_path)
+        port, files = free_port(), {"tls_cert_file": "own.pem", "tls_key_file": "own.key"}
+        with RedisServer(tmp_path, tls_port=port, tls_auth_clients="no", **files):
+            return Db(f"rediss://127.0.0.1:{port}?ssl_ca_certs={tmp_path / 'ca.pem'}").call("PING")
+
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    with pytest.raises(StoreUnavailable, match=r"From Python 3\.13 on.*keyUsage"):
+        ping()
+    assert ping(*re.search(r"`(-addext keyUsage=\S+)`", page("docs/operating.md"))[1].split())

@@ -6,7 +6,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 from mookao.engine import Game, InvalidInput
-from mookao.engine._actions import Speller
+from mookao.engine._actions import ActionEncoder
 from mookao.engine.pettingzoo import env
 from mookao.rules.engine import advance, judge
 from mookao.rules.errors import IllegalMove
@@ -90,7 +90,9 @@ def catchable_before_seat_one():
 def test_the_masks_reach_every_legal_move_and_no_other(make):
     game = make().game
     rules, position = game.rules, game.position
-    reached = {outcome(rules, position, move) for move in spelt(Speller(rules, len(game.seats)), position)}
+    reached = {
+        outcome(rules, position, move) for move in spelt(ActionEncoder(rules, len(game.seats)), position)
+    }
     assert reached == {outcome(rules, position, move) for move in every_legal_move(rules, position)}
 
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from mookao_sdk import Client, ServerError, Unreachable
-from tests.support.bad_line import BadLine
+from tests.support.flaky_proxy import FlakyProxy
 from tests.support.processes import RedisCluster, RedisServer, eventually
 from tests.support.server import Server
 from tests.support.tournaments import Event
@@ -60,7 +60,7 @@ class Installation(ExitStack):
         self.web = self.enter_context(Server(self.redis.url, role="web"))
         self.webs = [self.web, self.enter_context(self.web.another_web())]
         self.workers = [self.enter_context(self.web.another_worker()) for _ in range(2)]
-        self.lines = [self.enter_context(BadLine(web.url)) for web in self.webs]
+        self.lines = [self.enter_context(FlakyProxy(web.url)) for web in self.webs]
         usual = [
             self.kill_a_web,
             self.kill_a_worker,

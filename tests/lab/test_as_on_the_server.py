@@ -61,15 +61,15 @@ def test_a_seeded_game_gives_a_bot_the_same_hands_turn_by_turn(server, ruleset, 
 
 
 def test_clocks_and_other_games_go_on_while_ismcts_thinks(redis_server):
-    def thinker():
-        return next((each for each in server.family() if "mookao.cli.worker" in each.cmdline()), None)
+    def slow_bots():
+        return next((each for each in server.family() if "mookao.runtime.worker" in each.cmdline()), None)
 
     with Server(redis_server.url) as server:
         me = server.register()
         slow = me.create("mookao", ["bot:ismcts", "me"], seed="slow", first_seat=0)
         me.hand(slow, wait=20)
         # Frozen, it is a search that takes as long as the test likes.
-        (frozen := eventually(thinker, "the process in which ismcts thinks")).suspend()
+        (frozen := eventually(slow_bots, "the process in which ismcts thinks")).suspend()
         waiting = me.create("mookao", ["bot:ismcts", "bot:greedy"], seed="slow", first_seat=0)
 
         assert me.wait_for_end(me.create("makao", ["bot:greedy", "bot:random"]))["status"] == "finished"

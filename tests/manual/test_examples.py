@@ -9,7 +9,7 @@ import pytest
 
 from tests.competition.test_rosters import xlsx
 from tests.support.manual import DEFAULT_URL, blocks, page
-from tests.support.processes import PATIENCE, clean_environment, output_of, program
+from tests.support.processes import TIMEOUT, clean_environment, output_of, program
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def paste(server, tmp_path):
     def paste(text, language="sh"):
         command = [sys.executable, "-c"] if language == "python" else ["bash", "-euo", "pipefail", "-c"]
         return output_of(
-            *command, text.replace(DEFAULT_URL, server.url), cwd=tmp_path, env=env, timeout=PATIENCE
+            *command, text.replace(DEFAULT_URL, server.url), cwd=tmp_path, env=env, timeout=TIMEOUT
         )
 
     return paste

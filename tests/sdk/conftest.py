@@ -1,7 +1,7 @@
 import pytest
 
 from mookao_sdk import Client
-from tests.support.bad_line import BadLine
+from tests.support.flaky_proxy import FlakyProxy
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +25,7 @@ def rival(server):
 
 @pytest.fixture
 def line(server):
-    with BadLine(server.url) as running:
+    with FlakyProxy(server.url) as running:
         yield running
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mookao_sdk import Client
-from tests.support.processes import PATIENCE, Process, clean_environment, eventually
+from tests.support.processes import TIMEOUT, Process, clean_environment, eventually
 from tests.support.sdk import EXAMPLES, mookao_bot, moves_of, position, run_to_end
 
 SMALLEST = EXAMPLES / "smallest.py"
@@ -111,7 +111,7 @@ def test_ctrl_c_stops_it_cleanly_whatever_it_is_doing(client, line, tmp_path, do
         signs = ("thinking", "Trying again")
         bot.wait_until(lambda: line.matching('"wait":20') or any(s in bot.output for s in signs), doing)
         bot.popen.send_signal(stop)
-        assert bot.popen.wait(PATIENCE) == 0
+        assert bot.popen.wait(TIMEOUT) == 0
         assert "Traceback" not in bot.output
         assert bot.output.endswith("Won 0 of 0.\n")
 

@@ -1,8 +1,9 @@
 """The SDK keeps up with the OpenAPI document: its routes, their arguments and their types."""
 
-import inspect
 import re
 import typing
+from collections import abc
+from types import NoneType, UnionType
 
 import pytest
 
@@ -11,29 +12,87 @@ from tests.support.spec import operations, spec
 
 # The SDK follows cursors, resumes streams and picks a format itself, and names a page's size otherwise.
 OWN_BUSINESS = {"cursor", "limit", "Last-Event-ID", "format", "delimiter"}
-ARGUMENTS = {"GameSettings", "TournamentOptions"}
+# Types that are sent, not received, each with the schema that holds its fields.
+ARGUMENTS = {"GameSettings": "NewGame", "TournamentOptions": "NewTournament"}
+SENT = {"BatchMove", "Setup"}
+JSON_TYPES = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    NoneType: "null",
+    dict: "object",
+}
+
+
+def schemas():
+    return spec()["components"]["schemas"]
+
+
+def of_hint(hint):
+    """A type as a set of alternatives: JSON's names, a TypedDict's name, or a container with its items."""
+    origin, args = typing.get_origin(hint), typing.get_args(hint)
+    if origin in (UnionType, typing.Union):
+        return frozenset().union(*map(of_hint, args))
+    if origin in (list, abc.Sequence, abc.Iterable, abc.Collection):
+        return frozenset({("array", of_hint(args[0]))})
+    if origin in (dict, abc.Mapping):
+        return frozenset({"object" if args[1] is typing.Any else ("map", of_hint(args[1]))})
+    if origin is typing.Literal:
+        return frozenset(JSON_TYPES[type(value)] for value in args)
+    return frozenset({"any" if hint is typing.Any else JSON_TYPES.get(hint) or hint.__name__})
+
+
+def of_schema(schema):
+    if "$ref" in schema:
+        name = schema["$ref"].split("/")[-1]
+        name = "Move" if name == "NewMove" else name  # so that a listed move can be sent
+        return frozenset({name if name in types.__all__ else "object"})
+    if "anyOf" in schema:
+        return frozenset().union(*map(of_schema, schema["anyOf"]))
+    kinds = schema.get("type", "any")
+
+    def one(kind):
+        if kind == "array":
+            return "array", of_schema(schema["items"])
+        values = schema.get("additionalProperties")
+        return ("map", of_schema(values)) if kind == "object" and values else kind
+
+    return frozenset(map(one, kinds if isinstance(kinds, list) else [kinds]))
 
 
 def arguments_of(method):
-    hints, names = typing.get_type_hints(method), set(inspect.signature(method).parameters)
+    hints = typing.get_type_hints(method)
     unpacked = [
         typing.get_args(hint)[0] for hint in hints.values() if typing.get_origin(hint) is typing.Unpack
     ]
-    return names.union(*(kind.__annotations__ for kind in unpacked))
+    return hints | {name: hint for kind in unpacked for name, hint in typing.get_type_hints(kind).items()}
 
 
 @pytest.mark.parametrize("operation", [op for *_, op in operations()], ids=lambda op: op["operationId"])
 def test_every_route_has_a_method_that_takes_all_its_fields(operation):
     method = getattr(Client, re.sub("[A-Z]", lambda big: f"_{big[0].lower()}", operation["operationId"]))
-    fields = {parameter["name"] for parameter in operation.get("parameters", ()) if "name" in parameter}
+    fields = {each["name"]: each["schema"] for each in operation.get("parameters", ()) if "name" in each}
     if body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
-        fields |= spec()["components"]["schemas"][body["schema"]["$ref"].split("/")[-1]]["properties"].keys()
-    assert fields - OWN_BUSINESS <= arguments_of(method)
+        fields |= schemas()[body["schema"]["$ref"].split("/")[-1]]["properties"]
+    wanted, arguments = fields.keys() - OWN_BUSINESS, arguments_of(method)
+    assert wanted <= arguments.keys()
+    # Null leaves a field out, whichever side allows it.
+    assert {name: of_hint(arguments[name]) - {"null"} for name in wanted} == {
+        name: of_schema(fields[name]) - {"null"} for name in wanted
+    }
 
 
-@pytest.mark.parametrize("name", sorted(set(types.__all__) - ARGUMENTS))
+@pytest.mark.parametrize("name", sorted(set(types.__all__) - ARGUMENTS.keys()))
 def test_every_type_has_the_fields_of_its_schema(name):
-    assert (
-        getattr(types, name).__annotations__.keys()
-        == spec()["components"]["schemas"][name]["properties"].keys()
-    )
+    kind, schema = getattr(types, name), schemas()[name]
+    aside = {"null"} if name in SENT else set()
+    assert {field: of_hint(hint) - aside for field, hint in typing.get_type_hints(kind).items()} == {
+        field: of_schema(inner) - aside for field, inner in schema["properties"].items()
+    }
+    assert kind.__required_keys__ == set(schema.get("required", ()))
+
+
+@pytest.mark.parametrize(("name", "schema"), ARGUMENTS.items())
+def test_no_method_offers_a_field_that_its_route_would_refuse(name, schema):
+    assert getattr(types, name).__annotations__.keys() <= schemas()[schema]["properties"].keys()

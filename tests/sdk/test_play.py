@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import mookao_sdk as sdk
-from tests.support.processes import PATIENCE, eventually
+from tests.support.processes import TIMEOUT, eventually
 from tests.support.sdk import NOT_HELD, catchable, first, moves_of, position
 
 
@@ -15,7 +15,7 @@ def test_two_clients_play_a_game_to_its_end(client, rival, ruleset):
         waiting = pool.submit(client.play, game_id, first)
         rival.join_game(game_id)
         game = rival.play(game_id, first)
-        assert waiting.result(PATIENCE) == game
+        assert waiting.result(TIMEOUT) == game
     assert game["status"] == "finished"
     assert client.get_record(game_id)["result"] == game["result"]
 

@@ -6,7 +6,7 @@ import pytest
 
 import mookao_sdk as sdk
 from mookao_sdk import Client
-from tests.support.processes import PATIENCE, eventually
+from tests.support.processes import TIMEOUT, eventually
 from tests.support.sdk import DRAW, NOT_HELD, catchable, first, moves_of, position, running
 
 with_and_without_threads = pytest.mark.parametrize("threads", [1, 4])
@@ -142,7 +142,7 @@ def test_one_slow_decision_holds_up_no_other_game(client):
 
     def bot(hand):
         asked[hand["turn_token"]] += 1
-        assert not hand["metadata"] or go_on.wait(PATIENCE)
+        assert not hand["metadata"] or go_on.wait(TIMEOUT)
         return first(hand)
 
     with running(client, bot, threads=2, strict=True):
@@ -157,7 +157,7 @@ def test_one_slow_decision_holds_up_no_other_game(client):
 
 def test_a_finished_decision_does_not_wait_behind_a_long_poll(client, far, line):
     position(client)
-    far.timeout = 10 * PATIENCE
+    far.timeout = 10 * TIMEOUT
     line.hang('"thinking".*"wait":20')
 
     def bot(hand):

@@ -7,14 +7,14 @@ from urllib.parse import parse_qs, urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.processes import PATIENCE
+from tests.support.processes import TIMEOUT
 from tests.support.server import Caller
 
 PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1280, "height": 720}
 MARKUP = "<img src=x onerror=alert(1)>"
 
-expect.set_options(timeout=PATIENCE * 1000)
+expect.set_options(timeout=TIMEOUT * 1000)
 
 
 class Visitor:
@@ -27,7 +27,7 @@ class Visitor:
             saved = [{"name": "mookao.token", "value": json.dumps(player.token)}]
             settings["storage_state"] = {"origins": [{"origin": url, "localStorage": saved}]}
         self.context = browser.new_context(**settings)
-        self.context.set_default_timeout(PATIENCE * 1000)
+        self.context.set_default_timeout(TIMEOUT * 1000)
         self.page = self.context.new_page()
         self.faults, self.requests = [], []
         self.page.on("console", self._on_console)

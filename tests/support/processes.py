@@ -15,10 +15,10 @@ import psutil
 import pytest
 import redis
 
-PATIENCE = 60  # seconds; only a failing test ever waits this long
+TIMEOUT = 60  # seconds; only a failing test ever waits this long
 
 
-def eventually(check, what="the condition", seconds=PATIENCE):
+def eventually(check, what="the condition", seconds=TIMEOUT):
     """Returns the first true value of `check()`."""
     give_up_at = time.monotonic() + seconds
     while not (value := check()):
@@ -46,6 +46,10 @@ def program(*names):
     if found := next(filter(None, map(shutil.which, names)), None):
         return found
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {names[0]} on PATH.")
+
+
+def optional_program(name):
+    return shutil.which(name) or pytest.skip(f"This needs {name} on PATH; conda-forge has it.")
 
 
 def output_of(*command, **options):
@@ -96,7 +100,7 @@ class Process:
         self.kill()
         return self.start()
 
-    def wait_until(self, check, what, seconds=PATIENCE):
+    def wait_until(self, check, what, seconds=TIMEOUT):
         def is_so():
             assert self.popen.poll() is None, f"{self.command} exited:\n{self.output}"
             return check()

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support.processes import PATIENCE, Process, clean_environment
+from tests.support.processes import TIMEOUT, Process, clean_environment
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "sdk" / "examples"
@@ -48,7 +48,7 @@ def running(client, bot, **options):
             yield run
         finally:
             stop.set()
-        run.result(PATIENCE)
+        run.result(TIMEOUT)
 
 
 def mookao_bot(*args, cwd=None, **settings):
@@ -58,4 +58,4 @@ def mookao_bot(*args, cwd=None, **settings):
 def run_to_end(process):
     """Its exit status and output."""
     with process:
-        return process.popen.wait(PATIENCE), process.output
+        return process.popen.wait(TIMEOUT), process.output

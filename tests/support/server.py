@@ -8,10 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 import requests
+from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis
 
-from mookao.cli.private_redis import running_redis_url
-from tests.support.processes import PATIENCE, Process, eventually, free_port, mookao
+from mookao.config import Config
+from mookao.runtime.private_redis import running_redis_url
+from mookao.service.backend import Backend
+from tests.support.processes import TIMEOUT, Process, eventually, free_port, mookao
 from tests.support.spec import check_response
 
 ADMIN_TOKEN = "the operator's token, for tests"
@@ -28,7 +31,7 @@ class Caller:
         self.session.headers.update({"Act-As": act_as} if act_as else {})
 
     def request(self, method, path, body=None, expect=None, **options):
-        response = self.session.request(method, self.url + path, json=body, timeout=PATIENCE, **options)
+        response = self.session.request(method, self.url + path, json=body, timeout=TIMEOUT, **options)
         assert expect in (None, response.status_code), (
             f"{method} {path}: {response.status_code} {response.text}"
         )
@@ -153,13 +156,33 @@ class Server(Process):
     @cached_property
     def redis(self):
         """A client of its private Redis."""
-        return Redis.from_url(self.private_redis_url, socket_timeout=2 * PATIENCE)
+        return Redis.from_url(self.private_redis_url, socket_timeout=2 * TIMEOUT)
 
     def another_web(self):
         return Server(role="web", **self.settings)
 
     def another_worker(self):
         return mookao("worker", **self.settings)
+
+    def metric(self, name, **labels):
+        text = self.anybody.request("GET", "/metrics", expect=200).text
+        samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
+        return sum(
+            sample.value
+            for sample in samples
+            if sample.name == name and labels.items() <= sample.labels.items()
+        )
+
+    def logged(self, message):
+        """The log's lines that start with this message."""
+        lines = (json.loads(line) for line in self.output.splitlines() if line.startswith("{"))
+        return [line for line in lines if line["message"].startswith(message)]
+
+    @cached_property
+    def backend(self):
+        """The server's own code on the same store, for a test to call."""
+        url = self.settings["MOOKAO_REDIS_URL"] or self.private_redis_url
+        return Backend(Config(redis_url=url, redis_prefix=self.prefix, rate_limits=False))
 
     def faults(self):
         return [

@@ -5,8 +5,8 @@ from jsonschema import Draft202012Validator
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from mookao.config import read_config
-from mookao.service import webhooks
 from mookao.service.backend import Backend
+from mookao.service.webhooks import queueing
 from mookao.service.webhooks.messages import EVENT_TYPES
 from tests.support.processes import eventually
 from tests.support.spec import spec
@@ -99,7 +99,7 @@ def test_announcing_twice_delivers_once(any_hook_server, hook):
     made, entrant = hook(site, "tournament.cancelled"), site.manage("Kasia")
     backend = Backend(read_config(any_hook_server.settings))
     for _ in range(2):
-        webhooks.announce(
+        queueing.announce(
             backend, f"{entrant.id}:over", "tournament.cancelled", {"name": "Cup"}, {entrant.id}
         )
         assert len(made.settled_log()) == 1

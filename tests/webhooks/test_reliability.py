@@ -52,13 +52,9 @@ def test_410_disables_a_webhook_until_a_test_gets_through(hook_server, hook, abo
 
 def test_nothing_is_sent_for_a_banned_player(hook_server, hook):
     ala = hook_server.register()
-    made, game_id = hook(ala), ala.create(seats=["me", "open"])
-    hook_server.operator.patch(f"/v1/players/{ala.id}", {"banned": True})
-    olek = hook_server.register()
-    witness = hook(olek)
-    olek.join(game_id)
-    hook_server.operator.delete(f"/v1/games/{game_id}")
-    witness.settled_log()
+    made = hook(ala)
+    ala.create(seats=["me", "open"])
+    hook_server.operator.patch(f"/v1/players/{ala.id}", {"banned": True})  # which aborts that game
     metrics = lambda: hook_server.anybody.request("GET", "/metrics").text  # noqa: E731
     eventually(lambda: '{queue="notices"} 0.0' in metrics() and '{queue="deliveries"} 0.0' in metrics())
     hook_server.operator.patch(f"/v1/players/{ala.id}", {"banned": False})

@@ -2,7 +2,7 @@ import pytest
 
 from mookao.service.webhooks.retries import RETRY_SECONDS, judge
 from mookao.service.webhooks.sending import Reply
-from mookao.store.outbox import Attempt, Delivery, Round
+from mookao.store.webhooks.outbox import Attempt, Batch, Delivery
 
 NOW = 1_800_000_000_000
 HOUR = 3_600_000
@@ -13,15 +13,15 @@ def reply(code, retry_after=None, duration_ms=10):
 
 
 def judge_one(answer, event_type="game.finished", failing_since=None, disabled_reason=None):
-    taken = Round([Delivery("a", event_type, NOW)], failing_since)
+    taken = Batch([Delivery("a", event_type, NOW)], failing_since)
     return judge(taken, {"a": answer} if answer else {}, disabled_reason, NOW)
 
 
 def test_a_dead_receiver_is_tried_twelve_times_over_three_days_and_then_disabled():
-    taken, now, waits, reasons = Round([Delivery("a", "game.finished", NOW)], None), NOW, [], []
+    taken, now, waits, reasons = Batch([Delivery("a", "game.finished", NOW)], None), NOW, [], []
     while True:
         verdict = judge(taken, {"a": reply(500)}, None, now)
-        taken, [delivery] = verdict.round, verdict.round.deliveries
+        taken, [delivery] = verdict.batch, verdict.batch.deliveries
         reasons.append(verdict.disabled_reason)
         if delivery.next_attempt_at is None:
             break
@@ -34,10 +34,10 @@ def test_a_dead_receiver_is_tried_twelve_times_over_three_days_and_then_disabled
 
 
 def test_one_success_keeps_a_webhook_going():
-    taken = Round([Delivery(name, "game.finished", NOW) for name in "ab"], NOW - 100 * HOUR)
+    taken = Batch([Delivery(name, "game.finished", NOW) for name in "ab"], NOW - 100 * HOUR)
     verdict = judge(taken, {"a": reply(500), "b": reply(200)}, None, NOW)
-    assert [delivery.status for delivery in verdict.round.deliveries] == ["pending", "delivered"]
-    assert (verdict.round.failing_since, verdict.disabled_reason, verdict.is_healthy) == (None, None, True)
+    assert [delivery.status for delivery in verdict.batch.deliveries] == ["pending", "delivered"]
+    assert (verdict.batch.failing_since, verdict.disabled_reason, verdict.is_healthy) == (None, None, True)
 
 
 @pytest.mark.parametrize(
@@ -60,10 +60,10 @@ def test_a_receiver_that_dawdles_or_fails_goes_to_the_slow_lane():
 
 
 def test_a_test_is_tried_once():
-    assert judge_one(reply(500), "webhook.test").round.deliveries[0].status == "failed"
+    assert judge_one(reply(500), "webhook.test").batch.deliveries[0].status == "failed"
 
 
 def test_what_was_not_sent_is_cancelled_and_says_nothing_of_the_receiver():
     verdict = judge_one(None, disabled_reason="gone")
-    assert verdict.round.deliveries[0].status == "cancelled"
+    assert verdict.batch.deliveries[0].status == "cancelled"
     assert (verdict.is_healthy, verdict.disabled_reason) == (None, "gone")

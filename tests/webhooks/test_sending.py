@@ -10,13 +10,13 @@ import pytest
 
 from mookao.service.webhooks.sending import Sender
 from tests.support.certificates import self_signed
-from tests.support.processes import PATIENCE
+from tests.support.processes import TIMEOUT
 from tests.support.receiver import Receiver, drip, hang, raw, status
 
 MESSAGE = (b"key", "msg_1", b'{"type":"webhook.test"}')
 
 
-def send(url, allow_private=True, resolve=None, seconds=PATIENCE):
+def send(url, allow_private=True, resolve=None, seconds=TIMEOUT):
     return asyncio.run(Sender(allow_private, resolve, seconds).send(url, *MESSAGE))
 
 
@@ -71,7 +71,7 @@ def test_retry_after_is_read_in_both_its_forms():
     in_an_hour = formatdate(time.time() + 3600, usegmt=True)
     with Receiver(*(status(503, Retry_After=value) for value in (120, in_an_hour, "soon"))) as receiver:
         waits = [send(receiver.url).retry_after for _ in range(3)]
-    assert waits == [120, pytest.approx(3600, abs=PATIENCE), None]
+    assert waits == [120, pytest.approx(3600, abs=TIMEOUT), None]
 
 
 @pytest.mark.parametrize("code", [301, 302, 307, 308])
@@ -139,7 +139,7 @@ def test_a_look_up_that_hangs_takes_one_thread_and_delays_nobody_else(receiver, 
         return [(None, None, None, None, ("127.0.0.1", 0))]
 
     async def outcomes():
-        sender = Sender(allow_private=True, seconds=PATIENCE)
+        sender = Sender(allow_private=True, seconds=TIMEOUT)
         stuck = [asyncio.create_task(sender.send(by_name(receiver), *MESSAGE)) for _ in range(50)]
         other = await sender.send(receiver.url, *MESSAGE)
         assert not any(task.done() for task in stuck)

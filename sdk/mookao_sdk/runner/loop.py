@@ -9,19 +9,16 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from mookao_sdk.bots import BotCode
 from mookao_sdk.errors import MookaoError, ServerError
 from mookao_sdk.one_game import WAIT_SECONDS
 from mookao_sdk.retries import LONGEST_PAUSE, Backoff, log, may_pass
+from mookao_sdk.routes.api import Api
 from mookao_sdk.runner.schedule import Schedule
 from mookao_sdk.runner.seats import Faults, Job, Seat
 from mookao_sdk.runner.thinkers import Thinkers
 from mookao_sdk.types import BatchMove, Hand, Turns
-
-if TYPE_CHECKING:
-    from mookao_sdk.client import Client
 
 MAX_THREADS = 256
 _BATCH = 64
@@ -33,7 +30,7 @@ _QUICK_SECONDS = 0.005  # a decision made this fast needs no second request
 class Runner:
     def __init__(
         self,
-        client: "Client",
+        client: Api,
         code: BotCode,
         schedule: Schedule,
         *,

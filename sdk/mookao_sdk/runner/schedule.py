@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ class Schedule:
         self._left = math.inf if games is None else games
         self._new_game, self._parallel = new_game, parallel
         self._started: set[str] = set()
+        self._ended: deque[str] = deque(maxlen=256)
         self._not_before = 0.0
 
     @property
@@ -45,6 +47,9 @@ class Schedule:
             self._started.add(game_id)
 
     def ended(self, game_id: str) -> None:
+        if game_id in self._ended:  # a very large game's Hands come in several answers
+            return
+        self._ended.append(game_id)
         if self._new_game is None or game_id in self._started:
             self._started.discard(game_id)
             self._left -= 1

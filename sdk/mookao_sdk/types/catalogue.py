@@ -1,6 +1,6 @@
 """What a server offers."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 
 class Option(TypedDict):
@@ -31,3 +31,4 @@ class Bot(TypedDict):
 class Health(TypedDict):
     status: str
     version: str
+    workers: NotRequired[int]  # from `get_readiness`

@@ -4,10 +4,10 @@ from dataclasses import asdict
 
 from marshmallow import fields
 
-from mookao.api.blueprint import Blueprint
-from mookao.api.fields import Answer, about, one_of_so_far, page_of
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.fields import Answer, about, one_of_so_far, page_of
 from mookao.bots.house import HOUSE_BOTS
-from mookao.rules.errors import Json
+from mookao.json_values import Json
 from mookao.rules.registry import RULESETS, choose_rules
 from mookao.service.problems import not_found
 

@@ -4,13 +4,14 @@ from flask import Response
 from marshmallow import fields
 
 from mookao import __version__
-from mookao.api import context
-from mookao.api.blueprint import Blueprint
-from mookao.api.fields import Answer
-from mookao.rules.errors import Json
+from mookao.api.http import context
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.fields import Answer, about
+from mookao.clock import now_ms
+from mookao.json_values import Json
 from mookao.service import metrics
-from mookao.service.problems import Problem
-from mookao.store import heartbeat
+from mookao.service.problems import Problem, storage_problem
+from mookao.store.metrics import count_workers
 
 blueprint = Blueprint("health", "For load balancers and monitoring.", "")
 
@@ -18,6 +19,9 @@ blueprint = Blueprint("health", "For load balancers and monitoring.", "")
 class HealthSchema(Answer):
     status = fields.String()
     version = fields.String()
+    workers = fields.Integer(
+        metadata=about("In `/readyz`: how many are running. With 0, games wait.", optional=True)
+    )
 
 
 @blueprint.get("/healthz")
@@ -32,10 +36,12 @@ def get_health() -> Json:
 @blueprint.answers(200, HealthSchema())
 def get_readiness() -> Json:
     """Check that Redis answers too"""
-    if context.backend().bell.closed:
+    backend = context.backend()
+    if backend.subscriber.closed:
         raise Problem(503, "unavailable", "This process is stopping.", retry_after=1)
-    heartbeat.read(context.backend().db)
-    return {"status": "ok", "version": __version__}
+    if backend.store_fault:
+        raise storage_problem(backend.store_fault)
+    return {"status": "ok", "version": __version__, "workers": count_workers(backend.db, now_ms())}
 
 
 @blueprint.get("/metrics")

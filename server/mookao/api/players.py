@@ -3,9 +3,9 @@
 from flask import Response
 from marshmallow import fields
 
-from mookao.api import context
-from mookao.api.blueprint import Blueprint, created
-from mookao.api.fields import (
+from mookao.api.http import context
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.fields import (
     Answer,
     Choice,
     Flag,
@@ -17,9 +17,11 @@ from mookao.api.fields import (
     page_of,
     timestamp,
 )
+from mookao.api.http.responses import created
 from mookao.api.ratings import RatingSchema
-from mookao.rules.errors import Json
-from mookao.service import players
+from mookao.json_values import Json
+from mookao.service import moderation
+from mookao.service.players import accounts
 
 blueprint = Blueprint("players", "People and bots. `me` stands for the caller's id.", "/v1/players")
 
@@ -61,7 +63,9 @@ def create_player(new: Json) -> Response:
 
     Keep the token: it is shown once, and only its hash is stored.
     """
-    made = players.register(context.backend(), context.viewer(), context.address(), context.ticket(), **new)
+    made = accounts.register(
+        context.backend(), context.viewer(), context.address(), context.dedup_id(), **new
+    )
     return created(made, f"/v1/players/{made['id']}")
 
 
@@ -71,7 +75,7 @@ def create_player(new: Json) -> Response:
 @blueprint.answers(200, page_of(PlayerSchema))
 def list_managed_players(query: Json) -> Json:
     """List the caller's managed players"""
-    return players.list_managed(context.backend(), context.player(), query.get("cursor"), query["limit"])
+    return accounts.list_managed(context.backend(), context.player(), query.get("cursor"), query["limit"])
 
 
 @blueprint.get("/<player_id>")
@@ -79,7 +83,7 @@ def list_managed_players(query: Json) -> Json:
 @blueprint.answers(200, PlayerSchema())
 def get_player(player_id: str) -> Json:
     """Get a player's profile and ratings"""
-    return players.profile(context.backend(), players.find(context.backend(), context.viewer(), player_id))
+    return accounts.profile(context.backend(), accounts.find(context.backend(), context.viewer(), player_id))
 
 
 @blueprint.patch("/<player_id>")
@@ -89,9 +93,10 @@ def get_player(player_id: str) -> Json:
 def update_player(changes: Json, player_id: str) -> Json:
     """Rename or ban a player
 
-    The player, its owner, its organiser and the operator may rename it.
+    The player, its owner, its organiser and the operator may rename it. A ban covers its managed players: it
+    takes them out of lobbies and tournaments, resigns their seats, and cancels the tournaments that they run.
     """
-    return players.update(
+    return moderation.update(
         context.backend(), context.caller(), player_id, changes.get("name"), changes.get("banned")
     )
 
@@ -104,7 +109,7 @@ def erase_player(player_id: str) -> None:
 
     Its name is then null everywhere. Refused while it has live games, tournaments or managed players.
     """
-    players.erase(context.backend(), context.caller(), player_id)
+    moderation.erase(context.backend(), context.caller(), player_id)
 
 
 @blueprint.post("/<player_id>/token")
@@ -115,4 +120,4 @@ def replace_token(player_id: str) -> Json:
 
     The old one stops working. For the player, its owner, its organiser or the operator.
     """
-    return players.replace_token(context.backend(), context.caller(), player_id)
+    return accounts.replace_token(context.backend(), context.caller(), player_id)

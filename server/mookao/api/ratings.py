@@ -3,13 +3,14 @@
 from flask import Response
 from marshmallow import fields
 
-from mookao.api import context, examples
-from mookao.api.blueprint import Blueprint, created
-from mookao.api.fields import Answer, Choice, PageQuery, Request, Whole, about, one_of_so_far, page_of
-from mookao.api.game_schemas import HandSchema
-from mookao.api.games import MAX_SEATS
-from mookao.rules.errors import Json
-from mookao.rules.registry import RULESETS
+from mookao.api.games import examples
+from mookao.api.games.schemas import HandSchema
+from mookao.api.http import context
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.fields import Answer, Choice, PageQuery, Request, Whole, about, one_of_so_far, page_of
+from mookao.api.http.responses import created
+from mookao.json_values import Json
+from mookao.rules.registry import MAX_SEATS, RULESETS
 from mookao.service import matchmaking, ratings
 
 blueprint = Blueprint("ratings", "Rated games and leaderboards.")
@@ -47,7 +48,7 @@ def find_game(match: Json) -> Response:
     Each request takes a seat in one more game, with the default rules. It starts when its table is full;
     until then, `DELETE /v1/games/{game_id}/seats/me` leaves it.
     """
-    hand = matchmaking.find_game(context.backend(), context.player(), context.ticket(), **match)
+    hand = matchmaking.find_game(context.backend(), context.player(), context.dedup_id(), **match)
     return created(hand, f"/v1/games/{hand['game_id']}")
 
 

@@ -7,11 +7,11 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from flask import Flask
 from flask_smorest import Api
 
-from mookao.api import examples
-from mookao.api.errors import MEDIA_TYPE, problem_document
-from mookao.api.game_schemas import ProblemSchema
-from mookao.api.idempotency import MAX_KEY_LENGTH
-from mookao.rules.errors import Json
+from mookao.api.games import examples
+from mookao.api.games.schemas import ProblemSchema
+from mookao.api.http.errors import MEDIA_TYPE, problem_document
+from mookao.api.http.idempotency import MAX_KEY_LENGTH
+from mookao.json_values import Json
 from mookao.service.problems import Problem
 
 _DESCRIPTION = """\
@@ -33,6 +33,7 @@ _ERRORS = {
     401: ("Unauthorized", "There is no valid token.", "unauthorized", "This token belongs to no player."),
     403: ("Forbidden", "It is not the caller's.", "forbidden", "Seat 1 is not yours."),
     404: ("NotFound", "There is no such thing.", "not_found", "There is no game 'g0_x'."),
+    408: ("TooSlow", "The body came too slowly.", "request_timeout", "The body didn't arrive in time."),
     409: ("Conflict", "It can't be done now.", "game_not_playing", "This game hasn't started."),
     413: ("TooLarge", "The body is too large.", "body_too_large", "The body may be at most 256 KB."),
     414: ("UrlTooLong", "The URL is too long.", "bad_request", "The URL may be at most 8 KB."),
@@ -42,7 +43,7 @@ _ERRORS = {
     431: ("HeadersTooLarge", "The headers are too large.", "bad_request", "A header may be at most 8 KB."),
     503: (
         "Unavailable",
-        "Redis is away or full, or the server is overloaded.",
+        "Redis is away, full or faulty, or the server is overloaded.",
         "unavailable",
         "Try again soon.",
     ),
@@ -98,7 +99,7 @@ class DocumentedApi(Api):
             for parameter in item.get("parameters", ()):
                 parameter.update(_PATH_PARAMETERS.get(parameter["name"], {}))
             for method in item.keys() - {"parameters"}:
-                _finish(item[method], views[path, method], has_path_parameters="{" in path)
+                _finish(item[method], views[path, method], path)
         return document
 
 
@@ -114,7 +115,7 @@ def _put_defaults_in_words(schema: Json) -> None:
             field["description"] = f"{field.get('description', '')} Default: `{json.dumps(default)}`.".strip()
 
 
-def _finish(operation: Json, view_name: str, has_path_parameters: bool) -> None:
+def _finish(operation: Json, view_name: str, path: str) -> None:
     first, *rest = view_name.split("_")
     operation["operationId"] = first + "".join(map(str.title, rest))
     operation.setdefault("security", [])
@@ -124,9 +125,10 @@ def _finish(operation: Json, view_name: str, has_path_parameters: bool) -> None:
     }
     headers = operation.pop("x-headers", ())
     errors |= {400, 414, 431}  # the HTTP server's own, for any request
-    errors |= {404} if has_path_parameters else set()
-    errors |= {413, 415, 422} if "requestBody" in operation else set()
-    errors |= {413, 422} if "IdempotencyKey" in headers else set()
+    errors |= {404} if "{" in path else set()
+    errors |= {409} if "{game_id}" in path else set()  # it may be damaged
+    errors |= {408, 413, 415, 422} if "requestBody" in operation else set()
+    errors |= {408, 413, 422} if "IdempotencyKey" in headers else set()
     operation["responses"] |= {
         str(code): {"$ref": f"#/components/responses/{_ERRORS[code][0]}"} for code in errors
     }

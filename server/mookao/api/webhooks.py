@@ -3,9 +3,11 @@
 from flask import Response
 from marshmallow import fields, validate
 
-from mookao.api import context, examples
-from mookao.api.blueprint import Blueprint, created
-from mookao.api.fields import (
+from mookao.api.games import examples
+from mookao.api.games.schemas import ResultSchema, SeatSchema, sometimes
+from mookao.api.http import context
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.fields import (
     Answer,
     Bounded,
     Choice,
@@ -17,8 +19,8 @@ from mookao.api.fields import (
     page_of,
     timestamp,
 )
-from mookao.api.game_schemas import ResultSchema, SeatSchema, sometimes
-from mookao.rules.errors import Json
+from mookao.api.http.responses import created
+from mookao.json_values import Json
 from mookao.service.webhooks import subscriptions
 from mookao.service.webhooks.addresses import MAX_URL_LENGTH
 from mookao.service.webhooks.messages import EVENT_TYPES, TEST
@@ -132,7 +134,7 @@ def create_webhook(new: Json) -> Response:
     It hears of the games and tournaments that the caller or its managed players made or play in. Keep the
     secret: it is shown once.
     """
-    made = subscriptions.create(context.backend(), context.player(), context.ticket(), **new)
+    made = subscriptions.create(context.backend(), context.player(), context.dedup_id(), **new)
     return created(made, f"/v1/webhooks/{made['id']}")
 
 
@@ -190,4 +192,4 @@ def send_test_delivery(webhook_id: str) -> Json:
 
     It goes before any backlog, and is tried once. The log of deliveries then says how it went.
     """
-    return subscriptions.send_test(context.backend(), context.player(), webhook_id, context.ticket())
+    return subscriptions.send_test(context.backend(), context.player(), webhook_id, context.dedup_id())

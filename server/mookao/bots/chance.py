@@ -1,7 +1,7 @@
 """The `random` house bot."""
 
+from mookao.json_values import Json
 from mookao.rules.dice import Dice
-from mookao.rules.errors import Json
 
 
 def choose(hand: Json, dice: Dice) -> Json:

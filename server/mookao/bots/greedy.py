@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from mookao.bots.tactics import TACTICS
+from mookao.bots.tactics import tactics_for
+from mookao.json_values import Json
 from mookao.rules.dice import Dice
-from mookao.rules.errors import Json
 from mookao.rules.move import Move
 from mookao.rules.position import Position
 from mookao.rules.ruleset import Rules
@@ -31,7 +31,7 @@ def best_move(rules: Rules, position: Position) -> Move:
         moves.pop()  # it never draws or passes while it can play
     if len(moves) == 1:
         return moves[0]
-    worth = TACTICS[rules.name].worth
+    worth = tactics_for(rules).worth
     return max(moves, key=lambda play: worth(rules, position, play))
 
 

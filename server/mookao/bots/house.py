@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mookao.bots import chance, greedy, ismcts
+from mookao.json_values import Json
 from mookao.rules.dice import Dice, derive
-from mookao.rules.errors import Json
 from mookao.rules.game import Game
 from mookao.rules.move import check_shape
 from mookao.rules.referee import Referee
@@ -40,6 +40,11 @@ def dice_for(game: Game) -> Dice:
 def bot_to_move(game: Game) -> HouseBot | None:
     seat = game.to_move
     return None if seat is None else HOUSE_BOTS.get(game.seats[seat].bot or "")
+
+
+def bot_due_at(game: Game) -> int:
+    """When the house bot to move has paused for long enough."""
+    return game.clock_started_at + game.settings.pace_ms
 
 
 def play_bot_move(referee: Referee, bot: HouseBot) -> None:

@@ -2,19 +2,19 @@
 
 An iteration plays one move in a random world that agrees with the Hand. The tree's nodes are the seat's own
 later turns, told apart only by what it would see there; the other seats play as `greedy` does. A few moves
-beyond the tree, `outlook` stands in for the rest of the game.
+beyond the tree, `evaluate` stands in for the rest of the game.
 """
 
 from collections.abc import Hashable
 from math import sqrt
 from random import Random
 
+from mookao.bots.evaluation import evaluate
 from mookao.bots.greedy import announce, best_move, call_or_catch
-from mookao.bots.outlook import outlook
-from mookao.bots.tactics import TACTICS
+from mookao.bots.tactics import tactics_for
+from mookao.json_values import Json
 from mookao.rules.dice import Dice
 from mookao.rules.engine import advance
-from mookao.rules.errors import Json
 from mookao.rules.move import Move
 from mookao.rules.position import Position
 from mookao.rules.ruleset import Rules
@@ -36,7 +36,7 @@ def choose(hand: Json, dice: Dice, iterations: int = ITERATIONS) -> Json:
 
 
 def _plain_move(rules: Rules, position: Position) -> Move:
-    return TACTICS[rules.name].unlisted_way_out(rules, position) or best_move(rules, position)
+    return tactics_for(rules).unlisted_way_out(rules, position) or best_move(rules, position)
 
 
 def _sure_move(rules: Rules, position: Position) -> Move | None:
@@ -47,7 +47,7 @@ def _sure_move(rules: Rules, position: Position) -> Move | None:
 
 
 def _likeliest_first(rules: Rules, position: Position) -> list[Move]:
-    worth = TACTICS[rules.name].worth
+    worth = tactics_for(rules).worth
     return sorted(
         rules.turn_moves(position), key=lambda move: -worth(rules, position, move) if move.cards else 0
     )
@@ -114,7 +114,7 @@ class _Search:
             else:
                 move = best_move(rules, world)
             advance(rules, world, world.to_move, move)
-        score = outlook(rules, world, seat)
+        score = evaluate(rules, world, seat)
         for node, index in path:
             node.visits[index] += 1
             node.totals[index] += score

@@ -1,6 +1,7 @@
 """What the house bots know about each game beyond its rules."""
 
 from collections.abc import Callable, Sequence
+from math import log
 from typing import NamedTuple
 
 from mookao.bots import makao_tactics, mookao_tactics
@@ -19,9 +20,19 @@ class Tactics(NamedTuple):
     unlisted_way_out: Callable[[Rules, Position], Move | None] = lambda rules, position: None
 
 
+# For a game with none of its own: shed all you can, since the fewer cards a seat holds, the better it stands.
+_PLAIN = Tactics(
+    worth=lambda rules, position, play: len(play.cards),
+    traits=lambda rules, position, seat: (log(len(position.hands[seat])),),
+    weights=(-1.0,),
+)
 TACTICS = {
     "mookao": Tactics(mookao_tactics.worth, mookao_tactics.traits, mookao_tactics.WEIGHTS),
     "makao": Tactics(
         makao_tactics.worth, makao_tactics.traits, makao_tactics.WEIGHTS, makao_tactics.out_with_jokers
     ),
 }
+
+
+def tactics_for(rules: Rules) -> Tactics:
+    return TACTICS.get(rules.name, _PLAIN)

@@ -28,8 +28,8 @@ def backup(file: str, redis_url: str | None, data_dir: Path) -> None:
 
     The file holds hidden hands and webhooks' secrets: keep it private. With - it goes to standard output.
     """
-    from mookao.store.backup import back_up
-    from mookao.store.keyspace import open_keyspace
+    from mookao.store.backup.keyspace import open_keyspace
+    from mookao.store.backup.snapshot import back_up
 
     config = load_config(redis_url, needs_url=False)
     if not config.redis_url and not any(data_dir.expanduser().glob("appendonly*")):
@@ -54,13 +54,13 @@ def restore(file: str, redis_url: str | None, data_dir: Path) -> None:
 
     No server may be running on that store. With - the backup comes from standard input.
     """
-    from mookao.store import backup_file
-    from mookao.store.keyspace import open_keyspace
-    from mookao.store.restore import restore as fill
+    from mookao.store.backup import file_format
+    from mookao.store.backup.keyspace import open_keyspace
+    from mookao.store.backup.restore import restore as fill
 
     config = load_config(redis_url, needs_url=False)
     with _plain_errors(file), _reading(file) as source:
-        backup_file.check(source)
+        file_format.check(source)
         with (
             _redis_url(config.redis_url, data_dir) as url,
             open_keyspace(url, config.redis_prefix) as keyspace,
@@ -76,7 +76,7 @@ def _describe(redis_url: str, data_dir: Path) -> str:
 
 @contextmanager
 def _redis_url(given: str, data_dir: Path) -> Iterator[str]:
-    from mookao.cli.private_redis import private_redis, running_redis_url
+    from mookao.runtime.private_redis import private_redis, running_redis_url
 
     if url := given or running_redis_url(data_dir.expanduser()):
         yield url
@@ -87,7 +87,7 @@ def _redis_url(given: str, data_dir: Path) -> Iterator[str]:
 
 @contextmanager
 def _plain_errors(file: str) -> Iterator[None]:
-    from mookao.store.backup_file import BackupError
+    from mookao.store.backup.file_format import BackupError
 
     try:
         yield
@@ -100,7 +100,7 @@ def _plain_errors(file: str) -> Iterator[None]:
 @contextmanager
 def _writing(file: str) -> Iterator[IO[bytes]]:
     """An older backup of that name is replaced only by a whole new one, and no other file ever is."""
-    from mookao.store.backup_file import MAGIC
+    from mookao.store.backup.file_format import MAGIC
 
     if file == "-":
         if sys.stdout.isatty():

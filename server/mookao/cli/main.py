@@ -3,10 +3,12 @@
 import io
 import sys
 from pkgutil import resolve_name
+from typing import Any
 
 import click
 
 from mookao import __version__
+from mookao.runtime.errors import CannotStart
 
 # Imported only when used: the lab starts without Flask, and gevent must patch before Redis is imported.
 COMMANDS = {
@@ -14,12 +16,12 @@ COMMANDS = {
     "web": "mookao.cli.serve:web",
     "worker": "mookao.cli.serve:worker",
     "openapi": "mookao.cli.openapi:openapi",
-    "arena": "mookao.cli.arena:arena",
-    "compare": "mookao.cli.compare:compare",
-    "play": "mookao.cli.play:play",
-    "replay": "mookao.cli.replay:replay",
-    "tournament": "mookao.cli.tournament:tournament",
-    "verify": "mookao.cli.verify:verify",
+    "arena": "mookao.cli.lab.arena:arena",
+    "compare": "mookao.cli.lab.compare:compare",
+    "play": "mookao.cli.lab.play:play",
+    "replay": "mookao.cli.lab.replay:replay",
+    "tournament": "mookao.cli.tournament.commands:tournament",
+    "verify": "mookao.cli.lab.verify:verify",
     "backup": "mookao.cli.backup:backup",
     "restore": "mookao.cli.backup:restore",
 }
@@ -32,10 +34,21 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
 
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CannotStart as error:
+            raise click.ClickException(str(error)) from None
+        except MemoryError:
+            pass  # said below, once the exception has let go of all that filled the memory
+        raise click.ClickException(
+            "There is not enough memory for this. Raise the limit, or use a larger machine."
+        )
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(__version__, prog_name="mookao")
 def main() -> None:
-    """A server, a bot lab and a tournament desk for the card games MooKao and Makao."""
+    """A server, a bot lab and an organiser's tools for the card games MooKao and Makao."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may have letters that the locale lacks

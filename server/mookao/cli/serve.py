@@ -6,6 +6,7 @@ Each imports its half only when it runs: gevent has to patch a web process befor
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -61,18 +62,29 @@ def load_config(redis_url: str | None, needs_url: bool = True) -> Config:
 @data_dir_option
 def serve(host: str, port: int, workers: int, redis_url: str | None, data_dir: Path) -> None:
     """Run everything: the API, the worker and, with no URL, a private Redis."""
-    from mookao.cli.listener import listen
-    from mookao.cli.private_redis import private_redis
-    from mookao.cli.supervisor import StopSignals, supervise
+    from mookao.runtime.listener import listen
+    from mookao.runtime.private_redis import private_redis
+    from mookao.runtime.supervisor import StopSignals, supervise
 
     config = load_config(redis_url, needs_url=False)
+    if config.redis_url and config.redis_max_mb:
+        raise click.ClickException(
+            "MOOKAO_REDIS_MAX_MB is for the private Redis. Set `maxmemory` on your own."
+        )
     stop = StopSignals()
     with listen(host, port) as listener:
         if config.redis_url:
-            supervise(config, listener, workers, stop, None)
+            supervise(config, listener, workers, stop, None, _welcome)
             return
-        with private_redis(data_dir) as redis:
-            supervise(replace(config, redis_url=redis.url), listener, workers, stop, redis)
+        with private_redis(data_dir, max_mb=config.redis_max_mb) as redis:
+            supervise(
+                replace(config, redis_url=redis.url),
+                listener,
+                workers,
+                stop,
+                redis,
+                partial(_welcome, storage=redis.description),
+            )
 
 
 @click.command()
@@ -81,8 +93,8 @@ def serve(host: str, port: int, workers: int, redis_url: str | None, data_dir: P
 @click.option("--fd", type=int, hidden=True, help="A socket that `serve` is already listening on.")
 def web(host: str, port: int, workers: int, redis_url: str | None, fd: int | None) -> None:
     """Run the API alone. A worker must run too."""
-    from mookao.cli.listener import listen
-    from mookao.cli.web import run_web
+    from mookao.runtime.listener import listen
+    from mookao.runtime.web import run_web
 
     config = load_config(redis_url)
     run_web(config, listen(host, port).detach() if fd is None else fd, workers)
@@ -92,6 +104,22 @@ def web(host: str, port: int, workers: int, redis_url: str | None, fd: int | Non
 @redis_option
 def worker(redis_url: str | None) -> None:
     """Run clocks, house bots, tournaments and webhooks. Any number may run."""
-    from mookao.cli.worker import run_worker
+    from mookao.runtime.worker import run_worker
 
     run_worker(load_config(redis_url))
+
+
+def _welcome(url: str, storage: str | None = None) -> None:
+    # `./run` says how it was called, so that the hint can be pasted.
+    command = os.environ.get("MOOKAO_COMMAND", "mookao")
+    where = "" if url == "http://127.0.0.1:8000" else f" --url {url}"
+    lines = [
+        f"MooKao is running at {url}",
+        f"  Play in the browser   {url}/",
+        f"  Explore the API       {url}/docs",
+        f"  Watch a tournament    {command} tournament demo{where}",
+        "  Write a bot           see the README",
+        *([storage] if storage else []),
+        "Ctrl-C stops it.",
+    ]
+    click.echo("\n".join(lines))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -41,7 +42,8 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]], delimiter:
         return value
 
     out = io.StringIO()
-    csv.writer(out, delimiter=delimiter).writerows(map(cell, row) for row in (header, *rows))
+    # Row by row, so that rows which come with pauses spread this work too.
+    csv.writer(out, delimiter=delimiter).writerows(map(cell, row) for row in itertools.chain([header], rows))
     return out.getvalue().encode("utf-8-sig")
 
 

@@ -1,11 +1,15 @@
 """Ranks a tournament's entrants from their tallies."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mookao.competition.knockout import going_on, is_final, table_order
 from mookao.competition.rounds import Round, Settings
 from mookao.competition.tally import NO_GAMES, Tallies, Tally
+from mookao.json_values import Json
+
+_PLACES = 10_000  # an interval is widened to four decimal places, which every language writes alike
 
 
 @dataclass(frozen=True)
@@ -65,3 +69,18 @@ def _progress(
             for entrant in going_on(settings, ranked, history[-1], tallies, last_round):
                 progress[entrant] += 1
     return progress
+
+
+def show_standing(row: Standing) -> Json:
+    tally = row.tally
+    low, high = tally.interval
+    return {
+        "rank": row.rank,
+        "entrant_id": row.entrant_id,
+        "games": tally.games,
+        "wins": tally.wins,
+        "forfeits": tally.forfeits,
+        "walkovers": tally.walkovers,
+        "score": None if tally.score is None else float(tally.score),
+        "interval": [math.floor(low * _PLACES) / _PLACES, math.ceil(high * _PLACES) / _PLACES],
+    }

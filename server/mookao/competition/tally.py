@@ -62,11 +62,11 @@ class Tally:
             return None
         return Fraction(sum(score * count for score, count in self._scores.items()), self.games)
 
-    @property
+    @cached_property
     def interval(self) -> tuple[float, float]:
         return mean_interval(self._scores)
 
-    @property
+    @cached_property
     def merit(self) -> tuple[Fraction, int, int]:
         """Greater is better: the score (none is below 0), then more wins, then fewer forfeits."""
         return Fraction(-1) if self.score is None else self.score, self.wins, -self.forfeits

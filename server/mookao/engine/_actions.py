@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from mookao.rules.advice import next_cards
 from mookao.rules.engine import judge
 from mookao.rules.errors import IllegalMove
-from mookao.rules.makao.cards import JACK_DEMANDS, SUITS
 from mookao.rules.move import Move
 from mookao.rules.position import CARD, Position
 from mookao.rules.ruleset import Rules
@@ -14,23 +13,19 @@ _WITHOUT_CARDS = ("draw", "pass", "call", "catch")
 _NO_CALL = "no call"
 
 
-class Speller:
+class ActionEncoder:
     """Holds the play that the seat to move is putting together."""
 
     def __init__(self, rules: Rules, seats: int) -> None:
         self._rules, self._seats = rules, seats
-        # A held joker is the last card of all, and the only one that is never played as itself.
-        playable = [name for card, name in enumerate(rules.card_names) if rules.forms(card) == CARD[card]]
+        # A card that is never played as itself, such as a joker in the hand, has no action.
+        self._playable = bytes(
+            card for card in range(len(rules.card_names)) if rules.forms(card) == CARD[card]
+        )
         self._words = {"play": Move("play")} | {kind: Move(kind) for kind in _WITHOUT_CARDS}
-        if "demand" in rules.play_fields:
-            self._words |= {
-                f"demand {value}": Move("play", demand=value) for value in (*JACK_DEMANDS, *SUITS)
-            }
-        if "moo" in rules.play_fields:
-            self._words["moo"] = Move("play", moo=True)
-            self._words |= {f"swap +{n}": Move("play", moo=True, target=n) for n in range(1, rules.max_seats)}
-        self.names = (*playable, *self._words, _NO_CALL)
-        self._first_word = len(playable)
+        self._words |= rules.vocabulary.action_words
+        self.names = (*rules.write_cards(self._playable), *self._words, _NO_CALL)
+        self._first_word = len(self._playable)
         self.clear()
 
     def clear(self) -> None:
@@ -41,7 +36,7 @@ class Speller:
         words = [n for n, word in enumerate(self._words.values()) if self._is_legal(position, word)]
         actions = [self._first_word + n for n in words]
         if self.calls:
-            actions += next_cards(self._rules, position, self.cards)
+            actions += map(self._playable.index, next_cards(self._rules, position, self.cards))
             if self.cards and words and self._may_leave_one(position):
                 actions.append(len(self.names) - 1)
         return actions
@@ -49,7 +44,7 @@ class Speller:
     def take(self, position: Position, action: int) -> Move | None:
         """The move, if this allowed action completes one."""
         if action < self._first_word:
-            self.cards += CARD[action]
+            self.cards += CARD[self._playable[action]]
         elif self.names[action] == _NO_CALL:
             self.calls = False
         else:

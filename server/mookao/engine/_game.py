@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from mookao.bots.house import HOUSE_BOTS
 from mookao.competition.scoring import game_scores
+from mookao.json_values import Json, quote
 from mookao.rules import game as stored
 from mookao.rules.dice import Dice
 from mookao.rules.engine import legal_moves
-from mookao.rules.errors import InvalidInput, Json, quote
+from mookao.rules.errors import InvalidInput
 from mookao.rules.move import check_shape
 from mookao.rules.position import Position
 from mookao.rules.referee import Referee

@@ -1,15 +1,14 @@
-"""Both games as PettingZoo AEC environments. docs/engine.md describes the actions and observations."""
+"""Each game as a PettingZoo AEC environment. docs/engine.md describes the actions and observations."""
 
 import random
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mookao.engine._actions import Speller
+from mookao.engine._actions import ActionEncoder
 from mookao.engine._game import Game
-from mookao.rules.errors import InvalidInput, Json, quote
-from mookao.rules.makao.cards import JACK_DEMANDS, SUITS
-from mookao.rules.mookao.cards import DIGITS, SYMBOLS
-from mookao.rules.registry import choose_rules
+from mookao.json_values import Json, quote
+from mookao.rules.errors import InvalidInput
+from mookao.rules.registry import RULESETS, choose_rules, pending_types
 
 try:
     import numpy as np
@@ -23,8 +22,8 @@ except ImportError as error:
 __all__ = ["env"]
 
 _MOST = 1000  # no count is shown as more than this
-_PENDING = ("draw", "wait", "rank", "suit", "symbol", "digit", "one_card")
-_DEMANDED = (*JACK_DEMANDS, *SUITS, *SYMBOLS, *DIGITS)
+# These were released with one layout, which has columns for the words of both. Any other has only its own.
+_ONE_LAYOUT = ("makao", "mookao")
 
 
 def env(
@@ -47,8 +46,11 @@ class _Env(AECEnv):
             raise InvalidInput(f"render_mode must be ansi or human, not {quote(render_mode)}.")
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
-        self._speller = Speller(self._rules, seats)
-        self.action_names = self._speller.names
+        self._encoder = ActionEncoder(self._rules, seats)
+        self.action_names = self._encoder.names
+        games = _ONE_LAYOUT if ruleset in _ONE_LAYOUT else (ruleset,)
+        self._pending_types = pending_types(games)
+        self._demands = [value for game in games for value in RULESETS[game].vocabulary.demands]
         self._seeds = random.Random()
         self._deal("0")
         size, actions = len(self._observation(0)), len(self.action_names)
@@ -85,7 +87,7 @@ class _Env(AECEnv):
             return
         if action not in self._allowed:
             raise InvalidInput(f"Action {quote(action)} is not in {self.agent_selection}'s action mask.")
-        if move := self._speller.take(self.game._position, int(action)):
+        if move := self._encoder.take(self.game._position, int(action)):
             self.game.apply(self._rules.write_move(move))
         self._offer()
         if scores := self.game.scores:
@@ -119,29 +121,29 @@ class _Env(AECEnv):
 
     def _deal(self, seed: str) -> None:
         self.game = Game(self._rules.name, len(self.possible_agents), rules=self._rules.options, seed=seed)
-        self._speller.clear()
+        self._encoder.clear()
         self._offer()
 
     def _offer(self) -> None:
         position = self.game._position
-        self._allowed = [] if position.end else self._speller.allowed(position)
+        self._allowed = [] if position.end else self._encoder.allowed(position)
         self.agent_selection = self.possible_agents[position.to_move]
 
     def _observation(self, seat: int) -> NDArray[np.float32]:
         """Made from the seat's Hand and its own unfinished play, so it can leak nothing."""
         hand, rules = self.game.hand(seat), self._rules
         table, is_mine = hand["table"], seat == self.game.to_move
-        chosen = rules.write_cards(self._speller.cards) if is_mine else []
+        chosen = rules.write_cards(self._encoder.cards) if is_mine else []
         drawn = [hand["drawn"]] if hand["drawn"] else []
         piles = (hand["cards"], chosen, chosen[-1:], drawn, [table["top"]], table["discards"])
         pending = table["pending"] or {}
         numbers = [
-            *(pending.get("type") == kind for kind in _PENDING),
-            *(pending.get("value") == value for value in _DEMANDED),
+            *(pending.get("type") == kind for kind in self._pending_types),
+            *(pending.get("value") == value for value in self._demands),
             pending.get("count", 0),
             table["draw_pile_size"],
             table["has_drawn"],
-            is_mine and not self._speller.calls,
+            is_mine and not self._encoder.calls,
         ]
         seats = len(self.possible_agents)
         for other in (*range(seat, seats), *range(seat)):

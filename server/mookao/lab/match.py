@@ -3,7 +3,6 @@
 import json
 import random
 import sys
-import time
 import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,9 +10,11 @@ from typing import Protocol, TypeVar
 
 import mookao
 from mookao.bots.house import HouseBot, play_bot_move
+from mookao.clock import now_ms
+from mookao.json_values import Json
 from mookao.lab.players import Bot, OwnBot, Player
 from mookao.rules.dice import derive
-from mookao.rules.errors import IllegalMove, InvalidInput, Json
+from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.game import Game, Seat
 from mookao.rules.move import Move, check_shape
 from mookao.rules.record import make_record
@@ -38,10 +39,6 @@ class Watch(Protocol):
     def start(self, game: Game, seat: int) -> None: ...
 
     def stop(self) -> None: ...
-
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def own_frames(frames: Sequence[traceback.FrameSummary]) -> traceback.StackSummary:

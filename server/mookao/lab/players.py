@@ -15,7 +15,8 @@ from typing import Any
 
 from mookao.bots import ismcts
 from mookao.bots.house import HOUSE_BOTS, HouseBot
-from mookao.rules.errors import InvalidInput, Json, quote
+from mookao.json_values import Json, quote
+from mookao.rules.errors import InvalidInput
 
 MAX_ITERATIONS = 1_000_000
 _module_numbers = count(1)

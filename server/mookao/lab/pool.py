@@ -20,11 +20,11 @@ import msgspec
 
 from mookao.lab.match import own_frames
 from mookao.lab.plan import Plan
-from mookao.lab.reports import SLATE_BYTES, Failed, Played, Refused, Report, Slate
+from mookao.lab.reports import STATUS_BYTES, Failed, Played, Refused, Report, SharedStatus
 from mookao.rules.errors import InvalidInput
 
 LOAD_SECONDS = 120.0
-_NAP_SECONDS = 0.02  # reading in gulps leaves the cores to the workers
+_POLL_SECONDS = 0.02  # reading in gulps leaves the cores to the workers
 _FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 _decode = msgspec.json.Decoder(Report).decode
 
@@ -63,14 +63,14 @@ class _Worker:
         self._turn_seconds = plan.turn_seconds
         self._lines: deque[bytes] = deque()
         self._part = b""
-        slate, self._stack = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))  # noqa: SIM115
-        slate.truncate(SLATE_BYTES)
-        self._slate = stack.enter_context(closing(Slate(slate.fileno())))
+        status, self._stack = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))  # noqa: SIM115
+        status.truncate(STATUS_BYTES)
+        self._status = stack.enter_context(closing(SharedStatus(status.fileno())))
         (their_orders, orders), (self._reports, their_reports) = os.pipe(), os.pipe()
         stack.callback(os.close, orders)  # open until the end: the worker lives no longer than this does
         stack.callback(os.close, self._reports)
         os.set_blocking(self._reports, False)
-        shared = (their_orders, their_reports, slate.fileno(), self._stack.fileno())
+        shared = (their_orders, their_reports, status.fileno(), self._stack.fileno())
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "mookao.lab.worker", *map(str, (first, step, *shared))],
             stdin=None if plan.only_game else subprocess.DEVNULL,  # for breakpoint()
@@ -99,12 +99,12 @@ class _Worker:
             if has_ended:
                 code = self._process.returncode
                 how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-                return self._last_words(f"ended its process ({how}).")
+                return self._failure_report(f"ended its process ({how}).")
             if limit := self._limit_overrun():
                 self._process.terminate()
                 self.wait(2)
-                return self._last_words(f"was still running after {limit:g} seconds, and was stopped.")
-            time.sleep(_NAP_SECONDS)
+                return self._failure_report(f"was still running after {limit:g} seconds, and was stopped.")
+            time.sleep(_POLL_SECONDS)
         report: Report = _decode(self._lines.popleft())
         return report
 
@@ -113,14 +113,14 @@ class _Worker:
             self._process.wait(seconds)
 
     def _limit_overrun(self) -> float | None:
-        since, scene = self._slate.running_since, self._slate.read()
-        limit = self._turn_seconds if scene and scene.game else LOAD_SECONDS
-        is_late = since and time.monotonic() - since > limit and since == self._slate.running_since
+        since, call = self._status.running_since, self._status.read()
+        limit = self._turn_seconds if call and call.game else LOAD_SECONDS
+        is_late = since and time.monotonic() - since > limit and since == self._status.running_since
         return limit if is_late else None
 
-    def _last_words(self, what: str) -> Report:
-        scene = self._slate.read()
-        if scene is None or not self._slate.running_since:
+    def _failure_report(self, what: str) -> Report:
+        call = self._status.read()
+        if call is None or not self._status.running_since:
             return Refused(f"A worker {what}")
         self._stack.seek(0)
         found = _FRAME.findall(self._stack.read().decode(errors="replace"))
@@ -128,7 +128,7 @@ class _Worker:
             [traceback.FrameSummary(path, int(line), name) for path, line, name in found[::-1]]
         )
         heading = "Traceback (most recent call last):\n" if frames else ""
-        return Failed(scene, what, heading + "".join(frames.format()))
+        return Failed(call, what, heading + "".join(frames.format()))
 
     def _kill(self) -> None:
         with suppress(ProcessLookupError, PermissionError):

@@ -1,4 +1,4 @@
-"""What a worker process tells the arena: in lines on a pipe, and on a slate that outlives it."""
+"""What a worker process tells the arena: in lines on a pipe, and in shared memory that outlives it."""
 
 import mmap
 import struct
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from mookao.rules.game import Game
 
-SLATE_BYTES = 32_768  # a game of 32 seats, or with 80 effects of its own, takes under 5,000
+STATUS_BYTES = 32_768  # a game of 32 seats, or with 80 effects of its own, takes under 5,000
 _CLOCK = struct.Struct("d")
 _LENGTH = struct.Struct("I")
 _BODY = _CLOCK.size + _LENGTH.size
@@ -22,7 +22,7 @@ class Played(Struct, array_like=True, tag=1):
     moves: int
 
 
-class Scene(Struct, array_like=True):
+class BotCall(Struct, array_like=True):
     """Whose code is running. A bot that is being loaded has no game yet."""
 
     bot: int
@@ -32,7 +32,7 @@ class Scene(Struct, array_like=True):
 
 
 class Failed(Struct, array_like=True, tag=2):
-    scene: Scene
+    call: BotCall
     what: str
     trace: str = ""
 
@@ -46,14 +46,14 @@ class Refused(Struct, array_like=True, tag=3):
 Report = Played | Failed | Refused
 
 
-class Slate:
+class SharedStatus:
     """Shared memory in which a worker notes each call to a bot first, since the call may never return."""
 
     def __init__(self, descriptor: int) -> None:
-        self._memory = mmap.mmap(descriptor, SLATE_BYTES)
+        self._memory = mmap.mmap(descriptor, STATUS_BYTES)
 
-    def write(self, scene: Scene) -> None:
-        body = msgspec.msgpack.encode(scene)
+    def write(self, call: BotCall) -> None:
+        body = msgspec.msgpack.encode(call)
         self._memory[_CLOCK.size : _BODY + len(body)] = _LENGTH.pack(len(body)) + body
         self._memory[: _CLOCK.size] = _CLOCK.pack(time.monotonic())
 
@@ -66,10 +66,10 @@ class Slate:
         since: float = _CLOCK.unpack_from(self._memory)[0]
         return since
 
-    def read(self) -> Scene | None:
+    def read(self) -> BotCall | None:
         (length,) = _LENGTH.unpack_from(self._memory, _CLOCK.size)
         try:
-            return msgspec.msgpack.decode(self._memory[_BODY : _BODY + length], type=Scene)
+            return msgspec.msgpack.decode(self._memory[_BODY : _BODY + length], type=BotCall)
         except msgspec.DecodeError:  # blank, or being written
             return None
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from mookao.competition.intervals import mean_interval
 from mookao.competition.scoring import game_scores
+from mookao.json_values import Json
 from mookao.lab.reports import Played
-from mookao.rules.errors import Json
 
 
 class Tally:

@@ -8,10 +8,11 @@ from typing import Any
 
 import msgspec
 
-from mookao.competition import archive
+from mookao.competition import archive_format
+from mookao.json_values import Json, quote
 from mookao.lab.verify_archive import check_archive
-from mookao.rules import record
-from mookao.rules.errors import InvalidInput, Json, quote
+from mookao.rules import record_format
+from mookao.rules.errors import InvalidInput
 from mookao.rules.replay import check_record
 
 MAX_BYTES = 8 * 2**30
@@ -49,13 +50,13 @@ def _verify(data: bytes, track: Tracker) -> Verified:
     # An archive's games stay as text until their turn: parsed, they would take ten times the memory.
     parts = msgspec.json.decode(_as_utf8(data), type=dict[str, msgspec.Raw])
     kind = msgspec.json.decode(parts["format"]) if "format" in parts else None
-    games = parts.pop("games", None) if kind == archive.FORMAT else None
+    games = parts.pop("games", None) if kind == archive_format.FORMAT else None
     document: Json = {name: msgspec.json.decode(part) for name, part in parts.items()}
-    if kind == record.FORMAT:
+    if kind == record_format.FORMAT:
         game = check_record(document)
         notes = ["Its creator chose the deal, so there was no commitment."] * game.settings.fixed_deal
         return Verified("record", document["digest"], 1, game.moves, notes)
-    if kind != archive.FORMAT:
+    if kind != archive_format.FORMAT:
         raise InvalidInput(_what_else(document))
     if games is None:
         raise InvalidInput("The archive lacks 'games'.")
@@ -74,4 +75,7 @@ def _as_utf8(data: bytes) -> bytes | memoryview:
 def _what_else(document: dict[str, Any]) -> str:
     if "code" in document and "detail" in document:
         return f"This is not a record or an archive, but a server's refusal: {quote(document['code'])}."
-    return f"This is not a record or an archive: its format is neither {record.FORMAT} nor {archive.FORMAT}."
+    return (
+        "This is not a record or an archive: "
+        f"its format is neither {record_format.FORMAT} nor {archive_format.FORMAT}."
+    )

@@ -3,15 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from mookao.competition.archive import FORMAT_VERSION, digest_in_parts, show_standing
+from mookao.competition.archive import archived_standing
+from mookao.competition.archive_format import FORMAT_VERSION, Entrant, Fixture, Head, Table, Void, read
 from mookao.competition.pairing import next_field
 from mookao.competition.rounds import Round, Settings, seat_order, table_sizes
 from mookao.competition.standings import standings
 from mookao.competition.tally import Tally, game_tallies
-from mookao.lab.verify_format import Entrant, Fixture, Head, Table, Void, read
+from mookao.json_values import Json, quote
 from mookao.rules.dice import commitment
-from mookao.rules.errors import InvalidInput, Json, quote
+from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game
+from mookao.rules.record import digest_of
 from mookao.rules.replay import check_record, first_difference
 
 TableId = tuple[int, int]
@@ -23,7 +25,7 @@ def check_archive(head: Json, games: Iterable[Json]) -> tuple[int, list[str]]:
         version = quote(head.get("format_version"))
         raise InvalidInput(f"The archive has format version {version}; this release reads {FORMAT_VERSION}.")
     recount = _Recount(head)
-    digest = digest_in_parts(head, recount.checked(games))
+    digest = digest_of(head | {"games": recount.checked(games)})
     recount.check_tables()
     recount.check_rounds()
     recount.check_standings(head["standings"])
@@ -140,7 +142,7 @@ class _Recount:
             history=self.history,
             last_round=self.last_round,
         )
-        _same("standings", written, list(map(show_standing, rows)))
+        _same("standings", written, list(map(archived_standing, rows)))
 
     def notes(self, document: Json) -> list[str]:
         notes = ["The tournament was cancelled."] * (self.head.status == "cancelled")

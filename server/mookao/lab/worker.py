@@ -13,19 +13,20 @@ from pathlib import Path
 
 import msgspec
 
-from mookao.lab.match import BotFailed, Match, failure_from, now_ms, seed_globals
+from mookao.clock import now_ms
+from mookao.lab.match import BotFailed, Match, failure_from, seed_globals
 from mookao.lab.plan import Plan
 from mookao.lab.players import Bot, load_bot
-from mookao.lab.reports import Failed, Played, Refused, Report, Scene, Slate
+from mookao.lab.reports import BotCall, Failed, Played, Refused, Report, SharedStatus
 from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game
 
 
 class _Player:
-    def __init__(self, plan: Plan, slate: Slate) -> None:
-        self.plan, self.slate = plan, slate
+    def __init__(self, plan: Plan, status: SharedStatus) -> None:
+        self.plan, self.status = plan, status
         self.bots: list[Bot] = []
-        self.scene = Scene(0)
+        self.call = BotCall(0)
         self.number, self.seating = 0, [0]
 
     def reports(self, deals: range) -> Iterator[Report]:
@@ -34,20 +35,20 @@ class _Player:
                 self.bots.append(self._load(index, target))
             yield from map(self._play_deal, deals)
         except BotFailed as failure:
-            yield Failed(self.scene, _encodable(failure.what), _encodable(failure.trace))
+            yield Failed(self.call, _encodable(failure.what), _encodable(failure.trace))
         except InvalidInput as refusal:
             yield Refused(str(refusal))
 
     def start(self, game: Game, seat: int) -> None:
-        self.scene = Scene(self.seating[seat], self.number, seat, game)
-        self.slate.write(self.scene)
+        self.call = BotCall(self.seating[seat], self.number, seat, game)
+        self.status.write(self.call)
 
     def stop(self) -> None:
-        self.slate.stop()
+        self.status.stop()
 
     def _load(self, index: int, target: str) -> Bot:
-        self.scene = Scene(index)
-        self.slate.write(self.scene)
+        self.call = BotCall(index)
+        self.status.write(self.call)
         seed_globals(self.plan.seed)
         try:
             return load_bot(target)
@@ -67,7 +68,7 @@ class _Player:
             try:
                 match.play()
             except BotFailed:
-                self.scene = self.slate.read() or self.scene  # a copy, from before saving aborts the game
+                self.call = self.status.read() or self.call  # a copy, from before saving aborts the game
                 raise
             finally:
                 self._save(match)
@@ -94,14 +95,14 @@ def _encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _end_with_the_arena(lifeline: int) -> None:
-    os.read(lifeline, 1)
+def _end_with_the_arena(orders: int) -> None:
+    os.read(orders, 1)
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
-def main(first: int, step: int, orders: int, reports: int, slate: int, stack: int) -> None:
+def main(first: int, step: int, orders: int, reports: int, status: int, stack: int) -> None:
     """Plays every `step`th deal. The other arguments are file descriptors."""
-    for descriptor in (orders, reports, slate, stack):
+    for descriptor in (orders, reports, status, stack):
         os.set_inheritable(descriptor, False)
     with open(orders, "rb", closefd=False) as lines:
         plan = msgspec.json.decode(lines.readline(), type=Plan)
@@ -115,7 +116,7 @@ def main(first: int, step: int, orders: int, reports: int, slate: int, stack: in
     # Absolute now, in case a bot changes the working directory.
     plan = msgspec.structs.replace(plan, records=plan.records and os.path.abspath(plan.records))
     with suppress(BrokenPipeError), open(reports, "wb") as pipe:
-        for report in _Player(plan, Slate(slate)).reports(range(first, plan.deals, step)):
+        for report in _Player(plan, SharedStatus(status)).reports(range(first, plan.deals, step)):
             pipe.write(msgspec.json.encode(report) + b"\n")
             pipe.flush()
 

@@ -1,7 +1,8 @@
 """Dry runs: whether a move is legal, and what may be added to it."""
 
+from mookao.json_values import Json
 from mookao.rules.engine import judge, judge_cards
-from mookao.rules.errors import IllegalMove, Json
+from mookao.rules.errors import IllegalMove
 from mookao.rules.position import CARD, Position, without
 from mookao.rules.ruleset import Rules
 

@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from mookao.json_values import Json, quote
 from mookao.rules.dice import Dice
 from mookao.rules.engine import turn_event
-from mookao.rules.errors import IllegalMove, InvalidInput, Json, quote
+from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.events import Drew, Event, Started
 from mookao.rules.position import CARD, Position, without
 from mookao.rules.ruleset import Rules

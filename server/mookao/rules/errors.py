@@ -1,8 +1,6 @@
 """The two ways in which the rules say no."""
 
-from typing import Any, Literal
-
-Json = dict[str, Any]
+from typing import Literal
 
 # Programs and translations rely on these: add to them, never rename.
 Reason = Literal[
@@ -53,15 +51,3 @@ class IllegalMove(Exception):
 
     def __str__(self) -> str:
         return self.detail
-
-
-def quote(value: object) -> str:
-    """Somebody's value, short and with its control characters escaped, for a message."""
-    if isinstance(value, list | dict):
-        return "a list" if isinstance(value, list) else "an object"
-    if value is None or isinstance(value, bool):
-        return "null" if value is None else str(value).lower()
-    if isinstance(value, int) and value.bit_length() > 64:
-        return "a huge number"
-    text = repr(value)
-    return text if len(text) <= 48 else f"{text[:45]}..."

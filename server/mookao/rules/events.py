@@ -3,6 +3,9 @@
 These hold hidden cards. `views.show_events` is the only way to a viewer.
 """
 
+import re
+from typing import get_args
+
 from msgspec import Struct
 
 from mookao.rules.position import Pending
@@ -122,3 +125,6 @@ Event = (
     | Finished
     | Aborted
 )
+
+# As the API and records name them: `WentOut` is "went_out".
+EVENT_NAMES = {kind: re.sub(r"\B(?=[A-Z])", "_", kind.__name__).lower() for kind in get_args(Event)}

@@ -8,8 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from mookao.json_values import Json
 from mookao.rules.deal import Setup, read_setup
-from mookao.rules.errors import InvalidInput, Json
+from mookao.rules.errors import InvalidInput
 from mookao.rules.events import Event
 from mookao.rules.move import Move
 from mookao.rules.position import Position
@@ -30,7 +31,7 @@ class Seat(Struct, array_like=True, omit_defaults=True):
     owner_id: str | None = None
     moo_ms: int = 0
     label: str | None = None  # a house bot's name at this table
-    ticket: str | None = None  # of the request that filled it, which may be sent again
+    dedup_id: str | None = None  # of the request that filled it, which may be sent again
 
     @property
     def is_open(self) -> bool:
@@ -77,6 +78,7 @@ class Game(Struct, array_like=True, omit_defaults=True):
     expires_at: int | None = None
     next_game_id: str | None = None
     digest: str | None = None
+    turn_began_at: int | None = None  # only once this turn's deadline has been moved
 
     @property
     def rules(self) -> Rules:
@@ -92,7 +94,24 @@ class Game(Struct, array_like=True, omit_defaults=True):
 
     @property
     def clock_started_at(self) -> int:
-        return self.deadline - self.settings.turn_ms
+        return self.turn_began_at or self.deadline - self.settings.turn_ms
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it can be shown and played on. One that was damaged in storage may still decode."""
+        try:
+            cards, position = len(self.rules.card_names), self.position
+        except (LookupError, ValueError, TypeError):
+            return False
+        if position is None:
+            return self.status in ("waiting", "aborted")
+        seats = len(self.seats)
+        return (
+            0 <= position.to_move < seats == len(position.hands)
+            and seats == len(position.waits) == len(position.places) == len(position.exits)
+            and bool(position.pile)
+            and max(b"".join((position.pile, position.draw_pile, *position.hands))) < cards
+        )
 
     def seats_of(self, player_id: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if player_id and seat.player_id == player_id]

@@ -1,32 +1,43 @@
 """A move, and the shape that it has in JSON."""
 
+from typing import Annotated
+
 from msgspec import Struct
 
-from mookao.rules.errors import InvalidInput, Json, quote
+from mookao.json_values import Json, quote
+from mookao.rules.errors import InvalidInput
+from mookao.shapes import About, described_fields
 
 TURN_MOVES = frozenset({"play", "draw", "pass"})
 MOVE_TYPES = ("play", "draw", "pass", "call", "catch", "resign")
 MAX_CARDS = 64  # eight decks hold 56 cards that can be one rank
 MAX_CARD_LENGTH = 64
-
-_FIELDS: dict[str, tuple[type, str]] = {
-    "type": (str, "a string"),
-    "cards": (list, "a list of cards"),
-    "call": (bool, "true or false"),
-    "demand": (str, "a string"),
-    "moo": (bool, "true or false"),
-    "target": (int, "a seat number"),
-}
+_MAX_TARGET = 999
 
 
 class Move(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    type: str
-    cards: bytes = b""
-    call: bool = False
-    demand: str | None = None
-    moo: bool = False
-    target: int | None = None
+    """`check_shape` and the API's schemas are derived from this. In JSON, cards are a list of their names."""
 
+    type: Annotated[str, About()]
+    cards: Annotated[bytes, About("Bottom first, so the last ends on top.")] = b""
+    call: Annotated[
+        bool,
+        About('"MuuKao!" or "Makao!", with the play that leaves one card; on the last, the victory cry.'),
+    ] = False
+    demand: Annotated[str | None, About("Makao: a jack's rank, or an ace's suit.")] = None
+    moo: Annotated[bool, About("MooKao: the top card's effect takes place.")] = False
+    target: Annotated[int | None, About("The seat to swap with, or to catch.", -_MAX_TARGET, _MAX_TARGET)] = (
+        None
+    )
+
+
+_IN_JSON: dict[type, tuple[type, str]] = {
+    str: (str, "a string"),
+    bytes: (list, "a list of cards"),
+    bool: (bool, "true or false"),
+    int: (int, "a seat number"),
+}
+_FIELDS = {field.name: _IN_JSON[field.kind] for field in described_fields(Move)}
 
 DRAW = Move("draw")
 PASS = Move("pass")
@@ -42,9 +53,11 @@ def check_shape(sent: object) -> Json:
     for name, value in sent.items():
         if name not in _FIELDS:
             raise InvalidInput(f"A move has no field {quote(name)}. It has: {', '.join(_FIELDS)}.")
+        kind, in_words = _FIELDS[name]
         if value is None or value is False:
             continue
-        kind, in_words = _FIELDS[name]
+        if kind is int and type(value) is float and value.is_integer():  # to JSON, 1.0 is a whole number
+            value = int(value)
         if type(value) is not kind and not (kind is str and isinstance(value, str)):
             raise InvalidInput(f"A move's {name} must be {in_words}, not {quote(value)}.")
         fields[name] = value
@@ -54,7 +67,7 @@ def check_shape(sent: object) -> Json:
         )
     if "cards" in fields:
         _check_cards(fields["cards"])
-    if not -1000 < fields.get("target", 0) < 1000:
+    if abs(fields.get("target", 0)) > _MAX_TARGET:
         raise InvalidInput(f"A move's target must be a seat number, not {quote(fields['target'])}.")
     return fields
 

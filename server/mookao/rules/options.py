@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from mookao.rules.errors import InvalidInput, Json, quote
+from mookao.json_values import Json, quote
+from mookao.rules.errors import InvalidInput
 
 
 @dataclass(frozen=True)

@@ -1,59 +1,76 @@
-"""The record of a game that is over. docs/records.md describes the format."""
+"""The record of a game that is over. `record_format` fixes its fields, and docs/records.md describes them."""
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from mookao.json_values import Json
 from mookao.rules.deal import write_setup
-from mookao.rules.errors import Json
 from mookao.rules.game import Game, LoggedEvent, LoggedMove
+from mookao.rules.record_format import EVENTS, FORMAT, FORMAT_VERSION, GAME, MOVE, SETUP, only, recorded_rules
 from mookao.rules.views import Names, show_events, show_game, show_moves
 
-FORMAT = "mookao-record"
-FORMAT_VERSION = 1
-
-# Published digests cover exactly these, so a new field needs a new format version.
-_FROM_GAME = (
-    "ruleset",
-    "rules",
-    "status",
-    "seats",
-    "commitment",
-    "fixed_deal",
-    "rated",
-    "tournament_id",
-    "metadata",
-    "turn_seconds",
-    "max_timeouts",
-    "first_seat",
-    "created_at",
-    "result",
-)
+_encode = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode
 
 
 def make_record(game: Game, moves: Sequence[LoggedMove], events: Sequence[LoggedEvent], names: Names) -> Json:
-    shown, setup = show_game(game, names), game.settings.setup
-    for seat, shown_seat in zip(game.seats, shown["seats"], strict=True):
-        shown_seat["moo_ms"] = seat.moo_ms
-    record = {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "game_id": game.id,
-        **{field: shown[field] for field in _FROM_GAME},
-        "seed": game.settings.seed,
-        "setup": write_setup(game.rules, setup) if setup else None,
-        "moves": show_moves(game, moves, 1),
-        "events": show_events(game, events, 1, range(len(game.seats)), names),
+    record = record_head(game, names) | {
+        "moves": list(map(recorded_move, show_moves(game, moves, 1))),
+        "events": list(map(recorded_event, show_events(game, events, 1, range(len(game.seats)), names))),
     }
     return record | {"digest": digest_of(record)}
 
 
+def record_head(game: Game, names: Names) -> Json:
+    """All but its moves, its events and its digest."""
+    shown, setup = show_game(game, names), game.settings.setup
+    shown["rules"] = recorded_rules(shown["ruleset"], shown["rules"])
+    for seat, shown_seat in zip(game.seats, shown["seats"], strict=True):
+        shown_seat["moo_ms"] = seat.moo_ms
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "game_id": game.id,
+        **only(GAME, shown),
+        "seed": game.settings.seed,
+        "setup": only(SETUP, write_setup(game.rules, setup)) if setup else None,
+    }
+
+
+def recorded_move(shown: Json) -> Json:
+    recorded: Json = only(MOVE, shown)
+    return recorded
+
+
+def recorded_event(shown: Json) -> Json:
+    recorded: Json = only(EVENTS[shown["type"]], shown)
+    return recorded
+
+
 def digest_of(document: Json) -> str:
-    """The SHA-256 of a record or archive, less its own digest and every name, as canonical JSON."""
-    content = canonical({field: value for field, value in document.items() if field != "digest"})
-    text = json.dumps(content, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    return hashlib.sha256(text.encode()).hexdigest()
+    """The SHA-256 of a record or archive, less its own digest and every name, as canonical JSON.
+
+    A field that is an iterator counts as a list, and only one of its items is in memory at a time.
+    """
+    digest = hashlib.sha256()
+    fields = canonical({field: value for field, value in document.items() if field != "digest"})
+    digest.update(b"{")
+    for index, field in enumerate(sorted(fields)):
+        digest.update(b"," * bool(index) + _text(field) + b":")
+        if isinstance(fields[field], Iterator):
+            digest.update(b"[")
+            for number, item in enumerate(fields[field]):
+                digest.update(b"," * bool(number) + _text(canonical(item)))
+            digest.update(b"]")
+        else:
+            digest.update(_text(fields[field]))
+    digest.update(b"}")
+    return digest.hexdigest()
+
+
+def _text(value: Any) -> bytes:
+    return _encode(value).encode()
 
 
 def canonical(value: Any) -> Any:

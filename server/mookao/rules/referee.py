@@ -62,6 +62,7 @@ class Referee:
             self._log_move(LoggedMove(self.now, number, PASS, 0, "timeout"), events, True)
 
     def reset_clock(self, deadline: int) -> None:
+        self.game.turn_began_at = self.game.clock_started_at
         self.game.deadline = deadline
         self._log([engine.turn_event(self._position())])
 
@@ -89,6 +90,7 @@ class Referee:
 
     def _next_turn(self) -> None:
         self.game.turn += 1
+        self.game.turn_began_at = None
         self.game.deadline = self.now + self.game.settings.turn_ms
 
     def _log_move(self, logged: LoggedMove, events: list[Event], ends_turn: bool) -> None:

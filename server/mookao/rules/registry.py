@@ -1,16 +1,34 @@
 """The games that there are."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from mookao.rules.errors import InvalidInput, quote
+from mookao.json_values import quote
+from mookao.rules.errors import InvalidInput
 from mookao.rules.makao.rules import Makao
 from mookao.rules.mookao.rules import MooKao
 from mookao.rules.ruleset import Rules
 
-RULESETS: dict[str, type[Rules]] = {game.name: game for game in (MooKao, Makao)}
+RULESETS: dict[str, type[Rules]] = {}
+MAX_SEATS = 32  # in any game
+
+
+def register(game: type[Rules]) -> None:
+    """Before the API or a command is imported: they list the games when they load."""
+    if game.name in RULESETS or game.max_seats > MAX_SEATS:
+        raise ValueError(f"{game.title} needs a name of its own, and at most {MAX_SEATS} seats.")
+    RULESETS[game.name] = game
+
+
+register(MooKao)
+register(Makao)
+
+
+def pending_types(rulesets: Iterable[str]) -> list[str]:
+    """Those of all these games, each once."""
+    return list(dict.fromkeys(kind for name in rulesets for kind in RULESETS[name].vocabulary.pending_types))
 
 
 def choose_rules(ruleset: str, asked: Mapping[str, Any], seats: int) -> Rules:

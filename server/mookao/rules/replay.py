@@ -7,11 +7,13 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from mookao.json_values import Json, quote
 from mookao.rules.dice import commitment
-from mookao.rules.errors import IllegalMove, InvalidInput, Json, quote
+from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.game import Game, Seat, new_game
 from mookao.rules.move import check_shape
-from mookao.rules.record import FORMAT, FORMAT_VERSION, canonical, make_record
+from mookao.rules.record import canonical, make_record
+from mookao.rules.record_format import FORMAT, FORMAT_VERSION
 from mookao.rules.referee import Referee
 from mookao.rules.times import read_time
 

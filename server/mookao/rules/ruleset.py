@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from mookao.json_values import Json, quote
 from mookao.rules.dice import Dice
-from mookao.rules.errors import IllegalMove, Json, quote
+from mookao.rules.errors import IllegalMove
 from mookao.rules.events import Drew, Event, Played, Reshuffled
 from mookao.rules.move import Move
 from mookao.rules.options import Option, resolve
 from mookao.rules.position import CARD, Pending, Position
+from mookao.rules.vocabulary import Vocabulary
 
 
 class Rules(ABC):
@@ -22,6 +24,7 @@ class Rules(ABC):
     catch_penalty: ClassVar[int]
     known_options: ClassVar[tuple[Option, ...]]
     presets: ClassVar[dict[str, Json]] = {}
+    vocabulary: ClassVar[Vocabulary]
     play_fields: ClassVar[frozenset[str]]
     longest_moo_starts: ClassVar[bool] = False
     starter_extra_cards: ClassVar[int] = 0
@@ -53,9 +56,13 @@ class Rules(ABC):
         if code is None:
             code = self._codes.get(self.tidy_card(text))
         if code is None:
-            example = self.card_names[35]
+            example = self.vocabulary.example_card
             raise IllegalMove("unknown_card", f"{quote(text)} is not a {self.title} card, such as {example}.")
         return code
+
+    def colour_of(self, card: str) -> str | None:
+        """Red, green, yellow or blue, for a card that is printed in one."""
+        return None
 
     def read_demand(self, text: str) -> str:
         return text

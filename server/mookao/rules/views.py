@@ -8,10 +8,10 @@ from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
+from mookao.json_values import Json
 from mookao.rules import events as e
 from mookao.rules.dice import commitment
 from mookao.rules.engine import legal_moves
-from mookao.rules.errors import Json
 from mookao.rules.game import Game, LoggedEvent, LoggedMove, Seat
 from mookao.rules.position import Pending
 from mookao.rules.ruleset import Rules
@@ -19,14 +19,6 @@ from mookao.rules.times import write_optional_time, write_time
 from mookao.rules.tokens import turn_token
 
 Names = Mapping[str, str]  # by player id; an erased player is missing
-
-_ABOUT_A_SEAT = {
-    e.Passed: "passed",
-    e.Skipped: "skipped",
-    e.Called: "called",
-    e.TimedOut: "timed_out",
-    e.Resigned: "resigned",
-}
 
 _write_once = lru_cache(maxsize=16_384)(Rules.write_move)
 
@@ -91,7 +83,7 @@ def show_result(game: Game) -> Json | None:
 
 
 def show_hand(game: Game, seat: int, now: int, read_only: bool = False) -> Json:
-    """A `read_only` Hand, for one that is only sent, shares its rules and listed moves with others."""
+    """A `read_only` Hand, for one that is only sent, shares its rules and listed moves, which saves 5 µs."""
     rules, position, settings = game.rules, game.position, game.settings
     moves = legal_moves(rules, position, seat) if position else []
     is_to_move = game.to_move == seat
@@ -163,8 +155,7 @@ def _show_event(game: Game, logged: LoggedEvent, seen: Container[int], names: Na
         case e.Swapped():
             return {"type": "swapped", "seat": event.seat, "with": event.other, **_if_seen(game, event, seen)}
         case e.Joined() | e.Left():
-            kind = "joined" if isinstance(event, e.Joined) else "left"
-            return {"type": kind, **_show_seat(event.seat, event, names)}
+            return {"type": e.EVENT_NAMES[type(event)], **_show_seat(event.seat, event, names)}
         case e.Started():
             *discards, top = game.rules.write_cards(event.pile)
             return {
@@ -182,7 +173,7 @@ def _show_event(game: Game, logged: LoggedEvent, seen: Container[int], names: Na
         case e.Finished() | e.Aborted():
             return {"type": game.status, "result": show_result(game), "table": show_table(game)}
         case _:
-            return {"type": _ABOUT_A_SEAT[type(event)], "seat": event.seat}
+            return {"type": e.EVENT_NAMES[type(event)], "seat": event.seat}
 
 
 def _if_seen(game: Game, event: e.Drew | e.Swapped, seen: Container[int]) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-from mookao.rules.errors import InvalidInput, Json
+from mookao.json_values import Json
+from mookao.rules.errors import InvalidInput
 from mookao.rules.position import Pending, Position, without
 from mookao.rules.registry import rules_for
 from mookao.rules.ruleset import Rules

@@ -1,30 +1,32 @@
 """What one process has to work with."""
 
-import time
 from collections import Counter
 
 from mookao.config import Config
-from mookao.service.at_hand import AtHand
 from mookao.service.meter import Meter
-from mookao.store import doorbell
-from mookao.store.db import Db
-from mookao.store.game_commit import GameWriter
+from mookao.store.errors import StoreFaulty
+from mookao.store.games.repository import GameRepository
+from mookao.store.keys import Audience
+from mookao.store.redis.db import Db
+from mookao.store.redis.pubsub import Subscriber
 
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
+_CACHED_GAMES = 4096
 
 
 class Backend:
     """Holds nothing that matters: any process can be killed at any moment."""
 
-    def __init__(self, config: Config, audience: str = doorbell.WEB) -> None:
+    def __init__(self, config: Config, audience: Audience = Audience.WEB) -> None:
         self.config = config
         self.db = Db(config.redis_url, config.redis_prefix, config.partitions)
-        self.writer = GameWriter(self.db, config.keep_ms)
-        self.bell = doorbell.Doorbell(self.db, audience)
+        self.subscriber = Subscriber(self.db, audience)
         self.meter = Meter()
-        self.at_hand = AtHand()
+        # A worker comes to a game after players have changed it, so its copies would be out of date.
+        cache_size = _CACHED_GAMES if audience == Audience.WEB else 0
+        self.games = GameRepository(self.db, config, cache_size, on_commit=self.meter.count_changes)
         self.waiters: Counter[str] = Counter()  # requests that wait, by player or address
         self.all_waiters = 0
-        self.memory_used = 0.0  # Redis's share of its limit, as last seen
+        self.is_nearly_full = False  # Redis's memory, as last measured
+        self.memory_measured_at = 0.0
+        self.had_outage = False  # a request has found Redis down since the last heartbeat
+        self.store_fault: StoreFaulty | None = None  # why the last heartbeat was refused, if it was

@@ -1,24 +1,26 @@
 """Rates and quotas on registering and creating. A move is never limited."""
 
+import time
 from collections.abc import Callable
 
 from mookao.service.backend import Backend
-from mookao.service.problems import Problem, unavailable
-from mookao.store import counters, lists
+from mookao.service.problems import Problem, storage_problem
+from mookao.store import rate_limits
 from mookao.store.errors import StoreFull
+from mookao.store.games import lists
 from mookao.store.players import Player
+from mookao.store.redis.memory import is_nearly_full
 
 _HOUR_MS = 3_600_000
 _QUOTA_RETRY_SECONDS = 60
-# The rest is for the games under way to finish in.
-_FULL_AT = 0.9
+_MEMORY_MEASURED_EVERY_SECONDS = 0.25
 
 
 def spend(backend: Backend, what: str, who: str, per_hour: int, amount: int = 1) -> None:
     """`what` is a plural for the message, such as "new games"; `who` is a player's id or an address."""
     if not backend.config.rate_limits:
         return
-    if wait_ms := counters.spend(backend.db, what.replace(" ", "-"), who, amount, per_hour, _HOUR_MS):
+    if wait_ms := rate_limits.spend(backend.db, what.replace(" ", "-"), who, amount, per_hour, _HOUR_MS):
         raise Problem(
             429, "rate_limited", f"The limit is {per_hour} {what} an hour.", retry_after=wait_ms / 1000
         )
@@ -30,10 +32,17 @@ def check_quota(backend: Backend, what: str, most: int, count: Callable[[], int]
         raise Problem(429, "quota_exceeded", detail, retry_after=_QUOTA_RETRY_SECONDS)
 
 
+def measure_memory(backend: Backend) -> bool:
+    """Whether Redis is nearly full, as it was a moment ago at most."""
+    if time.monotonic() > backend.memory_measured_at + _MEMORY_MEASURED_EVERY_SECONDS:
+        backend.is_nearly_full, backend.memory_measured_at = is_nearly_full(backend.db), time.monotonic()
+    return backend.is_nearly_full
+
+
 def check_room(backend: Backend) -> None:
     """Before anything new is made."""
-    if backend.memory_used >= _FULL_AT:
-        raise unavailable(StoreFull())
+    if backend.is_nearly_full:
+        raise storage_problem(StoreFull())
 
 
 def check_live_games(backend: Backend, player: Player) -> None:

@@ -6,95 +6,102 @@ the other joins. A seat is taken by a commit on the game, which checks who sits 
 
 from collections.abc import Iterable
 
+from mookao.clock import now_ms
 from mookao.competition.ratings import Contender, may_be_rated
-from mookao.rules.errors import InvalidInput, Json
+from mookao.json_values import Json
+from mookao.rules.draft import Draft
+from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game, new_game
 from mookao.rules.registry import settle_options
 from mookao.rules.views import show_hand
 from mookao.service import limits, ratings
-from mookao.service.backend import Backend, now_ms
-from mookao.service.changes import change_games, draft_new, save_new
-from mookao.service.games import game_id_for, seat_for, secret_seed
+from mookao.service.backend import Backend
+from mookao.service.games.lifecycle import game_id_for, seat_for, secret_seed
+from mookao.service.games.seats import first_open_seat
 from mookao.service.problems import Problem, invalid
-from mookao.service.seats import first_open_seat
-from mookao.store import games, players
-from mookao.store.commit import MAX_RACES
-from mookao.store.errors import StoreAway
-from mookao.store.game_commit import Draft
-from mookao.store.ids import new_ticket
+from mookao.store import players
+from mookao.store.ids import new_dedup_id
 from mookao.store.matchmaking import Pool
 from mookao.store.players import Player
+from mookao.store.redis.retries import attempts, one_at_a_time
 
 MAX_WAITING_TABLES = 1000
 _LOOKED_AT_ONCE = 50
 
 
-def find_game(backend: Backend, player: Player, ticket: str, ruleset: str, table_size: int) -> Json:
+def find_game(backend: Backend, player: Player, dedup_id: str, ruleset: str, table_size: int) -> Json:
     """The player's Hand in one more game."""
     try:
         settle_options(ruleset, {}, table_size)
     except InvalidInput as error:
         raise invalid(str(error)) from None
     limits.allow_new_game(backend, player)
-    search = _Search(backend, player, ticket, ruleset, table_size)
-    for _ in range(MAX_RACES):
-        pool = Pool(backend.db, ruleset, table_size, ticket)
-        # The choice is stored before the seat is taken, so a repeat of this request finds that seat.
-        if pool.chosen and (hand := search.sit_at(pool.chosen)):
-            return hand
-        game_id, gone = search.first_suitable(pool.game_ids)
-        if game_id is None and len(pool.game_ids) - len(gone) >= MAX_WAITING_TABLES:
-            detail = f"You wait at {MAX_WAITING_TABLES} tables of this kind already."
-            raise Problem(429, "quota_exceeded", detail, retry_after=60)
-        game_id = game_id or game_id_for(backend, new_ticket())
-        if pool.choose(game_id, gone, now_ms()) and (hand := search.sit_at(game_id)):
-            return hand
-    raise StoreAway("Too many players are after the same seats.")
+    search = _Search(backend, player, dedup_id, ruleset, table_size)
+    with one_at_a_time(backend.db.keys.pool(ruleset, table_size)):
+        return next(filter(None, (search.try_once() for _ in attempts("the same seats"))))
 
 
 class _Search:
-    def __init__(self, backend: Backend, player: Player, ticket: str, ruleset: str, table_size: int) -> None:
+    def __init__(
+        self, backend: Backend, player: Player, dedup_id: str, ruleset: str, table_size: int
+    ) -> None:
         self._backend = backend
         self._player = player
-        self._ticket = ticket
+        self._dedup_id = dedup_id
         self._ruleset = ruleset
         self._table_size = table_size
         self._contenders = {player.id: ratings.contender(backend, player)}
+
+    def try_once(self) -> Json | None:
+        """The player's Hand, or None if somebody else came first."""
+        pool = Pool(self._backend.db, self._ruleset, self._table_size, self._dedup_id)
+        # The choice is stored before the seat is taken, so a repeat of this request finds that seat.
+        if pool.chosen and (hand := self.sit_at(pool.chosen)):
+            return hand
+        game_id, gone = self.first_suitable(pool.game_ids)
+        if game_id is None and len(pool.game_ids) - len(gone) >= MAX_WAITING_TABLES:
+            detail = f"You wait at {MAX_WAITING_TABLES} tables of this kind already."
+            raise Problem(429, "quota_exceeded", detail, retry_after=60)
+        game_id = game_id or game_id_for(self._backend, new_dedup_id())
+        return self.sit_at(game_id) if pool.choose(game_id, gone, now_ms()) else None
 
     def first_suitable(self, game_ids: list[str]) -> tuple[str | None, set[str]]:
         """Also returns the games seen to be waiting no more."""
         gone = set()
         for start in range(0, len(game_ids), _LOOKED_AT_ONCE):
             some = game_ids[start : start + _LOOKED_AT_ONCE]
-            found = {key: stored.value for key, stored in games.load_many(self._backend.db, some).items()}
+            found = self._backend.games.load_many(some)
             gone |= {key for key, game in found.items() if game.status != "waiting"}
+            gone |= {key for key in some if key not in found and self._backend.games.is_damaged(key)}
             self._meet(found.values())
             for game_id in some:
-                if game_id not in found or self._suits(found[game_id]):
+                if game_id not in gone and (game_id not in found or self._suits(found[game_id])):
                     return game_id, gone
         return None, gone
 
     def sit_at(self, game_id: str) -> Json | None:
         """Whoever comes first makes the game."""
-        hands = change_games(self._backend, [game_id], self._sit_down)
+        hands = self._backend.games.change_many([game_id], self._sit_down)
         if hands:
             return hands[game_id]
+        if self._backend.games.is_damaged(game_id):
+            return None
         game = new_game(
             game_id, self._ruleset, self._table_size, secret_seed(), now_ms(), rated=True, matchmade=True
         )
-        draft = draft_new(game)
+        draft = Draft.new(game)
         hand = self._sit_down(draft)
-        return self.sit_at(game_id) if save_new(self._backend, [draft]) else hand
+        return self.sit_at(game_id) if self._backend.games.add([draft]) else hand
 
     def _sit_down(self, draft: Draft) -> Json | None:
         game = draft.game
-        number = next((n for n, seat in enumerate(game.seats) if seat.ticket == self._ticket), None)
+        number = next((n for n, seat in enumerate(game.seats) if seat.dedup_id == self._dedup_id), None)
         if number is None:
             self._meet([game])
             if not self._suits(game):
                 return None
             number, seat = first_open_seat(game), seat_for(self._player)
-            seat.ticket = self._ticket
+            seat.dedup_id = self._dedup_id
             game.expires_at = draft.now + self._backend.config.start_within_ms
             draft.seat(number, seat)
         return show_hand(game, number, draft.now)

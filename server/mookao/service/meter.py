@@ -3,9 +3,11 @@
 from bisect import bisect_left
 from collections import defaultdict
 
-from mookao.store import tallies
-from mookao.store.db import Db
-from mookao.store.locks import brief_lock
+from mookao.rules.draft import Draft
+from mookao.store import metrics
+from mookao.store.errors import StoreError
+from mookao.store.redis.db import Db
+from mookao.store.redis.locks import native_lock
 
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
 
@@ -15,7 +17,7 @@ class Meter:
 
     def __init__(self) -> None:
         self._amounts: dict[tuple[str, str, int | str], float] = defaultdict(float)
-        self._lock = brief_lock()
+        self._lock = native_lock()
 
     def count(self, name: str, label: str = "", amount: float = 1) -> None:
         with self._lock:
@@ -26,8 +28,26 @@ class Meter:
             self._amounts[name, label, ""] += seconds
             self._amounts[name, label, bisect_left(BUCKETS, seconds)] += 1
 
+    def count_changes(self, drafts: list[Draft]) -> None:
+        """The moves and the ends of games that have just been committed."""
+        moves: dict[str, int] = defaultdict(int)
+        for draft in drafts:
+            game = draft.game
+            for move in draft.moves:
+                moves[move.auto or ("house_bot" if game.seats[move.seat].bot else "player")] += 1
+            if draft.events and game.is_over:
+                self.count("games_ended", game.status)
+        for by, count in moves.items():
+            self.count("moves", by, count)
+
     def flush(self, db: Db) -> None:
         with self._lock:
             amounts, self._amounts = self._amounts, defaultdict(float)
-        if amounts:
-            tallies.add(db, {"|".join(map(str, key)): amount for key, amount in amounts.items()})
+        try:
+            if amounts:
+                metrics.add(db, {"|".join(map(str, key)): amount for key, amount in amounts.items()})
+        except StoreError:
+            with self._lock:  # they go with the next flush
+                for key, amount in amounts.items():
+                    self._amounts[key] += amount
+            raise

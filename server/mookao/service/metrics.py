@@ -7,10 +7,14 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from mookao.service import presence, webhooks
-from mookao.service.backend import Backend, now_ms
+from mookao.clock import now_ms
+from mookao.service import uptime
+from mookao.service.backend import Backend
 from mookao.service.meter import BUCKETS
-from mookao.store import due, queues, tallies
+from mookao.store import metrics
+from mookao.store.keys import Schedule, Stream
+from mookao.store.redis import queues, schedules
+from mookao.store.webhooks import outbox
 
 # By name: its label, and what it counts.
 _COUNTERS = {
@@ -26,7 +30,7 @@ _HISTOGRAMS = {
 
 
 def exposition(backend: Backend) -> bytes:
-    presence.report(backend)
+    uptime.report_web(backend)
     return generate_latest(_Totals(backend))
 
 
@@ -36,7 +40,7 @@ class _Totals(Collector):
 
     def collect(self) -> Iterator[Metric]:
         series: dict[str, dict[str, dict[str, float]]] = {}
-        for key, amount in sorted(tallies.totals(self._backend.db).items()):
+        for key, amount in sorted(metrics.totals(self._backend.db).items()):
             name, label, part = key.split("|")
             series.setdefault(name, {}).setdefault(label, {})[part] = amount
         for name, (label_name, meaning) in _COUNTERS.items():
@@ -56,15 +60,18 @@ class _Totals(Collector):
 
     def _gauges(self) -> Iterator[Metric]:
         db, now = self._backend.db, now_ms()
-        live = due.count(db, due.QUICK) + due.count(db, due.SLOW)
-        waiters = tallies.waiters_by_process(db, now)
+        live = schedules.count(db, Schedule.GAMES) + schedules.count(db, Schedule.SLOW_BOTS)
+        waiters = metrics.waiters_by_process(db, now)
         yield GaugeMetricFamily("mookao_live_games", "Games that are waiting or being played.", live)
         yield GaugeMetricFamily("mookao_waiters", "Long polls and streams that are open.", sum(waiters))
         yield GaugeMetricFamily("mookao_web_processes", "Web processes that are reporting.", len(waiters))
+        yield GaugeMetricFamily(
+            "mookao_workers", "Workers that are reporting.", metrics.count_workers(db, now)
+        )
         depths = GaugeMetricFamily("mookao_queue_depth", "Work that waits for a worker.", labels=["queue"])
-        for index in (due.QUICK, due.SLOW):
-            depths.add_metric([index], due.count(db, index, now))
-        for name in (queues.RESULTS, queues.NOTICES):
-            depths.add_metric([name], queues.Queue(db, name).depth())
-        depths.add_metric(["deliveries"], webhooks.pending_deliveries(self._backend))
+        for schedule in (Schedule.GAMES, Schedule.SLOW_BOTS):
+            depths.add_metric([schedule], schedules.count(db, schedule, now))
+        for stream in Stream:
+            depths.add_metric([stream], queues.Queue(db, stream).depth())
+        depths.add_metric(["deliveries"], outbox.count_waiting(db))
         yield depths

@@ -2,7 +2,7 @@
 
 import re
 
-from mookao.rules.errors import Json
+from mookao.json_values import Json
 from mookao.service.problems import Problem, invalid
 
 

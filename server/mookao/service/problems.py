@@ -3,8 +3,9 @@
 import math
 from typing import Any
 
-from mookao.rules.errors import IllegalMove, Json, quote
-from mookao.store.errors import NewerFormat, StoreAway, StoreFull
+from mookao.json_values import Json, quote
+from mookao.rules.errors import IllegalMove
+from mookao.store.errors import NewerFormat, StoreContended, StoreError, StoreFaulty, StoreFull
 
 
 class Problem(Exception):
@@ -42,9 +43,21 @@ def illegal(refusal: IllegalMove) -> Problem:
     return Problem(422, "illegal_move", refusal.detail, reason=refusal.reason)
 
 
-def unavailable(error: StoreAway) -> Problem:
+def damaged(game_id: str) -> Problem:
+    detail = f"What is stored of the game {game_id} is damaged. Its players or the operator can abort it."
+    return Problem(409, "game_damaged", detail)
+
+
+def storage_problem(error: StoreError) -> Problem:
+    """The cause goes to the log: it may name keys and hosts."""
     if isinstance(error, StoreFull):
         return Problem(503, "storage_full", "The server's storage is full. Nothing changed.", retry_after=30)
+    if isinstance(error, StoreContended):
+        detail = "Too many requests are changing the same thing. Nothing changed, so try again."
+        return Problem(503, "contended", detail, retry_after=1)
     if isinstance(error, NewerFormat):
         return Problem(503, "unavailable", str(error), retry_after=60)
+    if isinstance(error, StoreFaulty):
+        detail = "The server's storage refused a command. The server's log tells its operator why."
+        return Problem(503, "storage_fault", detail, retry_after=10)
     return Problem(503, "unavailable", "The server can't reach its storage. Try again soon.", retry_after=1)

@@ -1,15 +1,18 @@
 """Rating games, and showing ratings."""
 
+from mookao.clock import now_ms
 from mookao.competition.ratings import Contender, Rating, rate_game
-from mookao.rules.errors import Json
+from mookao.json_values import Json
+from mookao.pacing import paced
 from mookao.rules.game import Game
 from mookao.rules.registry import RULESETS
-from mookao.service.backend import Backend, now_ms
+from mookao.service.backend import Backend
 from mookao.service.paging import offset_of, page
 from mookao.service.problems import not_found
 from mookao.store import players, ratings
-from mookao.store.commit import Commit, until_won
 from mookao.store.players import Player
+from mookao.store.redis.commit import Commit
+from mookao.store.redis.retries import commit_with_retries
 
 _LEAST_REMEMBERED_MS = 7 * 86_400_000
 
@@ -42,7 +45,7 @@ def rate(backend: Backend, game: Game) -> None:
         until = now_ms() + max(backend.config.keep_ms, _LEAST_REMEMBERED_MS)
         ratings.put(db, commit, ruleset, game.id, before, after, until)
 
-    until_won(db, attempt)
+    commit_with_retries(db, db.keys.leaderboard(ruleset), attempt)
     for erased_meanwhile in still_here.keys() - players.load_many(db, seated).keys():
         forget_player(backend, erased_meanwhile)
 
@@ -61,7 +64,7 @@ def leaderboard(backend: Backend, ruleset: str, cursor: str | None, limit: int) 
     items = [
         {"rank": rank, "player_id": who, "name": people[who].name, "kind": people[who].kind}
         | _show(rated[who].value)
-        for rank, who in enumerate(leaders[:limit], start + 1)
+        for rank, who in paced(enumerate(leaders[:limit], start + 1))
         if who in people and who in rated and not people[who].banned
     ]
     return page(items, start + limit, start + len(leaders))

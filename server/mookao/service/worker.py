@@ -6,28 +6,29 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mookao.service.backend import Backend
-from mookao.store.due import WORKER_NAP_MS
-from mookao.store.errors import StoreAway
+from mookao.service.faults import log_store_error
+from mookao.store.errors import StoreError
+from mookao.store.redis.schedules import WORKER_POLL_MS
 
-_NAP_SECONDS = WORKER_NAP_MS / 1000
+_POLL_SECONDS = WORKER_POLL_MS / 1000
 _RETRY_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
 
 
-class Duty(NamedTuple):
+class Job(NamedTuple):
     """Each has a thread of its own, so a slow one delays no other."""
 
-    name: str  # also the topic that wakes it, on the workers' doorbell
+    name: str  # also the topic that wakes it, on the workers' channel
     # One short round. Returns the seconds until the next is needed; it is called every second anyway.
     run: Callable[[Backend], float]
 
 
-def start_duties(backend: Backend, duties: list[Duty]) -> list[threading.Thread]:
-    """They run until the backend's doorbell is closed."""
-    backend.bell.start()
+def start_jobs(backend: Backend, jobs: list[Job]) -> list[threading.Thread]:
+    """They run until the backend's subscriber is closed."""
+    backend.subscriber.start()
     threads = [
-        threading.Thread(target=_serve, args=(backend, duty), name=duty.name, daemon=True) for duty in duties
+        threading.Thread(target=_serve, args=(backend, job), name=job.name, daemon=True) for job in jobs
     ]
     for thread in threads:
         thread.start()
@@ -36,20 +37,18 @@ def start_duties(backend: Backend, duties: list[Duty]) -> list[threading.Thread]
 
 def flush_metrics(backend: Backend) -> float:
     backend.meter.flush(backend.db)
-    return _NAP_SECONDS
+    return _POLL_SECONDS
 
 
-def _serve(backend: Backend, duty: Duty) -> None:
-    is_away = False
-    with backend.bell.waiter(duty.name) as waiter:
-        while not waiter.dismissed:
+def _serve(backend: Backend, job: Job) -> None:
+    with backend.subscriber.waiter(job.name) as waiter:
+        while not waiter.cancelled:
             try:
-                seconds, is_away = duty.run(backend), False
-            except StoreAway as error:
-                if not is_away:
-                    log.warning("Redis is away", extra={"duty": duty.name, "cause": str(error)})
-                seconds, is_away = _RETRY_SECONDS, True
+                seconds = job.run(backend)
+            except StoreError as error:
+                log_store_error(error)
+                seconds = _RETRY_SECONDS
             except Exception:
-                log.exception("A worker's duty failed", extra={"duty": duty.name})
-                seconds = _NAP_SECONDS
-            waiter.wait(min(seconds, _NAP_SECONDS))
+                log.exception("A worker's job failed", extra={"job": job.name})
+                seconds = _POLL_SECONDS
+            waiter.wait(min(seconds, _POLL_SECONDS))

@@ -1,1 +1,1 @@
-"""The only code that knows Redis keys and Lua. docs/architecture.md lists the keys."""
+"""Live state in Redis. Only this package knows keys, which are all named in `keys`, and Lua."""

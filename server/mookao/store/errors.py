@@ -1,13 +1,37 @@
-"""How the store fails. A write that ends in `StoreAway` may or may not have happened, but never by half."""
+"""How the store fails. A write that fails may or may not have happened, but never by half."""
 
 
-class StoreAway(Exception):
-    """Redis can't be reached, or isn't serving just now."""
+class StoreError(Exception):
+    """Its text is the cause, for the operator's log."""
 
 
-class StoreFull(StoreAway):
-    """Redis has reached its `maxmemory`, and nothing was written."""
+class StoreDown(StoreError):
+    """Nobody's move can be stored just now."""
 
 
-class NewerFormat(StoreAway):
+class StoreUnavailable(StoreDown):
+    """Redis can't be reached, or isn't serving."""
+
+
+class StoreFull(StoreDown):
+    """Redis has reached its `maxmemory` or filled its disk, and nothing was written."""
+
+
+class StoreContended(StoreError):
+    """Others kept changing the same thing first, and nothing was written."""
+
+
+class StoreFaulty(StoreError):
+    """Redis refused a command: a right is missing, or a key has the wrong type."""
+
+
+class NewerFormat(StoreFaulty):
     """The data was written by a later release."""
+
+
+class DamagedGame(Exception):
+    """What is stored of one game can't be read, or can't be added to. Its text is the game's id."""
+
+
+class PlayerBarred(Exception):
+    """The player was being erased or banned, so it was given no new seat or entry."""

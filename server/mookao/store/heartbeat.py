@@ -1,32 +1,47 @@
-"""When a web process last answered, and since when one always has."""
+"""When a web process last showed that moves could be stored, and the outages in which none did."""
 
 from typing import NamedTuple
 
-from mookao.store.db import Db, Script
+from mookao.store.keys import Audience, Schedule
+from mookao.store.redis.connection import Word
+from mookao.store.redis.db import Db, Script
 
 _BEAT = Script("""
--- KEYS: meta. ARGV: now, the silence that counts as an outage. Returns the number of partitions.
-local now, last = tonumber(ARGV[1]), tonumber(redis.call('HGET', KEYS[1], 'web_seen_at') or '0')
-if now - last > tonumber(ARGV[2]) then
-  redis.call('HSET', KEYS[1], 'web_seen_at', ARGV[1], 'web_up_since', ARGV[1])
-elseif now > last then
-  redis.call('HSET', KEYS[1], 'web_seen_at', ARGV[1])
+-- KEYS: meta. ARGV: now; the silence that counts as an outage; the gap within which two outages are one;
+--   the channels. Returns the number of partitions.
+for i = 4, #ARGV do redis.call('PUBLISH', ARGV[i], '') end  -- a user that may not can't commit either
+local now, last = tonumber(ARGV[1]), redis.call('HGET', KEYS[1], 'web_seen_at')
+if last and now - tonumber(last) > tonumber(ARGV[2]) then
+  local outages = redis.call('HGET', KEYS[1], 'outages') or ''
+  local earlier, ended = string.match(outages, '^(.*%-)(%d+)$')
+  if not ended or tonumber(last) - tonumber(ended) > tonumber(ARGV[3]) then
+    earlier = string.sub(outages, -28 * 199) .. ' ' .. last .. '-'  -- the last 200, of 28 characters each
+  end
+  redis.call('HSET', KEYS[1], 'outages', earlier .. ARGV[1])
 end
+if not last or now > tonumber(last) then redis.call('HSET', KEYS[1], 'web_seen_at', ARGV[1]) end
 return redis.call('HGET', KEYS[1], 'partitions')
 """)
+# Like a commit, it has keys that aren't there, so it is refused while their slot is being migrated.
+_PROBE = Script("return 1")
 
 
 class Heartbeat(NamedTuple):
     seen_at: int
-    up_since: int
+    outages: list[tuple[int, int]]  # each one's start and end, oldest first
 
 
-def beat(db: Db, now: int, outage_after_ms: int) -> None:
-    db.note_partitions(int(db.run(_BEAT, [db.meta_key], (now, outage_after_ms)) or 0))
+def beat(db: Db, now: int, outage_after_ms: int, merge_within_ms: int) -> None:
+    """Fails unless every partition can take a commit: one `/v1/turns` request needs them all."""
+    if db.is_cluster:
+        due = [db.keys.schedule(partition, Schedule.GAMES) for partition in db.partitions]
+        db.runs([(_PROBE, [key, db.keys.unused_beside(key)], ()) for key in due])
+    args: list[Word] = [now, outage_after_ms, merge_within_ms, *map(db.keys.channel, Audience)]
+    db.note_partitions(int(db.run(_BEAT, [db.keys.meta], args) or 0))
 
 
 def read(db: Db) -> Heartbeat:
-    replies = db.call("HMGET", db.meta_key, "web_seen_at", "web_up_since", "partitions")
-    seen_at, up_since, partitions = (int(reply or 0) for reply in replies)
-    db.note_partitions(partitions)
-    return Heartbeat(seen_at, up_since)
+    seen_at, outages, partitions = db.call("HMGET", db.keys.meta, "web_seen_at", "outages", "partitions")
+    db.note_partitions(int(partitions or 0))
+    spans = (span.split(b"-") for span in (outages or b"").split())
+    return Heartbeat(int(seen_at or 0), [(int(start), int(end)) for start, end in spans])

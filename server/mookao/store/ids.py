@@ -9,13 +9,13 @@ from functools import lru_cache
 _ID = re.compile(r"([a-z]+)(0|[1-9][0-9]{0,2})?_[a-z2-7]{20}")
 
 
-def new_ticket() -> str:
-    """What a new thing's id is made from. Whoever repeats a request with one ticket makes one thing."""
+def new_dedup_id() -> str:
+    """A deduplication id. A new thing's id is derived from it, so a repeated request makes the same thing."""
     return secrets.token_hex(16)
 
 
-def make_id(kind: str, ticket: str) -> str:
-    digest = hashlib.sha256(f"{kind}:{ticket}".encode()).digest()
+def make_id(kind: str, dedup_id: str) -> str:
+    digest = hashlib.sha256(f"{kind}:{dedup_id}".encode()).digest()
     return f"{kind}_{base64.b32encode(digest)[:20].decode().lower()}"
 
 
@@ -24,9 +24,9 @@ def is_id(kind: str, text: str) -> bool:
     return match is not None and match[1] == kind and match[2] is None
 
 
-def make_game_id(ticket: str, partitions: int) -> str:
-    spread = int.from_bytes(hashlib.sha256(ticket.encode()).digest()[:4])
-    return make_id(f"g{spread % partitions}", ticket)
+def make_game_id(dedup_id: str, partitions: int) -> str:
+    spread = int.from_bytes(hashlib.sha256(dedup_id.encode()).digest()[:4])
+    return make_id(f"g{spread % partitions}", dedup_id)
 
 
 @lru_cache(maxsize=8192)
@@ -34,3 +34,12 @@ def partition_of(game_id: str) -> int | None:
     """None for what isn't a game's id."""
     match = _ID.fullmatch(game_id)
     return int(match[2]) if match and match[1] == "g" and match[2] else None
+
+
+def make_tournament_id(dedup_id: str, partitions: int) -> str:
+    return "t" + make_game_id(dedup_id, partitions)[1:]
+
+
+def partition_of_tournament(tournament_id: str) -> int | None:
+    """None for what isn't a tournament's id."""
+    return partition_of("g" + tournament_id[1:]) if tournament_id.startswith("t") else None

@@ -1,8 +1,8 @@
 """Matchmaking's pools: for each ruleset and table size, the games that may be waiting, oldest first."""
 
-from mookao.store.commit import NEW, Commit, Reader, Stored
-from mookao.store.db import Db
-from mookao.store.receipts import KEPT_FOR_MS
+from mookao.store.idempotency import KEPT_FOR_MS
+from mookao.store.redis.commit import NEW, Commit, Reader, Stored
+from mookao.store.redis.db import Db
 
 _pools = Reader(list[str])
 _choices = Reader(str)
@@ -11,10 +11,10 @@ _choices = Reader(str)
 class Pool:
     """A pool as it was read, with the game that one request was last sent to, if any."""
 
-    def __init__(self, db: Db, ruleset: str, table_size: int, ticket: str) -> None:
+    def __init__(self, db: Db, ruleset: str, table_size: int, dedup_id: str) -> None:
         self._db = db
-        self._key = db.key(f"pool-{ruleset}-{table_size}", "tables")
-        self._choice_key = db.key(f"pool-{ruleset}-{table_size}", ticket)
+        self._key = db.keys.pool(ruleset, table_size)
+        self._choice_key = db.keys.pool_choice(ruleset, table_size, dedup_id)
         self._pool: Stored[list[str]] = _pools.get(db, self._key) or Stored([], NEW)
         self._choice = _choices.get(db, self._choice_key)
         self.game_ids = self._pool.value
@@ -23,12 +23,14 @@ class Pool:
     def choose(self, game_id: str, gone: set[str], now: int) -> bool:
         """Sends the request to a game, new or waiting. False if the pool changed under a new one."""
         commit = Commit(self._db)
-        commit.put(self._choice_key, self._choice.trail if self._choice else NEW, game_id, now + KEPT_FOR_MS)
+        commit.put(
+            self._choice_key, self._choice.revision if self._choice else NEW, game_id, now + KEPT_FOR_MS
+        )
         kept = [waiting for waiting in self.game_ids if waiting not in gone]
         if game_id not in kept:
-            commit.put(self._key, self._pool.trail, [*kept, game_id])
+            commit.put(self._key, self._pool.revision, [*kept, game_id])
         elif gone:
             tidying = Commit(self._db)  # may lose its race: the next request tidies again
-            tidying.put(self._key, self._pool.trail, kept)
+            tidying.put(self._key, self._pool.revision, kept)
             tidying.send()
         return not commit.send()

@@ -1,14 +1,17 @@
-"""Players, and the ties that keep one from being erased."""
+"""Players, and whom each of them manages."""
 
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from mookao.store.commit import NEW, Commit, Reader, until_won
-from mookao.store.db import Db
+from mookao.store import heartbeat
 from mookao.store.ids import is_id
+from mookao.store.redis.commit import NEW, Commit, Reader
+from mookao.store.redis.db import Db
+from mookao.store.redis.retries import commit_with_retries
 
 KIND = "u"
+_BARRED_FOR_MS = 300_000  # longer than any request takes from its token to its commit
 
 
 class Player(Struct, omit_defaults=True):
@@ -25,21 +28,20 @@ class Player(Struct, omit_defaults=True):
     interventions: list[tuple[int, str]] = []
 
 
+# Not a player: it holds no seat, and no stored id equals its own.
+OPERATOR = Player("operator", "operator", "operator", 0, b"")
+
 _players = Reader(Player)
 
 
-def _key(db: Db, player_id: str) -> str:
-    return db.key(player_id, "player")
-
-
 def load(db: Db, player_id: str) -> Player | None:
-    stored = _players.get(db, _key(db, player_id)) if is_id(KIND, player_id) else None
+    stored = _players.get(db, db.keys.player(player_id)) if is_id(KIND, player_id) else None
     return stored.value if stored else None
 
 
 def load_many(db: Db, player_ids: Iterable[str | None]) -> dict[str, Player]:
     """Erased players are left out."""
-    keys = [_key(db, player_id) for player_id in set(player_ids) if player_id]
+    keys = [db.keys.player(player_id) for player_id in set(player_ids) if player_id]
     return {stored.value.id: stored.value for stored in _players.get_many(db, keys) if stored}
 
 
@@ -50,38 +52,57 @@ def names(db: Db, player_ids: Iterable[str | None]) -> dict[str, str]:
 def create(db: Db, player: Player) -> bool:
     """False if it is there already."""
     commit = Commit(db)
-    commit.put(_key(db, player.id), NEW, player)
+    commit.put(db.keys.player(player.id), NEW, player)
     return not commit.send()
 
 
 def change(db: Db, player_id: str, edit: Callable[[Player], None]) -> Player | None:
     def attempt(commit: Commit) -> Player | None:
-        stored = _players.get(db, _key(db, player_id))
+        stored = _players.get(db, db.keys.player(player_id))
         if stored is None:
             return None
         edit(stored.value)
-        commit.put(_key(db, player_id), stored.trail, stored.value)
+        commit.put(db.keys.player(player_id), stored.revision, stored.value)
         return stored.value
 
-    return until_won(db, attempt)
+    return commit_with_retries(db, db.keys.player(player_id), attempt)
 
 
 def erase(db: Db, player_id: str) -> None:
-    db.call("DEL", _key(db, player_id))
+    db.call("DEL", db.keys.player(player_id), db.keys.obsolete_tournaments(player_id))
 
 
-def tie(db: Db, player_id: str, kind: str, other_id: str) -> None:
-    """`kind` is "managed" for a player that it owns, or "tournaments" for one that isn't over."""
-    db.call("SADD", db.key(player_id, kind), other_id)
+def bar(db: Db, player_id: str) -> None:
+    """From now on, no commit gives this player, or one that it manages, a seat or an entry.
+
+    It stops the requests that were let in just before the player was erased or banned, so it needn't last.
+    """
+    heartbeat.read(db)  # learns of new partitions
+    for partition in db.partitions:
+        commit = Commit(db)
+        commit.write("SET", db.keys.bar(partition, player_id), 1, "PX", _BARRED_FOR_MS)
+        commit.send()
 
 
-def untie(db: Db, player_id: str, kind: str, other_id: str) -> None:
-    db.call("SREM", db.key(player_id, kind), other_id)
+def unbar(db: Db, player_id: str) -> None:
+    db.calls([("DEL", db.keys.bar(partition, player_id)) for partition in db.partitions])
 
 
-def count_ties(db: Db, player_id: str, kind: str) -> int:
-    return int(db.call("SCARD", db.key(player_id, kind)))
+def is_barred(db: Db, player_id: str) -> bool:
+    return bool(db.call("EXISTS", db.keys.bar(0, player_id)))
 
 
-def ties(db: Db, player_id: str, kind: str) -> list[str]:
-    return sorted(member.decode() for member in db.call("SMEMBERS", db.key(player_id, kind)))
+def add_managed(db: Db, owner_id: str, player_id: str) -> None:
+    db.call("SADD", db.keys.managed_players(owner_id), player_id)
+
+
+def remove_managed(db: Db, owner_id: str, player_id: str) -> None:
+    db.call("SREM", db.keys.managed_players(owner_id), player_id)
+
+
+def count_managed(db: Db, owner_id: str) -> int:
+    return int(db.call("SCARD", db.keys.managed_players(owner_id)))
+
+
+def managed_ids(db: Db, owner_id: str) -> list[str]:
+    return sorted(member.decode() for member in db.call("SMEMBERS", db.keys.managed_players(owner_id)))

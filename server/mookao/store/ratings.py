@@ -1,31 +1,27 @@
-"""Ratings and leaderboards. All of a ruleset's share one tag, so one commit rates a whole table."""
+"""Ratings and leaderboards."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from mookao.competition.ratings import Rating
-from mookao.store.commit import NEW, Commit, Reader, Stored
-from mookao.store.db import Db
+from mookao.store.redis.commit import NEW, Commit, Reader, Stored
+from mookao.store.redis.db import Db
 
 _ratings = Reader(Rating)
 
 
-def _key(db: Db, ruleset: str, name: str) -> str:
-    return db.key(f"ratings-{ruleset}", name)
-
-
 def of_players(db: Db, ruleset: str, player_ids: Sequence[str]) -> dict[str, Stored[Rating]]:
     """Those with no rating are left out."""
-    found = _ratings.get_many(db, [_key(db, ruleset, player_id) for player_id in player_ids])
+    found = _ratings.get_many(db, [db.keys.rating(ruleset, player_id) for player_id in player_ids])
     return {player_id: stored for player_id, stored in zip(player_ids, found, strict=True) if stored}
 
 
 def by_ruleset(db: Db, rulesets: Sequence[str], player_id: str) -> dict[str, Rating]:
-    found = _ratings.get_many(db, [_key(db, ruleset, player_id) for ruleset in rulesets])
+    found = _ratings.get_many(db, [db.keys.rating(ruleset, player_id) for ruleset in rulesets])
     return {ruleset: stored.value for ruleset, stored in zip(rulesets, found, strict=True) if stored}
 
 
 def is_rated(db: Db, ruleset: str, game_id: str) -> bool:
-    return bool(db.call("EXISTS", _key(db, ruleset, game_id)))
+    return bool(db.call("EXISTS", db.keys.rated_mark(ruleset, game_id)))
 
 
 def put(
@@ -38,22 +34,24 @@ def put(
     remembered_until: int,
 ) -> None:
     """The new ratings, with the mark that this game has been rated."""
-    commit.put(_key(db, ruleset, game_id), NEW, True, remembered_until)
+    commit.put(db.keys.rated_mark(ruleset, game_id), NEW, True, remembered_until)
     for player_id, rating in after.items():
         commit.put(
-            _key(db, ruleset, player_id), before[player_id].trail if player_id in before else NEW, rating
+            db.keys.rating(ruleset, player_id),
+            before[player_id].revision if player_id in before else NEW,
+            rating,
         )
-        commit.write("ZADD", _key(db, ruleset, "leaderboard"), rating.conservative, player_id)
+        commit.write("ZADD", db.keys.leaderboard(ruleset), rating.conservative, player_id)
 
 
 def leaders(db: Db, ruleset: str, start: int, count: int) -> list[str]:
-    found = db.call("ZRANGE", _key(db, ruleset, "leaderboard"), start, start + count - 1, "REV")
+    found = db.call("ZRANGE", db.keys.leaderboard(ruleset), start, start + count - 1, "REV")
     return [player_id.decode() for player_id in found]
 
 
 def forget(db: Db, rulesets: Iterable[str], player_id: str) -> None:
     for ruleset in rulesets:
         commit = Commit(db)
-        commit.remove("ZREM", _key(db, ruleset, "leaderboard"), player_id)
-        commit.remove("DEL", _key(db, ruleset, player_id))
+        commit.remove("ZREM", db.keys.leaderboard(ruleset), player_id)
+        commit.remove("DEL", db.keys.rating(ruleset, player_id))
         commit.send()

@@ -1,6 +1,1 @@
-"""Tournaments. Importing each module adds its routes to the blueprint."""
-
-from mookao.api.tournaments import entrants, organising, results
-from mookao.api.tournaments.common import blueprint
-
-__all__ = ["blueprint", "entrants", "organising", "results"]
+"""The routes of tournaments. `routes` has the finished blueprint."""

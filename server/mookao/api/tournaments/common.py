@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from flask import Response, request
 
-from mookao.api.blueprint import Blueprint
-from mookao.api.fields import Choice, PageQuery, Query, about, query_number
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.fields import Choice, PageQuery, Query, about, query_number
 from mookao.competition.csv_out import Delimiter, Value, delimiter_for, write_csv
-from mookao.rules.errors import Json
+from mookao.json_values import Json
+from mookao.pacing import paced
 
 blueprint = Blueprint("tournaments", "Tournaments, from the sign-up sheet to the archive.", "/v1/tournaments")
 
@@ -33,7 +34,7 @@ def csv_file(query: Json, name: str, header: Sequence[str], rows: Iterable[Seque
     delimiter = _DELIMITERS.get(query.get("delimiter", "")) or delimiter_for(
         request.headers.get("Accept-Language")
     )
-    return attachment(Response(write_csv(header, rows, delimiter), mimetype="text/csv"), name)
+    return attachment(Response(write_csv(header, paced(rows), delimiter), mimetype="text/csv"), name)
 
 
 def attachment(response: Response, name: str) -> Response:

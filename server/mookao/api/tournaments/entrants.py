@@ -2,14 +2,15 @@
 
 from flask import Response, request
 
-from mookao.api import context
-from mookao.api.body import read_body
-from mookao.api.fields import Choice, Name, Request, Text, about, page_of, query_flag
+from mookao.api.http import context
+from mookao.api.http.body import read_body
+from mookao.api.http.fields import Choice, Name, Request, Text, about, page_of, query_flag
+from mookao.api.http.responses import json_response
 from mookao.api.tournaments import examples
 from mookao.api.tournaments.common import CSV_CONTENT, FormatQuery, LongPageQuery, blueprint, csv_file
 from mookao.api.tournaments.schemas import EnteredSchema, EntrantSchema, RosterPreviewSchema, RosterSchema
 from mookao.competition.rosters import MAX_BYTES
-from mookao.rules.errors import Json
+from mookao.json_values import Json
 from mookao.service.problems import Problem, invalid
 from mookao.service.tournaments import entrants, views
 
@@ -58,11 +59,11 @@ def add_entrant(new: Json, tournament_id: str) -> tuple[Json, int]:
         raise invalid("kind: Only a new player has one, so send it with `name` alone.")
     if "bot" in new:
         entrant = entrants.add_bot(
-            backend, player, tournament_id, context.ticket(), new["bot"], new.get("name")
+            backend, player, tournament_id, context.dedup_id(), new["bot"], new.get("name")
         )
     elif "name" in new:
         kind = new.get("kind", "human")
-        entrant = entrants.invite(backend, player, tournament_id, context.ticket(), new["name"], kind)
+        entrant = entrants.invite(backend, player, tournament_id, context.dedup_id(), new["name"], kind)
     else:
         entrant, is_new = entrants.enter(backend, player, tournament_id)
     return _with_link(entrant, tournament_id), 201 if is_new else 200
@@ -91,7 +92,7 @@ def upload_roster(query: Json, tournament_id: str) -> Response:
     data = read_body(request, MAX_BYTES)
     options = {"column": query.get("column"), "kind": query["kind"], "dry_run": query["dry_run"]}
     items = entrants.enter_roster(
-        context.backend(), context.player(), tournament_id, context.ticket(), data, **options
+        context.backend(), context.player(), tournament_id, context.dedup_id(), data, **options
     )
     if not query["dry_run"]:
         items = [_with_link(entrant, tournament_id) for entrant in items]
@@ -101,7 +102,7 @@ def upload_roster(query: Json, tournament_id: str) -> Response:
             query, "tokens.csv", header, ([item[field] for field in header] for item in items)
         )
     else:
-        response = context.json_response({"items": items, "next_cursor": None})
+        response = json_response({"items": items, "next_cursor": None})
     response.status_code = 200 if query["dry_run"] else 201
     return response
 

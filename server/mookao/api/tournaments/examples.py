@@ -2,20 +2,20 @@
 
 from fractions import Fraction
 
-from mookao.api.examples import GAME_ID, PLAYER_ID
-from mookao.competition.archive import show_standing
-from mookao.competition.standings import Standing
+from mookao.api.games.examples import GAME_ID, PLAYER_ID
+from mookao.competition.options import Options
+from mookao.competition.standings import Standing, show_standing
 from mookao.competition.tally import Tally
-from mookao.rules.registry import settle_options
 from mookao.rules.times import read_time
 from mookao.service.tournaments import views
 from mookao.store.players import Player
-from mookao.store.tournament_state import Entrant, Fixture, Options, Tournament, Void
+from mookao.store.tournaments.state import Entrant, Fixture, Tournament, Void
 
 _NOW = read_time("2026-12-01T16:00:00Z")
 _ID = "t0_orxxk4tomfwwk3tuonqw"
-_RULES = settle_options("makao", {}, 4)
-_OPTIONS = Options("balanced", "makao", _RULES, 4, 5, 1, 4, 1, 120_000, 3, "invite", True, 3, False, False)
+_OPTIONS = Options.from_request(
+    ruleset="makao", table_size=4, rounds=5, turn_seconds=120, max_timeouts=3, listed=False
+)
 _PEOPLE = {PLAYER_ID: Player(PLAYER_ID, "Gosia", "human", _NOW, b"")}
 _ENTRANT = Entrant("e_mvxhi4tbnz2c233omvza", 1, "", PLAYER_ID)
 _TALLY = Tally({"score:1": 9, f"score:{Fraction(2, 3)}": 6, "score:0": 5, "wins": 9})

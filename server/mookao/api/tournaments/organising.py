@@ -2,37 +2,34 @@
 
 from flask import Response
 
-from mookao.api import context
-from mookao.api.blueprint import created
-from mookao.api.fields import Choice, Flag, Name, PageQuery, Request, Text, Whole, about, page_of, query_flag
-from mookao.api.games import MAX_SEATS, GameSettings
+from mookao.api.games.lifecycle import GameSettings
+from mookao.api.http import context
+from mookao.api.http.derived import request_fields
+from mookao.api.http.fields import (
+    Choice,
+    Flag,
+    Name,
+    PageQuery,
+    Request,
+    Text,
+    about,
+    page_of,
+    query_flag,
+)
+from mookao.api.http.responses import created
 from mookao.api.tournaments import examples
 from mookao.api.tournaments.common import blueprint
-from mookao.api.tournaments.schemas import ENTRIES, STATUSES, TournamentSchema, VoidSchema
+from mookao.api.tournaments.schemas import STATUSES, TournamentSchema, VoidSchema
 from mookao.competition.names import trim
-from mookao.competition.rounds import FORMATS
-from mookao.rules.errors import Json
+from mookao.competition.options import Options
+from mookao.json_values import Json
 from mookao.rules.registry import RULESETS
 from mookao.service.problems import invalid
-from mookao.service.tournaments import ledger, organising, views
+from mookao.service.tournaments import changes, organising, views
 
-
-class NewTournament(GameSettings):
-    name = Name(required=True)
-    table_size = Whole(2, MAX_SEATS, required=True, metadata=about("Some tables may be smaller."))
-    format = Choice(FORMATS, load_default="balanced")
-    rounds = Whole(1, 1000, metadata=about("Required, except in a knockout."))
-    advance = Whole(1, MAX_SEATS - 1, load_default=1, metadata=about("Knockout: how many of a table go on."))
-    games_per_table = Whole(1, 10_000, metadata=about("In each round. By default, `table_size`."))
-    parallel_games = Whole(
-        1, 10_000, load_default=1, metadata=about("How many of a table's games run at once.")
-    )
-    entry = Choice(ENTRIES, load_default="invite", metadata=about("`open`: players may enter themselves."))
-    auto_advance = Flag(load_default=True, metadata=about("False: it pauses between rounds."))
-    drop_after_forfeits = Whole(
-        1, 100_000, load_default=3, metadata=about("So many in a row drop an entrant.")
-    )
-    rated = Flag(load_default=False, metadata=about("Games among independent players change their ratings."))
+NewTournament = GameSettings.from_dict(
+    {"name": Name(required=True), **request_fields(Options)}, name="NewTournament"
+)
 
 
 class TournamentsQuery(PageQuery):
@@ -55,7 +52,7 @@ def create_tournament(new: Json) -> Response:
 
     The caller is its organiser. Enter its entrants, then start it.
     """
-    made = organising.create(context.backend(), context.player(), context.ticket(), **new)
+    made = organising.create(context.backend(), context.player(), context.dedup_id(), **new)
     return created(made, f"/v1/tournaments/{made['id']}")
 
 
@@ -78,7 +75,7 @@ def list_tournaments(query: Json) -> Json:
 @blueprint.answers(200, TournamentSchema(), example=examples.TOURNAMENT)
 def get_tournament(tournament_id: str) -> Json:
     """Get a tournament and its progress"""
-    return views.show_tournament(ledger.load(context.backend(), tournament_id))
+    return views.show_tournament(changes.load(context.backend(), tournament_id))
 
 
 @blueprint.delete("/<tournament_id>")

@@ -2,8 +2,8 @@
 
 from flask import Response
 
-from mookao.api import context
-from mookao.api.fields import PageQuery, page_of
+from mookao.api.http import context
+from mookao.api.http.fields import PageQuery, page_of
 from mookao.api.tournaments import examples
 from mookao.api.tournaments.common import (
     CSV_CONTENT,
@@ -14,7 +14,7 @@ from mookao.api.tournaments.common import (
     csv_file,
 )
 from mookao.api.tournaments.schemas import ArchiveSchema, RoundSchema, StandingSchema
-from mookao.rules.errors import Json
+from mookao.json_values import Json
 from mookao.service.tournaments import archive, views
 from mookao.service.tournaments.entrants import MAX_ENTRANTS
 

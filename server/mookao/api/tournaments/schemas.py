@@ -2,32 +2,28 @@
 
 from marshmallow import fields
 
-from mookao.api.fields import Answer, about, one_of_so_far, timestamp
-from mookao.api.game_schemas import RecordSchema
-from mookao.competition.rounds import FORMATS
+from mookao.api.games.schemas import RecordSchema
+from mookao.api.http.derived import Fields, answer_fields
+from mookao.api.http.fields import Answer, about, one_of_so_far, timestamp
+from mookao.competition.archive_format import SETTINGS_FIELDS
+from mookao.competition.options import Options
 from mookao.rules.registry import RULESETS
 
 STATUSES = ("registering", "running", "paused", "finished", "cancelled")
-ENTRIES = ("invite", "open")
 _ENTRANT_STATUSES = ("active", "withdrawn", "dropped", "eliminated")
 
-
-class TournamentSettingsSchema(Answer):
-    format = one_of_so_far(FORMATS)
-    ruleset = one_of_so_far(RULESETS)
-    rules = fields.Dict(metadata=about("Every option, resolved."))
-    table_size = fields.Integer()
-    rounds = fields.Integer(allow_none=True, metadata=about("Null in a knockout."))
-    advance = fields.Integer()
-    games_per_table = fields.Integer()
-    parallel_games = fields.Integer()
-    turn_seconds = fields.Float()
-    max_timeouts = fields.Integer()
-    entry = one_of_so_far(ENTRIES)
-    auto_advance = fields.Boolean()
-    drop_after_forfeits = fields.Integer()
-    listed = fields.Boolean()
-    rated = fields.Boolean()
+_OPTIONS: Fields = answer_fields(Options) | {
+    "ruleset": one_of_so_far(RULESETS),
+    "rules": fields.Dict(metadata=about("Every option, resolved.")),
+    "turn_seconds": fields.Float(),
+    "max_timeouts": fields.Integer(),
+    "listed": fields.Boolean(),
+}
+_AllOptions = Answer.from_dict(_OPTIONS)
+# As an archive has them.
+TournamentSettingsSchema = Answer.from_dict(
+    {name: _OPTIONS[name] for name in SETTINGS_FIELDS}, name="TournamentSettings"
+)
 
 
 class ProgressSchema(Answer):
@@ -49,7 +45,7 @@ class _AboutATournament(Answer):
     digest = fields.String(allow_none=True, metadata=about("Of its archive, once it is over."))
 
 
-class TournamentSchema(_AboutATournament, TournamentSettingsSchema):
+class TournamentSchema(_AboutATournament, _AllOptions):  # type: ignore[misc, valid-type]
     id = fields.String()
     entrant_count = fields.Integer(metadata=about("With those who have left."))
     progress = fields.Nested(ProgressSchema)

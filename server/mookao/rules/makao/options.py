@@ -1,6 +1,6 @@
 """Makao's house rules."""
 
-from mookao.rules.errors import Json
+from mookao.json_values import Json
 from mookao.rules.options import Option, common_options
 
 PLAYERS_FOR_EACH_DECK = 4

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mookao.rules.errors import IllegalMove, InvalidInput, Json, quote
+from mookao.json_values import Json, quote
+from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.events import Event, Played, Skipped
 from mookao.rules.makao import cards as deck
 from mookao.rules.makao.cards import BATTLE_KINGS, FACES, JOKER, NAMES, PENALTY, RANK, SUIT, SUIT_WORDS
@@ -13,6 +14,7 @@ from mookao.rules.makao.options import OPTIONS, PLAYERS_FOR_EACH_DECK, PRESETS
 from mookao.rules.move import DRAW, PASS, Move
 from mookao.rules.position import CARD, Pending, Position, without
 from mookao.rules.ruleset import Rules
+from mookao.rules.vocabulary import Vocabulary
 
 
 class Makao(Rules):
@@ -22,6 +24,14 @@ class Makao(Rules):
     catch_penalty = 5
     known_options = OPTIONS
     presets = PRESETS
+    vocabulary = Vocabulary(
+        example_card="10S",
+        pending_types={kind: kind for kind in ("draw", "wait", "rank", "suit")},
+        demands={rank: rank for rank in deck.JACK_DEMANDS} | SUIT_WORDS,
+        action_words={
+            f"demand {value}": Move("play", demand=value) for value in (*deck.JACK_DEMANDS, *deck.SUITS)
+        },
+    )
     play_fields = frozenset({"cards", "call", "demand"})
     as_held = deck.AS_HELD
     card_names = NAMES
@@ -46,6 +56,9 @@ class Makao(Rules):
 
     def tidy_card(self, text: str) -> str:
         return deck.tidy(text)
+
+    def colour_of(self, card: str) -> str | None:
+        return "red" if card.endswith(("H", "D")) else None
 
     def read_demand(self, text: str) -> str:
         return deck.tidy(text)

@@ -4,21 +4,25 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from mookao.rules.errors import IllegalMove, InvalidInput, Json, quote
+from mookao.json_values import Json, quote
+from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.events import Event, Played, Swapped
 from mookao.rules.mookao.cards import (
     ATTRIBUTE_INDEX,
     ATTRIBUTES,
     DEFAULT_EFFECTS,
+    DIGITS,
     EFFECTS,
     LACKING,
     PLAIN_NAMES,
+    SYMBOLS,
 )
 from mookao.rules.move import DRAW, Move
 from mookao.rules.options import Option, common_options
 from mookao.rules.position import CARD, Pending, Position
 from mookao.rules.ruleset import Rules
 from mookao.rules.sets import listed_orders
+from mookao.rules.vocabulary import Vocabulary
 
 _ONE_CARD = Pending("one_card")
 _DEMANDED = {"demand_symbol": "symbol", "demand_digit": "digit"}
@@ -33,6 +37,13 @@ class MooKao(Rules):
         *common_options(hand_size=6),
         Option("voluntary_draw", "boolean", False, "A seat may draw while it is able to play."),
         Option("effects", "card_map", None, "Replaces the list of special cards.", choices=EFFECTS),
+    )
+    vocabulary = Vocabulary(
+        example_card="green-3-triangle",
+        pending_types={"symbol": "symbol", "digit": "digit", "one_card": "one card only"},
+        demands={value: value for value in (*SYMBOLS, *DIGITS)},
+        action_words={"moo": Move("play", moo=True)}
+        | {f"swap +{n}": Move("play", moo=True, target=n) for n in range(1, max_seats)},
     )
     play_fields = frozenset({"cards", "call", "moo", "target"})
     longest_moo_starts = True
@@ -57,6 +68,9 @@ class MooKao(Rules):
     def tidy_card(self, text: str) -> str:
         name = text.strip().lower()
         return self._full_names.get(name, name)
+
+    def colour_of(self, card: str) -> str | None:
+        return card.partition("-")[0]
 
     def opening_pending(self, top: int) -> Pending | None:
         attribute = _DEMANDED.get(self._effects[top] or "")

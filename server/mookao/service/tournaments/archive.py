@@ -2,24 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
-import msgspec
-
-from mookao.competition.archive import FORMAT, FORMAT_VERSION, digest_in_parts, show_standing
+from mookao.competition.archive import archived_settings, archived_standing
+from mookao.competition.archive_format import FORMAT, FORMAT_VERSION
+from mookao.json_values import Json
+from mookao.pacing import paced, paced_chunks
 from mookao.rules.dice import commitment
-from mookao.rules.errors import Json
-from mookao.rules.record import make_record
+from mookao.rules.game import Game
+from mookao.rules.record import digest_of
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import limits
 from mookao.service.backend import Backend
+from mookao.service.games.records import record_of
 from mookao.service.problems import Problem
-from mookao.service.tournaments import views
-from mookao.service.tournaments.ledger import load, wait_for_worker
-from mookao.store import games, tournaments
-from mookao.store.tournament_state import Entrant, Fixture, Stage, Tournament
+from mookao.service.streaming import Streamed, stream_json
+from mookao.service.tournaments import ranking, views
+from mookao.service.tournaments.changes import load, wait_for_worker
+from mookao.store.errors import DamagedGame
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.state import Entrant, Fixture, Stage, TableId, Tournament
 
 ARCHIVED_GAMES_PER_HOUR = 500_000
-_AT_ONCE = 8  # a web process serves others in between
+_AT_ONCE = 100
 
 
 def outcome(tournament: Tournament) -> str:
@@ -27,9 +32,8 @@ def outcome(tournament: Tournament) -> str:
 
 
 def digest(backend: Backend, tournament: Tournament) -> str:
-    entrants = tournaments.all_entrants(backend.db, tournament.id)
-    fixtures = tournaments.all_fixtures(backend.db, tournament.id)
-    return digest_in_parts(_head(backend, tournament, entrants, fixtures, {}), _games(backend, fixtures, {}))
+    archive = _archive(backend, tournament, with_names=False)
+    return digest_of(archive | {"games": map(_held_whole, archive["games"])})
 
 
 def download(backend: Backend, tournament_id: str, who: str) -> Iterator[bytes]:
@@ -40,31 +44,16 @@ def download(backend: Backend, tournament_id: str, who: str) -> Iterator[bytes]:
     if tournament.stage < Stage.PUBLISHED:
         raise Problem(503, "unavailable", "The archive is being sealed. Try again soon.", retry_after=5)
     limits.spend(backend, "archived games", who, ARCHIVED_GAMES_PER_HOUR, tournament.games_arranged + 1)
-    entrants = tournaments.all_entrants(backend.db, tournament_id)
-    fixtures = tournaments.all_fixtures(backend.db, tournament_id)
-    people = views.people_of(backend, entrants)
-    head = _head(backend, tournament, entrants, fixtures, people) | {"digest": tournament.digest}
-
-    def pieces() -> Iterator[bytes]:
-        yield msgspec.json.encode(head | {"games": []}).removesuffix(b"]}")
-        names = {player.id: player.name for player in people.values()}
-        for index, game in enumerate(_games(backend, fixtures, names)):
-            yield (b",\n" if index else b"\n") + msgspec.json.encode(game)
-        yield b"\n]}\n"
-
-    return pieces()
+    return stream_json(Streamed(_archive(backend, tournament, with_names=True), digest=tournament.digest))
 
 
-def _head(
-    backend: Backend,
-    tournament: Tournament,
-    entrants: list[Entrant],
-    fixtures: list[Fixture],
-    people: views.People,
-) -> Json:
-    """Published digests cover exactly these fields, so a new one needs a new format version."""
+def _archive(backend: Backend, tournament: Tournament, with_names: bool) -> Json:
+    """With the fields that `archive_format` fixes, and iterators for its lists."""
+    entrants = queries.all_entrants(backend.db, tournament.id)
+    fixtures = queries.all_fixtures(backend.db, tournament.id)
+    people = views.people_of(backend, entrants) if with_names else {}
     played = defaultdict(list)
-    for fixture in fixtures:
+    for fixture in paced(fixtures):
         played[fixture.table].append(fixture.game_id)
     names = {entrant.id: views.name_of(entrant, people) for entrant in entrants}
     return {
@@ -74,31 +63,30 @@ def _head(
         "name": tournament.name,
         "status": outcome(tournament),
         "organiser_id": tournament.organiser_id,
-        "settings": views.show_options(tournament.options),
+        "settings": archived_settings(tournament.options),
         "seed": tournament.seed,
         "commitment": commitment(tournament.seed),
         "created_at": write_time(tournament.created_at),
         "started_at": write_optional_time(tournament.started_at),
         "ended_at": write_optional_time(tournament.ended_at),
-        "standings": [
-            show_standing(row) | {"name": names[row.entrant_id]}
-            for row in views.rank(backend, tournament, entrants)
-        ],
-        "entrants": [_entrant(entrant, people) for entrant in entrants],
-        "rounds": [
-            {
-                "round": number,
-                "tables": [
-                    {"entrants": list(table), "games": played[number, n]}
-                    for n, table in enumerate(paired.tables, 1)
-                ],
-                "sits_out": paired.sits_out,
-            }
-            for number, paired in enumerate(
-                tournaments.rounds(backend.db, tournament.id, 1, tournament.round), 1
-            )
-        ],
+        "standings": (
+            archived_standing(row) | {"name": names[row.entrant_id]}
+            for row in ranking.rank(backend, tournament, entrants)
+        ),
+        "entrants": (_entrant(entrant, people) for entrant in entrants),
+        "rounds": (_round(backend, tournament, number, played) for number in range(1, tournament.round + 1)),
+        "games": _games(backend, fixtures),
     }
+
+
+def _round(
+    backend: Backend, tournament: Tournament, number: int, played: Mapping[TableId, list[str]]
+) -> Json:
+    [paired] = queries.rounds(backend.db, tournament.id, number, number)
+    tables = [
+        {"entrants": list(table), "games": played[number, n]} for n, table in enumerate(paired.tables, 1)
+    ]
+    return {"round": number, "tables": tables, "sits_out": paired.sits_out}
 
 
 def _entrant(entrant: Entrant, people: views.People) -> Json:
@@ -114,27 +102,34 @@ def _entrant(entrant: Entrant, people: views.People) -> Json:
     }
 
 
-def _games(backend: Backend, fixtures: list[Fixture], names: Mapping[str, str]) -> Iterator[Json]:
-    for start in range(0, len(fixtures), _AT_ONCE):
-        some = fixtures[start : start + _AT_ONCE]
-        records = _records(backend, [fixture.game_id for fixture in some], names)
+def _games(backend: Backend, fixtures: list[Fixture]) -> Iterator[Json]:
+    for some in paced_chunks(fixtures, _AT_ONCE):
+        games = backend.games.load_many(fixture.game_id for fixture in some)
         for fixture in some:
             why = fixture.void
-            yield {
-                "round": fixture.table[0],
-                "table": fixture.table[1],
-                "number": fixture.number,
-                "entrants": fixture.entrants,
-                "replaces": fixture.replaces,
-                "void": why and {"reason": why.reason, "replay": why.replay, "at": write_time(why.at)},
-                "record": records.get(fixture.game_id),  # null only if Redis has lost it
-            }
+            yield Streamed(
+                round=fixture.table[0],
+                table=fixture.table[1],
+                number=fixture.number,
+                entrants=fixture.entrants,
+                replaces=fixture.replaces,
+                void=why and {"reason": why.reason, "replay": why.replay, "at": write_time(why.at)},
+                record=_record(backend, games.get(fixture.game_id)),
+            )
 
 
-def _records(backend: Backend, game_ids: list[str], names: Mapping[str, str]) -> dict[str, Json]:
-    found = [stored.value for stored in games.load_many(backend.db, game_ids).values()]
-    logs = games.read_events(backend.db, [(game.id, 1, game.version) for game in found])
-    return {
-        game.id: make_record(game, games.read_moves(backend.db, game.id, 1, game.moves), events, names)
-        for game, events in zip(found, logs, strict=True)
-    }
+def _record(backend: Backend, game: Game | None) -> Json | None:
+    """None only if the game has been lost or damaged."""
+    with suppress(DamagedGame):
+        return record_of(backend, game) if game else None
+    return None
+
+
+def _held_whole(game: Json) -> Json:
+    """With lists for the iterators of a long game's record."""
+    record = game["record"]
+    if not isinstance(record, Streamed):
+        return game
+    with suppress(DamagedGame):
+        return game | {"record": record | {log: list(record[log]) for log in ("moves", "events")}}
+    return game | {"record": None}

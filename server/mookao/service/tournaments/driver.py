@@ -1,17 +1,26 @@
-"""The worker's side of tournaments. Every commit says what the tournament needs next, and when."""
+"""The worker's side of tournaments: takes those that are due, and does the next step of each."""
 
 import logging
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from mookao.service.backend import Backend, now_ms
+from mookao.clock import now_ms
+from mookao.service.backend import Backend
 from mookao.service.tournaments import ending, rounds, tables
-from mookao.service.tournaments.ledger import change_once, next_job
-from mookao.store import doorbell, due, tournaments
-from mookao.store.errors import StoreAway
-from mookao.store.tournament_state import Stage
-from mookao.store.tournaments import QUICK, SLOW
+from mookao.service.tournaments.changes import change_once
+from mookao.service.tournaments.steps import Step, next_step
+from mookao.store.errors import StoreDown
+from mookao.store.ids import partition_of_tournament
+from mookao.store.keys import Audience, Schedule
+from mookao.store.redis import pubsub, schedules
+from mookao.store.redis.commit import Stored
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Tournament
+
+Action = Callable[[Backend, Stored[Tournament]], None]
 
 _QUICK_LEASE_MS = 2000
 _SLOW_LEASE_MS = 5000
@@ -21,22 +30,42 @@ _SLOW_AT_ONCE = 4
 log = logging.getLogger(__name__)
 
 
-def run_tables(backend: Backend) -> float:
-    claimed = list(_claim(backend, QUICK, _QUICK_AT_ONCE, _QUICK_LEASE_MS))
+def _in_one_commit(edit: Callable[[Backend, TournamentDraft], None]) -> Action:
+    return lambda backend, stored: change_once(backend, stored, partial(edit, backend))
+
+
+STEPS: dict[Step, Action] = {
+    Step.RUN_GAME_TASKS: tables.run_game_tasks,
+    Step.ARRANGE_GAMES: tables.arrange_games,
+    Step.QUEUE_REPLAY: _in_one_commit(tables.queue_replay),
+    Step.NEXT_ROUND: _in_one_commit(rounds.advance),
+    Step.CANCEL_IDLE: _in_one_commit(ending.cancel_idle),
+    Step.NOTE_INTERVENTIONS: _in_one_commit(ending.note_interventions),
+    Step.SEAL: _in_one_commit(ending.seal),
+    Step.PUBLISH: _in_one_commit(ending.publish),
+    Step.ANNOUNCE: _in_one_commit(ending.announce),
+    Step.DELETE: ending.delete,
+}
+
+
+def run_quick_steps(backend: Backend) -> float:
+    claimed = list(_claim(backend, Schedule.TOURNAMENT_GAMES, _QUICK_AT_ONCE, _QUICK_LEASE_MS))
     for tournament_id in claimed:
-        _try_step(backend, QUICK, tournament_id)
+        _try_step(backend, Schedule.TOURNAMENT_GAMES, tournament_id)
     return 0 if claimed else math.inf
 
 
-class SlowJobs:
-    """Each has a thread, so that sealing a big archive holds up no other tournament's next round."""
+class SlowSteps:
+    """Each tournament's run in a thread, so that sealing a big archive holds up no other's next round."""
 
     def __init__(self) -> None:
         self._running: set[str] = set()
 
     def run(self, backend: Backend) -> float:
         room = _SLOW_AT_ONCE - len(self._running)
-        for tournament_id in _claim(backend, SLOW, room, _SLOW_LEASE_MS) if room > 0 else ():
+        for tournament_id in (
+            _claim(backend, Schedule.TOURNAMENT_JOBS, room, _SLOW_LEASE_MS) if room > 0 else ()
+        ):
             if tournament_id not in self._running:
                 self._running.add(tournament_id)
                 threading.Thread(target=self._work, args=(backend, tournament_id), daemon=True).start()
@@ -44,47 +73,39 @@ class SlowJobs:
 
     def _work(self, backend: Backend, tournament_id: str) -> None:
         try:
-            while _try_step(backend, SLOW, tournament_id):
+            while _try_step(backend, Schedule.TOURNAMENT_JOBS, tournament_id):
                 pass
             self._running.discard(tournament_id)
-            doorbell.ring(backend.db, doorbell.WORKERS, [SLOW])  # there is room again
-        except StoreAway:
+            pubsub.publish(backend.db, Audience.WORKERS, [Schedule.TOURNAMENT_JOBS])  # there is room again
+        except StoreDown:
             self._running.discard(tournament_id)  # its lease brings it back
 
 
-def step(backend: Backend, index: str, tournament_id: str) -> bool:
-    """Does what the tournament needs, if that is due now and of this kind. Returns whether it was."""
-    stored, now = tournaments.load(backend.db, tournament_id), now_ms()
+def _step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
+    """Does the tournament's next step, if that is due now and in this schedule. Returns whether it was."""
+    stored, now = queries.load(backend.db, tournament_id), now_ms()
     if stored is None:
-        due.forget(backend.db, tournaments.partition_of(tournament_id) or 0, index, [tournament_id])
+        schedules.forget(backend.db, partition_of_tournament(tournament_id) or 0, schedule, [tournament_id])
         return False
-    tournament = stored.value
-    job = next_job(backend, tournament, now)
-    if job is None or job[0] != index or job[1] > now:
+    due = next_step(stored.value, backend.config.max_live_games, now)
+    if due is None or due.schedule != schedule or due.at > now:
         return False
-    if index == QUICK:
-        tables.keep_busy(backend, tournament)
-    elif tournament.stage == Stage.ANNOUNCED:
-        ending.delete(backend, stored)
-    elif tournament.is_open and tournament.status == "running":
-        change_once(backend, stored, lambda ledger: rounds.advance(backend, ledger))
-    else:
-        change_once(backend, stored, lambda ledger: ending.wind_up(backend, ledger))
+    STEPS[due.step](backend, stored)
     return True
 
 
-def _try_step(backend: Backend, index: str, tournament_id: str) -> bool:
+def _try_step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
     try:
-        return step(backend, index, tournament_id)
-    except StoreAway:
+        return _step(backend, schedule, tournament_id)
+    except StoreDown:
         raise
     except Exception:  # it is tried again when its lease ends, and holds up no other
         log.exception("A tournament's step failed", extra={"tournament": tournament_id})
         return False
 
 
-def _claim(backend: Backend, index: str, most: int, lease_ms: int) -> Iterator[str]:
+def _claim(backend: Backend, schedule: Schedule, most: int, lease_ms: int) -> Iterator[str]:
     now = now_ms()
-    for partition, at in due.next_due(backend.db, index).items():
+    for partition, at in schedules.next_due(backend.db, schedule).items():
         if at <= now:
-            yield from due.claim(backend.db, partition, index, now, most, lease_ms)
+            yield from schedules.claim(backend.db, partition, schedule, now, most, lease_ms)

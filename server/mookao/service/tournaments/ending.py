@@ -1,38 +1,70 @@
-"""From a tournament's last game to its deletion, one `Stage` at a time."""
+"""The steps from a tournament's last game to its deletion, in order."""
 
-from mookao.service import webhooks
-from mookao.service.backend import Backend, now_ms
-from mookao.service.games import set_expiry
+from mookao.clock import now_ms
+from mookao.service.backend import Backend
+from mookao.service.games.lifecycle import set_expiry
 from mookao.service.tournaments import archive
-from mookao.service.tournaments.organising import call_off
-from mookao.store import players, tournaments
-from mookao.store.commit import Commit, Stored
-from mookao.store.lists import LISTED
-from mookao.store.tournament_commit import Ledger
-from mookao.store.tournament_state import Stage, Tournament
+from mookao.service.tournaments.organising import mark_cancelled
+from mookao.service.webhooks import queueing
+from mookao.store import players
+from mookao.store.keys import LISTED
+from mookao.store.redis.commit import Commit, Stored
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Stage, Tournament
 
 _AT_ONCE = 100
 
 
-def wind_up(backend: Backend, ledger: Ledger) -> None:
-    tournament = ledger.tournament
-    if tournament.is_open:  # left unstarted or paused until it expired
-        expires_at = None if tournament.started_at else tournament.expires_at
-        call_off(ledger)
-        tournament.expires_at = expires_at
-    elif tournament.stage < Stage.NOTED:
-        _note_interventions(backend, ledger)
-        tournament.stage = Stage.NOTED
-    elif tournament.stage == Stage.NOTED:
-        tournament.digest = archive.digest(backend, tournament)
-        tournament.expires_at = tournament.expires_at or now_ms() + backend.config.keep_ms
-        tournament.stage = Stage.SEALED
-    elif tournament.stage == Stage.SEALED:
-        _release(backend, tournament)
-        tournament.status, tournament.stage = archive.outcome(tournament), Stage.PUBLISHED
-    else:
-        _announce(backend, tournament)
-        tournament.stage = Stage.ANNOUNCED
+def cancel_idle(backend: Backend, draft: TournamentDraft) -> None:
+    """It was left unstarted or paused until it expired. One that never started is deleted at once."""
+    tournament = draft.tournament
+    expires_at = None if tournament.started_at else tournament.expires_at
+    mark_cancelled(draft)
+    tournament.expires_at = expires_at
+
+
+def note_interventions(backend: Backend, draft: TournamentDraft) -> None:
+    """Copies what the organiser did to each entrant's player, after which the archive can't change."""
+    entrants = queries.all_entrants(backend.db, draft.tournament.id)
+    people = players.load_many(backend.db, (entrant.player_id for entrant in entrants))
+    for entrant in entrants:
+        if (player := people.get(entrant.player_id or "")) and player.interventions:
+            entrant.interventions = player.interventions
+            draft.put_entrant(entrant)
+    draft.tournament.stage = Stage.NOTED
+
+
+def seal(backend: Backend, draft: TournamentDraft) -> None:
+    tournament = draft.tournament
+    tournament.digest = archive.digest(backend, tournament)
+    tournament.expires_at = tournament.expires_at or now_ms() + backend.config.keep_ms
+    tournament.stage = Stage.SEALED
+
+
+def publish(backend: Backend, draft: TournamentDraft) -> None:
+    """Gives its games their expiry, and shows its digest. Its players can be erased from then on."""
+    tournament = draft.tournament
+    assert tournament.expires_at is not None
+    game_ids = [fixture.game_id for fixture in queries.all_fixtures(backend.db, tournament.id)]
+    for start in range(0, len(game_ids), _AT_ONCE):
+        set_expiry(backend, game_ids[start : start + _AT_ONCE], tournament.expires_at)
+    tournament.status, tournament.stage = archive.outcome(tournament), Stage.PUBLISHED
+
+
+def announce(backend: Backend, draft: TournamentDraft) -> None:
+    """To the webhooks of its organiser and entrants."""
+    tournament = draft.tournament
+    data: dict[str, object] = {
+        "tournament_id": tournament.id,
+        "name": tournament.name,
+        "ruleset": tournament.options.ruleset,
+        "status": tournament.status,
+        "digest": tournament.digest,
+    }
+    event_id, event_type = f"{tournament.id}:{tournament.status}", f"tournament.{tournament.status}"
+    queueing.announce(backend, event_id, event_type, data, _players(backend, tournament))
+    tournament.stage = Stage.ANNOUNCED
 
 
 def delete(backend: Backend, stored: Stored[Tournament]) -> None:
@@ -43,42 +75,10 @@ def delete(backend: Backend, stored: Stored[Tournament]) -> None:
         if player.organiser_id == tournament.organiser_id and player.last_seen_at is None:
             players.erase(db, player.id)
     commit = Commit(db)
-    Ledger(db, commit, *stored, now_ms()).delete([LISTED, *followers])
+    TournamentDraft(db, commit, *stored, now_ms()).delete([LISTED, *followers])
     commit.send()
 
 
-def _note_interventions(backend: Backend, ledger: Ledger) -> None:
-    entrants = tournaments.all_entrants(backend.db, ledger.tournament.id)
-    people = players.load_many(backend.db, (entrant.player_id for entrant in entrants))
-    for entrant in entrants:
-        if (player := people.get(entrant.player_id or "")) and player.interventions:
-            entrant.interventions = player.interventions
-            ledger.put_entrant(entrant)
-
-
-def _release(backend: Backend, tournament: Tournament) -> None:
-    assert tournament.expires_at is not None
-    game_ids = [fixture.game_id for fixture in tournaments.all_fixtures(backend.db, tournament.id)]
-    for start in range(0, len(game_ids), _AT_ONCE):
-        set_expiry(backend, game_ids[start : start + _AT_ONCE], tournament.expires_at)
-    for player_id in _players(backend, tournament):
-        players.untie(backend.db, player_id, "tournaments", tournament.id)
-
-
-def _announce(backend: Backend, tournament: Tournament) -> None:
-    data: dict[str, object] = {
-        "tournament_id": tournament.id,
-        "name": tournament.name,
-        "ruleset": tournament.options.ruleset,
-        "status": tournament.status,
-        "digest": tournament.digest,
-    }
-    event_id = f"{tournament.id}:{tournament.status}"
-    webhooks.announce(
-        backend, event_id, f"tournament.{tournament.status}", data, _players(backend, tournament)
-    )
-
-
 def _players(backend: Backend, tournament: Tournament) -> set[str]:
-    entrants = tournaments.all_entrants(backend.db, tournament.id)
+    entrants = queries.all_entrants(backend.db, tournament.id)
     return {tournament.organiser_id, *(entrant.player_id for entrant in entrants if entrant.player_id)}

@@ -1,6 +1,6 @@
 """Entering and withdrawing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count
@@ -8,14 +8,15 @@ from typing import TypeVar
 
 from mookao.competition.names import name_key
 from mookao.competition.rosters import MAX_ROWS, RosterError, read_roster
-from mookao.rules.errors import Json, quote
+from mookao.json_values import Json, quote
+from mookao.pacing import paced, paced_chunks
 from mookao.service import limits, ratings
 from mookao.service.backend import Backend
-from mookao.service.house import check_bot_name
-from mookao.service.players import make_player
+from mookao.service.games.house_bots import check_bot_name
+from mookao.service.players.accounts import make_player
 from mookao.service.problems import Problem, forbidden, not_found
-from mookao.service.tournaments.aside import in_thread
-from mookao.service.tournaments.ledger import (
+from mookao.service.threads import in_thread
+from mookao.service.tournaments.changes import (
     change,
     check_open,
     check_organiser,
@@ -24,11 +25,12 @@ from mookao.service.tournaments.ledger import (
     take_out,
 )
 from mookao.service.tournaments.views import name_of, people_of, show_entrant
-from mookao.store import players, tournaments
+from mookao.store import players
 from mookao.store.ids import make_id
-from mookao.store.players import Player
-from mookao.store.tournament_commit import Ledger
-from mookao.store.tournament_state import Entrant, Tournament
+from mookao.store.players import OPERATOR, Player
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Entrant, Tournament
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -45,41 +47,41 @@ def enter(backend: Backend, player: Player, tournament_id: str) -> tuple[Json, b
     behind = list(filter(None, ratings.contender(backend, player).behind))
     entrant_id = _id_for(load(backend, tournament_id), player.id)
 
-    def edit(ledger: Ledger) -> tuple[Entrant, bool]:
-        tournament = ledger.tournament
-        entrant = ledger.entrants([entrant_id]).get(entrant_id)
+    def edit(draft: TournamentDraft) -> tuple[Entrant, bool]:
+        tournament = draft.tournament
+        entrant = draft.entrants([entrant_id]).get(entrant_id)
         if entrant and entrant.left is None:
             return entrant, False
         if tournament.options.entry != "open" and player.id != tournament.organiser_id:
             raise forbidden("This tournament is by invitation: its organiser enters the entrants.")
         check_registering(tournament)
+        draft.refuse_if_barred(player.id, player.owner_id)
         if entrant is None:
             entrant = Entrant(entrant_id, 0, "", player.id, player.owner_id, behind)
-            _add(ledger, [entrant])
+            _add(draft, [entrant])
         entrant.status, entrant.left = "active", None
         return entrant, True
 
     _allow(backend, player, 1)
     entrant, is_new = change(backend, tournament_id, edit)
-    _tie(backend, tournament_id, [player.id])
     return show_entrant(entrant, {player.id: player}), is_new
 
 
 def add_bot(
-    backend: Backend, caller: Player, tournament_id: str, ticket: str, bot: str, name: str | None
+    backend: Backend, caller: Player, tournament_id: str, dedup_id: str, bot: str, name: str | None
 ) -> Json:
-    def edit(ledger: Ledger) -> Entrant:
-        entrant_id = _id_for(ledger.tournament, ticket)
-        if repeated := ledger.entrants([entrant_id]):
+    def edit(draft: TournamentDraft) -> Entrant:
+        entrant_id = _id_for(draft.tournament, dedup_id)
+        if repeated := draft.entrants([entrant_id]):
             return repeated[entrant_id]
-        check_registering(ledger.tournament)
-        taken = set(map(name_key, _names_taken(backend, tournament_id, ticket)))
+        check_registering(draft.tournament)
+        taken = set(map(name_key, paced(_names_taken(backend, tournament_id, dedup_id))))
         if name and name_key(name) in taken:
             raise _name_taken(name)
         numbered = (bot if number == 1 else f"{bot} {number}" for number in count(1))
         label = name or next(free for free in numbered if name_key(free) not in taken)
-        entrant = Entrant(entrant_id, 0, ticket, bot=bot, label=label)
-        _add(ledger, [entrant])
+        entrant = Entrant(entrant_id, 0, dedup_id, bot=bot, label=label)
+        _add(draft, [entrant])
         return entrant
 
     check_organiser(load(backend, tournament_id), caller)
@@ -88,15 +90,17 @@ def add_bot(
     return show_entrant(change(backend, tournament_id, edit), {})
 
 
-def invite(backend: Backend, caller: Player, tournament_id: str, ticket: str, name: str, kind: str) -> Json:
-    return _make_entrants(backend, caller, _inviting(backend, caller, tournament_id), ticket, [name], kind)[0]
+def invite(backend: Backend, caller: Player, tournament_id: str, dedup_id: str, name: str, kind: str) -> Json:
+    return _make_entrants(backend, caller, _inviting(backend, caller, tournament_id), dedup_id, [name], kind)[
+        0
+    ]
 
 
 def enter_roster(
     backend: Backend,
     caller: Player,
     tournament_id: str,
-    ticket: str,
+    dedup_id: str,
     data: bytes,
     *,
     column: str | None,
@@ -107,34 +111,39 @@ def enter_roster(
     who = caller.owner_id or caller.id
     limits.spend(backend, "rosters", who, ROSTERS_PER_HOUR)
     limits.spend(backend, "KB of rosters", who, ROSTER_KB_PER_HOUR, len(data) // 1024 + 1)
-    taken = _names_taken(backend, tournament_id, ticket)
+    taken = _names_taken(backend, tournament_id, dedup_id)
     with _refusing_bad_rosters():
         names = in_thread(lambda: read_roster(data, column, taken=taken))
     if not dry_run:
-        return _make_entrants(backend, caller, tournament, ticket, names, kind)
+        return _make_entrants(backend, caller, tournament, dedup_id, names, kind)
     check_registering(tournament)
     _check_space(tournament, len(names))
     return [{"name": name} for name in names]
 
 
 def withdraw(backend: Backend, caller: Player, tournament_id: str, entrant_id: str) -> None:
-    def edit(ledger: Ledger) -> str | None:
-        tournament = ledger.tournament
+    def edit(draft: TournamentDraft) -> None:
+        tournament = draft.tournament
         wanted = _id_for(tournament, caller.id) if entrant_id == "me" else entrant_id
-        entrant = ledger.entrants([wanted]).get(wanted)
+        entrant = draft.entrants([wanted]).get(wanted)
         if entrant is None:
             raise not_found("entrant", entrant_id)
-        if caller.id not in (tournament.organiser_id, entrant.player_id, entrant.owner_id):
+        if caller is not OPERATOR and caller.id not in (
+            tournament.organiser_id,
+            entrant.player_id,
+            entrant.owner_id,
+        ):
             raise forbidden("Only the entrant, its owner or the organiser can withdraw it.")
         check_open(tournament)
         if entrant.status == "active":
-            take_out(ledger, entrant, "withdrawn")
-        # One who has played stays tied, or erasing it would lose what the archive must note.
-        is_free = tournament.status == "registering" and entrant.player_id != tournament.organiser_id
-        return entrant.player_id if is_free else None
+            take_out(draft, entrant, "withdrawn")
 
-    if player_id := change(backend, tournament_id, edit):
-        players.untie(backend.db, player_id, "tournaments", tournament_id)
+    change(backend, tournament_id, edit)
+
+
+def entrant_of(backend: Backend, tournament: Tournament, player_id: str) -> Entrant | None:
+    entrant_id = _id_for(tournament, player_id)
+    return queries.entrants(backend.db, tournament.id, [entrant_id]).get(entrant_id)
 
 
 def _inviting(backend: Backend, caller: Player, tournament_id: str) -> Tournament:
@@ -146,44 +155,44 @@ def _inviting(backend: Backend, caller: Player, tournament_id: str) -> Tournamen
 
 
 def _make_entrants(
-    backend: Backend, organiser: Player, tournament: Tournament, ticket: str, names: list[str], kind: str
+    backend: Backend, organiser: Player, tournament: Tournament, dedup_id: str, names: list[str], kind: str
 ) -> list[Json]:
     """The players are made first, and one commit then enters them all. If it is refused, they are erased."""
     behind = [organiser.id, *filter(None, [organiser.owner_id])]
 
     def is_repeat(now: Tournament) -> bool:
-        first = _id_for(now, make_id(players.KIND, f"{ticket}:0"))
-        if tournaments.entrants(backend.db, now.id, [first]):
+        first = _id_for(now, make_id(players.KIND, f"{dedup_id}:0"))
+        if queries.entrants(backend.db, now.id, [first]):
             return True
         check_registering(now)
         _check_space(now, len(names))
-        taken = set(map(name_key, _names_taken(backend, now.id, ticket)))
-        if clash := next((name for name in names if name_key(name) in taken), None):
+        taken = set(map(name_key, paced(_names_taken(backend, now.id, dedup_id))))
+        if clash := next((name for name in paced(names) if name_key(name) in taken), None):
             raise _name_taken(clash)
         return False
 
     def make(index: int) -> tuple[Player, str | None]:
-        return make_player(backend, f"{ticket}:{index}", names[index], kind, organiser_id=organiser.id)
+        return make_player(backend, f"{dedup_id}:{index}", names[index], kind, organiser_id=organiser.id)
 
-    def edit(ledger: Ledger) -> None:
-        if not is_repeat(ledger.tournament):
-            _add(ledger, entrants)
+    def edit(draft: TournamentDraft) -> None:
+        if not is_repeat(draft.tournament):
+            _add(draft, entrants)
 
     if not is_repeat(tournament):
         _allow(backend, organiser, len(names))
-    made = _side_by_side(make, range(len(names)))
+    made = _concurrently(make, range(len(names)))
     entrants = [
-        Entrant(_id_for(tournament, player.id), 0, ticket, player.id, None, behind) for player, _ in made
+        Entrant(_id_for(tournament, player.id), 0, dedup_id, player.id, None, behind)
+        for player, _ in paced(made)
     ]
     try:
         change(backend, tournament.id, edit)
     except Problem:
-        _side_by_side(lambda pair: players.erase(backend.db, pair[0].id), made)
+        _concurrently(lambda pair: players.erase(backend.db, pair[0].id), made)
         raise
-    _tie(backend, tournament.id, [player.id for player, _ in made])
     return [
         show_entrant(entrant, {player.id: player}) | {"token": token}
-        for entrant, (player, token) in zip(entrants, made, strict=True)
+        for entrant, (player, token) in paced(zip(entrants, made, strict=True))
     ]
 
 
@@ -192,31 +201,25 @@ def _id_for(tournament: Tournament, source: str) -> str:
     return make_id(_KIND, f"{tournament.seed}:{source}")
 
 
-def _add(ledger: Ledger, entrants: list[Entrant]) -> None:
-    _check_space(ledger.tournament, len(entrants))
-    for entrant in entrants:
-        entrant.number = ledger.tournament.entrants = ledger.tournament.entrants + 1
-        ledger.put_entrant(entrant)
+def _add(draft: TournamentDraft, entrants: list[Entrant]) -> None:
+    _check_space(draft.tournament, len(entrants))
+    for entrant in paced(entrants):
+        entrant.number = draft.tournament.entrants = draft.tournament.entrants + 1
+        draft.put_entrant(entrant)
         if entrant.player_id:
-            ledger.follow(entrant.player_id)
+            draft.follow(entrant.player_id)
 
 
-def _tie(backend: Backend, tournament_id: str, player_ids: list[str]) -> None:
-    _side_by_side(lambda who: players.tie(backend.db, who, "tournaments", tournament_id), player_ids)
-    if not load(backend, tournament_id).is_open:  # its own untying may have come first
-        _side_by_side(lambda who: players.untie(backend.db, who, "tournaments", tournament_id), player_ids)
-
-
-def _side_by_side(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def _concurrently(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """Players are spread over a cluster, so each is a write of its own. Together they share a disk flush."""
     with ThreadPoolExecutor(16) as pool:
-        return list(pool.map(work, items))
+        return [result for some in paced_chunks(items, 64) for result in pool.map(work, some)]
 
 
-def _names_taken(backend: Backend, tournament_id: str, ticket: str) -> list[str]:
+def _names_taken(backend: Backend, tournament_id: str, dedup_id: str) -> list[str]:
     """Leaves out those that an earlier try of the same request entered."""
     others = [
-        e for e in tournaments.all_entrants(backend.db, tournament_id) if e.ticket != ticket and not e.left
+        e for e in queries.all_entrants(backend.db, tournament_id) if e.dedup_id != dedup_id and not e.left
     ]
     people = people_of(backend, others)
     return [name for entrant in others if (name := name_of(entrant, people))]

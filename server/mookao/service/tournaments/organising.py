@@ -2,16 +2,16 @@
 
 from typing import Any
 
+from mookao.clock import now_ms
+from mookao.competition.options import Options
 from mookao.competition.pairing import tables_ahead
-from mookao.rules.errors import Json, quote
-from mookao.rules.registry import settle_options
+from mookao.json_values import Json, quote
 from mookao.service import limits
-from mookao.service.auth import OPERATOR
-from mookao.service.backend import Backend, now_ms
-from mookao.service.games import secret_seed
+from mookao.service.backend import Backend
+from mookao.service.games.lifecycle import secret_seed
 from mookao.service.problems import Problem, invalid
 from mookao.service.tournaments import results
-from mookao.service.tournaments.ledger import (
+from mookao.service.tournaments.changes import (
     change,
     change_once,
     check_open,
@@ -22,80 +22,63 @@ from mookao.service.tournaments.ledger import (
     wait_for_worker,
 )
 from mookao.service.tournaments.views import show_tournament, show_void
-from mookao.store import players, tournaments
-from mookao.store.commit import NEW, Stored
-from mookao.store.lists import LISTED
-from mookao.store.players import Player
-from mookao.store.tournament_commit import Ledger
-from mookao.store.tournament_state import Chore, Options, Stage, Tournament, Void
+from mookao.store.ids import make_tournament_id
+from mookao.store.keys import LISTED
+from mookao.store.players import OPERATOR, Player
+from mookao.store.redis.commit import NEW, Stored, even_if_full
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import GameTask, Stage, Tournament, Void
 
 MAX_GAMES = 100_000
 MAX_VOIDS = 1000
 
 
-def create(
-    backend: Backend,
-    organiser: Player,
-    ticket: str,
-    *,
-    name: str,
-    turn_seconds: float,
-    rules: Json | None = None,
-    rounds: int | None = None,
-    games_per_table: int | None = None,
-    **chosen: Any,
-) -> Json:
-    """`chosen` are the other fields of the request, which `Options` knows by the same names."""
+def create(backend: Backend, organiser: Player, dedup_id: str, *, name: str, **chosen: Any) -> Json:
     db, config, now = backend.db, backend.config, now_ms()
     try:
-        options = Options(
-            rules=settle_options(chosen["ruleset"], rules or {}, chosen["table_size"]),
-            rounds=None if chosen["format"] == "knockout" else rounds,
-            games_per_table=games_per_table or chosen["table_size"],
-            turn_ms=round(turn_seconds * 1000),
-            **chosen,
+        options = Options.from_request(**chosen)
+        new = Tournament(
+            make_tournament_id(dedup_id, len(db.partitions)), name, organiser.id, options, secret_seed(), now
         )
-        new = Tournament(tournaments.make_id(db, ticket), name, organiser.id, options, secret_seed(), now)
         _check_size(new, tables_ahead(new.settings, 2, 0))
     except ValueError as error:
         raise invalid(str(error)) from None
 
-    def introduce(ledger: Ledger) -> None:
+    def introduce(draft: TournamentDraft) -> None:
+        draft.refuse_if_barred(organiser.id, organiser.owner_id)
         new.expires_at = idle_expiry(backend, now)
         for follower in (organiser.id, LISTED) if options.listed else (organiser.id,):
-            ledger.follow(follower)
+            draft.follow(follower)
 
-    if tournaments.load(db, new.id) is None:
+    if queries.load(db, new.id) is None:
         limits.check_room(backend)
         most = config.max_live_tournaments
         limits.check_quota(
-            backend, "live tournaments", most, lambda: tournaments.count_organised(db, organiser.id)
+            backend, "live tournaments", most, lambda: queries.count_organised(db, organiser.id)
         )
         limits.spend(
             backend, "new tournaments", organiser.owner_id or organiser.id, config.tournaments_per_hour
         )
         change_once(backend, Stored(new, NEW), introduce)
-    made = load(backend, new.id)
-    if made.is_open:
-        players.tie(db, organiser.id, "tournaments", made.id)
-    return show_tournament(made)
+    return show_tournament(load(backend, new.id))
 
 
 def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
     def check(tournament: Tournament) -> list[int]:
         check_organiser(tournament, caller)
         check_registering(tournament)
-        field = sum(entrant.left is None for entrant in tournaments.all_entrants(backend.db, tournament_id))
+        field = sum(entrant.left is None for entrant in queries.all_entrants(backend.db, tournament_id))
         if field < 2:
             raise Problem(409, "too_few_entrants", f"A tournament needs two entrants, and this has {field}.")
         ahead = tables_ahead(tournament.settings, field, 0)
         _check_size(tournament, ahead)
         return ahead
 
-    def edit(ledger: Ledger) -> Tournament:
-        tournament = ledger.tournament
+    def edit(draft: TournamentDraft) -> Tournament:
+        tournament = draft.tournament
         tournament.tables_ahead = check(tournament)
-        tournament.status, tournament.started_at = "running", ledger.now
+        tournament.status, tournament.started_at = "running", draft.now
         tournament.may_pair, tournament.expires_at = True, None
         return tournament
 
@@ -104,22 +87,22 @@ def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
     limits.check_room(backend)
     limits.spend(backend, "tournament games", caller.owner_id or caller.id, MAX_GAMES, games)
     started = change(backend, tournament_id, edit)
-    wait_for_worker(backend, tournament_id, lambda now: now.chores_done or now.status != "running")
+    wait_for_worker(backend, tournament_id, lambda now: now.tasks_done or now.status != "running")
     return show_tournament(started)
 
 
 def pause(backend: Backend, caller: Player, tournament_id: str) -> Json:
-    def edit(ledger: Ledger) -> None:
-        if _under_way(ledger, caller).status == "running":
-            hold(backend, ledger)
+    def edit(draft: TournamentDraft) -> None:
+        if _under_way(draft, caller).status == "running":
+            hold(backend, draft)
 
     change(backend, tournament_id, edit)
-    return show_tournament(wait_for_worker(backend, tournament_id, lambda now: not now.chores))
+    return show_tournament(wait_for_worker(backend, tournament_id, lambda now: not now.tasks))
 
 
 def resume(backend: Backend, caller: Player, tournament_id: str) -> Json:
-    def edit(ledger: Ledger) -> Tournament:
-        tournament = _under_way(ledger, caller)
+    def edit(draft: TournamentDraft) -> Tournament:
+        tournament = _under_way(draft, caller)
         if tournament.status == "paused":
             tournament.status, tournament.expires_at = "running", None
             tournament.may_pair = not (tournament.games_live or tournament.games_unstarted)
@@ -128,25 +111,27 @@ def resume(backend: Backend, caller: Player, tournament_id: str) -> Json:
     return show_tournament(change(backend, tournament_id, edit))
 
 
-def cancel(backend: Backend, caller: Player, tournament_id: str) -> None:
-    def edit(ledger: Ledger) -> None:
+def cancel(backend: Backend, caller: Player, tournament_id: str, wait: bool = True) -> None:
+    def edit(draft: TournamentDraft) -> None:
         if caller is not OPERATOR:
-            check_organiser(ledger.tournament, caller)
-        if ledger.tournament.status != "cancelled":
-            check_open(ledger.tournament)
-            call_off(ledger)
+            check_organiser(draft.tournament, caller)
+        if draft.tournament.status != "cancelled":
+            check_open(draft.tournament)
+            mark_cancelled(draft)
 
-    change(backend, tournament_id, edit)
-    wait_for_worker(backend, tournament_id, lambda now: now.stage >= Stage.PUBLISHED)
+    with even_if_full():
+        change(backend, tournament_id, edit)
+    if wait:
+        wait_for_worker(backend, tournament_id, lambda now: now.stage >= Stage.PUBLISHED)
 
 
 def void(
     backend: Backend, caller: Player, tournament_id: str, game_id: str, reason: str, replay: bool
 ) -> Json:
-    def edit(ledger: Ledger) -> Json:
-        tournament = ledger.tournament
+    def edit(draft: TournamentDraft) -> Json:
+        tournament = draft.tournament
         check_organiser(tournament, caller)
-        fixture = ledger.fixtures([game_id]).get(game_id)
+        fixture = draft.fixtures([game_id]).get(game_id)
         if fixture is None:
             raise Problem(404, "not_found", f"This tournament has no game {quote(game_id)}.")
         if fixture.void and (fixture.void.reason, fixture.void.replay) == (reason, replay):
@@ -158,32 +143,32 @@ def void(
             raise Problem(409, "round_closed", "This game has decided who is in the knockout's next round.")
         if tournament.games_voided >= MAX_VOIDS:
             raise Problem(409, "too_many_voids", f"A tournament can void at most {MAX_VOIDS:,} games.")
-        results.void(ledger, fixture, Void(reason, ledger.now, replay))
+        results.void(draft, fixture, Void(reason, draft.now, replay))
         return show_void(fixture)
 
     voided = change(backend, tournament_id, edit)
-    wait_for_worker(backend, tournament_id, lambda now: not now.chores)
+    wait_for_worker(backend, tournament_id, lambda now: not now.tasks)
     return voided
 
 
-def hold(backend: Backend, ledger: Ledger) -> None:
-    ledger.tournament.status, ledger.tournament.expires_at = "paused", idle_expiry(backend, ledger.now)
+def hold(backend: Backend, draft: TournamentDraft) -> None:
+    draft.tournament.status, draft.tournament.expires_at = "paused", idle_expiry(backend, draft.now)
 
 
-def call_off(ledger: Ledger) -> None:
-    tournament = ledger.tournament
-    tournament.status, tournament.ended_at, tournament.expires_at = "cancelled", ledger.now, None
+def mark_cancelled(draft: TournamentDraft) -> None:
+    tournament = draft.tournament
+    tournament.status, tournament.ended_at, tournament.expires_at = "cancelled", draft.now, None
     tournament.games_unstarted, tournament.tables_ahead = 0, []
-    for game_id in tournaments.live_game_ids(ledger.db, tournament.id):
-        ledger.add_chore(Chore(game_id, stop=True))
+    for game_id in queries.live_game_ids(draft.db, tournament.id):
+        draft.add_task(GameTask(game_id, stop=True))
 
 
-def _under_way(ledger: Ledger, caller: Player) -> Tournament:
-    check_organiser(ledger.tournament, caller)
-    check_open(ledger.tournament)
-    if ledger.tournament.status == "registering":
+def _under_way(draft: TournamentDraft, caller: Player) -> Tournament:
+    check_organiser(draft.tournament, caller)
+    check_open(draft.tournament)
+    if draft.tournament.status == "registering":
         raise Problem(409, "tournament_not_started", "This tournament hasn't started.")
-    return ledger.tournament
+    return draft.tournament
 
 
 def _check_size(tournament: Tournament, ahead: list[int]) -> None:

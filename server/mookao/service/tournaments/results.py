@@ -8,11 +8,13 @@ from mookao.competition.tally import Tally, game_tallies
 from mookao.rules.game import Game
 from mookao.service import ratings
 from mookao.service.backend import Backend
-from mookao.service.tournaments.ledger import change, take_out
-from mookao.store import games, queues, tournaments
-from mookao.store.errors import StoreAway
-from mookao.store.tournament_commit import Ledger
-from mookao.store.tournament_state import Chore, Entrant, Fixture, Void
+from mookao.service.tournaments.changes import change, take_out
+from mookao.store.errors import StoreDown
+from mookao.store.keys import Stream
+from mookao.store.redis import queues
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Void
 
 _AT_ONCE = 100
 
@@ -21,17 +23,17 @@ log = logging.getLogger(__name__)
 
 def take_results(backend: Backend) -> float:
     """Rates and counts the games that have ended. Either can be done twice with no effect."""
-    queue = queues.Queue(backend.db, queues.RESULTS)
+    queue = queues.Queue(backend.db, Stream.RESULTS)
     items = queue.take(_AT_ONCE)
-    ended = games.load_many(backend.db, {item.content.decode() for item in items})
+    ended = backend.games.load_many({item.content.decode() for item in items})
     groups = defaultdict(list)
-    for game, _ in sorted(ended.values(), key=lambda stored: stored.value.ended_at or 0):
+    for game in sorted(ended.values(), key=lambda game: game.ended_at or 0):
         groups[game.settings.tournament_id or game.id].append(game)
     failed = set()
     for group in groups.values():
         try:
             _take(backend, group)
-        except StoreAway:
+        except StoreDown:
             raise
         except Exception:  # it comes round again, and holds up no other tournament
             log.exception("A result could not be counted", extra={"game": group[0].id})
@@ -40,38 +42,38 @@ def take_results(backend: Backend) -> float:
     return 0 if items else math.inf
 
 
-def count(ledger: Ledger, ended: list[Game]) -> None:
-    fixtures = ledger.fixtures(game.id for game in ended)
-    ledger.tables(fixture.table for fixture in fixtures.values())
-    ledger.entrants(entrant for fixture in fixtures.values() for entrant in fixture.entrants)
+def count(draft: TournamentDraft, ended: list[Game]) -> None:
+    fixtures = draft.fixtures(game.id for game in ended)
+    draft.tables(fixture.table for fixture in fixtures.values())
+    draft.entrants(entrant for fixture in fixtures.values() for entrant in fixture.entrants)
     for game in ended:
         fixture = fixtures.get(game.id)
         if fixture is None or not fixture.is_live or game.ended_at is None:
             continue
-        _free_table(ledger, fixture)
+        _free_table(draft, fixture)
         if game.status == "finished" and game.position:
             fixture.ended_at, fixture.places = game.ended_at, game.position.places
             fixture.forfeits = [seat.forfeited for seat in game.seats]
-            for entrant, forfeited in _add_up(ledger, fixture, 1):
-                _note_attendance(ledger, entrant, forfeited, game.ended_at)
+            for entrant, forfeited in _add_up(draft, fixture, 1):
+                _note_attendance(draft, entrant, forfeited, game.ended_at)
 
 
-def void(ledger: Ledger, fixture: Fixture, why: Void) -> None:
-    tournament = ledger.tournament
+def void(draft: TournamentDraft, fixture: Fixture, why: Void) -> None:
+    tournament = draft.tournament
     fixture.void = why
-    ledger.add_void(fixture.game_id)
+    draft.add_void(fixture.game_id)
     if fixture.is_live:
-        _free_table(ledger, fixture)
-        ledger.add_chore(Chore(fixture.game_id, stop=True))
+        _free_table(draft, fixture)
+        draft.add_task(GameTask(fixture.game_id, stop=True))
     elif fixture.places:
-        for entrant, forfeited in _add_up(ledger, fixture, -1):
+        for entrant, forfeited in _add_up(draft, fixture, -1):
             if forfeited and fixture.ended_at >= entrant.last_played_at:
                 entrant.forfeits_in_a_row = max(0, entrant.forfeits_in_a_row - 1)
     if why.replay:
-        ledger.tables([fixture.table])[fixture.table].replays.append((fixture.number, fixture.game_id))
+        draft.tables([fixture.table])[fixture.table].replays.append((fixture.number, fixture.game_id))
         tournament.games_unstarted += 1
         if fixture.table[0] == tournament.round:
-            ledger.add_ready(fixture.table)
+            draft.add_ready(fixture.table)
         else:  # its entrants sit at other tables just now
             tournament.postponed.append(fixture.table)
 
@@ -80,39 +82,39 @@ def _take(backend: Backend, ended: list[Game]) -> None:
     for game in ended:
         ratings.rate(backend, game)
     tournament_id = ended[0].settings.tournament_id
-    if tournament_id and tournaments.load(backend.db, tournament_id):
+    if tournament_id and queries.load(backend.db, tournament_id):
         for start in range(0, len(ended), _AT_ONCE):
             _count_some(backend, tournament_id, ended[start : start + _AT_ONCE])
 
 
 def _count_some(backend: Backend, tournament_id: str, ended: list[Game]) -> None:
-    change(backend, tournament_id, lambda ledger: count(ledger, ended))
+    change(backend, tournament_id, lambda draft: count(draft, ended))
 
 
-def _free_table(ledger: Ledger, fixture: Fixture) -> None:
-    table = ledger.tables([fixture.table])[fixture.table]
+def _free_table(draft: TournamentDraft, fixture: Fixture) -> None:
+    table = draft.tables([fixture.table])[fixture.table]
     table.live -= 1
-    ledger.end_fixture(fixture)
-    if table.replays or table.started < ledger.tournament.options.games_per_table:
-        ledger.add_ready(fixture.table)
+    draft.end_fixture(fixture)
+    if table.replays or table.started < draft.tournament.options.games_per_table:
+        draft.add_ready(fixture.table)
 
 
-def _add_up(ledger: Ledger, fixture: Fixture, sign: int) -> list[tuple[Entrant, bool]]:
+def _add_up(draft: TournamentDraft, fixture: Fixture, sign: int) -> list[tuple[Entrant, bool]]:
     """Returns each seat's entrant, and whether it forfeited."""
-    seated = list(ledger.entrants(fixture.entrants).values())
-    ledger.tournament.games_counted += sign
+    seated = list(draft.entrants(fixture.entrants).values())
+    draft.tournament.games_counted += sign
     for entrant, tally in zip(seated, game_tallies(fixture.places, fixture.forfeits), strict=True):
         added = tally if sign > 0 else -tally
         entrant.counts = dict((Tally(entrant.counts) + added).counts)
-        if ledger.tournament.options.format == "knockout":
+        if draft.tournament.options.format == "knockout":
             entrant.round_counts = dict((Tally(entrant.round_counts) + added).counts)
     return list(zip(seated, fixture.forfeits, strict=True))
 
 
-def _note_attendance(ledger: Ledger, entrant: Entrant, forfeited: bool, at: int) -> None:
+def _note_attendance(draft: TournamentDraft, entrant: Entrant, forfeited: bool, at: int) -> None:
     if not forfeited:
         entrant.forfeits_in_a_row, entrant.last_played_at = 0, at
         return
     entrant.forfeits_in_a_row += 1
-    if entrant.left is None and entrant.forfeits_in_a_row >= ledger.tournament.options.drop_after_forfeits:
-        take_out(ledger, entrant, "dropped")
+    if entrant.left is None and entrant.forfeits_in_a_row >= draft.tournament.options.drop_after_forfeits:
+        take_out(draft, entrant, "dropped")

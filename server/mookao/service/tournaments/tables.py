@@ -1,91 +1,92 @@
 """Keeping the tables busy. A game is first arranged in the tournament, and only then made."""
 
 import json
+from functools import partial
 
+from mookao.clock import now_ms
 from mookao.competition.ratings import Contender, may_be_rated
 from mookao.competition.rounds import seat_order
+from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
 from mookao.service import limits
-from mookao.service.backend import Backend, now_ms
-from mookao.service.changes import change_games, draft_new, save_new
-from mookao.service.games import game_id_for, secret_seed
-from mookao.service.house import answer_inline
-from mookao.service.problems import Problem
-from mookao.service.tournaments.ledger import change
-from mookao.store import counters, tournaments
-from mookao.store.game_commit import Draft
-from mookao.store.ids import new_ticket
-from mookao.store.tournament_commit import Ledger
-from mookao.store.tournament_state import Chore, Entrant, Fixture, Table, TableId, Tournament
+from mookao.service.backend import Backend
+from mookao.service.games.house_bots import answer_inline
+from mookao.service.games.lifecycle import game_id_for, secret_seed
+from mookao.service.tournaments.changes import change, change_once
+from mookao.store.ids import new_dedup_id
+from mookao.store.redis.commit import Stored
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, TableId, Tournament
 
 _AT_ONCE = 64
 
 
-def keep_busy(backend: Backend, tournament: Tournament) -> None:
-    """One short step. If Redis is nearly full, no game is started, and the lease brings it back."""
-    if not tournament.chores and _has_room(backend):
-        tournament = change(backend, tournament.id, lambda ledger: arrange_games(backend, ledger))
-    if tournament.chores:
-        do_chores(backend, tournament)
+def arrange_games(backend: Backend, stored: Stored[Tournament]) -> None:
+    """If Redis is nearly full, no game is started, and the tournament is due again when its lease ends."""
+    if not limits.measure_memory(backend):
+        change_once(backend, stored, partial(_fill_ready_tables, backend))
 
 
-def arrange_games(backend: Backend, ledger: Ledger) -> Tournament:
-    tournament = ledger.tournament
-    if tournament.status != "running":
-        return tournament
-    if not tournament.ready:
-        if tournament.postponed and not tournament.games_live:
-            ledger.add_ready(tournament.postponed.pop(0))
-        return tournament
-    ready = tournaments.ready_tables(backend.db, tournament.id, _AT_ONCE)
-    tables = ledger.tables(ready)
-    entrants = tournaments.entrants(
-        backend.db, tournament.id, (e for t in tables.values() for e in t.entrants)
-    )
-    most_live = min(backend.config.max_live_games, tournament.games_live + _AT_ONCE)
-    filled = 0
-    for table_id in ready:
-        present = [entrant for entrant in tables[table_id].entrants if entrants[entrant].left is None]
-        if not _fill(backend, ledger, table_id, tables[table_id], present, most_live):
-            break
-        filled += 1
-    ledger.take_ready(filled)
-    return tournament
+def queue_replay(backend: Backend, draft: TournamentDraft) -> None:
+    """A table of an earlier round replays its void game alone, since its entrants sit at other tables too."""
+    draft.add_ready(draft.tournament.postponed.pop(0))
 
 
-def do_chores(backend: Backend, tournament: Tournament) -> None:
+def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
     """Making and stopping a game can each be done twice, and in either order."""
-    chores = tournaments.chores(backend.db, tournament.id, _AT_ONCE)
-    fixtures = tournaments.fixtures(backend.db, tournament.id, {chore.game_id for chore in chores})
-    entrants = tournaments.entrants(
-        backend.db, tournament.id, (e for f in fixtures.values() for e in f.entrants)
-    )
-    stopped = {chore.game_id for chore in chores if chore.stop}
+    tournament = stored.value
+    tasks = queries.tasks(backend.db, tournament.id, _AT_ONCE)
+    fixtures = queries.fixtures(backend.db, tournament.id, {task.game_id for task in tasks})
+    entrants = queries.entrants(backend.db, tournament.id, (e for f in fixtures.values() for e in f.entrants))
+    stopped = {task.game_id for task in tasks if task.stop}
 
     def stop(draft: Draft) -> None:
         if not draft.game.is_over:
             draft.abort()
 
-    def draft_of(chore: Chore) -> Draft:
-        draft = _deal(tournament, chore.game_id, [entrants[e] for e in fixtures[chore.game_id].entrants])
-        (stop if chore.game_id in stopped else answer_inline)(draft)
+    def draft_of(task: GameTask) -> Draft:
+        draft = _deal(tournament, task.game_id, [entrants[e] for e in fixtures[task.game_id].entrants])
+        (stop if task.game_id in stopped else answer_inline)(draft)
         return draft
 
-    def tick_off(ledger: Ledger) -> None:
-        if ledger.tournament.chores_done == tournament.chores_done:  # else another worker was quicker
-            ledger.take_chores(len(chores))
+    def mark_done(draft: TournamentDraft) -> None:
+        if draft.tournament.tasks_done == tournament.tasks_done:  # else another worker was quicker
+            draft.take_tasks(len(tasks))
 
-    change_games(backend, stopped, stop)  # before any replay begins
-    there_already = save_new(backend, list(map(draft_of, {c.game_id: c for c in chores}.values())))
-    change_games(backend, stopped & there_already, stop)
-    change(backend, tournament.id, tick_off)
+    backend.games.change_many(stopped, stop)  # before any replay begins
+    for game_id in filter(backend.games.is_damaged, stopped):
+        backend.games.delete(game_id)  # an aborted game takes its place
+    there_already = backend.games.add(list(map(draft_of, {c.game_id: c for c in tasks}.values())))
+    backend.games.change_many(stopped & there_already, stop)
+    change(backend, tournament.id, mark_done)
+
+
+def _fill_ready_tables(backend: Backend, draft: TournamentDraft) -> None:
+    tournament = draft.tournament
+    ready = queries.ready_tables(backend.db, tournament.id, _AT_ONCE)
+    tables = draft.tables(ready)
+    entrants = queries.entrants(backend.db, tournament.id, (e for t in tables.values() for e in t.entrants))
+    most_live = min(backend.config.max_live_games, tournament.games_live + _AT_ONCE)
+    filled = 0
+    for table_id in ready:
+        present = [entrant for entrant in tables[table_id].entrants if entrants[entrant].left is None]
+        if not _fill(backend, draft, table_id, tables[table_id], present, most_live):
+            break
+        filled += 1
+    draft.take_ready(filled)
 
 
 def _fill(
-    backend: Backend, ledger: Ledger, table_id: TableId, table: Table, present: list[str], most_live: int
+    backend: Backend,
+    draft: TournamentDraft,
+    table_id: TableId,
+    table: Table,
+    present: list[str],
+    most_live: int,
 ) -> bool:
     """False if the table has room for more games than may be started now."""
-    tournament, options = ledger.tournament, ledger.tournament.options
+    tournament, options = draft.tournament, draft.tournament.options
     if len(present) < 2:
         tournament.games_unstarted -= len(table.replays) + options.games_per_table - table.started
         table.replays, table.started = [], options.games_per_table
@@ -99,8 +100,8 @@ def _fill(
             number = table.started = table.started + 1
         table.live += 1
         tournament.games_unstarted -= 1
-        game_id, seats = game_id_for(backend, new_ticket()), seat_order(present, number - 1)
-        ledger.add_fixture(Fixture(game_id, tournament.games_arranged, table_id, number, seats, replaces))
+        game_id, seats = game_id_for(backend, new_dedup_id()), seat_order(present, number - 1)
+        draft.add_fixture(Fixture(game_id, tournament.games_arranged, table_id, number, seats, replaces))
     return True
 
 
@@ -120,18 +121,9 @@ def _deal(tournament: Tournament, game_id: str, seated: list[Entrant]) -> Draft:
         tournament_id=tournament.id,
         rated=may_be_rated(contenders, arranged=options.rated, fixed_deal=False),
     )
-    draft = draft_new(game)
+    draft = Draft.new(game)
     for number, entrant in enumerate(seated):
         draft.seat(
             number, Seat(entrant.player_id, owner_id=entrant.owner_id, bot=entrant.bot, label=entrant.label)
         )
     return draft
-
-
-def _has_room(backend: Backend) -> bool:
-    backend.memory_used = counters.memory_used(backend.db)
-    try:
-        limits.check_room(backend)
-    except Problem:
-        return False
-    return True

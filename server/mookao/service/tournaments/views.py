@@ -1,49 +1,29 @@
 """All that anybody is shown of a tournament. Names are looked up here, so that one can be erased."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 
-from mookao.competition.archive import show_standing
-from mookao.competition.standings import Standing, standings
+from mookao.competition.options import show_options
+from mookao.competition.standings import show_standing
+from mookao.json_values import Json
+from mookao.pacing import paced
 from mookao.rules.dice import commitment
-from mookao.rules.errors import Json
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service.backend import Backend
 from mookao.service.paging import foreign_cursor, offset_of, page
-from mookao.service.tournaments.aside import in_thread
-from mookao.service.tournaments.ledger import load, tallies_of
-from mookao.store import games, players, tournaments
-from mookao.store.lists import LISTED
+from mookao.service.tournaments import ranking
+from mookao.service.tournaments.changes import load
+from mookao.store import players
+from mookao.store.keys import LISTED
 from mookao.store.players import Player
-from mookao.store.tournament_state import Entrant, Fixture, Options, Stage, Tournament
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.state import Entrant, Fixture, Stage, Tournament
 
 People = Mapping[str, Player]
 
 # With a filter that few pass, a page may come back short, and its cursor goes on from there.
 _MOST_LOOKED_AT = 1000
-_RANKED_INLINE = 300
-
-
-def show_options(options: Options) -> Json:
-    """Published digests cover exactly these fields."""
-    return {
-        "format": options.format,
-        "ruleset": options.ruleset,
-        "rules": json.loads(options.rules),
-        "table_size": options.table_size,
-        "rounds": options.rounds,
-        "advance": options.advance,
-        "games_per_table": options.games_per_table,
-        "parallel_games": options.parallel_games,
-        "turn_seconds": options.turn_ms / 1000,
-        "max_timeouts": options.max_timeouts,
-        "entry": options.entry,
-        "auto_advance": options.auto_advance,
-        "drop_after_forfeits": options.drop_after_forfeits,
-        "listed": options.listed,
-        "rated": options.rated,
-    }
+_MOST_SEATS_ON_A_PAGE = 20_000  # of rounds, each game counted as one more
 
 
 def show_tournament(tournament: Tournament) -> Json:
@@ -84,9 +64,9 @@ def list_tournaments(
     if cursor is not None and not re.fullmatch(r"[0-9]{13}:\w{1,32}", cursor, re.ASCII):
         raise foreign_cursor()
     most = _MOST_LOOKED_AT if status or ruleset else limit
-    found = tournaments.followed_by(backend.db, player_id or LISTED, cursor, most + 1)
+    found = queries.followed_by(backend.db, player_id or LISTED, cursor, most + 1)
     items: list[Json] = []
-    for place, tournament in found[:most]:
+    for place, tournament in paced(found[:most]):
         if (
             tournament
             and status in (None, tournament.status)
@@ -120,7 +100,7 @@ def show_entrant(entrant: Entrant, people: People) -> Json:
 
 
 def list_entrants(backend: Backend, tournament_id: str, cursor: str | None, limit: int) -> Json:
-    start, entrants = offset_of(cursor), tournaments.all_entrants(backend.db, load(backend, tournament_id).id)
+    start, entrants = offset_of(cursor), ranking.entrants_now(backend, tournament_id)
     some = entrants[start : start + limit]
     people = people_of(backend, some)
     return page([show_entrant(entrant, people) for entrant in some], start + limit, len(entrants))
@@ -134,12 +114,14 @@ def show_void(fixture: Fixture) -> Json:
 
 def list_rounds(backend: Backend, tournament_id: str, cursor: str | None, limit: int) -> Json:
     db, start, tournament = backend.db, offset_of(cursor), load(backend, tournament_id)
+    size = tournament.entrants + tournament.games_arranged // max(1, tournament.round)
+    limit = min(limit, max(1, _MOST_SEATS_ON_A_PAGE // max(1, size)))
     span = start + 1, min(tournament.round, start + limit)
-    played = tournaments.games_by_table(db, tournament_id, *span)
+    played = queries.games_by_table(db, tournament_id, *span)
     # A game is listed once it can be fetched.
-    pending = {chore.game_id for chore in tournaments.chores(db, tournament_id, _MOST_LOOKED_AT)}
-    unmade = pending - games.load_many(db, pending).keys()
-    voided = tournaments.fixtures(db, tournament_id, tournaments.voided_game_ids(db, tournament_id))
+    pending = {task.game_id for task in queries.tasks(db, tournament_id, _MOST_LOOKED_AT)}
+    unmade = pending - backend.games.load_many(pending).keys()
+    voided = queries.fixtures(db, tournament_id, queries.voided_game_ids(db, tournament_id))
 
     def show_table(number: int, entrants: Iterable[str], game_ids: list[str]) -> Json:
         return {
@@ -152,44 +134,19 @@ def list_rounds(backend: Backend, tournament_id: str, cursor: str | None, limit:
     items = [
         {
             "round": number,
-            "tables": [show_table(n, table, played[number, n]) for n, table in enumerate(paired.tables, 1)],
+            "tables": [
+                show_table(n, table, played[number, n]) for n, table in paced(enumerate(paired.tables, 1))
+            ],
             "sits_out": paired.sits_out,
         }
-        for number, paired in enumerate(tournaments.rounds(db, tournament_id, *span), start + 1)
+        for number, paired in paced(enumerate(queries.rounds(db, tournament_id, *span), start + 1))
     ]
     return page(items, start + limit, tournament.round)
 
 
-def rank(
-    backend: Backend, tournament: Tournament, entrants: list[Entrant], aside: bool = False
-) -> list[Standing]:
-    """Reads no game: each entrant carries its own tally."""
-    is_knockout = tournament.options.format == "knockout"
-    history = tournaments.rounds(backend.db, tournament.id, 1, tournament.round) if is_knockout else []
-    is_round_over = tournament.is_between_rounds and tournament.status != "cancelled"
-
-    def compute() -> list[Standing]:
-        tallies, last_round = tallies_of(entrants)
-        return standings(
-            tournament.settings,
-            tallies.keys(),
-            tallies,
-            unranked=[entrant.id for entrant in entrants if entrant.left],
-            history=history,
-            last_round=last_round if is_round_over else None,
-        )
-
-    return in_thread(compute) if aside else compute()
-
-
 def list_standings(backend: Backend, tournament_id: str, cursor: str | None, limit: int) -> Json:
-    start, tournament = offset_of(cursor), load(backend, tournament_id)
-    entrants = {entrant.id: entrant for entrant in tournaments.all_entrants(backend.db, tournament_id)}
-    is_large = len(entrants) > _RANKED_INLINE
-    rows = rank(backend, tournament, list(entrants.values()), aside=is_large)[start : start + limit]
-    people = people_of(backend, (entrants[row.entrant_id] for row in rows))
-
-    def show() -> list[Json]:
-        return [show_standing(row) | identify(entrants[row.entrant_id], people) for row in rows]
-
-    return page(in_thread(show) if is_large else show(), start + limit, len(entrants))
+    start, ranked = offset_of(cursor), ranking.standings_now(backend, tournament_id)
+    some = ranked[start : start + limit]
+    people = people_of(backend, (entrant for entrant, _ in some))
+    items = [show_standing(row) | identify(entrant, people) for entrant, row in paced(some)]
+    return page(items, start + limit, len(ranked))

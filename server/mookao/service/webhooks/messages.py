@@ -2,16 +2,15 @@
 
 import msgspec
 
+from mookao.json_values import Json
 from mookao.rules import events as e
-from mookao.rules.errors import Json
 from mookao.rules.game import Game, LoggedEvent
 from mookao.rules.times import write_time
 from mookao.rules.views import show_events
 from mookao.service.backend import Backend
-from mookao.service.games import show_many
-from mookao.store import games
+from mookao.service.games.lifecycle import show_many
 from mookao.store.ids import make_id
-from mookao.store.outbox import Delivery
+from mookao.store.webhooks.outbox import Delivery
 
 TURN_STARTED = "turn.started"
 TEST = "webhook.test"
@@ -50,10 +49,10 @@ def about_other(event_id: str, event_type: str, at: int, data: Json) -> Delivery
 def bodies(backend: Backend, deliveries: list[Delivery]) -> dict[str, bytes]:
     """By delivery id. One whose game has expired is left out."""
     data: dict[str, object] = {one.id: msgspec.Raw(one.data) for one in deliveries if one.game_id is None}
-    loaded = games.load_many(backend.db, {one.game_id for one in deliveries if one.game_id})
-    shown = dict(zip(loaded, show_many(backend, [stored.value for stored in loaded.values()]), strict=True))
-    wanted = [(one, loaded[one.game_id].value) for one in deliveries if one.game_id in loaded]
-    logs = games.read_events(backend.db, [(game.id, one.seq, one.seq) for one, game in wanted])
+    loaded = backend.games.load_many({one.game_id for one in deliveries if one.game_id})
+    shown = dict(zip(loaded, show_many(backend, list(loaded.values())), strict=True))
+    wanted = [(one, loaded[one.game_id]) for one in deliveries if one.game_id in loaded]
+    logs = backend.games.read_events([(game.id, one.seq, one.seq) for one, game in wanted])
     for (one, game), log in zip(wanted, logs, strict=True):
         for event in show_events(game, log, one.seq, (), {}):
             data[one.id] = _data(shown[game.id], event)

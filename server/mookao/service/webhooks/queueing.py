@@ -4,21 +4,25 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from mookao.rules.errors import Json
-from mookao.service.backend import Backend, now_ms
+from mookao.clock import now_ms
+from mookao.json_values import Json
+from mookao.service.backend import Backend
 from mookao.service.webhooks import messages
-from mookao.store import doorbell, games, listeners, players, queues, webhooks
-from mookao.store.game_commit import listeners_to
-from mookao.store.outbox import Delivery, Outbox
+from mookao.store import players
+from mookao.store.keys import Audience, Stream
+from mookao.store.redis import pubsub, queues
+from mookao.store.webhooks import endpoints, listeners
+from mookao.store.webhooks.listeners import listeners_to
+from mookao.store.webhooks.outbox import Delivery, Outbox
 
-BELL = "outboxes"
+OUTBOXES_TOPIC = "outboxes"
 MAX_BACKLOG = 10_000
 # Turns are many and soon stale, so they must not crowd out the results.
 MAX_BACKLOG_FOR_TURNS = 5_000
 
 _NOTICES_AT_ONCE = 64
 _DELIVERIES_AT_ONCE = 500
-# The game commit rings no bell for a notice: it doesn't know whether it wrote one.
+# The game commit wakes no worker for a notice: it doesn't know whether it wrote one.
 _POLL_SECONDS = 0.1
 
 
@@ -29,8 +33,8 @@ def announce(backend: Backend, event_id: str, event_type: str, data: Json, playe
 
 
 def read_notices(backend: Backend) -> float:
-    """A worker's duty."""
-    queue = queues.Queue(backend.db, queues.NOTICES)
+    """A worker's job."""
+    queue = queues.Queue(backend.db, Stream.NOTICES)
     items = queue.take(_NOTICES_AT_ONCE)
     if not items:
         return _POLL_SECONDS if listeners.are_there_any(backend.db) else math.inf
@@ -41,13 +45,13 @@ def read_notices(backend: Backend) -> float:
 
 
 def follow_partitions(backend: Backend) -> float:
-    """A worker's duty."""
+    """A worker's job."""
     listeners.copy_to_new_partitions(backend.db)
     return math.inf
 
 
-def ring(backend: Backend) -> None:
-    doorbell.ring(backend.db, doorbell.WORKERS, [BELL])
+def wake_dispatcher(backend: Backend) -> None:
+    pubsub.publish(backend.db, Audience.WORKERS, [OUTBOXES_TOPIC])
 
 
 def _with_owners(backend: Backend, player_ids: set[str]) -> set[str]:
@@ -56,11 +60,11 @@ def _with_owners(backend: Backend, player_ids: set[str]) -> set[str]:
 
 
 def _news(backend: Backend, notices: list[listeners.Notice]) -> list[tuple[Delivery, set[str]]]:
-    loaded = games.load_many(backend.db, {game_id for game_id, _, _ in notices})
+    loaded = backend.games.load_many({game_id for game_id, _, _ in notices})
     notices = [notice for notice in notices if notice[0] in loaded]
     news = []
-    for (game_id, first, _), log in zip(notices, games.read_events(backend.db, notices), strict=True):
-        game = loaded[game_id].value
+    for (game_id, first, _), log in zip(notices, backend.games.read_events(notices), strict=True):
+        game = loaded[game_id]
         audience = listeners_to(game)
         # An event that is newer than the game as it was loaded has a notice of its own.
         for seq, logged in zip(range(first, game.version + 1), log, strict=False):
@@ -75,7 +79,7 @@ def _queue(backend: Backend, news: Iterable[tuple[Delivery, set[str]]]) -> None:
         for player_id in audience:
             by_player[player_id].append(delivery)
     has_queued = False
-    for webhook in webhooks.of_players(backend.db, by_player):
+    for webhook in endpoints.of_players(backend.db, by_player):
         wanted = [
             (delivery, MAX_BACKLOG_FOR_TURNS if delivery.type == messages.TURN_STARTED else MAX_BACKLOG)
             for delivery in by_player[webhook.player_id]
@@ -85,4 +89,4 @@ def _queue(backend: Backend, news: Iterable[tuple[Delivery, set[str]]]) -> None:
             Outbox.of(backend.db, webhook).add(now_ms(), wanted[start : start + _DELIVERIES_AT_ONCE])
             has_queued = True
     if has_queued:
-        ring(backend)
+        wake_dispatcher(backend)

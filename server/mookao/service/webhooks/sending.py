@@ -1,7 +1,7 @@
 """One signed POST, by the Standard Webhooks spec.
 
-It uses asyncio's bare streams. So one deadline covers a whole attempt, a slow receiver costs a socket and no
-thread, and there is nothing that could follow a redirect, use a proxy or look a name up a second time.
+h11 speaks HTTP over asyncio's bare streams. So one deadline covers a whole attempt, a slow receiver costs a
+socket and no thread, and nothing could follow a redirect, use a proxy or look a name up a second time.
 """
 
 import asyncio
@@ -19,10 +19,12 @@ from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import NamedTuple
 
+import h11
+
 from mookao import __version__
-from mookao.service.backend import now_ms
+from mookao.clock import now_ms
 from mookao.service.webhooks.addresses import Refused, Resolver, Target, checked_addresses, read_url
-from mookao.store.outbox import Attempt
+from mookao.store.webhooks.outbox import Attempt
 
 TIMEOUT_SECONDS = 15.0
 OUTCOMES = (
@@ -39,7 +41,6 @@ OUTCOMES = (
 _CONNECT_SECONDS = 3.0  # for an address that has others after it
 _LINGER_SECONDS = 0.25
 _MOST_READ_BYTES = 65_536
-_STATUS_LINE = re.compile(rb"HTTP/1\.[01] ([1-5][0-9][0-9])(\s.*)?", re.DOTALL)
 
 
 class Reply(NamedTuple):
@@ -103,7 +104,8 @@ class Sender:
                 outcome = "dns_failed"
                 if addresses:
                     request = _request(target, key, message_id, body)
-                    status, retry_after = await self._exchange(target, addresses, request)
+                    response = await self._exchange(target, addresses, request, body)
+                    status, retry_after = response.status_code, _read_retry_after(response)
                     outcome = "delivered" if status < 300 else "bad_status"
         except Refused:
             outcome = "address_refused"
@@ -113,43 +115,42 @@ class Sender:
             outcome = "tls_failed"
         except OSError:
             outcome = "connection_failed"
-        except ValueError:
+        except (ValueError, h11.RemoteProtocolError):
             outcome = "bad_response"
         return Reply(Attempt(started_at, now_ms() - started_at, outcome, status), retry_after)
 
     async def _exchange(
-        self, target: Target, addresses: list[str], request: bytes
-    ) -> tuple[int, float | None]:
+        self, target: Target, addresses: list[str], request: h11.Request, body: bytes
+    ) -> h11.Response:
         reader, writer = await _connect(addresses, target.port)
         try:
             if target.is_tls:
                 await writer.start_tls(self._tls, server_hostname=target.host.rstrip("."))
-            writer.write(request)
-            status, headers = await _read_head(reader)
+            http = h11.Connection(h11.CLIENT, _MOST_READ_BYTES)
+            writer.write(http.send(request) + http.send(h11.Data(body)) + http.send(h11.EndOfMessage()))
+            response = await _read_head(reader, http)
             # The body is of no interest, but hanging up on it would fill the receiver's log with errors.
-            with suppress(OSError, EOFError, ValueError):
-                length = 0 if status == 204 else int(headers.get("content-length", _MOST_READ_BYTES))
+            with suppress(OSError, h11.RemoteProtocolError):
                 async with asyncio.timeout(_LINGER_SECONDS):
-                    await reader.readexactly(min(length, _MOST_READ_BYTES))
-            return status, _read_retry_after(headers.get("retry-after", ""))
+                    await _skip_body(reader, http)
+            return response
         finally:
             writer.transport.abort()
 
 
-def _request(target: Target, key: bytes, message_id: str, body: bytes) -> bytes:
+def _request(target: Target, key: bytes, message_id: str, body: bytes) -> h11.Request:
     timestamp = int(time.time())
-    head = [
-        f"POST {target.path} HTTP/1.1",
-        f"Host: {target.host_header}",
-        f"User-Agent: mookao/{__version__}",
-        "Content-Type: application/json",
-        f"Content-Length: {len(body)}",
-        "Connection: close",
-        f"webhook-id: {message_id}",
-        f"webhook-timestamp: {timestamp}",
-        f"webhook-signature: {sign(key, message_id, timestamp, body)}",
-    ]
-    return "\r\n".join([*head, "", ""]).encode("ascii") + body
+    headers = {
+        "Host": target.host_header,
+        "User-Agent": f"mookao/{__version__}",
+        "Content-Type": "application/json",
+        "Content-Length": str(len(body)),
+        "Connection": "close",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(timestamp),
+        "webhook-signature": sign(key, message_id, timestamp, body),
+    }
+    return h11.Request(method="POST", target=target.path, headers=list(headers.items()))
 
 
 async def _connect(addresses: Sequence[str], port: int) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
@@ -160,27 +161,46 @@ async def _connect(addresses: Sequence[str], port: int) -> tuple[asyncio.StreamR
     return await asyncio.open_connection(addresses[-1], port)
 
 
-async def _read_head(reader: asyncio.StreamReader) -> tuple[int, dict[str, str]]:
-    """The final status and its headers, or ValueError."""
-    status, headers, bytes_read = None, {}, 0
-    while (line := await reader.readline()) and (bytes_read := bytes_read + len(line)) <= _MOST_READ_BYTES:
-        if status is None:
-            if not (match := _STATUS_LINE.fullmatch(line)):
-                break
-            status = int(match[1])
-        elif line.strip():
-            name, _, value = line.decode("latin-1").partition(":")
-            headers[name.lower()] = value.strip()
-        elif status >= 200:
-            return status, headers
-        else:
-            status, headers = None, {}
-    if not bytes_read:
-        raise ConnectionResetError
-    raise ValueError("This is not an HTTP response.")
+async def _read_head(reader: asyncio.StreamReader, http: h11.Connection) -> h11.Response:
+    """The final response, after any 1xx. Raises RemoteProtocolError for what isn't one."""
+    left = _MOST_READ_BYTES
+    while True:
+        unparsed, is_at_end = http.trailing_data
+        try:
+            event = http.next_event()
+        except h11.RemoteProtocolError:
+            if is_at_end:
+                raise
+            return _status_alone(unparsed)
+        if isinstance(event, h11.Response):
+            return event
+        if event is h11.NEED_DATA:
+            data = await reader.read(left)  # past the limit this reads nothing, which h11 takes for the end
+            if not data and left == _MOST_READ_BYTES:
+                raise ConnectionResetError
+            left -= len(data)
+            http.receive_data(data)
 
 
-def _read_retry_after(text: str) -> float | None:
+def _status_alone(head: bytes) -> h11.Response:
+    """A receiver that answers 200 with a malformed header has still taken the delivery."""
+    http = h11.Connection(h11.CLIENT)
+    http.receive_data(head.partition(b"\n")[0] + b"\n\r\n")
+    if not isinstance(response := http.next_event(), h11.Response):
+        raise h11.RemoteProtocolError("There is no final status.")
+    return response
+
+
+async def _skip_body(reader: asyncio.StreamReader, http: h11.Connection) -> None:
+    left = _MOST_READ_BYTES
+    while http.their_state is h11.SEND_BODY:
+        if http.next_event() is h11.NEED_DATA:
+            http.receive_data(data := await reader.read(left))
+            left -= len(data)
+
+
+def _read_retry_after(response: h11.Response) -> float | None:
+    text = dict(response.headers).get(b"retry-after", b"").decode("latin-1")
     if re.fullmatch(r"[0-9]{1,10}", text):
         return int(text)
     try:

@@ -3,19 +3,22 @@
 import secrets
 from collections.abc import Callable
 
-from mookao.rules.errors import Json
+from mookao.clock import now_ms
+from mookao.json_values import Json
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import limits
-from mookao.service.backend import Backend, now_ms
+from mookao.service.backend import Backend
 from mookao.service.problems import Problem, invalid, not_found
 from mookao.service.webhooks import messages, queueing
 from mookao.service.webhooks.addresses import Refused, read_url
 from mookao.service.webhooks.sending import show_secret
-from mookao.store import listeners, outbox, webhooks
+from mookao.store import players
+from mookao.store.errors import PlayerBarred
 from mookao.store.ids import make_id
-from mookao.store.outbox import Delivery, Outbox
 from mookao.store.players import Player
-from mookao.store.webhooks import Webhook
+from mookao.store.webhooks import endpoints, listeners, outbox
+from mookao.store.webhooks.endpoints import Webhook
+from mookao.store.webhooks.outbox import Delivery, Outbox
 
 WEBHOOKS_PER_HOUR = 100
 TESTS_PER_HOUR = 60
@@ -24,7 +27,7 @@ _KEY_BYTES = 32
 _ROOM_FOR_TESTS = 100  # beyond a full backlog, which is just when a test is wanted
 
 
-def create(backend: Backend, player: Player, ticket: str, url: str, events: list[str]) -> Json:
+def create(backend: Backend, player: Player, dedup_id: str, url: str, events: list[str]) -> Json:
     db, url = backend.db, url.strip()
     try:
         # A name is looked up only when sending: here, a resolver that hangs would hold up a web process.
@@ -32,7 +35,7 @@ def create(backend: Backend, player: Player, ticket: str, url: str, events: list
     except Refused as error:
         errors = [{"field": "url", "detail": str(error)}]
         raise Problem(422, "invalid_request", f"url: {error}", errors=errors) from None
-    webhook_id = make_id(webhooks.KIND, ticket)
+    webhook_id = make_id(endpoints.KIND, dedup_id)
     key, partition = secrets.token_bytes(_KEY_BYTES), secrets.choice(db.partitions)
     new = Webhook(webhook_id, player.id, partition, url, list(dict.fromkeys(events)), key, now_ms())
 
@@ -43,12 +46,15 @@ def create(backend: Backend, player: Player, ticket: str, url: str, events: list
         return [*stored, new]
 
     limits.check_room(backend)
-    add(webhooks.of_players(db, [player.id]))  # a refusal should cost nothing
+    add(endpoints.of_players(db, [player.id]))  # a refusal should cost nothing
     limits.spend(backend, "new webhooks", _answerable(player), WEBHOOKS_PER_HOUR)
     # Before, in case of a crash; and after, in case its last webhook was being deleted meanwhile.
     listeners.add(db, player.id)
-    [made] = [one for one in webhooks.change(db, player.id, add) if one.id == webhook_id]
+    [made] = [one for one in endpoints.change(db, player.id, add) if one.id == webhook_id]
     listeners.add(db, player.id)
+    if players.is_barred(db, player.id):  # else whoever erases the player will see this webhook
+        _delete(backend, player.id, lambda webhook: webhook.id == webhook_id)
+        raise PlayerBarred
     return _show(backend, [made])[0] | {"secret": show_secret(key) if made.key == key else None}
 
 
@@ -57,7 +63,9 @@ def get(backend: Backend, player: Player, webhook_id: str) -> Json:
 
 
 def list_own(backend: Backend, player: Player, cursor: str | None, limit: int) -> Json:
-    by_place = {f"{one.created_at:013}:{one.id}": one for one in webhooks.of_players(backend.db, [player.id])}
+    by_place = {
+        f"{one.created_at:013}:{one.id}": one for one in endpoints.of_players(backend.db, [player.id])
+    }
     places = sorted(place for place in by_place if place > (cursor or ""))
     items = _show(backend, [by_place[place] for place in places[:limit]])
     return {"items": items, "next_cursor": places[limit - 1] if len(places) > limit else None}
@@ -72,14 +80,14 @@ def forget_player(backend: Backend, player_id: str) -> None:
     _delete(backend, player_id, lambda _: True)
 
 
-def send_test(backend: Backend, player: Player, webhook_id: str, ticket: str) -> Json:
+def send_test(backend: Backend, player: Player, webhook_id: str, dedup_id: str) -> Json:
     webhook, now = _find(backend, player, webhook_id), now_ms()
     limits.check_room(backend)
     limits.spend(backend, "test deliveries", _answerable(player), TESTS_PER_HOUR)
-    delivery = messages.about_other(ticket, messages.TEST, now, {"webhook_id": webhook.id})
+    delivery = messages.about_other(dedup_id, messages.TEST, now, {"webhook_id": webhook.id})
     room = queueing.MAX_BACKLOG + _ROOM_FOR_TESTS
     Outbox.of(backend.db, webhook).add(now, [(delivery, room)], urgent=True)
-    queueing.ring(backend)
+    queueing.wake_dispatcher(backend)
     return _show_delivery(delivery)
 
 
@@ -96,17 +104,13 @@ def list_deliveries(
     }
 
 
-def pending_deliveries(backend: Backend) -> int:
-    return outbox.count_waiting(backend.db)
-
-
 def _answerable(player: Player) -> str:
     """Whose rates a player uses up: making more players must not lift them."""
     return player.owner_id or player.id
 
 
 def _find(backend: Backend, player: Player, webhook_id: str) -> Webhook:
-    webhook = webhooks.load(backend.db, player.id, webhook_id)
+    webhook = endpoints.load(backend.db, player.id, webhook_id)
     if webhook is None:
         raise not_found("webhook of yours with the id", webhook_id)
     return webhook
@@ -114,12 +118,12 @@ def _find(backend: Backend, player: Player, webhook_id: str) -> Webhook:
 
 def _delete(backend: Backend, player_id: str, is_doomed: Callable[[Webhook], bool]) -> None:
     db = backend.db
-    doomed = list(filter(is_doomed, webhooks.of_players(db, [player_id])))
+    doomed = list(filter(is_doomed, endpoints.of_players(db, [player_id])))
     if not doomed:
         return
-    if not webhooks.change(db, player_id, lambda stored: [one for one in stored if not is_doomed(one)]):
+    if not endpoints.change(db, player_id, lambda stored: [one for one in stored if not is_doomed(one)]):
         listeners.remove(db, player_id)
-        if webhooks.of_players(db, [player_id]):  # one was made meanwhile
+        if endpoints.of_players(db, [player_id]):  # one was made meanwhile
             listeners.add(db, player_id)
     for webhook in doomed:
         Outbox.of(db, webhook).purge()

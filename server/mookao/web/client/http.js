@@ -2,7 +2,7 @@
 
 import { currentToken } from "./session.js";
 
-const PATIENCE_MS = 35_000; // the longest long poll, and some
+const TIMEOUT_MS = 35_000; // the longest long poll, and some
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 2000;
 const SERVER_AWAY = [502, 503, 504];
@@ -45,7 +45,7 @@ function prepare(method, body) {
 
 async function attempt(url, options) {
   try {
-    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
     checkClock(response);
     if ((options.method === "GET" ? WORTH_READING_AGAIN : SERVER_AWAY).includes(response.status)) return null;
     return { response, content: await response.arrayBuffer() };

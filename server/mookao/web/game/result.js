@@ -5,7 +5,7 @@ import { goTo, linkTo } from "../client/links.js";
 import { fragment } from "../client/session.js";
 import { phrase, t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
-import { nextGame } from "../tournament/escort.js";
+import { nextGame } from "../tournament/next-game.js";
 import { linkButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
@@ -43,7 +43,7 @@ async function awaitRematch(game, note) {
 }
 
 /** On to the entrant's next game. One who has just finished waits for it at the standings. */
-async function escort(tournament, playerId, note, hasJustEnded) {
+async function offerNextGame(tournament, playerId, note, hasJustEnded) {
   const cheering = sleep(TIME_TO_CHEER_MS);
   const next = nextGame(tournament, playerId);
   const game = await (hasJustEnded ? Promise.race([next, cheering]) : next);
@@ -55,7 +55,7 @@ async function escort(tournament, playerId, note, hasJustEnded) {
 function nextSteps(game, hand, note, hasJustEnded) {
   const { tournament_id: tournament } = game;
   if (tournament) {
-    if (hand) escort(tournament, hand.player_id, note, hasJustEnded).catch(complain);
+    if (hand) offerNextGame(tournament, hand.player_id, note, hasJustEnded).catch(complain);
     return linkButton("cup", t("to_tournament"), linkTo({ tournament }), "primary");
   }
   if (!hand || !game.result) return linkButton("play", t("result.new_game"), linkTo(), "primary");

@@ -11,7 +11,7 @@ import { resultPanel } from "../game/result.js";
 import { TurnBar } from "../game/turn-bar.js";
 import { t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
-import { shuttle } from "../tournament/escort.js";
+import { switchToDueGame } from "../tournament/next-game.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
 import { complain } from "../ui/notices.js";
@@ -27,7 +27,7 @@ class Table {
     this.player = hand && new Player(this.board, this.turnBar);
     this.resign = hand && resignButton(game);
     this.dock = h("div", { class: "dock" }, this.turnBar.element, this.player?.element);
-    if (hand && game.tournament_id) shuttle(game, hand.player_id).catch(complain);
+    if (hand && game.tournament_id) switchToDueGame(game, hand.player_id).catch(complain);
     if (!hand) this.turnBar.say(t("hint.watching"));
     this.element = h(
       "div",

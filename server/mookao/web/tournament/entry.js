@@ -9,7 +9,7 @@ import { t } from "../text/i18n.js";
 import { form, linkButton, submitButton } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
 import { playerNameField } from "../ui/fields.js";
-import { currentGame } from "./escort.js";
+import { currentGame } from "./next-game.js";
 
 function entryForm({ id }, me) {
   const enter = async ({ elements }) => {

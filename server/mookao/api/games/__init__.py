@@ -1,0 +1,1 @@
+"""The routes of games, seats, moves, turns and events."""

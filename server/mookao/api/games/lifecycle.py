@@ -1,0 +1,149 @@
+"""Creating, finding and aborting games, and their records."""
+
+from flask import Response
+from marshmallow import fields
+
+from mookao.api.games import examples
+from mookao.api.games.schemas import STATUSES, GamePage, GameSchema, RecordSchema
+from mookao.api.http import context
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.fields import (
+    Bounded,
+    Choice,
+    Flag,
+    Metadata,
+    Number,
+    PageQuery,
+    Request,
+    Text,
+    Whole,
+    about,
+    query_flag,
+)
+from mookao.api.http.responses import created
+from mookao.json_values import Json
+from mookao.rules.deal import MAX_PILE
+from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
+from mookao.rules.move import MAX_CARD_LENGTH
+from mookao.rules.registry import MAX_SEATS, RULESETS
+from mookao.service.games import lifecycle, listing, records
+from mookao.service.games.lookup import load_game
+from mookao.service.streaming import Streamed, stream_json
+
+blueprint = Blueprint("games", "Games, and the records of those that are over.", "/v1/games")
+
+
+def moo_ms() -> Whole:
+    return Whole(0, 600_000, load_default=0, metadata=about("MooKao: the longest moo starts."))
+
+
+def _pile(description: str) -> Bounded:
+    return Bounded(Text(MAX_CARD_LENGTH), MAX_PILE, metadata=about(description))
+
+
+class Setup(Request):
+    hands = Bounded(_pile("One seat's cards."), MAX_SEATS, required=True)
+    top = Text(MAX_CARD_LENGTH, required=True)
+    draw_pile = _pile("Starts with the next card drawn.")
+    discards = _pile("Under the top card, oldest first.")
+    rest = Choice(
+        ("shuffled", "removed"), metadata=about("Cards not named: under the draw pile, or left out.")
+    )
+
+
+class GameSettings(Request):
+    """What games and tournaments both take."""
+
+    ruleset = Choice(RULESETS, required=True)
+    rules = fields.Dict(metadata=about("Options, as `/v1/rulesets` lists them."))
+    turn_seconds = Number(
+        0.1, 7 * 86400, load_default=DEFAULT_TURN_MS // 1000, metadata=about("For each turn move.")
+    )
+    max_timeouts = Whole(
+        1, 100_000, load_default=DEFAULT_MAX_TIMEOUTS, metadata=about("So many in a row resign the seat.")
+    )
+    listed = Flag(load_default=False, metadata=about("Shown in the public list."))
+
+
+class NewGame(GameSettings):
+    seats = Bounded(
+        Text(80), MAX_SEATS, required=True, metadata=about("Each is `me`, `open` or `bot:<name>`.")
+    )
+    pace_ms = Whole(0, 60_000, load_default=0, metadata=about("How long house bots pause before a move."))
+    join_code = Text(128, metadata=about("Joining must quote it. Never shown."))
+    metadata = Metadata()
+    first_seat = Whole(0, MAX_SEATS - 1)
+    moo_ms = moo_ms()
+    seed = Text(256, 0, metadata=about("The same seed, rules, seats and moves give the same game."))
+    setup = fields.Nested(Setup, metadata=about("Start from this position."))
+
+
+class GamesQuery(PageQuery):
+    status = Choice(STATUSES)
+    ruleset = Choice(RULESETS)
+    mine = query_flag("The caller's own games, listed or not.")
+
+
+@blueprint.post("")
+@blueprint.access("player", errors=(429,), idempotent=True)
+@blueprint.arguments(
+    NewGame(), example={"ruleset": "makao", "seats": ["me", "bot:greedy"], "rules": {"jokers": 0}}
+)
+@blueprint.answers(201, GameSchema(), example=examples.GAME)
+def create_game(new: Json) -> Response:
+    """Create a game
+
+    It starts when no seat is open.
+    """
+    game = lifecycle.create(context.backend(), context.player(), context.dedup_id(), **new)
+    return created(game, f"/v1/games/{game['id']}")
+
+
+@blueprint.get("")
+@blueprint.access("public")
+@blueprint.arguments(GamesQuery(), location="query")
+@blueprint.answers(200, GamePage)
+def list_games(query: Json) -> Json:
+    """List the listed games, or the caller's own
+
+    Live games come first, newest first; then those that have ended, latest first.
+    """
+    whose = context.player().id if query["mine"] else None
+    filters = query.get("status"), query.get("ruleset")
+    return listing.list_games(context.backend(), whose, *filters, query.get("cursor"), query["limit"])
+
+
+@blueprint.get("/<game_id>")
+@blueprint.access("public")
+@blueprint.answers(200, GameSchema(), example=examples.GAME)
+def get_game(game_id: str) -> Json:
+    """Get what is public of a game"""
+    return lifecycle.show(context.backend(), load_game(context.backend(), game_id))
+
+
+@blueprint.delete("/<game_id>")
+@blueprint.access("caller", errors=(409,))
+@blueprint.answers(204)
+def abort_game(game_id: str) -> None:
+    """Abort a game
+
+    Its creator may while it waits, or if no other player sits in it. The operator always may.
+    A damaged game can be aborted by any of its players too, and is then deleted.
+    """
+    lifecycle.abort(context.backend(), context.caller(), game_id)
+
+
+@blueprint.get("/<game_id>/record")
+@blueprint.access("public", errors=(409,))
+@blueprint.answers(200, RecordSchema())
+def get_record(game_id: str) -> Json | Response:
+    """Get the record of a game that is over
+
+    It has everything needed to check the game, and every event with all its cards.
+    """
+    record = records.record_of(context.backend(), load_game(context.backend(), game_id))
+    return (
+        Response(stream_json(record), content_type="application/json")
+        if isinstance(record, Streamed)
+        else record
+    )

@@ -1,0 +1,201 @@
+"""What is shown of a game. `rules.views` makes these; the schemas document them."""
+
+from typing import Any, get_args
+
+from marshmallow import fields
+
+from mookao.api.games import examples
+from mookao.api.http.derived import answer_fields
+from mookao.api.http.fields import Answer, about, one_of_so_far, page_of, timestamp
+from mookao.rules.errors import Reason
+from mookao.rules.events import EVENT_NAMES
+from mookao.rules.move import MOVE_TYPES, Move
+from mookao.rules.registry import RULESETS, pending_types
+
+STATUSES = ("waiting", "playing", "finished", "aborted")
+
+
+def sometimes(description: str) -> dict[str, Any]:
+    return about(description, optional=True)
+
+
+def cards(metadata: dict[str, Any]) -> fields.List[str]:
+    return fields.List(fields.String(), metadata=metadata)
+
+
+def reason(**options: Any) -> fields.String:
+    return one_of_so_far(get_args(Reason), "Why the move is illegal.", **options)
+
+
+class MoveSchema(Answer.from_dict(answer_fields(Move, defaults=False))):  # type: ignore[misc]
+    type = one_of_so_far(MOVE_TYPES)
+
+
+class PendingSchema(Answer):
+    type = one_of_so_far(pending_types(sorted(RULESETS)))
+    count = fields.Integer(metadata=sometimes("Cards to draw, or turns to wait."))
+    value = fields.String(metadata=sometimes("What is demanded."))
+    by = fields.Integer(metadata=sometimes("The seat whose jack made the demand."))
+
+
+class TableSchema(Answer):
+    top = fields.String()
+    discards = cards(about("Under the top card, oldest first, since the last reshuffle."))
+    draw_pile_size = fields.Integer()
+    hand_sizes = fields.List(fields.Integer())
+    active = fields.List(fields.Boolean(), metadata=about("False once a seat has gone out or resigned."))
+    waits = fields.List(fields.Integer(), metadata=about("Turns that each seat has still to lose."))
+    to_move = fields.Integer(allow_none=True)
+    has_drawn = fields.Boolean(metadata=about("The seat to move has drawn a card, and must play it or pass."))
+    deadline = timestamp(allow_none=True)
+    catchable = fields.Integer(allow_none=True, metadata=about("The seat that owes a call."))
+    pending = fields.Nested(PendingSchema, allow_none=True)
+
+
+class ResultSchema(Answer):
+    places = fields.List(fields.Integer(), metadata=about("By seat, from 1. Ties share a place."))
+    exits = fields.List(one_of_so_far(("went_out", "resigned", "timed_out"), allow_none=True))
+    reason = one_of_so_far(("went_out", "resigned", "move_limit"))
+
+
+class SeatSchema(Answer):
+    seat = fields.Integer()
+    name = fields.String(
+        allow_none=True, metadata=about("Null if the seat is open, or its player was erased.")
+    )
+    player_id = fields.String(allow_none=True)
+    bot = fields.String(allow_none=True, metadata=about("The house bot that sits here."))
+
+
+class _AboutAGame(Answer):
+    ruleset = one_of_so_far(RULESETS)
+    rules = fields.Dict(metadata=about("Every option, resolved."))
+    status = one_of_so_far(STATUSES)
+    result = fields.Nested(ResultSchema, allow_none=True)
+    tournament_id = fields.String(allow_none=True)
+    metadata = fields.Dict(values=fields.String())
+
+
+class _Settings(_AboutAGame):
+    commitment = fields.String(allow_none=True, metadata=about("SHA-256 of the secret seed."))
+    fixed_deal = fields.Boolean(metadata=about("Its creator chose the seed or the position."))
+    rated = fields.Boolean()
+    turn_seconds = fields.Float()
+    max_timeouts = fields.Integer()
+    first_seat = fields.Integer(allow_none=True, metadata=about("As its creator asked, if at all."))
+    created_at = timestamp()
+
+
+class GameSchema(_Settings):
+    id = fields.String()
+    seats = fields.List(fields.Nested(SeatSchema))
+    version = fields.Integer(metadata=about("The seq of the latest event."))
+    table = fields.Nested(TableSchema, allow_none=True)
+    creator_id = fields.String(allow_none=True)
+    pace_ms = fields.Integer()
+    listed = fields.Boolean()
+    needs_join_code = fields.Boolean()
+    started_at = timestamp(allow_none=True)
+    ended_at = timestamp(allow_none=True)
+    expires_at = timestamp("When it is deleted; or, while it waits, when it is aborted.", allow_none=True)
+    next_game_id = fields.String(allow_none=True, metadata=about("Its rematch."))
+    digest = fields.String(allow_none=True, metadata=about("Of its record, once it is over."))
+
+
+class EventSchema(Answer):
+    seq = fields.Integer(metadata=about("1, 2, 3, … with no gaps, the same for every viewer."))
+    type = one_of_so_far(EVENT_NAMES.values())
+    at = timestamp()
+    number = fields.Integer(metadata=sometimes("The move that caused it."))
+    seat = fields.Integer(metadata=sometimes("Whom it is about."))
+    name = fields.String(allow_none=True, metadata=sometimes("joined, left"))
+    player_id = fields.String(allow_none=True, metadata=sometimes("joined, left"))
+    bot = fields.String(allow_none=True, metadata=sometimes("joined, left"))
+    top = fields.String(metadata=sometimes("started"))
+    discards = cards(sometimes("started"))
+    draw_pile_size = fields.Integer(metadata=sometimes("started: without the top card, before the deal."))
+    deadline = timestamp("turn", optional=True)
+    pending = fields.Nested(PendingSchema, allow_none=True, metadata=sometimes("turn"))
+    waits = fields.List(fields.Integer(), metadata=sometimes("turn"))
+    catchable = fields.Integer(allow_none=True, metadata=sometimes("turn"))
+    has_drawn = fields.Boolean(metadata=sometimes("turn"))
+    cards = cards(sometimes("played; and, for that seat's holder only, drew and swapped."))
+    demand = fields.String(allow_none=True, metadata=sometimes("played"))
+    effect = fields.String(allow_none=True, metadata=sometimes("played: the MooKao effect that was mooed."))
+    target = fields.Integer(allow_none=True, metadata=sometimes("played"))
+    count = fields.Integer(metadata=sometimes("drew, swapped, reshuffled"))
+    reason = one_of_so_far(("deal", "turn", "penalty", "caught"), "drew.", optional=True)
+    other = fields.Integer(data_key="with", metadata=sometimes("swapped"))
+    by = fields.Integer(metadata=sometimes("caught"))
+    place = fields.Integer(metadata=sometimes("went_out"))
+    cheered = fields.Boolean(metadata=sometimes("went_out"))
+    result = fields.Nested(ResultSchema, allow_none=True, metadata=sometimes("finished, aborted"))
+    table = fields.Nested(TableSchema, allow_none=True, metadata=sometimes("finished, aborted"))
+
+
+class HandSchema(_AboutAGame):
+    game_id = fields.String()
+    version = fields.Integer()
+    seat = fields.Integer()
+    player_id = fields.String(allow_none=True)
+    cards = cards(about("In the order they came.", examples=[examples.HAND["cards"]]))
+    drawn = fields.String(allow_none=True, metadata=about("The card just drawn, which waits for an answer."))
+    table = fields.Nested(TableSchema, allow_none=True)
+    turn_token = fields.String(allow_none=True, metadata=about("Null unless it is this seat's turn."))
+    seconds_left = fields.Float(allow_none=True, metadata=about("By the server's clock; null likewise."))
+    legal_moves = fields.List(fields.Nested(MoveSchema), metadata=about("Each can be sent as it is."))
+    events = fields.List(
+        fields.Nested(EventSchema), metadata=sometimes("Where `/v1/turns` was asked for them.")
+    )
+
+
+class LoggedMoveSchema(Answer):
+    number = fields.Integer(metadata=about("Counts every kind of move, from 1."))
+    seat = fields.Integer()
+    move = fields.Nested(MoveSchema)
+    auto = one_of_so_far(("timeout",), "Set if the server made it for the seat.", allow_none=True)
+    at = timestamp()
+
+
+class RecordSeatSchema(SeatSchema):
+    moo_ms = fields.Integer()
+
+
+class RecordSchema(_Settings):
+    format = fields.String()
+    format_version = fields.Integer()
+    game_id = fields.String()
+    seats = fields.List(fields.Nested(RecordSeatSchema))
+    seed = fields.String()
+    setup = fields.Dict(allow_none=True)
+    moves = fields.List(fields.Nested(LoggedMoveSchema))
+    events = fields.List(fields.Nested(EventSchema), metadata=about("With all their cards."))
+    digest = fields.String()
+
+
+class FieldErrorSchema(Answer):
+    field = fields.String()
+    detail = fields.String()
+
+
+class ProblemSchema(Answer):
+    type = fields.String()
+    title = fields.String()
+    status = fields.Integer()
+    code = fields.String(metadata=about("Stable: the thing to test for."))
+    detail = fields.String(metadata=about("The cause, in words."))
+    reason = one_of_so_far(
+        get_args(Reason), "Why a move is illegal; a refused roster has its own.", optional=True
+    )
+    hand = fields.Nested(HandSchema, metadata=sometimes("With `stale_turn_token`: the Hand as it is now."))
+    errors = fields.List(fields.Nested(FieldErrorSchema), metadata=sometimes("With `invalid_request`."))
+    rows = fields.List(fields.Integer(), metadata=sometimes("With a refused roster: the rows at fault."))
+    columns = fields.Dict(
+        values=fields.String(),
+        metadata=sometimes("With a refused roster: each `column` that could be chosen, and its heading."),
+    )
+
+
+GamePage = page_of(GameSchema)
+EventPage = page_of(EventSchema)
+MovePage = page_of(LoggedMoveSchema)

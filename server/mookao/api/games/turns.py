@@ -1,0 +1,134 @@
+"""Every game of a player's in one request."""
+
+from typing import Any
+
+import marshmallow as ma
+from marshmallow import fields
+
+from mookao.api.games import examples
+from mookao.api.games.moves import MAX_TOKEN_LENGTH, Submission
+from mookao.api.games.schemas import FieldErrorSchema, HandSchema, reason, sometimes
+from mookao.api.http import context
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.body import problem_from
+from mookao.api.http.fields import Answer, Bounded, Choice, Flag, Number, Request, Text, Whole, about
+from mookao.json_values import Json
+from mookao.rules.errors import InvalidInput
+from mookao.rules.move import check_shape
+from mookao.service.games import moves, turns
+from mookao.service.long_poll import MAX_WAIT_SECONDS
+from mookao.service.problems import Problem
+
+blueprint = Blueprint("turns", "One loop and one connection for any number of games.", "/v1/turns")
+
+MAX_BATCH = 256
+MAX_THINKING = 2048
+
+
+class BatchMove(Submission):
+    game_id = Text(MAX_TOKEN_LENGTH, 0, required=True)
+
+
+class BatchMoves(Bounded):
+    """A malformed move becomes its own result, and spoils none of the others."""
+
+    def __init__(self, item: type[BatchMove], **options: Any) -> None:
+        super().__init__(fields.Nested(item), MAX_BATCH, **options)
+        self._schema = item()
+        # The shortcut runs no hooks, so it is taken only while the schema has none of its own.
+        self._may_skip_schema = self._schema._hooks == Request._hooks
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **_: Any) -> list[Any]:
+        return [
+            (self._may_skip_schema and read_usual_move(item)) or self.read_with_schema(item)
+            for item in self.check(value)
+        ]
+
+    def read_with_schema(self, item: Any) -> moves.Submission | Problem:
+        try:
+            return moves.Submission(**self._schema.load(item))
+        except ma.ValidationError as error:
+            return problem_from(error.messages)
+
+
+def read_usual_move(item: Any) -> moves.Submission | None:
+    """A sound item with just the three usual fields, or else None.
+
+    This shortcut saves 15 µs for each move of a batch. A test checks that it agrees with the schema.
+    """
+    if type(item) is not dict or len(item) != 3:
+        return None
+    game_id, token = item.get("game_id"), item.get("turn_token")
+    if type(game_id) is not str or type(token) is not str:
+        return None
+    if len(both := game_id + token) > MAX_TOKEN_LENGTH or not both.isprintable():
+        return None
+    try:
+        return moves.Submission(game_id, check_shape(item.get("move")), token)
+    except InvalidInput:
+        return None
+
+
+class TurnsRequest(Request):
+    moves = BatchMoves(BatchMove, load_default=list, metadata=about("Each stands alone."))
+    thinking = Bounded(
+        fields.String(),
+        MAX_THINKING,
+        load_default=list,
+        metadata=about("Tokens of turns not to hand out again."),
+    )
+    wait = Number(
+        0, MAX_WAIT_SECONDS, load_default=0, metadata=about("Seconds to wait for something to hand out.")
+    )
+    limit = Whole(
+        1, MAX_BATCH, load_default=64, metadata=about("The most turns, and ended games, to hand out.")
+    )
+    events = Choice(
+        ("none", "new", "all"),
+        load_default="none",
+        metadata=about(
+            "Give each Hand its events: from its seat's last own turn move on, or from the start."
+        ),
+    )
+    finished_after = Text(
+        32_768,
+        load_default=None,
+        metadata=about("`now`, then the last `finished_cursor`: tell of ended games too."),
+    )
+    managed = Flag(load_default=False, metadata=about("For the caller's managed players too."))
+
+
+class MoveResultSchema(Answer):
+    status = fields.Integer(metadata=about("What the move would have got alone: 201, 200, or an error."))
+    number = fields.Integer(metadata=sometimes("If it stands."))
+    replayed = fields.Boolean(metadata=sometimes("If it stands."))
+    code = fields.String(metadata=sometimes("If it was refused, as in a problem document."))
+    detail = fields.String(metadata=sometimes("If it was refused."))
+    reason = reason(optional=True)
+    hand = fields.Nested(HandSchema, metadata=sometimes("With `stale_turn_token`."))
+    errors = fields.List(fields.Nested(FieldErrorSchema), metadata=sometimes("With `invalid_request`."))
+
+
+class TurnsSchema(Answer):
+    results = fields.List(fields.Nested(MoveResultSchema), metadata=about("One for each move, in order."))
+    turns = fields.List(
+        fields.Nested(HandSchema), metadata=about("Where it is your turn, most urgent first.")
+    )
+    finished = fields.List(fields.Nested(HandSchema), metadata=about("Your seats in games that have ended."))
+    finished_cursor = fields.String(allow_none=True)
+
+
+@blueprint.post("")
+@blueprint.access("player", errors=(429,))
+@blueprint.arguments(
+    TurnsRequest(), required=False, example={"moves": [{"game_id": examples.GAME_ID, **examples.SUBMISSION}]}
+)
+@blueprint.answers(200, TurnsSchema())
+def take_turns(asked: Json) -> Json:
+    """Make many moves, and get all your turns
+
+    It waits only while there is nothing to hand out and no move has failed.
+    A turn is offered until it is taken, so a bot that crashes loses nothing.
+    """
+    poll = context.long_poll(asked.pop("wait"))
+    return turns.take_turns(context.backend(), context.player(), poll, turns.TurnsRequest(**asked))

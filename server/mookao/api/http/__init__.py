@@ -1,0 +1,1 @@
+"""What all routes share: access, parsing, errors, idempotency and middleware."""

@@ -1,0 +1,105 @@
+"""flask-smorest's Blueprint, with decorators that guard a view and write its docs.
+
+    @blueprint.post("")
+    @blueprint.access("player", errors=(409,), idempotent=True)
+    @blueprint.arguments(NewThing(), example=...)
+    @blueprint.answers(201, Thing())
+    def create_thing(fields): ...
+
+A view's name is its operationId, and its docstring its summary and description. These are ordinary
+decorators, so any other may stand among them: below `access` it can see the caller.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from typing import Any, Literal
+
+import flask_smorest
+import marshmallow as ma
+from flask import Response, make_response, request
+
+from mookao.api.http import context
+from mookao.api.http.body import MAX_BODY_BYTES, Parser
+from mookao.api.http.idempotency import answer_once
+from mookao.api.http.responses import json_response, no_content
+
+View = Callable[..., Any]
+Access = Literal["public", "caller", "player"]
+
+_REQUIRE = {"public": context.viewer, "caller": context.caller, "player": context.player}
+
+
+class Blueprint(flask_smorest.Blueprint):
+    ARGUMENTS_PARSER = Parser()
+
+    def __init__(self, name: str, description: str, url_prefix: str = "/v1") -> None:
+        super().__init__(name, __name__, url_prefix=url_prefix, description=description)
+
+    def access(
+        self,
+        who: Access,
+        errors: Iterable[int] = (),
+        idempotent: bool = False,
+        body_limit: int = MAX_BODY_BYTES,
+    ) -> Callable[[View], View]:
+        """`public` takes a token but needs none; `caller` is a player or the operator.
+
+        `errors` are the statuses that the view adds to those which any request, path or body can meet.
+        """
+        docs = {
+            "security": [{}, {"bearer": []}] if who == "public" else [{"bearer": []}],
+            "x-errors": sorted({401, 403, 503, *errors}),
+            "x-headers": ["ActAs", "IdempotencyKey"] if idempotent else ["ActAs"],
+        }
+
+        require = _REQUIRE[who]
+
+        def decorate(view: View) -> View:
+            @wraps(self.doc(**docs)(view))
+            def admit(**path: Any) -> Any:
+                context.authenticate(view.__name__)
+                found = require()
+                if idempotent and found and (key := request.environ.get("HTTP_IDEMPOTENCY_KEY")) is not None:
+                    return answer_once(key, found.id, body_limit, lambda: make_response(view(**path)))
+                return view(**path)
+
+            return admit
+
+        return decorate
+
+    def answers(
+        self,
+        status: int,
+        schema: ma.Schema | Mapping[str, Any] | None = None,
+        description: str | None = None,
+        also: Mapping[int, tuple[ma.Schema | Mapping[str, Any] | None, str]] | None = None,
+        **docs: Any,
+    ) -> Callable[[View], View]:
+        """The view returns plain data, that with a status, or a Response.
+
+        The schema only documents it: dumping a Hand through it would check nothing, and add 45 µs to a
+        move. The tests check every real response against the spec instead.
+        """
+
+        def decorate(view: View) -> View:
+            documented = self.alt_response(
+                status, schema=schema, description=description, success=True, **docs
+            )(view)
+            for other, (its_schema, meaning) in (also or {}).items():
+                documented = self.alt_response(other, schema=its_schema, description=meaning)(documented)
+
+            @wraps(documented)
+            def respond(*parsed: Any, **path: Any) -> Response:
+                return _response(view(*parsed, **path), status)
+
+            return respond
+
+        return decorate
+
+
+def _response(result: Any, status: int) -> Response:
+    if isinstance(result, Response):
+        return result
+    if result is None:
+        return no_content()
+    return json_response(*result) if isinstance(result, tuple) else json_response(result, status)

@@ -1,0 +1,112 @@
+"""What a view knows about its request."""
+
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import gevent
+from flask import request
+
+from mookao.service.backend import Backend
+from mookao.service.long_poll import LongPoll
+from mookao.service.players import auth
+from mookao.service.problems import forbidden, unauthorized
+from mookao.store.ids import new_dedup_id
+from mookao.store.players import OPERATOR, Player
+
+# In the WSGI environment rather than Flask's `g`, since the middleware reads it after Flask is done.
+ENVIRON_KEY = "mookao.request"
+
+
+@dataclass(slots=True)
+class RequestState:
+    backend: Backend
+    operation: str | None = None  # the view's name, for metrics
+    caller: Player | None = None
+    dedup_id: str | None = None  # set if the request has an Idempotency-Key
+    poll: LongPoll | None = None
+
+
+def state() -> RequestState:
+    found: RequestState = request.environ[ENVIRON_KEY]
+    return found
+
+
+def backend() -> Backend:
+    return state().backend
+
+
+def authenticate(operation: str) -> None:
+    """Finds the caller from the request's token, if it has one."""
+    environ = request.environ
+    current: RequestState = environ[ENVIRON_KEY]
+    current.operation = operation
+    header, act_as = environ.get("HTTP_AUTHORIZATION"), environ.get("HTTP_ACT_AS")
+    if header is None:
+        if act_as is not None:
+            raise unauthorized("Act-As needs the owner's token.")
+        return
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer":
+        raise unauthorized("The header must read: Authorization: Bearer <token>.")
+    current.caller = auth.authenticate(current.backend, token.strip(), act_as)
+
+
+def viewer() -> Player | None:
+    """The caller, if a token was sent."""
+    return state().caller
+
+
+def caller() -> Player:
+    """A player or the operator."""
+    found = viewer()
+    if found is None:
+        raise unauthorized("Send a player's token: Authorization: Bearer <token>.")
+    return found
+
+
+def player() -> Player:
+    found = caller()
+    if found is OPERATOR:
+        raise forbidden("The operator's token belongs to no player.")
+    return found
+
+
+def dedup_id() -> str:
+    """The same for every request with one Idempotency-Key, so that they all make the same thing."""
+    return state().dedup_id or new_dedup_id()
+
+
+def address() -> str:
+    """Who a stranger is, for limits. An IPv6 customer has a whole /64."""
+    text = request.remote_addr or "unknown"
+    try:
+        packed = socket.inet_pton(socket.AF_INET6, text)
+    except (OSError, ValueError):
+        return text
+    is_ipv4 = packed.startswith(b"\0" * 10 + b"\xff\xff")
+    return socket.inet_ntoa(packed[12:]) if is_ipv4 else packed[:8].hex()
+
+
+def long_poll(seconds: float) -> LongPoll:
+    current = state()
+    who = current.caller.id if current.caller else address()
+    current.poll = LongPoll(who, seconds, _watch_for_hang_up)
+    return current.poll
+
+
+def _watch_for_hang_up(gone: Callable[[], None]) -> Callable[[], None]:
+    """A waiting client sends nothing, so a socket that becomes readable has been closed."""
+    client = request.environ.get("gunicorn.socket")
+    if client is None:
+        return lambda: None
+    watcher = gevent.get_hub().loop.io(client.fileno(), 1)
+    watcher.start(_on_readable, watcher, gone)
+    close: Callable[[], None] = watcher.close  # which stops it too
+    return close
+
+
+def _on_readable(watcher: Any, gone: Callable[[], None]) -> None:
+    watcher.stop()
+    gevent.spawn(gone)

@@ -1,0 +1,30 @@
+"""Saving a command's output."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import click
+
+from mookao.cli.terminal import printable
+
+
+@contextmanager
+def new_file(path: Path, secret: bool = False) -> Iterator[IO[bytes]]:
+    """Whole or not at all. A secret one is its owner's alone, and never replaces another file."""
+    written = path if secret else path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(written, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if secret else 0o666)
+        try:
+            with open(descriptor, "wb") as file:
+                yield file
+            written.replace(path)
+        except BaseException:
+            written.unlink(missing_ok=True)
+            raise
+    except OSError as error:
+        raise click.ClickException(f"Can't write {printable(path)}: {error.strerror}.") from None

@@ -1,0 +1,91 @@
+"""`mookao arena`"""
+
+import json
+import time
+from pathlib import Path
+
+import click
+
+from mookao.cli import options as options
+from mookao.cli.lab.narration import seat_labels
+from mookao.cli.lab.progress import print_bots, running
+from mookao.cli.terminal import printable
+from mookao.json_values import Json
+from mookao.lab.plan import Plan
+from mookao.lab.tally import Tally
+
+
+@click.command()
+@click.argument("bots", nargs=-1, required=True)
+@options.ruleset_option
+@options.rules_option
+@click.option(
+    "--games",
+    type=click.IntRange(1, options.MAX_GAMES),
+    default=1000,
+    help="Rounded up, so that each deal is played in every rotation of the seats.",
+)
+@options.seed_option
+@options.jobs_option
+@options.turn_seconds_option
+@click.option("--records", type=click.Path(file_okay=False), help="A folder to save each game's record in.")
+@click.option(
+    "--only-game",
+    type=click.IntRange(1, options.MAX_GAMES),
+    metavar="N",
+    help="Play only the Nth game of this seed. breakpoint() works.",
+)
+@options.json_option
+def arena(
+    bots: tuple[str, ...],
+    ruleset: str,
+    rules: Json,
+    games: int,
+    seed: str,
+    jobs: int,
+    turn_seconds: float,
+    records: str | None,
+    only_game: int | None,
+    as_json: bool,
+) -> None:
+    """Play bots against each other, with no server.
+
+    Each of BOTS takes one seat: a house bot (random, greedy, ismcts), a file as bot.py:play, or a module as
+    package.module:play.
+    """
+    deals = 1 if only_game else -(-games // len(bots))
+    plan = Plan(bots, ruleset, seed, deals, rules, turn_seconds, records, only_game)
+    tally, began = Tally(bots), time.monotonic()
+    with running(plan, jobs, deals) as (played, bar):
+        plan.check()
+        if records is not None:
+            _make_room(Path(records))
+        for deal in played:
+            tally.add(deal)
+            bar.update(bar.task_ids[0], completed=tally.deals)
+    seconds = time.monotonic() - began
+    summaries = [tally.summary(bot) for bot in range(len(bots))]
+    if as_json:
+        counts = {"games": tally.games, "moves": tally.moves, "seconds": round(seconds, 3), "deals": deals}
+        click.echo(json.dumps({**counts, "ruleset": ruleset, "seed": seed, "bots": summaries}))
+    elif only_game:
+        seating = plan.seating(only_game)
+        labels = seat_labels(bots[bot] for bot in seating)
+        order = sorted((deal.places[0][bot], label) for bot, label in zip(seating, labels, strict=True))
+        places = ", ".join(f"{place}. {label}" for place, label in order)
+        click.echo(f"Game {only_game} ends after {tally.moves} moves: {places}")
+    else:
+        print_bots(summaries)
+        click.echo(
+            f"\n{tally.games:,} games of {ruleset} ({deals:,} deals) in {seconds:.1f} s, with --seed {seed}"
+        )
+
+
+def _make_room(folder: Path) -> None:
+    name = printable(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise click.ClickException(f"Can't make the folder {name}: {error.strerror}.") from None
+    if any(folder.glob("game-*.json")):
+        raise click.ClickException(f"{name} already holds records. Name another folder, or empty that one.")

@@ -1,0 +1,95 @@
+"""`mookao compare`"""
+
+import json
+import time
+
+import click
+
+from mookao.cli import options as options
+from mookao.cli.lab.progress import print_bots, running
+from mookao.cli.terminal import printable
+from mookao.json_values import Json
+from mookao.lab.plan import Plan
+from mookao.lab.sprt import EVEN, Sprt
+from mookao.lab.tally import Tally, mean_score
+
+_CHANCE = options.Number(0, 0.5, min_open=True, max_open=True)
+
+
+@click.command()
+@click.argument("new")
+@click.argument("old")
+@options.ruleset_option
+@options.rules_option
+@click.option(
+    "--seats", type=click.IntRange(2, 32), default=2, help="NEW takes one seat, and OLD all the others."
+)
+@click.option(
+    "--margin",
+    type=options.Number(0.001, 0.25),
+    default=0.02,
+    help="The gain worth finding: 0.02 is a score of 52%. Half of it takes four times the games.",
+)
+@click.option(
+    "--alpha", type=_CHANCE, default=0.05, help='The chance of "better" for a bot that is only equal.'
+)
+@click.option("--beta", type=_CHANCE, default=0.05, help='The chance of "not better" for one a margin ahead.')
+@click.option(
+    "--max-games", type=click.IntRange(1, options.MAX_GAMES), default=1_000_000, help="Give up after so many."
+)
+@options.seed_option
+@options.jobs_option
+@options.turn_seconds_option
+@options.json_option
+def compare(
+    new: str,
+    old: str,
+    ruleset: str,
+    rules: Json,
+    seats: int,
+    margin: float,
+    alpha: float,
+    beta: float,
+    max_games: int,
+    seed: str,
+    jobs: int,
+    turn_seconds: float,
+    as_json: bool,
+) -> None:
+    """Find out whether NEW is better than OLD.
+
+    It plays paired deals only until a sequential test (SPRT) can say. Bots are named as for `arena`.
+    """
+    plan = Plan((new, *[old] * (seats - 1)), ruleset, seed, -(-max_games // seats), rules, turn_seconds)
+    tally, test, began = Tally(plan.bots), Sprt(margin, alpha, beta), time.monotonic()
+    low, high = test.bounds
+    with running(plan, jobs, 1) as (played, bar):
+        for deal in played:
+            tally.add(deal)
+            if test.add(mean_score(deal, 0)) != "undecided":
+                break
+            leaning, bound = ("better", high) if test.llr > 0 else ("not better", low)
+            description = f"{tally.games:,} games, towards {leaning:<10}"
+            bar.update(bar.task_ids[0], description=description, completed=test.llr / bound)
+    seconds = time.monotonic() - began
+    summary = tally.summary(0)
+    if as_json:
+        counts = {
+            "games": tally.games,
+            "moves": tally.moves,
+            "seconds": round(seconds, 3),
+            "deals": tally.deals,
+        }
+        weighed = {"verdict": test.verdict, "llr": test.llr, "bounds": [low, high]}
+        click.echo(json.dumps({**weighed, **counts, "ruleset": ruleset, "seed": seed, "new": summary}))
+        return
+    print_bots([summary])
+    click.echo(
+        f"\n{tally.games:,} games of {ruleset} at {seats} seats in {seconds:.1f} s, with --seed {seed}"
+    )
+    sentence = {
+        "better": f"Better: {new} beats {old}.",
+        "not_better": f"Not better: {new} scores less than {EVEN + margin:.1%} against {old}.",
+        "undecided": "Undecided: raise --max-games or --margin.",
+    }
+    click.secho(printable(sentence[test.verdict]), bold=True)

@@ -1,0 +1,96 @@
+"""What `arena` and `compare` both show: progress, the table of results, and a bot's failure."""
+
+import json
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+from rich import box
+from rich.progress import Progress
+from rich.table import Table
+
+from mookao.cli.lab.narration import move_text, seat_labels, table_lines
+from mookao.cli.terminal import printable, terminal
+from mookao.json_values import Json
+from mookao.lab.plan import Plan
+from mookao.lab.pool import Stopped, play_deals
+from mookao.lab.reports import Failed, Played
+from mookao.rules.errors import InvalidInput
+from mookao.rules.views import show_hand
+
+_MOVES_SHOWN = 12
+
+
+@contextmanager
+def running(plan: Plan, jobs: int, total: int | None) -> Iterator[tuple[Iterator[Played], Progress]]:
+    """The deals as they come, and a progress bar with one task. A failure ends the command."""
+    console = terminal(stderr=True)
+    is_hidden = not console.is_terminal or bool(plan.only_game)
+    bar = Progress(console=console, transient=True, redirect_stdout=False, disable=is_hidden)
+    bar.add_task("Playing", total=total)
+    try:
+        with closing(play_deals(plan, jobs)) as deals:
+            if not is_hidden:
+                bar.start()
+            try:
+                yield deals, bar
+            finally:
+                if not is_hidden:
+                    bar.stop()
+    except InvalidInput as refusal:
+        raise click.ClickException(printable(refusal)) from None
+    except OSError as error:
+        raise click.ClickException(f"Can't run {jobs} workers: {error.strerror}.") from None
+    except Stopped as stopped:
+        _report(plan, stopped.failed)
+        raise SystemExit(1) from None
+
+
+def print_bots(bots: Sequence[Json]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table.add_column("Bot", overflow="fold")
+    for heading in ("Wins", "Win rate", "95% interval", "Score", "95% interval"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    for bot in bots:
+        wins = (f"{bot['wins']:,}", f"{bot['win_rate']:.1%}", _span(bot["win_rate_interval"]))
+        table.add_row(printable(bot["name"]), *wins, f"{bot['score']:.1%}", _span(bot["interval"]))
+    terminal().print(table)
+
+
+def _span(interval: Sequence[float]) -> str:
+    return f"{100 * interval[0]:.1f} to {100 * interval[1]:.1f}"
+
+
+def _report(plan: Plan, failed: Failed) -> None:
+    console, call = terminal(stderr=True), failed.call
+    console.soft_wrap = True
+    game = call.game
+    where = f"In game {call.game_number}, at seat {call.seat}, " if game else ""
+    console.print(printable(f"Error: {where}{plan.bots[call.bot]} {failed.what}"), style="bold red")
+    if failed.trace:
+        console.print("", *map(printable, failed.trace.splitlines()), sep="\n")
+    if game is None:
+        return
+    hand = show_hand(game, call.seat, game.clock_started_at)
+    labels = seat_labels(plan.bots[bot] for bot in plan.seating(call.game_number))
+    console.print(f"\nThe position, after {game.moves} moves:")
+    console.print(*table_lines(game.rules, hand["table"], labels, {call.seat: hand["cards"]}), sep="\n")
+    if moves := [move_text(game.rules, move).plain for move in hand["legal_moves"]]:
+        more = f", and {len(moves) - _MOVES_SHOWN} more" if len(moves) > _MOVES_SHOWN else ""
+        console.print(f"  Legal moves: {', '.join(moves[:_MOVES_SHOWN])}{more}")
+    console.print(f"\nTo play this game again:\n  {printable(_command_for(plan, call.game_number))}")
+
+
+def _command_for(plan: Plan, number: int) -> str:
+    found = shutil.which("mookao")
+    is_on_path = found and Path(found).parent == Path(sys.executable).parent
+    words = ["mookao"] if is_on_path else [sys.executable, "-m", "mookao"]
+    words += ["arena", *plan.bots, "--ruleset", plan.ruleset]
+    if plan.rules:
+        words += ["--rules", json.dumps(plan.rules)]
+    words += ["--seed", plan.seed, "--turn-seconds", f"{plan.turn_seconds:g}", "--only-game", str(number)]
+    return shlex.join(words)

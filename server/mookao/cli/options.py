@@ -1,0 +1,83 @@
+"""The flags that the lab's commands share."""
+
+import json
+import math
+import secrets
+from typing import Any
+
+import click
+
+from mookao.json_values import Json, quote
+from mookao.lab.pool import usable_cores
+from mookao.rules.registry import RULESETS
+
+MAX_GAMES = 1_000_000_000
+MAX_JOBS = 128
+MAX_SEED_LENGTH = 200
+
+
+class Number(click.FloatRange):
+    """FloatRange lets NaN through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number: float = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail("nan is not a number.", param, ctx)
+        return number
+
+
+def _read_rules(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> Json:
+    rules: Json = {}
+    for text in given:
+        name, equals, value = text.partition("=")
+        if isinstance(whole := _json_or_text(text), dict):
+            rules |= whole
+        elif equals:
+            rules[name.strip()] = _json_or_text(value.strip())
+        else:
+            raise click.BadParameter(f"{quote(text)} is neither NAME=VALUE nor a JSON object.")
+    return rules
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text.lower() if text in ("True", "False") else text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _read_seed(ctx: click.Context, param: click.Parameter, given: str | None) -> str:
+    if given is None:
+        return secrets.token_hex(4)
+    if not 1 <= len(given) <= MAX_SEED_LENGTH or not given.isprintable():
+        raise click.BadParameter(f"A seed is 1 to {MAX_SEED_LENGTH} printable characters.")
+    return given
+
+
+ruleset_option = click.option(
+    "--ruleset", type=click.Choice(list(RULESETS), case_sensitive=False), default="mookao", help="The game."
+)
+rules_option = click.option(
+    "--rules",
+    multiple=True,
+    metavar="NAME=VALUE|JSON",
+    callback=_read_rules,
+    help="An option of the game, such as preset=popular, or a JSON object of them. May be repeated.",
+)
+seed_option = click.option(
+    "--seed", callback=_read_seed, help="The same seed gives the same games.  [default: a new one]"
+)
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(1, MAX_JOBS),
+    default=min(usable_cores(), MAX_JOBS),
+    show_default="all cores",
+    help="Processes to play in. It doesn't change the result.",
+)
+turn_seconds_option = click.option(
+    "--turn-seconds",
+    type=Number(0.1, 7 * 24 * 3600),
+    default=10,
+    help="A bot that takes longer over one move is stopped.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

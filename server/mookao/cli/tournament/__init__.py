@@ -1,0 +1,1 @@
+"""`mookao tournament`. Its commands use the public API, so the server can be anywhere."""

@@ -1,0 +1,125 @@
+"""The fields of an archive in format 1.
+
+Published digests cover exactly these, so they never change, whatever the live views gain. To archive anything
+more, add a format.
+"""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from mookao.competition.rounds import Format
+from mookao.json_values import Json
+from mookao.rules.errors import InvalidInput
+from mookao.rules.record import canonical
+
+T = TypeVar("T")
+
+FORMAT = "mookao-archive"
+FORMAT_VERSION = 1
+
+_Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+_Ordinal = Annotated[int, Meta(ge=1, le=1_000_000)]
+
+
+class _Closed(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class Options(_Closed):
+    format: Format
+    ruleset: str
+    rules: Json
+    table_size: _Ordinal
+    rounds: _Ordinal | None
+    advance: _Ordinal
+    games_per_table: _Ordinal
+    parallel_games: _Ordinal
+    turn_seconds: float
+    max_timeouts: int
+    entry: str
+    auto_advance: bool
+    drop_after_forfeits: _Ordinal
+    listed: bool
+    rated: bool
+
+
+SETTINGS_FIELDS = Options.__struct_fields__
+STANDING_FIELDS = ("rank", "entrant_id", "games", "wins", "forfeits", "walkovers", "score", "interval")
+
+
+class Leaving(_Closed):
+    at: str
+    after_rounds: _Count
+    after_games: _Count
+
+
+class Intervention(_Closed):
+    at: str
+    type: str
+
+
+class Entrant(_Closed):
+    id: str
+    player_id: str | None
+    bot: str | None
+    status: Literal["active", "withdrawn", "dropped", "eliminated"]
+    left: Leaving | None
+    interventions: list[Intervention]
+
+
+class Table(_Closed):
+    entrants: list[str]
+    games: list[str]
+
+
+class Round(_Closed):
+    round: int
+    tables: list[Table]
+    sits_out: str | None
+
+
+class Head(_Closed):
+    """All but the games."""
+
+    format: str
+    format_version: int
+    tournament_id: str
+    status: Literal["finished", "cancelled"]
+    organiser_id: str
+    settings: Options
+    seed: str
+    commitment: str
+    created_at: str
+    started_at: str | None
+    ended_at: str
+    standings: list[Any]  # compared with what is worked out, as each game's record is
+    entrants: list[Entrant]
+    rounds: list[Round]
+    digest: str
+
+
+class Void(_Closed):
+    reason: str
+    replay: bool
+    at: str
+
+
+class Fixture(_Closed):
+    """One of the games."""
+
+    round: _Ordinal
+    table: _Ordinal
+    number: _Ordinal
+    entrants: list[str]
+    replaces: str | None
+    void: Void | None
+    record: Any
+
+
+def read(value: object, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(canonical(value), kind)
+    except msgspec.ValidationError as error:
+        raise InvalidInput(f"It is malformed: {error}.") from None

@@ -1,0 +1,39 @@
+"""Keeps a long request from holding up its web process, which runs one request at a time between waits.
+
+Long work goes through `paced`, which pauses every few milliseconds. Paused requests go on one at a time, so
+however many there are, a short request waits for a few milliseconds of their work at most.
+"""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from gevent.monkey import is_module_patched
+
+T = TypeVar("T")
+
+_SLICE_SECONDS = 0.005
+_PAUSE_SECONDS = 0.001  # with 0, gevent would not look for new requests
+
+_queue = threading.Lock()
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    """The time that the caller spends on an item counts too. Not for use inside `in_thread`."""
+    pause_at = time.monotonic() + _SLICE_SECONDS
+    for item in items:
+        if time.monotonic() > pause_at:
+            pause()
+            pause_at = time.monotonic() + _SLICE_SECONDS
+        yield item
+
+
+def paced_chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in paced(range(0, len(items), size)))
+
+
+def pause() -> None:
+    if is_module_patched("threading"):  # a worker has real threads, which take turns by themselves
+        with _queue:
+            time.sleep(_PAUSE_SECONDS)

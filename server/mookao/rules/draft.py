@@ -1,0 +1,55 @@
+"""A game while it is being changed."""
+
+from typing import Self
+
+from mookao.rules.events import Joined
+from mookao.rules.game import Game
+from mookao.rules.referee import Referee
+
+
+class Draft(Referee):
+    """A game as it was read at one revision, and what has been done to it since."""
+
+    def __init__(self, game: Game, revision: bytes, now: int) -> None:
+        super().__init__(game, now)
+        self.revision = revision  # empty for a game that isn't stored yet
+        to_move = game.to_move
+        self.was_to_move = None if to_move is None else game.seats[to_move]
+        self._is_touched = False
+
+    @classmethod
+    def new(cls, game: Game) -> Self:
+        return cls(game, b"", game.created_at)
+
+    @property
+    def is_new(self) -> bool:
+        return not self.revision
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.events) or self._is_touched
+
+    @property
+    def newcomers(self) -> set[str]:
+        """The players who asked for this game or a seat in it just now, and their owners."""
+        game, settings = self.game, self.game.settings
+        people = [settings.creator_id, settings.creator_owner_id] if self.is_new else []
+        for event in (logged.event for logged in self.events):
+            if isinstance(event, Joined) and not settings.tournament_id:
+                people += (event.player_id, game.seats[event.seat].owner_id)
+        return set(filter(None, people))
+
+    def touch(self) -> None:
+        """Has it saved, after a change that made no event."""
+        self._is_touched = True
+
+    def set_expiry(self, start_within_ms: int, keep_ms: int) -> None:
+        """A game that waits is aborted at its expiry, and one that is over is deleted."""
+        game = self.game
+        if game.status == "playing":
+            game.expires_at = None
+        elif game.status == "waiting":
+            game.expires_at = game.expires_at or game.created_at + start_within_ms
+        elif self.events:
+            # A tournament's games are given their expiry when it ends.
+            game.expires_at = None if game.settings.tournament_id else self.now + keep_ms

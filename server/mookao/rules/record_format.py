@@ -1,0 +1,86 @@
+"""The fields of a record in format 1.
+
+Published digests cover exactly these, so they never change. A record is cut out of the live views, which may
+gain fields, with `only`. To record anything more, add a format.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mookao.json_values import Json
+from mookao.rules.registry import RULESETS
+
+FORMAT = "mookao-record"
+FORMAT_VERSION = 1
+
+# By field: the shape of the object, or list of objects, that it holds. None keeps its value whole.
+Shape = Mapping[str, "Shape | None"]
+
+
+def _shape(names: str, **nested: Shape) -> Shape:
+    return dict.fromkeys(names.split()) | nested
+
+
+def _event(names: str = "", **nested: Shape) -> Shape:
+    return _shape(f"seq type at number {names}", **nested)
+
+
+_PENDING = _shape("type count value by")
+_RESULT = _shape("places exits reason")
+_TABLE = _shape(
+    "top discards draw_pile_size hand_sizes active waits to_move has_drawn deadline catchable",
+    pending=_PENDING,
+)
+
+GAME = _shape(
+    "ruleset rules status commitment fixed_deal rated tournament_id metadata turn_seconds max_timeouts "
+    "first_seat created_at",
+    seats=_shape("seat name player_id bot moo_ms"),
+    result=_RESULT,
+)
+SETUP = _shape("hands top draw_pile discards rest")
+MOVE = _shape("number seat auto at", move=_shape("type cards demand moo target call"))
+EVENTS = {
+    "joined": _event("seat name player_id bot"),
+    "left": _event("seat name player_id bot"),
+    "started": _event("top discards draw_pile_size"),
+    "turn": _event("seat deadline waits catchable has_drawn", pending=_PENDING),
+    "played": _event("seat cards demand effect target"),
+    "drew": _event("seat reason count cards"),
+    "swapped": _event("seat with count cards"),
+    "passed": _event("seat"),
+    "skipped": _event("seat"),
+    "called": _event("seat"),
+    "timed_out": _event("seat"),
+    "resigned": _event("seat"),
+    "caught": _event("seat by"),
+    "reshuffled": _event("count"),
+    "went_out": _event("seat place cheered"),
+    "finished": _event(result=_RESULT, table=_TABLE),
+    "aborted": _event(result=_RESULT, table=_TABLE),
+}
+# The house rules that are always written. One that is added later is written only if it isn't at its default.
+_RULES = {
+    "mookao": _shape("hand_size play_on max_moves voluntary_draw effects"),
+    "makao": _shape(
+        "preset hand_size play_on max_moves jokers decks queen kings_stack "
+        "first_card_saves pairs ace_must_hold"
+    ),
+}
+
+
+def only(shape: Shape, value: Any) -> Any:
+    """An object, or each in a list, with none but the shape's fields."""
+    if isinstance(value, list):
+        return [only(shape, item) for item in value]
+    return value and {
+        name: item if (inner := shape[name]) is None else only(inner, item)
+        for name, item in value.items()
+        if name in shape
+    }
+
+
+def recorded_rules(ruleset: str, options: Json) -> Json:
+    always = _RULES.get(ruleset, options)
+    defaults = {option.name: option.default for option in RULESETS[ruleset].known_options}
+    return {name: value for name, value in options.items() if name in always or value != defaults[name]}

@@ -1,0 +1,5 @@
+"""How starting fails."""
+
+
+class CannotStart(Exception):
+    """Its message is for the operator."""

@@ -1,0 +1,191 @@
+"""The API under gunicorn with gevent."""
+
+import gc
+import logging
+import resource
+import signal
+import socket
+import sys
+import time
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import gevent
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+from gunicorn.glogging import Logger
+from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
+from gunicorn.workers.ggevent import GeventWorker
+
+from mookao.config import Config
+from mookao.logs import set_up_logging
+from mookao.runtime.children import stop_with_parent
+from mookao.runtime.client_socket import ClientSocket, Wait
+from mookao.runtime.listener import BACKLOG
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+
+_OPEN_FILES = 16_384
+_SPARE_FILES = 384  # for Redis, logs and static files
+_SPARE_CONNECTIONS = 200  # accepted only to be told 503, since a full pool would leave them hanging
+_GRACEFUL_SECONDS = 5
+_KEEP_ALIVE_SECONDS = 95  # longer than proxies keep an idle connection: 90 s on Heroku
+_STALLED_AFTER_SECONDS = 1  # when the server is full, a client that has kept it waiting so long gives way
+_TOO_LARGE = {
+    LimitRequestLine: (414, "The URL may be at most 8 KB."),
+    LimitRequestHeaders: (431, "A request may have 100 headers, each of at most 8 KB."),
+}
+
+log = logging.getLogger(__name__)
+
+
+def run_web(config: Config, fd: int, workers: int) -> None:
+    set_up_logging()
+    stop_with_parent(signal.SIGQUIT)
+    gevent.config.track_greenlet_tree = False  # a debugging aid, which costs each connection a kilobyte
+    sys.setswitchinterval(0.001)  # so long may a busy thread hold up a request, at each of its system calls
+    connections = min(_allow_open_files(config.max_waiters * 2) - _SPARE_FILES, config.max_waiters + 2000)
+    config = replace(config, max_waiters=min(config.max_waiters, connections * 4 // 5))
+    settings = {
+        "bind": f"fd://{fd}",
+        "backlog": BACKLOG,
+        "workers": workers,
+        "worker_class": _Worker,
+        "worker_connections": connections,
+        "logger_class": _Logger,
+        "keepalive": _KEEP_ALIVE_SECONDS,
+        "graceful_timeout": _GRACEFUL_SECONDS,
+        "limit_request_line": 8190,
+        "control_socket_disable": True,
+        "forwarded_allow_ips": "",  # MOOKAO_TRUSTED_PROXIES decides that
+    }
+    Application(config, settings).run()
+
+
+class Application(BaseApplication):
+    def __init__(self, config: Config, settings: dict[str, Any]) -> None:
+        self.config = config
+        self._settings = settings
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._settings.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> "Flask":
+        """In each web process, after gevent has patched it."""
+        from mookao.api.app import create_app
+        from mookao.service import uptime
+        from mookao.service.backend import Backend
+        from mookao.store.errors import StoreFaulty
+
+        self.backend: Backend = Backend(self.config)
+        app = create_app(self.backend)
+        try:
+            uptime.start_heartbeat(self.backend)
+        except StoreFaulty as error:
+            log.error(str(error))
+            sys.exit(Arbiter.WORKER_BOOT_ERROR)
+        # A batch makes thousands of short-lived objects, and hardly any cycles among them.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        return app
+
+
+class _Logger(Logger):
+    def setup(self, cfg: Any) -> None:
+        self.error_log.propagate = True
+        self.error_log.setLevel(logging.WARNING)
+
+    def access(self, *_: Any) -> None:
+        pass  # the application writes its own
+
+
+class _Worker(GeventWorker):
+    """Never leaves a client hanging, when it is full or when it stops; and lets no client hold it up."""
+
+    def init_process(self) -> None:
+        self._clients: set[ClientSocket] = set()
+        self._waits: dict[ClientSocket, Wait] = {}
+        super().init_process()
+
+    def notify(self) -> None:
+        """gunicorn calls this every second."""
+        super().notify()
+        now, timeout = time.monotonic(), self.app.config.client_timeout_seconds
+        for client, wait in list(self._waits.items()):
+            if now - wait.since > (_KEEP_ALIVE_SECONDS if wait.is_idle else timeout):
+                client.cut(wait.to_cut)
+
+    def timeout_ctx(self) -> AbstractContextManager[None]:
+        """gunicorn's own time-out for an idle connection, which `notify` sees to with all the others."""
+        return nullcontext()
+
+    def handle(self, listener: Any, accepted: socket.socket, addr: Any) -> None:
+        client = ClientSocket(accepted, self._waits)
+        if len(self._clients) >= self.worker_connections - _SPARE_CONNECTIONS and not self._make_room():
+            with accepted:
+                self._refuse(client, 503, "overloaded", "This server has too many connections open.")
+            return
+        self._clients.add(client)
+        try:
+            super().handle(listener, client, addr)
+        finally:
+            self._clients.discard(client)
+
+    def handle_request(self, listener_name: Any, req: Any, client: ClientSocket, addr: Any) -> None:
+        client.begin_request()
+        try:
+            super().handle_request(listener_name, req, client, addr)
+        finally:
+            client.end_request()
+
+    def handle_error(self, req: Any, client: ClientSocket, addr: Any, exc: BaseException) -> None:
+        """gunicorn's own answer is HTML, and its log line may quote a token."""
+        if isinstance(exc, ParseException):
+            malformed = (400, f"This is not a valid HTTP request: {type(exc).__name__}.")
+            status, detail = _TOO_LARGE.get(type(exc), malformed)
+            self._refuse(client, status, "bad_request", detail)
+        elif isinstance(exc, Exception):
+            log.error("A connection failed", exc_info=exc)
+
+    def handle_exit(self, sig: int, frame: Any) -> None:
+        super().handle_exit(sig, frame)
+        gevent.spawn(self._release_clients)
+
+    def _make_room(self) -> bool:
+        """Cuts a connection that has only been waiting for its client, if there is one."""
+        too_old = time.monotonic() - _STALLED_AFTER_SECONDS
+        for client, wait in self._waits.items():
+            if wait.since < too_old and not client.is_cut:
+                client.cut(wait.to_cut)
+                return True
+        return False
+
+    def _release_clients(self) -> None:
+        with suppress(AttributeError):  # it may not have loaded yet
+            self.app.backend.subscriber.close()
+        gevent.sleep(0.3)
+        for client in list(self._clients):
+            client.cut(socket.SHUT_RD)
+
+    def _refuse(self, client: ClientSocket, status: int, code: str, detail: str) -> None:
+        from mookao.api.http.refusals import raw_refusal
+
+        with suppress(OSError):
+            client.sendall(raw_refusal(self.app.backend, client.read_rest_of_head(), status, code, detail))
+
+
+def _allow_open_files(at_least: int) -> int:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = max(_OPEN_FILES, at_least)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    for files in (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), 10_240):  # macOS's ceiling
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+            return files
+    return max(soft, 1024)

@@ -1,0 +1,33 @@
+"""Logging why the store failed, without a line for every request that met the same failure."""
+
+import logging
+import time
+
+from mookao.store.errors import StoreContended, StoreError, StoreFull, StoreUnavailable
+
+_MESSAGES: dict[type, tuple[int, str]] = {
+    StoreUnavailable: (logging.WARNING, "Redis is away"),
+    StoreFull: (logging.WARNING, "Redis is full"),
+    StoreContended: (logging.WARNING, "A change kept losing its race"),
+}
+_FAULT = (logging.ERROR, "Redis refused a command")
+_REPEAT_AFTER_SECONDS = 60
+_MOST_REMEMBERED = 1000
+
+log = logging.getLogger(__name__)
+_logged_at: dict[str, float] = {}  # by cause
+
+
+def log_store_error(error: StoreError) -> None:
+    cause, now = str(error), time.monotonic()
+    if cause in _logged_at and now < _logged_at[cause] + _REPEAT_AFTER_SECONDS:
+        return
+    if len(_logged_at) >= _MOST_REMEMBERED:
+        _logged_at.clear()
+    _logged_at[cause] = now
+    log.log(*_MESSAGES.get(type(error), _FAULT), extra={"cause": cause})
+
+
+def log_recovery() -> None:
+    _logged_at.clear()  # so that the next outage is logged at once
+    log.info("Redis is back")

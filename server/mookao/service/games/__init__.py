@@ -1,0 +1,1 @@
+"""Games: creating, joining, moving, clocks, and reading what happened."""

@@ -1,0 +1,131 @@
+"""What falls due in a game: a time-out, a house bot's move, or the end of waiting for players."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from functools import cache, partial
+from typing import TypeVar
+
+from mookao.bots.house import bot_due_at, bot_to_move
+from mookao.clock import now_ms
+from mookao.rules.draft import Draft
+from mookao.rules.game import Game
+from mookao.service import limits, uptime
+from mookao.service.backend import Backend
+from mookao.service.games.fair_share import FairShare
+from mookao.service.games.house_bots import play_quick_bots, play_safely
+from mookao.store import heartbeat
+from mookao.store.errors import StoreContended, StoreDown
+from mookao.store.heartbeat import Heartbeat
+from mookao.store.ids import partition_of
+from mookao.store.keys import Schedule
+from mookao.store.redis import schedules
+
+T = TypeVar("T")
+
+# Small enough that a round of bots' moves holds up a clock for some tens of milliseconds.
+_GAMES_AT_ONCE = 32
+_BOT_MOVES_AT_ONCE = 16
+_LEASE_MS = 1000
+_THINKING_LEASE_MS = 5000
+_SET_ASIDE_MS = 60_000
+
+
+class Clocks:
+    """A worker's job: all that is quick."""
+
+    def __init__(self) -> None:
+        self._due = FairShare(Schedule.GAMES, _GAMES_AT_ONCE, _LEASE_MS)
+
+    def run(self, backend: Backend) -> float:
+        """One round. Returns the seconds until the next is due."""
+        heartbeat.read(backend.db)  # learns of new partitions
+        claimed, now = self._due.claim(backend), now_ms()
+        last_beat = cache(lambda: uptime.web_seen_after(backend, now))
+        settled = _change_each(backend, Schedule.GAMES, claimed, partial(_settle, backend, now, last_beat))
+        for deadline in filter(None, settled.values()):
+            backend.meter.observe("clock_lateness_seconds", "timeout", (now_ms() - deadline) / 1000)
+        return self._due.seconds_until_due(backend)
+
+
+class SlowBots:
+    """A worker's job: house bots that think, one move at a time."""
+
+    def __init__(self) -> None:
+        self._due = FairShare(Schedule.SLOW_BOTS, 1, _THINKING_LEASE_MS)
+
+    def run(self, backend: Backend) -> float:
+        heartbeat.read(backend.db)
+        _change_each(backend, Schedule.SLOW_BOTS, self._due.claim(backend), partial(_think, backend))
+        return self._due.seconds_until_due(backend)
+
+
+def _settle(backend: Backend, now: int, last_beat: Callable[[], Heartbeat], draft: Draft) -> int | None:
+    """Returns the deadline, if it timed a seat out. A game that is left alone is back when its lease ends."""
+    game = draft.game
+    if game.status == "waiting" and (game.expires_at or 0) <= draft.now:
+        draft.abort()
+    elif bot_to_move(game):
+        if _must_wait_for_room(backend, game):
+            return None
+        play_quick_bots(draft, _BOT_MOVES_AT_ONCE)
+    elif game.status == "playing" and game.deadline <= now:
+        return _end_turn(draft, last_beat())
+    if not game.is_over:
+        draft.touch()  # puts it back where it belongs in the schedule
+    return None
+
+
+def _end_turn(draft: Draft, last_beat: Heartbeat) -> int | None:
+    game = draft.game
+    fair = uptime.fair_deadline(game.clock_started_at, game.settings.turn_ms, last_beat.outages)
+    deadline = max(game.deadline, fair)
+    if deadline > draft.now:
+        draft.reset_clock(deadline)
+    elif last_beat.seen_at >= deadline:  # else an outage may be under way
+        draft.time_out()
+        return deadline
+    return None
+
+
+def _think(backend: Backend, draft: Draft) -> None:
+    bot = bot_to_move(draft.game)
+    if _must_wait_for_room(backend, draft.game):
+        return
+    if bot and bot.slow and bot_due_at(draft.game) <= draft.now:
+        # The time spent thinking must not come off the next seat's clock.
+        trial = Draft(deepcopy(draft.game), draft.revision, draft.now)
+        play_safely(trial, bot)
+        draft.now = now_ms()
+        draft.move(trial.moves[0].seat, trial.moves[0].move)
+        play_quick_bots(draft, _BOT_MOVES_AT_ONCE)
+    if not draft.game.is_over:
+        draft.touch()
+
+
+def _must_wait_for_room(backend: Backend, game: Game) -> bool:
+    """House bots alone would fill Redis's reserve in seconds, and it is kept for games with players."""
+    active = game.position.active_seats() if game.position else ()
+    return not any(game.seats[seat].player_id for seat in active) and limits.measure_memory(backend)
+
+
+def _change_each(
+    backend: Backend, schedule: Schedule, game_ids: list[str], judge: Callable[[Draft], T]
+) -> dict[str, T]:
+    """A game that fails is set aside for a minute, and holds up no other."""
+    try:
+        results = backend.games.change_many(game_ids, judge)
+    except (StoreDown, StoreContended):
+        raise
+    except Exception as error:
+        if len(game_ids) > 1:
+            alone = (_change_each(backend, schedule, [game_id], judge) for game_id in game_ids)
+            return {game_id: result for results in alone for game_id, result in results.items()}
+        results = {}
+        backend.games.note_damage(game_ids[0], type(error).__name__)  # its text may name cards
+    for game_id in set(game_ids) - results.keys():
+        partition = partition_of(game_id) or 0
+        if backend.games.is_damaged(game_id):
+            schedules.postpone(backend.db, partition, schedule, game_id, now_ms() + _SET_ASIDE_MS)
+        else:
+            schedules.forget(backend.db, partition, schedule, [game_id])
+    return results

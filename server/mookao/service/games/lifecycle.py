@@ -1,0 +1,129 @@
+"""Creating, showing and aborting games."""
+
+import secrets
+from typing import Any
+
+from mookao.clock import now_ms
+from mookao.json_values import Json, quote
+from mookao.pacing import paced
+from mookao.rules.draft import Draft
+from mookao.rules.errors import InvalidInput
+from mookao.rules.game import Game, Seat, new_game
+from mookao.rules.views import show_game
+from mookao.service import limits
+from mookao.service.backend import Backend
+from mookao.service.games.house_bots import answer_inline, check_bot_name
+from mookao.service.games.live import live_game_ids
+from mookao.service.games.lookup import load_game, not_playing
+from mookao.service.games.records import with_digest
+from mookao.service.problems import forbidden, invalid, not_found
+from mookao.store import players
+from mookao.store.ids import make_game_id
+from mookao.store.players import OPERATOR, Player
+from mookao.store.redis.commit import even_if_full
+
+
+def secret_seed() -> str:
+    return secrets.token_hex(32)
+
+
+def game_id_for(backend: Backend, dedup_id: str) -> str:
+    return make_game_id(dedup_id, len(backend.db.partitions))
+
+
+def seat_for(player: Player, moo_ms: int = 0) -> Seat:
+    return Seat(player.id, owner_id=player.owner_id, moo_ms=moo_ms)
+
+
+def create(
+    backend: Backend,
+    creator: Player,
+    dedup_id: str,
+    *,
+    ruleset: str,
+    seats: list[str],
+    turn_seconds: float,
+    moo_ms: int = 0,
+    seed: str | None = None,
+    **settings: Any,
+) -> Json:
+    """`settings` are the other fields of the request, which `new_game` knows by the same names."""
+    filled = [_read_seat(text, creator, moo_ms) for text in seats]
+    try:
+        game = new_game(
+            game_id_for(backend, dedup_id),
+            ruleset,
+            len(seats),
+            secret_seed() if seed is None else seed,
+            now_ms(),
+            fixed_deal=seed is not None,
+            creator_id=creator.id,
+            creator_owner_id=creator.owner_id,
+            turn_ms=round(turn_seconds * 1000),
+            **settings,
+        )
+    except InvalidInput as error:
+        raise invalid(str(error)) from None
+    limits.allow_new_game(backend, creator)
+    draft = Draft.new(game)
+    for number, seat in enumerate(filled):
+        if seat:
+            draft.seat(number, seat)
+    answer_inline(draft)
+    if backend.games.add([draft]):
+        return show(backend, load_game(backend, game.id))
+    return show_game(with_digest(backend, game), {creator.id: creator.name})
+
+
+def show(backend: Backend, game: Game) -> Json:
+    return show_many(backend, [game])[0]
+
+
+def show_many(backend: Backend, some: list[Game]) -> list[Json]:
+    names = players.names(backend.db, (seat.player_id for game in some for seat in game.seats))
+    return [show_game(with_digest(backend, game), names) for game in paced(some)]
+
+
+def abort(backend: Backend, caller: Player, game_id: str) -> None:
+    def change(draft: Draft) -> None:
+        game = draft.game
+        if caller is not OPERATOR and caller.id != game.settings.creator_id:
+            raise forbidden("Only a game's creator, or the operator, can abort it.")
+        if game.status == "aborted":
+            return
+        if game.is_over:
+            raise not_playing(game)
+        has_others = any(seat.player_id not in (None, caller.id) for seat in game.seats)
+        if caller is not OPERATOR and game.status == "playing" and has_others:
+            raise forbidden("Other players are in this game, so it can't be aborted. You can resign.")
+        draft.abort()
+
+    with even_if_full():
+        if backend.games.change_many([game_id], change):
+            return
+    if not backend.games.is_damaged(game_id):
+        raise not_found("game", game_id)
+    if caller is not OPERATOR and game_id not in live_game_ids(backend, caller.id):
+        raise forbidden("Only its creator, its players or the operator can abort a damaged game.")
+    backend.games.delete(game_id)
+
+
+def set_expiry(backend: Backend, game_ids: list[str], expires_at: int) -> None:
+    """For a tournament's games that are over."""
+
+    def change(draft: Draft) -> None:
+        if draft.game.is_over and draft.game.expires_at != expires_at:
+            draft.game.expires_at = expires_at
+            draft.touch()
+
+    backend.games.change_many(game_ids, change)
+
+
+def _read_seat(text: str, creator: Player, moo_ms: int) -> Seat | None:
+    if text == "me":
+        return seat_for(creator, moo_ms)
+    if text.startswith("bot:"):
+        return Seat(bot=check_bot_name(text.removeprefix("bot:")))
+    if text != "open":
+        raise invalid(f"A seat is me, open or bot:<name>, not {quote(text)}.")
+    return None

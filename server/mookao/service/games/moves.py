@@ -1,0 +1,156 @@
+"""Judging moves, one or a batch: each stands or falls alone, and none is made twice."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mookao.clock import now_ms
+from mookao.json_values import Json
+from mookao.pacing import paced
+from mookao.rules.advice import advise
+from mookao.rules.draft import Draft
+from mookao.rules.engine import judge
+from mookao.rules.errors import IllegalMove
+from mookao.rules.game import Game
+from mookao.rules.move import TURN_MOVES
+from mookao.rules.tokens import read_token
+from mookao.rules.views import show_hand
+from mookao.service.backend import Backend
+from mookao.service.games.hands import holds, own_seat
+from mookao.service.games.house_bots import answer_inline
+from mookao.service.games.lookup import load_game, missing_game, not_playing
+from mookao.service.problems import Problem, illegal, invalid
+from mookao.store.players import Player
+
+_MOVES_AT_ONCE = 1000
+
+
+class Submission(NamedTuple):
+    game_id: str
+    move: Json  # as `check_shape` let it through
+    turn_token: str | None = None
+    seat: int | None = None
+
+
+class Made(NamedTuple):
+    number: int
+    replayed: bool
+    game: Game
+    seat: int
+
+
+def make_move(backend: Backend, player: Player, submission: Submission) -> Json:
+    [made] = make_moves(backend, player, [submission], managed=False)
+    if isinstance(made, Problem):
+        raise made
+    hand = show_hand(made.game, made.seat, now_ms(), read_only=True)
+    return {"number": made.number, "replayed": made.replayed, "hand": hand}
+
+
+def make_moves(
+    backend: Backend, player: Player, submissions: Sequence[Submission], managed: bool
+) -> list[Made | Problem]:
+    """An outcome for each submission, in order."""
+    by_game: dict[str, list[Submission]] = defaultdict(list)
+    for submission in submissions:
+        by_game[submission.game_id].append(submission)
+
+    def judge_game(draft: Draft) -> list[Made | Problem]:
+        outcomes: list[Made | Problem] = []
+        for submission in paced(by_game[draft.game.id]):
+            try:
+                outcomes.append(_judge_move(backend, draft, player, submission, managed))
+            except IllegalMove as refusal:
+                outcomes.append(illegal(refusal))
+            except Problem as problem:
+                outcomes.append(problem)
+        if draft.moves:
+            answer_inline(draft)
+        return outcomes
+
+    judged = backend.games.change_many(by_game, judge_game)
+    return [
+        judged[sent.game_id].pop(0) if sent.game_id in judged else missing_game(backend, sent.game_id)
+        for sent in submissions
+    ]
+
+
+def dry_run(backend: Backend, player: Player, submission: Submission) -> Json:
+    game = load_game(backend, submission.game_id)
+    seat, turn = _sender(game, player, submission, managed=False)
+    if game.position is None or game.is_over:
+        raise not_playing(game)
+    if turn and turn != game.turn and submission.move["type"] in TURN_MOVES:
+        raise _stale(game, seat)
+    return advise(game.rules, game.position, seat, submission.move)
+
+
+def _judge_move(
+    backend: Backend, draft: Draft, player: Player, submission: Submission, managed: bool
+) -> Made:
+    game = draft.game
+    seat, turn = _sender(game, player, submission, managed)
+    is_turn_move = submission.move["type"] in TURN_MOVES
+    is_spent = turn != game.turn or game.is_over
+    # A call or catch leaves its token good, so only the log can tell whether it is being sent again.
+    if turn and (is_spent or not is_turn_move) and (number := _made_before(backend, draft, turn, submission)):
+        return Made(number, True, game, seat)
+    if game.position is None or game.is_over:
+        raise not_playing(game)
+    if turn and is_spent and is_turn_move:
+        raise _stale(game, seat)
+    move = game.rules.read_move(submission.move)
+    if is_turn_move and not turn:
+        judge(game.rules, game.position, seat, move)
+        raise invalid(f"A {move.type} needs the turn_token from your Hand.")
+    draft.move(seat, move, turn)
+    return Made(game.moves, False, game, seat)
+
+
+def _sender(game: Game, player: Player, submission: Submission, managed: bool) -> tuple[int, int]:
+    """The seat that is moving, and the turn of its token, or 0 if it sent none."""
+    if submission.turn_token is None:
+        seat = own_seat(game, player, submission.seat, managed)
+        if submission.seat is None and submission.move["type"] not in TURN_MOVES:
+            _refuse_if_ambiguous(game, player, managed)
+        return seat, 0
+    claim = read_token(game, submission.turn_token)
+    if claim is None:
+        seat = own_seat(game, player, submission.seat, managed)
+        raise _stale(game, seat) if game.status == "playing" else not_playing(game)
+    if game.seats[claim.seat].player_id != player.id:
+        own_seat(game, player, claim.seat, managed)
+    if submission.seat in (None, claim.seat):
+        return claim.seat, claim.turn
+    if submission.move["type"] in TURN_MOVES:
+        raise invalid(f"This turn token is for seat {claim.seat}, not seat {submission.seat}.")
+    return own_seat(game, player, submission.seat, managed), 0
+
+
+def _refuse_if_ambiguous(game: Game, player: Player, managed: bool) -> None:
+    if game.status == "playing" and sum(holds(player, seat, managed) for seat in game.seats) > 1:
+        raise invalid('You hold several seats in this game: name one with "seat".')
+
+
+def _made_before(backend: Backend, draft: Draft, turn: int, submission: Submission) -> int | None:
+    """The number of this very move, if it was made with this turn's token."""
+    game = draft.game
+    try:
+        move = game.rules.read_move(submission.move)
+    except IllegalMove:
+        return None
+    # Each earlier turn took one move, and only calls, catches and resignations can have come between them.
+    stored = game.moves - len(draft.moves)
+    last = min(stored, turn + game.moves - game.turn + 1)
+    for first in paced(range(turn, last + 1, _MOVES_AT_ONCE)):
+        logged = backend.games.read_moves(game.id, first, min(last, first + _MOVES_AT_ONCE - 1))
+        for number, made in enumerate(logged, first):
+            if made.turn == turn and made.move == move:
+                return number
+    just_made = enumerate(draft.moves, stored + 1)
+    return next((number for number, made in just_made if made.turn == turn and made.move == move), None)
+
+
+def _stale(game: Game, seat: int) -> Problem:
+    detail = "This turn token was used for another move, has timed out, or never existed."
+    return Problem(409, "stale_turn_token", detail, hand=show_hand(game, seat, now_ms()))

@@ -1,0 +1,145 @@
+"""Sitting down, getting up, and playing again."""
+
+import hmac
+
+from msgspec.structs import replace
+
+from mookao.clock import now_ms
+from mookao.json_values import Json
+from mookao.rules.draft import Draft
+from mookao.rules.game import Game, Seat
+from mookao.rules.views import show_hand
+from mookao.service import limits
+from mookao.service.backend import Backend
+from mookao.service.games import lifecycle
+from mookao.service.games.hands import own_seat
+from mookao.service.games.house_bots import answer_inline, check_bot_name
+from mookao.service.games.lookup import change_game, load_game, not_over
+from mookao.service.problems import Problem, forbidden, not_found
+from mookao.store.ids import new_dedup_id
+from mookao.store.players import Player
+
+
+def join(
+    backend: Backend, player: Player, game_id: str, moo_ms: int, join_code: str | None
+) -> tuple[Json, bool]:
+    """The player's Hand, and whether the seat is new."""
+
+    def change(draft: Draft) -> tuple[Json, bool]:
+        game = draft.game
+        if game.seats_of(player.id):
+            return show_hand(game, own_seat(game, player), draft.now), False
+        _refuse_if_arranged(game)
+        wanted = game.settings.join_code
+        if wanted is not None and not hmac.compare_digest(wanted.encode(), (join_code or "").encode()):
+            raise Problem(
+                403, "wrong_join_code", "To join this game, send the join_code that its creator chose."
+            )
+        number = first_open_seat(game)
+        limits.check_live_games(backend, player)
+        draft.seat(number, lifecycle.seat_for(player, moo_ms))
+        answer_inline(draft)
+        return show_hand(game, number, draft.now), True
+
+    return change_game(backend, game_id, change)
+
+
+def add_bot(backend: Backend, caller: Player, game_id: str, dedup_id: str, bot: str) -> Json:
+    check_bot_name(bot)
+
+    def change(draft: Draft) -> Game:
+        game = draft.game
+        _refuse_if_arranged(game)
+        if caller.id != game.settings.creator_id:
+            raise forbidden("Only a game's creator can give a seat to a house bot.")
+        if all(seat.dedup_id != dedup_id for seat in game.seats):
+            draft.seat(first_open_seat(game), Seat(bot=bot, dedup_id=dedup_id))
+            answer_inline(draft)
+        return game
+
+    return lifecycle.show(backend, change_game(backend, game_id, change))
+
+
+def leave(backend: Backend, player: Player, game_id: str, number: int | None) -> None:
+    def change(draft: Draft) -> None:
+        game = draft.game
+        is_own_bot = number is not None and player.id == game.settings.creator_id and _seat(game, number).bot
+        leaving = number if is_own_bot and number is not None else own_seat(game, player, number)
+        _refuse_unless_waiting(game)
+        draft.unseat(leaving)
+
+    change_game(backend, game_id, change)
+
+
+def rematch(backend: Backend, player: Player, game_id: str, moo_ms: int) -> tuple[Json, bool]:
+    """The player's Hand in the next game, and whether the seat is new."""
+    old = load_game(backend, game_id)
+    own_seat(old, player)
+    if not old.is_over:
+        raise not_over("A rematch comes after it.")
+    if old.next_game_id is None:
+        limits.allow_new_game(backend, player)
+
+    def name_the_next(draft: Draft) -> str:
+        if draft.game.next_game_id is None:
+            draft.game.next_game_id = lifecycle.game_id_for(backend, new_dedup_id())
+            draft.touch()
+        return draft.game.next_game_id
+
+    def sit_down(draft: Draft) -> tuple[Json, bool]:
+        game = draft.game
+        if is_new := not game.seats_of(player.id):
+            _refuse_unless_waiting(game)
+            for number in old.seats_of(player.id):
+                if not game.seats[number].is_open:
+                    raise Problem(409, "seat_taken", f"Somebody else has seat {number} in the next game.")
+                draft.seat(number, lifecycle.seat_for(player, moo_ms))
+            answer_inline(draft)
+        return show_hand(game, own_seat(game, player), draft.now), is_new
+
+    # The old game names the new one first. Whoever comes next makes it, should this request die here.
+    next_id = change_game(backend, game_id, name_the_next)
+    draft = _next_game(old, next_id, player)
+    seated = sit_down(draft)
+    return change_game(backend, next_id, sit_down) if backend.games.add([draft]) else seated
+
+
+def first_open_seat(game: Game) -> int:
+    _refuse_unless_waiting(game)
+    return next(number for number, seat in enumerate(game.seats) if seat.is_open)
+
+
+def _next_game(old: Game, game_id: str, creator: Player) -> Draft:
+    settings = replace(
+        old.settings,
+        seed=lifecycle.secret_seed(),
+        fixed_deal=False,
+        setup=None,
+        rated=False,
+        matchmade=False,
+        tournament_id=None,
+        creator_id=creator.id,
+        creator_owner_id=creator.owner_id,
+    )
+    draft = Draft.new(Game(game_id, settings, [Seat() for _ in old.seats], now_ms()))
+    for number, seat in enumerate(old.seats):
+        if seat.bot:
+            draft.seat(number, Seat(bot=seat.bot, label=seat.label))
+    return draft
+
+
+def _seat(game: Game, number: int) -> Seat:
+    if number >= len(game.seats):
+        raise not_found("seat", number)
+    return game.seats[number]
+
+
+def _refuse_if_arranged(game: Game) -> None:
+    if game.settings.tournament_id or game.settings.matchmade:
+        raise forbidden("Seats in a tournament or matchmaking game can't be taken by hand.")
+
+
+def _refuse_unless_waiting(game: Game) -> None:
+    if game.status != "waiting":
+        state = "has started" if game.status == "playing" else f"was {game.status}"
+        raise Problem(409, "game_not_waiting", f"This game {state}, so its seats can't change.")

@@ -1,0 +1,128 @@
+"""All of a player's games in one request. Its cost grows with the batch, never with idle games."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from mookao.json_values import Json
+from mookao.rules.game import Game
+from mookao.rules.tokens import turn_token
+from mookao.service.backend import Backend
+from mookao.service.games.finished import Finished, hand_out_finished, read_cursor, write_cursor
+from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
+from mookao.service.games.hands import holds
+from mookao.service.games.moves import Made, Submission, make_moves
+from mookao.service.long_poll import LongPoll, wait_for
+from mookao.service.problems import Problem
+from mookao.store.games import lists
+from mookao.store.players import Player
+
+
+class TurnsRequest(NamedTuple):
+    moves: Sequence[Submission | Problem]  # a Problem stands for a move that was malformed
+    thinking: Collection[str]
+    limit: int
+    events: str
+    finished_after: str | None
+    managed: bool
+
+
+class _News(NamedTuple):
+    turns: Seated
+    finished: Finished
+
+
+def take_turns(backend: Backend, player: Player, poll: LongPoll, asked: TurnsRequest) -> Json:
+    # Read before the moves are made, so that "now" includes a game that they end.
+    bookmarks = read_cursor(backend, player, asked.finished_after)
+    outcomes = _make_moves(backend, player, asked)
+    news = _wait_for_news(backend, player, poll, asked, bookmarks, outcomes)
+    return _show(backend, outcomes, news, bookmarks, asked.events)
+
+
+def _make_moves(backend: Backend, player: Player, asked: TurnsRequest) -> list[Made | Problem]:
+    submissions = [move for move in asked.moves if isinstance(move, Submission)]
+    made = iter(make_moves(backend, player, submissions, asked.managed))
+    return [next(made) if isinstance(move, Submission) else move for move in asked.moves]
+
+
+def _wait_for_news(
+    backend: Backend,
+    player: Player,
+    poll: LongPoll,
+    asked: TurnsRequest,
+    bookmarks: lists.Bookmarks | None,
+    outcomes: list[Made | Problem],
+) -> _News:
+    if any(isinstance(outcome, Problem) for outcome in outcomes):
+        poll.seconds = 0  # a refusal is news
+    topics = lists.holders_for(player.id, asked.managed)
+    try:
+        return wait_for(backend, poll, topics, lambda: _read_news(backend, player, asked, bookmarks))
+    except Problem:
+        if not outcomes:
+            raise
+        return _News([], [])  # it may not wait, but it must hear that its moves were made
+
+
+def _read_news(
+    backend: Backend, player: Player, asked: TurnsRequest, bookmarks: lists.Bookmarks | None
+) -> tuple[_News, bool]:
+    """Also returns whether there is any."""
+    limit, managed, busy = asked.limit, asked.managed, frozenset(asked.thinking)
+    while True:
+        to_move, ended = lists.turns_and_ended(backend.db, player.id, managed, bookmarks, limit, len(busy))
+        games = backend.games.load_many({*to_move, *(entry.game_id for entry in ended)})
+        if not (lost := [game_id for game_id in to_move if game_id not in games]):
+            break
+        lists.drop_turns(backend.db, lists.holders_for(player.id, managed), lost)
+    offered = [games[game_id] for game_id in dict.fromkeys(to_move)]
+    turns = [(game, seat) for game in offered if (seat := _seat_to_offer(game, player, managed, busy)) >= 0]
+    finished = [(entry, _seats_in(games.get(entry.game_id), player, entry.is_for_managed)) for entry in ended]
+    is_news = bool(turns) or any(seated for _, seated in finished) or len(ended) == limit
+    return _News(turns[:limit], finished), is_news
+
+
+def _show(
+    backend: Backend,
+    outcomes: list[Made | Problem],
+    news: _News,
+    bookmarks: lists.Bookmarks | None,
+    events: str,
+) -> Json:
+    turns, size = [], 0
+    for hand in encoded_hands(backend, news.turns, events):
+        turns.append(hand)
+        if (size := size + len(hand)) >= MAX_BYTES:
+            break  # the rest are offered again
+    finished = [] if bookmarks is None else hand_out_finished(backend, news.finished, bookmarks, events)
+    return {
+        "results": [_result(outcome) for outcome in outcomes],
+        "turns": turns,
+        "finished": finished,
+        "finished_cursor": None if bookmarks is None else write_cursor(bookmarks),
+    }
+
+
+def _seats_in(game: Game | None, player: Player, of_managed: bool) -> Seated:
+    if game is None:
+        return []
+    holders = (seat.owner_id if of_managed else seat.player_id for seat in game.seats)
+    return [(game, number) for number, holder in enumerate(holders) if holder == player.id]
+
+
+def _seat_to_offer(game: Game, player: Player, managed: bool, busy: frozenset[str]) -> int:
+    """-1 if the turn has moved on since the index was read, or is being thought about."""
+    seat = game.to_move
+    if seat is None or not holds(player, game.seats[seat], managed):
+        return -1
+    return -1 if busy and turn_token(game, game.turn, seat) in busy else seat
+
+
+def _result(outcome: Made | Problem) -> Json:
+    if isinstance(outcome, Problem):
+        return outcome.as_json()
+    return {
+        "status": 200 if outcome.replayed else 201,
+        "number": outcome.number,
+        "replayed": outcome.replayed,
+    }

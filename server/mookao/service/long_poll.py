@@ -1,0 +1,65 @@
+"""Long polls: requests that wait for news, and the limits on how many may."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from mookao.service.backend import Backend
+from mookao.service.problems import Problem
+from mookao.store.redis.pubsub import Waiter
+
+T = TypeVar("T")
+MAX_WAIT_SECONDS = 25  # hosted routers cut a silent request at 30
+
+
+@dataclass(slots=True)
+class LongPoll:
+    """How long a request may wait for news, and how long it has."""
+
+    who: str  # a player's id, or an address
+    seconds: float
+    # Calls its argument if the client hangs up; returns what stops the watching.
+    on_hang_up: Callable[[Callable[[], None]], Callable[[], None]]
+    waited: float = 0.0
+
+
+@contextmanager
+def waiter_slot(backend: Backend, poll: LongPoll, waiter: Waiter) -> Iterator[None]:
+    config, who = backend.config, poll.who
+    if backend.all_waiters >= config.max_waiters:
+        raise Problem(503, "overloaded", "Too many requests are waiting on this server.", retry_after=2)
+    if config.rate_limits and backend.waiters[who] >= config.max_waiters_each:
+        detail = f"You may have {config.max_waiters_each} requests waiting at once. /v1/turns needs only one."
+        raise Problem(429, "too_many_waiters", detail, retry_after=2)
+    stop_watching = poll.on_hang_up(waiter.cancel)
+    backend.waiters[who] += 1
+    backend.all_waiters += 1
+    try:
+        yield
+    finally:
+        stop_watching()
+        backend.all_waiters -= 1
+        backend.waiters[who] -= 1
+        if not backend.waiters[who]:
+            del backend.waiters[who]
+
+
+def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable[[], tuple[T, bool]]) -> T:
+    """`read` returns an answer and whether it is worth sending. When time is up, the last one is sent."""
+    if not poll.seconds:
+        return read()[0]
+    until = time.monotonic() + poll.seconds
+    with backend.subscriber.waiter(*topics) as waiter:
+        answer, is_news = read()
+        if is_news:
+            return answer
+        with waiter_slot(backend, poll, waiter):
+            while not is_news and (began := time.monotonic()) < until:
+                waiter.wait(until - began)
+                poll.waited += time.monotonic() - began
+                if waiter.cancelled:
+                    break
+                answer, is_news = read()
+    return answer

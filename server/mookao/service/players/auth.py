@@ -1,0 +1,63 @@
+"""Tokens, and who is calling."""
+
+import hashlib
+import hmac
+import secrets
+from contextlib import suppress
+from functools import cache
+
+from mookao.clock import now_ms
+from mookao.service.backend import Backend
+from mookao.service.problems import Problem, forbidden, unauthorized
+from mookao.store import players
+from mookao.store.errors import StoreError
+from mookao.store.players import OPERATOR, Player
+
+_SEEN_EVERY_MS = 60_000
+
+
+def new_token(player_id: str) -> tuple[str, bytes]:
+    """A token and the hash to store. It names its player, so checking it takes one read."""
+    token = f"{player_id}.{secrets.token_urlsafe(32)}"
+    return token, _hash(token)
+
+
+def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Player:
+    hashed, admin_token = _hash(token), backend.config.admin_token
+    if admin_token and hmac.compare_digest(hashed, _hash_once(admin_token)):
+        if act_as is not None:
+            raise forbidden("The operator can't act as a player.")
+        return OPERATOR
+    player = players.load(backend.db, token.partition(".")[0])
+    if player is None or not hmac.compare_digest(hashed, player.token_hash):
+        raise unauthorized("This token belongs to no player. It may have been replaced.")
+    _refuse_if_banned(player)
+    if player.owner_id:
+        _refuse_if_banned(players.load(backend.db, player.owner_id))
+    if act_as is not None and act_as != player.id:
+        managed = players.load(backend.db, act_as)
+        if managed is None or managed.owner_id != player.id:
+            raise forbidden("Act-As must name one of your own managed players.")
+        _refuse_if_banned(player := managed)
+    _note_seen(backend, player)
+    return player
+
+
+def _hash(token: str) -> bytes:
+    # 256 random bits need no slow hash.
+    return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+_hash_once = cache(_hash)  # for the operator's token alone
+
+
+def _refuse_if_banned(player: Player | None) -> None:
+    if player and player.banned:
+        raise Problem(403, "banned", "The operator has banned this player.")
+
+
+def _note_seen(backend: Backend, player: Player) -> None:
+    now = now_ms()
+    if now - (player.last_seen_at or 0) >= _SEEN_EVERY_MS:
+        with suppress(StoreError):  # a full Redis must still let people read
+            players.change(backend.db, player.id, lambda stored: setattr(stored, "last_seen_at", now))

@@ -1,0 +1,41 @@
+"""JSON that is too large to hold or to make in one go."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mookao.json_values import Json, encode_json
+from mookao.pacing import paced
+
+_CHUNK_BYTES = 65_536
+
+
+class Streamed(dict[str, Any]):
+    """An object whose values may be iterators, which stand for lists, or further Streamed objects."""
+
+
+def stream_json(document: Json) -> Iterator[bytes]:
+    """Its text in chunks. Each item of its outermost lists has a line of its own."""
+    chunk = bytearray()
+    for piece in paced(_pieces(document, b"\n")):
+        chunk += piece
+        if len(chunk) >= _CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk + b"\n")
+
+
+def _pieces(value: Any, line_break: bytes) -> Iterator[bytes]:
+    if isinstance(value, Streamed):
+        yield b"{"
+        for index, (name, inner) in enumerate(value.items()):
+            yield b"," * bool(index) + encode_json(name) + b":"
+            yield from _pieces(inner, line_break)
+        yield b"}"
+    elif isinstance(value, Iterator):
+        yield b"["
+        for index, item in enumerate(value):
+            yield b"," * bool(index) + line_break
+            yield from _pieces(item, b"")
+        yield line_break + b"]"
+    else:
+        yield encode_json(value)

@@ -1,0 +1,115 @@
+"""The one path by which a tournament changes, and the checks that come before a change."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from mookao.clock import now_ms
+from mookao.competition.tally import Tally
+from mookao.service.backend import Backend
+from mookao.service.problems import Problem, forbidden, not_found
+from mookao.service.tournaments.steps import next_step
+from mookao.store.ids import partition_of_tournament
+from mookao.store.players import Player
+from mookao.store.redis.commit import Commit, Stored
+from mookao.store.redis.retries import commit_with_retries
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Entrant, Leaving, Tournament
+
+T = TypeVar("T")
+
+_WORKER_WAIT_SECONDS = 3
+
+
+def load(backend: Backend, tournament_id: str) -> Tournament:
+    return load_stored(backend, tournament_id).value
+
+
+def change(backend: Backend, tournament_id: str, edit: Callable[[TournamentDraft], T]) -> T:
+    """After a lost race, `edit` is called again with a fresh draft. If it changes nothing, none is saved."""
+
+    if partition_of_tournament(tournament_id) is None:  # so that no other text becomes a key
+        raise not_found("tournament", tournament_id)
+
+    def attempt(commit: Commit) -> T:
+        draft = TournamentDraft(backend.db, commit, *load_stored(backend, tournament_id), now_ms())
+        result = edit(draft)
+        if draft.is_changed:
+            save(backend, draft)
+        return result
+
+    return commit_with_retries(backend.db, backend.db.keys.tournament(tournament_id), attempt)
+
+
+def change_once(
+    backend: Backend, stored: Stored[Tournament], edit: Callable[[TournamentDraft], object]
+) -> None:
+    """For a worker: if the tournament has changed since it was read, that change made it due again."""
+    commit = Commit(backend.db)
+    draft = TournamentDraft(backend.db, commit, *stored, now_ms())
+    edit(draft)
+    save(backend, draft)
+    commit.send()
+
+
+def save(backend: Backend, draft: TournamentDraft) -> None:
+    due = next_step(draft.tournament, backend.config.max_live_games, draft.now)
+    draft.save(due and (due.schedule, due.at))
+
+
+def wait_for_worker(
+    backend: Backend, tournament_id: str, is_done: Callable[[Tournament], object]
+) -> Tournament:
+    """Gives the worker a moment, so that whoever asked for something usually finds it done."""
+    give_up_at = time.monotonic() + _WORKER_WAIT_SECONDS
+    with backend.subscriber.waiter(tournament_id) as waiter:
+        while not is_done(tournament := load(backend, tournament_id)):
+            if waiter.cancelled or time.monotonic() > give_up_at:
+                break
+            waiter.wait(give_up_at - time.monotonic())
+    return tournament
+
+
+def idle_expiry(backend: Backend, now: int) -> int:
+    """When a tournament that is left unstarted or paused from now on is cancelled."""
+    return now + max(backend.config.keep_ms, backend.config.start_within_ms)
+
+
+def check_organiser(tournament: Tournament, caller: Player) -> None:
+    if caller.id != tournament.organiser_id:
+        raise forbidden("Only the tournament's organiser can do that.")
+
+
+def check_open(tournament: Tournament) -> None:
+    if not tournament.is_open:
+        raise Problem(409, "tournament_over", "This tournament is over, and can't change any more.")
+
+
+def check_registering(tournament: Tournament) -> None:
+    check_open(tournament)
+    if tournament.status != "registering":
+        raise Problem(409, "tournament_started", "This tournament has started already.")
+
+
+def take_out(draft: TournamentDraft, entrant: Entrant, status: str) -> None:
+    entrant.status = status
+    entrant.left = Leaving(draft.now, draft.tournament.round, draft.tournament.games_arranged)
+
+
+def tallies_of(entrants: list[Entrant]) -> tuple[dict[str, Tally], dict[str, Tally]]:
+    """Of all games, and of each entrant's last round."""
+    shared: dict[frozenset[tuple[str, int]], Tally] = {}  # most of a large field are level with somebody
+
+    def tally(counts: dict[str, int]) -> Tally:
+        key = frozenset(counts.items())
+        return shared.get(key) or shared.setdefault(key, Tally(counts))
+
+    return {e.id: tally(e.counts) for e in entrants}, {e.id: tally(e.round_counts) for e in entrants}
+
+
+def load_stored(backend: Backend, tournament_id: str) -> Stored[Tournament]:
+    stored = queries.load(backend.db, tournament_id)
+    if stored is None:
+        raise not_found("tournament", tournament_id)
+    return stored

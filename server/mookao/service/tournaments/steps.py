@@ -1,0 +1,65 @@
+"""A tournament's state machine: what a worker must do next, and when. `driver.STEPS` does each step.
+
+    registering ─▶ running ⇄ paused          a tournament that is left idle is cancelled
+
+    while it runs:  NEXT_ROUND ─▶ ARRANGE_GAMES ─▶ RUN_GAME_TASKS ─▶ (its games end) ─▶ NEXT_ROUND …
+    once it is closed or cancelled:  NOTE_INTERVENTIONS ─▶ SEAL ─▶ PUBLISH ─▶ ANNOUNCE ─▶ DELETE
+
+Every commit of a tournament schedules its next step, and every step can be repeated after a crash.
+"""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from mookao.store.keys import Schedule
+from mookao.store.tournaments.state import Stage, Tournament
+
+
+class Step(Enum):
+    RUN_GAME_TASKS = auto()
+    ARRANGE_GAMES = auto()
+    QUEUE_REPLAY = auto()
+    NEXT_ROUND = auto()
+    CANCEL_IDLE = auto()
+    NOTE_INTERVENTIONS = auto()
+    SEAL = auto()
+    PUBLISH = auto()
+    ANNOUNCE = auto()
+    DELETE = auto()
+
+
+# These keep tables busy, so they never queue behind a step that may take seconds.
+_QUICK_STEPS = frozenset({Step.RUN_GAME_TASKS, Step.ARRANGE_GAMES, Step.QUEUE_REPLAY})
+_ENDING = {
+    Stage.OPEN: Step.NOTE_INTERVENTIONS,  # it was cancelled
+    Stage.CLOSED: Step.NOTE_INTERVENTIONS,
+    Stage.NOTED: Step.SEAL,
+    Stage.SEALED: Step.PUBLISH,
+    Stage.PUBLISHED: Step.ANNOUNCE,
+}
+
+
+class Due(NamedTuple):
+    step: Step
+    at: int
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule.TOURNAMENT_GAMES if self.step in _QUICK_STEPS else Schedule.TOURNAMENT_JOBS
+
+
+def next_step(tournament: Tournament, max_live_games: int, now: int) -> Due | None:
+    """None while it only waits for its games to end."""
+    if tournament.tasks:
+        return Due(Step.RUN_GAME_TASKS, now)
+    if tournament.stage == Stage.ANNOUNCED:
+        return Due(Step.DELETE, tournament.expires_at or now)
+    if not tournament.is_open:
+        return None if tournament.games_live else Due(_ENDING[tournament.stage], now)
+    if tournament.status != "running":
+        return Due(Step.CANCEL_IDLE, tournament.expires_at or now)
+    if tournament.ready and tournament.games_live < max_live_games:
+        return Due(Step.ARRANGE_GAMES, now)
+    if tournament.games_live:
+        return None
+    return Due(Step.QUEUE_REPLAY if tournament.postponed else Step.NEXT_ROUND, now)

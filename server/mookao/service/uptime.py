@@ -1,0 +1,122 @@
+"""Whether players could move. Nobody loses a turn because the server or its storage was away."""
+
+import logging
+import math
+import os
+import socket
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from mookao.clock import now_ms
+from mookao.service import limits
+from mookao.service.backend import Backend
+from mookao.service.faults import log_recovery, log_store_error
+from mookao.store import heartbeat, metrics
+from mookao.store.errors import StoreDown, StoreError, StoreFaulty
+from mookao.store.keys import Audience
+from mookao.store.redis import pubsub
+
+# After an outage, clients need a moment to notice that the server is back.
+RECONNECT_MS = 5000
+
+_BEAT_NOW = "roll-call"  # the topic that asks every web process for a heartbeat
+_BEAT_SECONDS = 0.5
+_REPORT_SECONDS = 2.0
+_WORKER_GRACE_SECONDS = 10  # for one to start, or to reconnect
+_OUTAGE_AFTER_MS = 2000
+# A process that has just started knows that a short silence was no hiccup.
+_OUTAGE_ON_ARRIVAL_AFTER_MS = 650
+_BEAT_NOW_SECONDS = 0.1
+
+log = logging.getLogger(__name__)
+
+
+def fair_deadline(began_at: int, turn_ms: int, outages: Iterable[tuple[int, int]]) -> int:
+    """When a turn ends, if its clock stands still in each outage and while clients reconnect."""
+    deadline, counted_until = began_at + turn_ms, began_at
+    for start, end in outages:
+        start, end = max(start, counted_until), end + RECONNECT_MS
+        if start < min(end, deadline):
+            deadline, counted_until = deadline + end - start, end
+    return deadline
+
+
+def web_seen_after(backend: Backend, moment: int) -> heartbeat.Heartbeat:
+    """The heartbeat, after asking for a new one if the last is from before that moment."""
+    last_beat = heartbeat.read(backend.db)
+    if last_beat.seen_at < moment and last_beat.seen_at > now_ms() - _OUTAGE_AFTER_MS:
+        pubsub.publish(backend.db, Audience.WEB, [_BEAT_NOW])
+        give_up_at = time.monotonic() + _BEAT_NOW_SECONDS
+        while last_beat.seen_at < moment and time.monotonic() < give_up_at:
+            time.sleep(0.003)
+            last_beat = heartbeat.read(backend.db)
+    return last_beat
+
+
+def start_heartbeat(backend: Backend) -> None:
+    """Before a web process serves. Raises StoreFaulty; while Redis is only away, it serves 503s."""
+    with suppress(StoreDown):
+        heartbeat.beat(backend.db, now_ms(), _OUTAGE_ON_ARRIVAL_AFTER_MS, RECONNECT_MS)
+    backend.subscriber.start()
+    for work in (_send_heartbeats, _report_for_ever):
+        threading.Thread(target=work, args=(backend,), daemon=True).start()
+
+
+def report_web(backend: Backend) -> None:
+    backend.meter.flush(backend.db)
+    metrics.report_waiters(backend.db, _process_name(), backend.all_waiters, now_ms())
+
+
+def report_worker(backend: Backend) -> float:
+    """A worker's job."""
+    metrics.report_worker(backend.db, _process_name(), now_ms())
+    return math.inf
+
+
+def _process_name() -> str:
+    return f"{socket.gethostname()} {os.getpid()}"
+
+
+def _send_heartbeats(backend: Backend) -> None:
+    has_failed = False
+    with backend.subscriber.waiter(_BEAT_NOW) as waiter:
+        while not waiter.cancelled:
+            # After any failure, however short, all the time since the last beat is an outage.
+            silence_ms, backend.had_outage = (
+                0 if has_failed or backend.had_outage else _OUTAGE_AFTER_MS,
+                False,
+            )
+            try:
+                heartbeat.beat(backend.db, now_ms(), silence_ms, RECONNECT_MS)
+                if has_failed:
+                    log_recovery()
+                has_failed, backend.store_fault = False, None
+            except StoreError as error:
+                log_store_error(error)
+                has_failed, backend.store_fault = True, error if isinstance(error, StoreFaulty) else None
+            waiter.wait(_BEAT_SECONDS)
+
+
+def _report_for_ever(backend: Backend) -> None:
+    """Also watches Redis's memory, and says so when no worker is running."""
+    report_at, is_alone = 0.0, False
+    worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS
+    while not backend.subscriber.closed:
+        try:
+            limits.measure_memory(backend)
+            if time.monotonic() >= report_at:
+                report_at = time.monotonic() + _REPORT_SECONDS
+                report_web(backend)
+                workers = metrics.count_workers(backend.db, now_ms())
+                if workers and is_alone:
+                    log.info("A worker is running")
+                    is_alone = False
+                elif not workers and not is_alone and time.monotonic() > worker_expected_at:
+                    log.warning("No worker is running, so clocks, house bots and tournaments wait")
+                    is_alone = True
+        except StoreError as error:
+            log_store_error(error)
+            worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS  # it was cut off too
+        time.sleep(_BEAT_SECONDS)

@@ -1,0 +1,1 @@
+"""Copying everything in Redis to a file, and back."""

@@ -1,0 +1,1 @@
+"""Games in Redis. `repository` is the way in."""

@@ -1,0 +1,192 @@
+"""The one way to read or change a game. `change_many` shows a whole move: load, judge, commit, announce."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import TypeVar
+
+import msgspec
+
+from mookao.clock import now_ms
+from mookao.config import Config
+from mookao.pacing import paced, paced_chunks
+from mookao.rules.draft import Draft
+from mookao.rules.game import Game, LoggedEvent, LoggedMove
+from mookao.store.errors import DamagedGame, StoreError, StoreFaulty
+from mookao.store.games.cache import GameCache
+from mookao.store.games.writer import GameWriter, Unwritten
+from mookao.store.ids import partition_of
+from mookao.store.keys import GameLog, Schedule
+from mookao.store.redis.commit import Reader, Stored
+from mookao.store.redis.db import Db
+from mookao.store.redis.retries import attempts
+
+T = TypeVar("T")
+
+_READ_AT_ONCE = 256
+
+log = logging.getLogger(__name__)
+
+_games = Reader(Game)
+_decode_event = msgspec.msgpack.Decoder(LoggedEvent).decode
+_decode_move = msgspec.msgpack.Decoder(LoggedMove).decode
+
+
+class GameRepository:
+    """One for each process. `on_commit` is told of the drafts that were written."""
+
+    def __init__(
+        self, db: Db, config: Config, cache_size: int, on_commit: Callable[[list[Draft]], None]
+    ) -> None:
+        self._db = db
+        self._lifetimes = config.start_within_ms, config.keep_ms
+        self._cache = GameCache(cache_size)
+        self._writer = GameWriter(db, config.keep_ms, self._cache)
+        self._on_commit = on_commit
+        self._damaged: set[str] = set()
+
+    def change_many(self, game_ids: Collection[str], judge: Callable[[Draft], T]) -> dict[str, T]:
+        """What `judge` returned for each game that exists and isn't damaged.
+
+        `judge` changes a draft, leaves it alone, or raises. It may be called again with a fresh one, so it
+        must change nothing else.
+        """
+        results: dict[str, T] = {}
+        cached = self._cache.get_many(game_ids)
+        for _ in attempts("the same game"):
+            # 1. Load each game, from the cache on the first attempt.
+            drafts = self._load_drafts(game_ids, cached)
+            # 2. Judge: the rules make the move, or refuse it.
+            verdicts = _judge_all(drafts, judge, cached)
+            # 3. Commit, if nobody else has changed the game since it was loaded.
+            # 4. Announce: the same script wakes whoever waits, so no change is stored and left untold.
+            lost = self._commit([draft for draft in verdicts if draft.is_changed])
+            results |= {draft.game.id: verdict for draft, verdict in verdicts.items() if draft not in lost}
+            game_ids = [d.game.id for d in drafts if d.game.id not in results and not lost.get(d)]
+            cached = {}
+            if not game_ids:
+                break
+        return results
+
+    def add(self, drafts: list[Draft]) -> set[str]:
+        """Stores new games. Returns the ids of any that were there already, and are left alone."""
+        return {draft.game.id for draft in self._commit(drafts)}
+
+    def load(self, game_id: str) -> Game | None:
+        return self.load_many([game_id]).get(game_id)
+
+    def load_many(self, game_ids: Iterable[str]) -> dict[str, Game]:
+        """As they are now. Games that don't exist or are damaged are left out."""
+        return {stored.value.id: stored.value for stored in self._fetch(game_ids)}
+
+    def read_events(self, spans: Sequence[tuple[str, int, int]]) -> list[list[LoggedEvent]]:
+        """For each game id, first seq and last seq, those events. A damaged log gives none."""
+        return self._read_logs("events", _decode_event, spans)
+
+    def read_moves(self, game_id: str, first: int, last: int) -> list[LoggedMove]:
+        return self._read_logs("moves", _decode_move, [(game_id, first, last)])[0]
+
+    def is_damaged(self, game_id: str) -> bool:
+        """Why a game was left out just now, if it wasn't that there is none."""
+        return game_id in self._damaged
+
+    def note_damage(self, game_id: str, cause: str) -> None:
+        """Names the game in the log, once. It stays in Redis as it is, until it is aborted."""
+        if game_id not in self._damaged:
+            self._damaged.add(game_id)
+            log.error("A game is damaged, and is set aside", extra={"game": game_id, "cause": cause})
+
+    def delete(self, game_id: str) -> None:
+        """For a damaged game. Its players can't be known, so their lists drop it when they are next read."""
+        keys, partition = self._db.keys, partition_of(game_id) or 0
+        due = [keys.schedule(partition, schedule) for schedule in (Schedule.GAMES, Schedule.SLOW_BOTS)]
+        own = (keys.game(game_id), keys.game_log(game_id, "moves"), keys.game_log(game_id, "events"))
+        self._db.calls([("DEL", *own), *(("ZREM", key, game_id) for key in due)])
+        self._cache.discard(game_id)
+        self._damaged.discard(game_id)
+
+    def _load_drafts(self, game_ids: Iterable[str], cached: dict[str, bytes]) -> list[Draft]:
+        uncached = [game_id for game_id in game_ids if game_id not in cached]
+        fetched = self._fetch(uncached) if uncached else []
+        now = now_ms()
+        return [Draft(*stored, now) for stored in chain(map(_games.unpack, cached.values()), fetched)]
+
+    def _fetch(self, game_ids: Iterable[str]) -> list[Stored[Game]]:
+        found = []
+        for some in paced_chunks(list(game_ids), _READ_AT_ONCE):
+            wanted: dict[int | None, list[str]] = defaultdict(list)
+            for game_id in some:
+                wanted[partition_of(game_id)].append(game_id)
+            wanted.pop(None, None)
+            replies = self._db.calls([("MGET", *map(self._db.keys.game, ids)) for ids in wanted.values()])
+            for game_id, document in zip(chain(*wanted.values()), chain(*replies), strict=True):
+                if document is None:
+                    self._damaged.discard(game_id)
+                elif stored := self._unpack(game_id, document):
+                    found.append(stored)
+        return found
+
+    def _unpack(self, game_id: str, document: bytes) -> Stored[Game] | None:
+        if self._cache.holds(game_id, document):
+            return _games.unpack(document)
+        with suppress(msgspec.DecodeError, UnicodeError):
+            stored = _games.unpack(document)
+            if stored.value.id == game_id and stored.value.is_sound:
+                self._cache.put(stored.value, document)
+                return stored
+        self._cache.discard(game_id)
+        self.note_damage(game_id, "It can't be read.")
+        return None
+
+    def _commit(self, drafts: list[Draft]) -> Unwritten:
+        for draft in drafts:
+            draft.set_expiry(*self._lifetimes)
+        unwritten = self._writer.commit(drafts)
+        self._on_commit([draft for draft in drafts if draft not in unwritten])
+        for draft, why in unwritten.items():
+            if isinstance(why, DamagedGame):
+                self.note_damage(draft.game.id, "One of its logs has the wrong type.")
+            elif why:
+                raise why
+        return unwritten
+
+    def _read_logs(
+        self, log: GameLog, decode: Callable[[bytes], T], spans: Sequence[tuple[str, int, int]]
+    ) -> list[list[T]]:
+        # To Redis, a last index of -1 would mean the whole list.
+        commands = [
+            (
+                "LRANGE",
+                self._db.keys.game_log(game_id, log),
+                *((first - 1, last - 1) if first <= last else (1, 0)),
+            )
+            for game_id, first, last in spans
+        ]
+        logs: list[list[T]] = []
+        for (game_id, _, _), reply in zip(spans, self._db.calls(commands, keep_faults=True), strict=True):
+            if isinstance(reply, StoreFaulty) and "WRONGTYPE" not in str(reply):
+                raise reply
+            try:
+                logs.append(list(map(decode, reply)))
+            except (msgspec.DecodeError, UnicodeError, TypeError):
+                self.note_damage(game_id, f"Its {log} can't be read.")
+                logs.append([])
+        return logs
+
+
+def _judge_all(drafts: list[Draft], judge: Callable[[Draft], T], cached: Container[str]) -> dict[Draft, T]:
+    """A cached game may be out of date, so a verdict on one is kept only if a commit will check it."""
+    verdicts = {}
+    for draft in paced(drafts):
+        is_current = draft.game.id not in cached
+        try:
+            verdict = judge(draft)
+        except Exception as error:
+            if is_current or isinstance(error, StoreError):
+                raise
+        else:
+            if is_current or draft.is_changed:
+                verdicts[draft] = verdict
+    return verdicts

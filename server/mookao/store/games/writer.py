@@ -1,0 +1,223 @@
+"""What a commit of games writes: each game, its logs, every index of it, and its announcements."""
+
+from collections import defaultdict
+
+from mookao.bots.house import bot_due_at, bot_to_move
+from mookao.rules.draft import Draft
+from mookao.rules.events import Aborted, Finished, Joined, Left
+from mookao.rules.game import Game, Seat
+from mookao.store.errors import DamagedGame, PlayerBarred, StoreFaulty
+from mookao.store.games.cache import GameCache
+from mookao.store.games.lists import live_member
+from mookao.store.ids import partition_of
+from mookao.store.keys import LISTED, Audience, Schedule, Stream, managed_by
+from mookao.store.redis.batcher import Batcher
+from mookao.store.redis.commit import Commit, encode, ignores_memory_limit, revision_of
+from mookao.store.redis.connection import Word
+from mookao.store.redis.db import Db
+from mookao.store.redis.schedules import WORKER_POLL_MS
+from mookao.store.webhooks.listeners import listeners_to
+
+_MOST_TO_BATCH = 8  # a request with more games gains nothing by sharing a script
+_MOST_IN_A_SCRIPT = 256
+_MOST_LISTENERS_TESTED = 4000  # Lua takes 8,000 words in one command, and 256 large tables can seat more
+
+
+# The drafts that were not written, each with why: None if its game had changed meanwhile.
+Unwritten = dict[Draft, Exception | None]
+
+
+class GameWriter:
+    """One script for each partition. Requests that commit to a partition at the same time share it."""
+
+    def __init__(self, db: Db, keep_ms: int, cache: GameCache) -> None:
+        self._db = db
+        self._keep_ms = keep_ms
+        self._cache = cache
+        self._batchers: dict[int, Batcher[list[Draft], Unwritten]] = defaultdict(
+            lambda: Batcher(self._write_together)
+        )
+
+    def commit(self, drafts: list[Draft]) -> Unwritten:
+        partitions = {partition_of(draft.game.id) or 0 for draft in drafts}
+        if len(partitions) == 1 and len(drafts) <= _MOST_TO_BATCH and not ignores_memory_limit.get():
+            return self._batchers[partitions.pop()].submit(drafts)
+        return self._write(drafts)
+
+    def _write_together(self, requests: list[list[Draft]]) -> list[Unwritten]:
+        unwritten = self._write([draft for drafts in requests for draft in drafts])
+        return [{draft: unwritten[draft] for draft in drafts if draft in unwritten} for drafts in requests]
+
+    def _write(self, drafts: list[Draft]) -> Unwritten:
+        # Of two drafts of one game, the first wins.
+        firsts = {draft.game.id: draft for draft in reversed(drafts)}
+        left = list(firsts.values())
+        unwritten: Unwritten = {draft: None for draft in drafts if firsts[draft.game.id] is not draft}
+        while left:
+            commits: dict[int, _PartitionCommit] = {}
+            for draft in left[:_MOST_IN_A_SCRIPT]:
+                if (partition := partition_of(draft.game.id) or 0) not in commits:
+                    commits[partition] = _PartitionCommit(self._db, partition, self._keep_ms)
+                commits[partition].add(draft)
+            outcomes = Commit.send_all(self._db, [commit.finish() for commit in commits.values()])
+            left = left[_MOST_IN_A_SCRIPT:]
+            for commit, changed in zip(commits.values(), outcomes, strict=True):
+                if isinstance(changed, StoreFaulty):
+                    unwritten |= self._find_the_faulty(commit, changed)
+                    continue
+                for key, (draft, document) in commit.drafts.items():
+                    if not changed:
+                        draft.revision = revision_of(document)
+                        self._cache.put(draft.game, document)
+                    elif key in changed:
+                        unwritten[draft] = None
+                    elif commit.bars[draft].intersection(changed):
+                        unwritten[draft] = PlayerBarred()
+                    else:  # the script wrote nothing, for another game's sake
+                        left.append(draft)
+        return unwritten
+
+    def _find_the_faulty(self, commit: "_PartitionCommit", fault: StoreFaulty) -> Unwritten:
+        """Writes each game alone, so that one bad key fails only the games that need it."""
+        if len(commit.drafts) > 1:
+            return {
+                lost: why for draft, _ in commit.drafts.values() for lost, why in self._write([draft]).items()
+            }
+        [(key, (draft, _))] = commit.drafts.items()
+        self._cache.discard(draft.game.id)
+        return {draft: DamagedGame(draft.game.id) if key in str(fault) else fault}
+
+
+class _PartitionCommit:
+    """Gathers what its games add to each index, so that an index costs one command."""
+
+    def __init__(self, db: Db, partition: int, keep_ms: int) -> None:
+        self.drafts: dict[str, tuple[Draft, bytes]] = {}  # by key, each with its new document
+        self.bars: dict[Draft, set[str]] = defaultdict(set)  # the keys that would bar its newcomers
+        self._keys = db.keys
+        self._partition = partition
+        self._keep_ms = keep_ms
+        self._commit = Commit(db)
+        self._games_due = db.keys.schedule(partition, Schedule.GAMES)
+        self._slow_bots_due = db.keys.schedule(partition, Schedule.SLOW_BOTS)
+        self._added: dict[str, list[Word]] = defaultdict(list)  # by sorted set: scores and members
+        self._removed: dict[str, list[str]] = defaultdict(list)
+        self._web_topics: dict[str, None] = {}
+        self._worker_topics: set[str] = set()
+        self._listeners: set[str] = set()
+        self._notices: list[tuple[str, int, int]] = []
+
+    def add(self, draft: Draft) -> None:
+        self._save(draft)
+        self._index_turn(draft)
+        self._schedule(draft)
+        if draft.is_new or (draft.events and type(draft.events[0].event) in (Joined, Left)):
+            self._index_seating(draft)
+            for player_id in draft.newcomers:
+                self.bars[draft].add(self._commit.refuse_if_barred(self._partition, player_id))
+        if draft.events and type(draft.events[-1].event) in (Finished, Aborted):
+            self._index_end(draft)
+
+    def finish(self) -> Commit:
+        for key, pairs in self._added.items():
+            self._commit.write("ZADD", key, *pairs)
+        for key, members in self._removed.items():
+            self._commit.remove("ZREM", key, *members)
+        self._announce()
+        return self._commit
+
+    def _save(self, draft: Draft) -> None:
+        game, commit, keys = draft.game, self._commit, self._keys
+        key, expires_at = keys.game(game.id), game.expires_at if game.is_over else None
+        moves_key, events_key = keys.game_log(game.id, "moves"), keys.game_log(game.id, "events")
+        self.drafts[key] = draft, commit.put(key, draft.revision, game, expires_at)
+        if draft.moves:
+            commit.write("RPUSH", moves_key, *map(encode, draft.moves))
+        if draft.events:
+            commit.write("RPUSH", events_key, *map(encode, draft.events))
+            self._listeners |= listeners_to(game)
+            self._notices.append((game.id, game.version - len(draft.events) + 1, game.version))
+        if expires_at is not None:
+            commit.write("PEXPIREAT", moves_key, expires_at)
+            commit.write("PEXPIREAT", events_key, expires_at)
+        self._web_topics[game.id] = None
+
+    def _announce(self) -> None:
+        """Queues a notice for webhooks, if anybody concerned has one, and wakes waiters and workers."""
+        commit, keys = self._commit, self._keys
+        if self._listeners:
+            notice = (
+                "XADD",
+                keys.stream(self._partition, Stream.NOTICES),
+                "*",
+                "item",
+                encode(self._notices),
+            )
+            if len(self._listeners) <= _MOST_LISTENERS_TESTED:
+                commit.write_if(("SMISMEMBER", keys.listeners(self._partition), *self._listeners), *notice)
+            else:
+                commit.write(*notice)
+        commit.publish(keys.channel(Audience.WEB), " ".join(self._web_topics))
+        if self._worker_topics:
+            commit.publish(keys.channel(Audience.WORKERS), " ".join(self._worker_topics))
+
+    def _index_turn(self, draft: Draft) -> None:
+        game = draft.game
+        to_move = game.to_move
+        now_with = () if to_move is None else _holders(game.seats[to_move])
+        for holder in now_with:
+            self._added[self._keys.turns(self._partition, holder)] += (game.deadline, game.id)
+            self._web_topics[holder] = None
+        for holder in _holders(draft.was_to_move) if draft.was_to_move else ():
+            if holder not in now_with:
+                self._removed[self._keys.turns(self._partition, holder)].append(game.id)
+
+    def _schedule(self, draft: Draft) -> None:
+        """Every live game is in one of two schedules, by when it next needs a worker."""
+        game, bot = draft.game, bot_to_move(draft.game)
+        is_slow = bot is not None and bot.slow
+        if not game.is_over:
+            due_at = bot_due_at(game) if bot else game.expires_at or game.deadline
+            self._added[self._slow_bots_due if is_slow else self._games_due] += (due_at, game.id)
+            if due_at < draft.now + WORKER_POLL_MS:
+                self._worker_topics.add(Schedule.SLOW_BOTS if is_slow else Schedule.GAMES)
+        if is_slow or game.is_over:
+            self._removed[self._games_due].append(game.id)
+        if not is_slow and draft.was_to_move and draft.was_to_move.bot:
+            self._removed[self._slow_bots_due].append(game.id)
+
+    def _index_seating(self, draft: Draft) -> None:
+        member, followers = live_member(draft.game), _followers(draft.game)
+        for follower in followers:
+            self._added[self._keys.live_games(self._partition, follower)] += (0, member)
+        for event in (logged.event for logged in draft.events):
+            if isinstance(event, Left) and event.player_id and event.player_id not in followers:
+                self._removed[self._keys.live_games(self._partition, event.player_id)].append(member)
+
+    def _index_end(self, draft: Draft) -> None:
+        game, commit, keys = draft.game, self._commit, self._keys
+        followers = _followers(game)
+        for follower in followers:
+            self._removed[keys.live_games(self._partition, follower)].append(live_member(game))
+        for follower in followers | {holder for seat in game.seats for holder in _holders(seat)}:
+            key = keys.ended_games(self._partition, follower)
+            commit.write("XADD", key, "MINID", "~", max(0, draft.now - self._keep_ms), "*", "game", game.id)
+            commit.write("PEXPIRE", key, self._keep_ms)
+            self._web_topics[follower] = None
+        if game.settings.rated or game.settings.tournament_id:
+            commit.write("XADD", keys.stream(self._partition, Stream.RESULTS), "*", "item", game.id)
+            self._worker_topics.add(Stream.RESULTS)
+
+
+def _holders(seat: Seat) -> tuple[str, ...]:
+    """Who is handed this seat's turns."""
+    if seat.player_id is None:
+        return ()
+    return (seat.player_id, managed_by(seat.owner_id)) if seat.owner_id else (seat.player_id,)
+
+
+def _followers(game: Game) -> set[str]:
+    """Whose lists of games this one is in."""
+    followers = {seat.player_id for seat in game.seats}
+    followers |= {game.settings.creator_id, LISTED if game.settings.listed else None}
+    return {follower for follower in followers if follower}

@@ -1,0 +1,185 @@
+"""The name of every Redis key and channel. Stored data depends on them, so none is ever changed.
+
+A key is `<prefix>:{<tag>}:<name>`. Keys with one tag are on one node of a cluster, so one script can write
+them all. Games, tournaments and their indexes are tagged with a partition, `{p3}`, which their ids name.
+Users' text is never part of a key: only ids, the names of rulesets, and hashes are.
+"""
+
+import hashlib
+from enum import StrEnum
+from typing import Literal, get_args
+
+from mookao.store.ids import partition_of, partition_of_tournament
+
+# A list of games or tournaments belongs to a player's id, to this, or to `managed_by(owner)`.
+LISTED = "listed"
+
+GameLog = Literal["moves", "events"]
+TournamentPart = Literal[
+    "entrants", "rounds", "tables", "fixtures", "order", "live", "voided", "ready", "chores"
+]
+TOURNAMENT_PARTS: tuple[TournamentPart, ...] = get_args(TournamentPart)
+
+
+class Schedule(StrEnum):
+    """A sorted set in each partition, of things by when each next needs a worker."""
+
+    GAMES = "due"  # deadlines, quick house bots, and games that never start
+    SLOW_BOTS = "slow"  # games in which a house bot must think, kept apart so that they delay no clock
+    TOURNAMENT_GAMES = "tournament-games"  # tournaments with games to arrange, make or stop
+    TOURNAMENT_JOBS = "tournament-jobs"  # those with a round to pair, an archive to seal, or an expiry
+    OUTBOXES = "outboxes"  # webhooks with deliveries waiting
+    SLOW_OUTBOXES = "slow-outboxes"  # those whose receiver failed or was slow last time
+
+
+class Stream(StrEnum):
+    """A stream in each partition, which game commits fill and workers empty."""
+
+    RESULTS = "results"  # an item is the id of a rated or tournament game that has ended
+    NOTICES = "notices"  # an item is a MessagePack list of (game id, first seq, last seq), for webhooks
+
+
+class Audience(StrEnum):
+    """The processes that listen on a channel."""
+
+    WEB = "web"
+    WORKERS = "workers"
+
+
+def managed_by(owner_id: str) -> str:
+    """Stands in for all of an owner's managed players."""
+    return f"{owner_id}+"
+
+
+class Keys:
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self.start = f"{prefix}:{{"  # of every key; a longer prefix that starts with ours doesn't match
+        self.meta = self.tagged("meta", "store")  # hash: the format, the partitions, heartbeat and outages
+        self.metric_totals = self.tagged("meta", "totals")  # hash
+        self.waiter_counts = self.tagged("meta", "waiters")  # hash, by web process
+        self.workers = self.tagged("meta", "workers")  # hash, by worker
+        self.listeners_copied = self.tagged("meta", "listeners-copied")  # how many partitions have a copy
+
+    def tagged(self, tag: str, name: str) -> str:
+        return f"{self.start}{tag}}}:{name}"
+
+    def in_partition(self, partition: int, name: str) -> str:
+        return f"{self.start}p{partition}}}:{name}"
+
+    def unused_beside(self, key: str) -> str:
+        """A key with the same tag, which is never written."""
+        return f"{key}:unused"
+
+    def channel(self, audience: Audience) -> str:
+        return f"{self.prefix}:bell:{audience}"
+
+    def schedule(self, partition: int, schedule: Schedule) -> str:
+        return self.in_partition(partition, schedule)
+
+    def stream(self, partition: int, stream: Stream) -> str:
+        return self.in_partition(partition, stream)
+
+    # Games
+
+    def game(self, game_id: str) -> str:
+        return self.in_partition(partition_of(game_id) or 0, game_id)
+
+    def game_log(self, game_id: str, log: GameLog) -> str:
+        """A list."""
+        return self.in_partition(partition_of(game_id) or 0, f"{game_id}:{log}")
+
+    def games_pattern(self, partition: int) -> str:
+        """For SCAN. A key that matches ends in a colon and the game's id."""
+        return self.in_partition(partition, f"g{partition}_{'?' * 20}")
+
+    def turns(self, partition: int, holder: str) -> str:
+        """A sorted set of the games in which it is to move, by deadline."""
+        return self.in_partition(partition, f"turns:{holder}")
+
+    def live_games(self, partition: int, follower: str) -> str:
+        """A sorted set, whose members start with the time of creation."""
+        return self.in_partition(partition, f"live:{follower}")
+
+    def ended_games(self, partition: int, follower: str) -> str:
+        """A stream."""
+        return self.in_partition(partition, f"ended:{follower}")
+
+    # Players
+
+    def player(self, player_id: str) -> str:
+        return self.tagged(player_id, "player")
+
+    def managed_players(self, owner_id: str) -> str:
+        """A set."""
+        return self.tagged(owner_id, "managed")
+
+    def obsolete_tournaments(self, player_id: str) -> str:
+        """A set that an earlier release kept. It is only ever deleted."""
+        return self.tagged(player_id, "tournaments")
+
+    def bar(self, partition: int, player_id: str) -> str:
+        """There for a few minutes once the player is being erased or banned."""
+        return self.in_partition(partition, f"barred:{player_id}")
+
+    def idempotent_request(self, caller_id: str, route: str, idempotency_key: str) -> str:
+        return self.tagged(caller_id, f"receipt:{_hash(f'{route} {idempotency_key}')[:32]}")
+
+    def rate_counter(self, who: str, what: str) -> str:
+        """`who` is a player's id or an address."""
+        return self.tagged(_hash(who)[:24], f"rate:{what}")
+
+    # Ratings. All of a ruleset's share one tag, so that one commit rates a whole table.
+
+    def rating(self, ruleset: str, player_id: str) -> str:
+        return self.tagged(f"ratings-{ruleset}", player_id)
+
+    def rated_mark(self, ruleset: str, game_id: str) -> str:
+        return self.tagged(f"ratings-{ruleset}", game_id)
+
+    def leaderboard(self, ruleset: str) -> str:
+        """A sorted set."""
+        return self.tagged(f"ratings-{ruleset}", "leaderboard")
+
+    # Matchmaking
+
+    def pool(self, ruleset: str, table_size: int) -> str:
+        return self.tagged(f"pool-{ruleset}-{table_size}", "tables")
+
+    def pool_choice(self, ruleset: str, table_size: int, dedup_id: str) -> str:
+        """The game that one request was sent to."""
+        return self.tagged(f"pool-{ruleset}-{table_size}", dedup_id)
+
+    # Tournaments
+
+    def tournament(self, tournament_id: str) -> str:
+        return self.in_partition(partition_of_tournament(tournament_id) or 0, tournament_id)
+
+    def tournament_part(self, tournament_id: str, part: TournamentPart) -> str:
+        return f"{self.tournament(tournament_id)}:{part}"
+
+    def followed_tournaments(self, partition: int, follower: str) -> str:
+        """A sorted set, whose members start with the time of creation."""
+        return self.in_partition(partition, f"tournaments:{follower}")
+
+    def open_tournaments(self, partition: int, organiser_id: str) -> str:
+        """A set."""
+        return self.in_partition(partition, f"organises:{organiser_id}")
+
+    # Webhooks
+
+    def webhooks(self, player_id: str) -> str:
+        return self.tagged(player_id, "webhooks")
+
+    def listeners(self, partition: int) -> str:
+        """The set of players who have a webhook. Other players' games make no notices."""
+        return self.in_partition(partition, "listeners")
+
+    def outbox(self, partition: int, webhook_id: str) -> list[str]:
+        """Its five keys, in the order that the outbox's scripts take them."""
+        parts = ("state", "deliveries", "order", "waiting", "settled")
+        return [self.in_partition(partition, f"{webhook_id}:{part}") for part in parts]
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

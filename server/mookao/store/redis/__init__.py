@@ -1,0 +1,1 @@
+"""Talking to Redis: connections, batching, scripts, the guarded commit, pub/sub and work queues."""

@@ -1,0 +1,206 @@
+"""Documents, and the one script that writes them: everything or nothing, if they are unchanged."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from mookao.pacing import paced_chunks
+from mookao.store.errors import PlayerBarred, StoreFaulty
+from mookao.store.redis.connection import Command, Word
+from mookao.store.redis.db import Db, Run, Script
+
+T = TypeVar("T")
+
+# A stored document starts with its revision: the random ids of its last four commits, newest first. The
+# older ids let a commit that is sent twice see that it was written, even if others have followed it.
+ID_BYTES = 8
+REVISION_BYTES = 4 * ID_BYTES
+NEW = b""  # the revision of a document that isn't there yet
+_READ_AT_ONCE = 250
+
+encode = msgspec.msgpack.Encoder().encode
+ignores_memory_limit = ContextVar("ignores_memory_limit", default=False)
+
+_COMMIT = Script("""
+-- KEYS: the guarded documents, then every other key that is touched.
+-- ARGV: this commit's id; the number of guards; the id that each guard expects; then the commands,
+--   each after its number of words. A negative number marks a test: unless its reply holds a 1,
+--   the command after it is skipped.
+-- Returns the guards that failed. With any, nothing is written.
+local guards, lost = tonumber(ARGV[2]), {}
+for i = 1, guards do
+  local revision = redis.call('GETRANGE', KEYS[i], '0', '31')
+  if string.sub(revision, 1, 8) ~= ARGV[2 + i] then
+    if string.find(revision, ARGV[1], 1, true) then return {} end  -- resent, and written the first time
+    lost[#lost + 1] = i
+  end
+end
+if #lost > 0 then return lost end
+-- There is no rollback, so whatever could refuse a command is checked before the first is run.
+local TYPES = {RPUSH = 'list', LTRIM = 'list', ZADD = 'zset', ZREM = 'zset', SADD = 'set', SREM = 'set',
+  SMISMEMBER = 'set', HSET = 'hash', HDEL = 'hash', XADD = 'stream'}
+local at, last, allowed, may = 3 + guards, #ARGV, {}, redis.acl_check_cmd  -- which Redis 6.2 lacks
+while at <= last do
+  local words, command, key = math.abs(tonumber(ARGV[at])), ARGV[at + 1], ARGV[at + 2]
+  if may and not allowed[command] then
+    allowed[command] = may(unpack(ARGV, at + 1, at + words))
+    if not allowed[command] then return redis.error_reply('NOPERM The Redis user may not use ' .. command) end
+  end
+  if TYPES[command] then
+    local found = redis.call('TYPE', key).ok
+    if found ~= TYPES[command] and found ~= 'none' then
+      return redis.error_reply('WRONGTYPE ' .. key .. ' is a ' .. found .. ', not a ' .. TYPES[command])
+    end
+  end
+  at = at + words + 1
+end
+local skip = false
+at = 3 + guards
+while at <= last do
+  local words = tonumber(ARGV[at])
+  if words < 0 then
+    words = -words
+    skip = not string.find(table.concat(redis.call(unpack(ARGV, at + 1, at + words))), '1')
+  elseif skip then
+    skip = false
+  else
+    redis.call(unpack(ARGV, at + 1, at + words))
+  end
+  at = at + words + 1
+end
+return {}
+""")
+
+
+class Stored(NamedTuple, Generic[T]):
+    value: T
+    revision: bytes
+
+
+@contextmanager
+def even_if_full() -> Iterator[None]:
+    """Commits made in here are taken by a full Redis too: for the few small ones that stop things."""
+    before = ignores_memory_limit.set(True)
+    try:
+        yield
+    finally:
+        ignores_memory_limit.reset(before)
+
+
+def revision_of(document: bytes) -> bytes:
+    return document[:REVISION_BYTES]
+
+
+class Commit:
+    """Writes to keys that share one tag.
+
+    Lua has no rollback, so no command may fail once one has written. Hence messages go first, as a user may
+    lack their channel; then documents, as a full Redis refuses only a script's first write; and removals go
+    last, one to a key, as a slot that is being migrated refuses a key that has just vanished.
+    """
+
+    def __init__(self, db: Db) -> None:
+        self._db = db
+        self._id = os.urandom(ID_BYTES)
+        self._guards: dict[str, bytes] = {}
+        self._keys: dict[str, None] = {}
+        self._bars: set[str] = set()
+        self._messages: list[Word] = []
+        self._lasting: list[Word] = []  # documents, each after its key
+        self._expiring: list[Word] = []
+        self._writes: list[Word] = []
+        self._removals: dict[tuple[str, str], list[Word]] = {}
+
+    def guard(self, key: str, revision: bytes) -> None:
+        """Go ahead only if the document is as it was when this revision was read."""
+        self._guards[key] = revision[:ID_BYTES]
+
+    def refuse_if_barred(self, partition: int, player_id: str) -> str:
+        """Go ahead only if the player isn't being erased or banned. Returns the key that is guarded."""
+        key = self._db.keys.bar(partition, player_id)
+        self._guards[key] = NEW
+        self._bars.add(key)
+        return key
+
+    def put(self, key: str, revision: bytes, value: object, expires_at: int | None = None) -> bytes:
+        """Guard a document and replace it. Returns the document as it will be stored."""
+        self._guards[key] = revision[:ID_BYTES]
+        revision = (self._id + revision)[:REVISION_BYTES].ljust(REVISION_BYTES)
+        document = revision + encode(value)
+        if expires_at is None:
+            self._lasting += (key, document)
+        else:
+            self._expiring += (b"5", b"SET", key, document, b"PXAT", expires_at)
+        return document
+
+    def write(self, command: str, key: str, *args: Word) -> None:
+        self._keys[key] = None
+        self._writes += (len(args) + 2, command, key, *args)
+
+    def write_if(self, test: Command, command: str, key: str, *args: Word) -> None:
+        """Only if the reply to `test`, a command on one key that answers with a list of flags, holds a 1."""
+        self._keys[str(test[1])] = None
+        self._writes += (-len(test), *test)
+        self.write(command, key, *args)
+
+    def remove(self, command: str, key: str, *members: Word) -> None:
+        """ZREM, SREM, HDEL or DEL."""
+        self._keys[key] = None
+        self._removals.setdefault((command, key), []).extend(members)
+
+    def publish(self, channel: str, message: str) -> None:
+        self._messages += (b"3", b"PUBLISH", channel, message)
+
+    def send(self) -> list[str]:
+        """The documents that had changed. With any, nothing was written."""
+        [changed] = Commit.send_all(self._db, [self]) if self._guards or self._keys else [[]]
+        if isinstance(changed, StoreFaulty):
+            raise changed
+        if self._bars.intersection(changed):
+            raise PlayerBarred
+        return changed
+
+    @staticmethod
+    def send_all(db: Db, commits: Sequence["Commit"]) -> list[list[str] | StoreFaulty]:
+        """In one round trip. Each stands or falls alone."""
+        runs = [commit._run() for commit in commits]
+        return [
+            lost if isinstance(lost, StoreFaulty) else [keys[i - 1] for i in lost]
+            for (_, keys, _), lost in zip(runs, db.runs(runs, keep_faults=True), strict=True)
+        ]
+
+    def _run(self) -> Run:
+        keys = [*self._guards, *self._keys]
+        args = [self._id, len(self._guards), *self._guards.values(), *self._messages]
+        if ignores_memory_limit.get():  # a first write that a full Redis takes, after which it takes any
+            keys.append(self._db.keys.unused_beside(keys[0]))
+            args += (b"2", b"DEL", keys[-1])
+        if self._lasting:
+            args += (len(self._lasting) + 1, b"MSET", *self._lasting)
+        args += (*self._expiring, *self._writes)
+        for (command, key), members in self._removals.items():
+            args += (len(members) + 2, command, key, *members)
+        return _COMMIT, keys, args
+
+
+class Reader(Generic[T]):
+    def __init__(self, kind: type[T]) -> None:
+        self._decode = msgspec.msgpack.Decoder(kind).decode
+
+    def unpack(self, document: bytes) -> Stored[T]:
+        return Stored(self._decode(document[REVISION_BYTES:]), document[:REVISION_BYTES])
+
+    def get(self, db: Db, key: str) -> Stored[T] | None:
+        document = db.call("GET", key)
+        return self.unpack(document) if document else None
+
+    def get_many(self, db: Db, keys: Sequence[str]) -> list[Stored[T] | None]:
+        return [
+            self.unpack(document) if document else None
+            for some in paced_chunks(keys, _READ_AT_ONCE)
+            for document in db.calls([("GET", key) for key in some])
+        ]

@@ -1,0 +1,180 @@
+"""One Redis or a cluster, behind a few calls."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import redis
+from redis.backoff import ConstantBackoff, NoBackoff
+from redis.exceptions import NoScriptError
+from redis.retry import Retry
+
+from mookao.store.errors import NewerFormat, StoreFaulty, StoreUnavailable
+from mookao.store.keys import Keys
+from mookao.store.redis.cluster import ClusterConnection
+from mookao.store.redis.connection import Command, SharedConnection, Word
+from mookao.store.redis.failures import REDIS_ERRORS, classify
+from mookao.store.redis.rights import check_rights
+
+FORMAT_VERSION = 1
+CLUSTER_PARTITIONS = 16
+TIMEOUT_SECONDS = 3.0
+MAX_CONNECTIONS = 64
+
+Run = tuple["Script", Sequence[str], Sequence[Word]]  # a script, its keys and its arguments
+
+
+class Script:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+
+
+_OPEN = """
+-- KEYS: meta. ARGV: our format version, the partitions to have at least, the partitions of a new store.
+local format, partitions = unpack(redis.call('HMGET', KEYS[1], 'format', 'partitions'))
+if not format then
+  format, partitions = ARGV[1], ARGV[3]
+  redis.call('HSET', KEYS[1], 'format', format, 'partitions', partitions)
+elseif format == ARGV[1] and tonumber(partitions) < tonumber(ARGV[2]) then
+  partitions = ARGV[2]
+  redis.call('HSET', KEYS[1], 'partitions', partitions)
+end
+return {format, partitions}
+"""
+
+
+class Db:
+    """Connects on first use, so a process can start while Redis is away. Threads may share it."""
+
+    def __init__(self, url: str, prefix: str = "mookao", min_partitions: int = 0) -> None:
+        self.keys = Keys(prefix)
+        self._url = url
+        self._min_partitions = min_partitions
+        self._partitions = 0
+        self._client: Any = None
+        self._opening = threading.Lock()
+        self._connection: SharedConnection | ClusterConnection  # once it is open
+
+    @property
+    def partitions(self) -> range:
+        self.client()
+        return range(self._partitions)
+
+    @property
+    def is_cluster(self) -> bool:
+        return isinstance(self.client(), redis.RedisCluster)
+
+    @property
+    def failovers(self) -> int:
+        """How often the one Redis that this process talks to has turned out to be a replica."""
+        self.client()
+        return self._connection.failovers if isinstance(self._connection, SharedConnection) else 0
+
+    def note_partitions(self, count: int) -> None:
+        """Another process may have raised the count."""
+        self._partitions = max(self._partitions, count)
+
+    def call(self, *command: Word) -> Any:
+        return self.calls([command])[0]
+
+    def calls(self, commands: Sequence[Command], keep_faults: bool = False) -> list[Any]:
+        """One round trip for each node, and not atomic: for reads, and writes that can be repeated.
+
+        With `keep_faults`, a StoreFaulty stands in for the reply to its command, and spoils no other.
+        """
+        return _checked(self._exchange(commands), keep_faults) if commands else []
+
+    def run(self, script: Script, keys: Sequence[str], args: Sequence[Word] = ()) -> Any:
+        """After a broken connection the script is sent again, so it must bear running twice."""
+        return self.runs([(script, keys, args)])[0]
+
+    def runs(self, runs: Sequence[Run], keep_faults: bool = False) -> list[Any]:
+        """One round trip for each node. Each script is atomic by itself."""
+        commands = [("EVALSHA", script.sha, len(keys), *keys, *args) for script, keys, args in runs]
+        replies = self._exchange(commands) if commands else []
+        for index, reply in enumerate(replies):
+            if isinstance(reply, NoScriptError):
+                replies[index] = self._exchange([("EVAL", runs[index][0].source, *commands[index][2:])])[0]
+        return _checked(replies, keep_faults)
+
+    def nodes(self) -> list[redis.Redis]:
+        """A client for each primary, for what isn't about one key."""
+        client = self.client()
+        if isinstance(client, redis.RedisCluster):
+            return [client.get_redis_connection(node) for node in client.get_primaries()]
+        return [client]
+
+    def client(self) -> Any:
+        if self._client is None:
+            if not self._opening.acquire(timeout=TIMEOUT_SECONDS):
+                raise StoreUnavailable("Redis doesn't answer.")
+            try:
+                self._client = self._client or self._open()
+            except REDIS_ERRORS as error:
+                raise classify(error) from None
+            finally:
+                self._opening.release()
+        return self._client
+
+    def _exchange(self, commands: Sequence[Command]) -> list[Any]:
+        if self._client is None:
+            self.client()
+        try:
+            return self._connection.exchange(commands)
+        except REDIS_ERRORS as error:
+            raise classify(error) from None
+
+    def _open(self) -> Any:
+        options: dict[str, Any] = {
+            "protocol": 2,
+            "socket_timeout": TIMEOUT_SECONDS,
+            "socket_connect_timeout": TIMEOUT_SECONDS,
+        }
+        retry = Retry(NoBackoff(), 1, (redis.ConnectionError,))
+        pool = redis.BlockingConnectionPool.from_url(
+            self._url, max_connections=MAX_CONNECTIONS, timeout=TIMEOUT_SECONDS, retry=retry, **options
+        )
+        client: Any = redis.Redis.from_pool(pool)
+        check_rights(client, self.keys)
+        usual_partitions = 1
+        if is_cluster(client):
+            client.close()
+            usual_partitions = CLUSTER_PARTITIONS
+            client = redis.RedisCluster.from_url(
+                self._url,
+                retry=Retry(ConstantBackoff(0.05), 2),
+                require_full_coverage=False,
+                connection_pool_class=redis.BlockingConnectionPool,
+                max_connections=MAX_CONNECTIONS,
+                **options,
+            )
+        wanted = (FORMAT_VERSION, self._min_partitions, self._min_partitions or usual_partitions)
+        version, partitions = map(int, client.execute_command("EVAL", _OPEN, 1, self.keys.meta, *wanted))
+        if version > FORMAT_VERSION:
+            raise NewerFormat(
+                f"The data in Redis has format {version}, and this release reads up to {FORMAT_VERSION}. "
+                "Upgrade mookao, or choose another Redis or MOOKAO_REDIS_PREFIX."
+            )
+        self._partitions = partitions
+        self._connection = (
+            ClusterConnection(client) if isinstance(client, redis.RedisCluster) else SharedConnection(client)
+        )
+        return client
+
+
+def is_cluster(client: redis.Redis) -> bool:
+    try:
+        return bool(client.execute_command("INFO", "cluster").get("cluster_enabled"))
+    except redis.ResponseError:  # the stand-in has no INFO, and a user may be barred from it
+        return False
+
+
+def _checked(replies: list[Any], keep_faults: bool) -> list[Any]:
+    for index, reply in enumerate(replies):
+        if isinstance(reply, Exception):
+            replies[index] = error = classify(reply)
+            if not (keep_faults and isinstance(error, StoreFaulty)):
+                raise error
+    return replies

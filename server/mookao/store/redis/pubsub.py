@@ -1,0 +1,131 @@
+"""Wake-ups over Redis pub/sub, for whoever waits for a game, a player or some work.
+
+A message names topics and carries no data, so a lost one only delays. A waiter registers first and reads
+second, so no change can slip in between.
+"""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import redis
+
+from mookao.store.errors import StoreError
+from mookao.store.keys import Audience
+from mookao.store.redis.connection import connect
+from mookao.store.redis.db import Db
+from mookao.store.redis.locks import native_lock
+
+_WOKEN_AT_ONCE = 50
+
+log = logging.getLogger(__name__)
+
+
+def publish(db: Db, audience: Audience, topics: Iterable[str]) -> None:
+    db.call("PUBLISH", db.keys.channel(audience), " ".join(topics))
+
+
+class Waiter:
+    """A context manager: registered from entry to exit."""
+
+    __slots__ = ("_subscriber", "_topics", "_woken", "cancelled")
+
+    def __init__(self, subscriber: "Subscriber", topics: Iterable[str]) -> None:
+        self._subscriber = subscriber
+        self._topics = tuple(set(topics))
+        # Held while there is no news. A bare lock is far smaller than an Event, and there are thousands.
+        self._woken = threading.Lock()
+        self._woken.acquire()
+        self.cancelled = subscriber.closed
+
+    def __enter__(self) -> "Waiter":
+        with self._subscriber.lock:
+            for topic in self._topics:
+                self._subscriber.waiters.setdefault(topic, set()).add(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._subscriber.lock:
+            for topic in self._topics:
+                self._subscriber.waiters[topic].discard(self)
+                if not self._subscriber.waiters[topic]:
+                    del self._subscriber.waiters[topic]
+
+    def wait(self, seconds: float) -> bool:
+        """True if it was woken, now or since the last wait."""
+        return self.cancelled or self._woken.acquire(timeout=max(0.0, seconds))
+
+    def wake(self) -> None:
+        with suppress(RuntimeError):  # woken already
+            self._woken.release()
+
+    def cancel(self) -> None:
+        """The process is stopping, or the client has gone."""
+        self.cancelled = True
+        self.wake()
+
+
+class Subscriber:
+    """One subscription for the whole process."""
+
+    def __init__(self, db: Db, audience: Audience) -> None:
+        self._db = db
+        self._channel = db.keys.channel(audience)
+        self.waiters: dict[str, set[Waiter]] = {}
+        self.lock = native_lock()
+        self.closed = False
+
+    def start(self) -> None:
+        threading.Thread(target=self._listen_for_ever, name="subscriber", daemon=True).start()
+
+    def waiter(self, *topics: str) -> Waiter:
+        return Waiter(self, topics)
+
+    def close(self) -> None:
+        self.closed = True
+        for waiter in self._all_waiters():
+            waiter.cancel()
+
+    def _all_waiters(self) -> set[Waiter]:
+        with self.lock:
+            return {waiter for waiters in self.waiters.values() for waiter in waiters}
+
+    def _listen_for_ever(self) -> None:
+        while not self.closed:
+            try:
+                connection = connect(random.choice(self._db.nodes()))
+                try:
+                    self._listen(connection)
+                finally:
+                    connection.disconnect()
+            except (StoreError, redis.RedisError, OSError):
+                pass
+            except Exception:
+                log.exception("The subscription failed")
+            time.sleep(0.1)
+
+    def _listen(self, connection: Any) -> None:
+        failovers = self._db.failovers
+        connection.send_command("SUBSCRIBE", self._channel)
+        connection.read_response()
+        # Messages may have been missed, so all read again: a few at a time, so as not to swamp Redis.
+        for count, waiter in enumerate(self._all_waiters(), 1):
+            waiter.wake()
+            if count % _WOKEN_AT_ONCE == 0:
+                time.sleep(0.02)
+        while not self.closed and self._db.failovers == failovers:  # a demoted primary may hear nothing
+            try:
+                reply = connection.read_response(disconnect_on_error=False)
+            except redis.TimeoutError:
+                connection.send_command("PING")  # a dead connection then times out again
+                reply = connection.read_response()
+            if reply[0] == b"message":
+                with self.lock:
+                    topics = self.waiters.keys() & reply[2].decode().split()
+                    woken = [waiter for topic in topics for waiter in self.waiters[topic]]
+                for waiter in woken:
+                    waiter.wake()

@@ -1,0 +1,56 @@
+"""Checks that the Redis user may do all that the server does, before the first write finds out."""
+
+from contextlib import suppress
+from typing import Any
+
+import redis
+from redis.exceptions import NoPermissionError
+
+from mookao.store.errors import StoreFaulty
+from mookao.store.keys import Audience, Keys
+from mookao.store.redis.connection import connect
+
+# Each command with arguments enough to be queued. K stands for a key.
+_COMMANDS = """
+    GET K, MGET K, SET K v, MSET K v, GETRANGE K 0 0, INCRBY K 1, TYPE K, EXISTS K, DEL K, UNLINK K, PTTL K,
+    PEXPIRE K 1, PEXPIREAT K 1, PERSIST K, RPUSH K v, LPOP K, LRANGE K 0 0, LTRIM K 0 0, SADD K v, SREM K v,
+    SCARD K, SMEMBERS K, SMISMEMBER K v, HSET K f v, HGET K f, HMGET K f, HGETALL K, HVALS K, HEXISTS K f,
+    HDEL K f, HINCRBY K f 1, HINCRBYFLOAT K f 1, ZADD K 0 v, ZREM K v, ZCARD K, ZSCORE K v, ZCOUNT K 0 0,
+    ZRANGE K 0 0, ZRANGEBYSCORE K 0 0, ZREVRANGEBYSCORE K 0 0, ZREVRANGEBYLEX K + -, XADD K * f v, XLEN K,
+    XRANGE K - +, XREVRANGE K + -, XACK K g 0, XDEL K 0, XGROUP CREATE K g 0, XAUTOCLAIM K g c 0 0,
+    XREADGROUP GROUP g c STREAMS K >, EVAL return 1 K, EVALSHA 0 1 K, SCAN 0, PING
+"""
+
+
+def acl_rule(keys: Keys) -> str:
+    return f"~{keys.prefix}:* &{keys.prefix}:* +@all"
+
+
+def check_rights(node: redis.Redis, keys: Keys) -> None:
+    """Redis checks a command's rights as it is queued in a transaction, and this one is never run."""
+    commands = [
+        [keys.meta if word == "K" else word for word in text.split()] for text in _COMMANDS.split(",")
+    ]
+    for channel in map(keys.channel, Audience):
+        commands += (["PUBLISH", channel, ""], ["SUBSCRIBE", channel])
+    connection = connect(node)
+    try:
+        connection.send_command("MULTI")
+        if _is_refused(connection):
+            return  # the server needs no transactions, and without one there is no safe way to ask
+        connection.send_packed_command(connection.pack_commands(commands))
+        refused = dict.fromkeys(command[0] for command in commands if _is_refused(connection))
+    finally:
+        connection.disconnect()
+    if refused:
+        names = "its keys" if "GET" in refused and "ZADD" in refused else ", ".join(refused)
+        raise StoreFaulty(f"The Redis user may not use {names}. Give it the ACL rule: {acl_rule(keys)}")
+
+
+def _is_refused(connection: Any) -> bool:
+    with suppress(redis.ResponseError):  # such as MOVED or OOM, which come after the check of rights
+        try:
+            connection.read_response()
+        except NoPermissionError:
+            return True
+    return False

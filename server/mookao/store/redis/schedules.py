@@ -1,0 +1,74 @@
+"""Schedules: sorted sets of things by when each next needs a worker. `keys.Schedule` lists them."""
+
+from collections.abc import Mapping
+from itertools import zip_longest
+
+from mookao.store.keys import Schedule
+from mookao.store.redis.db import Db, Run, Script
+
+# A worker looks this often anyway, so what is due later than that needs no wake-up.
+WORKER_POLL_MS = 1000
+
+_CLAIM = Script("""
+-- KEYS: a sorted set. ARGV: now, the most to take, when they fall due again if their taker dies.
+local taken = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, ARGV[2])
+for _, member in ipairs(taken) do redis.call('ZADD', KEYS[1], ARGV[3], member) end
+return taken
+""")
+
+
+_CLAIM_THESE = Script("""
+-- KEYS: a sorted set. ARGV: now, when they fall due again if their taker dies, then the members.
+local taken = {}
+for i = 3, #ARGV do
+  local due = redis.call('ZSCORE', KEYS[1], ARGV[i])
+  if due and tonumber(due) <= tonumber(ARGV[1]) then
+    redis.call('ZADD', KEYS[1], ARGV[2], ARGV[i])
+    taken[#taken + 1] = ARGV[i]
+  end
+end
+return taken
+""")
+
+
+def next_due(db: Db, schedule: Schedule) -> dict[int, int]:
+    """By partition, when its earliest entry is due."""
+    replies = db.calls([("ZRANGE", db.keys.schedule(p, schedule), 0, 0, "WITHSCORES") for p in db.partitions])
+    return {partition: int(float(reply[1])) for partition, reply in enumerate(replies) if reply}
+
+
+def claim(db: Db, partition: int, schedule: Schedule, now: int, limit: int, lease_ms: int) -> list[str]:
+    """Hides what it takes from other workers for a while. That saves work; commits alone keep it right."""
+    taken = db.run(_CLAIM, [db.keys.schedule(partition, schedule)], (now, limit, now + lease_ms))
+    return [member.decode() for member in taken]
+
+
+def all_due(db: Db, schedule: Schedule, now: int, most: int) -> list[str]:
+    """Up to `most` of each partition, earliest first."""
+    keys = [db.keys.schedule(partition, schedule) for partition in db.partitions]
+    replies = db.calls([("ZRANGEBYSCORE", key, "-inf", now, "LIMIT", 0, most) for key in keys])
+    return [member.decode() for some in zip_longest(*replies) for member in some if member]
+
+
+def claim_these(
+    db: Db, schedule: Schedule, by_partition: Mapping[int, list[str]], now: int, lease_ms: int
+) -> list[str]:
+    """Like `claim`, for those of them that are still due."""
+    runs: list[Run] = [
+        (_CLAIM_THESE, [db.keys.schedule(partition, schedule)], (now, now + lease_ms, *members))
+        for partition, members in by_partition.items()
+    ]
+    return [member.decode() for taken in db.runs(runs) for member in taken]
+
+
+def postpone(db: Db, partition: int, schedule: Schedule, member: str, until: int) -> None:
+    db.call("ZADD", db.keys.schedule(partition, schedule), "XX", until, member)
+
+
+def forget(db: Db, partition: int, schedule: Schedule, members: list[str]) -> None:
+    db.call("ZREM", db.keys.schedule(partition, schedule), *members)
+
+
+def count(db: Db, schedule: Schedule, due_by: int | None = None) -> int:
+    until = "+inf" if due_by is None else due_by
+    return sum(db.calls([("ZCOUNT", db.keys.schedule(p, schedule), "-inf", until) for p in db.partitions]))

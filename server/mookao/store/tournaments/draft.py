@@ -1,0 +1,185 @@
+"""Writes a changed tournament, its parts and every index of it, in one commit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from typing import TypeVar
+
+from mookao.competition.rounds import Round
+from mookao.pacing import paced
+from mookao.store.ids import partition_of_tournament
+from mookao.store.keys import TOURNAMENT_PARTS, Audience, Schedule, TournamentPart
+from mookao.store.redis.commit import Commit, encode
+from mookao.store.redis.connection import Word
+from mookao.store.redis.db import Db
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, TableId, Tournament
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+_WORDS_AT_ONCE = 2000  # Lua can't unpack many more
+
+
+class TournamentDraft:
+    """A tournament as it was read, and what has been done to it since. Nothing is written without `save`."""
+
+    def __init__(self, db: Db, commit: Commit, tournament: Tournament, revision: bytes, now: int) -> None:
+        self.db = db
+        self.tournament = tournament
+        self.now = now
+        self._commit = commit
+        self._revision = revision
+        self._keys = db.keys
+        self._partition = partition_of_tournament(tournament.id) or 0
+        self._entrants: dict[str, Entrant] = {}
+        self._tables: dict[TableId, Table] = {}
+        self._fixtures: dict[str, Fixture] = {}
+        self._added: dict[tuple[str, TournamentPart], list[Word]] = {}
+        self._taken: dict[TournamentPart, int] = {}
+        self._followers: list[str] = []
+        self._ended: list[str] = []
+        self._tournament_as_read = encode(tournament)
+        self._parts_as_read: dict[object, bytes] = {}
+
+    # What these three return is written back, if it has changed by then.
+
+    def entrants(self, entrant_ids: Iterable[str]) -> dict[str, Entrant]:
+        return self._load(self._entrants, queries.entrants, entrant_ids)
+
+    def tables(self, table_ids: Iterable[TableId]) -> dict[TableId, Table]:
+        return self._load(self._tables, queries.tables, table_ids)
+
+    def fixtures(self, game_ids: Iterable[str]) -> dict[str, Fixture]:
+        return self._load(self._fixtures, queries.fixtures, game_ids)
+
+    @property
+    def is_changed(self) -> bool:
+        parts = chain(self._entrants.items(), self._tables.items(), self._fixtures.items())
+        return (
+            bool(self._added or self._followers)
+            or encode(self.tournament) != self._tournament_as_read
+            or any(encode(part) != self._parts_as_read.get(key) for key, part in parts)
+        )
+
+    def refuse_if_barred(self, *player_ids: str | None) -> None:
+        """The commit raises PlayerBarred if any of them is being erased or banned."""
+        for player_id in filter(None, player_ids):
+            self._commit.refuse_if_barred(self._partition, player_id)
+
+    def put_entrant(self, entrant: Entrant) -> None:
+        self._entrants[entrant.id] = entrant
+
+    def follow(self, follower: str) -> None:
+        """Puts the tournament in a player's list, or in `LISTED`."""
+        self._followers.append(follower)
+
+    def add_round(self, paired: Round) -> None:
+        self.tournament.round += 1
+        self._add("RPUSH", "rounds", encode((paired.tables, paired.sits_out)))
+        for number, entrants in enumerate(paired.tables, 1):
+            self._tables[self.tournament.round, number] = Table(list(entrants))
+            self.add_ready((self.tournament.round, number))
+
+    def add_fixture(self, fixture: Fixture) -> None:
+        self._fixtures[fixture.game_id] = fixture
+        self.tournament.games_arranged += 1
+        self.tournament.games_live += 1
+        self._add("ZADD", "order", fixture.table[0], queries.write_place(fixture))
+        self._add("SADD", "live", fixture.game_id)
+        self.add_task(GameTask(fixture.game_id))
+
+    def end_fixture(self, fixture: Fixture) -> None:
+        fixture.is_live = False
+        self.tournament.games_live -= 1
+        self._ended.append(fixture.game_id)
+
+    def add_void(self, game_id: str) -> None:
+        self.tournament.games_voided += 1
+        self._add("RPUSH", "voided", game_id)
+
+    def add_ready(self, table: TableId) -> None:
+        self.tournament.ready += 1
+        self._add("RPUSH", "ready", encode(table))
+
+    def take_ready(self, count: int) -> None:
+        self.tournament.ready -= count
+        self._taken["ready"] = count
+
+    def add_task(self, task: GameTask) -> None:
+        self.tournament.tasks += 1
+        self._add("RPUSH", "chores", encode(task))
+
+    def take_tasks(self, count: int) -> None:
+        self.tournament.tasks -= count
+        self.tournament.tasks_done += count
+        self._taken["chores"] = count
+
+    def save(self, due: tuple[Schedule, int] | None) -> None:
+        """`due` is the schedule in which it next needs a worker, and when."""
+        tournament, commit = self.tournament, self._commit
+        commit.put(self._keys.tournament(tournament.id), self._revision, tournament)
+        for entrant in paced(self._entrants.values()):
+            self._add("HSET", "entrants", entrant.id, encode(entrant))
+        for table_id, table in self._tables.items():
+            self._add("HSET", "tables", queries.table_field(table_id), encode(table))
+        for fixture in self._fixtures.values():
+            self._add("HSET", "fixtures", fixture.game_id, encode(fixture))
+        for (command, part), words in self._added.items():
+            for start in range(0, len(words), _WORDS_AT_ONCE):
+                commit.write(command, self._part(part), *words[start : start + _WORDS_AT_ONCE])
+        for part, count in self._taken.items():
+            commit.write("LTRIM", self._part(part), count, -1)
+        if self._ended:
+            commit.remove("SREM", self._part("live"), *self._ended)
+        for follower in paced(self._followers):
+            commit.write(
+                "ZADD",
+                self._keys.followed_tournaments(self._partition, follower),
+                0,
+                queries.list_member(tournament),
+            )
+        organised = self._keys.open_tournaments(self._partition, tournament.organiser_id)
+        if tournament.is_open:
+            commit.write("SADD", organised, tournament.id)
+        else:
+            commit.remove("SREM", organised, tournament.id)
+        self._schedule(due)
+        commit.publish(self._keys.channel(Audience.WEB), tournament.id)
+
+    def delete(self, followers: Sequence[str]) -> None:
+        """Instead of `save`."""
+        tournament, commit = self.tournament, self._commit
+        commit.guard(self._keys.tournament(tournament.id), self._revision)
+        for follower in set(followers):
+            commit.remove(
+                "ZREM",
+                self._keys.followed_tournaments(self._partition, follower),
+                queries.list_member(tournament),
+            )
+        for key in (*map(self._part, TOURNAMENT_PARTS), self._keys.tournament(tournament.id)):
+            commit.remove("DEL", key)
+        self._schedule(None)
+
+    def _load(
+        self, loaded: dict[K, T], read: Callable[[Db, str, Iterable[K]], dict[K, T]], keys: Iterable[K]
+    ) -> dict[K, T]:
+        """Those that aren't there are left out."""
+        wanted = list(keys)
+        for key, part in read(self.db, self.tournament.id, {*wanted} - loaded.keys()).items():
+            loaded[key], self._parts_as_read[key] = part, encode(part)
+        return {key: loaded[key] for key in wanted if key in loaded}
+
+    def _schedule(self, due: tuple[Schedule, int] | None) -> None:
+        for schedule in (Schedule.TOURNAMENT_GAMES, Schedule.TOURNAMENT_JOBS):
+            key = self._keys.schedule(self._partition, schedule)
+            if due and due[0] == schedule:
+                self._commit.write("ZADD", key, due[1], self.tournament.id)
+                self._commit.publish(self._keys.channel(Audience.WORKERS), schedule.value)
+            else:
+                self._commit.remove("ZREM", key, self.tournament.id)
+
+    def _add(self, command: str, part: TournamentPart, *words: Word) -> None:
+        self._added.setdefault((command, part), []).extend(words)
+
+    def _part(self, part: TournamentPart) -> str:
+        return self._keys.tournament_part(self.tournament.id, part)

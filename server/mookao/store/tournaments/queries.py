@@ -1,0 +1,148 @@
+"""Reading tournaments. `draft` writes them.
+
+A tournament lives in the partition that its id names, so one commit covers it and every index of it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from msgspec.msgpack import decode
+
+from mookao.competition.rounds import Round
+from mookao.pacing import paced, paced_chunks
+from mookao.store.ids import partition_of_tournament
+from mookao.store.redis.commit import Reader, Stored
+from mookao.store.redis.db import Db
+from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, TableId, Tournament
+
+T = TypeVar("T")
+
+_tournaments = Reader(Tournament)
+
+
+def list_member(tournament: Tournament) -> str:
+    return f"{tournament.created_at:013}:{tournament.id}"
+
+
+def table_field(table: TableId) -> str:
+    return "{}:{}".format(*table)
+
+
+def load(db: Db, tournament_id: str) -> Stored[Tournament] | None:
+    return (
+        None
+        if partition_of_tournament(tournament_id) is None
+        else _tournaments.get(db, db.keys.tournament(tournament_id))
+    )
+
+
+def followed_by(db: Db, follower: str, before: str | None, limit: int) -> list[tuple[str, Tournament | None]]:
+    """A player's tournaments, or with `LISTED` the listed ones: newest first, each after its place."""
+    start = f"({before}" if before else "+"
+    keys = [db.keys.followed_tournaments(p, follower) for p in db.partitions]
+    replies = db.calls([("ZREVRANGEBYLEX", key, start, "-", "LIMIT", 0, limit) for key in keys])
+    places = sorted((place.decode() for reply in replies for place in reply), reverse=True)[:limit]
+    found = _tournaments.get_many(db, [db.keys.tournament(place.partition(":")[2]) for place in places])
+    return [(place, stored.value if stored else None) for place, stored in zip(places, found, strict=True)]
+
+
+def all_followed_by(db: Db, follower: str) -> Iterator[Tournament]:
+    before = None
+    while found := followed_by(db, follower, before, 250):
+        yield from (tournament for _, tournament in found if tournament)
+        before = found[-1][0]
+
+
+def count_organised(db: Db, organiser_id: str) -> int:
+    """Those that aren't over."""
+    return sum(db.calls([("SCARD", db.keys.open_tournaments(p, organiser_id)) for p in db.partitions]))
+
+
+def all_entrants(db: Db, tournament_id: str) -> list[Entrant]:
+    """In order of entry."""
+    stored = db.call("HVALS", db.keys.tournament_part(tournament_id, "entrants"))
+    return sorted(
+        (decode(value, type=Entrant) for value in paced(stored)), key=lambda entrant: entrant.number
+    )
+
+
+def all_fixtures(db: Db, tournament_id: str) -> list[Fixture]:
+    """In the order in which they were arranged."""
+    places = db.call("ZRANGE", db.keys.tournament_part(tournament_id, "order"), 0, -1)
+    game_ids = [_read_place(place)[1] for place in paced(places)]
+    return sorted(fixtures(db, tournament_id, game_ids).values(), key=lambda fixture: fixture.index)
+
+
+def entrants(db: Db, tournament_id: str, entrant_ids: Iterable[str]) -> dict[str, Entrant]:
+    return _fields(db, db.keys.tournament_part(tournament_id, "entrants"), list(set(entrant_ids)), Entrant)
+
+
+def fixtures(db: Db, tournament_id: str, game_ids: Iterable[str]) -> dict[str, Fixture]:
+    return _fields(db, db.keys.tournament_part(tournament_id, "fixtures"), list(game_ids), Fixture)
+
+
+def tables(db: Db, tournament_id: str, wanted: Iterable[TableId]) -> dict[TableId, Table]:
+    by_field = {table_field(table): table for table in wanted}
+    found = _fields(db, db.keys.tournament_part(tournament_id, "tables"), list(by_field), Table)
+    return {by_field[field]: table for field, table in found.items()}
+
+
+def rounds(db: Db, tournament_id: str, first: int, last: int) -> list[Round]:
+    stored = (
+        db.call("LRANGE", db.keys.tournament_part(tournament_id, "rounds"), first - 1, last - 1)
+        if first <= last
+        else []
+    )
+    return [Round(*decode(value)) for value in paced(stored)]
+
+
+def games_by_table(db: Db, tournament_id: str, first_round: int, last_round: int) -> dict[TableId, list[str]]:
+    found = defaultdict(list)
+    for member in paced(
+        db.call("ZRANGEBYSCORE", db.keys.tournament_part(tournament_id, "order"), first_round, last_round)
+    ):
+        table, game_id = _read_place(member)
+        found[table].append(game_id)
+    return found
+
+
+def live_game_ids(db: Db, tournament_id: str) -> list[str]:
+    return [member.decode() for member in db.call("SMEMBERS", db.keys.tournament_part(tournament_id, "live"))]
+
+
+def voided_game_ids(db: Db, tournament_id: str) -> list[str]:
+    return [
+        member.decode()
+        for member in db.call("LRANGE", db.keys.tournament_part(tournament_id, "voided"), 0, -1)
+    ]
+
+
+def ready_tables(db: Db, tournament_id: str, most: int) -> list[TableId]:
+    stored = db.call("LRANGE", db.keys.tournament_part(tournament_id, "ready"), 0, most - 1)
+    return [decode(value, type=TableId) for value in stored]
+
+
+def tasks(db: Db, tournament_id: str, most: int) -> list[GameTask]:
+    return [
+        decode(value, type=GameTask)
+        for value in db.call("LRANGE", db.keys.tournament_part(tournament_id, "chores"), 0, most - 1)
+    ]
+
+
+def write_place(fixture: Fixture) -> str:
+    return f"{fixture.index:09}:{table_field(fixture.table)}:{fixture.game_id}"
+
+
+def _read_place(member: bytes) -> tuple[TableId, str]:
+    _, round_number, table, game_id = member.decode().split(":")
+    return (int(round_number), int(table)), game_id
+
+
+def _fields(db: Db, hash_key: str, fields: Sequence[str], kind: type[T]) -> dict[str, T]:
+    """Those that aren't there are left out."""
+    found: dict[str, T] = {}
+    for some in paced_chunks(fields, 500):
+        values = db.call("HMGET", hash_key, *some)
+        found |= {field: decode(value, type=kind) for field, value in zip(some, values, strict=True) if value}
+    return found

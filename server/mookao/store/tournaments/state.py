@@ -1,0 +1,136 @@
+"""What is stored of a tournament. Times are milliseconds since 1970; rounds and tables count from 1.
+
+Fields are stored by name, so one that is renamed keeps its stored `name`.
+"""
+
+from enum import IntEnum
+
+from msgspec import Struct, field
+
+from mookao.competition.options import Options
+from mookao.competition.rounds import Settings
+
+TableId = tuple[int, int]  # its round, and its number in that round
+
+
+class Stage(IntEnum):
+    """How far a tournament's ending has come. Each step can be repeated after a crash."""
+
+    OPEN = 0
+    CLOSED = 1  # nothing more can be played or voided
+    NOTED = 2  # the entrants have their interventions, so the archive is fixed
+    SEALED = 3  # it has its digest
+    PUBLISHED = 4
+    ANNOUNCED = 5
+
+
+class Tournament(Struct, omit_defaults=True):
+    """Small, whatever the number of entrants and games. Every change to any of them is guarded by it."""
+
+    id: str
+    name: str
+    organiser_id: str
+    options: Options
+    seed: str
+    created_at: int
+    status: str = "registering"
+    stage: Stage = Stage.OPEN
+    started_at: int | None = None
+    ended_at: int | None = None
+    expires_at: int | None = None
+    digest: str | None = None
+
+    entrants: int = 0
+    round: int = 0
+    may_pair: bool = False  # the organiser has asked for the next round
+    tables_ahead: list[int] = []  # in each round still to be paired, if nobody leaves
+
+    games_unstarted: int = 0  # at the tables paired so far
+    games_arranged: int = 0
+    games_live: int = 0
+    games_counted: int = 0
+    games_voided: int = 0
+
+    ready: int = 0  # length of the queue of tables that may have room for a game
+    tasks: int = field(default=0, name="chores")  # length of the queue of games to make or stop
+    tasks_done: int = field(default=0, name="chores_done")
+    postponed: list[TableId] = []  # tables of earlier rounds that owe a replay
+
+    @property
+    def settings(self) -> Settings:
+        options = self.options
+        return Settings(
+            format=options.format,
+            table_size=options.table_size,
+            seed=self.seed,
+            rounds=options.rounds,
+            advance=options.advance,
+        )
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage == Stage.OPEN and self.status != "cancelled"
+
+    @property
+    def is_between_rounds(self) -> bool:
+        return not (self.games_live or self.ready or self.tasks or self.postponed)
+
+
+class Leaving(Struct):
+    at: int
+    round: int  # how many rounds had been paired
+    games: int  # how many games had been arranged
+
+
+class Entrant(Struct, omit_defaults=True):
+    id: str
+    number: int  # in order of entry, which decides nothing but the order of their list
+    dedup_id: str = field(name="ticket")  # of the request that entered it, which may be sent again
+    player_id: str | None = None
+    owner_id: str | None = None
+    behind: list[str] = []  # see `ratings.Contender`
+    bot: str | None = None
+    label: str | None = None  # a house bot's name
+    status: str = "active"
+    left: Leaving | None = None
+    counts: dict[str, int] = {}  # a `Tally` of all its games
+    round_counts: dict[str, int] = {}  # in a knockout, of its last round alone
+    forfeits_in_a_row: int = 0
+    last_played_at: int = 0
+    interventions: list[tuple[int, str]] = []
+
+
+class Table(Struct, omit_defaults=True):
+    entrants: list[str]
+    started: int = 0  # of `games_per_table`
+    live: int = 0
+    replays: list[tuple[int, str]] = []  # each as its number, and the void game that it replaces
+
+
+class Void(Struct):
+    reason: str
+    at: int
+    replay: bool
+
+
+class Fixture(Struct, omit_defaults=True):
+    """A game's place in its tournament. It is stored before the game is made."""
+
+    game_id: str
+    index: int  # among all the tournament's games, from 0
+    table: TableId
+    number: int  # at its table, from 1
+    entrants: list[str]  # by seat
+    replaces: str | None = None
+    is_live: bool = True
+    ended_at: int = 0
+    places: list[int] = []  # empty unless it was counted
+    forfeits: list[bool] = []
+    void: Void | None = None
+
+
+class GameTask(Struct, array_like=True):
+    """A game for the worker to make, or to stop."""
+
+    game_id: str
+    stop: bool = False

@@ -1,0 +1,51 @@
+"""Each player's webhooks, in one document. `outbox` has their deliveries."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+
+from mookao.store.redis.commit import NEW, Commit, Reader
+from mookao.store.redis.db import Db
+from mookao.store.redis.retries import commit_with_retries
+
+KIND = "w"
+
+
+class Webhook(Struct, omit_defaults=True):
+    id: str
+    player_id: str
+    partition: int  # where its outbox is
+    url: str
+    events: list[str]
+    key: bytes  # signs its deliveries
+    created_at: int
+    disabled_reason: str | None = None
+
+
+_lists = Reader(list[Webhook])
+
+
+def of_players(db: Db, player_ids: Iterable[str]) -> list[Webhook]:
+    """Each player's, oldest first."""
+    found = _lists.get_many(db, [db.keys.webhooks(player_id) for player_id in player_ids])
+    return [webhook for stored in found if stored for webhook in stored.value]
+
+
+def load(db: Db, player_id: str, webhook_id: str) -> Webhook | None:
+    return next((webhook for webhook in of_players(db, [player_id]) if webhook.id == webhook_id), None)
+
+
+def change(db: Db, player_id: str, edit: Callable[[list[Webhook]], list[Webhook]]) -> list[Webhook]:
+    """Replace a player's webhooks by what `edit` makes of them, which is returned."""
+    key = db.keys.webhooks(player_id)
+
+    def attempt(commit: Commit) -> list[Webhook]:
+        webhooks, revision = _lists.get(db, key) or ([], NEW)
+        if edited := edit(webhooks):
+            commit.put(key, revision, edited)
+        else:
+            commit.guard(key, revision)
+            commit.remove("DEL", key)
+        return edited
+
+    return commit_with_retries(db, key, attempt)

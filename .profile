@@ -11,6 +11,9 @@ case "${REDIS_URL:-}" in
     ;;
 esac
 
+# Heroku Postgres, which may change DATABASE_URL at any time too.
+export MOOKAO_DATABASE_URL="${MOOKAO_DATABASE_URL:-${DATABASE_URL:-}}"
+
 # Its buildpack sets WEB_CONCURRENCY by itself, up to 17. That many processes would use up the store's connections.
 if [ -n "${WEB_CONCURRENCY_SET_BY:-}" ]; then
   export MOOKAO_WORKERS="${MOOKAO_WORKERS:-1}"

@@ -5,10 +5,10 @@ WORKDIR /source
 COPY pyproject.toml README.md LICENSE ./
 COPY server server
 RUN python -m venv --without-pip /opt/mookao \
-    && python -m pip --python /opt/mookao/bin/python install --no-cache-dir .
+    && python -m pip --python /opt/mookao/bin/python install --no-cache-dir ".[postgres]"
 
 FROM python:3.13-slim
-# With no REDIS_URL, `mookao serve` runs this Redis for itself, on /data.
+# With no REDIS_URL, `mookao serve` runs this Redis for itself, and keeps it and a SQLite file in /data.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends redis-server \
     && rm -rf /var/lib/apt/lists/* \

@@ -11,7 +11,10 @@ x-mookao: &mookao
       required: false
   environment:
     REDIS_URL: redis://redis:6379
+    MOOKAO_DATABASE_URL: postgresql://mookao@postgres/mookao # for another, change it here
   depends_on:
+    postgres:
+      condition: service_healthy
     redis:
       condition: service_healthy
   init: true
@@ -46,5 +49,20 @@ services:
       interval: 2s
       start_period: 5m # a large file takes a while to load
 
+  # Nor has this one. A later major version can't open this volume: move to one by backup and restore.
+  postgres:
+    image: postgres:17-alpine
+    environment:
+      POSTGRES_USER: mookao
+      POSTGRES_HOST_AUTH_METHOD: trust
+    volumes: [postgres:/var/lib/postgresql/data]
+    restart: unless-stopped
+    healthcheck:
+      # Over TCP, since the server that makes the database at the first start listens only on its socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=mookao]
+      interval: 2s
+      start_period: 5m
+
 volumes:
+  postgres:
   redis:

@@ -1,7 +1,10 @@
+import secrets
+
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.processes import RedisCluster, RedisServer, optional_program  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 
@@ -37,29 +40,45 @@ def valkey(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def server(redis_server):
-    """One `mookao serve` on one Redis, shared by every test that doesn't kill or configure it."""
-    with Server(redis_server.url) as running:
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def server(redis_server, tmp_path_factory):
+    """One `mookao serve` on one Redis and SQLite, shared by every test that doesn't kill or configure it."""
+    with Server(
+        redis_server.url, database=f"sqlite:///{tmp_path_factory.mktemp('sqlite')}/history"
+    ) as running:
         yield running
         assert running.faults() == []
 
 
 @pytest.fixture(scope="session")
-def cluster_server(redis_cluster):
-    with Server(redis_cluster.url) as running:
+def cluster_server(redis_cluster, postgres):
+    with Server(redis_cluster.url, database=postgres.new_database()) as running:
         yield running
         assert running.faults() == []
 
 
 @pytest.fixture(params=["server", "cluster_server"], ids=["redis", "cluster"])
 def any_server(request):
-    """Runs a test on one Redis, and again on a cluster of three."""
+    """Runs a test on one Redis with SQLite, and again on a cluster of three with PostgreSQL."""
     return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(params=["redis_server", "redis_cluster"], ids=["redis", "cluster"])
 def any_redis_url(request):
     return request.getfixturevalue(request.param).url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def new_database(request, tmp_path):
+    """Makes the URL of an empty database: of each kind in turn."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres").new_database
+    return lambda: f"sqlite:///{tmp_path}/{secrets.token_hex(4)}.sqlite3"
 
 
 @pytest.fixture

@@ -17,6 +17,8 @@ from mookao_sdk.errors import NOT_THE_API, ApiError, Unreachable, error_for, pri
 from mookao_sdk.version import __version__
 
 _BROKEN = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
+JSON_LINES = "application/x-ndjson"
+_STREAMS = ("text/event-stream", JSON_LINES)
 _CONNECTIONS_KEPT = 128
 _CONNECT_SECONDS = 3.1  # just over the time after which TCP sends a lost first packet again
 
@@ -67,7 +69,7 @@ class Wire:
 
     def _read(self, response: requests.Response, wanted: str) -> Any:
         status, media_type = response.status_code, response.headers.get("Content-Type", "").partition(";")[0]
-        if status == 200 and media_type == wanted == "text/event-stream":
+        if status == 200 and media_type == wanted and wanted in _STREAMS:
             return self._chunks(response)
         content = response.content
         if status == 204:

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 _YES, _NO = ("1", "on", "true", "yes", "open"), ("0", "off", "false", "no", "closed")
+NO_HISTORY = "There is no database, so history and stats are off. To have them, set MOOKAO_DATABASE_URL."
 
 
 class BadSetting(ValueError):
@@ -21,12 +22,14 @@ def _setting(default: Any, low: float = 1, high: float = 1e9) -> Any:
 @dataclass(frozen=True)
 class Config:
     redis_url: str = field(default="", repr=False)
+    database_url: str = field(default="", repr=False)
+    lost_history: str = ""
     redis_prefix: str = "mookao"
     partitions: int = _setting(0, 0, 256)  # 0: one on one Redis, 16 on a cluster
     redis_max_mb: int = _setting(0, 0)  # the private Redis's `maxmemory`; 0 is none
     admin_token: str = field(default="", repr=False)
     public_url: str = ""
-    keep_days: float = _setting(30.0, 1e-5, 36500)
+    keep_days: float = _setting(0.0, 1e-5, 36500)  # 0: a year with a database, and else 30 days
     start_within_hours: float = _setting(24.0, 1e-5, 8760)
 
     registration: bool = True
@@ -51,7 +54,7 @@ class Config:
 
     @property
     def keep_ms(self) -> int:
-        return round(self.keep_days * 86_400_000)
+        return round((self.keep_days or (365 if self.database_url else 30)) * 86_400_000)
 
     @property
     def start_within_ms(self) -> int:
@@ -69,6 +72,12 @@ def read_config(environ: Mapping[str, str] = os.environ) -> Config:
         raise BadSetting("MOOKAO_REDIS_PREFIX must be at most 64 letters, digits and the marks _ . : -")
     if config.redis_url:
         _check_redis_url(config.redis_url)
+    if config.database_url and not re.match(
+        r"postgres(ql)?://|sqlite:///(?!:memory:|$|\?)", config.database_url
+    ):
+        raise BadSetting(
+            "The database URL must start with postgresql://, postgres://, or sqlite:/// and a file's path."
+        )
     return config
 
 

@@ -33,6 +33,7 @@ EXPECTED = {
     "createGame": [ANY_PLAYER, {"ruleset": "mookao", "seats": ["me", "open"]}],
     "listGames": [PUBLIC],
     "getGame": [PUBLIC],
+    "updateGame": [OWNER_ONLY, {"listed": False}],
     "abortGame": [OWNER_ONLY],
     "getRecord": [(409, 409, 409)],
     "joinGame": [OWNER_ONLY, {"bot": "greedy"}],
@@ -51,11 +52,15 @@ EXPECTED = {
     ],
     "listEvents": [PUBLIC],
     "streamEvents": [PUBLIC],
+    "listHistory": [(401, 200, 200)],
+    "exportHistory": [(401, 200, 200)],
+    "listPlayerStats": [OWNER_ONLY],
     "findGame": [ANY_PLAYER, {"ruleset": "mookao", "table_size": 6}],
     "getLeaderboard": [PUBLIC],
     "createTournament": [ANY_PLAYER, {"name": "Cup", "ruleset": "makao", "table_size": 2, "rounds": 1}],
     "listTournaments": [PUBLIC],
     "getTournament": [PUBLIC],
+    "updateTournament": [OWNER_ONLY, {"listed": False}],
     "cancelTournament": [OWNER_ONLY],
     "startTournament": [OWNER_ONLY],
     "pauseTournament": [OWNER_ONLY],
@@ -78,8 +83,9 @@ EXPECTED = {
 
 
 @pytest.fixture(scope="module")
-def world(redis_server):
-    with Server(redis_server.url, MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as server, Receiver() as receiver:
+def world(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    with Server(data_dir=folder, MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as server, Receiver() as receiver:
         ala, rival = server.register("Ala"), server.register("Rival")
         setup = {"hands": [SECRET, ["5C", "6C"]], "top": "9D"}
         game_id = ala.create(seats=["me", "open"], setup=setup, turn_seconds=3600, join_code="moo-moo")

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import mookao
 from mookao.api.app import create_app
-from mookao.config import Config
 from mookao.service.backend import Backend
 from tests.support.manual import page
 
@@ -16,7 +15,7 @@ PACKAGE = Path(mookao.__file__).parent
 def test_the_calls_from_the_view_to_the_script_pass_through_just_the_files_named(server, monkeypatch):
     player = server.register()
     hand = player.hand(player.create(seats=["me", "me"]))
-    backend = Backend(Config(redis_url=server.settings["MOOKAO_REDIS_URL"], redis_prefix=server.prefix))
+    backend = Backend(server.config)
     stacks, runs = [], backend.db.runs
     monkeypatch.setattr(
         backend.db,

@@ -93,7 +93,7 @@ def test_stopping_releases_waiters_and_leaves_no_process(tmp_path, how):
 def test_a_redis_left_by_a_killed_serve_is_adopted_and_dead_children_are_replaced(own_server):
     ala = own_server.register()
     its_redis, halves = (
-        child(own_server, "redis-server"),
+        child(own_server, "-server"),
         [child(own_server, half) for half in (" web", " worker")],
     )
     try:

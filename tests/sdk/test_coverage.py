@@ -14,6 +14,7 @@ from tests.support.spec import operations, spec
 OWN_BUSINESS = {"cursor", "limit", "Last-Event-ID", "format", "delimiter"}
 # Types that are sent, not received, each with the schema that holds its fields.
 ARGUMENTS = {"GameSettings": "NewGame", "TournamentOptions": "NewTournament"}
+QUERIES = {"HistoryFilters"}  # checked as the arguments of their routes
 SENT = {"BatchMove", "Setup"}
 JSON_TYPES = {
     str: "string",
@@ -83,7 +84,7 @@ def test_every_route_has_a_method_that_takes_all_its_fields(operation):
     }
 
 
-@pytest.mark.parametrize("name", sorted(set(types.__all__) - ARGUMENTS.keys()))
+@pytest.mark.parametrize("name", sorted(set(types.__all__) - ARGUMENTS.keys() - QUERIES))
 def test_every_type_has_the_fields_of_its_schema(name):
     kind, schema = getattr(types, name), schemas()[name]
     aside = {"null"} if name in SENT else set()

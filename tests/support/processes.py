@@ -37,7 +37,7 @@ def free_port():
 
 def clean_environment(**settings):
     """The developer's own settings must not reach a test's server."""
-    theirs = ("MOOKAO_", "REDIS_URL", "PORT", "WEB_CONCURRENCY")
+    theirs = ("MOOKAO_", "REDIS_URL", "DATABASE_URL", "PORT", "WEB_CONCURRENCY")
     return {name: value for name, value in os.environ.items() if not name.startswith(theirs)} | settings
 
 
@@ -68,14 +68,16 @@ def is_gone(process):
 class Process:
     """A command that can be killed with all its children, and started again."""
 
-    def __init__(self, command, env=None, cwd=None):
-        self.command, self.env, self.cwd = [str(word) for word in command], env, cwd
+    def __init__(self, command, env=None, cwd=None, user=None):
+        self.command, self.env, self.cwd, self.user = [str(word) for word in command], env, cwd, user
         self._log = tempfile.TemporaryFile("ab+")  # noqa: SIM115
         self.popen = None
 
     def start(self):
         options = {"env": self.env, "cwd": self.cwd, "stdin": subprocess.DEVNULL, "start_new_session": True}
-        self.popen = subprocess.Popen(self.command, stdout=self._log, stderr=self._log, **options)
+        self.popen = subprocess.Popen(
+            self.command, stdout=self._log, stderr=self._log, user=self.user, **options
+        )
         return self
 
     @property

@@ -4,6 +4,7 @@ import itertools
 import json
 import secrets
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,8 +12,8 @@ import requests
 from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis
 
-from mookao.config import Config
-from mookao.runtime.private_redis import running_redis_url
+from mookao.config import read_config
+from mookao.runtime.private_redis import running_redis_url, sqlite_url
 from mookao.service.backend import Backend
 from tests.support.processes import TIMEOUT, Process, eventually, free_port, mookao
 from tests.support.spec import check_response
@@ -116,16 +117,17 @@ class Caller:
 class Server(Process):
     """`mookao serve` (or `web`), with limits off and a key prefix of its own unless `settings` say otherwise.
 
-    With no `redis_url` it runs a private Redis in `data_dir`.
+    With no `redis_url` it runs a private Redis in `data_dir`, and with no `database` its SQLite there.
     """
 
     _numbers = itertools.count(1)
 
-    def __init__(self, redis_url=None, data_dir=None, role="serve", args=(), **settings):
+    def __init__(self, redis_url=None, data_dir=None, role="serve", args=(), database=None, **settings):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.settings = {
             "MOOKAO_REDIS_URL": redis_url or "",
+            "MOOKAO_DATABASE_URL": database or "",
             "MOOKAO_DATA_DIR": str(data_dir or ""),
             "MOOKAO_REDIS_PREFIX": f"test{secrets.token_hex(4)}" if redis_url else "mookao",
             "MOOKAO_ADMIN_TOKEN": ADMIN_TOKEN,
@@ -181,8 +183,21 @@ class Server(Process):
     @cached_property
     def backend(self):
         """The server's own code on the same store, for a test to call."""
-        url = self.settings["MOOKAO_REDIS_URL"] or self.private_redis_url
-        return Backend(Config(redis_url=url, redis_prefix=self.prefix, rate_limits=False))
+        return Backend(self.config)
+
+    @property
+    def config(self):
+        config = read_config(self.settings)
+        if config.redis_url:
+            return config
+        database_url = config.database_url or sqlite_url(Path(self.settings["MOOKAO_DATA_DIR"]))
+        return replace(config, redis_url=self.private_redis_url, database_url=database_url)
+
+    def wait_for_history(self, *game_ids):
+        """Until these games have left Redis."""
+        games = self.backend.games
+        eventually(lambda: len(games.in_history(game_ids)) == len(game_ids), "games to leave Redis")
+        assert games.load_many(game_ids, live_only=True) == {}
 
     def faults(self):
         return [

@@ -1,5 +1,6 @@
 """Checks real responses against the OpenAPI document."""
 
+import json
 import re
 from functools import cache
 from urllib.parse import urlsplit
@@ -43,7 +44,9 @@ def check_response(response):
         return
     assert media_type in content, f"{method} {path}: {media_type} is not in the spec"
     if media_type.endswith("json"):
-        _validator(found[2]["operationId"], status, media_type).validate(response.json())
+        lines = response.content.splitlines() if media_type.endswith("ndjson") else [response.content]
+        for line in lines:
+            _validator(found[2]["operationId"], status, media_type).validate(json.loads(line))
 
 
 @cache

@@ -3,6 +3,7 @@
 from mookao_sdk.routes.catalogue import CatalogueRoutes
 from mookao_sdk.routes.events import EventRoutes
 from mookao_sdk.routes.games import GameRoutes
+from mookao_sdk.routes.history import HistoryRoutes
 from mookao_sdk.routes.moves import MoveRoutes
 from mookao_sdk.routes.ratings import RatingRoutes
 from mookao_sdk.routes.tournaments import TournamentRoutes
@@ -10,6 +11,13 @@ from mookao_sdk.routes.webhooks import WebhookRoutes
 
 
 class Api(
-    CatalogueRoutes, GameRoutes, MoveRoutes, EventRoutes, RatingRoutes, TournamentRoutes, WebhookRoutes
+    CatalogueRoutes,
+    GameRoutes,
+    MoveRoutes,
+    EventRoutes,
+    HistoryRoutes,
+    RatingRoutes,
+    TournamentRoutes,
+    WebhookRoutes,
 ):
     """What playing a bot needs of a `Client`."""

@@ -1,7 +1,7 @@
 """Games and their seats."""
 
 from collections.abc import Iterator, Sequence
-from typing import Unpack, cast, overload
+from typing import Any, Unpack, cast, overload
 
 from mookao_sdk.routes.base import Routes, once, segment
 from mookao_sdk.types import Game, GameSettings, Hand, Record
@@ -26,13 +26,20 @@ class GameRoutes(Routes):
         status: str | None = None,
         ruleset: str | None = None,
         mine: bool = False,
+        player_id: str | None = None,
+        managed: bool = False,
         page_size: int | None = None,
     ) -> Iterator[Game]:
-        """Listed games; or with `mine`, the caller's own."""
-        return self._items("/v1/games", status=status, ruleset=ruleset, mine=mine, limit=page_size)
+        """Listed games; or the caller's own, one player's, or those of all the caller's managed players."""
+        whose: dict[str, Any] = {"mine": mine, "player_id": player_id, "managed": managed or None}
+        return self._items("/v1/games", status=status, ruleset=ruleset, limit=page_size, **whose)
 
     def get_game(self, game_id: str) -> Game:
         return cast(Game, self._request("GET", game_path(game_id)))
+
+    def update_game(self, game_id: str, *, listed: bool | None = None) -> Game:
+        """`listed=False` takes it off the public list, for good."""
+        return cast(Game, self._request("PATCH", game_path(game_id), {"listed": listed}))
 
     def abort_game(self, game_id: str) -> None:
         self._request("DELETE", game_path(game_id))

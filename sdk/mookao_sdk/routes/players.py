@@ -28,8 +28,11 @@ class PlayerRoutes(Routes):
         except Forbidden:
             return self.create_player(name, kind=kind, managed=managed)
 
-    def list_managed_players(self, *, page_size: int | None = None) -> Iterator[Player]:
-        return self._items("/v1/players", limit=page_size)
+    def list_managed_players(
+        self, *, name: str | None = None, page_size: int | None = None
+    ) -> Iterator[Player]:
+        """The operator gets all players, or those whose name holds `name`."""
+        return self._items("/v1/players", name=name, limit=page_size)
 
     def get_player(self, player_id: str = "me") -> Player:
         return cast(Player, self._request("GET", _path(player_id)))
@@ -41,7 +44,7 @@ class PlayerRoutes(Routes):
         return cast(Player, self._request("PATCH", _path(player_id), {"name": name, "banned": banned}))
 
     def erase_player(self, player_id: str) -> None:
-        """Raises Conflict while it has live games, tournaments or managed players."""
+        """Raises Conflict while it has live games, tournaments or managed players, and names them."""
         self._request("DELETE", _path(player_id), done_if=(401, 403, 404) if self._act_as else (401, 404))
 
     def replace_token(self, player_id: str = "me") -> PlayerWithToken:

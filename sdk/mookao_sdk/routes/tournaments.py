@@ -38,13 +38,20 @@ class TournamentRoutes(PlayerRoutes):
         status: str | None = None,
         ruleset: str | None = None,
         mine: bool = False,
+        player_id: str | None = None,
         page_size: int | None = None,
     ) -> Iterator[Tournament]:
-        """Listed tournaments; or with `mine`, those that you organise or have entered."""
-        return self._items("/v1/tournaments", status=status, ruleset=ruleset, mine=mine, limit=page_size)
+        """Listed tournaments; or with `mine`, those that you organise or have entered; or one player's."""
+        return self._items(
+            "/v1/tournaments", status=status, ruleset=ruleset, mine=mine, player_id=player_id, limit=page_size
+        )
 
     def get_tournament(self, tournament_id: str) -> Tournament:
         return cast(Tournament, self._request("GET", _path(tournament_id)))
+
+    def update_tournament(self, tournament_id: str, *, listed: bool | None = None) -> Tournament:
+        """`listed=False` takes it off the public list, for good."""
+        return cast(Tournament, self._request("PATCH", _path(tournament_id), {"listed": listed}))
 
     def cancel_tournament(self, tournament_id: str) -> None:
         self._request("DELETE", _path(tournament_id))

@@ -16,6 +16,7 @@ from mookao_sdk.types.games import (
     Setup,
     Table,
 )
+from mookao_sdk.types.history import HistoryFilters, Stats
 from mookao_sdk.types.moves import BatchMove, DryRun, FieldError, MoveMade, MoveResult, Turns
 from mookao_sdk.types.players import Leader, Player, PlayerWithToken, Rating
 from mookao_sdk.types.tournaments import (
@@ -51,6 +52,7 @@ __all__ = [
     "GameSettings",
     "Hand",
     "Health",
+    "HistoryFilters",
     "Leader",
     "LoggedMove",
     "Move",
@@ -72,6 +74,7 @@ __all__ = [
     "Seat",
     "Setup",
     "Standing",
+    "Stats",
     "Table",
     "Tournament",
     "TournamentOptions",

@@ -32,3 +32,4 @@ class Health(TypedDict):
     status: str
     version: str
     workers: NotRequired[int]  # from `get_readiness`
+    history: NotRequired[str]  # likewise: "ok", "away" or "off"

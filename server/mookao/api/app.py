@@ -6,7 +6,7 @@ from functools import cache
 from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from mookao.api import catalogue, health, pages, players, ratings, webhooks
+from mookao.api import catalogue, health, history, pages, players, ratings, webhooks
 from mookao.api.games import events, lifecycle, moves, seats, turns
 from mookao.api.http.errors import handle_errors
 from mookao.api.http.middleware import RequestMiddleware
@@ -22,6 +22,7 @@ _RESOURCES = (
     moves,
     turns,
     events,
+    history,
     ratings,
     tournaments,
     webhooks,

@@ -6,7 +6,7 @@ from marshmallow import fields
 from mookao import __version__
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
-from mookao.api.http.fields import Answer, about
+from mookao.api.http.fields import Answer, about, one_of_so_far
 from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.service import metrics
@@ -21,6 +21,9 @@ class HealthSchema(Answer):
     version = fields.String()
     workers = fields.Integer(
         metadata=about("In `/readyz`: how many are running. With 0, games wait.", optional=True)
+    )
+    history = one_of_so_far(
+        ("ok", "away", "off"), "In `/readyz`: the database. Games go on without it.", optional=True
     )
 
 
@@ -41,7 +44,9 @@ def get_readiness() -> Json:
         raise Problem(503, "unavailable", "This process is stopping.", retry_after=1)
     if backend.store_fault:
         raise storage_problem(backend.store_fault)
-    return {"status": "ok", "version": __version__, "workers": count_workers(backend.db, now_ms())}
+    history = "off" if backend.history is None else "away" if backend.history.database.fault else "ok"
+    workers = count_workers(backend.db, now_ms())
+    return {"status": "ok", "version": __version__, "workers": workers, "history": history}
 
 
 @blueprint.get("/metrics")

@@ -12,6 +12,7 @@ from mookao.api.http.fields import (
     Name,
     PageQuery,
     Request,
+    Text,
     about,
     one_of_so_far,
     page_of,
@@ -22,6 +23,8 @@ from mookao.api.ratings import RatingSchema
 from mookao.json_values import Json
 from mookao.service import moderation
 from mookao.service.players import accounts
+from mookao.service.problems import forbidden
+from mookao.store.players import OPERATOR
 
 blueprint = Blueprint("players", "People and bots. `me` stands for the caller's id.", "/v1/players")
 
@@ -37,6 +40,12 @@ class NewPlayer(Request):
 class PlayerChanges(Request):
     name = Name()
     banned = Flag(metadata=about("For the operator only."))
+
+
+class PlayersQuery(PageQuery):
+    name = Text(
+        256, 0, metadata=about("For the operator: part of a name. Letter case and accents are ignored.")
+    )
 
 
 class PlayerSchema(Answer):
@@ -70,12 +79,20 @@ def create_player(new: Json) -> Response:
 
 
 @blueprint.get("")
-@blueprint.access("player")
-@blueprint.arguments(PageQuery(), location="query")
+@blueprint.access("caller")
+@blueprint.arguments(PlayersQuery(), location="query")
 @blueprint.answers(200, page_of(PlayerSchema))
 def list_managed_players(query: Json) -> Json:
-    """List the caller's managed players"""
-    return accounts.list_managed(context.backend(), context.player(), query.get("cursor"), query["limit"])
+    """List the caller's managed players
+
+    The operator gets all players, and can search them by name.
+    """
+    backend, caller, paging = context.backend(), context.caller(), (query.get("cursor"), query["limit"])
+    if caller is OPERATOR:
+        return accounts.list_all(backend, query.get("name"), *paging)
+    if "name" in query:
+        raise forbidden("Only the operator can search players by name.")
+    return accounts.list_managed(backend, caller, *paging)
 
 
 @blueprint.get("/<player_id>")
@@ -107,7 +124,8 @@ def update_player(changes: Json, player_id: str) -> Json:
 def erase_player(player_id: str) -> None:
     """Erase a player
 
-    Its name is then null everywhere. Refused while it has live games, tournaments or managed players.
+    Its name is then null everywhere. Refused while it has live games, tournaments or managed players,
+    which the refusal names.
     """
     moderation.erase(context.backend(), context.caller(), player_id)
 

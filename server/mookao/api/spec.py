@@ -41,9 +41,10 @@ _ERRORS = {
     422: ("Invalid", "It is invalid or illegal.", "invalid_request", "sets: Unknown field."),
     429: ("Limited", "A rate or quota is used up.", "rate_limited", "The limit is 5000 new games an hour."),
     431: ("HeadersTooLarge", "The headers are too large.", "bad_request", "A header may be at most 8 KB."),
+    501: ("NeedsDatabase", "This server has no database.", "needs_database", "Set MOOKAO_DATABASE_URL."),
     503: (
         "Unavailable",
-        "Redis is away, full or faulty, or the server is overloaded.",
+        "Its storage is away, full or faulty, or the server is overloaded.",
         "unavailable",
         "Try again soon.",
     ),

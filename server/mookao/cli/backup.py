@@ -8,13 +8,21 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import click
 
-from mookao.cli.serve import data_dir_option, load_config, redis_option
+from mookao.cli.serve import data_dir_option, database_option, load_config, redis_option
+from mookao.config import Config
+from mookao.store.errors import StoreError
+
+if TYPE_CHECKING:
+    from mookao.history.database import Database
+    from mookao.store.backup.restore import HistoryTarget
+    from mookao.store.games.ended import WholeGame
 
 _FILE = click.Path(dir_okay=False, allow_dash=True)
 
@@ -22,56 +30,96 @@ _FILE = click.Path(dir_okay=False, allow_dash=True)
 @click.command()
 @click.argument("file", type=_FILE)
 @redis_option
+@database_option
 @data_dir_option
-def backup(file: str, redis_url: str | None, data_dir: Path) -> None:
-    """Save everything to FILE, even while games go on.
+def backup(file: str, redis_url: str | None, database_url: str | None, data_dir: Path) -> None:
+    """Save everything to FILE, history included, even while games go on.
 
     The file holds hidden hands and webhooks' secrets: keep it private. With - it goes to standard output.
     """
     from mookao.store.backup.keyspace import open_keyspace
     from mookao.store.backup.snapshot import back_up
 
-    config = load_config(redis_url, needs_url=False)
+    config = load_config(redis_url, database_url, needs_url=False)
     if not config.redis_url and not any(data_dir.expanduser().glob("appendonly*")):
         raise click.ClickException(f"There is no data in {data_dir}. Give --data-dir or --redis-url.")
+    damaged: list[str] = []
     with (
         _plain_errors(file),
         _writing(file) as output,
         _redis_url(config.redis_url, data_dir) as url,
         open_keyspace(url, config.redis_prefix) as keyspace,
+        _database(config, data_dir, url) as database,
     ):
-        paused = back_up(keyspace, output)
+        paused = back_up(keyspace, output, partial(_open_history, database, damaged) if database else None)
     pause = f" Writes were paused for {paused:.2f} s." if paused else ""
-    click.echo(f"Backed up {_describe(config.redis_url, data_dir)}.{pause}", err=True)
+    click.echo(f"Backed up {_describe(config, data_dir, database)}.{pause}", err=True)
+    if damaged:
+        click.echo(f"{len(damaged)} damaged games were left out, such as {damaged[0]}.", err=True)
 
 
 @click.command()
 @click.argument("file", type=_FILE)
 @redis_option
+@database_option
 @data_dir_option
-def restore(file: str, redis_url: str | None, data_dir: Path) -> None:
-    """Fill an empty store from the backup in FILE.
+def restore(file: str, redis_url: str | None, database_url: str | None, data_dir: Path) -> None:
+    """Fill an empty Redis and database from the backup in FILE.
 
-    No server may be running on that store. With - the backup comes from standard input.
+    No server may be running on them. With - the backup comes from standard input.
     """
     from mookao.store.backup import file_format
     from mookao.store.backup.keyspace import open_keyspace
     from mookao.store.backup.restore import restore as fill
 
-    config = load_config(redis_url, needs_url=False)
+    config = load_config(redis_url, database_url, needs_url=False)
     with _plain_errors(file), _reading(file) as source:
         file_format.check(source)
         with (
             _redis_url(config.redis_url, data_dir) as url,
             open_keyspace(url, config.redis_prefix) as keyspace,
+            _database(config, data_dir, url) as database,
         ):
-            fill(keyspace, source)
-    click.echo(f"Restored into {_describe(config.redis_url, data_dir)}.", err=True)
+            fill(keyspace, source, _restore_target(database) if database else None)
+    click.echo(f"Restored into {_describe(config, data_dir, database)}.", err=True)
 
 
-def _describe(redis_url: str, data_dir: Path) -> str:
+def _open_history(database: "Database", damaged: list[str]) -> Iterator[list["WholeGame"]]:
+    from mookao.history.backup import all_games
+
+    database.check()
+    return all_games(database, damaged)
+
+
+def _restore_target(database: "Database") -> "HistoryTarget":
+    from mookao.history.backup import RestoreTarget
+
+    return RestoreTarget(database)
+
+
+def _describe(config: Config, data_dir: Path, database: "Database | None") -> str:
     """Without the URL's password, which may be in its query too."""
-    return f"the Redis at {redis_url.rpartition('@')[2].partition('?')[0]}" if redis_url else str(data_dir)
+    url = config.redis_url
+    redis = f"the Redis at {url.rpartition('@')[2].partition('?')[0]}" if url else str(data_dir)
+    return (
+        f"{redis} and {database.description}" if database and database.id and config.database_url else redis
+    )
+
+
+@contextmanager
+def _database(config: Config, data_dir: Path, redis_url: str) -> Iterator["Database | None"]:
+    """The one that a server with these settings would use."""
+    from mookao.runtime.private_redis import sqlite_url
+    from mookao.store.redis.db import Db
+
+    if config.redis_url and not config.database_url:
+        yield None
+        return
+    from mookao.history.database import Database
+
+    url = config.database_url or sqlite_url(data_dir)
+    with closing(Database(url, Db(redis_url, config.redis_prefix))) as database:
+        yield database
 
 
 @contextmanager
@@ -91,7 +139,7 @@ def _plain_errors(file: str) -> Iterator[None]:
 
     try:
         yield
-    except BackupError as error:
+    except (BackupError, StoreError) as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:
         raise click.ClickException(f"Can't use {file}: {error.strerror or error}.") from None

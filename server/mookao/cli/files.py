@@ -10,6 +10,7 @@ from typing import IO
 import click
 
 from mookao.cli.terminal import printable
+from mookao.competition.csv_out import Delimiter, delimiter_for
 
 
 @contextmanager
@@ -28,3 +29,17 @@ def new_file(path: Path, secret: bool = False) -> Iterator[IO[bytes]]:
             raise
     except OSError as error:
         raise click.ClickException(f"Can't write {printable(path)}: {error.strerror}.") from None
+
+
+def _read_delimiter(ctx: click.Context, param: click.Parameter, given: str | None) -> Delimiter:
+    if given:
+        return ";" if given == "semicolon" else ","
+    return delimiter_for(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_NUMERIC", "LANG"))), None))
+
+
+delimiter_option = click.option(
+    "--delimiter",
+    type=click.Choice(["comma", "semicolon"]),
+    callback=_read_delimiter,
+    help="Of the CSV written. A Polish Excel needs semicolon.  [default: by your locale]",
+)

@@ -22,6 +22,7 @@ COMMANDS = {
     "replay": "mookao.cli.lab.replay:replay",
     "tournament": "mookao.cli.tournament.commands:tournament",
     "verify": "mookao.cli.lab.verify:verify",
+    "export": "mookao.cli.export:export",
     "backup": "mookao.cli.backup:backup",
     "restore": "mookao.cli.backup:restore",
 }

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from mookao.config import BadSetting, Config, read_config
+from mookao.config import NO_HISTORY, BadSetting, Config, read_config
 
 Command = Callable[..., Any]
 
@@ -37,18 +37,22 @@ def _http_options(command: Command) -> Command:
 redis_option = click.option(
     "--redis-url", help="A Redis or Valkey, or any node of a cluster. [env: REDIS_URL]"
 )
+database_option = click.option(
+    "--database-url", help="PostgreSQL or SQLite, for ended games. [env: MOOKAO_DATABASE_URL]"
+)
 data_dir_option = click.option(
     "--data-dir",
     default="mookao-data",
     type=click.Path(path_type=Path),
     envvar="MOOKAO_DATA_DIR",
-    help="Where a private Redis keeps its data, when there is no URL.",
+    help="Where a private Redis and its SQLite file are kept, when there is no Redis URL.",
 )
 
 
-def load_config(redis_url: str | None, needs_url: bool = True) -> Config:
+def load_config(redis_url: str | None, database_url: str | None, needs_url: bool = True) -> Config:
+    flags = {"MOOKAO_REDIS_URL": redis_url, "MOOKAO_DATABASE_URL": database_url}
     try:
-        config = read_config({**os.environ, **({"MOOKAO_REDIS_URL": redis_url} if redis_url else {})})
+        config = read_config({**os.environ, **{name: url for name, url in flags.items() if url}})
     except BadSetting as error:
         raise click.ClickException(str(error)) from None
     if needs_url and not config.redis_url:
@@ -59,14 +63,17 @@ def load_config(redis_url: str | None, needs_url: bool = True) -> Config:
 @click.command()
 @_http_options
 @redis_option
+@database_option
 @data_dir_option
-def serve(host: str, port: int, workers: int, redis_url: str | None, data_dir: Path) -> None:
-    """Run everything: the API, the worker and, with no URL, a private Redis."""
+def serve(
+    host: str, port: int, workers: int, redis_url: str | None, database_url: str | None, data_dir: Path
+) -> None:
+    """Run everything: the API, the worker and, with no Redis URL, a private Redis and a SQLite file."""
     from mookao.runtime.listener import listen
     from mookao.runtime.private_redis import private_redis
     from mookao.runtime.supervisor import StopSignals, supervise
 
-    config = load_config(redis_url, needs_url=False)
+    config = load_config(redis_url, database_url, needs_url=False)
     if config.redis_url and config.redis_max_mb:
         raise click.ClickException(
             "MOOKAO_REDIS_MAX_MB is for the private Redis. Set `maxmemory` on your own."
@@ -78,7 +85,7 @@ def serve(host: str, port: int, workers: int, redis_url: str | None, data_dir: P
             return
         with private_redis(data_dir, max_mb=config.redis_max_mb) as redis:
             supervise(
-                replace(config, redis_url=redis.url),
+                replace(config, redis_url=redis.url, database_url=config.database_url or redis.database_url),
                 listener,
                 workers,
                 stop,
@@ -90,26 +97,32 @@ def serve(host: str, port: int, workers: int, redis_url: str | None, data_dir: P
 @click.command()
 @_http_options
 @redis_option
+@database_option
 @click.option("--fd", type=int, hidden=True, help="A socket that `serve` is already listening on.")
-def web(host: str, port: int, workers: int, redis_url: str | None, fd: int | None) -> None:
+def web(
+    host: str, port: int, workers: int, redis_url: str | None, database_url: str | None, fd: int | None
+) -> None:
     """Run the API alone. A worker must run too."""
     from mookao.runtime.listener import listen
     from mookao.runtime.web import run_web
 
-    config = load_config(redis_url)
+    config = load_config(redis_url, database_url)
+    if fd is None and not config.database_url:  # else `serve` says it
+        click.echo(NO_HISTORY, err=True)
     run_web(config, listen(host, port).detach() if fd is None else fd, workers)
 
 
 @click.command()
 @redis_option
-def worker(redis_url: str | None) -> None:
-    """Run clocks, house bots, tournaments and webhooks. Any number may run."""
+@database_option
+def worker(redis_url: str | None, database_url: str | None) -> None:
+    """Run clocks, house bots, tournaments, history and webhooks. Any number may run."""
     from mookao.runtime.worker import run_worker
 
-    run_worker(load_config(redis_url))
+    run_worker(load_config(redis_url, database_url))
 
 
-def _welcome(url: str, storage: str | None = None) -> None:
+def _welcome(url: str, history: str, storage: str | None = None) -> None:
     # `./run` says how it was called, so that the hint can be pasted.
     command = os.environ.get("MOOKAO_COMMAND", "mookao")
     where = "" if url == "http://127.0.0.1:8000" else f" --url {url}"
@@ -120,6 +133,7 @@ def _welcome(url: str, storage: str | None = None) -> None:
         f"  Watch a tournament    {command} tournament demo{where}",
         "  Write a bot           see the README",
         *([storage] if storage else []),
+        history,
         "Ctrl-C stops it.",
     ]
     click.echo("\n".join(lines))

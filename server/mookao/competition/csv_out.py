@@ -1,10 +1,11 @@
 """CSV that Excel opens with a double click, and that programs can read too."""
 
+import codecs
 import csv
 import io
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -28,6 +29,12 @@ def delimiter_for(language: str | None) -> Delimiter:
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]], delimiter: Delimiter = ",") -> bytes:
+    return b"".join(csv_lines(header, rows, delimiter))
+
+
+def csv_lines(
+    header: Sequence[str], rows: Iterable[Sequence[Value]], delimiter: Delimiter
+) -> Iterator[bytes]:
     """UTF-8 with a byte-order mark. With `;`, numbers have a decimal comma, as a Polish Excel needs.
 
     Text that a spreadsheet would run as a formula gets an apostrophe before it. There is no `sep=` line,
@@ -42,9 +49,13 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]], delimiter:
         return value
 
     out = io.StringIO()
-    # Row by row, so that rows which come with pauses spread this work too.
-    csv.writer(out, delimiter=delimiter).writerows(map(cell, row) for row in itertools.chain([header], rows))
-    return out.getvalue().encode("utf-8-sig")
+    writer = csv.writer(out, delimiter=delimiter)
+    yield codecs.BOM_UTF8
+    for row in itertools.chain([header], rows):
+        writer.writerow(map(cell, row))
+        yield out.getvalue().encode()
+        out.seek(0)
+        out.truncate()
 
 
 def unguarded(text: str) -> str:

@@ -53,6 +53,12 @@ def name_key(name: str) -> str:
     return " ".join("".join(c for c in folded if unicodedata.category(c) != "Cf").split())
 
 
+def search_key(text: str) -> str:
+    """Like `name_key`, and without accents, so that "lukasz" finds "Łukasz"."""
+    letters = unicodedata.normalize("NFD", name_key(text)).replace("ł", "l")
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def _is_visible(character: str) -> bool:
     category = unicodedata.category(character)
     return category not in ("Cf", "Zs", "Mn", "Me") and character not in _BLANKS

@@ -3,12 +3,15 @@
 from typing import Self
 
 from mookao.rules.events import Joined
-from mookao.rules.game import Game
+from mookao.rules.game import Game, Seat
 from mookao.rules.referee import Referee
 
 
 class Draft(Referee):
     """A game as it was read at one revision, and what has been done to it since."""
+
+    needs_listing = False  # the lists of live games that it belongs in have changed
+    leavers: tuple[Seat, ...] = ()
 
     def __init__(self, game: Game, revision: bytes, now: int) -> None:
         super().__init__(game, now)
@@ -42,6 +45,22 @@ class Draft(Referee):
     def touch(self) -> None:
         """Has it saved, after a change that made no event."""
         self._is_touched = True
+
+    def unseat(self, number: int) -> None:
+        self.leavers += (self.game.seats[number],)
+        self.needs_listing = True
+        super().unseat(number)
+
+    def relist(self) -> None:
+        """Has it saved, and if it is live, put in just the lists that it belongs in."""
+        self.needs_listing = not self.game.is_over
+        self.touch()
+
+    def keep_until(self, expires_at: int) -> None:
+        """For a game that is over. An expiry is never brought forward."""
+        if self.game.is_over and (self.game.expires_at or 0) < expires_at:
+            self.game.expires_at = expires_at
+            self.touch()
 
     def set_expiry(self, start_within_ms: int, keep_ms: int) -> None:
         """A game that waits is aborted at its expiry, and one that is over is deleted."""

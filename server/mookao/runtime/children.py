@@ -8,6 +8,8 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
+from mookao.config import Config
+
 _WATCH_PARENT = "MOOKAO_WATCH_PARENT"
 
 Process = subprocess.Popen[bytes]
@@ -22,9 +24,10 @@ def spawn(command: Sequence[str], **options: Any) -> Process:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def spawn_python(module: str, args: Sequence[str], redis_url: str, keep_open: Sequence[int] = ()) -> Process:
-    # The URL may hold a password, so it stays off the command line. -P keeps the working folder off the path.
-    environment = {**os.environ, "MOOKAO_REDIS_URL": redis_url, _WATCH_PARENT: "1"}
+def spawn_python(module: str, args: Sequence[str], config: Config, keep_open: Sequence[int] = ()) -> Process:
+    # URLs may hold passwords, so they stay off the command line. -P keeps the working folder off the path.
+    urls = {"MOOKAO_REDIS_URL": config.redis_url, "MOOKAO_DATABASE_URL": config.database_url}
+    environment = {**os.environ, **urls, _WATCH_PARENT: "1"}
     command = [sys.executable, "-P", "-m", module, *args]
     return spawn(command, env=environment, stdin=subprocess.PIPE, pass_fds=keep_open)
 

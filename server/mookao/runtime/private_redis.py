@@ -40,6 +40,7 @@ log = logging.getLogger(__name__)
 class OwnRedis(Protocol):
     url: str
     description: str
+    database_url: str  # for its ended games, unless the operator names another
 
     def keep_running(self) -> None: ...
 
@@ -86,7 +87,12 @@ def socket_url(path: Path) -> str:
     return f"unix://{quote(str(path))}"
 
 
+def sqlite_url(folder: Path) -> str:
+    return f"sqlite:///{quote(str(folder.expanduser().resolve() / 'history.sqlite3'))}"
+
+
 class _MemoryRedis:
+    database_url = ""
     description = (
         "NOTHING IS KEPT: this machine has no Redis, so games live in memory, slowly, until this stops.\n"
         "To keep them, install Redis (apt install redis-server, or brew install redis) or give --redis-url."
@@ -117,6 +123,7 @@ class _RedisServer:
         elif len(bytes(self._socket)) > _LONGEST_SOCKET_PATH:
             self._socket = Path(tempfile.mkdtemp(prefix="mookao-", dir="/tmp")) / "redis.sock"
         self.url = socket_url(self._socket)
+        self.database_url = sqlite_url(folder)
         self.description = f"Games are kept in {folder}"
         self._client = redis.Redis.from_url(self.url, protocol=2, socket_timeout=5)
 

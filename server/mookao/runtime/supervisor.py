@@ -16,7 +16,9 @@ from mookao.runtime.children import Process, spawn_python, stop_all
 from mookao.runtime.errors import CannotStart
 from mookao.runtime.listener import url_of
 from mookao.runtime.private_redis import OwnRedis
-from mookao.store.errors import StoreDown, StoreFaulty
+from mookao.service.backend import Backend
+from mookao.service.history import watching
+from mookao.store.errors import StoreDown, StoreFaulty, WrongDatabase
 from mookao.store.redis.db import Db
 
 _POLL_SECONDS = 0.2
@@ -46,17 +48,16 @@ def supervise(
     workers: int,
     stop: StopSignals,
     redis: OwnRedis | None,
-    on_ready: Callable[[str], None],
+    on_ready: Callable[[str, str], None],
 ) -> None:
-    """`on_ready` is told the server's URL once it answers."""
+    """`on_ready` is told the server's URL once it answers, and where ended games are kept."""
     set_up_logging()
     _check_redis(config)
+    history = _check_history(config)
     fd = listener.fileno()
     starters: dict[str, Callable[[], Process]] = {
-        "web": partial(
-            spawn_python, "mookao", ["web", f"--fd={fd}", f"--workers={workers}"], config.redis_url, [fd]
-        ),
-        "worker": partial(spawn_python, "mookao", ["worker"], config.redis_url),
+        "web": partial(spawn_python, "mookao", ["web", f"--fd={fd}", f"--workers={workers}"], config, [fd]),
+        "worker": partial(spawn_python, "mookao", ["worker"], config),
     }
     running = {name: start() for name, start in starters.items()}
     try:
@@ -64,7 +65,7 @@ def supervise(
             if any(process.poll() is not None for process in running.values()):
                 raise CannotStart("The server failed to start; the lines above say why.")
         if not stop.asked:
-            on_ready(url_of(listener))
+            on_ready(url_of(listener), history)
         while not stop.asked:
             ended = [name for name, process in running.items() if process.poll() is not None]
             time.sleep(_POLL_SECONDS)  # a SIGTERM to the whole group may reach them first
@@ -79,7 +80,7 @@ def supervise(
 
 
 def _check_redis(config: Config) -> None:
-    db = Db(config.redis_url, config.redis_prefix, config.partitions)
+    db = Db(config.redis_url, config.redis_prefix, config.partitions, not config.database_url)
     give_up_at = time.monotonic() + _REDIS_WAIT_SECONDS
     while True:
         try:
@@ -91,6 +92,18 @@ def _check_redis(config: Config) -> None:
             if time.monotonic() > give_up_at:
                 raise CannotStart(f"Can't reach Redis: {error}") from None
             time.sleep(_POLL_SECONDS)
+
+
+def _check_history(config: Config) -> str:
+    """Migrates the database before the two halves open it. Returns the line that says where it is."""
+    try:
+        backend = Backend(config)
+        watching.check_at_start(backend)
+    except (StoreFaulty, WrongDatabase) as error:
+        raise CannotStart(str(error)) from None
+    if backend.history:
+        backend.history.database.close()
+    return watching.describe(backend)
 
 
 def _is_ready(listener: socket.socket) -> bool:

@@ -80,15 +80,18 @@ class Application(BaseApplication):
         from mookao.api.app import create_app
         from mookao.service import uptime
         from mookao.service.backend import Backend
-        from mookao.store.errors import StoreFaulty
+        from mookao.service.history import watching
+        from mookao.store.errors import StoreFaulty, WrongDatabase
 
-        self.backend: Backend = Backend(self.config)
-        app = create_app(self.backend)
         try:
+            self.backend: Backend = Backend(self.config)
+            app = create_app(self.backend)
+            watching.check_at_start(self.backend)
             uptime.start_heartbeat(self.backend)
-        except StoreFaulty as error:
+        except (StoreFaulty, WrongDatabase) as error:
             log.error(str(error))
             sys.exit(Arbiter.WORKER_BOOT_ERROR)
+        watching.start_watching(self.backend)
         # A batch makes thousands of short-lived objects, and hardly any cycles among them.
         gc.freeze()
         gc.set_threshold(20_000)

@@ -12,10 +12,11 @@ from mookao.runtime.errors import CannotStart
 from mookao.service import uptime
 from mookao.service.backend import Backend
 from mookao.service.games import clocks
+from mookao.service.history import moving, upkeep, watching
 from mookao.service.tournaments import driver, results
 from mookao.service.webhooks import dispatcher, queueing
 from mookao.service.worker import Job, flush_metrics, start_jobs
-from mookao.store.errors import StoreDown, StoreFaulty
+from mookao.store.errors import StoreFaulty, WrongDatabase
 from mookao.store.keys import Audience, Schedule, Stream
 from mookao.store.redis import schedules
 
@@ -31,6 +32,8 @@ def run_worker(config: Config) -> None:
         Job(Schedule.TOURNAMENT_GAMES, driver.run_quick_steps),
         Job(Schedule.TOURNAMENT_JOBS, driver.SlowSteps().run),
         Job(Stream.NOTICES, queueing.read_notices),
+        Job(Schedule.HISTORY, moving.move_ended_games),
+        Job("upkeep", upkeep.Upkeep().run),
         Job("heartbeat", uptime.report_worker),
         Job("listeners", queueing.follow_partitions),
         Job("deliveries", dispatcher.deliver),
@@ -49,7 +52,7 @@ class _SlowBotProcess:
     def start_if_needed(self, backend: Backend) -> float:
         is_running = self.process is not None and self.process.poll() is None
         if not is_running and schedules.next_due(backend.db, Schedule.SLOW_BOTS):
-            self.process = spawn_python(__name__, [], backend.config.redis_url)
+            self.process = spawn_python(__name__, [], backend.config)
         return math.inf
 
 
@@ -60,13 +63,12 @@ def _work(config: Config, jobs: list[Job]) -> None:
     if signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, stop_signals | {signal.SIGINT}):
         stop_signals.add(signal.SIGINT)
     stop_with_parent(signal.SIGTERM)
-    backend = Backend(config, Audience.WORKERS)
     try:
-        backend.db.client()
-    except StoreFaulty as error:
+        backend = Backend(config, Audience.WORKERS)
+        watching.check_at_start(backend)
+    except (StoreFaulty, WrongDatabase) as error:
         raise CannotStart(str(error)) from None
-    except StoreDown:
-        pass  # each job keeps trying
+    watching.start_watching(backend)
     threads = start_jobs(backend, [*jobs, Job("metrics", flush_metrics)])
     signal.sigwait(stop_signals)
     backend.subscriber.close()

@@ -1,6 +1,7 @@
 """What one process has to work with."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from mookao.config import Config
 from mookao.service.meter import Meter
@@ -10,6 +11,9 @@ from mookao.store.keys import Audience
 from mookao.store.redis.db import Db
 from mookao.store.redis.pubsub import Subscriber
 
+if TYPE_CHECKING:
+    from mookao.history.store import HistoryStore
+
 _CACHED_GAMES = 4096
 
 
@@ -18,12 +22,24 @@ class Backend:
 
     def __init__(self, config: Config, audience: Audience = Audience.WEB) -> None:
         self.config = config
-        self.db = Db(config.redis_url, config.redis_prefix, config.partitions)
+        self.db = Db(config.redis_url, config.redis_prefix, config.partitions, not config.database_url)
+        self.history: HistoryStore | None = None
+        if config.database_url:
+            # Imported here: a process with no database needn't wait for SQLAlchemy to load.
+            from mookao.history import store
+
+            self.history = store.HistoryStore(config.database_url, self.db, config.lost_history)
         self.subscriber = Subscriber(self.db, audience)
         self.meter = Meter()
         # A worker comes to a game after players have changed it, so its copies would be out of date.
         cache_size = _CACHED_GAMES if audience == Audience.WEB else 0
-        self.games = GameRepository(self.db, config, cache_size, on_commit=self.meter.count_changes)
+        self.games = GameRepository(
+            self.db,
+            config,
+            cache_size,
+            self.meter.count_changes,
+            self.history.games if self.history else None,
+        )
         self.waiters: Counter[str] = Counter()  # requests that wait, by player or address
         self.all_waiters = 0
         self.is_nearly_full = False  # Redis's memory, as last measured

@@ -3,11 +3,22 @@
 import logging
 import time
 
-from mookao.store.errors import StoreContended, StoreError, StoreFull, StoreUnavailable
+from mookao.store.errors import (
+    HistoryUnavailable,
+    MissingDatabase,
+    StoreContended,
+    StoreError,
+    StoreFull,
+    StoreUnavailable,
+    WrongDatabase,
+)
 
 _MESSAGES: dict[type, tuple[int, str]] = {
     StoreUnavailable: (logging.WARNING, "Redis is away"),
     StoreFull: (logging.WARNING, "Redis is full"),
+    HistoryUnavailable: (logging.WARNING, "The database is away"),
+    WrongDatabase: (logging.ERROR, "The database can't be used"),
+    MissingDatabase: (logging.ERROR, "The database can't be used"),
     StoreContended: (logging.WARNING, "A change kept losing its race"),
 }
 _FAULT = (logging.ERROR, "Redis refused a command")
@@ -25,7 +36,8 @@ def log_store_error(error: StoreError) -> None:
     if len(_logged_at) >= _MOST_REMEMBERED:
         _logged_at.clear()
     _logged_at[cause] = now
-    log.log(*_MESSAGES.get(type(error), _FAULT), extra={"cause": cause})
+    kind = next((kind for kind in type(error).__mro__ if kind in _MESSAGES), None)
+    log.log(*(_MESSAGES[kind] if kind else _FAULT), extra={"cause": cause})
 
 
 def log_recovery() -> None:

@@ -67,10 +67,11 @@ class _Search:
 
     def first_suitable(self, game_ids: list[str]) -> tuple[str | None, set[str]]:
         """Also returns the games seen to be waiting no more."""
-        gone = set()
+        gone: set[str] = set()
         for start in range(0, len(game_ids), _LOOKED_AT_ONCE):
             some = game_ids[start : start + _LOOKED_AT_ONCE]
-            found = self._backend.games.load_many(some)
+            found = self._backend.games.load_many(some, live_only=True)
+            gone.update(self._backend.games.in_history(key for key in some if key not in found))
             gone |= {key for key, game in found.items() if game.status != "waiting"}
             gone |= {key for key in some if key not in found and self._backend.games.is_damaged(key)}
             self._meet(found.values())
@@ -91,7 +92,10 @@ class _Search:
         )
         draft = Draft.new(game)
         hand = self._sit_down(draft)
-        return self.sit_at(game_id) if self._backend.games.add([draft]) else hand
+        if not self._backend.games.add([draft]):
+            return hand
+        is_expired = self._backend.games.in_history([game_id]) and not self._backend.games.load(game_id)
+        return None if is_expired else self.sit_at(game_id)
 
     def _sit_down(self, draft: Draft) -> Json | None:
         game = draft.game

@@ -68,8 +68,11 @@ class _Totals(Collector):
         yield GaugeMetricFamily(
             "mookao_workers", "Workers that are reporting.", metrics.count_workers(db, now)
         )
+        if history := self._backend.history:
+            is_up = history.database.fault is None
+            yield GaugeMetricFamily("mookao_database_up", "Whether history's database answers.", is_up)
         depths = GaugeMetricFamily("mookao_queue_depth", "Work that waits for a worker.", labels=["queue"])
-        for schedule in (Schedule.GAMES, Schedule.SLOW_BOTS):
+        for schedule in (Schedule.GAMES, Schedule.SLOW_BOTS, Schedule.HISTORY):
             depths.add_metric([schedule], schedules.count(db, schedule, now))
         for stream in Stream:
             depths.add_metric([stream], queues.Queue(db, stream).depth())

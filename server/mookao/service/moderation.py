@@ -26,6 +26,14 @@ from mookao.store.redis.retries import one_at_a_time
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.state import Stage, Tournament
 
+_IN_WORDS = {
+    "games": "live games",
+    "tournaments": "tournaments that aren't over",
+    "managed_players": "managed players",
+}
+_MOST_NAMED = 100
+_MOST_IN_A_SENTENCE = 5
+
 
 def update(backend: Backend, caller: Player, player_id: str, name: str | None, banned: bool | None) -> Json:
     """Renames a player, and bans it or lifts its ban. A ban that is sent again finishes what it began."""
@@ -43,11 +51,11 @@ def update(backend: Backend, caller: Player, player_id: str, name: str | None, b
 
 def erase(backend: Backend, caller: Player, player_id: str) -> None:
     db, player = backend.db, accounts.find_own(backend, caller, player_id)
-    _refuse_if_in_use(backend, player)  # so that an erasure which is sure to be refused bars nobody
+    _refuse_if_in_use(backend, caller, player)  # so that an erasure which is sure to be refused bars nobody
     with even_if_full(), one_at_a_time(db.keys.bar(0, player.id)):
         try:
             players.bar(db, player.id)
-            _refuse_if_in_use(backend, player)
+            _refuse_if_in_use(backend, caller, player)
         except (Problem, StoreError):
             with suppress(StoreError):
                 if not player.banned:
@@ -61,16 +69,32 @@ def erase(backend: Backend, caller: Player, player_id: str) -> None:
         players.erase(db, player.id)
 
 
-def _refuse_if_in_use(backend: Backend, player: Player) -> None:
-    followed = queries.all_followed_by(backend.db, player.id)
+def _refuse_if_in_use(backend: Backend, caller: Player, player: Player) -> None:
+    tournaments = [
+        one for one in queries.all_followed_by(backend.db, player.id) if _needs(backend, one, player)
+    ]
     in_the_way = {
-        "live games": len(live_game_ids(backend, player.id)),
-        "tournaments that aren't over": sum(_needs(backend, tournament, player) for tournament in followed),
-        "managed players": players.count_managed(backend.db, player.id),
+        "games": live_game_ids(backend, player.id),
+        "tournaments": [tournament.id for tournament in tournaments],
+        "managed_players": players.managed_ids(backend.db, player.id),
     }
-    if any(in_the_way.values()):
-        causes = ", ".join(f"{what} ({count})" for what, count in in_the_way.items() if count)
-        raise Problem(409, "player_in_use", f"This player can't be erased while it has {causes}.")
+    if not any(in_the_way.values()):
+        return
+    named = {kind: ids[:_MOST_NAMED] for kind, ids in in_the_way.items()}
+    if not accounts.may_see_games_of(caller, player):  # its organiser: an id is the right to watch
+        own = [tournament.id for tournament in tournaments if tournament.organiser_id == caller.id]
+        named = {"games": [], "tournaments": own[:_MOST_NAMED], "managed_players": []}
+    causes = "; ".join(
+        _describe(_IN_WORDS[kind], len(ids), named[kind]) for kind, ids in in_the_way.items() if ids
+    )
+    raise Problem(
+        409, "player_in_use", f"This player can't be erased while it has {causes}.", in_the_way=named
+    )
+
+
+def _describe(what: str, count: int, ids: list[str]) -> str:
+    some = ids[:_MOST_IN_A_SENTENCE]
+    return f"{what} ({count})" + (f": {', '.join(some)}{' and more' * (count > len(some))}" if some else "")
 
 
 def _needs(backend: Backend, tournament: Tournament, player: Player) -> bool:
@@ -93,7 +117,9 @@ def _take_out(backend: Backend, banned: set[str]) -> None:
                 with suppress(Problem):  # it has ended meanwhile
                     _leave_tournament(backend, tournament, player_id)
     for player_id in paced(banned):
-        backend.games.change_many(live_game_ids(backend, player_id), partial(_leave_game, banned))
+        backend.games.change_many(
+            live_game_ids(backend, player_id), partial(_leave_game, banned), live_only=True
+        )
 
 
 def _leave_tournament(backend: Backend, tournament: Tournament, player_id: str) -> None:

@@ -5,7 +5,14 @@ from typing import Any
 
 from mookao.json_values import Json, quote
 from mookao.rules.errors import IllegalMove
-from mookao.store.errors import NewerFormat, StoreContended, StoreError, StoreFaulty, StoreFull
+from mookao.store.errors import (
+    HistoryUnavailable,
+    NewerFormat,
+    StoreContended,
+    StoreError,
+    StoreFaulty,
+    StoreFull,
+)
 
 
 class Problem(Exception):
@@ -55,6 +62,9 @@ def storage_problem(error: StoreError) -> Problem:
     if isinstance(error, StoreContended):
         detail = "Too many requests are changing the same thing. Nothing changed, so try again."
         return Problem(503, "contended", detail, retry_after=1)
+    if isinstance(error, HistoryUnavailable):
+        detail = "The server can't reach its database of ended games. Live games go on. Try again soon."
+        return Problem(503, "unavailable", detail, retry_after=2)
     if isinstance(error, NewerFormat):
         return Problem(503, "unavailable", str(error), retry_after=60)
     if isinstance(error, StoreFaulty):

@@ -1,6 +1,7 @@
 """JSON that is too large to hold or to make in one go."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from mookao.json_values import Json, encode_json
@@ -15,13 +16,22 @@ class Streamed(dict[str, Any]):
 
 def stream_json(document: Json) -> Iterator[bytes]:
     """Its text in chunks. Each item of its outermost lists has a line of its own."""
+    return _in_chunks(chain(_pieces(document, b"\n"), [b"\n"]))
+
+
+def stream_json_lines(documents: Iterable[Json]) -> Iterator[bytes]:
+    """Their text in chunks, one to a line."""
+    return _in_chunks(piece for document in documents for piece in chain(_pieces(document, b""), [b"\n"]))
+
+
+def _in_chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
     chunk = bytearray()
-    for piece in paced(_pieces(document, b"\n")):
+    for piece in paced(pieces):
         chunk += piece
         if len(chunk) >= _CHUNK_BYTES:
             yield bytes(chunk)
             chunk.clear()
-    yield bytes(chunk + b"\n")
+    yield bytes(chunk)
 
 
 def _pieces(value: Any, line_break: bytes) -> Iterator[bytes]:

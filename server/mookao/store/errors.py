@@ -29,6 +29,18 @@ class NewerFormat(StoreFaulty):
     """The data was written by a later release."""
 
 
+class MissingDatabase(StoreFaulty):
+    """Redis's ended games are in a database, and this process was given none."""
+
+
+class HistoryUnavailable(StoreError):
+    """The database of ended games can't be used just now. Live games go on."""
+
+
+class WrongDatabase(HistoryUnavailable):
+    """Waiting won't help: it refuses us, is too new, or doesn't belong with this Redis."""
+
+
 class DamagedGame(Exception):
     """What is stored of one game can't be read, or can't be added to. Its text is the game's id."""
 

@@ -8,7 +8,7 @@ from mookao.store.redis.db import Db, Script
 
 _BEAT = Script("""
 -- KEYS: meta. ARGV: now; the silence that counts as an outage; the gap within which two outages are one;
---   the channels. Returns the number of partitions.
+--   the channels. Returns the number of partitions, and the format.
 for i = 4, #ARGV do redis.call('PUBLISH', ARGV[i], '') end  -- a user that may not can't commit either
 local now, last = tonumber(ARGV[1]), redis.call('HGET', KEYS[1], 'web_seen_at')
 if last and now - tonumber(last) > tonumber(ARGV[2]) then
@@ -20,7 +20,7 @@ if last and now - tonumber(last) > tonumber(ARGV[2]) then
   redis.call('HSET', KEYS[1], 'outages', earlier .. ARGV[1])
 end
 if not last or now > tonumber(last) then redis.call('HSET', KEYS[1], 'web_seen_at', ARGV[1]) end
-return redis.call('HGET', KEYS[1], 'partitions')
+return redis.call('HMGET', KEYS[1], 'partitions', 'format')
 """)
 # Like a commit, it has keys that aren't there, so it is refused while their slot is being migrated.
 _PROBE = Script("return 1")
@@ -37,7 +37,9 @@ def beat(db: Db, now: int, outage_after_ms: int, merge_within_ms: int) -> None:
         due = [db.keys.schedule(partition, Schedule.GAMES) for partition in db.partitions]
         db.runs([(_PROBE, [key, db.keys.unused_beside(key)], ()) for key in due])
     args: list[Word] = [now, outage_after_ms, merge_within_ms, *map(db.keys.channel, Audience)]
-    db.note_partitions(int(db.run(_BEAT, [db.keys.meta], args) or 0))
+    partitions, data_format = db.run(_BEAT, [db.keys.meta], args)
+    db.note_partitions(int(partitions or 0))
+    db.check_format(int(data_format or 0))
 
 
 def read(db: Db) -> Heartbeat:

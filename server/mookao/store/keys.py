@@ -26,6 +26,7 @@ class Schedule(StrEnum):
 
     GAMES = "due"  # deadlines, quick house bots, and games that never start
     SLOW_BOTS = "slow"  # games in which a house bot must think, kept apart so that they delay no clock
+    HISTORY = "history"  # ended games that are to move to the database
     TOURNAMENT_GAMES = "tournament-games"  # tournaments with games to arrange, make or stop
     TOURNAMENT_JOBS = "tournament-jobs"  # those with a round to pair, an archive to seal, or an expiry
     OUTBOXES = "outboxes"  # webhooks with deliveries waiting
@@ -55,7 +56,7 @@ class Keys:
     def __init__(self, prefix: str) -> None:
         self.prefix = prefix
         self.start = f"{prefix}:{{"  # of every key; a longer prefix that starts with ours doesn't match
-        self.meta = self.tagged("meta", "store")  # hash: the format, the partitions, heartbeat and outages
+        self.meta = self.tagged("meta", "store")  # hash: format, partitions, heartbeat, history's id
         self.metric_totals = self.tagged("meta", "totals")  # hash
         self.waiter_counts = self.tagged("meta", "waiters")  # hash, by web process
         self.workers = self.tagged("meta", "workers")  # hash, by worker
@@ -89,6 +90,10 @@ class Keys:
         """A list."""
         return self.in_partition(partition_of(game_id) or 0, f"{game_id}:{log}")
 
+    def in_history(self, game_id: str) -> str:
+        """One of 1,024 sets in each partition, of the ids of games that have moved to the database."""
+        return self.in_partition(partition_of(game_id) or 0, f"history:{game_id[-2:]}")
+
     def games_pattern(self, partition: int) -> str:
         """For SCAN. A key that matches ends in a colon and the game's id."""
         return self.in_partition(partition, f"g{partition}_{'?' * 20}")
@@ -109,6 +114,11 @@ class Keys:
 
     def player(self, player_id: str) -> str:
         return self.tagged(player_id, "player")
+
+    @property
+    def players_pattern(self) -> str:
+        """For SCAN. A key that matches has the player's id for its tag."""
+        return self.player(f"u_{'?' * 20}")
 
     def managed_players(self, owner_id: str) -> str:
         """A set."""

@@ -19,8 +19,9 @@ from mookao.api.http.fields import (
     Whole,
     about,
     query_flag,
+    query_id,
 )
-from mookao.api.http.responses import created
+from mookao.api.http.responses import created, streamed
 from mookao.json_values import Json
 from mookao.rules.deal import MAX_PILE
 from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
@@ -28,7 +29,10 @@ from mookao.rules.move import MAX_CARD_LENGTH
 from mookao.rules.registry import MAX_SEATS, RULESETS
 from mookao.service.games import lifecycle, listing, records
 from mookao.service.games.lookup import load_game
+from mookao.service.players import accounts
+from mookao.service.problems import invalid
 from mookao.service.streaming import Streamed, stream_json
+from mookao.store.keys import LISTED, managed_by
 
 blueprint = Blueprint("games", "Games, and the records of those that are over.", "/v1/games")
 
@@ -82,6 +86,24 @@ class GamesQuery(PageQuery):
     status = Choice(STATUSES)
     ruleset = Choice(RULESETS)
     mine = query_flag("The caller's own games, listed or not.")
+    player_id = query_id("This player's games: for itself, its owner or the operator.")
+    managed = query_flag("Those of all the caller's managed players.")
+
+
+class ListingChanges(Request):
+    listed = Flag(metadata=about("`false` takes it off the public list, for good."))
+
+
+def whose_list(query: Json) -> str | None:
+    """The follower that `mine`, `player_id` or `managed` names."""
+    given = [name for name in ("mine", "player_id", "managed") if query.get(name)]
+    if len(given) > 1:
+        raise invalid(f"Give {given[0]} or {given[1]}, not both.")
+    if "player_id" in given:
+        return accounts.find_private(context.backend(), context.caller(), query["player_id"]).id
+    if "managed" in given:
+        return managed_by(context.player().id)
+    return context.player().id if given else None
 
 
 @blueprint.post("")
@@ -100,15 +122,15 @@ def create_game(new: Json) -> Response:
 
 
 @blueprint.get("")
-@blueprint.access("public")
+@blueprint.access("public", errors=(404,))
 @blueprint.arguments(GamesQuery(), location="query")
 @blueprint.answers(200, GamePage)
 def list_games(query: Json) -> Json:
-    """List the listed games, or the caller's own
+    """List the listed games, or a player's
 
     Live games come first, newest first; then those that have ended, latest first.
     """
-    whose = context.player().id if query["mine"] else None
+    whose = whose_list(query) or LISTED
     filters = query.get("status"), query.get("ruleset")
     return listing.list_games(context.backend(), whose, *filters, query.get("cursor"), query["limit"])
 
@@ -119,6 +141,18 @@ def list_games(query: Json) -> Json:
 def get_game(game_id: str) -> Json:
     """Get what is public of a game"""
     return lifecycle.show(context.backend(), load_game(context.backend(), game_id))
+
+
+@blueprint.patch("/<game_id>")
+@blueprint.access("caller")
+@blueprint.arguments(ListingChanges(), example={"listed": False})
+@blueprint.answers(200, GameSchema())
+def update_game(changes: Json, game_id: str) -> Json:
+    """Unlist a game
+
+    For its creator or the operator. Whoever has its id can still watch it, and its digest stays the same.
+    """
+    return lifecycle.update(context.backend(), context.caller(), game_id, changes.get("listed"))
 
 
 @blueprint.delete("/<game_id>")
@@ -142,8 +176,4 @@ def get_record(game_id: str) -> Json | Response:
     It has everything needed to check the game, and every event with all its cards.
     """
     record = records.record_of(context.backend(), load_game(context.backend(), game_id))
-    return (
-        Response(stream_json(record), content_type="application/json")
-        if isinstance(record, Streamed)
-        else record
-    )
+    return streamed(stream_json(record)) if isinstance(record, Streamed) else record

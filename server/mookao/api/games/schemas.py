@@ -178,6 +178,12 @@ class FieldErrorSchema(Answer):
     detail = fields.String()
 
 
+class InTheWaySchema(Answer):
+    games = fields.List(fields.String())
+    tournaments = fields.List(fields.String())
+    managed_players = fields.List(fields.String())
+
+
 class ProblemSchema(Answer):
     type = fields.String()
     title = fields.String()
@@ -189,6 +195,9 @@ class ProblemSchema(Answer):
     )
     hand = fields.Nested(HandSchema, metadata=sometimes("With `stale_turn_token`: the Hand as it is now."))
     errors = fields.List(fields.Nested(FieldErrorSchema), metadata=sometimes("With `invalid_request`."))
+    in_the_way = fields.Nested(
+        InTheWaySchema, metadata=sometimes("With `player_in_use`: up to 100 ids of each kind.")
+    )
     rows = fields.List(fields.Integer(), metadata=sometimes("With a refused roster: the rows at fault."))
     columns = fields.Dict(
         values=fields.String(),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import marshmallow as ma
@@ -12,6 +13,8 @@ from mookao.json_values import quote
 from mookao.service.long_poll import MAX_WAIT_SECONDS
 
 MAX_METADATA_BYTES = 2048
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
@@ -172,14 +175,37 @@ class Metadata(fields.Dict):
         return value
 
 
+class Moment(fields.Field[int]):
+    """A date or a time in a query, as milliseconds since 1970. With no offset it is in UTC."""
+
+    def __init__(self, metadata: dict[str, Any]) -> None:
+        super().__init__(metadata=metadata | {"type": "string", "example": "2026-09-01T08:00:00Z"})
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
+        try:
+            # A + that wasn't percent-encoded arrives as a space.
+            moment = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", value.upper()))
+        except ValueError:
+            raise ma.ValidationError(
+                f"Must be a date or a time, such as 2026-09-01 or 2026-09-01T08:00:00Z, not {quote(value)}."
+            ) from None
+        # Rounded up, since stored times are whole milliseconds.
+        return -((_EPOCH - moment.replace(tzinfo=moment.tzinfo or UTC)) // timedelta(milliseconds=1))
+
+
 def query_number(low: int, high: int, default: int | None, description: str) -> fields.Integer:
     options: dict[str, Any] = {} if default is None else {"load_default": default}
     return fields.Integer(validate=validate.Range(low, high), metadata=about(description), **options)
 
 
-def query_flag(description: str) -> fields.Boolean:
-    spelled: dict[str, Any] = {"truthy": {"true", "True", "1"}, "falsy": {"false", "False", "0"}}
-    return fields.Boolean(load_default=False, metadata=about(description), **spelled)
+def query_flag(description: str, default: bool | None = False) -> fields.Boolean:
+    options: dict[str, Any] = {"truthy": {"true", "True", "1"}, "falsy": {"false", "False", "0"}}
+    options |= {} if default is None else {"load_default": default}
+    return fields.Boolean(metadata=about(description), **options)
+
+
+def query_id(description: str) -> Text:
+    return Text(64, metadata=about(description))
 
 
 def query_wait(until: str) -> fields.Float:

@@ -1,11 +1,15 @@
 """Responses that views return."""
 
+import errno
+from collections.abc import Iterator
 from wsgiref.types import WSGIEnvironment
 
 from flask import Response
 from werkzeug.datastructures import Headers
 
 from mookao.json_values import encode_json
+from mookao.service.faults import log_store_error
+from mookao.store.errors import DamagedGame, StoreError
 
 
 class JsonResponse(Response):
@@ -28,3 +32,17 @@ def created(body: object, location: str) -> Response:
     response = json_response(body, 201)
     response.headers["Location"] = location
     return response
+
+
+def streamed(chunks: Iterator[bytes], content_type: str = "application/json") -> Response:
+    """If the store fails on the way, the connection is broken, so that nobody takes a part for all."""
+
+    def send() -> Iterator[bytes]:
+        try:
+            yield from chunks
+        except (StoreError, DamagedGame) as error:
+            if isinstance(error, StoreError):
+                log_store_error(error)
+            raise ConnectionResetError(errno.ECONNRESET, "The store failed") from None  # gunicorn hangs up
+
+    return Response(send(), content_type=content_type)

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from mookao.api.games.lifecycle import GameSettings
+from mookao.api.games.lifecycle import GameSettings, ListingChanges, whose_list
 from mookao.api.http import context
 from mookao.api.http.derived import request_fields
 from mookao.api.http.fields import (
@@ -15,6 +15,7 @@ from mookao.api.http.fields import (
     about,
     page_of,
     query_flag,
+    query_id,
 )
 from mookao.api.http.responses import created
 from mookao.api.tournaments import examples
@@ -36,6 +37,7 @@ class TournamentsQuery(PageQuery):
     status = Choice(STATUSES)
     ruleset = Choice(RULESETS)
     mine = query_flag("Those that the caller organises or has entered, listed or not.")
+    player_id = query_id("Likewise this player's: for itself, its owner or the operator.")
 
 
 class NewVoid(Request):
@@ -57,15 +59,15 @@ def create_tournament(new: Json) -> Response:
 
 
 @blueprint.get("")
-@blueprint.access("public")
+@blueprint.access("public", errors=(404,))
 @blueprint.arguments(TournamentsQuery(), location="query")
 @blueprint.answers(200, page_of(TournamentSchema), example=examples.page(examples.TOURNAMENT))
 def list_tournaments(query: Json) -> Json:
-    """List the listed tournaments, or the caller's own
+    """List the listed tournaments, or a player's
 
     Newest first.
     """
-    whose = context.player().id if query["mine"] else None
+    whose = whose_list(query)
     filters = query.get("status"), query.get("ruleset")
     return views.list_tournaments(context.backend(), whose, *filters, query.get("cursor"), query["limit"])
 
@@ -76,6 +78,18 @@ def list_tournaments(query: Json) -> Json:
 def get_tournament(tournament_id: str) -> Json:
     """Get a tournament and its progress"""
     return views.show_tournament(changes.load(context.backend(), tournament_id))
+
+
+@blueprint.patch("/<tournament_id>")
+@blueprint.access("caller")
+@blueprint.arguments(ListingChanges(), example={"listed": False})
+@blueprint.answers(200, TournamentSchema())
+def update_tournament(wanted: Json, tournament_id: str) -> Json:
+    """Unlist a tournament
+
+    For its organiser or the operator, at any time. Its archive and digest stay the same.
+    """
+    return organising.update(context.backend(), context.caller(), tournament_id, wanted.get("listed"))
 
 
 @blueprint.delete("/<tournament_id>")

@@ -4,6 +4,7 @@ from flask import Response
 
 from mookao.api.http import context
 from mookao.api.http.fields import PageQuery, page_of
+from mookao.api.http.responses import streamed
 from mookao.api.tournaments import examples
 from mookao.api.tournaments.common import (
     CSV_CONTENT,
@@ -66,4 +67,4 @@ def get_archive(tournament_id: str) -> Response:
     """
     viewer = context.viewer()
     pieces = archive.download(context.backend(), tournament_id, viewer.id if viewer else context.address())
-    return attachment(Response(pieces, content_type="application/json"), f"{tournament_id}.json")
+    return attachment(streamed(pieces), f"{tournament_id}.json")

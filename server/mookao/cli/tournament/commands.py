@@ -4,20 +4,19 @@ from pathlib import Path
 
 import click
 
-from mookao.cli.files import new_file
+from mookao.cli.client import DEFAULT_URL, url_option
+from mookao.cli.files import delimiter_option, new_file
 from mookao.cli.terminal import printable, terminal
 from mookao.cli.tournament.client import (
-    DEFAULT_URL,
     TournamentClient,
     load_saved,
     saved_tokens_folder,
     token_option,
-    url_option,
     with_client,
 )
 from mookao.cli.tournament.demo import demo
 from mookao.cli.tournament.display import hand_over_archive, hint, standings_table, summary, table_of, watch
-from mookao.cli.tournament.entry import create, delimiter_option, enter
+from mookao.cli.tournament.entry import create, enter
 from mookao.competition.csv_out import Delimiter
 from mookao.json_values import quote
 

@@ -12,16 +12,11 @@ from pathlib import Path
 
 import click
 
+from mookao.cli.client import DEFAULT_URL, ServerUnavailable, url_option
 from mookao.cli.lab.verify import verify
 from mookao.cli.options import ruleset_option
 from mookao.cli.terminal import printable
-from mookao.cli.tournament.client import (
-    DEFAULT_URL,
-    ServerUnavailable,
-    TournamentClient,
-    token_option,
-    url_option,
-)
+from mookao.cli.tournament.client import TournamentClient, token_option
 from mookao.cli.tournament.display import save_archive, watch
 from mookao.runtime.children import spawn, stop_all
 

@@ -14,9 +14,10 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
+from mookao.cli.client import DEFAULT_URL, ServerUnavailable
 from mookao.cli.files import new_file
 from mookao.cli.terminal import printable, terminal
-from mookao.cli.tournament.client import DEFAULT_URL, ServerUnavailable, TournamentClient, load_saved
+from mookao.cli.tournament.client import TournamentClient, load_saved
 from mookao.json_values import Json
 
 _POLL_SECONDS = 0.5

@@ -1,6 +1,5 @@
 """`mookao tournament create` and `enter`: from a sign-up sheet to the tokens to hand out."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -10,19 +9,13 @@ from typing import IO, Any
 import click
 
 from mookao.bots.house import HOUSE_BOTS
-from mookao.cli.files import new_file
+from mookao.cli.client import DEFAULT_URL, url_option
+from mookao.cli.files import delimiter_option, new_file
 from mookao.cli.options import Number, rules_option, ruleset_option
 from mookao.cli.terminal import printable
-from mookao.cli.tournament.client import (
-    DEFAULT_URL,
-    Command,
-    TournamentClient,
-    token_option,
-    url_option,
-    with_client,
-)
+from mookao.cli.tournament.client import Command, TournamentClient, token_option, with_client
 from mookao.cli.tournament.display import hint
-from mookao.competition.csv_out import Delimiter, delimiter_for, write_csv
+from mookao.competition.csv_out import Delimiter, write_csv
 from mookao.competition.options import Options
 from mookao.competition.rosters import MAX_BYTES, RosterError, read_roster
 from mookao.json_values import Json
@@ -31,20 +24,6 @@ from mookao.shapes import described_fields
 
 _COLUMNS = ("name", "token", "join_link")
 _DEFAULTS = {"table_size": 4, "rounds": 3}  # for what the API requires
-
-
-def _read_delimiter(ctx: click.Context, param: click.Parameter, given: str | None) -> Delimiter:
-    if given:
-        return ";" if given == "semicolon" else ","
-    return delimiter_for(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_NUMERIC", "LANG"))), None))
-
-
-delimiter_option = click.option(
-    "--delimiter",
-    type=click.Choice(["comma", "semicolon"]),
-    callback=_read_delimiter,
-    help="Of the CSV written. A Polish Excel needs semicolon.  [default: by your locale]",
-)
 
 
 def _entry_options(command: Command) -> Command:

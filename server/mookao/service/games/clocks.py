@@ -113,7 +113,7 @@ def _change_each(
 ) -> dict[str, T]:
     """A game that fails is set aside for a minute, and holds up no other."""
     try:
-        results = backend.games.change_many(game_ids, judge)
+        results = backend.games.change_many(game_ids, judge, live_only=True)
     except (StoreDown, StoreContended):
         raise
     except Exception as error:

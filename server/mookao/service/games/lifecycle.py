@@ -14,8 +14,8 @@ from mookao.service import limits
 from mookao.service.backend import Backend
 from mookao.service.games.house_bots import answer_inline, check_bot_name
 from mookao.service.games.live import live_game_ids
-from mookao.service.games.lookup import load_game, not_playing
-from mookao.service.games.records import with_digest
+from mookao.service.games.lookup import change_game, load_game, not_playing
+from mookao.service.games.records import find_digests
 from mookao.service.problems import forbidden, invalid, not_found
 from mookao.store import players
 from mookao.store.ids import make_game_id
@@ -72,7 +72,8 @@ def create(
     answer_inline(draft)
     if backend.games.add([draft]):
         return show(backend, load_game(backend, game.id))
-    return show_game(with_digest(backend, game), {creator.id: creator.name})
+    find_digests(backend, [game])
+    return show_game(game, {creator.id: creator.name})
 
 
 def show(backend: Backend, game: Game) -> Json:
@@ -81,7 +82,8 @@ def show(backend: Backend, game: Game) -> Json:
 
 def show_many(backend: Backend, some: list[Game]) -> list[Json]:
     names = players.names(backend.db, (seat.player_id for game in some for seat in game.seats))
-    return [show_game(with_digest(backend, game), names) for game in paced(some)]
+    find_digests(backend, some)
+    return [show_game(game, names) for game in paced(some)]
 
 
 def abort(backend: Backend, caller: Player, game_id: str) -> None:
@@ -108,15 +110,25 @@ def abort(backend: Backend, caller: Player, game_id: str) -> None:
     backend.games.delete(game_id)
 
 
-def set_expiry(backend: Backend, game_ids: list[str], expires_at: int) -> None:
-    """For a tournament's games that are over."""
+def update(backend: Backend, caller: Player, game_id: str, listed: bool | None) -> Json:
+    def change(draft: Draft) -> Game:
+        settings = draft.game.settings
+        if caller is not OPERATOR and caller.id != settings.creator_id:
+            raise forbidden("Only a game's creator, or the operator, can unlist it.")
+        if is_being_unlisted(settings.listed, listed):
+            settings.listed = False
+            draft.relist()
+        return draft.game
 
-    def change(draft: Draft) -> None:
-        if draft.game.is_over and draft.game.expires_at != expires_at:
-            draft.game.expires_at = expires_at
-            draft.touch()
+    with even_if_full():
+        return show(backend, change_game(backend, game_id, change))
 
-    backend.games.change_many(game_ids, change)
+
+def is_being_unlisted(is_listed: bool, wanted: bool | None) -> bool:
+    """There is no way back, or its maker could undo what the operator did."""
+    if wanted and not is_listed:
+        raise invalid("listed: What isn't listed can't be listed later.")
+    return is_listed and wanted is False
 
 
 def _read_seat(text: str, creator: Player, moo_ms: int) -> Seat | None:

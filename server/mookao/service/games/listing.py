@@ -24,15 +24,14 @@ _CURSOR = re.compile(
 
 def list_games(
     backend: Backend,
-    player_id: str | None,
+    follower: str,
     status: str | None,
     ruleset: str | None,
     cursor: str | None,
     limit: int,
 ) -> Json:
-    """One player's games, or with no player the listed ones."""
+    """`follower` is a player's id, `managed_by` an owner, or LISTED."""
     found: list[Game] = []
-    follower = player_id or LISTED
     entries = _entries(backend, follower, status, cursor)
     for _ in paced(range(_MOST_LOOKED_AT // _AT_ONCE)):
         some = list(islice(entries, _AT_ONCE))
@@ -41,6 +40,8 @@ def list_games(
         drop_deleted(backend, follower, live, loaded)
         for place, game_id in some:
             game = loaded.get(game_id)
+            if game and follower == LISTED and not game.settings.listed:  # it was unlisted after its end
+                game = None
             if game and status in (None, game.status) and ruleset in (None, game.settings.ruleset):
                 if len(found) == limit:
                     return {"items": show_many(backend, found), "next_cursor": cursor}

@@ -13,7 +13,9 @@ def live_game_ids(backend: Backend, player_id: str) -> list[str]:
     live: list[str] = []
     before = None
     while entries := dict(lists.live_games(backend.db, player_id, before, _AT_ONCE)):
-        gone = drop_deleted(backend, player_id, entries, backend.games.load_many(entries.values()))
+        gone = drop_deleted(
+            backend, player_id, entries, backend.games.load_many(entries.values(), live_only=True)
+        )
         live += (game_id for place, game_id in entries.items() if place not in gone)
         before = min(entries)
     return live

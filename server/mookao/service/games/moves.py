@@ -19,7 +19,8 @@ from mookao.service.backend import Backend
 from mookao.service.games.hands import holds, own_seat
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lookup import load_game, missing_game, not_playing
-from mookao.service.problems import Problem, illegal, invalid
+from mookao.service.problems import Problem, illegal, invalid, storage_problem
+from mookao.store.errors import HistoryUnavailable
 from mookao.store.players import Player
 
 _MOVES_AT_ONCE = 1000
@@ -64,11 +65,18 @@ def make_moves(
                 outcomes.append(illegal(refusal))
             except Problem as problem:
                 outcomes.append(problem)
+            except HistoryUnavailable as error:  # the game has ended, and only its log could tell more
+                outcomes.append(storage_problem(error))
         if draft.moves:
             answer_inline(draft)
         return outcomes
 
-    judged = backend.games.change_many(by_game, judge_game)
+    judged = backend.games.change_many(by_game, judge_game, live_only=True)
+    if len(judged) < len(by_game) and (ended := backend.games.in_history(by_game.keys() - judged.keys())):
+        try:  # a move that is sent again is still answered
+            judged |= backend.games.change_many(ended, judge_game)
+        except HistoryUnavailable as error:
+            judged |= {game_id: [storage_problem(error)] * len(by_game[game_id]) for game_id in ended}
     return [
         judged[sent.game_id].pop(0) if sent.game_id in judged else missing_game(backend, sent.game_id)
         for sent in submissions

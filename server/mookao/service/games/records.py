@@ -1,11 +1,11 @@
-"""A game's history: its moves, its events and, once it is over, its record. A long one is read in pieces."""
+"""A game's moves, its events and, once it is over, its record. A long one is read in pieces."""
 
-from collections.abc import Container, Iterator, Sized
+from collections.abc import Container, Iterator, Sequence, Sized
 from contextlib import suppress
 
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.pacing import paced, pause
+from mookao.pacing import paced, paced_chunks, pause
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game
 from mookao.rules.record import digest_of, make_record, record_head, recorded_event, recorded_move
@@ -14,9 +14,10 @@ from mookao.service.backend import Backend
 from mookao.service.games.lookup import not_over
 from mookao.service.streaming import Streamed
 from mookao.store import players
-from mookao.store.errors import DamagedGame, StoreFull
+from mookao.store.errors import DamagedGame, HistoryUnavailable, StoreFull
 
 AT_ONCE = 300  # events or moves: a few milliseconds of work
+_GAMES_AT_ONCE = 20
 
 
 def read_moves(backend: Backend, game: Game, first: int, last: int) -> Iterator[Json]:
@@ -49,34 +50,59 @@ def record_of(backend: Backend, game: Game) -> Json:
     """A long game's is `Streamed`, and can be read only once."""
     if not game.is_over:
         raise not_over("Its record would show every hand.")
-    if game.version > AT_ONCE:
-        _find_digest(backend, game)
-        return Streamed(_in_pieces(backend, game), digest=game.digest)
-    [events] = backend.games.read_events([(game.id, 1, game.version)])
-    moves = backend.games.read_moves(game.id, 1, game.moves)
-    _check_whole(backend, game, [*events, *moves], game.version + game.moves)
-    return make_record(game, moves, events, players.names(backend.db, players_named_in(events)))
+    [record] = records_of(backend, [game])
+    if record is None:
+        raise DamagedGame(game.id)
+    return record
 
 
-def with_digest(backend: Backend, game: Game) -> Game:
-    """A digest needs the whole record, so it is worked out when first asked for, not in the last move."""
-    if game.is_over:
-        with suppress(DamagedGame):  # it has no record, but can still be listed
-            _find_digest(backend, game)
-    return game
+def records_of(backend: Backend, ended: Sequence[Game]) -> Iterator[Json | None]:
+    """Like `record_of`, with a few round trips for many games. None for one that is damaged."""
+    for some in paced_chunks(ended, _GAMES_AT_ONCE):
+        short = [game for game in some if game.version <= AT_ONCE]
+        all_events = backend.games.read_events([(game.id, 1, game.version) for game in short])
+        all_moves = backend.games.read_many_moves([(game.id, 1, game.moves) for game in short])
+        names = players.names(backend.db, (who for events in all_events for who in players_named_in(events)))
+        logs = zip(all_moves, all_events, strict=True)
+        for game in paced(some):
+            record = None
+            with suppress(DamagedGame):
+                if game.version > AT_ONCE:
+                    record = _long_record(backend, game)
+                else:
+                    moves, events = next(logs)
+                    _check_whole(backend, game, [*events, *moves], game.version + game.moves)
+                    record = make_record(game, moves, events, names)
+            yield record
 
 
-def _find_digest(backend: Backend, game: Game) -> None:
+def find_digests(backend: Backend, games: Sequence[Game]) -> None:
+    """A digest needs the whole record, so it is worked out when first asked for, not in the last move.
+
+    A game that is damaged gets none, and can still be listed.
+    """
+    lacking = [game for game in games if game.is_over and game.digest is None]
+    for game, record in zip(lacking, records_of(backend, lacking), strict=True):
+        game.digest = record["digest"] if record else None
+    _remember_digests(backend, [game for game in lacking if game.version <= AT_ONCE])
+
+
+def _long_record(backend: Backend, game: Game) -> Json:
+    if game.digest is None:
+        game.digest = digest_of(_in_pieces(backend, game))
+        _remember_digests(backend, [game])
+    return Streamed(_in_pieces(backend, game), digest=game.digest)
+
+
+def _remember_digests(backend: Backend, games: Sequence[Game]) -> None:
     def remember(draft: Draft) -> None:
         if draft.game.digest is None:
-            draft.game.digest = game.digest
+            draft.game.digest = digests[draft.game.id]
             draft.touch()
 
-    if game.digest is None:
-        is_long = game.version > AT_ONCE
-        game.digest = digest_of(_in_pieces(backend, game)) if is_long else record_of(backend, game)["digest"]
-        with suppress(StoreFull):
-            backend.games.change_many([game.id], remember)
+    if digests := {game.id: game.digest for game in games if game.digest}:
+        with suppress(StoreFull, HistoryUnavailable):
+            backend.games.change_many(digests, remember)
 
 
 def _in_pieces(backend: Backend, game: Game) -> Json:

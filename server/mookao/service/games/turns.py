@@ -1,7 +1,11 @@
 """All of a player's games in one request. Its cost grows with the batch, never with idle games."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
+
+import msgspec
 
 from mookao.json_values import Json
 from mookao.rules.game import Game
@@ -13,6 +17,7 @@ from mookao.service.games.hands import holds
 from mookao.service.games.moves import Made, Submission, make_moves
 from mookao.service.long_poll import LongPoll, wait_for
 from mookao.service.problems import Problem
+from mookao.store.errors import HistoryUnavailable
 from mookao.store.games import lists
 from mookao.store.players import Player
 
@@ -71,10 +76,12 @@ def _read_news(
     limit, managed, busy = asked.limit, asked.managed, frozenset(asked.thinking)
     while True:
         to_move, ended = lists.turns_and_ended(backend.db, player.id, managed, bookmarks, limit, len(busy))
-        games = backend.games.load_many({*to_move, *(entry.game_id for entry in ended)})
+        games, out_of_reach = backend.games.load_within_reach({*to_move, *(entry.game_id for entry in ended)})
         if not (lost := [game_id for game_id in to_move if game_id not in games]):
             break
         lists.drop_turns(backend.db, lists.holders_for(player.id, managed), lost)
+    # With the database away, the cursor waits before the first game that is there.
+    ended = list(takewhile(lambda entry: entry.game_id not in out_of_reach, ended))
     offered = [games[game_id] for game_id in dict.fromkeys(to_move)]
     turns = [(game, seat) for game in offered if (seat := _seat_to_offer(game, player, managed, busy)) >= 0]
     finished = [(entry, _seats_in(games.get(entry.game_id), player, entry.is_for_managed)) for entry in ended]
@@ -94,7 +101,11 @@ def _show(
         turns.append(hand)
         if (size := size + len(hand)) >= MAX_BYTES:
             break  # the rest are offered again
-    finished = [] if bookmarks is None else hand_out_finished(backend, news.finished, bookmarks, events)
+    finished: list[msgspec.Raw] = []
+    if bookmarks is not None:
+        with suppress(HistoryUnavailable):  # they are handed out later
+            moved_on = dict(bookmarks)
+            finished, bookmarks = hand_out_finished(backend, news.finished, moved_on, events), moved_on
     return {
         "results": [_result(outcome) for outcome in outcomes],
         "turns": turns,

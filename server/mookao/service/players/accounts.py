@@ -1,21 +1,24 @@
 """Registering and renaming players, and replacing their tokens."""
 
 from collections.abc import Callable
+from itertools import islice
 
 from mookao.clock import now_ms
+from mookao.competition.names import search_key
 from mookao.json_values import Json
-from mookao.pacing import paced
+from mookao.pacing import paced, paced_chunks
 from mookao.rules.times import write_time
 from mookao.service import limits, ratings
 from mookao.service.backend import Backend
 from mookao.service.players.auth import new_token
 from mookao.service.problems import Problem, forbidden, not_found, unauthorized
-from mookao.store import players
+from mookao.store import players, scans
 from mookao.store.errors import PlayerBarred
 from mookao.store.ids import make_id
 from mookao.store.players import OPERATOR, Player
 
 _INTERVENTIONS_KEPT = 100
+_SEARCHED_AT_ONCE = 250
 
 
 def register(
@@ -87,6 +90,17 @@ def list_managed(backend: Backend, owner: Player, after: str | None, limit: int)
     return {"items": items, "next_cursor": ids[limit - 1] if len(ids) > limit else None}
 
 
+def list_all(backend: Backend, name: str | None, after: str | None, limit: int) -> Json:
+    """For the operator: every player, or those whose name holds this text."""
+    wanted = search_key(name or "")
+    ids = [player_id for player_id in scans.all_player_ids(backend.db) if player_id > (after or "")]
+    loaded = (players.load_many(backend.db, some) for some in paced_chunks(ids, _SEARCHED_AT_ONCE))
+    matching = (some[key] for some in loaded for key in sorted(some) if wanted in search_key(some[key].name))
+    found = list(islice(matching, limit + 1))
+    items = [profile(backend, player) for player in paced(found[:limit])]
+    return {"items": items, "next_cursor": found[limit - 1].id if len(found) > limit else None}
+
+
 def update(backend: Backend, caller: Player, player_id: str, name: str | None, banned: bool | None) -> Player:
     if banned is not None and caller is not OPERATOR:
         raise forbidden("Only the operator can ban a player.")
@@ -116,6 +130,24 @@ def find_own(backend: Backend, caller: Player, player_id: str) -> Player:
     if caller is not OPERATOR and caller.id not in (player.id, player.owner_id, player.organiser_id):
         raise forbidden("Only the player, its owner, its organiser or the operator can do that.")
     return player
+
+
+def may_see_games_of(caller: Player, player: Player) -> bool:
+    return caller is OPERATOR or caller.id in (player.id, player.owner_id)
+
+
+def find_private(backend: Backend, caller: Player, player_id: str) -> Player:
+    """A player whose games, tournaments and stats the caller may see."""
+    player = find(backend, caller, player_id)
+    if not may_see_games_of(caller, player):
+        raise forbidden("A player's games are only for the player, its owner and the operator.")
+    return player
+
+
+def id_of_owner(caller: Player) -> str:
+    if caller is OPERATOR:
+        raise forbidden("The operator's token belongs to no player, so it manages none.")
+    return caller.id
 
 
 def _change(backend: Backend, caller: Player, player_id: str, edit: Callable[[Player], None]) -> Player:

@@ -9,12 +9,11 @@ from mookao.competition.archive_format import FORMAT, FORMAT_VERSION
 from mookao.json_values import Json
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.dice import commitment
-from mookao.rules.game import Game
 from mookao.rules.record import digest_of
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import limits
 from mookao.service.backend import Backend
-from mookao.service.games.records import record_of
+from mookao.service.games.records import records_of
 from mookao.service.problems import Problem
 from mookao.service.streaming import Streamed, stream_json
 from mookao.service.tournaments import ranking, views
@@ -43,6 +42,8 @@ def download(backend: Backend, tournament_id: str, who: str) -> Iterator[bytes]:
     tournament = wait_for_worker(backend, tournament_id, lambda now: now.stage >= Stage.PUBLISHED)
     if tournament.stage < Stage.PUBLISHED:
         raise Problem(503, "unavailable", "The archive is being sealed. Try again soon.", retry_after=5)
+    if backend.history:
+        backend.history.database.refuse_if_away()  # now, while a refusal can still be sent
     limits.spend(backend, "archived games", who, ARCHIVED_GAMES_PER_HOUR, tournament.games_arranged + 1)
     return stream_json(Streamed(_archive(backend, tournament, with_names=True), digest=tournament.digest))
 
@@ -105,7 +106,9 @@ def _entrant(entrant: Entrant, people: views.People) -> Json:
 def _games(backend: Backend, fixtures: list[Fixture]) -> Iterator[Json]:
     for some in paced_chunks(fixtures, _AT_ONCE):
         games = backend.games.load_many(fixture.game_id for fixture in some)
+        records = records_of(backend, [game for f in some if (game := games.get(f.game_id)) and game.is_over])
         for fixture in some:
+            is_there = fixture.game_id in games and games[fixture.game_id].is_over
             why = fixture.void
             yield Streamed(
                 round=fixture.table[0],
@@ -114,15 +117,8 @@ def _games(backend: Backend, fixtures: list[Fixture]) -> Iterator[Json]:
                 entrants=fixture.entrants,
                 replaces=fixture.replaces,
                 void=why and {"reason": why.reason, "replay": why.replay, "at": write_time(why.at)},
-                record=_record(backend, games.get(fixture.game_id)),
+                record=next(records) if is_there else None,  # None only if it was lost or damaged
             )
-
-
-def _record(backend: Backend, game: Game | None) -> Json | None:
-    """None only if the game has been lost or damaged."""
-    with suppress(DamagedGame):
-        return record_of(backend, game) if game else None
-    return None
 
 
 def _held_whole(game: Json) -> Json:

@@ -8,10 +8,11 @@ from functools import partial
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
+from mookao.service.faults import log_store_error
 from mookao.service.tournaments import ending, rounds, tables
 from mookao.service.tournaments.changes import change_once
 from mookao.service.tournaments.steps import Step, next_step
-from mookao.store.errors import StoreDown
+from mookao.store.errors import HistoryUnavailable, StoreDown
 from mookao.store.ids import partition_of_tournament
 from mookao.store.keys import Audience, Schedule
 from mookao.store.redis import pubsub, schedules
@@ -99,6 +100,9 @@ def _try_step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
         return _step(backend, schedule, tournament_id)
     except StoreDown:
         raise
+    except HistoryUnavailable as error:  # its archive needs its games, so it waits
+        log_store_error(error)
+        return False
     except Exception:  # it is tried again when its lease ends, and holds up no other
         log.exception("A tournament's step failed", extra={"tournament": tournament_id})
         return False

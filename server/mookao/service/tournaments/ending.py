@@ -1,9 +1,10 @@
 """The steps from a tournament's last game to its deletion, in order."""
 
 from mookao.clock import now_ms
+from mookao.pacing import paced_chunks
 from mookao.service.backend import Backend
-from mookao.service.games.lifecycle import set_expiry
 from mookao.service.tournaments import archive
+from mookao.service.tournaments.changes import change
 from mookao.service.tournaments.organising import mark_cancelled
 from mookao.service.webhooks import queueing
 from mookao.store import players
@@ -46,9 +47,8 @@ def publish(backend: Backend, draft: TournamentDraft) -> None:
     """Gives its games their expiry, and shows its digest. Its players can be erased from then on."""
     tournament = draft.tournament
     assert tournament.expires_at is not None
-    game_ids = [fixture.game_id for fixture in queries.all_fixtures(backend.db, tournament.id)]
-    for start in range(0, len(game_ids), _AT_ONCE):
-        set_expiry(backend, game_ids[start : start + _AT_ONCE], tournament.expires_at)
+    tournament.expires_at = _longer_expiry(backend, tournament) or tournament.expires_at
+    _keep_games_until(backend, tournament, tournament.expires_at)
     tournament.status, tournament.stage = archive.outcome(tournament), Stage.PUBLISHED
 
 
@@ -70,6 +70,8 @@ def announce(backend: Backend, draft: TournamentDraft) -> None:
 def delete(backend: Backend, stored: Stored[Tournament]) -> None:
     """Its games expire by themselves. Players who were made for it, and never came, go with it."""
     db, tournament = backend.db, stored.value
+    if keep_longer(backend, tournament.id):
+        return
     followers = _players(backend, tournament)
     for player in players.load_many(db, followers).values():
         if player.organiser_id == tournament.organiser_id and player.last_seen_at is None:
@@ -77,6 +79,34 @@ def delete(backend: Backend, stored: Stored[Tournament]) -> None:
     commit = Commit(db)
     TournamentDraft(db, commit, *stored, now_ms()).delete([LISTED, *followers])
     commit.send()
+
+
+def keep_longer(backend: Backend, tournament_id: str) -> bool:
+    """Puts off the expiry of a published tournament and its games, if KEEP_DAYS has been raised since."""
+    stored = queries.load(backend.db, tournament_id)
+    is_published = stored is not None and stored.value.stage >= Stage.PUBLISHED
+    if not (stored and is_published and (until := _longer_expiry(backend, stored.value))):
+        return False
+
+    def edit(draft: TournamentDraft) -> None:
+        draft.tournament.expires_at = max(until, draft.tournament.expires_at or 0)
+
+    _keep_games_until(backend, stored.value, until)  # first, so that after a crash it is done again
+    change(backend, tournament_id, edit)
+    return True
+
+
+def _longer_expiry(backend: Backend, tournament: Tournament) -> int | None:
+    ended_at, expires_at = tournament.ended_at or 0, tournament.expires_at or 0
+    until = ended_at + backend.config.keep_ms
+    # One that expires by its end was never started, and is meant to go at once.
+    return until if backend.history and ended_at < expires_at < until else None
+
+
+def _keep_games_until(backend: Backend, tournament: Tournament, expires_at: int) -> None:
+    game_ids = [fixture.game_id for fixture in queries.all_fixtures(backend.db, tournament.id)]
+    for some in paced_chunks(game_ids, _AT_ONCE):
+        backend.games.change_many(some, lambda game: game.keep_until(expires_at))
 
 
 def _players(backend: Backend, tournament: Tournament) -> set[str]:

@@ -15,7 +15,6 @@ from mookao.service.backend import Backend
 from mookao.service.games.house_bots import check_bot_name
 from mookao.service.players.accounts import make_player
 from mookao.service.problems import Problem, forbidden, not_found
-from mookao.service.threads import in_thread
 from mookao.service.tournaments.changes import (
     change,
     check_open,
@@ -31,6 +30,7 @@ from mookao.store.players import OPERATOR, Player
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant, Tournament
+from mookao.threads import in_thread
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -8,7 +8,7 @@ from mookao.competition.pairing import tables_ahead
 from mookao.json_values import Json, quote
 from mookao.service import limits
 from mookao.service.backend import Backend
-from mookao.service.games.lifecycle import secret_seed
+from mookao.service.games.lifecycle import is_being_unlisted, secret_seed
 from mookao.service.problems import Problem, invalid
 from mookao.service.tournaments import results
 from mookao.service.tournaments.changes import (
@@ -62,6 +62,18 @@ def create(backend: Backend, organiser: Player, dedup_id: str, *, name: str, **c
         )
         change_once(backend, Stored(new, NEW), introduce)
     return show_tournament(load(backend, new.id))
+
+
+def update(backend: Backend, caller: Player, tournament_id: str, listed: bool | None) -> Json:
+    def edit(draft: TournamentDraft) -> Tournament:
+        if caller is not OPERATOR:
+            check_organiser(draft.tournament, caller)
+        if is_being_unlisted(draft.tournament.is_listed, listed):
+            draft.unlist()
+        return draft.tournament
+
+    with even_if_full():
+        return show_tournament(change(backend, tournament_id, edit))
 
 
 def start(backend: Backend, caller: Player, tournament_id: str) -> Json:

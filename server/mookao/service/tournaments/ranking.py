@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from mookao.competition.standings import Standing, standings
 from mookao.service.backend import Backend
-from mookao.service.threads import in_thread
 from mookao.service.tournaments.changes import load_stored, tallies_of
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.state import Entrant, Tournament
+from mookao.threads import in_thread
 
 T = TypeVar("T")
 

@@ -25,11 +25,10 @@ def take_results(backend: Backend) -> float:
     """Rates and counts the games that have ended. Either can be done twice with no effect."""
     queue = queues.Queue(backend.db, Stream.RESULTS)
     items = queue.take(_AT_ONCE)
-    ended = backend.games.load_many({item.content.decode() for item in items})
+    ended, failed = backend.games.load_within_reach({item.content.decode() for item in items})
     groups = defaultdict(list)
     for game in sorted(ended.values(), key=lambda game: game.ended_at or 0):
         groups[game.settings.tournament_id or game.id].append(game)
-    failed = set()
     for group in groups.values():
         try:
             _take(backend, group)

@@ -54,11 +54,11 @@ def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
         if draft.tournament.tasks_done == tournament.tasks_done:  # else another worker was quicker
             draft.take_tasks(len(tasks))
 
-    backend.games.change_many(stopped, stop)  # before any replay begins
+    backend.games.change_many(stopped, stop, live_only=True)  # before any replay begins
     for game_id in filter(backend.games.is_damaged, stopped):
         backend.games.delete(game_id)  # an aborted game takes its place
     there_already = backend.games.add(list(map(draft_of, {c.game_id: c for c in tasks}.values())))
-    backend.games.change_many(stopped & there_already, stop)
+    backend.games.change_many(stopped & there_already, stop, live_only=True)
     change(backend, tournament.id, mark_done)
 
 

@@ -35,6 +35,7 @@ def show_tournament(tournament: Tournament) -> Json:
         "status": tournament.status,
         "organiser_id": tournament.organiser_id,
         **show_options(tournament.options),
+        "listed": tournament.is_listed,
         "entrant_count": tournament.entrants,
         "progress": {
             "round": tournament.round,
@@ -120,7 +121,8 @@ def list_rounds(backend: Backend, tournament_id: str, cursor: str | None, limit:
     played = queries.games_by_table(db, tournament_id, *span)
     # A game is listed once it can be fetched.
     pending = {task.game_id for task in queries.tasks(db, tournament_id, _MOST_LOOKED_AT)}
-    unmade = pending - backend.games.load_many(pending).keys()
+    unmade = pending - backend.games.load_many(pending, live_only=True).keys()
+    unmade -= set(backend.games.in_history(unmade))
     voided = queries.fixtures(db, tournament_id, queries.voided_game_ids(db, tournament_id))
 
     def show_table(number: int, entrants: Iterable[str], game_ids: list[str]) -> Json:

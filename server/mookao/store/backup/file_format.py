@@ -1,11 +1,13 @@
 """The backup file: plain values, not Redis's own encoding, so any Redis or Valkey can take them.
 
-    "mookao backup 1\\n"
+    "mookao backup 1\\n", or with history "mookao backup 2\\n"
     frames, each a 4-byte length and that much zlib of MessagePack: a `Header`, then lists of `Entry`
     a length of 0
+    in format 2: frames of lists of `WholeGame`, and another length of 0
     the SHA-256 of all that came before
 
-A key may come more than once, and its last entry counts.
+A key may come more than once, and its last entry counts. The games were read after the keys, and only those
+count that had left Redis by then.
 """
 
 import hashlib
@@ -13,16 +15,18 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO, Any
 
 import msgspec
 from msgspec import Struct
 
+from mookao.store.games.ended import WholeGame
 from mookao.store.redis.commit import encode
 from mookao.store.redis.db import FORMAT_VERSION
 
 MAGIC = b"mookao backup "
-FILE_VERSION = 1
+FILE_VERSION = 2
 
 _FIRST_LINE = re.compile(MAGIC + rb"([1-9][0-9]{0,8})\n")
 _DIGEST_BYTES = 32
@@ -47,7 +51,12 @@ class Entry(Struct, array_like=True):
     expires_at: int | None = None
 
 
-def write(file: IO[bytes], header: Header, batches: Iterable[list[Entry]]) -> None:
+def write(
+    file: IO[bytes],
+    header: Header,
+    batches: Iterable[list[Entry]],
+    games: Iterable[list[WholeGame]] | None = None,
+) -> None:
     digest = hashlib.sha256()
 
     def put(data: bytes) -> None:
@@ -58,11 +67,12 @@ def write(file: IO[bytes], header: Header, batches: Iterable[list[Entry]]) -> No
         frame = zlib.compress(encode(value), 1)
         put(len(frame).to_bytes(4) + frame)
 
-    put(MAGIC + b"%d\n" % FILE_VERSION)
+    put(MAGIC + b"%d\n" % (1 if games is None else 2))
     put_frame(header)
-    for batch in batches:
-        put_frame(batch)
-    put(bytes(4))
+    for part in (batches,) if games is None else (batches, games):
+        for batch in part:
+            put_frame(batch)
+        put(bytes(4))
     file.write(digest.digest())
 
 
@@ -77,8 +87,12 @@ def check(file: IO[bytes]) -> None:
         left -= len(chunk)
     if file.read() != digest.digest():
         raise BackupError(_DAMAGED)
-    for _ in read(file):
+    for _ in chain(read(file), read_games(file)):
         pass
+
+
+def has_history(file: IO[bytes]) -> bool:
+    return _read_first_line(file) > 1
 
 
 def read(file: IO[bytes]) -> Iterator[list[Entry]]:
@@ -91,6 +105,14 @@ def read(file: IO[bytes]) -> Iterator[list[Entry]]:
         yield batch
 
 
+def read_games(file: IO[bytes]) -> Iterator[list[WholeGame]]:
+    if has_history(file):
+        while length := int.from_bytes(file.read(4)):
+            file.seek(length, os.SEEK_CUR)
+        while (batch := _read_frame(file, list[WholeGame])) is not None:
+            yield batch
+
+
 def refuse_newer(what: str, its_format: int, ours: int) -> None:
     if its_format > ours:
         raise BackupError(
@@ -98,13 +120,14 @@ def refuse_newer(what: str, its_format: int, ours: int) -> None:
         )
 
 
-def _read_first_line(file: IO[bytes]) -> None:
+def _read_first_line(file: IO[bytes]) -> int:
     file.seek(0)
     line = file.readline(32)
     if not (match := _FIRST_LINE.fullmatch(line)):
         is_start_of_one = line.startswith(MAGIC) or MAGIC.startswith(line)
         raise BackupError(_DAMAGED if is_start_of_one else "This file is not a MooKao backup.")
     refuse_newer("This backup", int(match[1]), FILE_VERSION)
+    return int(match[1])
 
 
 def _read_frame(file: IO[bytes], kind: Any) -> Any:

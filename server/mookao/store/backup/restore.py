@@ -1,50 +1,101 @@
 """Fills an empty store from a backup. Until that is done, the store is marked so that no server opens it."""
 
 import secrets
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any, Protocol
 
 import redis
 
 from mookao.store.backup import file_format
 from mookao.store.backup.file_format import BackupError, Entry
 from mookao.store.backup.keyspace import Keyspace
+from mookao.store.errors import StoreError
+from mookao.store.games.ended import WholeGame
+from mookao.store.history_id import PROPOSED_FIELD, SWEPT_FIELD
 from mookao.store.keys import Audience
+from mookao.store.redis.db import FORMAT_WITH_HISTORY, HISTORY_FIELD
 
 # As a format, it is one that no release reads.
 HALF_RESTORED = 999_999
 
 
-def restore(keyspace: Keyspace, file: IO[bytes]) -> None:
-    """`backup_file.check` comes first."""
+class HistoryTarget(Protocol):
+    """The database that takes the ended games."""
+
+    def refuse_unless_empty(self, redis_knows_it_as: str | None) -> None: ...
+
+    def begin(self, its_id: str) -> None: ...
+
+    def add(self, ended: Sequence[WholeGame]) -> None: ...
+
+    def undo(self) -> None: ...
+
+
+def restore(keyspace: Keyspace, file: IO[bytes], history: HistoryTarget | None = None) -> None:
+    """`file_format.check` comes first."""
+    if history is None and file_format.has_history(file):
+        raise BackupError("This backup has a history, which needs a database. Give --database-url.")
     if not _is_half_restored(keyspace):
         _refuse_unless_empty(keyspace)
     _refuse_if_in_use(keyspace)
     client, meta_key, ours = keyspace.client, keyspace.keys.meta, secrets.token_hex(8).encode()
+    # Never the backup's own id, or this Redis could be started with the database that the backup came from.
+    history_id = (client.hget(meta_key, PROPOSED_FIELD) or ours).decode()
+    if history:
+        history.refuse_unless_empty(history_id)
 
     def is_still_ours() -> bool:
         return bool(client.hget(meta_key, "restore") == ours)
 
-    client.hset(meta_key, mapping={"format": HALF_RESTORED, "partitions": 1, "restore": ours})
+    def check_still_ours() -> None:
+        if not is_still_ours():
+            raise BackupError("Another restore has taken this store over.")
+
+    mark = {"format": HALF_RESTORED, "partitions": 1, "restore": ours, PROPOSED_FIELD: history_id}
+    client.hset(meta_key, mapping=mark)
     try:
         _clear(keyspace)
-        meta: Entry | None = None
-        for batch in file_format.read(file):
-            others = [entry for entry in batch if keyspace.key_of(entry) != meta_key.encode()]
-            meta = next((entry for entry in batch if keyspace.key_of(entry) == meta_key.encode()), meta)
-            keyspace.write(others)
-            if not is_still_ours():
-                raise BackupError("Another restore has taken this store over.")
-        if meta is None:
-            raise BackupError("The backup holds no MooKao data.")
-        client.hset(meta_key, mapping={row[0]: row[1] for row in meta.rows})
+        meta = _write_keys(keyspace, file, check_still_ours)
+        if history:
+            history.begin(history_id)
+            for batch in file_format.read_games(file):
+                history.add(_that_had_left_redis(keyspace, batch))
+                check_still_ours()
+            meta |= {"format": FORMAT_WITH_HISTORY, HISTORY_FIELD: history_id}
+        client.hdel(meta_key, SWEPT_FIELD, *(() if history else (HISTORY_FIELD, PROPOSED_FIELD)))
+        client.hset(meta_key, mapping=meta)
     except BaseException:
-        with suppress(redis.RedisError):  # if Redis has gone, the mark stays, and the next restore clears up
+        # If a store has gone, the mark stays, and the next restore clears up.
+        with suppress(redis.RedisError, StoreError):
             if is_still_ours():
+                if history:
+                    history.undo()
                 _clear(keyspace)
                 client.delete(meta_key)
         raise
     client.hdel(meta_key, "restore")
+
+
+def _write_keys(keyspace: Keyspace, file: IO[bytes], after_each: Callable[[], None]) -> dict[str, Any]:
+    """All but `meta`, whose fields it returns."""
+    meta_key = keyspace.keys.meta.encode()
+    meta: Entry | None = None
+    for batch in file_format.read(file):
+        meta = next((entry for entry in batch if keyspace.key_of(entry) == meta_key), meta)
+        keyspace.write([entry for entry in batch if keyspace.key_of(entry) != meta_key])
+        after_each()
+    if meta is None:
+        raise BackupError("The backup holds no MooKao data.")
+    fields = {name.decode(): value for name, value in meta.rows}
+    return {name: fields[name] for name in fields.keys() - {HISTORY_FIELD, PROPOSED_FIELD, SWEPT_FIELD}}
+
+
+def _that_had_left_redis(keyspace: Keyspace, batch: list[WholeGame]) -> list[WholeGame]:
+    """The others were still in Redis at the backup's instant, or hadn't been made yet."""
+    ids = [whole.game.id for whole in batch]
+    replies = keyspace.calls([("SMISMEMBER", keyspace.keys.in_history(game_id), game_id) for game_id in ids])
+    return [whole for whole, [had_left] in zip(batch, replies, strict=True) if had_left]
 
 
 def refuse_if_half_restored(keyspace: Keyspace) -> None:

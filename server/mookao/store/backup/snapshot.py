@@ -6,7 +6,7 @@ round, so its writes are paused for the last one. The pause only helps: the proo
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any
 
@@ -16,23 +16,41 @@ from mookao.store.backup import file_format
 from mookao.store.backup.file_format import BackupError, Entry, Header
 from mookao.store.backup.keyspace import KEYS_AT_ONCE, Keyspace
 from mookao.store.backup.restore import refuse_if_half_restored
-from mookao.store.redis.db import FORMAT_VERSION
+from mookao.store.games.ended import WholeGame
+from mookao.store.redis.db import FORMAT_VERSION, FORMAT_WITH_HISTORY, NO_DATABASE_NAMED
 
 _ROUNDS_BEFORE_A_PAUSE = 3
 # The longest that each try may hold writes up. The first is shorter than a request waits for Redis.
 _PAUSES_MS = (2000, 2000, 5000, 15_000, 30_000)
 
 
-def back_up(keyspace: Keyspace, file: IO[bytes]) -> float:
-    """Returns the seconds for which writes were paused."""
+def back_up(
+    keyspace: Keyspace, file: IO[bytes], open_history: Callable[[], Iterable[list[WholeGame]]] | None = None
+) -> float:
+    """Returns the seconds for which writes were paused.
+
+    History is read last. A game is there before it leaves Redis, so it has all that the copy of Redis lacks.
+    """
     data_format = keyspace.client.hget(keyspace.keys.meta, "format")
     if data_format is None:
         raise BackupError(f"This Redis has no MooKao data under the prefix {keyspace.keys.prefix}.")
     refuse_if_half_restored(keyspace)
     file_format.refuse_newer("The data in Redis", int(data_format), FORMAT_VERSION)
+    games = None
+    if int(data_format) >= FORMAT_WITH_HISTORY:
+        if open_history is None:
+            raise BackupError(NO_DATABASE_NAMED)
+        games = open_history()
+
+    def batches() -> Iterator[list[Entry]]:
+        yield from copy.batches()
+        stack.close()  # or Redis would go on queueing reports, for as long as history takes
+        if keyspace.client.hget(keyspace.keys.meta, "format") != data_format:
+            raise BackupError("The data's format changed during the backup. Try again.")
+
     with ExitStack() as stack:
         copy = _Copy(keyspace, stack)
-        file_format.write(file, Header(int(data_format)), copy.batches())
+        file_format.write(file, Header(int(data_format)), batches(), games)
     return copy.paused_seconds
 
 

@@ -14,8 +14,11 @@ from mookao.config import Config
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game, LoggedEvent, LoggedMove
-from mookao.store.errors import DamagedGame, StoreError, StoreFaulty
+from mookao.store.errors import DamagedGame, HistoryUnavailable, StoreError
+from mookao.store.games import ended
 from mookao.store.games.cache import GameCache
+from mookao.store.games.ended import History
+from mookao.store.games.logs import Span, read_entries
 from mookao.store.games.writer import GameWriter, Unwritten
 from mookao.store.ids import partition_of
 from mookao.store.keys import GameLog, Schedule
@@ -35,39 +38,53 @@ _decode_move = msgspec.msgpack.Decoder(LoggedMove).decode
 
 
 class GameRepository:
-    """One for each process. `on_commit` is told of the drafts that were written."""
+    """One for each process. `on_commit` is told of the drafts that were written.
+
+    It looks for a game in Redis, and then in history. What is done to live games asks for `live_only`, which
+    skips history, and so goes on while the database is away.
+    """
 
     def __init__(
-        self, db: Db, config: Config, cache_size: int, on_commit: Callable[[list[Draft]], None]
+        self,
+        db: Db,
+        config: Config,
+        cache_size: int,
+        on_commit: Callable[[list[Draft]], None],
+        history: History | None = None,
     ) -> None:
         self._db = db
+        self._history = history
         self._lifetimes = config.start_within_ms, config.keep_ms
         self._cache = GameCache(cache_size)
-        self._writer = GameWriter(db, config.keep_ms, self._cache)
+        self._writer = GameWriter(db, config, self._cache)
         self._on_commit = on_commit
         self._damaged: set[str] = set()
 
-    def change_many(self, game_ids: Collection[str], judge: Callable[[Draft], T]) -> dict[str, T]:
+    def change_many(
+        self, game_ids: Collection[str], judge: Callable[[Draft], T], live_only: bool = False
+    ) -> dict[str, T]:
         """What `judge` returned for each game that exists and isn't damaged.
 
         `judge` changes a draft, leaves it alone, or raises. It may be called again with a fresh one, so it
         must change nothing else.
         """
         results: dict[str, T] = {}
-        cached = self._cache.get_many(game_ids)
+        cached, left = self._cache.get_many(game_ids), game_ids
         for _ in attempts("the same game"):
             # 1. Load each game, from the cache on the first attempt.
-            drafts = self._load_drafts(game_ids, cached)
+            drafts = self._load_drafts(left, cached)
             # 2. Judge: the rules make the move, or refuse it.
             verdicts = _judge_all(drafts, judge, cached)
             # 3. Commit, if nobody else has changed the game since it was loaded.
             # 4. Announce: the same script wakes whoever waits, so no change is stored and left untold.
             lost = self._commit([draft for draft in verdicts if draft.is_changed])
             results |= {draft.game.id: verdict for draft, verdict in verdicts.items() if draft not in lost}
-            game_ids = [d.game.id for d in drafts if d.game.id not in results and not lost.get(d)]
+            left = [d.game.id for d in drafts if d.game.id not in results and not lost.get(d)]
             cached = {}
-            if not game_ids:
+            if not left:
                 break
+        if len(results) < len(game_ids) and not live_only:
+            results |= self._change_in_history([key for key in game_ids if key not in results], judge)
         return results
 
     def add(self, drafts: list[Draft]) -> set[str]:
@@ -77,23 +94,49 @@ class GameRepository:
     def load(self, game_id: str) -> Game | None:
         return self.load_many([game_id]).get(game_id)
 
-    def load_many(self, game_ids: Iterable[str]) -> dict[str, Game]:
+    def load_many(self, game_ids: Iterable[str], live_only: bool = False) -> dict[str, Game]:
         """As they are now. Games that don't exist or are damaged are left out."""
-        return {stored.value.id: stored.value for stored in self._fetch(game_ids)}
+        wanted = list(game_ids)
+        found = {game.id: game for game, _ in self._fetch(wanted)}
+        if len(found) < len(wanted) and not live_only:
+            found |= {game.id: game for game, _ in self._fetch_from_history(set(wanted) - found.keys())}
+        return found
 
-    def read_events(self, spans: Sequence[tuple[str, int, int]]) -> list[list[LoggedEvent]]:
+    def load_within_reach(self, game_ids: Collection[str]) -> tuple[dict[str, Game], set[str]]:
+        """Like `load_many`. If the database is away, also returns the ids of those that are in it."""
+        try:
+            return self.load_many(game_ids), set()
+        except HistoryUnavailable:
+            found = self.load_many(game_ids, live_only=True)
+            return found, set(self.in_history(set(game_ids) - found.keys()))
+
+    def in_history(self, game_ids: Iterable[str]) -> list[str]:
+        """Those that have ended and left Redis, which Redis itself knows."""
+        return ended.that_have_left(self._db, game_ids) if self._history else []
+
+    def move_to_history(self, game_ids: list[str]) -> set[str]:
+        """Returns the ids of those that Redis had, and that are over."""
+        over = [stored for stored in self._fetch(game_ids) if stored.value.is_over]
+        assert self._history
+        ended.move(self._db, self._history, over)
+        return {game.id for game, _ in over}
+
+    def read_events(self, spans: Sequence[Span]) -> list[list[LoggedEvent]]:
         """For each game id, first seq and last seq, those events. A damaged log gives none."""
         return self._read_logs("events", _decode_event, spans)
 
     def read_moves(self, game_id: str, first: int, last: int) -> list[LoggedMove]:
-        return self._read_logs("moves", _decode_move, [(game_id, first, last)])[0]
+        return self.read_many_moves([(game_id, first, last)])[0]
+
+    def read_many_moves(self, spans: Sequence[Span]) -> list[list[LoggedMove]]:
+        return self._read_logs("moves", _decode_move, spans)
 
     def is_damaged(self, game_id: str) -> bool:
         """Why a game was left out just now, if it wasn't that there is none."""
         return game_id in self._damaged
 
     def note_damage(self, game_id: str, cause: str) -> None:
-        """Names the game in the log, once. It stays in Redis as it is, until it is aborted."""
+        """Names the game in the log, once. It stays as it is, until it is aborted."""
         if game_id not in self._damaged:
             self._damaged.add(game_id)
             log.error("A game is damaged, and is set aside", extra={"game": game_id, "cause": cause})
@@ -101,7 +144,12 @@ class GameRepository:
     def delete(self, game_id: str) -> None:
         """For a damaged game. Its players can't be known, so their lists drop it when they are next read."""
         keys, partition = self._db.keys, partition_of(game_id) or 0
-        due = [keys.schedule(partition, schedule) for schedule in (Schedule.GAMES, Schedule.SLOW_BOTS)]
+        if self._history and self.in_history([game_id]):
+            self._history.delete(game_id)
+            ended.forget(self._db, [game_id])
+        due = [
+            keys.schedule(partition, one) for one in (Schedule.GAMES, Schedule.SLOW_BOTS, Schedule.HISTORY)
+        ]
         own = (keys.game(game_id), keys.game_log(game_id, "moves"), keys.game_log(game_id, "events"))
         self._db.calls([("DEL", *own), *(("ZREM", key, game_id) for key in due)])
         self._cache.discard(game_id)
@@ -152,28 +200,36 @@ class GameRepository:
                 raise why
         return unwritten
 
-    def _read_logs(
-        self, log: GameLog, decode: Callable[[bytes], T], spans: Sequence[tuple[str, int, int]]
-    ) -> list[list[T]]:
-        # To Redis, a last index of -1 would mean the whole list.
-        commands = [
-            (
-                "LRANGE",
-                self._db.keys.game_log(game_id, log),
-                *((first - 1, last - 1) if first <= last else (1, 0)),
-            )
-            for game_id, first, last in spans
-        ]
+    def _read_logs(self, log: GameLog, decode: Callable[[bytes], T], spans: Sequence[Span]) -> list[list[T]]:
+        found = read_entries(self._db, log, spans)
+        if self._history:
+            ended.fill_in_logs(self._db, self._history, log, spans, found)
         logs: list[list[T]] = []
-        for (game_id, _, _), reply in zip(spans, self._db.calls(commands, keep_faults=True), strict=True):
-            if isinstance(reply, StoreFaulty) and "WRONGTYPE" not in str(reply):
-                raise reply
-            try:
-                logs.append(list(map(decode, reply)))
-            except (msgspec.DecodeError, UnicodeError, TypeError):
+        for (game_id, _, _), entries in zip(spans, found, strict=True):
+            decoded = None
+            with suppress(msgspec.DecodeError, UnicodeError):
+                decoded = None if entries is None else list(map(decode, entries))
+            if decoded is None:
                 self.note_damage(game_id, f"Its {log} can't be read.")
-                logs.append([])
+            logs.append(decoded or [])
         return logs
+
+    def _fetch_from_history(self, game_ids: Iterable[str]) -> list[Stored[Game]]:
+        have_left = self.in_history(game_ids)
+        loaded = self._history.load(have_left) if self._history and have_left else {}
+        for game_id in (game_id for game_id, stored in loaded.items() if stored is None):
+            self.note_damage(game_id, "Its row in the database can't be read.")
+        return [stored for stored in loaded.values() if stored]
+
+    def _change_in_history(self, game_ids: Iterable[str], judge: Callable[[Draft], T]) -> dict[str, T]:
+        results: dict[str, T] = {}
+        for _ in attempts("the same game"):
+            drafts = [Draft(*stored, now_ms()) for stored in self._fetch_from_history(game_ids)]
+            results |= {draft.game.id: judge(draft) for draft in paced(drafts)}
+            changed = [Stored(draft.game, draft.revision) for draft in drafts if draft.is_changed]
+            if not (self._history and changed and (game_ids := self._history.update(changed))):
+                break
+        return results
 
 
 def _judge_all(drafts: list[Draft], judge: Callable[[Draft], T], cached: Container[str]) -> dict[Draft, T]:

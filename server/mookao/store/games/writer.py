@@ -3,11 +3,13 @@
 from collections import defaultdict
 
 from mookao.bots.house import bot_due_at, bot_to_move
+from mookao.config import Config
 from mookao.rules.draft import Draft
-from mookao.rules.events import Aborted, Finished, Joined, Left
+from mookao.rules.events import Aborted, Finished, Joined
 from mookao.rules.game import Game, Seat
 from mookao.store.errors import DamagedGame, PlayerBarred, StoreFaulty
 from mookao.store.games.cache import GameCache
+from mookao.store.games.ended import LEAVES_AFTER_MS
 from mookao.store.games.lists import live_member
 from mookao.store.ids import partition_of
 from mookao.store.keys import LISTED, Audience, Schedule, Stream, managed_by
@@ -30,9 +32,9 @@ Unwritten = dict[Draft, Exception | None]
 class GameWriter:
     """One script for each partition. Requests that commit to a partition at the same time share it."""
 
-    def __init__(self, db: Db, keep_ms: int, cache: GameCache) -> None:
+    def __init__(self, db: Db, config: Config, cache: GameCache) -> None:
         self._db = db
-        self._keep_ms = keep_ms
+        self._config = config
         self._cache = cache
         self._batchers: dict[int, Batcher[list[Draft], Unwritten]] = defaultdict(
             lambda: Batcher(self._write_together)
@@ -57,7 +59,7 @@ class GameWriter:
             commits: dict[int, _PartitionCommit] = {}
             for draft in left[:_MOST_IN_A_SCRIPT]:
                 if (partition := partition_of(draft.game.id) or 0) not in commits:
-                    commits[partition] = _PartitionCommit(self._db, partition, self._keep_ms)
+                    commits[partition] = _PartitionCommit(self._db, partition, self._config)
                 commits[partition].add(draft)
             outcomes = Commit.send_all(self._db, [commit.finish() for commit in commits.values()])
             left = left[_MOST_IN_A_SCRIPT:]
@@ -69,7 +71,7 @@ class GameWriter:
                     if not changed:
                         draft.revision = revision_of(document)
                         self._cache.put(draft.game, document)
-                    elif key in changed:
+                    elif key in changed or draft.game.id in changed:
                         unwritten[draft] = None
                     elif commit.bars[draft].intersection(changed):
                         unwritten[draft] = PlayerBarred()
@@ -91,12 +93,12 @@ class GameWriter:
 class _PartitionCommit:
     """Gathers what its games add to each index, so that an index costs one command."""
 
-    def __init__(self, db: Db, partition: int, keep_ms: int) -> None:
+    def __init__(self, db: Db, partition: int, config: Config) -> None:
         self.drafts: dict[str, tuple[Draft, bytes]] = {}  # by key, each with its new document
         self.bars: dict[Draft, set[str]] = defaultdict(set)  # the keys that would bar its newcomers
         self._keys = db.keys
         self._partition = partition
-        self._keep_ms = keep_ms
+        self._config = config
         self._commit = Commit(db)
         self._games_due = db.keys.schedule(partition, Schedule.GAMES)
         self._slow_bots_due = db.keys.schedule(partition, Schedule.SLOW_BOTS)
@@ -111,7 +113,7 @@ class _PartitionCommit:
         self._save(draft)
         self._index_turn(draft)
         self._schedule(draft)
-        if draft.is_new or (draft.events and type(draft.events[0].event) in (Joined, Left)):
+        if draft.is_new or draft.needs_listing or (draft.events and type(draft.events[0].event) is Joined):
             self._index_seating(draft)
             for player_id in draft.newcomers:
                 self.bars[draft].add(self._commit.refuse_if_barred(self._partition, player_id))
@@ -128,7 +130,8 @@ class _PartitionCommit:
 
     def _save(self, draft: Draft) -> None:
         game, commit, keys = draft.game, self._commit, self._keys
-        key, expires_at = keys.game(game.id), game.expires_at if game.is_over else None
+        is_for_history = bool(self._config.database_url)
+        key, expires_at = keys.game(game.id), game.expires_at if game.is_over and not is_for_history else None
         moves_key, events_key = keys.game_log(game.id, "moves"), keys.game_log(game.id, "events")
         self.drafts[key] = draft, commit.put(key, draft.revision, game, expires_at)
         if draft.moves:
@@ -140,6 +143,14 @@ class _PartitionCommit:
         if expires_at is not None:
             commit.write("PEXPIREAT", moves_key, expires_at)
             commit.write("PEXPIREAT", events_key, expires_at)
+        if is_for_history and draft.is_new:
+            commit.guard_absent(keys.in_history(game.id), game.id)
+        if is_for_history and game.ended_at is not None:
+            due = keys.schedule(self._partition, Schedule.HISTORY)
+            self._added[due] += (game.ended_at + LEAVES_AFTER_MS, game.id)
+            if not draft.events:  # it may have ended before there was a database
+                commit.write("PERSIST", moves_key)
+                commit.write("PERSIST", events_key)
         self._web_topics[game.id] = None
 
     def _announce(self) -> None:
@@ -190,19 +201,21 @@ class _PartitionCommit:
         member, followers = live_member(draft.game), _followers(draft.game)
         for follower in followers:
             self._added[self._keys.live_games(self._partition, follower)] += (0, member)
-        for event in (logged.event for logged in draft.events):
-            if isinstance(event, Left) and event.player_id and event.player_id not in followers:
-                self._removed[self._keys.live_games(self._partition, event.player_id)].append(member)
+        if draft.needs_listing:
+            for gone in {
+                LISTED,
+                *(holder for seat in draft.leavers for holder in _holders(seat)),
+            } - followers:
+                self._removed[self._keys.live_games(self._partition, gone)].append(member)
 
     def _index_end(self, draft: Draft) -> None:
         game, commit, keys = draft.game, self._commit, self._keys
-        followers = _followers(game)
-        for follower in followers:
+        keep_ms = self._config.keep_ms
+        for follower in _followers(game):
             self._removed[keys.live_games(self._partition, follower)].append(live_member(game))
-        for follower in followers | {holder for seat in game.seats for holder in _holders(seat)}:
             key = keys.ended_games(self._partition, follower)
-            commit.write("XADD", key, "MINID", "~", max(0, draft.now - self._keep_ms), "*", "game", game.id)
-            commit.write("PEXPIRE", key, self._keep_ms)
+            commit.write("XADD", key, "MINID", "~", max(0, draft.now - keep_ms), "*", "game", game.id)
+            commit.write("PEXPIRE", key, keep_ms)
             self._web_topics[follower] = None
         if game.settings.rated or game.settings.tournament_id:
             commit.write("XADD", keys.stream(self._partition, Stream.RESULTS), "*", "item", game.id)
@@ -218,6 +231,7 @@ def _holders(seat: Seat) -> tuple[str, ...]:
 
 def _followers(game: Game) -> set[str]:
     """Whose lists of games this one is in."""
-    followers = {seat.player_id for seat in game.seats}
-    followers |= {game.settings.creator_id, LISTED if game.settings.listed else None}
-    return {follower for follower in followers if follower}
+    settings = game.settings
+    creator = Seat(settings.creator_id, owner_id=settings.creator_owner_id)
+    followers = {holder for seat in (creator, *game.seats) for holder in _holders(seat)}
+    return followers | {LISTED} if settings.listed else followers

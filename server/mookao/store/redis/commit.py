@@ -30,13 +30,18 @@ _COMMIT = Script("""
 -- ARGV: this commit's id; the number of guards; the id that each guard expects; then the commands,
 --   each after its number of words. A negative number marks a test: unless its reply holds a 1,
 --   the command after it is skipped.
+--   A guard that expects more than an id is of a set, which must not have that member.
 -- Returns the guards that failed. With any, nothing is written.
 local guards, lost = tonumber(ARGV[2]), {}
 for i = 1, guards do
-  local revision = redis.call('GETRANGE', KEYS[i], '0', '31')
-  if string.sub(revision, 1, 8) ~= ARGV[2 + i] then
-    if string.find(revision, ARGV[1], 1, true) then return {} end  -- resent, and written the first time
-    lost[#lost + 1] = i
+  if #ARGV[2 + i] > 8 then
+    if redis.call('SMISMEMBER', KEYS[i], ARGV[2 + i])[1] == 1 then lost[#lost + 1] = i end
+  else
+    local revision = redis.call('GETRANGE', KEYS[i], '0', '31')
+    if string.sub(revision, 1, 8) ~= ARGV[2 + i] then
+      if string.find(revision, ARGV[1], 1, true) then return {} end  -- resent, and written the first time
+      lost[#lost + 1] = i
+    end
   end
 end
 if #lost > 0 then return lost end
@@ -107,6 +112,7 @@ class Commit:
         self._db = db
         self._id = os.urandom(ID_BYTES)
         self._guards: dict[str, bytes] = {}
+        self._absent: dict[str, str] = {}  # by member, its set
         self._keys: dict[str, None] = {}
         self._bars: set[str] = set()
         self._messages: list[Word] = []
@@ -118,6 +124,10 @@ class Commit:
     def guard(self, key: str, revision: bytes) -> None:
         """Go ahead only if the document is as it was when this revision was read."""
         self._guards[key] = revision[:ID_BYTES]
+
+    def guard_absent(self, key: str, member: str) -> None:
+        """Go ahead only if the set lacks this id. If not, the id is named among those that changed."""
+        self._absent[member] = key
 
     def refuse_if_barred(self, partition: int, player_id: str) -> str:
         """Go ahead only if the player isn't being erased or banned. Returns the key that is guarded."""
@@ -167,15 +177,20 @@ class Commit:
     @staticmethod
     def send_all(db: Db, commits: Sequence["Commit"]) -> list[list[str] | StoreFaulty]:
         """In one round trip. Each stands or falls alone."""
-        runs = [commit._run() for commit in commits]
+        replies = db.runs([commit._run() for commit in commits], keep_faults=True)
         return [
-            lost if isinstance(lost, StoreFaulty) else [keys[i - 1] for i in lost]
-            for (_, keys, _), lost in zip(runs, db.runs(runs, keep_faults=True), strict=True)
+            lost if isinstance(lost, StoreFaulty) else lost and commit._name_guards(lost)
+            for commit, lost in zip(commits, replies, strict=True)
         ]
 
+    def _name_guards(self, numbers: list[int]) -> list[str]:
+        names = [*self._guards, *self._absent]
+        return [names[number - 1] for number in numbers]
+
     def _run(self) -> Run:
-        keys = [*self._guards, *self._keys]
-        args = [self._id, len(self._guards), *self._guards.values(), *self._messages]
+        keys = [*self._guards, *self._absent.values(), *self._keys]
+        guards = len(self._guards) + len(self._absent)
+        args = [self._id, guards, *self._guards.values(), *self._absent, *self._messages]
         if ignores_memory_limit.get():  # a first write that a full Redis takes, after which it takes any
             keys.append(self._db.keys.unused_beside(keys[0]))
             args += (b"2", b"DEL", keys[-1])

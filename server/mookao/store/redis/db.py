@@ -2,25 +2,33 @@
 
 import hashlib
 import threading
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
 
 import redis
 from redis.backoff import ConstantBackoff, NoBackoff
 from redis.exceptions import NoScriptError
 from redis.retry import Retry
 
-from mookao.store.errors import NewerFormat, StoreFaulty, StoreUnavailable
+from mookao.store.errors import MissingDatabase, NewerFormat, StoreFaulty, StoreUnavailable
 from mookao.store.keys import Keys
 from mookao.store.redis.cluster import ClusterConnection
 from mookao.store.redis.connection import Command, SharedConnection, Word
 from mookao.store.redis.failures import REDIS_ERRORS, classify
 from mookao.store.redis.rights import check_rights
 
-FORMAT_VERSION = 1
+# Data is in format 1 until it is given a database.
+FIRST_FORMAT = 1
+FORMAT_WITH_HISTORY = FORMAT_VERSION = 2
+HISTORY_FIELD = "history"  # in `meta`: the id of that database
 CLUSTER_PARTITIONS = 16
 TIMEOUT_SECONDS = 3.0
 MAX_CONNECTIONS = 64
+NO_DATABASE_NAMED = (
+    "This Redis's ended games are in a database, and none is named. Set MOOKAO_DATABASE_URL to it, "
+    "or give --database-url."
+)
+_SCANNED_AT_ONCE = 1000
 
 Run = tuple["Script", Sequence[str], Sequence[Word]]  # a script, its keys and its arguments
 
@@ -32,12 +40,13 @@ class Script:
 
 
 _OPEN = """
--- KEYS: meta. ARGV: our format version, the partitions to have at least, the partitions of a new store.
+-- KEYS: meta. ARGV: a new store's format; the partitions to have at least; a new store's partitions;
+--   the newest format that we read.
 local format, partitions = unpack(redis.call('HMGET', KEYS[1], 'format', 'partitions'))
 if not format then
   format, partitions = ARGV[1], ARGV[3]
   redis.call('HSET', KEYS[1], 'format', format, 'partitions', partitions)
-elseif format == ARGV[1] and tonumber(partitions) < tonumber(ARGV[2]) then
+elseif tonumber(format) <= tonumber(ARGV[4]) and tonumber(partitions) < tonumber(ARGV[2]) then
   partitions = ARGV[2]
   redis.call('HSET', KEYS[1], 'partitions', partitions)
 end
@@ -48,7 +57,10 @@ return {format, partitions}
 class Db:
     """Connects on first use, so a process can start while Redis is away. Threads may share it."""
 
-    def __init__(self, url: str, prefix: str = "mookao", min_partitions: int = 0) -> None:
+    def __init__(
+        self, url: str, prefix: str = "mookao", min_partitions: int = 0, lacks_database: bool = False
+    ) -> None:
+        self._lacks_database = lacks_database
         self.keys = Keys(prefix)
         self._url = url
         self._min_partitions = min_partitions
@@ -75,6 +87,16 @@ class Db:
     def note_partitions(self, count: int) -> None:
         """Another process may have raised the count."""
         self._partitions = max(self._partitions, count)
+
+    def check_format(self, version: int) -> None:
+        """On connecting, and with every heartbeat, since another process may have raised it."""
+        if version > FORMAT_VERSION:
+            raise NewerFormat(
+                f"The data in Redis has format {version}, and this release reads up to {FORMAT_VERSION}. "
+                "Upgrade mookao, or choose another Redis or MOOKAO_REDIS_PREFIX."
+            )
+        if version >= FORMAT_WITH_HISTORY and self._lacks_database:
+            raise MissingDatabase(NO_DATABASE_NAMED)
 
     def call(self, *command: Word) -> Any:
         return self.calls([command])[0]
@@ -105,6 +127,17 @@ class Db:
         if isinstance(client, redis.RedisCluster):
             return [client.get_redis_connection(node) for node in client.get_primaries()]
         return [client]
+
+    def scan(self, pattern: str) -> Iterator[list[str]]:
+        """The keys that match, in batches that may be empty. It walks every key. One may come twice."""
+        try:
+            for node in self.nodes():
+                cursor = None
+                while cursor != 0:
+                    cursor, keys = node.scan(cursor or 0, pattern, count=_SCANNED_AT_ONCE)
+                    yield [key.decode() for key in cast(list[bytes], keys)]
+        except REDIS_ERRORS as error:
+            raise classify(error) from None
 
     def client(self) -> Any:
         if self._client is None:
@@ -150,13 +183,14 @@ class Db:
                 max_connections=MAX_CONNECTIONS,
                 **options,
             )
-        wanted = (FORMAT_VERSION, self._min_partitions, self._min_partitions or usual_partitions)
+        wanted = (
+            FIRST_FORMAT,
+            self._min_partitions,
+            self._min_partitions or usual_partitions,
+            FORMAT_VERSION,
+        )
         version, partitions = map(int, client.execute_command("EVAL", _OPEN, 1, self.keys.meta, *wanted))
-        if version > FORMAT_VERSION:
-            raise NewerFormat(
-                f"The data in Redis has format {version}, and this release reads up to {FORMAT_VERSION}. "
-                "Upgrade mookao, or choose another Redis or MOOKAO_REDIS_PREFIX."
-            )
+        self.check_format(version)
         self._partitions = partitions
         self._connection = (
             ClusterConnection(client) if isinstance(client, redis.RedisCluster) else SharedConnection(client)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from itertools import zip_longest
 
+from mookao.store.errors import StoreFull
 from mookao.store.keys import Schedule
 from mookao.store.redis.db import Db, Run, Script
 
@@ -61,12 +62,28 @@ def claim_these(
     return [member.decode() for taken in db.runs(runs) for member in taken]
 
 
+def claim_even_if_full(
+    db: Db, partition: int, schedule: Schedule, now: int, limit: int, lease_ms: int
+) -> list[str]:
+    """For work that frees memory. A full Redis takes no lease, so two workers may then do the same."""
+    try:
+        return claim(db, partition, schedule, now, limit, lease_ms)
+    except StoreFull:
+        due = db.call("ZRANGEBYSCORE", db.keys.schedule(partition, schedule), "-inf", now, "LIMIT", 0, limit)
+        return [member.decode() for member in due]
+
+
 def postpone(db: Db, partition: int, schedule: Schedule, member: str, until: int) -> None:
     db.call("ZADD", db.keys.schedule(partition, schedule), "XX", until, member)
 
 
 def forget(db: Db, partition: int, schedule: Schedule, members: list[str]) -> None:
     db.call("ZREM", db.keys.schedule(partition, schedule), *members)
+
+
+def members(db: Db, schedule: Schedule) -> list[str]:
+    replies = db.calls([("ZRANGE", db.keys.schedule(p, schedule), 0, -1) for p in db.partitions])
+    return [member.decode() for reply in replies for member in reply]
 
 
 def count(db: Db, schedule: Schedule, due_by: int | None = None) -> int:

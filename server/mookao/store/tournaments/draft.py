@@ -7,7 +7,7 @@ from typing import TypeVar
 from mookao.competition.rounds import Round
 from mookao.pacing import paced
 from mookao.store.ids import partition_of_tournament
-from mookao.store.keys import TOURNAMENT_PARTS, Audience, Schedule, TournamentPart
+from mookao.store.keys import LISTED, TOURNAMENT_PARTS, Audience, Schedule, TournamentPart
 from mookao.store.redis.commit import Commit, encode
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
@@ -72,6 +72,11 @@ class TournamentDraft:
     def follow(self, follower: str) -> None:
         """Puts the tournament in a player's list, or in `LISTED`."""
         self._followers.append(follower)
+
+    def unlist(self) -> None:
+        self.tournament.was_unlisted = True
+        listed = self._keys.followed_tournaments(self._partition, LISTED)
+        self._commit.remove("ZREM", listed, queries.list_member(self.tournament))
 
     def add_round(self, paired: Round) -> None:
         self.tournament.round += 1

@@ -39,6 +39,7 @@ class Tournament(Struct, omit_defaults=True):
     ended_at: int | None = None
     expires_at: int | None = None
     digest: str | None = None
+    was_unlisted: bool = False  # `options.listed` stays as it was, since the archive has it
 
     entrants: int = 0
     round: int = 0
@@ -66,6 +67,10 @@ class Tournament(Struct, omit_defaults=True):
             rounds=options.rounds,
             advance=options.advance,
         )
+
+    @property
+    def is_listed(self) -> bool:
+        return self.options.listed and not self.was_unlisted
 
     @property
     def is_open(self) -> bool:

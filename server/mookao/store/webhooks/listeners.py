@@ -3,7 +3,6 @@
 A listener too many costs a little work, and one too few loses events, so every race errs towards too many.
 """
 
-from collections.abc import Iterator
 from itertools import islice
 
 import msgspec
@@ -13,6 +12,7 @@ from mookao.store import heartbeat
 from mookao.store.keys import Stream
 from mookao.store.redis.commit import encode
 from mookao.store.redis.db import Db
+from mookao.store.scans import all_game_ids
 
 Notice = tuple[str, int, int]  # a game's id, and the first and last seq of its new events
 
@@ -57,13 +57,7 @@ def copy_to_new_partitions(db: Db) -> None:
     if everybody := db.call("SMEMBERS", db.keys.listeners(0)):
         db.calls([("SADD", db.keys.listeners(partition), *everybody) for partition in new])
         for partition in new:
-            game_ids = _games_in(db, partition)
+            game_ids = all_game_ids(db, partition)
             while notices := [(game_id, 1, _TO_THE_END) for game_id in islice(game_ids, _AT_ONCE)]:
                 db.call("XADD", db.keys.stream(partition, Stream.NOTICES), "*", "item", encode(notices))
     db.call("SET", db.keys.listeners_copied, len(partitions))
-
-
-def _games_in(db: Db, partition: int) -> Iterator[str]:
-    for node in db.nodes():
-        for key in node.scan_iter(db.keys.games_pattern(partition), count=5000):
-            yield key.decode().rpartition(":")[2]

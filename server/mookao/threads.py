@@ -1,7 +1,8 @@
-"""Long computations in a web process, in a real thread, so that its other requests go on."""
+"""Long computations and blocking calls in a real thread, so that a web process's other requests go on."""
 
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import TypeVar
 
 from gevent import get_hub
@@ -13,8 +14,11 @@ T = TypeVar("T")
 _room = threading.Semaphore(2)
 
 
-def in_thread(compute: Callable[[], T]) -> T:
-    """`compute` must not use Redis, whose connections belong to the main thread."""
+def in_thread(compute: Callable[[], T], is_brief: bool = False) -> T:
+    """`compute` must not use Redis, whose connections belong to the main thread.
+
+    One that `is_brief` doesn't queue behind long ones.
+    """
 
     if not is_module_patched("threading"):  # a worker has real threads already
         return compute()
@@ -25,7 +29,7 @@ def in_thread(compute: Callable[[], T]) -> T:
         except Exception as error:  # gevent would log it as a fault
             return error
 
-    with _room:
+    with nullcontext() if is_brief else _room:
         result: tuple[T] | Exception = get_hub().threadpool.apply(outcome)
     if isinstance(result, Exception):
         raise result

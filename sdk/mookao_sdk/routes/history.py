@@ -1,0 +1,40 @@
+"""Games that have ended. A server with no database raises ServerError, with the code `needs_database`."""
+
+import json
+from collections.abc import Iterator
+from typing import Unpack
+
+from mookao_sdk.errors import Unreachable
+from mookao_sdk.routes.base import Routes, segment
+from mookao_sdk.types import Game, HistoryFilters, Record, Stats
+from mookao_sdk.wire import JSON_LINES
+
+
+class HistoryRoutes(Routes):
+    def list_history(
+        self, *, page_size: int | None = None, **filters: Unpack[HistoryFilters]
+    ) -> Iterator[Game]:
+        """Latest first. With no filters they are your own, or for the operator all."""
+        return self._items("/v1/history", limit=page_size, **filters)
+
+    def export_history(self, **filters: Unpack[HistoryFilters]) -> Iterator[Record]:
+        """Their records, oldest first, as they arrive. Raises Unreachable if the export breaks off."""
+        return _records(
+            self._request("GET", "/v1/history/export", query=filters, headers={"Accept": JSON_LINES})
+        )
+
+    def list_player_stats(self, player_id: str = "me") -> Iterator[Stats]:
+        """One for each ruleset in which the player has finished a game."""
+        return self._items(f"/v1/players/{segment(player_id)}/stats")
+
+
+def _records(chunks: Iterator[bytes]) -> Iterator[Record]:
+    unfinished = bytearray()
+    for chunk in chunks:
+        *ends, rest = chunk.split(b"\n")
+        for end in ends:
+            yield json.loads(unfinished + end)
+            unfinished.clear()
+        unfinished += rest
+    if unfinished:
+        raise Unreachable("The export broke off before its end.")

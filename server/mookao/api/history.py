@@ -1,0 +1,92 @@
+"""Ended games: lists, exports and stats."""
+
+from flask import Response
+from marshmallow import fields
+
+from mookao.api.games.schemas import GamePage, RecordSchema
+from mookao.api.http import context
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.fields import (
+    Answer,
+    Choice,
+    Moment,
+    PageQuery,
+    Query,
+    about,
+    one_of_so_far,
+    page_of,
+    query_flag,
+    query_id,
+)
+from mookao.api.http.responses import streamed
+from mookao.json_values import Json
+from mookao.rules.registry import RULESETS
+from mookao.service.history import queries
+
+blueprint = Blueprint("history", "Games that have ended. A server needs a database for these.")
+
+_JSON_LINES = "application/x-ndjson"
+
+
+class HistoryFilters(Query):
+    player_id = query_id("This player's games: for itself, its owner or the operator.")
+    managed = query_flag("Those of all the caller's managed players.")
+    tournament_id = query_id("This tournament's games: for its organiser and entrants.")
+    opponent_id = query_id("Only those in which this player sat too.")
+    ruleset = Choice(RULESETS)
+    since = Moment(
+        metadata=about("Only those that ended then or later. A date alone is its midnight in UTC.")
+    )
+    until = Moment(metadata=about("Only those that ended before then."))
+    won = query_flag("Only those won, or only those lost. An aborted game is neither.", default=None)
+
+
+class HistoryQuery(HistoryFilters, PageQuery):
+    pass
+
+
+class StatsSchema(Answer):
+    ruleset = one_of_so_far(RULESETS)
+    games = fields.Integer(metadata=about("Finished games that it sat in, and that are still kept."))
+    wins = fields.Integer(metadata=about("First places, shared ones included."))
+    score = fields.Float(metadata=about("The mean, from 0 for last place to 1 for first."))
+    timeouts = fields.Integer(metadata=about("Turns that it lost to the clock."))
+
+
+@blueprint.get("/history")
+@blueprint.access("caller", errors=(404, 501))
+@blueprint.arguments(HistoryQuery(), location="query")
+@blueprint.answers(200, GamePage)
+def list_history(query: Json) -> Json:
+    """List ended games, latest first
+
+    With no `player_id`, `managed` or `tournament_id`: those that the caller sat in or made, or for the
+    operator all. A game is here within a few seconds of its end.
+    """
+    cursor, limit = query.pop("cursor", None), query.pop("limit")
+    return queries.list_history(context.backend(), context.caller(), queries.Filters(**query), cursor, limit)
+
+
+@blueprint.get("/history/export")
+@blueprint.access("caller", errors=(404, 429, 501))
+@blueprint.arguments(HistoryFilters(), location="query")
+@blueprint.answers(200, RecordSchema(), "One record to a line.", content_type=_JSON_LINES)
+def export_history(query: Json) -> Response:
+    """Export the records of ended games, oldest first
+
+    It takes the filters of the list. If the server fails on the way, the connection is broken, not ended.
+    """
+    return streamed(
+        queries.export(context.backend(), context.caller(), queries.Filters(**query)), _JSON_LINES
+    )
+
+
+@blueprint.get("/players/<player_id>/stats")
+@blueprint.access("caller", errors=(501,))
+@blueprint.answers(200, page_of(StatsSchema))
+def list_player_stats(player_id: str) -> Json:
+    """List a player's stats, by ruleset
+
+    For the player, its owner or the operator.
+    """
+    return queries.stats(context.backend(), context.caller(), player_id)

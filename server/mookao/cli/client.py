@@ -1,0 +1,104 @@
+"""How commands talk to a server."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import click
+import requests
+
+from mookao.cli.terminal import printable
+from mookao.json_values import Json, quote
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+_TIMEOUTS = (5, 120)  # to connect, and for the next bytes of an answer
+
+url_option = click.option(
+    "--url", envvar="MOOKAO_URL", show_envvar=True, help=f"The server.  [default: {DEFAULT_URL}]"
+)
+
+
+class ServerUnavailable(click.ClickException):
+    """The server can't be reached, or can't serve just now."""
+
+
+class ServerBusy(ServerUnavailable):
+    """It answered, and asks to be tried again."""
+
+
+class ServerClient:
+    """One caller of one server."""
+
+    whose_token = "a player's or the operator's"
+
+    def __init__(self, url: str, token: str | None = None) -> None:
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
+        self.token = token.strip() if token else None
+        self._session = requests.Session()
+        self._session.auth = self._authorise  # a header alone would give way to .netrc
+        if self.token and not (self.token.isascii() and self.token.isprintable()):
+            raise click.ClickException("That is not a token: it has characters that no token has.")
+
+    def send(self, method: str, path: str, **options: Any) -> requests.Response:
+        headers = {"Idempotency-Key": secrets.token_hex(16)} if method == "POST" else {}
+        with self.network_errors():
+            answer = self._session.request(
+                method, self.url + path, headers=headers, timeout=_TIMEOUTS, **options
+            )
+        if answer.status_code >= 400:
+            raise self._refusal(answer)
+        return answer
+
+    def ask(self, method: str, path: str, **options: Any) -> Json:
+        with suppress(ValueError):
+            if isinstance(answer := self.send(method, path, **options).json(), dict):
+                return answer
+        raise self.not_our_server()
+
+    def items(self, path: str, **query: object) -> Iterator[Json]:
+        while True:
+            page = self.ask("GET", path, params=query)
+            yield from page["items"]
+            if page["next_cursor"] is None:
+                return
+            query["cursor"] = page["next_cursor"]
+
+    def register(self, name: str) -> None:
+        self.token = self.ask("POST", "/v1/players", json={"name": name})["token"]
+
+    @contextmanager
+    def network_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError:
+            raise click.ClickException(f"{quote(self.url)} is not a server's URL.") from None
+        except requests.exceptions.SSLError:
+            raise click.ClickException(f"Can't make a secure connection to {printable(self.url)}.") from None
+        except requests.exceptions.ChunkedEncodingError:
+            raise ServerUnavailable(f"{printable(self.url)} broke off before the end. Try again.") from None
+        except requests.RequestException:
+            raise ServerUnavailable(
+                f"Can't reach {printable(self.url)}. Is `mookao serve` running there?"
+            ) from None
+
+    def not_our_server(self) -> click.ClickException:
+        return click.ClickException(f"What answers at {printable(self.url)} is not a MooKao server.")
+
+    def _authorise(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        if self.token:
+            request.headers["Authorization"] = f"Bearer {self.token}"
+        return request
+
+    def _refusal(self, answer: requests.Response) -> click.ClickException:
+        detail = None
+        with suppress(ValueError, LookupError, TypeError):
+            detail = printable(answer.json()["detail"])
+        if answer.status_code > 501:
+            why = f" {detail}" if detail else ""
+            return ServerBusy(f"{printable(self.url)} can't serve just now ({answer.status_code}).{why}")
+        if answer.status_code == 401 and not self.token:
+            return click.ClickException(
+                f"This needs {self.whose_token} token: give --token, or set MOOKAO_TOKEN."
+            )
+        return click.ClickException(detail) if detail else self.not_our_server()

@@ -1,0 +1,108 @@
+"""`mookao export`."""
+
+import gzip
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Any
+
+import click
+
+from mookao.cli.client import DEFAULT_URL, ServerClient, url_option
+from mookao.cli.files import delimiter_option, new_file
+from mookao.cli.terminal import printable, terminal
+from mookao.competition.csv_out import Delimiter, Value, csv_lines
+from mookao.competition.scoring import game_scores
+from mookao.json_values import Json
+from mookao.rules.registry import RULESETS
+
+COLUMNS = (
+    *("game_id", "ended_at", "ruleset", "status", "rated", "tournament_id", "seats", "moves"),
+    *("seat", "player_id", "name", "bot", "place", "won", "score", "exit", "timeouts"),
+)
+_ENDINGS = (".ndjson", ".ndjson.gz", ".csv")
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@click.option("--player-id", help="This player's games.")
+@click.option("--managed", is_flag=True, help="Those of all your managed players.")
+@click.option("--tournament-id", help="This tournament's games.")
+@click.option("--opponent-id", help="Only those in which this player sat too.")
+@click.option("--ruleset", type=click.Choice(list(RULESETS), case_sensitive=False))
+@click.option(
+    "--since", metavar="TIME", help="Only those that ended then or later: 2026-09-01, or with a time."
+)
+@click.option("--until", metavar="TIME", help="Only those that ended before then.")
+@click.option(
+    "--won", type=bool, is_flag=False, flag_value=True, help="Only those won; with false, those lost."
+)
+@delimiter_option
+@url_option
+@click.option("--token", envvar="MOOKAO_TOKEN", show_envvar=True, help="A player's token, or the operator's.")
+def export(file: Path, delimiter: Delimiter, url: str | None, token: str | None, **filters: Any) -> None:
+    """Save ended games to FILE, oldest first: your own, or with the operator's token all.
+
+    A .ndjson or .ndjson.gz file has a record on each line, and a .csv file a row for each seat of each game.
+    With - the records go to standard output.
+    """
+    name = file.name.lower()
+    if name != "-" and not name.endswith(_ENDINGS):
+        raise click.BadParameter("Its name must end in .ndjson, .ndjson.gz or .csv.", param_hint="FILE")
+    client = ServerClient(url or DEFAULT_URL, token)
+    with ExitStack() as stack:
+        output = _open(stack, file)
+        records = _Records(client, filters)
+        if name.endswith(".csv"):
+            rows = (row for line in records for row in _rows(json.loads(line)))
+            output.writelines(csv_lines(COLUMNS, rows, delimiter))
+        else:
+            output.writelines(records)
+    games = f"{records.count:,} game{'s' * (records.count != 1)}"
+    click.echo(f"Saved {games}" + ("." if name == "-" else f" in {printable(file)}"), err=True)
+
+
+class _Records:
+    """The lines of an export, as they arrive."""
+
+    def __init__(self, client: ServerClient, filters: Json) -> None:
+        self.count = 0
+        self._client = client
+        self._answer = client.send("GET", "/v1/history/export", params=filters, stream=True)
+        if self._answer.headers.get("Content-Type") != "application/x-ndjson":
+            raise client.not_our_server()
+
+    def __iter__(self) -> Iterator[bytes]:
+        with self._client.network_errors(), terminal(stderr=True).status("Exporting") as status:
+            for line in filter(None, self._answer.iter_lines(1 << 16)):
+                if not line.endswith(b"}"):
+                    raise click.ClickException("The export broke off before its end. Try again.")
+                self.count += 1
+                if self.count % 100 == 0:
+                    status.update(f"Exporting: {self.count:,} games so far")
+                yield line + b"\n"
+
+
+def _open(stack: ExitStack, file: Path) -> IO[bytes] | gzip.GzipFile:
+    if file.name == "-":
+        return sys.stdout.buffer
+    output = stack.enter_context(new_file(file))
+    is_packed = file.name.lower().endswith(".gz")
+    return stack.enter_context(gzip.GzipFile(file.name, "wb", 6, output)) if is_packed else output
+
+
+def _rows(record: Json) -> Iterable[list[Value]]:
+    result, events = record["result"], record["events"]
+    scores = game_scores(result["places"]) if result else []
+    timeouts = Counter(event["seat"] for event in events if event["type"] == "timed_out")
+    game = [record["game_id"], events[-1]["at"], record["ruleset"], record["status"], int(record["rated"])]
+    game += [record["tournament_id"], len(record["seats"]), len(record["moves"])]
+    for number, seat in enumerate(record["seats"]):
+        outcome: list[Value] = [None] * 4
+        if result:
+            place = result["places"][number]
+            outcome = [place, int(place == 1), scores[number], result["exits"][number]]
+        yield [*game, number, seat["player_id"], seat["name"], seat["bot"], *outcome, timeouts[number]]

@@ -1,0 +1,1 @@
+"""Ended games in SQL. One set of queries serves SQLite and PostgreSQL."""

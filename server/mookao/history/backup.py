@@ -1,0 +1,78 @@
+"""History's part of a backup: whole games, from which a restore builds the lists and stats again."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, select
+
+from mookao.history import rows, schema
+from mookao.history.database import SLOW_SECONDS, Database
+from mookao.history.games import GameRows
+from mookao.history.schema import games, logs
+from mookao.store.backup.file_format import BackupError
+from mookao.store.games.ended import WholeGame
+
+_AT_ONCE = 100
+_CLEARING_SECONDS = 3600
+
+
+def all_games(database: Database, damaged: list[str]) -> Iterator[list[WholeGame]]:
+    """Every game that is there at the start, and stays. The ids of any that can't be read go in `damaged`."""
+    after = 0
+    while True:
+        found, pieces = database.read(partial(_read_some, after), SLOW_SECONDS)
+        if not found:
+            return
+        entries: dict[tuple[int, str], list[bytes]] = defaultdict(list)
+        for piece in pieces:
+            if len(so_far := entries[piece.game, piece.log]) == piece.piece * rows.PIECE:  # no gap before it
+                so_far += rows.unpack_entries(piece.entries)
+        whole = []
+        for row in found:
+            if game := rows.unpack_game(row.document, row.expires_at):
+                whole.append(WholeGame(game, entries[row.number, "moves"], entries[row.number, "events"]))
+            else:
+                damaged.append(row.id)
+        yield whole
+        after = found[-1].number
+
+
+def _read_some(after: int, connection: Connection) -> tuple[Sequence[Row[Any]], Sequence[Row[Any]]]:
+    some = select(games).where(games.c.number > after).order_by(games.c.number).limit(_AT_ONCE)
+    found = connection.execute(some).all()
+    theirs = logs.c.game.between(after + 1, found[-1].number if found else 0)
+    return found, connection.execute(select(logs).where(theirs).order_by(*logs.primary_key)).all()
+
+
+class RestoreTarget:
+    """The `store.backup.restore.HistoryTarget` of a database."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def refuse_unless_empty(self, redis_knows_it_as: str | None) -> None:
+        """One that belongs with the empty Redis has no games, or only those of a restore that failed."""
+        if self._database.peek_id() not in (None, redis_knows_it_as):
+            raise BackupError(
+                f"{self._database.description} belongs with another Redis. Restore into an empty database."
+            )
+
+    def begin(self, its_id: str) -> None:
+        self._database.claim(its_id)
+        self._clear(schema.stats, games)
+
+    def add(self, ended: Sequence[WholeGame]) -> None:
+        GameRows(self._database).add(ended)
+
+    def undo(self) -> None:
+        if self._database.peek_id():
+            self._clear(schema.stats, games, schema.installation)
+
+    def _clear(self, *tables: Any) -> None:
+        def clear(connection: Connection) -> None:
+            for table in tables:
+                connection.execute(delete(table))
+
+        self._database.write(clear, _CLEARING_SECONDS)

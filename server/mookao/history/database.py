@@ -1,0 +1,176 @@
+"""The connection to history's database: checks that it is the right one, and fails fast while it is away."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from sqlalchemy import Connection, select, update
+from sqlalchemy.exc import DBAPIError
+
+from mookao.history import engines, schema, upgrade
+from mookao.store import history_id
+from mookao.store.errors import HistoryUnavailable, StoreContended, WrongDatabase
+from mookao.store.redis.db import Db
+
+T = TypeVar("T")
+
+QUICK_SECONDS = 3  # for what a request waits for
+SLOW_SECONDS = 30  # for a worker's batch
+_QUEUE_SECONDS = 15
+_FAULT_LASTS_SECONDS = 5  # unless `check` ends it sooner
+
+
+class Database:
+    """One for each process. `lost_id` names a database that the operator has given up for lost."""
+
+    def __init__(self, url: str, db: Db, lost_id: str = "") -> None:
+        self.engine = engines.make_engine(url)
+        self.description = engines.describe(self.engine.url)
+        self.fault: HistoryUnavailable | None = None  # why it can't be used just now
+        self.id: str | None = None  # known while it has been checked, and hasn't failed since
+        self._db = db
+        self._lost_id = lost_id
+        self._failed_at = 0.0
+        self._room = threading.Semaphore(engines.MAX_CONNECTIONS)
+        self._opening = threading.Lock()
+
+    def check(self) -> None:
+        """Raises HistoryUnavailable. It is called every second, so that no request has to find out."""
+        self._attempt(lambda connection: self._still_ours(connection, locking=False), QUICK_SECONDS)
+
+    def refuse_if_away(self) -> None:
+        if (fault := self.fault) and time.monotonic() < self._failed_at + _FAULT_LASTS_SECONDS:
+            raise type(fault)(str(fault))
+
+    def read(self, query: Callable[[Connection], T], seconds: float = QUICK_SECONDS) -> T:
+        """`query` may run in another thread, and twice."""
+        if not self._room.acquire(timeout=_QUEUE_SECONDS):
+            raise StoreContended("Too many requests are queued for the database.")
+        try:
+            self.refuse_if_away()
+            return self._attempt(query, seconds)
+        finally:
+            self._room.release()
+
+    def write(self, change: Callable[[Connection], T], seconds: float = QUICK_SECONDS) -> T:
+        """In one transaction, and one writer at a time. `change` must bear being done twice."""
+
+        def transaction(connection: Connection) -> T:
+            if connection.dialect.name == "postgresql":  # so that a writer that freezes loses its lock
+                connection.exec_driver_sql(
+                    f"SET LOCAL idle_in_transaction_session_timeout = '{SLOW_SECONDS}s'"
+                )
+            self._still_ours(connection, locking=True)
+            result = change(connection)
+            connection.commit()
+            return result
+
+        return self.read(transaction, seconds)
+
+    def peek_id(self) -> str | None:
+        """The id that the database has, if any. It changes nothing."""
+        if engines.is_missing_file(self.engine.url):
+            return None
+        return self._run(lambda c: upgrade.read_id(c) if upgrade.read_version(c) else None, QUICK_SECONDS)
+
+    def claim(self, wanted_id: str) -> None:
+        """Makes or migrates its tables, and gives it this id. Redis is not asked."""
+        if engines.is_missing_file(self.engine.url):
+            engines.make_private_file(self.engine.url)
+        with self._named_errors(), self.engine.connect() as connection:
+            if upgrade.upgrade(connection, wanted_id) != wanted_id:
+                raise self._somebody_elses()
+        self.id = wanted_id
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _attempt(self, work: Callable[[Connection], T], seconds: float) -> T:
+        try:
+            try:
+                result = self._open_and_run(work, seconds)
+            except _ConnectionLost:  # it may be an old one, from before a restart
+                self._forget()
+                result = self._open_and_run(work, seconds)
+        except HistoryUnavailable as error:
+            self._forget()
+            self.fault, self._failed_at = error, time.monotonic()
+            raise
+        self.fault = None
+        return result
+
+    def _open_and_run(self, work: Callable[[Connection], T], seconds: float) -> T:
+        if self.id is None:
+            if not self._opening.acquire(timeout=QUICK_SECONDS):
+                raise HistoryUnavailable(f"{self.description} doesn't answer.")
+            try:
+                if self.id is None:
+                    self._open()
+            finally:
+                self._opening.release()
+        return self._run(work, seconds)
+
+    def _open(self) -> None:
+        """Redis and the database get one id: Redis proposes it, the database takes it, and Redis confirms it.
+
+        No game leaves Redis before that, so a crash between two steps loses nothing.
+        """
+        found = self.peek_id()
+        ours = history_id.read(self._db)
+        if ours.confirmed and ours.confirmed == self._lost_id and found is None:
+            ours = history_id.give_up(self._db, self._lost_id)
+        if ours.confirmed and found != ours.confirmed:
+            raise WrongDatabase(history_id.mismatch(ours.confirmed, self.description, is_empty=found is None))
+        if found and found not in (ours.confirmed, ours.proposed):
+            raise self._somebody_elses()
+        wanted = found or history_id.propose(self._db, secrets.token_hex(8))
+        self.claim(wanted)
+        if not ours.confirmed:
+            self.id = None
+            history_id.confirm(self._db, wanted)
+            self.id = wanted
+
+    def _run(self, work: Callable[[Connection], T], seconds: float) -> T:
+        with self._named_errors(), self.engine.connect() as connection:
+
+            def work_and_end() -> T:
+                result = work(connection)
+                connection.rollback()
+                return result
+
+            return engines.run_bounded(connection, work_and_end, seconds)
+
+    def _still_ours(self, connection: Connection, locking: bool) -> None:
+        row = schema.installation
+        statement = update(row).values(id=row.c.id).returning(row.c.id) if locking else select(row.c.id)
+        expected = self.id
+        if expected is None:
+            raise _ConnectionLost(f"{self.description} has just failed.")
+        if connection.execute(statement).scalars().all() != [expected]:
+            raise WrongDatabase(f"{self.description} has been replaced by another database.")
+
+    def _forget(self) -> None:
+        """Whatever answers next may be another database."""
+        self.id = None
+        self.engine.dispose()
+
+    def _somebody_elses(self) -> WrongDatabase:
+        return WrongDatabase(
+            f"The history in {self.description} belongs with other data than this Redis has. "
+            "Name the Redis and MOOKAO_REDIS_PREFIX that it was used with, or else an empty database."
+        )
+
+    @contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            named = engines.classify(error, self.engine.url)
+            raise (_ConnectionLost(str(named)) if error.connection_invalidated else named) from None
+
+
+class _ConnectionLost(HistoryUnavailable):
+    """Worth trying once more, on a new connection."""

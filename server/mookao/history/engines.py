@@ -1,0 +1,122 @@
+"""What differs between SQLite and PostgreSQL: connecting, and never keeping a request waiting for long."""
+
+import os
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from mookao.store.errors import HistoryUnavailable, WrongDatabase
+from mookao.threads import in_thread
+
+T = TypeVar("T")
+
+MAX_CONNECTIONS = 4  # of each process; a hosted PostgreSQL may allow only 20 in all
+
+_SQLITE_PRAGMAS = (
+    "page_size = 8192",  # wastes less than 4096 round rows of about a kilobyte
+    "journal_mode = WAL",
+    "journal_size_limit = 67108864",
+    "synchronous = FULL",  # Redis's copy of a game goes as soon as its row is committed
+    "foreign_keys = ON",
+)
+_SQLITE_LOCK_SECONDS = 5
+_CONNECT_SECONDS = 3
+# Answers that no waiting will change. A failed connection has no SQLSTATE, only these words.
+_REFUSALS = ("password", "does not exist", "pg_hba.conf", "permission denied", "invalid connection option")
+_SQLITE_REFUSALS = ("not a database", "unable to open", "readonly database")
+
+
+def make_engine(url: str) -> Engine:
+    """It doesn't connect yet."""
+    try:
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):  # whose text may quote the password
+        raise WrongDatabase("The database URL can't be read. Percent-encode marks in its password.") from None
+    # Parameters stay out of errors, and so out of the log: they hold cards.
+    make = partial(create_engine, pool_size=MAX_CONNECTIONS, max_overflow=-1, hide_parameters=True)
+    if parsed.drivername == "sqlite":
+        engine = make(parsed, connect_args={"timeout": _SQLITE_LOCK_SECONDS})
+        event.listen(engine, "connect", _set_up_sqlite)
+        return engine
+    # A server that vanishes is noticed even on a connection that is idle.
+    usual = {"connect_timeout": str(_CONNECT_SECONDS), "keepalives_idle": "60", "application_name": "mookao"}
+    try:
+        return make(parsed.set(drivername="postgresql+psycopg", query={**usual, **parsed.query}))
+    except ImportError:
+        raise WrongDatabase(
+            "PostgreSQL needs psycopg. In the checkout, run: pip install '.[postgres]'"
+        ) from None
+
+
+def describe(url: URL) -> str:
+    """Without a password, which may be in the query too."""
+    if url.drivername == "sqlite":
+        return str(url.database)
+    host, port = url.host or url.query.get("host") or "localhost", f":{url.port}" if url.port else ""
+    return f"PostgreSQL at {host}{port}/{url.database or ''}"
+
+
+def is_missing_file(url: URL) -> bool:
+    return url.drivername == "sqlite" and not os.path.exists(str(url.database))
+
+
+def make_private_file(url: URL) -> None:
+    """SQLite would let every user of the machine read it."""
+    try:
+        Path(str(url.database)).touch(0o600)
+    except OSError as error:
+        raise WrongDatabase(f"Can't make the database {url.database}: {error.strerror}.") from None
+
+
+def run_bounded(connection: Connection, work: Callable[[], T], seconds: float) -> T:
+    """Does `work` without holding up the process, and gives up on a server that is silent for `seconds`."""
+    if connection.dialect.name == "sqlite":
+        return in_thread(work, is_brief=True)
+    with _hanging_up_after(connection, seconds):
+        return work()
+
+
+def classify(error: DBAPIError, url: URL) -> HistoryUnavailable:
+    # Only the first line: PostgreSQL's later ones may quote a row.
+    cause = str(error.orig).strip().partition("\n")[0]
+    refusals = _SQLITE_REFUSALS if url.drivername == "sqlite" else _REFUSALS
+    is_refusal = any(words in cause for words in refusals)
+    return (WrongDatabase if is_refusal else HistoryUnavailable)(f"Can't use {describe(url)}: {cause}")
+
+
+def _set_up_sqlite(connection: Any, _: object) -> None:
+    for pragma in _SQLITE_PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+
+
+@contextmanager
+def _hanging_up_after(connection: Connection, seconds: float) -> Iterator[None]:
+    """A statement time-out is the server's to keep, so it is no help against one that has frozen."""
+    driver: Any = connection.connection.driver_connection
+    has_hung_up = threading.Event()
+
+    def hang_up() -> None:
+        has_hung_up.set()
+        with suppress(OSError):
+            line.shutdown(socket.SHUT_RDWR)
+
+    with socket.socket(fileno=os.dup(driver.fileno())) as line:
+        timer = threading.Timer(seconds, hang_up)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        except DBAPIError:
+            if has_hung_up.is_set():
+                cause = f"{describe(connection.engine.url)} gave no answer in {seconds:g} s."
+                raise HistoryUnavailable(cause) from None
+            raise
+        finally:
+            timer.cancel()

@@ -1,0 +1,25 @@
+"""All that the rest of the server uses of history. Only a process that has a database imports it."""
+
+from mookao.history import expiry, search, stats
+from mookao.history.database import Database
+from mookao.history.games import GameRows
+from mookao.history.questions import Found, Place, Search, Stats
+from mookao.store.redis.db import Db
+
+
+class HistoryStore:
+    def __init__(self, url: str, db: Db, lost_id: str = "") -> None:
+        self.database = Database(url, db, lost_id)
+        self.games = GameRows(self.database)
+
+    def find(self, wanted: Search, after: Place | None, limit: int, oldest_first: bool = False) -> Found:
+        return search.find(self.database, wanted, after, limit, oldest_first)
+
+    def stats_of(self, player_id: str) -> list[Stats]:
+        return stats.of_player(self.database, player_id)
+
+    def delete_expired(self, now: int) -> list[str]:
+        return expiry.delete_expired(self.database, now)
+
+    def keep_at_least(self, keep_ms: int) -> None:
+        expiry.keep_at_least(self.database, keep_ms)

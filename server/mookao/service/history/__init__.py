@@ -1,0 +1,1 @@
+"""Ended games: moving them to the database, keeping them there, and asking about them."""

@@ -1,0 +1,140 @@
+"""Lists, exports and stats. A game's id is the right to watch it, so each is only for those it concerns."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from mookao.history.questions import EVERYTHING, Found, Place, Search
+from mookao.json_values import Json
+from mookao.rules.game import Game
+from mookao.service import limits
+from mookao.service.backend import Backend
+from mookao.service.games.lifecycle import show_many
+from mookao.service.games.records import records_of
+from mookao.service.paging import foreign_cursor
+from mookao.service.players import accounts
+from mookao.service.problems import Problem, forbidden, invalid, not_found
+from mookao.service.streaming import stream_json_lines
+from mookao.service.tournaments import changes, entrants
+from mookao.store import players
+from mookao.store.ids import is_id
+from mookao.store.keys import managed_by
+from mookao.store.players import OPERATOR, Player
+
+if TYPE_CHECKING:
+    from mookao.history.store import HistoryStore
+
+EXPORTS_PER_HOUR = 300
+_EXPORTED_AT_ONCE = 100
+_CURSOR = re.compile(r"([0-9]{1,15})\.([0-9]{1,18})")
+
+
+class Filters(NamedTuple):
+    """As the caller gave them."""
+
+    player_id: str | None = None
+    managed: bool = False
+    tournament_id: str | None = None
+    opponent_id: str | None = None
+    ruleset: str | None = None
+    won: bool | None = None
+    since: int | None = None
+    until: int | None = None
+
+
+def list_history(backend: Backend, caller: Player, filters: Filters, cursor: str | None, limit: int) -> Json:
+    history = _history(backend)
+    found = history.find(_search(backend, caller, filters), _read_cursor(cursor), limit)
+    next_cursor = found.next_place and "{}.{}".format(*found.next_place)
+    return {"items": show_many(backend, _games(backend, found)), "next_cursor": next_cursor}
+
+
+def export(backend: Backend, caller: Player, filters: Filters) -> Iterator[bytes]:
+    """Refuses at once, or else returns the records in pieces, one to a line."""
+    history, search = _history(backend), _search(backend, caller, filters)
+
+    def records(found: Found) -> Iterator[Json]:
+        while True:
+            yield from filter(None, records_of(backend, _games(backend, found)))
+            if found.next_place is None:
+                return
+            found = history.find(search, found.next_place, _EXPORTED_AT_ONCE, oldest_first=True)
+
+    first = history.find(search, None, _EXPORTED_AT_ONCE, oldest_first=True)
+    if caller is not OPERATOR:
+        limits.spend(backend, "exports", caller.owner_id or caller.id, EXPORTS_PER_HOUR)
+    return stream_json_lines(records(first))
+
+
+def stats(backend: Backend, caller: Player, player_id: str) -> Json:
+    history, player = _history(backend), accounts.find_private(backend, caller, player_id)
+    return {"items": [one._asdict() for one in history.stats_of(player.id)], "next_cursor": None}
+
+
+def _history(backend: Backend) -> "HistoryStore":
+    if backend.history is None:
+        detail = "This server keeps no history. Its operator can set MOOKAO_DATABASE_URL."
+        raise Problem(501, "needs_database", detail)
+    return backend.history
+
+
+def _games(backend: Backend, found: Found) -> list[Game]:
+    """Through the repository, so that one which Redis has as live again, after losing writes, is left out."""
+    loaded = backend.games.load_many(found.game_ids)
+    return [game for game_id in found.game_ids if (game := loaded.get(game_id)) and game.is_over]
+
+
+def _search(backend: Backend, caller: Player, filters: Filters) -> Search:
+    whose, tournament_id = _whose(backend, caller, filters), filters.tournament_id
+    opponent_id = filters.opponent_id and _player_id(caller, filters.opponent_id)
+    if opponent_id and opponent_id == whose:
+        raise invalid("opponent_id must be another player than the one whose games these are.")
+    return Search(
+        whose or tournament_id or EVERYTHING,
+        tournament_id if whose else None,
+        opponent_id,
+        filters.ruleset,
+        filters.won,
+        filters.since,
+        filters.until,
+    )
+
+
+def _whose(backend: Backend, caller: Player, filters: Filters) -> str | None:
+    """The list of a player or an owner, if the filters ask for one. Refuses what the caller may not see."""
+    if filters.managed and filters.player_id:
+        raise invalid("Give player_id or managed, not both.")
+    # Whoever may see all of a tournament's games may see any part of them.
+    sees_all = caller is OPERATOR
+    if filters.tournament_id:
+        tournament = changes.load(backend, filters.tournament_id)
+        sees_all |= caller.id == tournament.organiser_id or bool(
+            entrants.entrant_of(backend, tournament, caller.id)
+        )
+        if not (sees_all or filters.managed or filters.player_id):
+            raise forbidden("A tournament's history is for its organiser and entrants.")
+    if filters.managed:
+        return managed_by(accounts.id_of_owner(caller))
+    if filters.player_id:
+        if sees_all:  # an erased player's games are still there
+            return _player_id(caller, filters.player_id)
+        return accounts.find_private(backend, caller, filters.player_id).id
+    needs_a_side = filters.won is not None or bool(filters.opponent_id)
+    if caller is OPERATOR and needs_a_side:
+        raise invalid("won and opponent_id need a player_id, to say whose side is meant.")
+    return None if sees_all and not needs_a_side else caller.id
+
+
+def _player_id(caller: Player, given: str) -> str:
+    player_id = caller.id if given == "me" else given
+    if not is_id(players.KIND, player_id):
+        raise not_found("player", given)
+    return player_id
+
+
+def _read_cursor(cursor: str | None) -> Place | None:
+    if cursor is None:
+        return None
+    if not (match := _CURSOR.fullmatch(cursor)):
+        raise foreign_cursor()
+    return int(match[1]), int(match[2])

@@ -1,0 +1,94 @@
+"""A worker's job: brings stored games into line with the settings, once, and then deletes those that expire.
+
+The order matters: nothing is deleted that a longer KEEP_DAYS would have kept.
+"""
+
+import logging
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+from mookao.clock import now_ms
+from mookao.rules.draft import Draft
+from mookao.service.backend import Backend
+from mookao.service.tournaments import ending
+from mookao.store import history_id, scans
+from mookao.store.games import ended
+from mookao.store.keys import Schedule
+from mookao.store.redis import schedules
+from mookao.store.redis.commit import even_if_full
+
+_AT_ONCE = 100
+
+log = logging.getLogger(__name__)
+
+
+class Upkeep:
+    def __init__(self) -> None:
+        self._steps: list[Callable[[Backend], None]] | None = None  # those that are still to do
+
+    def run(self, backend: Backend) -> float:
+        if self._steps is None:
+            is_done = history_id.last_swept_for(backend.db) == _settings(backend)
+            with_history = [_keep_lists, _keep_rows, _keep_tournaments] if backend.history else []
+            self._steps = [] if is_done else [_sweep_games, *with_history, _note_done]
+        while self._steps:
+            self._steps[0](backend)  # each can be repeated
+            del self._steps[0]
+        if backend.history is None or backend.history.database.fault:
+            return math.inf
+        deleted = backend.history.delete_expired(now_ms())
+        ended.forget(backend.db, deleted)
+        return 0 if deleted else math.inf
+
+
+def _settings(backend: Backend) -> int:
+    return backend.config.keep_ms if backend.history else 0
+
+
+def _sweep_games(backend: Backend) -> None:
+    """Does for the games of an earlier release, or of other settings, what a commit now does for any."""
+    queued = 0
+    for partition in backend.db.partitions:
+        game_ids = scans.all_game_ids(backend.db, partition)
+        while some := set(islice(game_ids, _AT_ONCE)):
+            with even_if_full():  # moving them is what makes room
+                queued += sum(
+                    backend.games.change_many(some, partial(_sweep, backend), live_only=True).values()
+                )
+    if queued:
+        log.info("Games that had ended are being moved to history", extra={"games": queued})
+
+
+def _sweep(backend: Backend, draft: Draft) -> bool:
+    """Returns whether it is queued for history."""
+    game = draft.game
+    if game.ended_at is None:
+        if game.settings.creator_owner_id or any(seat.owner_id for seat in game.seats):
+            draft.relist()  # owners had no list of their players' live games
+        return False
+    if backend.history:
+        draft.touch()
+        if not game.settings.tournament_id:
+            draft.keep_until(game.ended_at + backend.config.keep_ms)
+    return draft.is_changed
+
+
+def _keep_lists(backend: Backend) -> None:
+    scans.keep_ended_lists(backend.db, backend.config.keep_ms)
+
+
+def _keep_rows(backend: Backend) -> None:
+    assert backend.history
+    backend.history.keep_at_least(backend.config.keep_ms)
+
+
+def _keep_tournaments(backend: Backend) -> None:
+    # Every tournament that is over waits here for its expiry.
+    for tournament_id in schedules.members(backend.db, Schedule.TOURNAMENT_JOBS):
+        ending.keep_longer(backend, tournament_id)
+
+
+def _note_done(backend: Backend) -> None:
+    history_id.note_swept_for(backend.db, _settings(backend))

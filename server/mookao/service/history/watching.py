@@ -1,0 +1,56 @@
+"""Whether the database answers. Each process keeps asking, so that requests are refused without a wait."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+
+from mookao.config import NO_HISTORY
+from mookao.service.backend import Backend
+from mookao.service.faults import log_store_error
+from mookao.store.errors import HistoryUnavailable, StoreDown, StoreError, WrongDatabase
+
+_CHECK_SECONDS = 1.0
+
+log = logging.getLogger(__name__)
+
+
+def check_at_start(backend: Backend) -> None:
+    """Also migrates. Raises WrongDatabase or StoreFaulty; a store that is only away stops nothing."""
+    with suppress(StoreDown):
+        backend.db.client()
+        try:
+            if backend.history:
+                backend.history.database.check()
+        except WrongDatabase:
+            raise
+        except HistoryUnavailable as error:
+            log_store_error(error)
+
+
+def start_watching(backend: Backend) -> None:
+    if backend.history:
+        threading.Thread(target=_watch, args=(backend,), name="database", daemon=True).start()
+
+
+def describe(backend: Backend) -> str:
+    """For the start-up line."""
+    if backend.history is None:
+        return NO_HISTORY
+    database = backend.history.database
+    away = ", which is away just now" if database.fault else ""
+    return f"Ended games are kept in {database.description}{away}"
+
+
+def _watch(backend: Backend) -> None:
+    assert backend.history
+    database = backend.history.database
+    while not backend.subscriber.closed:
+        time.sleep(_CHECK_SECONDS)
+        was_away = database.fault is not None
+        try:
+            database.check()
+            if was_away:
+                log.info("The database is back")
+        except StoreError as error:
+            log_store_error(error)

@@ -1,0 +1,66 @@
+"""What Redis notes about history: above all, the id that ties its data to one database."""
+
+from typing import NamedTuple
+
+from mookao.store.redis.db import FORMAT_WITH_HISTORY, HISTORY_FIELD, Db, Script
+
+PROPOSED_FIELD = "history_proposed"
+SWEPT_FIELD = "swept_for"
+
+_PROPOSE = Script(f"""
+-- KEYS: meta. ARGV: an id. Returns the first that was proposed.
+if not redis.call('HGET', KEYS[1], '{PROPOSED_FIELD}') then
+  redis.call('HSET', KEYS[1], '{PROPOSED_FIELD}', ARGV[1])
+end
+return redis.call('HGET', KEYS[1], '{PROPOSED_FIELD}')
+""")
+_GIVE_UP = Script(f"""
+-- KEYS: meta. ARGV: the id of the database that is lost.
+if redis.call('HGET', KEYS[1], '{HISTORY_FIELD}') == ARGV[1] then
+  redis.call('HDEL', KEYS[1], '{HISTORY_FIELD}', '{PROPOSED_FIELD}')
+end
+""")
+
+
+class HistoryId(NamedTuple):
+    proposed: str | None
+    confirmed: str | None  # a database has taken it, so games may have gone there
+
+
+def read(db: Db) -> HistoryId:
+    proposed, confirmed = db.call("HMGET", db.keys.meta, PROPOSED_FIELD, HISTORY_FIELD)
+    return HistoryId(proposed and proposed.decode(), confirmed and confirmed.decode())
+
+
+def propose(db: Db, new_id: str) -> str:
+    first: bytes = db.run(_PROPOSE, [db.keys.meta], [new_id])
+    return first.decode()
+
+
+def confirm(db: Db, taken_id: str) -> None:
+    """Also raises the data's format, so that a release which knows no history refuses it."""
+    db.call("HSET", db.keys.meta, HISTORY_FIELD, taken_id, "format", FORMAT_WITH_HISTORY)
+
+
+def give_up(db: Db, lost_id: str) -> HistoryId:
+    db.run(_GIVE_UP, [db.keys.meta], [lost_id])
+    return read(db)
+
+
+def last_swept_for(db: Db) -> int | None:
+    """How long games were kept when all were last brought into line; 0 if that was with no database."""
+    found = db.call("HGET", db.keys.meta, SWEPT_FIELD)
+    return None if found is None else int(found)
+
+
+def note_swept_for(db: Db, keep_ms: int) -> None:
+    db.call("HSET", db.keys.meta, SWEPT_FIELD, keep_ms)
+
+
+def mismatch(confirmed: str, database: str, is_empty: bool) -> str:
+    return (
+        f"This Redis's ended games are in a database, and {database} is "
+        f"{'empty or missing' if is_empty else 'another one'}. Name the right one in MOOKAO_DATABASE_URL, or "
+        "restore a backup. If it is lost for good, start once with an empty database and "
+        f"MOOKAO_LOST_HISTORY={confirmed}"
+    )

@@ -78,13 +78,20 @@ def test_the_image_alone_serves_from_its_data_folder_and_stops_cleanly(installed
         container.popen.terminate()
         assert container.popen.wait(TIMEOUT) == 0
     assert any(tmp_path.glob("appendonly*"))
+    assert (tmp_path / "history.sqlite3").exists()
 
 
-def test_the_compose_file_publishes_only_the_web_port_and_keeps_redis_in_a_volume(services):
+def test_the_compose_file_publishes_only_the_web_port_and_keeps_both_stores_in_volumes(services):
     assert [name for name, service in services.items() if service.get("ports")] == ["web"]
     assert [str(port["target"]) for port in services["web"]["ports"]] == instructions("EXPOSE")
     assert [(one["type"], one["target"]) for one in services["redis"]["volumes"]] == [("volume", "/data")]
+    postgres = services["postgres"]
+    assert [(one["type"], one["target"]) for one in postgres["volumes"]] == [
+        ("volume", "/var/lib/postgresql/data")
+    ]
+    user = postgres["environment"]["POSTGRES_USER"]  # which is its database's name too
     for name in ("web", "worker"):
+        assert services[name]["environment"]["MOOKAO_DATABASE_URL"] == f"postgresql://{user}@postgres/{user}"
         assert services[name]["environment"]["REDIS_URL"] == "redis://redis:6379"
         assert Path(services[name]["build"]["context"]).resolve() == TOP.resolve()
 

@@ -8,7 +8,7 @@ import pytest
 import requests
 from packaging.specifiers import SpecifierSet
 
-from tests.support.processes import TIMEOUT, Process, free_port
+from tests.support.processes import TIMEOUT, Process, eventually, free_port
 from tests.support.server import Caller
 
 TOP = Path(__file__).parents[2]
@@ -20,11 +20,14 @@ def on_a_dyno(command):
     return ["bash", "-c", f". ./.profile; exec {command.replace('0.0.0.0', '127.0.0.1')}"]
 
 
-def test_the_procfile_runs_as_heroku_would_run_it(tls_redis, installed):
+def test_the_procfile_runs_as_heroku_would_run_it(tls_redis, postgres, installed):
     assert "--host 0.0.0.0" in PROCFILE["web"]
     port, prefix = free_port(), f"test{secrets.token_hex(4)}"
     env = installed(
-        REDIS_URL=tls_redis.tls_url, MOOKAO_REDIS_PREFIX=prefix, MOOKAO_REGISTRATIONS_PER_HOUR="1"
+        DATABASE_URL=postgres.new_database().replace("postgresql:", "postgres:"),
+        REDIS_URL=tls_redis.tls_url,
+        MOOKAO_REDIS_PREFIX=prefix,
+        MOOKAO_REGISTRATIONS_PER_HOUR="1",
     )
     web = Process(on_a_dyno(PROCFILE["web"]), env | {"PORT": str(port), "WEB_CONCURRENCY": "2"}, TOP)
     anybody = Caller(f"http://127.0.0.1:{port}")
@@ -43,10 +46,11 @@ def test_the_procfile_runs_as_heroku_would_run_it(tls_redis, installed):
         register("127.0.0.3")
         register("127.0.0.4, 127.0.0.2", 429)
         assert ala.wait_for_end(ala.create(seats=["bot:greedy", "bot:greedy"]))["status"] == "finished"
+        eventually(lambda: ala.get("/v1/history")["items"], "the game to reach history")
         one_off = subprocess.run(
             on_a_dyno("mookao backup -"), env=env, cwd=TOP, capture_output=True, check=True
         )
-        assert one_off.stdout.startswith(b"mookao backup")
+        assert one_off.stdout.startswith(b"mookao backup 2")
         for dyno in (web, worker):
             for process in dyno.family():  # Heroku signals every process of a dyno
                 process.terminate()

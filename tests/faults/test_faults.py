@@ -1,5 +1,6 @@
 """Bots play a rated tournament while everything under them is killed, cut and moved. `--long` does more."""
 
+import json
 import random
 import threading
 import time
@@ -9,8 +10,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from mookao.lab.verify import verify
 from mookao_sdk import Client, ServerError, Unreachable
 from tests.support.flaky_proxy import FlakyProxy
+from tests.support.history import exported, history_ids, recounted, stats_of
+from tests.support.postgres import Postgres
 from tests.support.processes import RedisCluster, RedisServer, eventually
 from tests.support.server import Server
 from tests.support.tournaments import Event
@@ -49,15 +53,17 @@ class Bots:
 
 
 class Installation(ExitStack):
-    """Two web processes, each behind a bad line, two workers, and one Redis or a cluster."""
+    """Two web processes, each behind a bad line, two workers, and Redis with SQLite or a cluster with PostgreSQL."""
 
     def start(self, folder, is_cluster, rng):
         self.rng = rng
+        self.postgres = self.enter_context(Postgres()) if is_cluster else None
+        database = self.postgres.new_database() if is_cluster else f"sqlite:///{folder}/history"
         self.redis = self.enter_context(
             (RedisCluster if is_cluster else RedisServer)(folder, appendfsync="always")
         )
         self.nodes = self.redis.nodes if is_cluster else [self.redis]
-        self.web = self.enter_context(Server(self.redis.url, role="web"))
+        self.web = self.enter_context(Server(self.redis.url, role="web", database=database))
         self.webs = [self.web, self.enter_context(self.web.another_web())]
         self.workers = [self.enter_context(self.web.another_worker()) for _ in range(2)]
         self.lines = [self.enter_context(FlakyProxy(web.url)) for web in self.webs]
@@ -65,6 +71,7 @@ class Installation(ExitStack):
             self.kill_a_web,
             self.kill_a_worker,
             self.kill_a_redis,
+            self.kill_the_database,
             self.drop_replies,
             self.cut_off_redis,
         ]
@@ -80,6 +87,14 @@ class Installation(ExitStack):
         self.rng.choice(self.nodes).restart()
         if len(self.nodes) > 1:
             self.redis.wait_until_whole()
+
+    def kill_the_database(self):
+        """SQLite dies only with the processes that write to it."""
+        victims = [self.postgres] if self.postgres else self.workers
+        for victim in victims:
+            victim.kill()
+        for victim in victims:
+            victim.start()
 
     def drop_replies(self):
         for line in self.lines:
@@ -128,6 +143,7 @@ def test_no_move_is_lost_or_made_twice_and_every_game_is_counted_and_rated_once(
             watcher = Client(site.web.url)
             while (now := watcher.get_tournament(event.id))["status"] != "finished":
                 until(lambda now=now: watcher.get_tournament(event.id) != now, "progress")
+            eventually(lambda: watcher.get_readiness()["history"] == "ok", "the database")
             records = [game["record"] for game in event.check()["games"]]
             until(lambda: len(bots.acknowledged) >= sum(len(r["moves"]) for r in records), "the last answers")
         finally:
@@ -139,5 +155,11 @@ def test_no_move_is_lost_or_made_twice_and_every_game_is_counted_and_rated_once(
         assert Counter(record["status"] for record in records) == {"finished": 64 * effort}
         rated = [player.get("/v1/players/me")["ratings"]["makao"]["games"] for player in players]
         assert rated == [32 * effort] * BOTS
+        published = {record["game_id"]: record["digest"] for record in records}
+        site.web.wait_for_history(*published)
+        assert sorted(history_ids(site.web.operator)) == sorted(published)
+        kept = exported(site.web.operator)
+        assert {one["game_id"]: verify(json.dumps(one).encode()).digest for one in kept} == published
+        assert [stats_of(player) for player in players] == [recounted(kept, player.id) for player in players]
         assert "mookao_live_games 0.0" in watcher.get_metrics()
         assert '"level": "error"' not in "".join(process.output for process in site.webs + site.workers)

@@ -1,11 +1,7 @@
 import io
 import json
-import secrets
 import stat
 import subprocess
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 from click.testing import CliRunner
@@ -16,64 +12,9 @@ from mookao.store.backup.file_format import BackupError, Header
 from mookao.store.backup.keyspace import Keyspace, open_keyspace
 from mookao.store.backup.snapshot import back_up
 from mookao.store.errors import NewerFormat
-from mookao.store.redis.db import Db
+from tests.support.backups import Store, again_and_again
 from tests.support.processes import TIMEOUT, RedisServer, eventually, mookao
 from tests.support.server import Server
-
-
-class Store:
-    """A prefix of its own on some Redis."""
-
-    def __init__(self, url, prefix=None):
-        self.url, self.prefix = url, prefix or f"test{secrets.token_hex(4)}"
-        self.db = Db(url, self.prefix)
-
-    def run(self, *args, **options):
-        env = {"MOOKAO_REDIS_URL": self.url, "MOOKAO_REDIS_PREFIX": self.prefix}
-        return CliRunner().invoke(main, list(map(str, args)), env=env, catch_exceptions=False, **options)
-
-    def succeeds(self, *args, **options):
-        result = self.run(*args, **options)
-        assert result.exit_code == 0, result.stderr
-        return result
-
-    def refuses(self, *args):
-        before, result = self.content(), self.run(*args)
-        assert (result.exit_code, self.content()) == (1, before)
-        return result.stderr
-
-    def content(self):
-        with open_keyspace(self.url, self.prefix) as keyspace:
-            entries = [entry for keys in keyspace.scan() for entry in keyspace.read(keys)]
-        return {
-            one.key: (
-                one.kind,
-                sorted(one.rows) if one.kind in ("set", "hash") else one.rows,
-                bool(one.expires_at),
-            )
-            for one in entries
-        }
-
-    def fill(self):
-        db, long = self.db, range(2500)
-        db.call("SET", db.keys.tagged("a", "string"), bytes(range(256)), "PXAT", 4_000_000_000_000)
-        db.call("RPUSH", db.keys.tagged("b", "list"), *long)
-        db.call("SADD", db.keys.tagged("c", "set"), "żółw", "")
-        db.call("HSET", db.keys.tagged("d", "hash"), *(word for number in long for word in (number, -number)))
-        db.call(
-            "ZADD",
-            db.keys.tagged("e", "zset"),
-            "-inf",
-            "least",
-            0.1 + 0.2,
-            "odd",
-            1_800_000_000_001,
-            "a time",
-        )
-        db.calls(
-            [("XADD", db.keys.tagged("f", "stream"), f"5-{number}", "item", number) for number in range(3)]
-        )
-        return self
 
 
 @pytest.fixture
@@ -85,23 +26,6 @@ def empty(redis_server):
 def saved(redis_server, tmp_path):
     Store(redis_server.url).fill().succeeds("backup", tmp_path / "saved")
     return tmp_path / "saved"
-
-
-@contextmanager
-def again_and_again(action):
-    stop = threading.Event()
-
-    def repeat():
-        while not stop.is_set():
-            action()
-
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(repeat)
-        try:
-            yield
-        finally:
-            stop.set()
-            running.result()
 
 
 @pytest.mark.parametrize("other", ["redis_cluster", "valkey"])
@@ -163,9 +87,7 @@ def test_games_backed_up_in_mid_play_go_on_to_their_end(cluster_server, tmp_path
 
     acknowledged = {game_id: ala.moves(game_id) for game_id in game_ids}
     with again_and_again(lambda player=ala.at(ala.url): move_in_every_game(player)):  # noqa: B008
-        Store(
-            cluster_server.settings["MOOKAO_REDIS_URL"], cluster_server.settings["MOOKAO_REDIS_PREFIX"]
-        ).succeeds("backup", file)
+        Store.of(cluster_server).succeeds("backup", file)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
     def command(*args):
@@ -189,7 +111,8 @@ def test_games_backed_up_in_mid_play_go_on_to_their_end(cluster_server, tmp_path
     for name in ("while running", "while stopped"):
         with (tmp_path / name).open("rb") as again:
             keys = b" ".join(entry.key for batch in file_format.read(again) for entry in batch)
-        assert all(game_id.encode() in keys for game_id in game_ids)
+            in_history = {whole.game.id for batch in file_format.read_games(again) for whole in batch}
+        assert all(game_id.encode() in keys or game_id in in_history for game_id in game_ids)
 
 
 def test_any_cut_or_flipped_byte_is_noticed():
@@ -204,7 +127,7 @@ def test_any_cut_or_flipped_byte_is_noticed():
 
 
 def newer_data(_):
-    file_format.write(file := io.BytesIO(), Header(2), [])
+    file_format.write(file := io.BytesIO(), Header(3), [])
     return file.getvalue()
 
 
@@ -214,8 +137,8 @@ def newer_data(_):
         (lambda whole: whole[:-40], "cut short or damaged"),
         (lambda whole: whole[:99] + bytes(20) + whole[119:], "cut short or damaged"),
         (lambda whole: b"name,token\n", "not a MooKao backup"),
-        (lambda whole: whole.replace(b"backup 1", b"backup 2"), "This backup has format 2"),
-        (newer_data, "The data in this backup has format 2"),
+        (lambda whole: whole.replace(b"backup 1", b"backup 3"), "This backup has format 3"),
+        (newer_data, "The data in this backup has format 3"),
     ],
 )
 def test_a_bad_file_is_refused_and_changes_nothing(saved, empty, spoil, cause, tmp_path):

@@ -1,0 +1,123 @@
+"""Which database a Redis belongs with, and its tables."""
+
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from mookao.history import schema, upgrade
+from mookao.history.database import Database
+from mookao.store import history_id
+from mookao.store.errors import MissingDatabase, WrongDatabase
+from mookao.store.redis.db import Db
+from tests.support.history import ended_game, history_ids, into_history
+from tests.support.processes import mookao
+from tests.support.sdk import run_to_end
+from tests.support.server import Server
+
+
+@pytest.fixture
+def prefix():
+    return f"test{secrets.token_hex(4)}"
+
+
+@pytest.fixture
+def opened(redis_server, prefix):
+    """Opens a database as a process that starts does."""
+
+    def open_it(url, prefix=prefix, lost_id=""):
+        with closing(Database(url, Db(redis_server.url, prefix), lost_id)) as database:
+            database.check()
+            return database
+
+    return open_it
+
+
+def test_the_migrations_make_the_tables_that_the_code_expects(opened, new_database):
+    with opened(new_database()).engine.connect() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": schema.VERSION_TABLE})
+        assert compare_metadata(context, schema.metadata) == []
+        assert upgrade.read_version(connection) == schema.VERSION
+
+
+def test_processes_that_start_together_agree_on_one_database(opened, new_database):
+    url = new_database()
+    with ThreadPoolExecutor(4) as pool:
+        assert len({database.id for database in pool.map(opened, [url] * 4)}) == 1
+
+
+def test_a_crash_before_redis_has_confirmed_the_database_is_mended(opened, new_database, monkeypatch):
+    url = new_database()
+    with monkeypatch.context() as patched:
+        patched.setattr(history_id, "confirm", lambda *_: None)
+        first = opened(url).id
+    assert opened(url).id == first
+    with pytest.raises(WrongDatabase, match="empty or missing"):
+        opened(new_database())
+
+
+def test_only_its_own_database_is_taken(opened, new_database, redis_server, prefix):
+    ours, theirs, empty = new_database(), new_database(), new_database()
+    first = opened(ours).id
+    opened(theirs, f"{prefix}-neighbour")
+    with pytest.raises(MissingDatabase, match="none is named"):
+        Db(redis_server.url, prefix, lacks_database=True).client()
+    with pytest.raises(WrongDatabase, match=f"empty or missing.*MOOKAO_LOST_HISTORY={first}"):
+        opened(empty)
+    with pytest.raises(WrongDatabase, match="another one"):
+        opened(theirs, lost_id=first)
+    with pytest.raises(WrongDatabase, match="belongs with other data"):
+        opened(ours, f"{prefix}-flushed")
+    assert opened(ours).id == first
+    assert opened(empty, f"{prefix}-new").id  # the refusal left it empty
+
+
+def test_a_newer_schema_is_refused(opened, new_database):
+    url = new_database()
+    with opened(url).engine.begin() as connection:
+        connection.exec_driver_sql(f"UPDATE {schema.VERSION_TABLE} SET version_num = '{schema.VERSION + 1}'")
+    with pytest.raises(WrongDatabase, match="Upgrade mookao"):
+        opened(url)
+
+
+def test_a_wrong_password_or_file_is_named_and_no_password_is_shown(opened, postgres, tmp_path):
+    (tmp_path / "notes").write_text("somebody's notes " * 100)
+    for url, cause in [
+        (postgres.url("postgres").replace("word", "secret"), "password authentication failed"),
+        (postgres.url("nowhere"), "does not exist"),
+        ("postgresql://ala:secret@127.0.0.1:port/x", "can't be read"),
+        (f"sqlite:///{tmp_path}/notes", "not a database"),
+        (f"sqlite:///{tmp_path}/missing/history", "No such file"),
+    ]:
+        with pytest.raises(WrongDatabase, match=cause) as refusal:
+            opened(url)
+        assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("role", ["serve", "web", "worker"])
+@pytest.mark.parametrize(("is_named", "cause"), [(False, "none is named"), (True, "empty or missing")])
+def test_no_process_starts_with_half_the_past(sqlite_site, tmp_path, role, is_named, cause):
+    settings = sqlite_site.settings | {"MOOKAO_DATABASE_URL": f"sqlite:///{tmp_path}/new" * is_named}
+    status, output = run_to_end(mookao(role, PORT="0", **settings))
+    assert (status, list(tmp_path.iterdir())) == (1, [])
+    assert cause in output
+    assert "Traceback" not in output
+
+
+def test_an_operator_can_go_on_after_losing_the_database(redis_server, tmp_path):
+    with Server(redis_server.url, role="web", database=f"sqlite:///{tmp_path}/lost") as before:
+        ala = before.register("Ala")
+        [lost] = into_history(before, ended_game(before, [ala, ala]))
+        live = ala.create(seats=["me", "me"])
+    assert Path(tmp_path, "lost").stat().st_mode & 0o777 == 0o600
+    given_up = {"MOOKAO_LOST_HISTORY": before.backend.history.database.id}
+    settings = before.settings | given_up | {"MOOKAO_DATABASE_URL": f"sqlite:///{tmp_path}/new"}
+    with Server(role="web", **settings) as after:
+        ala = ala.at(after.url)
+        ala.get(f"/v1/games/{lost}", 404)
+        assert [game["id"] for game in ala.get("/v1/games", mine=True)["items"]] == [live]
+        assert into_history(after, ended_game(after, [ala, ala])) == history_ids(ala)

@@ -30,9 +30,11 @@ def schema():
 
 
 @pytest.fixture(scope="module")
-def littered(redis_server):
+def littered(redis_server, tmp_path_factory):
     """A server apart, since other tests would meet the made-up players at its tables and in its lists."""
-    with Server(redis_server.url) as running:
+    with Server(
+        redis_server.url, database=f"sqlite:///{tmp_path_factory.mktemp('littered')}/history"
+    ) as running:
         yield running
         assert running.faults() == []
 

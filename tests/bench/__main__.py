@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.bench import bystander, engine, growth, requests_alone, tables, tournament, waiters
+from tests.bench import bystander, engine, growth, history, requests_alone, tables, tournament, waiters
 
 
 def script(name):
@@ -22,6 +22,8 @@ BENCHMARKS = {
     "engine": engine.beside_peers,
     "growth": growth.cost_as_things_grow,
     "memory": growth.memory_for_a_game,
+    "history": history.as_history_grows,
+    "keeping": history.cost_of_keeping,
     "waiters": waiters.idle_and_waking,
     "bystander": bystander.beside_heavy_users,
     "shortcuts": script("shortcuts"),
@@ -45,6 +47,9 @@ def main():
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of: {', '.join(BENCHMARKS)}")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=6, help="of each timed run")
+    parser.add_argument("--games", type=int, default=1_000_000, help="in the large history")
+    databases = ["SQLite", "PostgreSQL"]
+    parser.add_argument("--databases", nargs="+", choices=databases, default=databases)
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}")

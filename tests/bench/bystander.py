@@ -121,6 +121,15 @@ def lists_of_games(server, heavy):
     return reading(heavy, "/v1/games?mine=true&limit=1000")
 
 
+def exports(server, heavy, path="/v1/history/export"):
+    server.wait_for_history(*store(server, long_game(server, [heavy.id] * 32, 40), 1000))
+    return reading(heavy, path)
+
+
+def pages_of_history(server, heavy):
+    return exports(server, heavy, "/v1/history?limit=1000")
+
+
 def standings(server, heavy, query="limit=10"):
     event = a_large_tournament(server, heavy)
     return reading(server.anybody, f"{event.path}/standings?{query}")
@@ -209,6 +218,8 @@ LOADS = {
     "256 old moves sent again": resent_moves,
     "256 moves, each answered by 8 bots": batches_with_bots,
     "lists of 1,000 games of 32 seats": lists_of_games,
+    "the same from history": pages_of_history,
+    "exports of those": exports,
     "standings of 10,000": standings,
     "the same as CSV": standings_as_csv,
     "standings, rounds and entrants of 10,000 in play": standings_as_they_change,

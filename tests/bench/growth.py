@@ -3,13 +3,12 @@
 from msgspec.structs import replace
 
 from mookao.clock import now_ms
-from mookao.config import Config
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
-from mookao.service.backend import Backend
 from mookao.service.games.lifecycle import game_id_for, secret_seed
 from mookao.store.ids import new_dedup_id
 from tests.bench import scripted
+from tests.bench.history import installation
 from tests.bench.measuring import cpu_seconds, durable_server, report, report_ratio
 from tests.support.games import send
 from tests.support.processes import eventually
@@ -20,7 +19,7 @@ WINDOW = 150  # moves of each game that are measured
 
 def store_games(server, player_ids, count, moves, finished):
     """Copies of one real game, written through the server's own commit."""
-    backend = Backend(Config(redis_url=server.private_redis_url))
+    backend = server.backend
     rules = {"max_moves": moves} if finished else {}
     model = Draft.new(
         new_game("model", "makao", 4, "0", now_ms(), rules=rules, first_seat=0, turn_ms=86_400_000)
@@ -69,6 +68,7 @@ def cost_as_things_grow(options):
             seated = [other.id, players[server].id, other.id, other.id]
             store_games(server, seated, count // 2, 60, finished=True)
             store_games(server, seated, count // 2, 0, finished=False)
+            eventually(lambda s=server: not s.metric("mookao_queue_depth", queue="history"), seconds=600)
         few, many, late = [], [], []
         for _ in range(options.runs):
             few.append(cost_of_a_move(small, players[small], 10))
@@ -81,10 +81,11 @@ def cost_as_things_grow(options):
 
 def memory_for_a_game(_):
     count = 5000
-    with durable_server() as server:
+    with installation(None) as (server, [redis]):
+        server.redis = redis.client
         seated = [server.register().id for _ in range(4)]
         for name, moves, finished in (
-            ("a finished game of 60 moves", 60, True),
+            ("a finished game of 60 moves, with no database", 60, True),
             ("a live game at move 30", 30, False),
         ):
             before = server.redis.info("memory")["used_memory"]

@@ -53,7 +53,7 @@ class Bots:
 
 
 class Installation(ExitStack):
-    """Two web processes, each behind a bad line, two workers, and Redis with SQLite or a cluster with PostgreSQL."""
+    """Two web processes behind bad lines, two workers, and Redis and SQLite or a cluster and PostgreSQL."""
 
     def start(self, folder, is_cluster, rng):
         self.rng = rng

@@ -103,7 +103,8 @@ def test_a_wrong_password_or_file_is_named_and_no_password_is_shown(opened, post
 def test_no_process_starts_with_half_the_past(sqlite_site, tmp_path, role, is_named, cause):
     settings = sqlite_site.settings | {"MOOKAO_DATABASE_URL": f"sqlite:///{tmp_path}/new" * is_named}
     status, output = run_to_end(mookao(role, PORT="0", **settings))
-    assert (status, list(tmp_path.iterdir())) == (1, [])
+    assert status != 0
+    assert list(tmp_path.iterdir()) == []
     assert cause in output
     assert "Traceback" not in output
 

@@ -71,7 +71,7 @@ def test_a_spreadsheet_has_a_row_for_each_seat_and_no_formula(sqlite_site, tmp_p
     [
         (True, ["games.xlsx"], "must end in"),
         (True, ["games.csv", "--since", "wczoraj"], "such as 2026-09-01"),
-        (True, ["notes.csv"], "exists"),
+        (True, ["notes.csv", "--player-id", "nobody"], "no player"),
         (False, ["games.csv"], "token"),
     ],
 )

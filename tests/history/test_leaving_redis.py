@@ -80,7 +80,7 @@ def test_a_bot_that_was_away_hears_of_its_end(site, duel, ala):
 def test_both_players_reach_one_rematch(site, duel, ala, olek):
     game_id, _ = won_at_once(duel, ala)
     leave_redis(site, game_id)
-    ids = {one.request("POST", f"/v1/games/{game_id}/rematch", {}).json()["id"] for one in (ala, olek)}
+    ids = {one.request("POST", f"/v1/games/{game_id}/rematch", {}).json()["game_id"] for one in (ala, olek)}
     assert ids == {ala.game(game_id)["next_game_id"]}
     assert ala.game(ids.pop())["status"] == "playing"
 
@@ -100,7 +100,7 @@ def test_a_worker_that_dies_between_the_stores_loses_and_doubles_nothing(site, d
     with monkeypatch.context() as patched:
         patched.setattr("mookao.store.games.ended._let_go", lambda *_: None)
         site.backend.games.move_to_history([game_id])
-    rematch = ala.post(f"/v1/games/{game_id}/rematch", {})["id"]  # which changes only Redis's copy
+    rematch = ala.post(f"/v1/games/{game_id}/rematch", {})["game_id"]  # which changes only Redis's copy
     leave_redis(site, game_id)
     assert ala.game(game_id)["next_game_id"] == rematch
     assert (history_ids(ala), stats_of(ala)["makao"]["games"]) == ([game_id], 1)

@@ -58,7 +58,7 @@ def test_renaming_shows_everywhere_and_changes_no_digest(ala, olek, anybody, due
 def test_erasing_waits_for_games_and_managed_players_then_leaves_no_name(ala, olek, anybody, duel):
     game_id, kasia = duel(hands=("5H", "5D")), ala.manage("Kasia")
     refusal = ala.delete("/v1/players/me", expect=409)
-    assert "live games (1), managed players (1)" in refusal["detail"]
+    assert f"live games (1): {game_id}; managed players (1): {kasia.id}" in refusal["detail"]
     ala.move(ala.hand(game_id))
     olek.delete(f"/v1/players/{kasia.id}", expect=403)
     ala.delete(f"/v1/players/{kasia.id}")

@@ -132,10 +132,10 @@ def test_a_bad_setting_gets_one_clear_line(settings, said):
 
 @pytest.mark.parametrize("role", ["serve", "web", "worker"])
 def test_data_of_a_newer_format_stops_every_role(redis_server, role):
-    redis_server.client.hset("newer:{meta}:store", mapping={"format": 2, "partitions": 1})
+    redis_server.client.hset("newer:{meta}:store", mapping={"format": 3, "partitions": 1})
     with mookao(role, REDIS_URL=redis_server.url, MOOKAO_REDIS_PREFIX="newer", PORT="0") as process:
         assert process.popen.wait(60) != 0
-    assert "has format 2, and this release reads up to 1" in process.output
+    assert "has format 3, and this release reads up to 2" in process.output
     assert "Traceback" not in process.output
 
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from itertools import combinations
 
 from mookao_sdk import Client
+from tests.support.history import history_ids
 from tests.support.processes import eventually
 from tests.support.sdk import first, running
 from tests.support.tournaments import Event
@@ -37,8 +38,9 @@ def test_37_entrants_with_no_shows_and_a_withdrawal_finish_across_a_kill_9(own_s
     made = Counter((game["round"], game["table"], game["number"]) for game in games)
     assert made == {(*table, number): 1 for table in tables for number in (1, 2)}
     assert finished["progress"]["games_finished"] == len(games)
-    stored = own_server.redis.keys(f"*:g0_{'?' * 20}")
-    assert len(stored) == len(games)
+    own_server.wait_for_history(*event.game_ids())
+    assert own_server.redis.keys(f"*:g0_{'?' * 20}") == []
+    assert len(history_ids(own_server.operator)) == len(games)
     seatings = [table["entrants"] for paired in rounds for table in paired["tables"]]
     assert max(Counter(pair for seated in seatings for pair in combinations(sorted(seated), 2)).values()) == 1
 

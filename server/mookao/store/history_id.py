@@ -7,8 +7,17 @@ from mookao.store.redis.db import FORMAT_WITH_HISTORY, HISTORY_FIELD, Db, Script
 PROPOSED_FIELD = "history_proposed"
 SWEPT_FIELD = "swept_for"
 
+# A database is the cure for a Redis full of ended games, so a full one must take these.
+_EVEN_IF_FULL = "redis.call('HDEL', KEYS[1], '')  -- a first write that it takes, after which it takes any"
+
+_SET = Script(f"""
+-- KEYS: meta. ARGV: fields and their values.
+{_EVEN_IF_FULL}
+redis.call('HSET', KEYS[1], unpack(ARGV))
+""")
 _PROPOSE = Script(f"""
 -- KEYS: meta. ARGV: an id. Returns the first that was proposed.
+{_EVEN_IF_FULL}
 if not redis.call('HGET', KEYS[1], '{PROPOSED_FIELD}') then
   redis.call('HSET', KEYS[1], '{PROPOSED_FIELD}', ARGV[1])
 end
@@ -39,7 +48,7 @@ def propose(db: Db, new_id: str) -> str:
 
 def confirm(db: Db, taken_id: str) -> None:
     """Also raises the data's format, so that a release which knows no history refuses it."""
-    db.call("HSET", db.keys.meta, HISTORY_FIELD, taken_id, "format", FORMAT_WITH_HISTORY)
+    db.run(_SET, [db.keys.meta], [HISTORY_FIELD, taken_id, "format", FORMAT_WITH_HISTORY])
 
 
 def give_up(db: Db, lost_id: str) -> HistoryId:
@@ -54,7 +63,7 @@ def last_swept_for(db: Db) -> int | None:
 
 
 def note_swept_for(db: Db, keep_ms: int) -> None:
-    db.call("HSET", db.keys.meta, SWEPT_FIELD, keep_ms)
+    db.run(_SET, [db.keys.meta], [SWEPT_FIELD, keep_ms])
 
 
 def mismatch(confirmed: str, database: str, is_empty: bool) -> str:

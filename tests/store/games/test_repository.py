@@ -33,14 +33,14 @@ def seated(game_id, seats=2, revision=NEW):
 def test_of_two_drafts_of_one_game_in_a_commit_only_the_first_is_written(db):
     game_id = make_game_id("a", 1)
     first, second, other = seated(game_id), seated(game_id), seated(make_game_id("b", 1))
-    assert GameWriter(db, 1000, GameCache(0)).commit([first, second, other]) == {second: None}
+    assert GameWriter(db, Config(), GameCache(0)).commit([first, second, other]) == {second: None}
     assert repository(db).load(game_id) == first.game
     assert repository(db).read_events([(game_id, 1, 100)]) == [first.events]
 
 
 def test_more_games_and_players_than_one_script_could_name_are_all_written(db):
     drafts = [seated(make_game_id(str(number), 1), 32) for number in range(300)]
-    assert GameWriter(db, 1000, GameCache(0)).commit(drafts) == {}
+    assert GameWriter(db, Config(), GameCache(0)).commit(drafts) == {}
     loaded = repository(db).change_many(
         [draft.game.id for draft in drafts], lambda now: (now.game, now.revision)
     )

@@ -70,8 +70,8 @@ def test_partitions_are_only_ever_raised(db, any_redis_url):
 
 
 def test_data_of_a_newer_format_is_refused(db, any_redis_url):
-    db.call("HSET", db.keys.meta, "format", 2)
-    with pytest.raises(NewerFormat, match="format 2, and this release reads up to 1"):
+    db.call("HSET", db.keys.meta, "format", 3)
+    with pytest.raises(NewerFormat, match="format 3, and this release reads up to 2"):
         Db(any_redis_url, db.keys.prefix).client()
 
 

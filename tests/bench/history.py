@@ -153,7 +153,7 @@ def cost_of_keeping(options):
             with installation(kind) as (server, stores):
                 _, cost = tables.play_tables(server, 128, options.seconds * 2, stores)
                 runs[kind].append(tables.server_cost(cost))
-                # The worker and PostgreSQL do nothing else here, so this share is free of the machine's swings.
+                # The worker and PostgreSQL do nothing else here, so no swing of the machine is in this.
                 runs[kind, "share"].append(100 * cost["worker"] / tables.server_cost(cost))
     report("With no database: the worker's share of a move's CPU", runs[None, "share"], "%", 1)
     for kind in options.databases:

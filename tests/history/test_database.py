@@ -50,6 +50,21 @@ def test_processes_that_start_together_agree_on_one_database(opened, new_databas
         assert len({database.id for database in pool.map(opened, [url] * 4)}) == 1
 
 
+def test_a_process_that_is_overtaken_while_it_looks_takes_what_the_other_made(
+    opened, new_database, monkeypatch
+):
+    url, peek_id, others = new_database(), Database.peek_id, []
+
+    def peek_and_be_overtaken(database):
+        found = peek_id(database)
+        monkeypatch.undo()
+        others.append(opened(url).id)
+        return found
+
+    monkeypatch.setattr(Database, "peek_id", peek_and_be_overtaken)
+    assert [opened(url).id] == others
+
+
 def test_a_crash_before_redis_has_confirmed_the_database_is_mended(opened, new_database, monkeypatch):
     url = new_database()
     with monkeypatch.context() as patched:

@@ -118,10 +118,10 @@ class Database:
 
         No game leaves Redis before that, so a crash between two steps loses nothing.
         """
-        found = self.peek_id()
-        ours = history_id.read(self._db)
+        ours, found = self._both_ids()
         if ours.confirmed and ours.confirmed == self._lost_id and found is None:
-            ours = history_id.give_up(self._db, self._lost_id)
+            history_id.give_up(self._db, self._lost_id)
+            ours, found = self._both_ids()
         if ours.confirmed and found != ours.confirmed:
             raise WrongDatabase(history_id.mismatch(ours.confirmed, self.description, is_empty=found is None))
         if found and found not in (ours.confirmed, ours.proposed):
@@ -132,6 +132,13 @@ class Database:
             self.id = None
             history_id.confirm(self._db, wanted)
             self.id = wanted
+
+    def _both_ids(self) -> tuple[history_id.HistoryId, str | None]:
+        """Redis's and the database's, at one moment: another process may be taking the same steps."""
+        while True:
+            ours, found = history_id.read(self._db), self.peek_id()
+            if ours == history_id.read(self._db):
+                return ours, found
 
     def _run(self, work: Callable[[Connection], T], seconds: float) -> T:
         with self._named_errors(), self.engine.connect() as connection:

@@ -51,9 +51,8 @@ def confirm(db: Db, taken_id: str) -> None:
     db.run(_SET, [db.keys.meta], [HISTORY_FIELD, taken_id, "format", FORMAT_WITH_HISTORY])
 
 
-def give_up(db: Db, lost_id: str) -> HistoryId:
+def give_up(db: Db, lost_id: str) -> None:
     db.run(_GIVE_UP, [db.keys.meta], [lost_id])
-    return read(db)
 
 
 def last_swept_for(db: Db) -> int | None:

@@ -139,7 +139,7 @@ def as_history_grows(options):
                 )
                 report(f"  {what}", many, " ms", 1)
                 report_ratio("    beside the small one", many, few)
-            marks = (1000, 10_000, min(count, 200_000))
+            marks = (1000, 10_000, min(count, 50_000))
             sizes, rate = export_memory(server, player, marks)
             for mark, size in zip(marks, sizes, strict=True):
                 report(f"  the web process, {mark:,} records into an export", [size], " MB")

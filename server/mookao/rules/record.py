@@ -12,6 +12,7 @@ from mookao.rules.record_format import EVENTS, FORMAT, FORMAT_VERSION, GAME, MOV
 from mookao.rules.views import Names, show_events, show_game, show_moves
 
 _encode = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode
+_AS_THEY_ARE = {str, int, bool, type(None)}  # most values, and a call for each is half of a digest's cost
 
 
 def make_record(game: Game, moves: Sequence[LoggedMove], events: Sequence[LoggedEvent], names: Names) -> Json:
@@ -77,10 +78,10 @@ def canonical(value: Any) -> Any:
     """Without names, which can be changed or erased, and with 120.0 as 120, as other languages write it."""
     if isinstance(value, dict):
         return {
-            key: item if key == "metadata" else canonical(item)
+            key: item if type(item) in _AS_THEY_ARE or key == "metadata" else canonical(item)
             for key, item in value.items()
             if key != "name"
         }
     if isinstance(value, list):
-        return [canonical(item) for item in value]
+        return [item if type(item) in _AS_THEY_ARE else canonical(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value

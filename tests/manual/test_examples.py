@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.competition.test_rosters import xlsx
+from tests.support.history import ended_game, into_history
 from tests.support.manual import DEFAULT_URL, blocks, page
 from tests.support.processes import TIMEOUT, clean_environment, output_of, program
 
@@ -20,10 +21,14 @@ def paste(server, tmp_path):
     (tmp_path / "run").chmod(0o755)
     env = clean_environment(MOOKAO_URL=server.url, HOME=str(tmp_path), XDG_CONFIG_HOME=str(tmp_path))
 
-    def paste(text, language="sh"):
+    def paste(text, language="sh", **variables):
         command = [sys.executable, "-c"] if language == "python" else ["bash", "-euo", "pipefail", "-c"]
         return output_of(
-            *command, text.replace(DEFAULT_URL, server.url), cwd=tmp_path, env=env, timeout=TIMEOUT
+            *command,
+            text.replace(DEFAULT_URL, server.url),
+            cwd=tmp_path,
+            env=env | variables,
+            timeout=TIMEOUT,
         )
 
     return paste
@@ -64,3 +69,25 @@ def test_the_organisers_commands_are_real_ones(paste, tmp_path):
     named = set(re.findall(r"`(?:\./run tournament )?([a-z-]+) ID", page("docs/tournaments.md")))
     assert len(named) == 10
     assert named <= set(re.findall(r"^  ([a-z-]+) ", paste("./run tournament --help"), re.MULTILINE))
+
+
+def test_history_is_exported_and_opened_in_duckdb(paste, server):
+    asking, querying = blocks("docs/history.md", "python")
+    assert paste(asking, "python").endswith("]\n")
+    ala, olek = server.register("Ala Nowak"), server.register("Olek Bąk")
+    into_history(server, ended_game(server, [ala, olek]), ended_game(server, [ala, olek], ruleset="mookao"))
+    paste(blocks("docs/history.md", "sh")[0], MOOKAO_TOKEN=ala.token)
+    printed = paste(querying, "python")
+    for row in ("Ala Nowak +│ +2 │ +2 ", "Olek Bąk +│ +2 │ +0 ", "mookao +│ resign +│ +1 "):
+        assert re.search(row, printed)
+
+
+def test_a_user_is_given_their_data(paste, server, tmp_path):
+    program("curl")
+    site = server.register("My site")
+    kasia = site.manage("Kasia")
+    [game_id] = into_history(server, ended_game(server, [kasia, site]))
+    paste(blocks("docs/history.md", "sh")[1], MOOKAO_TOKEN=site.token, ID=kasia.id)
+    saved = {file.stem: json.loads(file.read_text()) for file in tmp_path.glob("*json")}
+    assert (saved["profile"]["name"], saved["stats"]["items"][0]["wins"]) == ("Kasia", 1)
+    assert (saved["their-games"]["game_id"], saved["tournaments"]["items"]) == (game_id, [])

@@ -2,11 +2,14 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from tests.formats.test_released import as_then
 from tests.support.backups import Store
 from tests.support.history import exported, history_ids, recounted, stats_of
+from tests.support.processes import TIMEOUT
 from tests.support.server import Caller, Server
 
 HERE = Path(__file__).parent
@@ -30,6 +33,11 @@ def check_answers(server, name):
 def test_a_data_folder_of_format_1_opens_whole_and_its_ended_games_move(tmp_path):
     with Server(data_dir=shutil.copytree(HERE / "folder-1", tmp_path / "data")) as server:
         check_answers(server, "folder-1.json")
+        server.popen.terminate()
+        assert server.popen.wait(TIMEOUT) == 0
+    # Once it has stopped, the main file is whole without SQLite's log.
+    with closing(sqlite3.connect(shutil.copy(tmp_path / "data/history.sqlite3", tmp_path))) as copy:
+        assert copy.execute("SELECT count(*) FROM mookao_games").fetchone() == (6,)
 
 
 def test_a_backup_of_format_2_gives_the_same_answers(redis_server, new_database):

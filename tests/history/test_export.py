@@ -82,3 +82,23 @@ def test_a_refused_export_leaves_the_folder_as_it_was(server, tmp_path, monkeypa
     assert result.exit_code != 0
     assert cause in result.stderr
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"notes.csv": "mine"}
+
+
+def test_verify_checks_each_record_of_an_export(sqlite_site, tmp_path):
+    site, ala, file = sqlite_site, sqlite_site.register("Ala"), tmp_path / "games.ndjson"
+    into_history(site, ended_game(site, [ala, ala]), ended_game(site, [ala, ala]))
+    saved = export(site, ala.token, "-").stdout_bytes
+    holds, packed = "The export holds: 2 games and 2 moves", tmp_path / "games.ndjson.gz"
+    first, second = saved.splitlines(keepends=True)
+    for path, content, words in [
+        (file, saved, holds),
+        (file, b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n\r\n"), holds),
+        (packed, gzip.compress(saved), holds),
+        (file, first + second.replace(b'"places":[1,2]', b'"places":[2,1]'), "Line 2: "),
+        (file, saved[:-9], "Line 2: "),
+        (file, b"", "empty"),
+        (packed, gzip.compress(saved)[:-9], "cut short"),
+    ]:
+        path.write_bytes(content)
+        result = CliRunner().invoke(main, ["verify", str(path)], catch_exceptions=False)
+        assert (result.exit_code, words in result.output) == (int(words != holds), True), result.output

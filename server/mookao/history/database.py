@@ -86,6 +86,8 @@ class Database:
         self.id = wanted_id
 
     def close(self) -> None:
+        if self.id:
+            engines.empty_log(self.engine)
         self.engine.dispose()
 
     def _attempt(self, work: Callable[[Connection], T], seconds: float) -> T:

@@ -75,6 +75,13 @@ def make_private_file(url: URL) -> None:
         raise WrongDatabase(f"Can't make the database {url.database}: {error.strerror}.") from None
 
 
+def empty_log(engine: Engine) -> None:
+    """Moves SQLite's latest writes into its main file, which is all that somebody may think to copy."""
+    if engine.url.drivername == "sqlite" and not is_missing_file(engine.url):
+        with suppress(DBAPIError), engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+
+
 def run_bounded(connection: Connection, work: Callable[[], T], seconds: float) -> T:
     """Does `work` without holding up the process, and gives up on a server that is silent for `seconds`."""
     if connection.dialect.name == "sqlite":

@@ -4,6 +4,7 @@ import codecs
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -16,6 +17,7 @@ from mookao.rules.errors import InvalidInput
 from mookao.rules.replay import check_record
 
 MAX_BYTES = 8 * 2**30
+MAX_LINE_BYTES = 256 * 2**20  # of an export
 
 # Is handed the games of an archive, and yields them: a place for a progress bar.
 Tracker = Callable[[Sequence[msgspec.Raw]], Iterator[msgspec.Raw]]
@@ -42,6 +44,23 @@ def verify(data: bytes, track: Tracker = iter) -> Verified:
         raise InvalidInput(f"The file is not a record or an archive: {error}.") from None
     except msgspec.DecodeError as error:
         raise InvalidInput(f"The file can't be read: {error}.") from None
+
+
+def verify_export(read_line: Callable[[int], bytes]) -> tuple[int, int]:
+    """Checks a record on each line, one at a time. Returns how many games and moves there were."""
+    games = moves = 0
+    for number, line in enumerate(iter(partial(read_line, MAX_LINE_BYTES), b""), 1):
+        if len(line) == MAX_LINE_BYTES:
+            raise InvalidInput(f"Line {number} is longer than {MAX_LINE_BYTES >> 20} MB.")
+        if not line.isspace():
+            try:
+                verified = verify(line)
+            except InvalidInput as error:
+                raise InvalidInput(f"Line {number}: {error}") from None
+            games, moves = games + verified.games, moves + verified.moves
+    if not games:
+        raise InvalidInput("The file is empty.")
+    return games, moves
 
 
 def _verify(data: bytes, track: Tracker) -> Verified:

@@ -75,6 +75,8 @@ def _work(config: Config, jobs: list[Job]) -> None:
     give_up_at = time.monotonic() + _STOP_SECONDS
     for thread in threads:
         thread.join(max(0.0, give_up_at - time.monotonic()))
+    if backend.history:
+        backend.history.database.close()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """`mookao verify`."""
 
+import gzip
 import os
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import IO, TypeVar
@@ -26,18 +28,38 @@ def verify(file: IO[bytes], digest: str | None) -> None:
     Checks each seed against its commitment, replays every move, and works out the results and the standings
     again. Prints the digest: if it is the published one, this is the real file. Exits with 1, naming the
     first thing that doesn't hold. With - as FILE, reads standard input.
+
+    A .ndjson or .ndjson.gz file is an export of history, and each of its records is checked.
     """
+    name = str(getattr(file, "name", "")).lower()
+    if name.endswith((".ndjson", ".ndjson.gz")):
+        if digest is not None:
+            raise click.UsageError("An export has no digest of its own: each of its records has one.")
+        _verify_export(gzip.GzipFile(fileobj=file) if name.endswith(".gz") else file)
+        return
     try:
         verified = checker.verify(_read(file), _with_progress)
     except InvalidInput as error:
         raise click.ClickException(printable(error)) from None
     if digest is not None and digest.strip().lower() != verified.digest:
         raise click.ClickException(f"The file is consistent, but its digest is another: {verified.digest}")
-    games = f"{verified.games:,} game{'s' * (verified.games != 1)}"
-    click.echo(f"The {verified.kind} holds: {games} and {verified.moves:,} moves were replayed.")
+    _say_it_holds(verified.kind, verified.games, verified.moves)
     for note in verified.notes:
         click.echo(f"Note: {printable(note)}")
     click.echo(f"Digest: {verified.digest}")
+
+
+def _verify_export(file: IO[bytes] | gzip.GzipFile) -> None:
+    try:
+        _say_it_holds("export", *checker.verify_export(file.readline))
+    except InvalidInput as error:
+        raise click.ClickException(printable(error)) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise click.ClickException("The file is cut short or damaged, or is not gzip.") from None
+
+
+def _say_it_holds(kind: str, games: int, moves: int) -> None:
+    click.echo(f"The {kind} holds: {games:,} game{'s' * (games != 1)} and {moves:,} moves were replayed.")
 
 
 def _read(file: IO[bytes]) -> bytes:

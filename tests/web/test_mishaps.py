@@ -115,3 +115,17 @@ def test_a_bad_link_says_what_is_wrong(visit):
     lost.open("/?tournament=x#token=nieważny")
     expect(lost("main")).to_contain_text("This link no longer signs you in.")
     lost.forgive("40[14]")
+
+
+def test_the_home_page_leads_back_to_a_live_game_while_ended_ones_cannot_be_listed(server, visit):
+    gosia = server.register("Gosia")
+    live, ended = gosia.create(seats=["me", "me"]), gosia.create(seats=["me", "me"])
+    gosia.delete(f"/v1/games/{ended}")
+    home = visit("/healthz", gosia)
+    with_ended = "**/v1/games?mine=true&limit=*"
+    home.page.route(with_ended, lambda route: route.fulfill(status=503))
+    home.open("/")
+    expect(home(f'a[href*="{live}"]')).to_be_visible()
+    home.page.unroute(with_ended)
+    expect(home(f'a[href*="{ended}"]')).to_be_visible()
+    home.forgive("503|favicon")

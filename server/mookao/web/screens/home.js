@@ -1,7 +1,7 @@
 // /: start a game, go back to one, or watch one.
 
 import { cow } from "../art/cow.js";
-import { get } from "../client/http.js";
+import { get, sleep } from "../client/http.js";
 import { newGameForm } from "../game/new-game.js";
 import { avatar } from "../game/seats.js";
 import { t } from "../text/i18n.js";
@@ -11,6 +11,7 @@ import { listPanel, rowLink } from "../ui/lists.js";
 
 const GAMES_SHOWN = 6;
 const FACES_SHOWN = 4;
+const PATIENCE_MS = 1500;
 
 function gameRow(game) {
   const names = seatNames(game.seats).filter((_, seat) => !isOpen(game.seats[seat]));
@@ -19,6 +20,7 @@ function gameRow(game) {
 }
 
 const games = async (filter) => (await get("/games", { ...filter, limit: GAMES_SHOWN })).items;
+const liveGames = async (filter) => (await Promise.all(["waiting", "playing"].map((status) => games({ ...filter, status })))).flat();
 
 export async function show(main, me) {
   const [rulesets, bots] = await Promise.all([get("/rulesets"), get("/bots")]);
@@ -34,11 +36,13 @@ export async function show(main, me) {
     lists,
     h("footer", {}, h("a", { href: "/docs" }, t("home.api"))),
   );
-  const [mine, waiting, playing] = await Promise.all([
-    me ? games({ mine: true }) : [],
-    games({ status: "waiting" }),
-    games({ status: "playing" }),
-  ]);
-  const others = [...waiting, ...playing].filter((game) => !mine.some(({ id }) => id === game.id));
-  fill(lists, listPanel(t("home.my_games"), mine.map(gameRow)), listPanel(t("home.open_games"), others.map(gameRow)));
+  const allMine = me ? games({ mine: true }) : [];
+  const [listed, cameSoon] = await Promise.all([liveGames({}), Promise.race([allMine, sleep(PATIENCE_MS)])]);
+  const draw = (mine) => {
+    const others = listed.filter((game) => !mine.some(({ id }) => id === game.id));
+    fill(lists, listPanel(t("home.my_games"), mine.map(gameRow)), listPanel(t("home.open_games"), others.map(gameRow)));
+  };
+  // Ended games need the server's database. While that is away, the way back to a live one must still show.
+  if (!cameSoon) draw(await liveGames({ mine: true }));
+  draw(await allMine);
 }

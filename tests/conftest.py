@@ -1,3 +1,4 @@
+import gc
 import secrets
 
 import pytest
@@ -13,6 +14,11 @@ def pytest_addoption(parser):
     parser.addoption(
         "--long", action="store_true", help="run the fault test and schemathesis ten times as long"
     )
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that the tests have imported
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -41,11 +41,12 @@ def test_games_that_leave_redis_meanwhile_are_neither_missed_nor_doubled(
     ]
     with Server(redis_server.url, role="web", database=databases[0]) as site:
         ala, olek = site.register("Ala"), site.register("Olek")
-        left = into_history(site, *(ended_game(site, [ala, olek]) for _ in range(101)))
+        left = into_history(site, *(ended_game(site, [ala, olek]) for _ in range(7)))
         left += leave_redis(site, *store(site, long_game(site, [ala.id, olek.id], 600)))
         leaving, live = ended_game(site, [olek, ala], now_ms() - DAY), ala.create(seats=["me", "me"])
         site.backend.games.add([leaving])
         all_games = backup.all_games
+        monkeypatch.setattr(backup, "_AT_ONCE", 3)
 
         def after_redis_was_read(*args):
             ala.post(f"/v1/games/{live}/moves", {"move": {"type": "resign"}, "seat": 0})

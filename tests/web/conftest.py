@@ -17,7 +17,7 @@ KEEP_OFF_THE_NETWORK = [
 # Not for the session: while Playwright runs, no other test in this process can start an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=KEEP_OFF_THE_NETWORK)
 

@@ -1,5 +1,6 @@
 """`mookao`: finds the command that was asked for."""
 
+import gc
 import io
 import sys
 from pkgutil import resolve_name
@@ -51,5 +52,7 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="mookao")
 def main() -> None:
     """A server, a bot lab and an organiser's tools for the card games MooKao and Makao."""
+    # Imports and batches of moves both make thousands of objects, and hardly any garbage in cycles.
+    gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may have letters that the locale lacks

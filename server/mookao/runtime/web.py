@@ -92,9 +92,7 @@ class Application(BaseApplication):
             log.error(str(error))
             sys.exit(Arbiter.WORKER_BOOT_ERROR)
         watching.start_watching(self.backend)
-        # A batch makes thousands of short-lived objects, and hardly any cycles among them.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        gc.freeze()  # all this lasts, so no collection need walk it again
         return app
 
 

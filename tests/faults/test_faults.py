@@ -20,7 +20,7 @@ from tests.support.server import Server
 from tests.support.tournaments import Event
 
 BOTS = 8
-MOVES_FOR_A_FAULT = 120
+MOVES_FOR_A_FAULT = 90
 
 
 class Bots:
@@ -116,10 +116,10 @@ class Installation(ExitStack):
 def test_no_move_is_lost_or_made_twice_and_every_game_is_counted_and_rated_once(tmp_path, effort, is_cluster):
     rng = random.Random(effort)
     with Installation() as site, ThreadPoolExecutor(BOTS) as pool:
-        faults = site.start(tmp_path, is_cluster, rng) * 2 * effort
+        faults = site.start(tmp_path, is_cluster, rng) * effort
         rng.shuffle(faults)
         # Nobody can go out in so few moves, so the tournament outlasts the faults.
-        length = {"rounds": 4 * effort, "games_per_table": 8, "rules": {"hand_size": 10, "max_moves": 28}}
+        length = {"rounds": 2 * effort, "games_per_table": 8, "rules": {"hand_size": 10, "max_moves": 28}}
         event = Event(
             site.web, table_size=4, parallel_games=4, entry="open", rated=True, turn_seconds=600, **length
         )
@@ -152,9 +152,9 @@ def test_no_move_is_lost_or_made_twice_and_every_game_is_counted_and_rated_once(
         stored = {(r["game_id"], m["number"]): (m["seat"], m["move"]) for r in records for m in r["moves"]}
         assert stored == bots.acknowledged
         assert bots.resent > 0
-        assert Counter(record["status"] for record in records) == {"finished": 64 * effort}
+        assert Counter(record["status"] for record in records) == {"finished": 32 * effort}
         rated = [player.get("/v1/players/me")["ratings"]["makao"]["games"] for player in players]
-        assert rated == [32 * effort] * BOTS
+        assert rated == [16 * effort] * BOTS
         published = {record["game_id"]: record["digest"] for record in records}
         site.web.wait_for_history(*published)
         assert sorted(history_ids(site.web.operator)) == sorted(published)

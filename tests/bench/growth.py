@@ -1,16 +1,14 @@
 """Whether a move gets dearer as games pile up or grow long, and what a game takes in Redis."""
 
-from msgspec.structs import replace
-
 from mookao.clock import now_ms
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
-from mookao.service.games.lifecycle import game_id_for, secret_seed
-from mookao.store.ids import new_dedup_id
+from mookao.service.games.lifecycle import secret_seed
 from tests.bench import scripted
 from tests.bench.history import installation
 from tests.bench.measuring import cpu_seconds, durable_server, report, report_ratio
 from tests.support.games import send
+from tests.support.long_games import copy_of
 from tests.support.processes import eventually
 
 GAMES = 64
@@ -19,7 +17,6 @@ WINDOW = 150  # moves of each game that are measured
 
 def store_games(server, player_ids, count, moves, finished):
     """Copies of one real game, written through the server's own commit."""
-    backend = server.backend
     rules = {"max_moves": moves} if finished else {}
     model = Draft.new(
         new_game("model", "makao", 4, "0", now_ms(), rules=rules, first_seat=0, turn_ms=86_400_000)
@@ -31,11 +28,7 @@ def store_games(server, player_ids, count, moves, finished):
         send(model, seat, move)
     model.game.settings.seed = model.game.position.seed = secret_seed()
     for first in range(0, count, 100):
-        drafts = []
-        for _ in range(min(100, count - first)):
-            drafts.append(Draft.new(replace(model.game, id=game_id_for(backend, new_dedup_id()))))
-            drafts[-1].events, drafts[-1].moves = model.events, model.moves
-        backend.games.add(drafts)
+        server.backend.games.add([copy_of(server, model) for _ in range(min(100, count - first))])
     eventually(lambda: not server.redis.info("persistence")["aof_rewrite_in_progress"], seconds=300)
     return model.game
 

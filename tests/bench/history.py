@@ -8,17 +8,16 @@ from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from mookao.clock import now_ms
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
-from mookao.service.games.lifecycle import game_id_for, secret_seed
+from mookao.service.games.lifecycle import secret_seed
 from mookao.store.ids import new_dedup_id
 from tests.bench import scripted, tables
 from tests.bench.measuring import report, report_ratio
 from tests.support.games import send
 from tests.support.history import DAY
+from tests.support.long_games import copy_of
 from tests.support.postgres import Postgres
 from tests.support.processes import RedisServer
 from tests.support.server import Server
@@ -60,20 +59,16 @@ def model_game(seed, player_ids):
     return draft
 
 
-def fill(server, models, first, last):
+def fill(server, models, count):
     """Copies of real games, 20 s apart, through the server's own commit and the worker's own move."""
-    backend = server.backend
-    for start in range(first, last, 100):
-        drafts = []
-        for number in range(start, min(last, start + 100)):
-            model = random.choice(models)
-            ended_at = models[0].game.ended_at + number * 20_000
-            drafts.append(
-                Draft.new(replace(model.game, id=game_id_for(backend, new_dedup_id()), ended_at=ended_at))
-            )
-            drafts[-1].events, drafts[-1].moves = model.events, model.moves
-        backend.games.add(drafts)
-        backend.games.move_to_history([draft.game.id for draft in drafts])
+    games, began = server.backend.games, models[0].game.ended_at
+    for start in range(0, count, 100):
+        drafts = [
+            copy_of(server, random.choice(models), ended_at=began + number * 20_000)
+            for number in range(start, min(count, start + 100))
+        ]
+        games.add(drafts)
+        games.move_to_history([draft.game.id for draft in drafts])
 
 
 def disk_bytes(server, stores):
@@ -118,7 +113,7 @@ def as_history_grows(options):
                     model_game(str(n % 8), [player.id, *random.sample(others, 3)]) for n in range(MODELS)
                 ]
                 before = stores[0].client.info("memory")["used_memory"]
-                fill(server, models, 0, count)
+                fill(server, models, count)
                 in_redis = stores[0].client.info("memory")["used_memory"] - before
                 middle = time.strftime("%FT%T", time.gmtime(models[0].game.ended_at / 1000 + count * 10))
                 opponent = models[0].game.seats[1].player_id

@@ -34,7 +34,7 @@ def count_rows(site):
     )
 
 
-def test_keep_days_can_only_put_an_expiry_off_and_then_all_of_a_game_goes(own_site, redis_server):
+def test_keep_days_can_only_put_an_expiry_off_and_then_all_of_a_game_goes(own_site):
     site, at = own_site, now_ms() - 100 * DAY
     ala, olek = site.register("Ala"), site.register("Olek")
     old, new = into_history(site, ended_game(site, [ala, olek], at), ended_game(site, [olek, ala]))

@@ -30,12 +30,16 @@ def long_game(server, player_ids, moves, is_over=True):
     return draft
 
 
+def copy_of(server, model, **changes):
+    """A draft of the same game under a new id."""
+    draft = Draft.new(replace(model.game, id=game_id_for(server.backend, new_dedup_id()), **changes))
+    draft.events, draft.moves = model.events, model.moves
+    return draft
+
+
 def store(server, model, copies=1):
     """Returns their ids. The first is the model itself."""
-    drafts = [model]
-    for _ in range(copies - 1):
-        drafts.append(Draft.new(replace(model.game, id=game_id_for(server.backend, new_dedup_id()))))
-        drafts[-1].events, drafts[-1].moves = model.events, model.moves
+    drafts = [model, *(copy_of(server, model) for _ in range(copies - 1))]
     for draft in drafts:
         # One script can't push this many, so all but the last event go first.
         events, moves, draft.events, draft.moves = draft.events, draft.moves, draft.events[-1:], []

@@ -128,8 +128,8 @@ def recount(records):
     """Every score of each player, by its id, and of each house bot, by its name."""
     scores = defaultdict(list)
     for record in (record for record in records if record["result"]):
-        moved = {move["seat"] for move in record["moves"] if not move["auto"]}
-        absent = {move["seat"] for move in record["moves"] if move["auto"]} - moved
+        moved = {move["seat"] for move in record["moves"] if move["auto"] != "timeout"}
+        absent = {move["seat"] for move in record["moves"]} - moved
         places = record["result"]["places"]
         present = sorted(place for seat, place in enumerate(places) if seat not in absent)
         for seat, place in zip(record["seats"], places, strict=True):

@@ -17,6 +17,7 @@ class MoveRoutes(Routes):
         turn_token: str | None = None,
         *,
         seat: int | None = None,
+        fallback: bool = False,
         dry_run: Literal[False] = False,
         idempotency_key: str | None = None,
     ) -> MoveMade: ...
@@ -29,6 +30,7 @@ class MoveRoutes(Routes):
         turn_token: str | None = None,
         *,
         seat: int | None = None,
+        fallback: bool = False,
         dry_run: Literal[True],
     ) -> DryRun: ...
 
@@ -39,16 +41,20 @@ class MoveRoutes(Routes):
         turn_token: str | None = None,
         *,
         seat: int | None = None,
+        fallback: bool = False,
         dry_run: bool = False,
         idempotency_key: str | None = None,
     ) -> MoveMade | DryRun:
-        """A play, draw or pass needs the Hand's `turn_token`. A `dry_run` only judges the move."""
+        """A play, draw or pass needs the Hand's `turn_token`. A `dry_run` only judges the move.
+
+        `fallback` marks a move that stands in for that of a bot which failed.
+        """
         # The server knows a repeat by its token, unless `seat` names another seat than the token's.
         needs_key = not dry_run and (turn_token is None or seat is not None or idempotency_key is not None)
         answer: MoveMade | DryRun = self._request(
             "POST",
             f"{game_path(game_id)}/moves",
-            {"move": move, "turn_token": turn_token, "seat": seat},
+            {"move": move, "turn_token": turn_token, "seat": seat, "fallback": fallback or None},
             query={"dry_run": dry_run or None},
             headers=once(idempotency_key) if needs_key else None,
         )

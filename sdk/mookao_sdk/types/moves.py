@@ -25,6 +25,7 @@ class BatchMove(TypedDict):
     move: Move
     turn_token: NotRequired[str | None]
     seat: NotRequired[int | None]
+    fallback: NotRequired[bool]
 
 
 class FieldError(TypedDict):

@@ -115,6 +115,7 @@ class Standing(_Identity):
     wins: int
     forfeits: int
     walkovers: int
+    faults: int
     score: float | None
     interval: list[float]
 

@@ -1,4 +1,4 @@
-"""The fields of an archive in format 1.
+"""The fields of an archive in formats 1 and 2. Only format 2 may hold records of format 2.
 
 Published digests cover exactly these, so they never change, whatever the live views gain. To archive anything
 more, add a format.
@@ -17,7 +17,7 @@ from mookao.rules.record import canonical
 T = TypeVar("T")
 
 FORMAT = "mookao-archive"
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = (1, 2)
 
 _Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 _Ordinal = Annotated[int, Meta(ge=1, le=1_000_000)]

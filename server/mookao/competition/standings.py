@@ -81,6 +81,7 @@ def show_standing(row: Standing) -> Json:
         "wins": tally.wins,
         "forfeits": tally.forfeits,
         "walkovers": tally.walkovers,
+        "faults": tally.faults,
         "score": None if tally.score is None else float(tally.score),
         "interval": [math.floor(low * _PLACES) / _PLACES, math.ceil(high * _PLACES) / _PLACES],
     }

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from mookao.competition.archive import archived_standing
-from mookao.competition.archive_format import FORMAT_VERSION, Entrant, Fixture, Head, Table, Void, read
+from mookao.competition.archive_format import FORMAT_VERSIONS, Entrant, Fixture, Head, Table, Void, read
 from mookao.competition.pairing import next_field
 from mookao.competition.rounds import Round, Settings, seat_order, table_sizes
 from mookao.competition.standings import standings
@@ -21,9 +21,9 @@ TableId = tuple[int, int]
 
 def check_archive(head: Json, games: Iterable[Json]) -> tuple[int, list[str]]:
     """How many moves were replayed, and notes on what the organiser did. Or InvalidInput."""
-    if head.get("format_version") != FORMAT_VERSION:
-        version = quote(head.get("format_version"))
-        raise InvalidInput(f"The archive has format version {version}; this release reads {FORMAT_VERSION}.")
+    if head.get("format_version") not in FORMAT_VERSIONS:
+        version, latest = quote(head.get("format_version")), FORMAT_VERSIONS[-1]
+        raise InvalidInput(f"The archive has format version {version}; this release reads up to {latest}.")
     recount = _Recount(head)
     digest = digest_of(head | {"games": recount.checked(games)})
     recount.check_tables()
@@ -160,6 +160,9 @@ class _Recount:
     def _check_game(self, index: int, fixture: Fixture, record: Json) -> None:
         game, table_id = check_record(record), (fixture.round, fixture.table)
         _demand(table_id in self.tables, "There is no such table.")
+        _demand(
+            record["format_version"] <= self.head.format_version, "Its format is later than the archive's."
+        )
         _demand(not game.settings.fixed_deal, "Its deal was chosen, not shuffled.")
         _demand(game.settings.seed not in self.seeds, "Its seed is used twice.")
         _demand(self.options.rated or not game.settings.rated, "It is rated, and the tournament is not.")

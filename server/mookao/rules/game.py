@@ -32,6 +32,7 @@ class Seat(Struct, array_like=True, omit_defaults=True):
     moo_ms: int = 0
     label: str | None = None  # a house bot's name at this table
     dedup_id: str | None = None  # of the request that filled it, which may be sent again
+    faults: int = 0  # its fallback moves
 
     @property
     def is_open(self) -> bool:
@@ -112,6 +113,10 @@ class Game(Struct, array_like=True, omit_defaults=True):
             and bool(position.pile)
             and max(b"".join((position.pile, position.draw_pile, *position.hands))) < cards
         )
+
+    @property
+    def has_faults(self) -> bool:
+        return any(seat.faults for seat in self.seats)
 
     def seats_of(self, player_id: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if player_id and seat.player_id == player_id]

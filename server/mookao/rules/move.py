@@ -54,6 +54,8 @@ def check_shape(sent: object) -> Json:
         if name not in _FIELDS:
             raise InvalidInput(f"A move has no field {quote(name)}. It has: {', '.join(_FIELDS)}.")
         kind, in_words = _FIELDS[name]
+        if type(value) is not kind and hasattr(value, "tolist"):  # one of numpy's
+            value = value.tolist()
         if value is None or value is False:
             continue
         if kind is int and type(value) is float and value.is_integer():  # to JSON, 1.0 is a whole number

@@ -8,7 +8,7 @@ from typing import Any
 from mookao.json_values import Json
 from mookao.rules.deal import write_setup
 from mookao.rules.game import Game, LoggedEvent, LoggedMove
-from mookao.rules.record_format import EVENTS, FORMAT, FORMAT_VERSION, GAME, MOVE, SETUP, only, recorded_rules
+from mookao.rules.record_format import EVENTS, FORMAT, GAME, MOVE, SETUP, format_of, only, recorded_rules
 from mookao.rules.views import Names, show_events, show_game, show_moves
 
 _encode = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode
@@ -31,7 +31,7 @@ def record_head(game: Game, names: Names) -> Json:
         shown_seat["moo_ms"] = seat.moo_ms
     return {
         "format": FORMAT,
-        "format_version": FORMAT_VERSION,
+        "format_version": format_of(game),
         "game_id": game.id,
         **only(GAME, shown),
         "seed": game.settings.seed,

@@ -1,4 +1,4 @@
-"""The fields of a record in format 1.
+"""The fields of a record in formats 1 and 2. Only format 2 may hold fallback moves.
 
 Published digests cover exactly these, so they never change. A record is cut out of the live views, which may
 gain fields, with `only`. To record anything more, add a format.
@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from mookao.json_values import Json
+from mookao.rules.game import Game
 from mookao.rules.registry import RULESETS
 
 FORMAT = "mookao-record"
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = (1, 2)
 
 # By field: the shape of the object, or list of objects, that it holds. None keeps its value whole.
 Shape = Mapping[str, "Shape | None"]
@@ -67,6 +68,11 @@ _RULES = {
         "first_card_saves pairs ace_must_hold"
     ),
 }
+
+
+def format_of(game: Game) -> int:
+    """The first format that can hold it, so that a game which needs nothing new keeps its digest."""
+    return 2 if game.has_faults else 1
 
 
 def only(shape: Shape, value: Any) -> Any:

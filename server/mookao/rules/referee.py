@@ -32,17 +32,20 @@ class Referee:
         seat, self.game.seats[number] = self.game.seats[number], Seat()
         self._log([Left(number, seat.player_id, seat.bot, seat.label)])
 
-    def move(self, number: int, move: Move, quoted_turn: int = 0) -> None:
-        """A seat's own move, or IllegalMove."""
+    def move(self, number: int, move: Move, quoted_turn: int = 0, is_fallback: bool = False) -> None:
+        """A seat's own move, or IllegalMove. A fallback is one that was made for a bot that failed."""
         game, position = self.game, self._position()
         ends_turn = move.type in TURN_MOVES or (move.type == "resign" and number == position.to_move)
         events = engine.advance(game.rules, position, number, move)
         seat = game.seats[number]
         seat.has_moved = True
+        seat.faults += is_fallback
         if move.type in TURN_MOVES:
             seat.timeouts_in_a_row = 0
-            seat.last_move_seq = game.version + 1
-        self._log_move(LoggedMove(self.now, number, move, quoted_turn), events, ends_turn)
+            if not is_fallback:  # the bot may never have read its events, so it gets them again
+                seat.last_move_seq = game.version + 1
+        auto = "fallback" if is_fallback else None
+        self._log_move(LoggedMove(self.now, number, move, quoted_turn, auto), events, ends_turn)
 
     def time_out(self) -> None:
         """End the whole turn of the seat to move. Its last allowed time-out resigns it instead."""

@@ -13,7 +13,7 @@ from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.game import Game, Seat, new_game
 from mookao.rules.move import check_shape
 from mookao.rules.record import canonical, make_record
-from mookao.rules.record_format import FORMAT, FORMAT_VERSION
+from mookao.rules.record_format import FORMAT, FORMAT_VERSIONS
 from mookao.rules.referee import Referee
 from mookao.rules.times import read_time
 
@@ -116,9 +116,9 @@ def first_difference(path: str, found: Any, wanted: Any) -> str | None:
 def _read(document: object) -> _Record:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise BrokenRecord(f"This is not a game record: its format is not {FORMAT}.")
-    if document.get("format_version") != FORMAT_VERSION:
-        version = quote(document.get("format_version"))
-        raise BrokenRecord(f"The record has format version {version}; this release reads {FORMAT_VERSION}.")
+    if document.get("format_version") not in FORMAT_VERSIONS:
+        version, latest = quote(document.get("format_version")), FORMAT_VERSIONS[-1]
+        raise BrokenRecord(f"The record has format version {version}; this release reads up to {latest}.")
     try:
         return msgspec.convert(document, _Record)
     except (msgspec.ValidationError, UnicodeError) as error:
@@ -171,12 +171,13 @@ def _step(referee: Referee, record: _Record, event: _Event) -> None:
 
 def _make_move(referee: Referee, made: _Move) -> None:
     game = referee.game
-    if made.auto:
+    is_fallback = made.auto == "fallback"
+    if made.auto and not is_fallback:
         referee.time_out()
         return
     try:
         if not 0 <= made.seat < len(game.seats):
             raise InvalidInput(f"There is no seat {quote(made.seat)}.")
-        referee.move(made.seat, game.rules.read_move(check_shape(made.move)))
+        referee.move(made.seat, game.rules.read_move(check_shape(made.move)), is_fallback=is_fallback)
     except (IllegalMove, InvalidInput) as refusal:
         raise BrokenRecord(f"Move {game.moves + 1} is refused: {refusal}") from None

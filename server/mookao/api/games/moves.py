@@ -13,6 +13,7 @@ from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.derived import request_fields
 from mookao.api.http.fields import (
     Answer,
+    Flag,
     Query,
     Request,
     Text,
@@ -66,6 +67,9 @@ class Submission(Request):
     )
     seat = Whole(
         0, MAX_SEATS - 1, metadata=about("Which of your seats, if you hold several and send no token.")
+    )
+    fallback = Flag(
+        metadata=about("Your bot failed, and this move stands in for its own. It is counted as a fault.")
     )
 
 

@@ -153,7 +153,11 @@ class LoggedMoveSchema(Answer):
     number = fields.Integer(metadata=about("Counts every kind of move, from 1."))
     seat = fields.Integer()
     move = fields.Nested(MoveSchema)
-    auto = one_of_so_far(("timeout",), "Set if the server made it for the seat.", allow_none=True)
+    auto = one_of_so_far(
+        ("timeout", "fallback"),
+        "Set if its time ran out, or its bot failed, and it was made for the seat.",
+        allow_none=True,
+    )
     at = timestamp()
 
 

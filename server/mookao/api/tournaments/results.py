@@ -21,7 +21,7 @@ from mookao.service.tournaments.entrants import MAX_ENTRANTS
 
 _COLUMNS = (
     *("rank", "name", "score", "interval_low", "interval_high", "games", "wins", "forfeits", "walkovers"),
-    *("status", "entrant_id"),
+    *("status", "entrant_id", "faults"),
 )
 
 

@@ -126,7 +126,7 @@ class ArchivedStandingSchema(Answer):
 
 
 class StandingSchema(ArchivedStandingSchema, _Identity):
-    pass
+    faults = fields.Integer(metadata=about("Fallback moves, made because its bot failed."))
 
 
 class LeavingSchema(Answer):

@@ -22,7 +22,9 @@ from mookao.json_values import Json
 
 _POLL_SECONDS = 0.5
 _LINES_BESIDE_ROWS = 6
-_NUMBERS = frozenset({"Rank", "Score", "95% interval", "Games", "Wins", "Forfeits", "Round", "Table"})
+_NUMBERS = frozenset(
+    {"Rank", "Score", "95% interval", "Games", "Wins", "Forfeits", "Faults", "Round", "Table"}
+)
 
 
 def hint(client: TournamentClient, action: str) -> str:
@@ -54,10 +56,11 @@ def standings_table(rows: Iterable[Json]) -> Table:
         score = None if row["score"] is None else f"{row['score']:.3f}"
         interval = "{:.2f} to {:.2f}".format(*row["interval"])
         status = "" if row["status"] == "active" else row["status"]
-        return row["rank"], row["name"], score, interval, row["games"], row["wins"], row["forfeits"], status
+        counts = (row.get(count, 0) for count in ("games", "wins", "forfeits", "faults"))
+        return row["rank"], row["name"], score, interval, *counts, status
 
     return table_of(
-        ("Rank", "Name", "Score", "95% interval", "Games", "Wins", "Forfeits", ""), map(cells, rows)
+        ("Rank", "Name", "Score", "95% interval", "Games", "Wins", "Forfeits", "Faults", ""), map(cells, rows)
     )
 
 

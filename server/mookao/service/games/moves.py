@@ -31,6 +31,7 @@ class Submission(NamedTuple):
     move: Json  # as `check_shape` let it through
     turn_token: str | None = None
     seat: int | None = None
+    fallback: bool = False
 
 
 class Made(NamedTuple):
@@ -111,12 +112,14 @@ def _judge_move(
     if is_turn_move and not turn:
         judge(game.rules, game.position, seat, move)
         raise invalid(f"A {move.type} needs the turn_token from your Hand.")
-    draft.move(seat, move, turn)
+    draft.move(seat, move, turn, submission.fallback)
     return Made(game.moves, False, game, seat)
 
 
 def _sender(game: Game, player: Player, submission: Submission, managed: bool) -> tuple[int, int]:
     """The seat that is moving, and the turn of its token, or 0 if it sent none."""
+    if submission.fallback and (kind := submission.move["type"]) in ("call", "catch"):
+        raise invalid(f"A fallback is a play, draw, pass or resign, not a {kind}.")
     if submission.turn_token is None:
         seat = own_seat(game, player, submission.seat, managed)
         if submission.seat is None and submission.move["type"] not in TURN_MOVES:

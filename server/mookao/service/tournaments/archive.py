@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from mookao.competition.archive import archived_settings, archived_standing
-from mookao.competition.archive_format import FORMAT, FORMAT_VERSION
+from mookao.competition.archive_format import FORMAT
 from mookao.json_values import Json
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.dice import commitment
 from mookao.rules.record import digest_of
+from mookao.rules.record_format import format_of
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import limits
 from mookao.service.backend import Backend
@@ -28,6 +29,15 @@ _AT_ONCE = 100
 
 def outcome(tournament: Tournament) -> str:
     return "cancelled" if tournament.status == "cancelled" else "finished"
+
+
+def format_needed(backend: Backend, tournament: Tournament) -> int:
+    """The first format that can hold all its records."""
+    for some in paced_chunks(queries.all_fixtures(backend.db, tournament.id), _AT_ONCE):
+        games = backend.games.load_many(fixture.game_id for fixture in some)
+        if any(format_of(game) > 1 for game in games.values()):
+            return 2
+    return 1
 
 
 def digest(backend: Backend, tournament: Tournament) -> str:
@@ -59,7 +69,7 @@ def _archive(backend: Backend, tournament: Tournament, with_names: bool) -> Json
     names = {entrant.id: views.name_of(entrant, people) for entrant in entrants}
     return {
         "format": FORMAT,
-        "format_version": FORMAT_VERSION,
+        "format_version": tournament.archive_format,
         "tournament_id": tournament.id,
         "name": tournament.name,
         "status": outcome(tournament),

@@ -38,6 +38,7 @@ def note_interventions(backend: Backend, draft: TournamentDraft) -> None:
 
 def seal(backend: Backend, draft: TournamentDraft) -> None:
     tournament = draft.tournament
+    tournament.archive_format = archive.format_needed(backend, tournament)
     tournament.digest = archive.digest(backend, tournament)
     tournament.expires_at = tournament.expires_at or now_ms() + backend.config.keep_ms
     tournament.stage = Stage.SEALED

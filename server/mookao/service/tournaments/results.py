@@ -53,6 +53,7 @@ def count(draft: TournamentDraft, ended: list[Game]) -> None:
         if game.status == "finished" and game.position:
             fixture.ended_at, fixture.places = game.ended_at, game.position.places
             fixture.forfeits = [seat.forfeited for seat in game.seats]
+            fixture.faults = [seat.faults for seat in game.seats] if game.has_faults else []
             for entrant, forfeited in _add_up(draft, fixture, 1):
                 _note_attendance(draft, entrant, forfeited, game.ended_at)
 
@@ -102,7 +103,10 @@ def _add_up(draft: TournamentDraft, fixture: Fixture, sign: int) -> list[tuple[E
     """Returns each seat's entrant, and whether it forfeited."""
     seated = list(draft.entrants(fixture.entrants).values())
     draft.tournament.games_counted += sign
-    for entrant, tally in zip(seated, game_tallies(fixture.places, fixture.forfeits), strict=True):
+    tallies = game_tallies(fixture.places, fixture.forfeits)
+    for seat, faults in enumerate(fixture.faults):
+        tallies[seat] += Tally({"faults": faults})
+    for entrant, tally in zip(seated, tallies, strict=True):
         added = tally if sign > 0 else -tally
         entrant.counts = dict((Tally(entrant.counts) + added).counts)
         if draft.tournament.options.format == "knockout":

@@ -39,6 +39,7 @@ class Tournament(Struct, omit_defaults=True):
     ended_at: int | None = None
     expires_at: int | None = None
     digest: str | None = None
+    archive_format: int = 1  # chosen when it is sealed
     was_unlisted: bool = False  # `options.listed` stays as it was, since the archive has it
 
     entrants: int = 0
@@ -131,6 +132,7 @@ class Fixture(Struct, omit_defaults=True):
     ended_at: int = 0
     places: list[int] = []  # empty unless it was counted
     forfeits: list[bool] = []
+    faults: list[int] = []  # empty if there were none
     void: Void | None = None
 
 

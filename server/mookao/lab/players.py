@@ -1,49 +1,23 @@
-"""The bots that a user names: house bots, and functions or classes of their own."""
+"""The bots that a user names: house bots, Python files and modules, programs and folders."""
 
-import importlib
-import importlib.util
-import inspect
+import os
+import shlex
+import shutil
+import subprocess
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from importlib.machinery import SourceFileLoader
-from itertools import count
+from importlib.machinery import PathFinder
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
 from mookao.bots import ismcts
 from mookao.bots.house import HOUSE_BOTS, HouseBot
-from mookao.json_values import Json, quote
+from mookao.json_values import quote
+from mookao.lab.processes.launch import Launch, folder_bot, is_bot_folder, python_bot
 from mookao.rules.errors import InvalidInput
 
 MAX_ITERATIONS = 1_000_000
-_module_numbers = count(1)
-_bot_folders: set[Path] = set()
-
-
-@dataclass(frozen=True)
-class Player:
-    """A user's bot in one seat of one game."""
-
-    play: Callable[[Json], object]
-    finished: Callable[[Json], object] | None
-    events: str
-
-
-@dataclass(frozen=True)
-class OwnBot:
-    code: Any  # a function or a class
-
-    def sit_down(self) -> Player:
-        is_class = isinstance(self.code, type)
-        bot = self.code() if is_class else self.code
-        finished = getattr(bot, "finished", None) if is_class else None
-        return Player(bot.play if is_class else bot, finished, getattr(bot, "events", None) or "none")
-
-
-Bot = HouseBot | OwnBot
+_PROGRAM = "cmd:"
 
 
 def house_bot(name: str) -> HouseBot | None:
@@ -56,83 +30,66 @@ def house_bot(name: str) -> HouseBot | None:
     return replace(HOUSE_BOTS[base], choose=partial(ismcts.choose, iterations=int(effort)))
 
 
-def load_bot(target: str) -> Bot:
-    """Raises InvalidInput for a target that names no bot, and whatever the bot's own module raises."""
+def find_bot(target: str) -> HouseBot | Launch:
+    """Raises InvalidInput if it can't be a bot. A file or module goes before a program or folder."""
     if bot := house_bot(target):
         return bot
     source, colon, name = target.rpartition(":")
-    if not colon or not name.isidentifier():
-        source, name = target, "play"
-    is_file = source.lower().endswith(".py") or "/" in source
-    try:
-        module = _import_file(Path(source)) if is_file else _import_module(source)
-    except ModuleNotFoundError as error:
-        if error.name != "mookao_sdk":
-            raise
+    if not colon or not name.isidentifier() or os.path.isdir(target):
+        source, name = target, ""
+    is_file = source.lower().endswith(".py") or "/" in source or os.sep in source
+    if is_file and os.path.isfile(source):
+        return python_bot(source, True, name)
+    is_own_module = source == "cmd" and any(map(os.path.isfile, ("cmd.py", "cmd/__init__.py")))
+    if target.startswith(_PROGRAM) and not is_own_module:
+        return _program(target.removeprefix(_PROGRAM))
+    is_module = not is_file and _is_module(source)
+    if os.path.isdir(source):
+        if not is_module or (is_bot_folder(Path(source)) and not _has_bot(source, name or "play")):
+            return folder_bot(Path(source), name)
+    elif is_file:
+        raise InvalidInput(f"There is no file {quote(source)}.")
+    elif not is_module and not _may_be_module(source):
+        hint = f' A program is named as in "cmd:./{source:.48}".' if os.path.isfile(source) else ""
         raise InvalidInput(
-            f"{source} imports mookao_sdk, which is not installed beside mookao. Start the command with "
-            "./run, or install the SDK from the checkout: pip install ./sdk"
-        ) from None
-    code = getattr(module, name, None)
-    if code is None:
-        raise InvalidInput(f"{source} has no {name}. Name a function or class in it, as in {source}:my_bot.")
-    play = getattr(code, "play", None) if isinstance(code, type) else code
-    if inspect.iscoroutinefunction(play):
-        raise InvalidInput(f"{target} is async, but a bot must return its move.")
-    if not callable(play):
-        raise InvalidInput(f"{target} must be a function that takes a Hand, or a class with a play method.")
-    if (events := getattr(code, "events", None)) not in (None, "none", "new", "all"):
-        raise InvalidInput(f'The events of {target} must be "none", "new" or "all", not {quote(events)}.')
-    return OwnBot(code)
+            f"There is no bot {quote(source)}. Name a house bot ({', '.join(HOUSE_BOTS)}), a file as "
+            "bot.py:play, a module as package.module:play, a folder, or a program as "
+            f'"cmd:node bot.mjs".{hint}'
+        )
+    return python_bot(source, False, name)
 
 
-def _import_file(path: Path) -> ModuleType:
-    if not path.is_file():
-        raise InvalidInput(f"There is no file {quote(str(path))}.")
-    path = path.resolve()
-    _look_first_in(path.parent)
-    # A name of its own each time: two seats given one file share no globals, and random.py hides nothing.
-    name = f"mookao_bot_{next(_module_numbers)}"
-    loader = SourceFileLoader(name, str(path))
-    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
-    assert spec is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    # Not from __pycache__, which misses an edit of the same length within the same second.
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
-    return module
-
-
-def _import_module(name: str) -> ModuleType:
-    unknown = InvalidInput(
-        f"There is no bot {quote(name)}. Name a house bot ({', '.join(HOUSE_BOTS)}), "
-        "a file as bot.py:play, or a module as package.module:play."
-    )
-    if not all(part.isidentifier() for part in name.split(".")):
-        raise unknown
-    _look_first_in(Path.cwd())
+def _program(command: str) -> Launch:
     try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        if f"{name}.".startswith(f"{error.name}."):
-            raise unknown from None
-        raise
+        words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
+    except ValueError as error:
+        raise InvalidInput(f"Can't read the command {quote(command)}: {str(error).lower()}.") from None
+    if not words:
+        raise InvalidInput('A command must follow cmd:, in quotes, as in "cmd:node bot.mjs".')
+    if not shutil.which(words[0]):
+        why = "is not a program that may be run" if os.path.exists(words[0]) else "is not found"
+        raise InvalidInput(f"The command {quote(command)} can't start: {quote(words[0])} {why}.")
+    return Launch(tuple(words), files=tuple(filter(os.path.isfile, words)))
 
 
-def _look_first_in(folder: Path) -> None:
-    """Forget what earlier bots imported from beside them: new/ and old/ may each have a helpers.py."""
-    others = _bot_folders - {folder}
-    theirs = {name for name in list(sys.modules) if "." not in name and _home_of(name) in others} - {"mookao"}
-    for name in list(sys.modules):
-        if name.partition(".")[0] in theirs:
-            del sys.modules[name]
-    _bot_folders.add(folder)
-    sys.path.insert(0, str(folder))
+def _is_module(name: str) -> bool:
+    """A folder with no __init__.py is no module here, since it could hold no bot of its own."""
+    spec = PathFinder.find_spec(name, [os.getcwd(), *sys.path]) if name.isidentifier() else None
+    return bool(spec and spec.has_location)
 
 
-def _home_of(name: str) -> Path | None:
-    """The folder in which a top-level module or package was found."""
-    spec = getattr(sys.modules[name], "__spec__", None)
-    if spec is None:
-        return None
-    place = next(iter(spec.submodule_search_locations or ()), spec.origin if spec.has_location else None)
-    return Path(place).parent if place else None
+def _may_be_module(name: str) -> bool:
+    top = name.partition(".")[0]
+    if os.path.isfile(name) or not all(map(str.isidentifier, name.split("."))):
+        return False
+    return os.path.isdir(top) or _is_module(top) or any(f.find_spec(top, None) for f in sys.meta_path)
+
+
+def _has_bot(module: str, name: str) -> bool:
+    """For a name that is both a module's and a bot folder's. A module that fails is left to say so itself."""
+    asking = f"import {module}, os; os._exit(3 * (not hasattr({module}, {name!r})))"
+    quiet = subprocess.DEVNULL
+    return (
+        subprocess.run([sys.executable, "-c", asking], stdin=quiet, stdout=quiet, stderr=quiet).returncode
+        != 3
+    )

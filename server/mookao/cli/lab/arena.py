@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from mookao.cli import options as options
+from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.narration import seat_labels
 from mookao.cli.lab.progress import print_bots, running
 from mookao.cli.terminal import printable
@@ -50,20 +51,22 @@ def arena(
 ) -> None:
     """Play bots against each other, with no server.
 
-    Each of BOTS takes one seat: a house bot (random, greedy, ismcts), a file as bot.py:play, or a module as
-    package.module:play.
+    Each of BOTS takes one seat: a house bot (random, greedy, ismcts), a file as bot.py:play, a module as
+    package.module:play, a program as "cmd:node bot.mjs", or a folder with a bot.py or a run program.
     """
     deals = 1 if only_game else -(-games // len(bots))
     plan = Plan(bots, ruleset, seed, deals, rules, turn_seconds, records, only_game)
-    tally, began = Tally(bots), time.monotonic()
-    with running(plan, jobs, deals) as (played, bar):
+    tally, ctrl_c, began = Tally(bots), CtrlC(), time.monotonic()
+    with running(plan, jobs, deals, ctrl_c) as (played, bar):
         plan.check()
         if records is not None:
             _make_room(Path(records))
         for deal in played:
             tally.add(deal)
             bar.update(bar.task_ids[0], completed=tally.deals)
-    seconds = time.monotonic() - began
+    seconds, deals = time.monotonic() - began, tally.deals
+    if not deals:
+        ctrl_c.exit_if_pressed(0)
     summaries = [tally.summary(bot) for bot in range(len(bots))]
     if as_json:
         counts = {"games": tally.games, "moves": tally.moves, "seconds": round(seconds, 3), "deals": deals}
@@ -79,6 +82,7 @@ def arena(
         click.echo(
             f"\n{tally.games:,} games of {ruleset} ({deals:,} deals) in {seconds:.1f} s, with --seed {seed}"
         )
+    ctrl_c.exit_if_pressed(tally.games)
 
 
 def _make_room(folder: Path) -> None:

@@ -6,6 +6,7 @@ import time
 import click
 
 from mookao.cli import options as options
+from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.progress import print_bots, running
 from mookao.cli.terminal import printable
 from mookao.json_values import Json
@@ -62,8 +63,8 @@ def compare(
     """
     plan = Plan((new, *[old] * (seats - 1)), ruleset, seed, -(-max_games // seats), rules, turn_seconds)
     tally, test, began = Tally(plan.bots), Sprt(margin, alpha, beta), time.monotonic()
-    low, high = test.bounds
-    with running(plan, jobs, 1) as (played, bar):
+    (low, high), ctrl_c = test.bounds, CtrlC()
+    with running(plan, jobs, 1, ctrl_c) as (played, bar):
         for deal in played:
             tally.add(deal)
             if test.add(mean_score(deal, 0)) != "undecided":
@@ -72,6 +73,8 @@ def compare(
             description = f"{tally.games:,} games, towards {leaning:<10}"
             bar.update(bar.task_ids[0], description=description, completed=test.llr / bound)
     seconds = time.monotonic() - began
+    if not tally.deals:
+        ctrl_c.exit_if_pressed(0)
     summary = tally.summary(0)
     if as_json:
         counts = {
@@ -82,7 +85,7 @@ def compare(
         }
         weighed = {"verdict": test.verdict, "llr": test.llr, "bounds": [low, high]}
         click.echo(json.dumps({**weighed, **counts, "ruleset": ruleset, "seed": seed, "new": summary}))
-        return
+        return ctrl_c.exit_if_pressed(tally.games)
     print_bots([summary])
     click.echo(
         f"\n{tally.games:,} games of {ruleset} at {seats} seats in {seconds:.1f} s, with --seed {seed}"
@@ -90,6 +93,9 @@ def compare(
     sentence = {
         "better": f"Better: {new} beats {old}.",
         "not_better": f"Not better: {new} scores less than {EVEN + margin:.1%} against {old}.",
-        "undecided": "Undecided: raise --max-games or --margin.",
+        "undecided": "Undecided so far."
+        if ctrl_c.was_pressed
+        else "Undecided: raise --max-games or --margin.",
     }
     click.secho(printable(sentence[test.verdict]), bold=True)
+    ctrl_c.exit_if_pressed(tally.games)

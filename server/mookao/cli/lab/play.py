@@ -1,18 +1,23 @@
 """`mookao play`"""
 
 import json
+import math
 from pathlib import Path
 
 import click
 from rich.text import Text
 
+from mookao.bots.house import HouseBot
 from mookao.cli import options as options
 from mookao.cli.lab.narration import event_lines, move_text, seat_labels, table_lines
 from mookao.cli.terminal import printable, terminal
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.lab.match import BotFailed, Match, failure_from
-from mookao.lab.players import Bot, OwnBot, load_bot
+from mookao.lab.match import Bot, Match, random_seed
+from mookao.lab.players import find_bot
+from mookao.lab.processes.bot import BotFailed, BotProcess
+from mookao.lab.processes.reaper import reaping
+from mookao.lab.processes.watchdog import Watchdog
 from mookao.rules.engine import judge
 from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.game import Game, new_game
@@ -40,21 +45,19 @@ def play(bots: tuple[str, ...], ruleset: str, rules: Json, seed: str, record: st
     names = ["You", *(bots or ["greedy"])]
     if record is not None and not Path(record).parent.is_dir():
         raise click.ClickException(f"There is no folder {printable(Path(record).parent)}.")
-    try:
-        game = new_game("terminal", ruleset, len(names), seed, now_ms(), rules=rules, fixed_deal=True)
-        person = _Person(game, seat_labels(names))
-        match = Match(game, [OwnBot(person), *map(_load, names[1:])], names)
-    except InvalidInput as refusal:
-        raise click.ClickException(printable(refusal)) from None
-    person.console.print(_HELP)
-    try:
-        match.play()
-    except BotFailed as failure:
-        if game.to_move == 0 and failure.__cause__:  # the terminal has gone, which is no bot's fault
-            raise failure.__cause__ from None
-        culprit = "A bot" if game.to_move is None else names[game.to_move]
-        raise _blame(culprit, failure) from None
-    person.tell(match.hand(0))
+
+    def stop(seat: int, failure: BotFailed) -> None:
+        raise _blame(names[seat], failure) from None
+
+    with reaping() as run, Watchdog(run.environment) as watchdog:
+        try:
+            game = new_game("terminal", ruleset, len(names), seed, now_ms(), rules=rules, fixed_deal=True)
+            person = _Person(game, seat_labels(names))
+            match = Match(game, [person, *(_load(name, seed, watchdog) for name in names[1:])], names)
+        except InvalidInput as refusal:
+            raise click.ClickException(printable(refusal)) from None
+        person.console.print(_HELP)
+        match.play(stop)
     click.echo(f"For the same deal again: --seed {seed}")
     if record is not None:
         try:
@@ -63,13 +66,16 @@ def play(bots: tuple[str, ...], ruleset: str, rules: Json, seed: str, record: st
             raise click.ClickException(f"Can't write {printable(record)}: {error.strerror}.") from None
 
 
-def _load(target: str) -> Bot:
+def _load(target: str, seed: str, watchdog: Watchdog) -> Bot:
+    found = find_bot(target)
+    if isinstance(found, HouseBot):
+        return found
+    bot = BotProcess(found, watchdog, math.inf, has_keyboard=True)
     try:
-        return load_bot(target)
-    except InvalidInput:
-        raise
-    except Exception as error:
-        raise _blame(target, failure_from(error, " while it was being loaded")) from None
+        bot.load(random_seed(seed))
+    except BotFailed as failure:
+        raise _blame(target, failure) from None
+    return bot
 
 
 def _blame(name: str, failure: BotFailed) -> click.ClickException:
@@ -80,14 +86,20 @@ def _blame(name: str, failure: BotFailed) -> click.ClickException:
 class _Person:
     """A bot like any other, which asks the terminal."""
 
-    events = "new"
+    events, hears_end = "new", True
 
     def __init__(self, game: Game, labels: list[str]) -> None:
         self.console = terminal()
         self._game, self._labels, self._told = game, labels, 0
 
-    def __call__(self, hand: Json) -> Json:
-        self.tell(hand)
+    def sit_down(self, seed: int) -> None:
+        """A person brings their own luck."""
+
+    def finished(self, hand: Json) -> None:
+        self._tell(hand)
+
+    def play(self, hand: Json) -> Json:
+        self._tell(hand)
         self.console.print(
             "", *table_lines(self._game.rules, hand["table"], self._labels, {0: hand["cards"]}), "", sep="\n"
         )
@@ -101,7 +113,7 @@ class _Person:
             except (IllegalMove, InvalidInput) as refusal:
                 self.console.print(printable(refusal))
 
-    def tell(self, hand: Json) -> None:
+    def _tell(self, hand: Json) -> None:
         for line in event_lines(
             self._game.rules, (e for e in hand["events"] if e["seq"] > self._told), self._labels
         ):

@@ -1,11 +1,11 @@
-"""What `arena` and `compare` both show: progress, the table of results, and a bot's failure."""
+"""What the commands that play many games show: progress, the table of results, and a bot's failure."""
 
 import json
 import shlex
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import click
@@ -13,12 +13,13 @@ from rich import box
 from rich.progress import Progress
 from rich.table import Table
 
+from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.narration import move_text, seat_labels, table_lines
 from mookao.cli.terminal import printable, terminal
 from mookao.json_values import Json
 from mookao.lab.plan import Plan
-from mookao.lab.pool import Stopped, play_deals
-from mookao.lab.reports import Failed, Played
+from mookao.lab.pool import play_deals
+from mookao.lab.reports import Failed, Played, Stopped
 from mookao.rules.errors import InvalidInput
 from mookao.rules.views import show_hand
 
@@ -26,21 +27,24 @@ _MOVES_SHOWN = 12
 
 
 @contextmanager
-def running(plan: Plan, jobs: int, total: int | None) -> Iterator[tuple[Iterator[Played], Progress]]:
-    """The deals as they come, and a progress bar with one task. A failure ends the command."""
+def progress_bar(total: int | None, is_wanted: bool = True) -> Iterator[Progress]:
+    """It has one task, and shows only on a terminal."""
     console = terminal(stderr=True)
-    is_hidden = not console.is_terminal or bool(plan.only_game)
-    bar = Progress(console=console, transient=True, redirect_stdout=False, disable=is_hidden)
+    is_shown = is_wanted and console.is_terminal
+    bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not is_shown)
     bar.add_task("Playing", total=total)
+    with bar if is_shown else nullcontext():
+        yield bar
+
+
+@contextmanager
+def running(
+    plan: Plan, jobs: int, total: int | None, ctrl_c: CtrlC
+) -> Iterator[tuple[Iterator[Played], Progress]]:
+    """The deals as they come, until Ctrl-C, and a progress bar. A failure ends the command."""
     try:
-        with closing(play_deals(plan, jobs)) as deals:
-            if not is_hidden:
-                bar.start()
-            try:
-                yield deals, bar
-            finally:
-                if not is_hidden:
-                    bar.stop()
+        with ctrl_c, closing(play_deals(plan, jobs)) as deals, progress_bar(total, not plan.only_game) as bar:
+            yield ctrl_c.until_pressed(deals), bar
     except InvalidInput as refusal:
         raise click.ClickException(printable(refusal)) from None
     except OSError as error:
@@ -66,23 +70,22 @@ def _span(interval: Sequence[float]) -> str:
 
 
 def _report(plan: Plan, failed: Failed) -> None:
-    console, call = terminal(stderr=True), failed.call
+    console, game = terminal(stderr=True), failed.game
     console.soft_wrap = True
-    game = call.game
-    where = f"In game {call.game_number}, at seat {call.seat}, " if game else ""
-    console.print(printable(f"Error: {where}{plan.bots[call.bot]} {failed.what}"), style="bold red")
+    where = f"In game {failed.game_number}, at seat {failed.seat}, " if game else ""
+    console.print(printable(f"Error: {where}{plan.bots[failed.bot]} {failed.what}"), style="bold red")
     if failed.trace:
         console.print("", *map(printable, failed.trace.splitlines()), sep="\n")
     if game is None:
         return
-    hand = show_hand(game, call.seat, game.clock_started_at)
-    labels = seat_labels(plan.bots[bot] for bot in plan.seating(call.game_number))
+    hand = show_hand(game, failed.seat, game.clock_started_at)
+    labels = seat_labels(plan.bots[bot] for bot in plan.seating(failed.game_number))
     console.print(f"\nThe position, after {game.moves} moves:")
-    console.print(*table_lines(game.rules, hand["table"], labels, {call.seat: hand["cards"]}), sep="\n")
+    console.print(*table_lines(game.rules, hand["table"], labels, {failed.seat: hand["cards"]}), sep="\n")
     if moves := [move_text(game.rules, move).plain for move in hand["legal_moves"]]:
         more = f", and {len(moves) - _MOVES_SHOWN} more" if len(moves) > _MOVES_SHOWN else ""
         console.print(f"  Legal moves: {', '.join(moves[:_MOVES_SHOWN])}{more}")
-    console.print(f"\nTo play this game again:\n  {printable(_command_for(plan, call.game_number))}")
+    console.print(f"\nTo play this game again:\n  {printable(_command_for(plan, failed.game_number))}")
 
 
 def _command_for(plan: Plan, number: int) -> str:

@@ -19,6 +19,7 @@ COMMANDS = {
     "openapi": "mookao.cli.openapi:openapi",
     "arena": "mookao.cli.lab.arena:arena",
     "compare": "mookao.cli.lab.compare:compare",
+    "league": "mookao.cli.lab.league:league",
     "play": "mookao.cli.lab.play:play",
     "replay": "mookao.cli.lab.replay:replay",
     "tournament": "mookao.cli.tournament.commands:tournament",

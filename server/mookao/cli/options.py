@@ -3,6 +3,7 @@
 import json
 import math
 import secrets
+from functools import partial
 from typing import Any
 
 import click
@@ -46,9 +47,9 @@ def _json_or_text(text: str) -> Any:
         return text
 
 
-def _read_seed(ctx: click.Context, param: click.Parameter, given: str | None) -> str:
+def _read_seed(ctx: click.Context, param: click.Parameter, given: str | None, size: int = 4) -> str:
     if given is None:
-        return secrets.token_hex(4)
+        return secrets.token_hex(size)
     if not 1 <= len(given) <= MAX_SEED_LENGTH or not given.isprintable():
         raise click.BadParameter(f"A seed is 1 to {MAX_SEED_LENGTH} printable characters.")
     return given
@@ -64,15 +65,16 @@ rules_option = click.option(
     callback=_read_rules,
     help="An option of the game, such as preset=popular, or a JSON object of them. May be repeated.",
 )
-seed_option = click.option(
-    "--seed", callback=_read_seed, help="The same seed gives the same games.  [default: a new one]"
-)
+_SEED_HELP = "The same seed gives the same games.  [default: a new one]"
+seed_option = click.option("--seed", callback=_read_seed, help=_SEED_HELP)
+# A bot could find a short one by trying them all against its own cards.
+secret_seed_option = click.option("--seed", callback=partial(_read_seed, size=16), help=_SEED_HELP)
 jobs_option = click.option(
     "--jobs",
     type=click.IntRange(1, MAX_JOBS),
     default=min(usable_cores(), MAX_JOBS),
     show_default="all cores",
-    help="Processes to play in. It doesn't change the result.",
+    help="Games to play at once. It doesn't change the result.",
 )
 turn_seconds_option = click.option(
     "--turn-seconds",

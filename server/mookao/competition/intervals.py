@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from math import sqrt
 
-_Z = 1.959963984540054  # the normal distribution's 97.5th percentile
+Z_95 = 1.959963984540054  # the normal distribution's 97.5th percentile
 _CAUTION = 4  # imagined all-or-nothing games, so that a few like results don't pass for steadiness
 
 
@@ -29,5 +29,5 @@ def _lower_bound(mean: Fraction, trials: Fraction) -> float:
     share, n = float(mean - 1 / (2 * trials)), float(trials)
     if share <= 0:
         return 0.0
-    z2 = _Z * _Z
-    return (2 * n * share + z2 - _Z * sqrt(z2 + 4 * n * share * (1 - share))) / (2 * (n + z2))
+    z2 = Z_95 * Z_95
+    return (2 * n * share + z2 - Z_95 * sqrt(z2 + 4 * n * share * (1 - share))) / (2 * (n + z2))

@@ -15,7 +15,8 @@ from mookao.clock import now_ms
 from mookao.lab.match import Bot, Match, random_seed
 from mookao.lab.plan import Plan
 from mookao.lab.players import find_bot
-from mookao.lab.processes.bot import BotFailed, BotProcess
+from mookao.lab.processes.bot import BotProcess
+from mookao.lab.processes.failure import BotFailed
 from mookao.lab.processes.watchdog import Watchdog
 from mookao.lab.reports import Failed, Played, Refused, Report, Stopped
 from mookao.rules.errors import InvalidInput

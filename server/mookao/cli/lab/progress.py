@@ -54,11 +54,19 @@ def running(
         raise SystemExit(1) from None
 
 
-def print_bots(bots: Sequence[Json]) -> None:
+def results_table(*headings: str) -> Table:
+    """All but "Bot" head figures."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    table.add_column("Bot", overflow="fold")
-    for heading in ("Wins", "Win rate", "95% interval", "Score", "95% interval"):
-        table.add_column(heading, justify="right", no_wrap=True)
+    for heading in headings:
+        is_name = heading == "Bot"
+        table.add_column(
+            heading, justify="left" if is_name else "right", overflow="fold", no_wrap=not is_name
+        )
+    return table
+
+
+def print_bots(bots: Sequence[Json]) -> None:
+    table = results_table("Bot", "Wins", "Win rate", "95% interval", "Score", "95% interval")
     for bot in bots:
         wins = (f"{bot['wins']:,}", f"{bot['win_rate']:.1%}", _span(bot["win_rate_interval"]))
         table.add_row(printable(bot["name"]), *wins, f"{bot['score']:.1%}", _span(bot["interval"]))

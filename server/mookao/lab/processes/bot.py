@@ -1,5 +1,6 @@
 """A user's bot in a process of its own: asks it for moves, and starts it again when it has gone."""
 
+import copy
 import linecache
 import os
 import re
@@ -10,24 +11,16 @@ from pathlib import Path
 import msgspec
 
 from mookao.json_values import Json, encode_json
-from mookao.lab.processes.launch import Launch
+from mookao.lab.processes.failure import BotFailed
+from mookao.lab.processes.launch import FOLDER_IN_SANDBOX, Launch
 from mookao.lab.processes.process import Ended, Log, Process
 from mookao.lab.processes.python.shim import own_frames
 from mookao.lab.processes.watchdog import Watchdog
 from mookao.rules.errors import InvalidInput
 
 LOAD_SECONDS = 120.0
-FOLDER_IN_SANDBOX = "/bot"
 _FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
 _decode = msgspec.json.Decoder(Json).decode
-
-
-class BotFailed(Exception):
-    """`what` follows the bot's name in a sentence. `trace` is the bot's own traceback, if it has one."""
-
-    def __init__(self, what: str, trace: str = "", has_ended: bool = False) -> None:
-        super().__init__(what, trace)
-        self.what, self.trace, self.has_ended = what, trace, has_ended
 
 
 class BotProcess:
@@ -77,6 +70,12 @@ class BotProcess:
             self.close()
             raise InvalidInput(answer["refused"])
         self.events, self._hears_end = str(answer.get("events")), bool(answer.get("hears_end"))
+
+    def another(self) -> "BotProcess":
+        """The same bot in a new process, which starts when it is first asked."""
+        twin = copy.copy(self)
+        twin._process = twin._game_seed = None
+        return twin
 
     def sit_down(self, seed: int) -> None:
         self._game_seed = seed
@@ -130,9 +129,10 @@ class BotProcess:
             answer = _decode(line)
         except (msgspec.DecodeError, ValueError, RecursionError):
             shown = line.strip().decode(errors="replace")
-            raise BotFailed(f"answered {shown:.300}, which is not one line of JSON.") from None
+            raise BotFailed(f"answered {shown:.300}, which is not one line of JSON.", cause="JSON") from None
         if self._launch.is_python and "failed" in answer:
-            raise BotFailed(str(answer["failed"]), str(answer.get("trace", "")))
+            what, trace = str(answer["failed"]), str(answer.get("trace", ""))
+            raise BotFailed(what, trace, cause="" if trace else "JSON")
         return answer
 
     def _explained(self, what: str) -> str:

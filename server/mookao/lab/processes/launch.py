@@ -9,6 +9,7 @@ from mookao.json_values import quote
 from mookao.rules.errors import InvalidInput
 
 SHIM = "mookao.lab.processes.python.shim"
+FOLDER_IN_SANDBOX = "/bot"
 _SHELLS = {"sh", "bash", "dash", "zsh"}
 _MAX_SCRIPT_BYTES = 100_000
 
@@ -34,14 +35,17 @@ def is_bot_folder(folder: Path) -> bool:
 
 
 def folder_bot(folder: Path, name: str = "") -> Launch:
-    if os.path.isfile(folder / "bot.py"):
+    start = folder / ("bot.py" if os.path.isfile(folder / "bot.py") else "run")
+    if start.name == "bot.py":
         return python_bot("bot.py", True, name, folder.resolve())
     if name or not is_bot_folder(folder):
         raise InvalidInput(f"The folder {quote(str(folder))} has no bot.py{'' if name else ' and no run'}.")
+    if not start.resolve().is_relative_to(folder.resolve()):  # its text is read outside any sandbox
+        raise InvalidInput(f"{quote(str(start))} is a link that leads out of its folder.")
     try:
-        return Launch(_words_to_run(folder / "run"), folder.resolve())
+        return Launch(_words_to_run(start), folder.resolve())
     except OSError as error:
-        raise InvalidInput(f"Can't read {quote(str(folder / 'run'))}: {error.strerror}.") from None
+        raise InvalidInput(f"Can't read {quote(str(start))}: {error.strerror}.") from None
 
 
 def _words_to_run(program: Path) -> tuple[str, ...]:

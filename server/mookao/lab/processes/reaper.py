@@ -22,8 +22,12 @@ _MOST_SWEEPS = 50
 
 
 class Run(NamedTuple):
-    environment: dict[str, str]  # for every process that is to be ended
+    mark: dict[str, str]  # for the environment of every process that is to be ended
     folder: Path  # temporary, and deleted after them
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return os.environ | self.mark
 
 
 @contextmanager
@@ -37,7 +41,7 @@ def reaping() -> Iterator[Run]:
         **own_group(),
     )
     try:
-        yield Run(os.environ | {_MARK: mark}, Path(folder))
+        yield Run({_MARK: mark}, Path(folder))
     finally:
         assert reaper.stdin is not None
         reaper.stdin.close()

@@ -69,7 +69,7 @@ class Watchdog:
             before, now = now, time.monotonic()
             for process in self.processes:
                 if now - before > 1:  # this command was suspended, which is no bot's fault
-                    process.excused_until = now + process.limit
+                    process.excused_until = now + min(process.limit, 10)
                 elif now > (deadline := max(process.deadline, process.excused_until)):
                     why = f"was still running after {process.limit:g} seconds, and was stopped."
                     if not process.launch.is_python or now > deadline + _STACK_SECONDS:

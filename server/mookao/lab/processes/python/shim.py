@@ -14,14 +14,11 @@ import traceback
 from collections.abc import Sequence
 from typing import Any, BinaryIO
 
+import msgspec
+
 from mookao.lab.processes.python.file_lock import locked
 from mookao.lab.processes.python.loading import NoBot, load_bot
 from mookao.lab.processes.python.seeding import Seeder
-
-try:
-    from msgspec.json import decode as _decode  # saves a fifth of a quick bot's move
-except ImportError:
-    from json import loads as _decode  # type: ignore[assignment]
 
 _MAX_MOVE_LENGTH = 10_000
 _OURS = os.path.dirname(__file__)
@@ -128,7 +125,7 @@ def main(kind: str, source: str, name: str) -> None:
         except OSError:  # the lab has gone
             os._exit(0)
 
-    settings = json.loads(hands.readline() or sys.exit())
+    settings = msgspec.json.decode(hands.readline() or sys.exit())
     if settings["keyboard"] is not None:
         _take_keyboard(settings["keyboard"])
     seeder = Seeder(settings["seed"])
@@ -140,7 +137,7 @@ def main(kind: str, source: str, name: str) -> None:
         return say(_encode(_failure(error, " while it was being loaded")))
     say(_encode({"events": getattr(bot.code, "events", None) or "none", "hears_end": bot.is_class}))
     for line in hands:
-        hand = _decode(line)
+        hand = msgspec.json.decode(line)
         if (number := hand.pop("seed", None)) is not None:
             seeder.seed(number)
         try:

@@ -1,0 +1,177 @@
+"""`mookao league`"""
+
+import json
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from mookao.cli import options as options
+from mookao.cli.files import delimiter_option
+from mookao.cli.lab.interrupts import CtrlC
+from mookao.cli.lab.league_files import check_room, save_league
+from mookao.cli.lab.league_tables import print_league
+from mookao.cli.lab.progress import progress_bar
+from mookao.cli.terminal import printable
+from mookao.competition.csv_out import Delimiter
+from mookao.json_values import Json
+from mookao.lab.league.entrants import Entrant, find_entrants
+from mookao.lab.league.plan import LeaguePlan
+from mookao.lab.league.referee import Referee, refereeing
+from mookao.lab.league.standings import Standings
+from mookao.lab.processes.bot import LOAD_SECONDS
+from mookao.lab.processes.launch import is_bot_folder
+from mookao.lab.processes.sandbox import NoSandbox
+from mookao.rules.errors import InvalidInput
+
+MAX_GAMES_EACH = 1_000_000
+_MOST_NAMED = 10
+
+
+@click.command()
+@click.argument("folders", nargs=-1, required=True)
+@options.ruleset_option
+@options.rules_option
+@click.option("--table-size", type=click.IntRange(2, 32), default=2, help="Seats in each game.")
+@click.option(
+    "--games",
+    type=click.IntRange(1, MAX_GAMES_EACH),
+    default=1000,
+    help="For each bot. Rounded up, so that it has each seat as often.",
+)
+@options.secret_seed_option
+@options.jobs_option
+@options.turn_seconds_option
+@click.option(
+    "--load-seconds", type=options.Number(1, 3600), default=LOAD_SECONDS, help="For a bot to start in."
+)
+@click.option("--memory", type=click.IntRange(128, 1 << 20), default=1024, metavar="MB", help="For each bot.")
+@click.option("--with", "named", multiple=True, metavar="BOT", help="One more bot, such as greedy.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="A new folder for the results as CSV, and for each bot's log and faulty games.",
+)
+@delimiter_option
+@options.json_option
+@click.option(
+    "--share",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="A file or folder that every bot may read in the sandbox.",
+)
+@click.option("--no-sandbox", is_flag=True, help="Run the bots with all your own rights.")
+def league(
+    folders: tuple[str, ...],
+    ruleset: str,
+    rules: Json,
+    table_size: int,
+    games: int,
+    seed: str,
+    jobs: int,
+    turn_seconds: float,
+    load_seconds: float,
+    memory: int,
+    named: tuple[str, ...],
+    out: Path | None,
+    delimiter: Delimiter,
+    as_json: bool,
+    share: tuple[Path, ...],
+    no_sandbox: bool,
+) -> None:
+    """Rate all the bots in FOLDERS, each in a sandbox.
+
+    Every .py file in them plays, and every folder with a bot.py or a run program. A broken bot loses its own
+    games, and stops nobody else's.
+    """
+    plan = LeaguePlan(
+        *(
+            ruleset,
+            rules,
+            table_size,
+            -(-games // table_size),
+            seed,
+            jobs,
+            turn_seconds,
+            load_seconds,
+            memory,
+        ),
+        is_sandboxed=not no_sandbox,
+        shared=share,
+        hidden=tuple(Path(folder) for folder in (*folders, *named) if os.path.isdir(folder)),
+    )
+    ctrl_c, began = CtrlC(), time.monotonic()
+    try:
+        plan.new_game(1, 0)
+        entrants, left_out = find_entrants(folders, named)
+        _say_left_out(left_out)
+        for folder in filter(is_bot_folder, map(Path, folders)):
+            click.echo(
+                printable(f"Each file in {folder} plays alone. If it is one bot, name it with --with."),
+                err=True,
+            )
+        _check_enough(entrants, table_size)
+        if out:
+            check_room(out)
+        with ctrl_c, refereeing(plan, entrants) as referee:
+            standings = _play(plan, referee, ctrl_c)
+    except InvalidInput as refusal:
+        raise click.ClickException(printable(refusal)) from None
+    except NoSandbox as why:
+        advice = "If you trust every one of these bots, add --no-sandbox."
+        raise click.ClickException(f"There is no sandbox here. {printable(why)} {advice}") from None
+    if not standings.games:
+        ctrl_c.exit_if_pressed(0)
+    rows = standings.rows()
+    summary = {
+        "games": standings.games,
+        "seconds": round(time.monotonic() - began, 3),
+        "ruleset": ruleset,
+        "table_size": table_size,
+        "seed": seed,
+        "bots": list(rows.values()),
+        "crosstable": standings.crosstable([bot for bot, row in rows.items() if row["games"]]),
+    }
+    if as_json:
+        click.echo(json.dumps(summary))
+    else:
+        print_league(summary, referee, list(rows), has_files=out is not None)
+    if out:
+        save_league(out, summary, referee, delimiter)
+    ctrl_c.exit_if_pressed(standings.games)
+
+
+def _play(plan: LeaguePlan, referee: Referee, ctrl_c: CtrlC) -> Standings:
+    standings = Standings(referee)
+    with progress_bar(len(referee.entrants)) as bar:
+        bar.update(task := bar.task_ids[0], description="Loading")
+        for _ in ctrl_c.until_pressed(referee.load()):
+            bar.advance(task)
+        _check_enough(referee.entrants, plan.table_size)
+        bar.reset(task, description="Playing", total=plan.rounds * len(referee.playing))
+        for result in ctrl_c.until_pressed(referee.results()):
+            standings.add(result)
+            bar.advance(task)
+    return standings
+
+
+def _say_left_out(paths: Sequence[Path]) -> None:
+    for path in paths[:_MOST_NAMED]:
+        advice = "Unpack it first." if path.suffix.lower() in (".zip", ".gz", ".7z", ".rar") else ""
+        what = "it has no bot.py and no run" if path.is_dir() else "it is no .py file and no bot's folder"
+        click.echo(printable(f"Left out {path}: {what}. {advice}".strip()), err=True)
+    if len(paths) > _MOST_NAMED:
+        click.echo(f"Left out {len(paths) - _MOST_NAMED:,} more.", err=True)
+
+
+def _check_enough(entrants: Sequence[Entrant], table_size: int) -> None:
+    if (playing := sum(entrant.bot is not None for entrant in entrants)) >= table_size:
+        return
+    for entrant in entrants:
+        if entrant.error:
+            click.echo(printable(f"{entrant.name}: {entrant.error}"), err=True)
+    raise InvalidInput(
+        f"A table of {table_size} needs {table_size} bots, and {playing} can play. Add one: --with greedy."
+    )

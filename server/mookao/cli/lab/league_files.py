@@ -1,0 +1,96 @@
+"""What `league --out` saves: tables for grading, and a folder for each bot's author."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from mookao.cli.files import new_file
+from mookao.cli.lab.league_tables import out_note
+from mookao.cli.terminal import printable
+from mookao.competition.csv_out import Delimiter, write_csv
+from mookao.json_values import Json
+from mookao.lab.league.referee import Referee
+
+_COLUMNS = (
+    "rank",
+    "name",
+    "rating",
+    "rating_low",
+    "rating_high",
+    "score",
+    "games",
+    "faults",
+    "forfeits",
+    "error",
+    "path",
+)
+
+
+def check_room(folder: Path) -> None:
+    """Before the games, so that none is played in vain."""
+    name = printable(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise click.ClickException(f"Can't make the folder {name}: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise click.ClickException(f"Can't write in the folder {name}.")
+    if any((folder / taken).exists() for taken in ("results.csv", "crosstable.csv", "bots")):
+        raise click.ClickException(f"{name} already holds results. Name another folder, or empty that one.")
+
+
+def save_league(folder: Path, summary: Json, referee: Referee, delimiter: Delimiter) -> None:
+    rows = []
+    for bot in summary["bots"]:
+        low, high = bot["rating_interval"] or (None, None)
+        rows.append([(bot | {"rating_low": low, "rating_high": high}).get(column) for column in _COLUMNS])
+    _save(folder / "results.csv", write_csv(_COLUMNS, rows, delimiter))
+    names, scores = summary["crosstable"]["names"], summary["crosstable"]["scores"]
+    crossed = ([name, *row] for name, row in zip(names, scores, strict=True))
+    _save(folder / "crosstable.csv", write_csv(["name", *names], crossed, delimiter))
+    taken: set[str] = set()
+    for bot, (entrant, logbook) in enumerate(zip(referee.entrants, referee.logbooks, strict=True)):
+        own = folder / "bots" / _folder_name(entrant.name, taken)
+        lines = (
+            printable(line.expandtabs()) for text in _log(referee, bot) for line in text.splitlines() or [""]
+        )
+        _save(own / "log.txt", "".join(f"{line}\n" for line in lines).encode())
+        for number, record in logbook.records.items():
+            _save(own / f"game-{number:06}.json", f"{json.dumps(record, ensure_ascii=False)}\n".encode())
+
+
+def _log(referee: Referee, bot: int) -> Iterator[str]:
+    entrant, logbook = referee.entrants[bot], referee.logbooks[bot]
+    if entrant.error:
+        yield from (f"{entrant.name} didn't load.", entrant.error)
+        yield logbook.load_failure.trace if logbook.load_failure else ""
+    else:
+        yield f"{entrant.name}. Faults: {logbook.faults:,}. {out_note(referee, bot)}".strip()
+    for kind in logbook.kinds.values():
+        again = f" Faults of this kind: {kind.count:,}." if kind.count > 1 else ""
+        yield from ("", f"In game {kind.game_number}, it {kind.first.what}{again}")
+        yield from filter(None, [kind.first.trace])
+    if others := logbook.faults - sum(kind.count for kind in logbook.kinds.values()):
+        yield from ("", f"Faults of other kinds: {others:,}.")
+    if logbook.output:
+        is_cut = logbook.bytes_printed > len(logbook.output)
+        part = f", the first {len(logbook.output):,} of {logbook.bytes_printed:,} bytes" if is_cut else ""
+        yield from ("", f"What it printed{part}:", logbook.output.decode(errors="replace"))
+
+
+def _folder_name(name: str, taken: set[str]) -> str:
+    """One that every system allows, and that no other bot has."""
+    plain = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*]|^\.|[. ]$', "_", name.encode()[:200].decode(errors="ignore"))
+    while plain.casefold() in taken:
+        plain += "_"
+    taken.add(plain.casefold())
+    return plain
+
+
+def _save(path: Path, content: bytes) -> None:
+    with new_file(path) as file:
+        file.write(content)

@@ -1,0 +1,1 @@
+"""A league: many bots, each against all the others."""

@@ -1,0 +1,167 @@
+"""Loads a league's bots and plays its games, in threads that spend their time waiting for bots' processes."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+from mookao.bots.house import HouseBot
+from mookao.clock import now_ms
+from mookao.json_values import Json
+from mookao.lab.league.entrants import Entrant
+from mookao.lab.league.lending import Lender
+from mookao.lab.league.logbook import Logbook
+from mookao.lab.league.plan import LeaguePlan
+from mookao.lab.league.schedule import seatings
+from mookao.lab.match import Bot, Match, random_seed
+from mookao.lab.processes.bot import BotProcess
+from mookao.lab.processes.failure import BotFailed
+from mookao.lab.processes.groups import allow_many_files
+from mookao.lab.processes.launch import Launch
+from mookao.lab.processes.reaper import reaping
+from mookao.lab.processes.sandbox import Sandbox
+from mookao.lab.processes.usage import limiting_usage
+from mookao.lab.processes.watchdog import Watchdog
+from mookao.rules.errors import InvalidInput
+
+# A restart may cost a whole turn's wait, so a bot that needs this many more than it has played games is out.
+SPARE_RESTARTS = 10
+_GAMES_AHEAD = 200  # for each job, so that one slow game holds up no other
+_RESIGNER = HouseBot("absent", "Holds the seat of a bot that is out.", lambda hand, dice: {"type": "resign"})
+
+
+@dataclass
+class Result:
+    number: int
+    seating: tuple[int, ...]
+    absent: frozenset[int]
+    places: list[int]
+    faults: list[tuple[int, BotFailed]] = field(default_factory=list)  # each with its bot
+    match: Match | None = None  # if it had any
+
+
+class Referee:
+    """Bots go by their index in `entrants`. Results don't depend on the number of jobs."""
+
+    def __init__(
+        self,
+        plan: LeaguePlan,
+        entrants: Sequence[Entrant],
+        watchdog: Watchdog,
+        sandbox: Sandbox | None,
+        threads: ThreadPoolExecutor,
+    ) -> None:
+        self.entrants, self.logbooks = entrants, [Logbook() for _ in entrants]
+        self.out_after: dict[int, int] = {}  # for each bot that is out, how many games it played
+        self._plan, self._watchdog, self._sandbox, self._threads = plan, watchdog, sandbox, threads
+        self._lender = Lender(most_spares=plan.jobs * plan.table_size * 2)
+        self._played = [0] * len(entrants)
+
+    @property
+    def playing(self) -> list[int]:
+        return [bot for bot, entrant in enumerate(self.entrants) if entrant.bot]
+
+    def load(self) -> Iterator[None]:
+        """Yields as each is done. One that fails is left with its `error`."""
+        return self._threads.map(self._load, range(len(self.entrants)))
+
+    def results(self) -> Iterator[Result]:
+        plan, ahead = self._plan, deque[Future[Result]]()
+        for number, seating in enumerate(seatings(self.playing, plan.table_size, plan.rounds, plan.seed), 1):
+            ahead.append(self._threads.submit(self._play, number, seating))
+            if len(ahead) > plan.jobs * _GAMES_AHEAD:
+                yield self._counted(ahead.popleft().result())
+        while ahead:
+            yield self._counted(ahead.popleft().result())
+
+    def _load(self, bot: int) -> None:
+        entrant, logbook, plan = self.entrants[bot], self.logbooks[bot], self._plan
+        if not isinstance(entrant.bot, Launch):
+            return
+        try:
+            launch = self._sandbox.enclose(entrant.bot) if self._sandbox else entrant.bot
+            process = BotProcess(
+                launch, self._watchdog, plan.turn_seconds, log=logbook.printed, load_seconds=plan.load_seconds
+            )
+            process.load(random_seed(plan.seed))
+            if not launch.is_python:
+                self._try_out(process)
+        except InvalidInput as refusal:
+            entrant.bot, entrant.error = None, str(refusal)
+        except BotFailed as failure:
+            entrant.bot, entrant.error, logbook.load_failure = None, failure.summary(), failure
+        else:
+            self._lender.add(bot, process)
+
+    def _try_out(self, process: BotProcess) -> None:
+        """A program shows that it has loaded only by answering, so it is given one turn of a spare game."""
+        size = self._plan.table_size
+        match = Match(self._plan.new_game(0, now_ms()), [process] * size, ["trial"] * size)
+        assert match.game.to_move is not None
+        try:
+            process.play(match.hand(seat := match.game.to_move))
+        except BotFailed as failure:
+            if failure.has_ended:
+                raise
+        match.referee.abort()
+        process.finished(match.hand(seat))
+
+    def _play(self, number: int, seating: tuple[int, ...]) -> Result:
+        result = Result(number, seating, self._absent_from(seating), [1] * len(seating))
+        if len(seating) - len(result.absent) > 1:
+            with ExitStack() as loans:
+                bots = [_RESIGNER if bot in result.absent else self._borrow(bot, loans) for bot in seating]
+                names = [self.entrants[bot].name for bot in seating]
+                match = Match(self._plan.new_game(number, now_ms()), bots, names)
+                match.play(lambda seat, failure: result.faults.append((seating[seat], _bare(failure))))
+            assert match.game.position is not None
+            result.places, result.match = list(match.game.position.places), match if result.faults else None
+        last = len(seating) + 1
+        result.places = [
+            last if b in result.absent else p for b, p in zip(seating, result.places, strict=True)
+        ]
+        return result
+
+    def _absent_from(self, seating: Sequence[int]) -> frozenset[int]:
+        return frozenset(bot for bot in seating if bot in self.out_after)
+
+    def _borrow(self, bot: int, loans: ExitStack) -> Bot:
+        found = self.entrants[bot].bot
+        return found if isinstance(found, HouseBot) else loans.enter_context(self._lender.lent(bot))
+
+    def _counted(self, result: Result) -> Result:
+        if result.absent != self._absent_from(result.seating):  # played before an earlier game put a bot out
+            result = self._play(result.number, result.seating)
+
+        def record() -> Json:
+            assert result.match is not None
+            return result.match.record()
+
+        for bot, failure in result.faults:
+            self.logbooks[bot].add_fault(result.number, failure, record)
+        for bot in set(result.seating) - result.absent:
+            self._played[bot] += 1
+            if self.logbooks[bot].restarts > self._played[bot] + SPARE_RESTARTS:
+                self.out_after[bot] = self._played[bot]
+        return result
+
+
+def _bare(failure: BotFailed) -> BotFailed:
+    """Without the frames that it was raised through, which hold on to a game and a process."""
+    return BotFailed(failure.what, failure.trace, failure.has_ended, failure.cause)
+
+
+@contextmanager
+def refereeing(plan: LeaguePlan, entrants: Sequence[Entrant]) -> Iterator[Referee]:
+    """Raises NoSandbox. When it is left, every process has ended."""
+    allow_many_files()
+    with reaping() as run:
+        sandbox = Sandbox(run, plan.memory_mb, plan.shared, plan.hidden) if plan.is_sandboxed else None
+        watchdog = Watchdog(sandbox.environment if sandbox else run.environment)
+        with watchdog, limiting_usage(watchdog, plan.memory_mb), ThreadPoolExecutor(plan.jobs) as threads:
+            try:
+                yield Referee(plan, entrants, watchdog, sandbox, threads)
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)
+                watchdog.end_all(is_hurried=False)

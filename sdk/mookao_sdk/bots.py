@@ -7,6 +7,7 @@ from typing import Any, Protocol, cast
 
 from mookao_sdk.errors import InvalidRequest
 from mookao_sdk.types import Hand, Move
+from mookao_sdk.values import plain
 
 TURN_MOVES = ("play", "draw", "pass")
 # Far above any real move, and small enough that a full batch fits in one request.
@@ -56,16 +57,22 @@ class SeatedBot:
 
 def sendable(move: Any) -> Move:
     """A copy of the move, if it can't spoil the request that carries it. The server judges the rest."""
-    if isinstance(move, dict):
-        copy, size = {}, 0
-        for name, value in move.items():
-            is_list = isinstance(value, list | tuple)
-            copy[name] = list(value) if is_list else value
-            size += _size(name) + (sum(map(_size, value)) if is_list else _size(value))
-        if size <= _MOST_BYTES:
-            return cast(Move, copy)
-    detail = f'A move is a dict of plain values, such as {{"type": "draw"}}, not {reprlib.repr(move)}.'
-    raise InvalidRequest({"status": 422, "code": "invalid_request", "detail": detail})
+    if not isinstance(move, dict):
+        raise _not_a_move(f", not {reprlib.repr(move)}.")
+    copy, size = {}, 0
+    for name, given in move.items():
+        value = plain(given)
+        is_list = isinstance(value, list | tuple)
+        copy[name] = value = list(map(plain, value)) if is_list else value
+        size += _size(name) + (sum(map(_size, value)) if is_list else _size(value))
+        if size > _MOST_BYTES:
+            raise _not_a_move(f". Its {reprlib.repr(name)} can't be {reprlib.repr(given)}.")
+    return cast(Move, copy)
+
+
+def _not_a_move(why: str) -> InvalidRequest:
+    detail = f'A move is a dict of plain values, such as {{"type": "draw"}}{why}'
+    return InvalidRequest({"status": 422, "code": "invalid_request", "detail": detail})
 
 
 def _size(value: object) -> int:
@@ -78,9 +85,13 @@ def _size(value: object) -> int:
 
 
 def fallback_move(hand: Hand) -> Move:
-    """The mildest move: pass or draw if that is legal, else the first play."""
+    """The mildest move, as at a time-out: pass or draw if that is legal, else the first playable card."""
     moves = [move for move in hand["legal_moves"] if move["type"] in TURN_MOVES]
-    return moves[0] if moves[-1]["type"] == "play" else moves[-1]
+    if moves[-1]["type"] != "play":
+        return moves[-1]
+    plays = [move.get("cards") for move in moves]
+    alone = ([card] for card in hand["cards"] if [card] in plays)
+    return {"type": "play", "cards": cards} if (cards := next(alone, None)) else moves[0]
 
 
 def did_nothing(move: Move) -> dict[str, Any]:

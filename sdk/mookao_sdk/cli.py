@@ -37,7 +37,9 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("bot", help="file.py:name or package.module:name, a function or class (default name: play)")
+    add(
+        "bot", help='file.py, file.py:name, package.module:name, a folder, or a program as "cmd:node bot.mjs"'
+    )
     add("--url", help=f"the server (default: MOOKAO_URL, or {DEFAULT_URL})")
     who = parser.add_mutually_exclusive_group().add_argument
     who("--token", help="the player's token (default: MOOKAO_TOKEN, which other users can't see)")
@@ -91,7 +93,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(args: argparse.Namespace) -> int:
-    bot = load_bot(args.bot)
+    bot = load_bot(args.bot, copies=args.threads)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.WARNING if args.quiet else logging.INFO)
     try:

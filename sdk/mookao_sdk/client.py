@@ -52,7 +52,8 @@ class Client(Api):
             `finished(hand)`, of which each seat of each game gets an instance.
         events: "all" or "new" puts `events` in each Hand. The default is the bot's attribute of that name.
         threads: how many decisions may be under way at once. With 1, the bot runs in the calling thread.
-        strict: raise the bot's first exception or illegal move, instead of playing a fallback move.
+        strict: raise the bot's first exception or illegal move, instead of playing a fallback move, and
+            resigning at the third in a game.
         managed: play for your managed players too.
         on_finished: called in the calling thread, with each seat's last Hand.
         new_game: starts one game, and returns its Game or Hand. It is called to keep `parallel` games going,

@@ -7,7 +7,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.bench import bystander, engine, growth, history, requests_alone, tables, tournament, waiters
+from tests.bench import (
+    bystander,
+    engine,
+    growth,
+    history,
+    league,
+    requests_alone,
+    tables,
+    tournament,
+    waiters,
+)
 
 
 def script(name):
@@ -30,6 +40,8 @@ BENCHMARKS = {
     "pairing": script("pairing"),
     "tournament": tournament.as_games_pile_up,
     "arena": script("arena"),
+    "processes": league.beside_one_process,
+    "league": league.sixty_bots,
     "lab": script("lab_statistics"),
 }
 

@@ -26,7 +26,7 @@ def arena(*words):
         while process.poll() is None:
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
-                for member in (parent, *parent.children()):
+                for member in (parent, *parent.children(recursive=True)):
                     peaks[member is parent] = max(peaks[member is parent], member.memory_info().rss / 2**20)
             time.sleep(0.1)
         return json.loads(process.stdout.read()), peaks[True], peaks[False]

@@ -1,4 +1,4 @@
-"""The figures in docs/lab.md: what pairing deals saves, and how often `compare` is wrong.
+"""What pairing deals saves, and how often `compare` or a rating is wrong.
 
 python -m tests.bench.lab_statistics
 """
@@ -11,6 +11,7 @@ from mookao.lab.plan import Plan
 from mookao.lab.pool import play_deals
 from mookao.lab.reports import Played
 from mookao.lab.tally import mean_score
+from tests.support.leagues import coverage
 from tests.support.sprt import SPREADS, simulate
 
 ALIKE = "tests.bench.lab_statistics:nearly_greedy"
@@ -44,6 +45,14 @@ def error_rates():
         )
 
 
+def rating_intervals():
+    print("How many ratings' intervals hold the truth, of 24,000")
+    for bots, games in ((4, 20), (12, 100), (60, 1000)):
+        shares = (f"{size} seats {coverage(size, bots, games, 24_000 // bots):.1%}" for size in (2, 4))
+        print(f"  {bots} bots, {games} games each: {', '.join(shares)}", flush=True)
+
+
 if __name__ == "__main__":
     pairing()
     error_rates()
+    rating_intervals()

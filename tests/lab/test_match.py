@@ -1,31 +1,10 @@
 import pytest
 
-from mookao.lab.match import BotFailed
-from mookao.lab.players import OwnBot
+from mookao.lab.processes.failure import BotFailed
 from mookao.rules.replay import check_record
+from mookao_sdk.bots import fallback_move
 from tests.support.follower import Follower
-from tests.support.lab import played_match
-
-
-def test_a_class_gets_one_instance_for_each_seat_and_one_last_hand():
-    made = []
-
-    class Bot:
-        def __init__(self):
-            self.seats, self.endings = set(), []
-            made.append(self)
-
-        def play(self, hand):
-            assert "events" not in hand
-            assert hand["turn_token"]
-            self.seats.add(hand["seat"])
-            return hand["legal_moves"][0]
-
-        def finished(self, hand):
-            self.endings.append(hand["status"])
-
-    played_match("makao", OwnBot(Bot), "greedy", OwnBot(Bot))
-    assert [(bot.seats, bot.endings) for bot in made] == [({0}, ["finished"]), ({2}, ["finished"])]
+from tests.support.lab import Here, played_match
 
 
 @pytest.mark.parametrize("ruleset", ["mookao", "makao"])
@@ -42,7 +21,7 @@ def test_events_keep_a_bot_up_to_date_and_show_only_its_own_cards(ruleset, wante
         return hand["legal_moves"][0]
 
     bot.events = wanted
-    played_match(ruleset, "random", OwnBot(bot), "random")
+    played_match(ruleset, "random", Here(bot), "random")
     assert len(firsts) > 1
     assert firsts == (sorted(set(firsts)) if wanted == "new" else [1] * len(firsts))
 
@@ -54,18 +33,10 @@ def test_a_bot_that_catches_is_asked_again():
         asked.append((hand["turn_token"], hand["legal_moves"][-1]["type"]))
         return hand["legal_moves"][-1 if asked[-1][1] == "catch" else 0]
 
-    silent = OwnBot(lambda hand: hand["legal_moves"][0] | {"call": False})
-    played_match("makao", silent, OwnBot(catcher), hand_size=2)
+    silent = Here(lambda hand: hand["legal_moves"][0] | {"call": False})
+    played_match("makao", silent, Here(catcher), hand_size=2)
     catch = [kind for _, kind in asked].index("catch")
     assert asked[catch + 1][0] == asked[catch][0]
-
-
-def test_a_move_is_read_as_it_would_arrive_over_http():
-    def bot(hand):
-        move = hand["legal_moves"][0]
-        return move | {"cards": tuple(card.lower() for card in move.get("cards", ()))}
-
-    assert check_record(played_match("makao", OwnBot(bot), "greedy").record()).status == "finished"
 
 
 @pytest.mark.parametrize(
@@ -74,4 +45,20 @@ def test_a_move_is_read_as_it_would_arrive_over_http():
 )
 def test_what_is_no_legal_move_is_the_bots_failure(returned, words):
     with pytest.raises(BotFailed, match=words):
-        played_match("mookao", OwnBot(lambda hand: returned), "greedy")
+        played_match("mookao", Here(lambda hand: returned), "greedy")
+
+
+@pytest.mark.parametrize("ruleset", ["mookao", "makao"])
+def test_a_fault_gets_the_mildest_move_as_online_and_the_third_resigns(ruleset):
+    kinds = set()
+    for number in range(1, 20):
+        hands = []
+        match = played_match(ruleset, Here(hands.append), "random", number=number, on_fault=lambda *_: None)
+        record = match.record()
+        own = [made for made in record["moves"] if made["seat"] == 0]
+        assert [made["auto"] for made in own] == ["fallback"] * len(hands)
+        expected = [*map(fallback_move, hands[:2]), {"type": "resign"}][: len(own)]
+        assert [made["move"] for made in own] == expected
+        assert check_record(record).status == "finished"
+        kinds |= {move["type"] for move in expected}
+    assert kinds >= {"draw", "resign", "play" if ruleset == "mookao" else "pass"}

@@ -1,48 +1,145 @@
+"""Naming a bot, and speaking with its process."""
+
+import os
+import pickle
 import sys
+from types import ModuleType
 
 import pytest
 
-from mookao.lab.players import load_bot
+from mookao.lab.players import find_bot
+from mookao.lab.processes.bot import BotProcess
+from mookao.lab.processes.failure import BotFailed
+from mookao.lab.processes.watchdog import Watchdog
 from mookao.rules.errors import InvalidInput
-from tests.support.lab import FIRST_MOVE, write_bot
+from tests.support.lab import FIRST_MOVE, played_match, write_bot
+from tests.support.processes import TIMEOUT
+
+HAND = {"game_id": "g", "seat": 0, "status": "playing", "legal_moves": ["first"]}
+ECHO = 'while read -r hand; do echo "thinking"; echo "{\\"in\\": \\"${PWD##*/}\\"}"; done\n'
 
 
-@pytest.fixture(autouse=True)
-def _own_imports(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "path", sys.path[:])
-    monkeypatch.setattr("mookao.lab.players._bot_folders", set())
+@pytest.fixture
+def load(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    yield
-    for name in ("helpers", "team", "team.ace"):
-        sys.modules.pop(name, None)
+
+    def loaded(target, seconds=TIMEOUT, **options):
+        bot = BotProcess(find_bot(target), watchdog, seconds, **options)
+        bot.load(1)
+        return bot
+
+    with Watchdog(os.environ) as watchdog:
+        yield loaded
 
 
-def answer(target):
-    return load_bot(target).sit_down().play({"legal_moves": ["first"]})
+def test_a_bot_is_a_file_a_module_or_a_folder_and_play_is_the_default(load, tmp_path):
+    path = write_bot(tmp_path / "team", FIRST_MOVE + "other = lambda hand: 'other'")
+    assert [load(target).play(HAND) for target in (path, "team.bot", "team")] == ["first"] * 3
+    assert {load(f"{source}:other").play(HAND) for source in ("team/bot.py", "team.bot", "team")} == {"other"}
 
 
-def test_a_bot_is_a_file_or_a_module_and_play_is_the_default(tmp_path):
-    write_bot(tmp_path / "team", FIRST_MOVE + "other = lambda hand: 'other'", "ace.py")
-    for source in ("team/ace.py", str(tmp_path / "team/ace.py"), "team.ace"):
-        assert [answer(source + name) for name in ("", ":play", ":other")] == ["first", "first", "other"]
+def test_a_name_that_is_a_modules_stays_so_beside_a_folder_or_a_program(load, tmp_path):
+    write_bot(tmp_path / "team")
+    write_bot(tmp_path / "team", "play = lambda hand: 'package'", "__init__.py")
+    write_bot(tmp_path, "node = lambda hand: 'module'", "cmd.py")
+    assert [load(target).play(HAND) for target in ("team", "team/", "cmd:node")] == [
+        "package",
+        "first",
+        "module",
+    ]
 
 
-def test_a_file_saved_on_windows_in_a_polish_folder_loads(tmp_path):
+def test_a_file_saved_on_windows_in_a_polish_folder_loads(load, tmp_path):
     source = "\ufeff# żółć\r\nfrom dataclasses import dataclass\r\n@dataclass\r\nclass A:\r\n  a: 'int'\r\n"
-    assert answer(write_bot(tmp_path / "mój bot: 2", source + FIRST_MOVE, "my-bot.v2.py")) == "first"
+    assert load(write_bot(tmp_path / "mój bot: 2", source + FIRST_MOVE, "my-bot.v2.py")).play(HAND) == "first"
 
 
-def test_two_folders_keep_their_own_helpers(tmp_path):
+def test_two_bots_keep_their_own_helpers_even_those_imported_late(load, tmp_path):
     for side in ("new", "old"):
-        write_bot(tmp_path / side, f"SIDE = {side!r}", "helpers.py")
-        write_bot(tmp_path / side, "import helpers\nplay = lambda hand: helpers.SIDE")
-    bots = [load_bot(f"{side}/bot.py") for side in ("new", "old", "new")]
-    assert [bot.sit_down().play({}) for bot in bots] == ["new", "old", "new"]
+        write_bot(tmp_path / side, f"SIDE = {side!r}", "tactics.py")
+        write_bot(tmp_path / side, "play = lambda hand: __import__('tactics').SIDE")
+    bots = [load(f"{side}/bot.py") for side in ("new", "old")]
+    assert [bot.play(HAND) for bot in bots] == ["new", "old"]
 
 
-def test_one_file_in_two_seats_shares_no_globals(tmp_path):
-    path = write_bot(tmp_path, "seen = []\nplay = lambda hand: seen")
-    assert answer(path) is not answer(path)
+@pytest.mark.parametrize("module", ["mookao_bot", "mookao_bot_2"])
+def test_a_pickle_finds_its_class_under_any_name_that_a_bot_has_had(load, tmp_path, monkeypatch, module):
+    monkeypatch.setitem(sys.modules, module, then := ModuleType(module))
+    then.Memory = type("Memory", (), {"__module__": module})
+    (tmp_path / "saved").write_bytes(pickle.dumps(then.Memory()))
+    source = "import pickle\nclass Memory: move = 'mine'\nsaved = pickle.load(open('saved', 'rb'))\n"
+    assert load(write_bot(tmp_path, f"{source}play = lambda hand: saved.move")).play(HAND) == "mine"
+
+
+def test_a_move_is_read_as_it_would_arrive_over_http(load, tmp_path):
+    source = """
+        def play(hand):
+            move = hand["legal_moves"][0]
+            return move | {"cards": tuple(card.lower() for card in move.get("cards", ()))}
+    """
+    assert played_match("makao", load(write_bot(tmp_path, source)), "greedy").game.status == "finished"
+
+
+def test_a_class_gets_one_instance_for_each_seat_and_one_last_hand(load, tmp_path):
+    source = """
+        class Bot:
+            def __init__(self):
+                self.seats = set()
+
+            def play(self, hand):
+                self.seats.add((hand["game_id"], hand["seat"], "events" in hand))
+                return hand["legal_moves"][0]
+
+            def finished(self, hand):
+                print(self.seats, hand["status"], file=open("heard", "a"))
+    """
+    bot = load(write_bot(tmp_path, source))
+    played_match("makao", bot, "greedy", bot)
+    heard = [f"{{('arena-1', {seat}, False)}} finished" for seat in (0, 2)]
+    assert (tmp_path / "heard").read_text().splitlines() == heard
+
+
+@pytest.mark.parametrize(
+    "script", [ECHO, f"#!/bin/sh\n{ECHO}", f"\ufeff#!/usr/bin/env bash\n{ECHO}".replace("\n", "\r\n")]
+)
+def test_a_folders_run_starts_in_it_however_it_was_saved_and_its_other_lines_are_its_log(
+    load, tmp_path, script
+):
+    write_bot(tmp_path / "ola", name="run")
+    (tmp_path / "ola/run").write_bytes(script.encode())
+    printed = bytearray()
+    assert load("ola", log=printed.extend).play(HAND) == {"in": "ola"}
+    assert printed == b"thinking\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("read hand; exit 3", r"ended its process \(exit code 3\)"),
+        ("read hand; echo \"{'type': 'draw'}\"; cat", "not one line of JSON"),
+        ("read hand; printf '{%200000s' .; cat", "more than 131,072 bytes"),
+        ("read hand; yes", "printed more than 8 MB"),
+    ],
+)
+def test_a_program_that_fails_is_told_how(load, tmp_path, script, words):
+    write_bot(tmp_path / "ola", script, "run")
+    with pytest.raises(BotFailed, match=words):
+        load("ola", log=len).play(HAND)
+
+
+def test_a_program_that_is_too_late_is_restarted_so_its_answer_is_never_taken_for_the_next(load, tmp_path):
+    script = """
+        while read -r hand; do
+          case $hand in *slow*) read -r next;; esac
+          echo "{\\"pid\\": $$}"
+        done
+    """
+    write_bot(tmp_path / "ola", script, "run")
+    bot = load("cmd:sh ola/run", seconds=1)
+    before = bot.play(HAND)
+    with pytest.raises(BotFailed, match="still running after 1 seconds"):
+        bot.play(HAND | {"game_id": "slow"})
+    assert bot.play(HAND) != before
 
 
 @pytest.mark.parametrize(
@@ -60,9 +157,13 @@ def test_one_file_in_two_seats_shares_no_globals(tmp_path):
         ("raise ModuleNotFoundError(name='mookao_sdk')", "bot.py", "pip install ./sdk"),
         ("", "ismcts:0", "1 to 1,000,000 iterations"),
         ("", "ismcts:²", "1 to 1,000,000 iterations"),
+        ("", "cmd:", "A command must follow"),
+        ("", "cmd:nodde bot.mjs", "'nodde' is not found"),
+        ("", "cmd:sh 'bot", "no closing quotation"),
+        ("", "..", "has no bot.py and no run"),
     ],
 )
-def test_a_target_that_is_no_bot_says_why(tmp_path, source, target, words):
+def test_a_target_that_is_no_bot_says_why(load, tmp_path, source, target, words):
     write_bot(tmp_path, source)
     with pytest.raises(InvalidInput, match=words):
-        load_bot(target)
+        load(target)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from mookao_sdk import Client
+from tests.support.lab import CLEVER, write_bot
 from tests.support.processes import TIMEOUT, Process, clean_environment, eventually
 from tests.support.sdk import EXAMPLES, mookao_bot, moves_of, position, run_to_end
 
@@ -60,6 +61,8 @@ def test_a_bot_is_a_file_or_a_module_and_finds_its_neighbours(client, as_client,
     [
         (["missing.py"], "no file 'missing.py'"),
         (["greedy"], "no module 'greedy'"),
+        (["cmd:nodde bot.mjs"], "'nodde' is not found"),
+        ([EXAMPLES], "has no bot.py and no run"),
         ([f"{SMALLEST}:think"], "has no think"),
         ([f"{SMALLEST}:__doc__"], "A bot is a function"),
         ([SMALLEST, "--token", "wrong"], "belongs to no player"),
@@ -114,6 +117,23 @@ def test_ctrl_c_stops_it_cleanly_whatever_it_is_doing(client, line, tmp_path, do
         assert bot.popen.wait(TIMEOUT) == 0
         assert "Traceback" not in bot.output
         assert bot.output.endswith("Won 0 of 0.\n")
+
+
+def test_a_folders_bot_may_use_numpy_spawn_and_its_old_pickles(client, as_client, tmp_path):
+    old = "\n    import pickle\n    assert pickle.loads(open('saved', 'rb').read()) is worth\n"
+    write_bot(tmp_path / "ola", CLEVER + old)
+    (tmp_path / "ola/saved").write_bytes(b"cmookao_bot_1\nworth\n.")
+    position(client)
+    words = ("ola", "--games", 1, "--quiet", "--strict")
+    assert run_to_end(mookao_bot(*words, cwd=tmp_path, **as_client)) == (0, "Won 1 of 1.\n")
+
+
+def test_a_program_that_crashes_is_started_again_and_never_sees_the_token(client, as_client, tmp_path):
+    write_bot(tmp_path, 'read -r hand; echo "started [$MOOKAO_TOKEN]"; exit 3', "run")
+    game_id = position(client)
+    status, output = run_to_end(mookao_bot(tmp_path, "--games", 1, **as_client))
+    assert (status, output.count("started []"), output.count("exit code 3")) == (0, 3, 1)
+    assert [move["type"] for move in moves_of(client, game_id)] == ["draw", "pass", "resign"]
 
 
 CRAWLS_PAST_ITS_ALLOWANCE = """

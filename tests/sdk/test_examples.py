@@ -72,3 +72,13 @@ def test_two_users_of_the_chat_play_a_game_and_start_a_rematch(client):
     assert [seat["name"] for seat in game["seats"]] == ["ala", "żaneta"]
     assert client.get_game(game["next_game_id"])["status"] == "playing"
     assert {player["name"] for player in client.list_managed_players()} == {"ala", "żaneta", "olek"}
+
+
+@pytest.mark.parametrize(
+    ("bot", "needs"), [("javascript", "node"), ("c", "cc"), ("cmd:node javascript/bot.mjs", "node")]
+)
+def test_a_starter_plays_online_with_no_fault(server, bot, needs):
+    program(needs)
+    words = ["--register", "Starter", "--against", "greedy", "--games", 4, "--parallel", 4, "--threads", 2]
+    status, output = run_to_end(mookao_bot(bot, *words, "--strict", "--url", server.url, cwd=EXAMPLES))
+    assert (status, output.endswith(" of 4.\n")) == (0, True), output

@@ -31,7 +31,7 @@ FAULTS = {
     "illegal": (lambda hand: NOT_HELD, "AS", sdk.IllegalMove),
     "malformed": (lambda hand: {"type": "fly"}, "fly", sdk.InvalidRequest),
     "nothing": (lambda hand: None, "not None", sdk.InvalidRequest),
-    "not JSON": (lambda hand: {"type": "play", "cards": {"6H"}}, "plain values", sdk.InvalidRequest),
+    "not JSON": (lambda hand: {"type": "play", "cards": {"6H"}}, "Its 'cards'", sdk.InvalidRequest),
     "NaN": (lambda hand: {"type": "catch", "target": float("nan")}, "nan", sdk.InvalidRequest),
     "surrogate": (lambda hand: {"type": "\ud800"}, "plain values", sdk.InvalidRequest),
     "huge": (lambda hand: {"type": "play", "cards": ["6H"] * 99_999}, "plain values", sdk.InvalidRequest),
@@ -78,13 +78,33 @@ def test_a_bot_may_do_as_it_likes_with_its_hand(client, caplog):
     assert r"\x1b[2J" in errors(caplog)[0].getMessage()
 
 
-def test_a_bot_that_is_always_wrong_is_asked_once_a_turn_and_its_game_ends(client):
-    game_id, asked = (
-        client.create_game("mookao", ["me", "bot:greedy"], first_seat=0, seed="1")["id"],
-        Counter(),
-    )
-    client.run_bot(lambda hand: asked.update([hand["turn_token"]]) or NOT_HELD, games=1)
-    assert list(asked.values()) == [1] * len(moves_of(client, game_id))
+@pytest.mark.parametrize("fault", ["exception", "illegal"])
+def test_a_bot_that_is_always_wrong_resigns_at_its_third_fault_and_is_logged_once(client, caplog, fault):
+    games, asked = [position(client) for _ in range(4)], Counter()
+    client.run_bot(lambda hand: asked.update([hand["turn_token"]]) or FAULTS[fault][0](hand), games=4)
+    assert list(asked.values()) == [1] * 12
+    for game_id in games:
+        own = [
+            (made["move"]["type"], made["auto"]) for made in client.list_moves(game_id) if not made["seat"]
+        ]
+        assert own == [("draw", "fallback"), ("pass", "fallback"), ("resign", "fallback")]
+    whole, count = (record.getMessage() for record in errors(caplog))
+    assert "Hand: " in whole
+    assert count.startswith("The same fault, 10 times so far")
+
+
+def test_a_server_that_knows_no_fallbacks_gets_the_move_unmarked(client, far, line):
+    game_id = position(client)
+    refusal = {
+        "status": 422,
+        "code": "invalid_request",
+        "errors": [{"field": "fallback", "detail": "Unknown"}],
+    }
+    answer = {"results": [refusal], "turns": [], "finished": [], "finished_cursor": "now"}
+    line.answer('"fallback"', 200, json.dumps(answer).encode(), {"Content-Type": "application/json"})
+    far.run_bot(lambda hand: None, games=1)
+    assert len(line.matching('"fallback"')) == 1
+    assert moves_of(client, game_id) == [DRAW, {"type": "pass"}, {"type": "resign"}]
 
 
 @with_and_without_threads
@@ -247,7 +267,7 @@ def test_a_fault_in_hearing_the_end_stops_nothing(client, caplog):
             raise OSError("disk full")
 
     client.run_bot(Bot, new_game=lambda: {"id": position(client)}, games=2, on_finished=lambda hand: 1 / 0)
-    assert [record.exc_info[0] for record in errors(caplog)] == [OSError, ZeroDivisionError] * 2
+    assert [record.exc_info[0] for record in errors(caplog)] == [OSError, ZeroDivisionError]
 
 
 def test_it_starts_as_many_games_as_asked_and_so_many_at_once(client):

@@ -1,6 +1,10 @@
 """The lab's commands, and bot files for them."""
 
+import copy
 import json
+import signal
+import subprocess
+import sys
 import textwrap
 
 from click.testing import CliRunner
@@ -8,9 +12,36 @@ from click.testing import CliRunner
 from mookao.cli.main import main
 from mookao.lab.match import Match
 from mookao.lab.plan import Plan
-from mookao.lab.players import load_bot
+from mookao.lab.players import house_bot
 
 FIRST_MOVE = "def play(hand):\n    return hand['legal_moves'][0]\n"
+# It sheds the most cards that it can, by way of numpy's types and a spawned process.
+CLEVER = """
+    import functools, multiprocessing
+
+    def worth(move):
+        return len(move.get("cards", ()))
+
+    @functools.cache
+    def pool():
+        return multiprocessing.get_context("spawn").Pool(1)
+
+    def play(hand):
+        import numpy
+
+        move = hand["legal_moves"][numpy.argmax(pool().map(worth, hand["legal_moves"]))]
+        return {name: numpy.array(value)[()] for name, value in move.items()}
+"""
+
+
+def interruptible(*words):
+    return subprocess.Popen(
+        [sys.executable, "-m", "mookao", *map(str, words)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
+    )
 
 
 def run(*words, input=None):
@@ -29,10 +60,31 @@ def write_bot(folder, source=FIRST_MOVE, name="bot.py"):
     return str(folder / name)
 
 
-def played_match(ruleset, *bots, seed="seed", number=1, **rules):
-    """One arena game, in this process. A bot is a target or has been loaded."""
+class Here:
+    """A function or class as a player in this process, so that a test can see what it is given."""
+
+    def __init__(self, code):
+        self.code, self.events = code, getattr(code, "events", "none")
+        self.hears_end = hasattr(code, "finished")
+
+    def sit_down(self, seed):
+        self.bot = self.code() if isinstance(self.code, type) else None
+
+    def play(self, hand):
+        return (self.bot.play if self.bot else self.code)(copy.deepcopy(hand))
+
+    def finished(self, hand):
+        self.bot.finished(copy.deepcopy(hand))
+
+
+def stop_at_it(seat, failure):
+    raise failure
+
+
+def played_match(ruleset, *bots, seed="seed", number=1, on_fault=stop_at_it, **rules):
+    """One arena game, in this process. A bot is a house bot's name, or a player."""
     names = [bot if isinstance(bot, str) else "mine" for bot in bots]
     game = Plan(tuple(names), ruleset, seed, 1, rules).new_game(number, 0)
-    match = Match(game, [load_bot(bot) if isinstance(bot, str) else bot for bot in bots], names)
-    match.play()
+    match = Match(game, [house_bot(bot) if isinstance(bot, str) else bot for bot in bots], names)
+    match.play(on_fault)
     return match

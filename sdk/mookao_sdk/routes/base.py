@@ -10,10 +10,11 @@ from urllib.parse import quote, urlencode
 
 from mookao_sdk.errors import ApiError, MookaoError, RateLimited, Unreachable
 from mookao_sdk.retries import Retries
+from mookao_sdk.values import encodable
 from mookao_sdk.wire import Wire
 
 DEFAULT_URL = "http://127.0.0.1:8000"
-_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=encodable).encode
 
 
 class Routes:

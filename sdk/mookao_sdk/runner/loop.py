@@ -4,6 +4,7 @@ Every answer that counts comes from one request at a time, so no turn is seen ou
 thinking in other threads, a second request waits for news, and only ever wakes the loop.
 """
 
+import math
 import threading
 import time
 from collections import Counter
@@ -13,16 +14,18 @@ from contextlib import suppress
 from mookao_sdk.bots import BotCode
 from mookao_sdk.errors import MookaoError, ServerError
 from mookao_sdk.one_game import WAIT_SECONDS
-from mookao_sdk.retries import LONGEST_PAUSE, Backoff, log, may_pass
+from mookao_sdk.retries import LONGEST_PAUSE, Backoff, may_pass
 from mookao_sdk.routes.api import Api
+from mookao_sdk.runner.faults import Faults
 from mookao_sdk.runner.schedule import Schedule
-from mookao_sdk.runner.seats import Faults, Job, Seat
+from mookao_sdk.runner.seats import Job, Seat
 from mookao_sdk.runner.thinkers import Thinkers
 from mookao_sdk.types import BatchMove, Hand, Turns
 
 MAX_THREADS = 256
 _BATCH = 64
 _MOST_MOVES = 128
+_MOST_THINKING = 2048
 _TICK_SECONDS = 0.1  # how soon `stop` is noticed
 _QUICK_SECONDS = 0.005  # a decision made this fast needs no second request
 
@@ -49,7 +52,8 @@ class Runner:
         self._most_in_hand = _BATCH + threads - 1
         self._seats: dict[tuple[str, int], Seat] = {}
         self._in_hand: set[str] = set()  # tokens of turns that are taken up and not yet answered
-        self._left_to_clock: dict[Seat, str] = {}
+        self._left_to_clock: dict[Seat, tuple[str, float]] = {}  # a token, and until when to ignore it
+        self._marks_fallbacks = True
         self._jobs = 0
         self._outbox: list[Job] = []
         self._ending: Counter[str] = Counter()  # by game, the seats still to be told of its end
@@ -76,11 +80,11 @@ class Runner:
         limit = max(1, min(_BATCH, self._room()))
         # A request that waits can't be called back, so it waits only if nothing else can need this thread.
         may_wait = self._cursor and not self._jobs and self._stop is None and len(sent) == len(self._outbox)
-        wait = min(WAIT_SECONDS, self._schedule.seconds_to_next_start()) if may_wait else 0
+        wait = min(WAIT_SECONDS, self._seconds_to_spare()) if may_wait else 0
         self._wake.clear()
         try:
             answer = self._client.take_turns(
-                _batch(sent),
+                self._batch(sent),
                 thinking=self._thinking(),
                 wait=wait,
                 limit=limit,
@@ -107,19 +111,36 @@ class Runner:
         return self._most_in_hand - len(self._in_hand)
 
     def _thinking(self) -> list[str]:
-        return [*self._in_hand, *self._left_to_clock.values()]
+        now = time.monotonic()
+        self._left_to_clock = {seat: left for seat, left in self._left_to_clock.items() if left[1] > now}
+        return [*self._in_hand, *(token for token, _ in self._left_to_clock.values())][:_MOST_THINKING]
+
+    def _seconds_to_spare(self) -> float:
+        """Until it is time to start a game, or to see whether a turn that was given up has got more time."""
+        soonest = min((until for _, until in self._left_to_clock.values()), default=math.inf)
+        return min(self._schedule.seconds_to_next_start(), max(0.0, soonest - time.monotonic()))
 
     def _read(self, answer: Turns, sent: list[Job]) -> None:
         for job, result in zip(sent, answer["results"], strict=True):
+            if job.is_fallback and any(e["field"] == "fallback" for e in result.get("errors") or ()):
+                self._marks_fallbacks = False  # an older server
+                self._outbox.append(job)
+                continue
             job.result = result
             if result.get("code") == "stale_turn_token":
-                log.warning("Game %s, seat %d: the move came too late.", job.seat.game_id, job.seat.number)
+                self._missed(job.seat)
+            elif result["status"] < 400:
+                job.seat.missed = 0
         self._cursor, now = answer["finished_cursor"], time.monotonic()
         for hand in answer["turns"][: max(0, self._room())]:  # the rest will be offered again
             self._take_up(Job(self._seat_of(hand), hand, now))
         for hand in answer["finished"]:
             self._ending[hand["game_id"]] += 1
             self._queue(Job(self._seat_of(hand), hand, now))
+
+    def _missed(self, seat: Seat) -> None:
+        seat.missed += 1
+        self._thinkers.pace.missed(seat.game_id, seat.turn_seconds, len(self._seats))
 
     def _seat_of(self, hand: Hand) -> Seat:
         key = hand["game_id"], hand["seat"]
@@ -136,7 +157,7 @@ class Runner:
             if job.move:
                 self._outbox.append(job)
             else:
-                self._left_to_clock[seat] = job.token
+                self._left_to_clock[seat] = job.token, math.inf
             return
         self._in_hand.add(job.token)
         self._queue(job)
@@ -162,6 +183,9 @@ class Runner:
         self._in_hand.discard(job.token)
         if job.move is not None:
             self._outbox.append(job)
+        elif job.is_given_up:
+            self._left_to_clock[seat] = job.token, max(job.due_at, time.monotonic()) + 1
+            self._missed(seat)
 
     def _end(self, job: Job) -> None:
         seat = job.seat
@@ -180,14 +204,14 @@ class Runner:
 
     def _sleep(self) -> None:
         """Until a decision is ready, the server has news, or it is time to start a game or stop."""
-        if not self._schedule.seconds_to_next_start() or (self._jobs and self._wake.wait(_QUICK_SECONDS)):
+        if not self._seconds_to_spare() or (self._jobs and self._wake.wait(_QUICK_SECONDS)):
             return
         if not self._is_listening and self._room() > 0:
             self._is_listening = True
             asked = (self._thinking(), self._cursor)
             threading.Thread(target=self._listen, args=asked, name="mookao-listener", daemon=True).start()
         while not self._wake.wait(_TICK_SECONDS):
-            if self._should_stop() or not self._schedule.seconds_to_next_start():
+            if self._should_stop() or not self._seconds_to_spare():
                 return
 
     def _listen(self, thinking: list[str], cursor: str) -> None:
@@ -206,12 +230,13 @@ class Runner:
         if decided:
             with suppress(MookaoError, KeyboardInterrupt):
                 hasty = self._client._with(retry_seconds=0, timeout=LONGEST_PAUSE)
-                hasty.take_turns(_batch(decided[:_MOST_MOVES]), limit=1, managed=self._managed)
+                hasty.take_turns(self._batch(decided[:_MOST_MOVES]), limit=1, managed=self._managed)
 
-
-def _batch(jobs: list[Job]) -> list[BatchMove]:
-    return [
-        {"game_id": job.seat.game_id, "turn_token": job.token, "move": job.move}
-        for job in jobs
-        if job.move is not None
-    ]
+    def _batch(self, jobs: list[Job]) -> list[BatchMove]:
+        batch: list[BatchMove] = []
+        for job in jobs:
+            assert job.move is not None
+            batch.append({"game_id": job.seat.game_id, "turn_token": job.token, "move": job.move})
+            if job.is_fallback and self._marks_fallbacks:
+                batch[-1]["fallback"] = True
+        return batch

@@ -8,8 +8,9 @@ import psutil
 import pytest
 
 from mookao.rules.replay import check_record
-from tests.support.lab import run, run_json, write_bot
-from tests.support.processes import eventually, is_gone
+from tests.support.lab import CLEVER, FIRST_MOVE, interruptible, run, run_json, write_bot
+from tests.support.processes import eventually, is_gone, program
+from tests.support.sdk import EXAMPLES
 
 MOODY = """
     import random
@@ -151,17 +152,58 @@ def test_bad_input_is_named_and_leaves_no_records(tmp_path, words, said):
     assert not list(tmp_path.glob("records/*"))
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_no_worker_outlives_the_arena(tmp_path, how):
-    source = f"import time\ndef play(hand):\n    open({str(tmp_path / 'busy')!r}, 'w')\n    time.sleep(999)"
-    command = [sys.executable, "-m", "mookao", "arena", write_bot(tmp_path, source), "greedy", "--jobs", "1"]
-    with subprocess.Popen(
-        [*command, "--turn-seconds", "999"],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
-    ) as arena:
+def score_of(*bots):
+    return run_json("arena", *bots, "--games", 40, "--seed", 2, "--jobs", 1)["bots"][0]["score"]
+
+
+def test_one_bots_seeding_leaves_the_others_luck_alone(tmp_path):
+    coin = write_bot(tmp_path, "import random\nplay = lambda h: random.choice(h['legal_moves'])", "coin.py")
+    seeder = write_bot(
+        tmp_path, "import random\nplay = lambda h: random.seed(0) or h['legal_moves'][0]", "s.py"
+    )
+    words = (coin, "--games", 20, "--seed", 2, "--jobs", 1)
+    seeded, plain = (run_json("arena", bot, *words) for bot in (seeder, write_bot(tmp_path)))
+    assert (seeded["moves"], seeded["bots"][1]) == (plain["moves"], plain["bots"][1])
+
+
+def test_the_starters_and_a_bot_with_numpy_and_a_pool_score_as_python_bots_with_their_logic(tmp_path):
+    program("node"), program("cc")
+    sheds = "play = lambda hand: max(hand['legal_moves'], key=lambda move: len(move.get('cards', ())))"
+    shedding = score_of(write_bot(tmp_path, sheds, "sheds.py"), "greedy")
+    assert score_of(EXAMPLES / "javascript", "greedy") == shedding
+    assert score_of(write_bot(tmp_path, CLEVER, "clever.py"), "greedy") == shedding
+    assert score_of(EXAMPLES / "c", "greedy") == score_of(write_bot(tmp_path), "greedy") != shedding
+
+
+def test_breakpoint_reads_the_keyboard_in_a_game_played_alone(tmp_path):
+    bot = write_bot(tmp_path, f"{FIRST_MOVE}\nsecret = 6 * 7\nbreakpoint()\npass\n")
+    command = [sys.executable, "-m", "mookao", "arena", bot, "greedy", "--only-game", "3"]
+    done = subprocess.run(command, input="p secret\nc\n", capture_output=True, text=True, check=True)
+    assert "(Pdb) 42" in done.stderr
+    assert "Game 3 ends" in done.stdout
+
+
+STALLS = """
+    import pathlib, subprocess, time
+
+    def play(hand):
+        if hand["game_id"] == "arena-7":
+            subprocess.Popen(["sleep", "999"], start_new_session=True)
+            pathlib.Path(__file__).with_name("busy").touch()
+            time.sleep(999)
+        return hand["legal_moves"][0]
+"""
+
+
+@pytest.mark.parametrize(("how", "jobs"), [(signal.SIGINT, 1), (signal.SIGKILL, 2)])
+def test_nothing_outlives_the_arena_and_ctrl_c_prints_the_results_so_far(tmp_path, how, jobs):
+    words = (write_bot(tmp_path, STALLS), "greedy", "--jobs", jobs, "--turn-seconds", 999, "--json")
+    with interruptible("arena", *words) as arena:
         eventually((tmp_path / "busy").exists)
-        (worker,) = psutil.Process(arena.pid).children()
+        family = psutil.Process(arena.pid).children(recursive=True)
         arena.send_signal(how)
-        eventually(lambda: is_gone(worker), "the worker to go")
-        assert b"Traceback" not in arena.stderr.read()
+        eventually(lambda: all(map(is_gone, family)), "its processes to go")
+        printed, said = arena.communicate()
+    assert "Traceback" not in said
+    if how == signal.SIGINT:
+        assert (arena.returncode, json.loads(printed)["games"]) == (130, 6)

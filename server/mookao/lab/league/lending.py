@@ -12,6 +12,8 @@ from mookao.lab.processes.bot import BotProcess
 
 _LOW_MEMORY = 512 << 20
 _CHECK_SECONDS = 0.05
+# Starting a process takes as long as dozens of quick games, so games first wait this long in all for a bot.
+_PATIENCE_SECONDS = 0.5
 
 
 class Lender:
@@ -20,7 +22,8 @@ class Lender:
         self._firsts: dict[int, BotProcess] = {}
         self._idle: Mapping[int, list[BotProcess]] = defaultdict(list)
         self._doubled: deque[int] = deque()  # a bot for each idle process beyond its first, oldest first
-        self._lock = threading.Lock()
+        self._waited: defaultdict[int, float] = defaultdict(float)
+        self._changed = threading.Condition()
         self._checked_at, self._is_memory_low = 0.0, False
 
     def add(self, bot: int, process: BotProcess) -> None:
@@ -29,8 +32,11 @@ class Lender:
 
     @contextmanager
     def lent(self, bot: int) -> Iterator[BotProcess]:
-        with self._lock:
-            idle = self._idle[bot]
+        with self._changed:
+            if not (idle := self._idle[bot]):
+                began = time.monotonic()
+                self._changed.wait_for(lambda: idle, _PATIENCE_SECONDS - self._waited[bot])
+                self._waited[bot] = self._waited[bot] + time.monotonic() - began if idle else 0.0
             process = idle.pop() if idle else self._firsts[bot].another()
             if idle:
                 self._doubled.remove(bot)
@@ -41,7 +47,8 @@ class Lender:
         if self._is_short_of_memory():
             process.close()  # it starts again when it is next asked
         spare = None
-        with self._lock:
+        with self._changed:
+            self._changed.notify_all()
             if self._idle[bot]:
                 self._doubled.append(bot)
             self._idle[bot].append(process)

@@ -111,7 +111,9 @@ class Referee:
         result = Result(number, seating, self._absent_from(seating), [1] * len(seating))
         if len(seating) - len(result.absent) > 1:
             with ExitStack() as loans:
-                bots = [_RESIGNER if bot in result.absent else self._borrow(bot, loans) for bot in seating]
+                # In one order, so that no two games wait for each other's bots.
+                present = {bot: self._borrow(bot, loans) for bot in sorted(set(seating) - result.absent)}
+                bots = [present.get(bot, _RESIGNER) for bot in seating]
                 names = [self.entrants[bot].name for bot in seating]
                 match = Match(self._plan.new_game(number, now_ms()), bots, names)
                 match.play(lambda seat, failure: result.faults.append((seating[seat], _bare(failure))))

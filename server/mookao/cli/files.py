@@ -31,6 +31,19 @@ def new_file(path: Path, secret: bool = False) -> Iterator[IO[bytes]]:
         raise click.ClickException(f"Can't write {printable(path)}: {error.strerror}.") from None
 
 
+def make_room(folder: Path, what: str, *patterns: str) -> None:
+    """A folder to save `what` in, which has no such files yet. Call it before the work that makes them."""
+    name = printable(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise click.ClickException(f"Can't make the folder {name}: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise click.ClickException(f"Can't write in the folder {name}.")
+    if any(any(folder.glob(pattern)) for pattern in patterns):
+        raise click.ClickException(f"{name} already holds {what}. Name another folder, or empty that one.")
+
+
 def _read_delimiter(ctx: click.Context, param: click.Parameter, given: str | None) -> Delimiter:
     if given:
         return ";" if given == "semicolon" else ","

@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from mookao.cli import options as options
+from mookao.cli.files import make_room
 from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.narration import seat_labels
 from mookao.cli.lab.progress import print_bots, running
-from mookao.cli.terminal import printable
 from mookao.json_values import Json
 from mookao.lab.plan import Plan
 from mookao.lab.tally import Tally
@@ -60,7 +60,7 @@ def arena(
     with running(plan, jobs, deals, ctrl_c) as (played, bar):
         plan.check()
         if records is not None:
-            _make_room(Path(records))
+            make_room(Path(records), "records", "game-*.json")
         for deal in played:
             tally.add(deal)
             bar.update(bar.task_ids[0], completed=tally.deals)
@@ -83,13 +83,3 @@ def arena(
             f"\n{tally.games:,} games of {ruleset} ({deals:,} deals) in {seconds:.1f} s, with --seed {seed}"
         )
     ctrl_c.exit_if_pressed(tally.games)
-
-
-def _make_room(folder: Path) -> None:
-    name = printable(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise click.ClickException(f"Can't make the folder {name}: {error.strerror}.") from None
-    if any(folder.glob("game-*.json")):
-        raise click.ClickException(f"{name} already holds records. Name another folder, or empty that one.")

@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from mookao.cli import options as options
-from mookao.cli.files import delimiter_option
+from mookao.cli.files import delimiter_option, make_room
 from mookao.cli.lab.interrupts import CtrlC
-from mookao.cli.lab.league_files import check_room, save_league
+from mookao.cli.lab.league_files import SAVED, save_league
 from mookao.cli.lab.league_tables import print_league
 from mookao.cli.lab.progress import progress_bar
 from mookao.cli.terminal import printable
@@ -114,7 +114,7 @@ def league(
             )
         _check_enough(entrants, table_size)
         if out:
-            check_room(out)
+            make_room(out, "results", *SAVED)
         with ctrl_c, refereeing(plan, entrants) as referee:
             standings = _play(plan, referee, ctrl_c)
     except InvalidInput as refusal:

@@ -1,12 +1,9 @@
 """What `league --out` saves: tables for grading, and a folder for each bot's author."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-
-import click
 
 from mookao.cli.files import new_file
 from mookao.cli.lab.league_tables import out_note
@@ -28,19 +25,7 @@ _COLUMNS = (
     "error",
     "path",
 )
-
-
-def check_room(folder: Path) -> None:
-    """Before the games, so that none is played in vain."""
-    name = printable(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise click.ClickException(f"Can't make the folder {name}: {error.strerror}.") from None
-    if not os.access(folder, os.W_OK | os.X_OK):
-        raise click.ClickException(f"Can't write in the folder {name}.")
-    if any((folder / taken).exists() for taken in ("results.csv", "crosstable.csv", "bots")):
-        raise click.ClickException(f"{name} already holds results. Name another folder, or empty that one.")
+SAVED = ("results.csv", "crosstable.csv", "bots")
 
 
 def save_league(folder: Path, summary: Json, referee: Referee, delimiter: Delimiter) -> None:

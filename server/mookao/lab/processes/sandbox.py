@@ -46,12 +46,11 @@ class Sandbox:
             "USER": "bot",
             "LANG": "C.UTF-8",
         }
-        self._can_forbid_namespaces = "--disable-userns" in self._output([self._bwrap, "--help"]).stdout
         self._is_nested = os.getuid() == 0
         if self._is_nested and self._problem():  # root in a container may not mount
             self._is_nested = False
         if problem := self._problem():
-            raise NoSandbox(problem)
+            raise NoSandbox(f"{problem} It needs bubblewrap 0.8 or later, and user namespaces.")
 
     def enclose(self, launch: Launch) -> Launch:
         """The same bot, with a copy of its own files. Raises InvalidInput."""
@@ -73,8 +72,7 @@ class Sandbox:
         own = FOLDER_IN_SANDBOX if self._is_nested else str(copy)
         inner = [
             *(self._bwrap, "--unshare-all", "--unshare-user", "--new-session", "--die-with-parent"),
-            *(["--disable-userns"] if self._can_forbid_namespaces else []),
-            *("--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"),
+            *("--disable-userns", "--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"),
             *(*scratch, "/dev/shm", *scratch, "/tmp", *self._mounts.words()),
             *("--ro-bind", own, FOLDER_IN_SANDBOX, "--chdir", FOLDER_IN_SANDBOX),
             *("--remount-ro", "/dev", "--remount-ro", "/"),
@@ -97,14 +95,12 @@ class Sandbox:
         ]
 
     def _problem(self) -> str:
-        trial = self._output(self.enclose(Launch((sys.executable, "-P", "-c", f"import {SHIM}"))).words)
-        said = trial.stderr.strip().splitlines()[-1:] or [f"exit code {trial.returncode}"]
-        return f"A trial of it failed: {said[0].rstrip('.')}." if trial.returncode else ""
-
-    def _output(self, words: Sequence[str]) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(
+        words = self.enclose(Launch((sys.executable, "-P", "-c", f"import {SHIM}"))).words
+        trial = subprocess.run(
             words, env=self.environment, input="", capture_output=True, text=True, errors="replace"
         )
+        said = trial.stderr.strip().splitlines()[-1:] or [f"exit code {trial.returncode}"]
+        return f"A trial of it failed: {said[0].rstrip('.')}." if trial.returncode else ""
 
 
 def _tool(name: str, package: str) -> str:

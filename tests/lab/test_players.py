@@ -127,6 +127,13 @@ def test_a_program_that_fails_is_told_how(load, tmp_path, script, words):
         load("ola", log=len).play(HAND)
 
 
+def test_a_crash_is_explained_by_the_programs_last_words(load, tmp_path):
+    write_bot(tmp_path / "ola", "echo 'bot.c:3:1: error: expected ;' >&2; echo 'stop.' >&2; exit 1", "run")
+    with pytest.raises(BotFailed) as raised:
+        load("ola", log=len).play(HAND)
+    assert raised.value.summary() == "It ended its process (exit code 1). bot.c:3:1: error: expected ;"
+
+
 def test_a_program_that_is_too_late_is_restarted_so_its_answer_is_never_taken_for_the_next(load, tmp_path):
     script = """
         while read -r hand; do
@@ -137,7 +144,7 @@ def test_a_program_that_is_too_late_is_restarted_so_its_answer_is_never_taken_fo
     write_bot(tmp_path / "ola", script, "run")
     bot = load("cmd:sh ola/run", seconds=1)
     before = bot.play(HAND)
-    with pytest.raises(BotFailed, match="still running after 1 seconds"):
+    with pytest.raises(BotFailed, match="still running after 1 second,"):
         bot.play(HAND | {"game_id": "slow"})
     assert bot.play(HAND) != before
 

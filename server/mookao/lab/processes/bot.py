@@ -114,8 +114,9 @@ class BotProcess:
             seconds = max(self._turn_seconds, self._load_seconds) if is_first else self._turn_seconds
             line = process.ask(encode_json(message) + b"\n", seconds, wants_answer)
         except Ended as ended:
+            trace = _trace_of(process)
             self.close()
-            raise BotFailed(self._explained(str(ended)), _trace_of(process), has_ended=True) from None
+            raise BotFailed(self._explained(str(ended)), trace, has_ended=True) from None
         if not wants_answer:
             return {}
         if is_first:

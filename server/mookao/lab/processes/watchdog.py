@@ -71,7 +71,8 @@ class Watchdog:
                 if now - before > 1:  # this command was suspended, which is no bot's fault
                     process.excused_until = now + min(process.limit, 10)
                 elif now > (deadline := max(process.deadline, process.excused_until)):
-                    why = f"was still running after {process.limit:g} seconds, and was stopped."
+                    unit = "second" if process.limit == 1 else "seconds"
+                    why = f"was still running after {process.limit:g} {unit}, and was stopped."
                     if not process.launch.is_python or now > deadline + _STACK_SECONDS:
                         process.stop(why)
                     elif not process.stopped_for:

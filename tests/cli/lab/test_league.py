@@ -49,7 +49,7 @@ def test_broken_bots_lose_their_own_games_and_leave_nothing_behind(tmp_path):
     folder, out = tmp_path / "class", tmp_path / "out"
     for name, source in {"Żaneta Wójcik": FIRST_MOVE, "=coin": COIN, **BROKEN}.items():
         write_bot(folder, source, f"{name}.py")
-    write_bot(folder / "olek" / "unzipped", CLEVER)
+    write_bot(folder / "olek" / "unzipped", CLEVER, "moj_bot.py")
     (folder / "notes.pdf").touch()
     words = ["--with", "greedy", "--with", EXAMPLES / "javascript", "--games", 8]
     seen = set()
@@ -61,7 +61,7 @@ def test_broken_bots_lose_their_own_games_and_leave_nothing_behind(tmp_path):
         f"Left out {folder}/notes.pdf: it is no .py file and no bot's folder.\n",
     )
     assert len(seen) > 100
-    assert all(map(is_gone, seen))
+    eventually(lambda: all(map(is_gone, seen)), "its processes to go")
 
     result = json.loads(printed)
     bots = by_name(result)
@@ -161,6 +161,13 @@ def test_a_bot_whose_processes_together_take_too_much_memory_is_stopped(tmp_path
     assert "more than 128 MB" in bots["greedy"]["error"]
 
 
+def test_a_bot_that_has_used_up_its_spare_cpu_gives_way(tmp_path, monkeypatch):
+    monkeypatch.setattr("mookao.lab.processes.usage._SPARE_CPU_SECONDS", -999)
+    write_bot(tmp_path, f"import os, time\nwhile os.nice(0) < 19: time.sleep(0.05)\n{FIRST_MOVE}", "hog.py")
+    words = ["--with", "greedy", "--games", 2, "--load-seconds", 60, "--no-sandbox"]
+    assert by_name(run_json("league", tmp_path, *words))["hog"]["games"] == 2
+
+
 def test_a_seed_repeats_for_any_jobs_even_as_a_bot_is_put_out_and_no_deal_comes_twice(tmp_path):
     folder, dealt = tmp_path / "class", tmp_path / "dealt"
     noting = f"hand['version'] > 8 or print(hand['game_id'], hand['cards'], file=open({str(dealt)!r}, 'a'))"
@@ -191,7 +198,8 @@ def test_a_seed_repeats_for_any_jobs_even_as_a_bot_is_put_out_and_no_deal_comes_
 
 
 def test_ctrl_c_prints_and_saves_the_results_so_far(tmp_path):
-    busy = f"hand['game_id'] == 'league-6' and (open({str(tmp_path / 'busy')!r}, 'w'), time.sleep(999))"
+    stall = f"open({str(tmp_path / 'busy')!r}, 'w'), time.sleep(999)"
+    busy = f"if int(hand['game_id'][7:]) >= 60: {stall}"
     write_bot(tmp_path / "class", doing(busy), "[red]\x1b[2J.py")
     words = [
         "--with",
@@ -218,6 +226,7 @@ def test_ctrl_c_prints_and_saves_the_results_so_far(tmp_path):
     ("words", "said"),
     [
         ("", "needs 2 bots, and 1 can play"),
+        ("submisions", "no folder 'submisions'"),
         ("--with gredy", "no bot 'gredy'"),
         ("--with greedy --table-size 7", "takes 2 to 6 seats"),
         ("--with greedy --rules jokers=1", "no option 'jokers'"),

@@ -37,7 +37,7 @@ def find_entrants(places: Sequence[str], named: Sequence[str]) -> tuple[list[Ent
             else:
                 left_out.append(path)
     for target in (*(place for place in places if not os.path.isdir(place)), *named):
-        bot = find_bot(target)
+        bot = _named_bot(target, may_be_folder=target in places)
         is_path = not isinstance(bot, HouseBot) and os.path.exists(target)
         name = _name_of(Path(os.path.abspath(target))) if is_path else _text(target)
         entrants.append(Entrant(name, _text(target), bot))
@@ -45,6 +45,15 @@ def find_entrants(places: Sequence[str], named: Sequence[str]) -> tuple[list[Ent
         raise InvalidInput(f"A league takes {MAX_BOTS:,} bots at most, not {len(entrants):,}.")
     _tell_apart(entrants)
     return entrants, left_out
+
+
+def _named_bot(target: str, may_be_folder: bool) -> HouseBot | Launch:
+    try:
+        return find_bot(target)
+    except InvalidInput:
+        if may_be_folder and ":" not in target and not os.path.exists(target):
+            raise InvalidInput(f"There is no folder {quote(target)}.") from None
+        raise
 
 
 def _contents(folder: Path) -> Iterator[Path]:
@@ -68,7 +77,10 @@ def _entrant_at(path: Path) -> Entrant | None:
             if is_bot_folder(path) or len(inside) != 1 or inside[0].is_symlink() or not inside[0].is_dir():
                 break
             path = inside[0]
-        if is_bot_folder(path) or any(map(_is_python, _contents(path))):
+        sources = [inner for inner in _contents(path) if _is_python(inner)]
+        if len(sources) == 1 and not is_bot_folder(path):  # a course's site keeps the student's own file name
+            return Entrant(name, where, python_bot(sources[0].name, True, folder=path.resolve()))
+        if sources or is_bot_folder(path):
             return Entrant(name, where, folder_bot(path))
     except InvalidInput as refusal:
         return Entrant(name, where, None, _text(str(refusal)))

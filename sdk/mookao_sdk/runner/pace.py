@@ -42,7 +42,7 @@ class Pace:
             return f"{facts} It must decide sooner: see the Hand's seconds_left."
         most = at_once * self._threads
         return (
-            f"{facts} That is enough for {most} of its {games} games at once. Ask for fewer with "
-            f"--max-games {most} (--parallel, for games that it starts itself), or decide more at once with "
-            f"--threads {math.ceil(games / at_once)}."
+            f"{facts} That is enough for {most} of its {games} games at once. Decide more at once with "
+            f"--threads {math.ceil(games / at_once)}, or play fewer: --parallel {most}, or in a tournament, "
+            f"ask its organiser for parallel_games of {most}."
         )

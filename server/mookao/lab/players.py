@@ -13,7 +13,10 @@ from pathlib import Path
 from mookao.bots import ismcts
 from mookao.bots.house import HOUSE_BOTS, HouseBot
 from mookao.json_values import quote
+from mookao.lab.match import Bot, random_seed
+from mookao.lab.processes.bot import BotProcess
 from mookao.lab.processes.launch import Launch, folder_bot, is_bot_folder, python_bot
+from mookao.lab.processes.watchdog import Watchdog
 from mookao.rules.errors import InvalidInput
 
 MAX_ITERATIONS = 1_000_000
@@ -57,6 +60,16 @@ def find_bot(target: str) -> HouseBot | Launch:
             f'"cmd:node bot.mjs".{hint}'
         )
     return python_bot(source, False, name)
+
+
+def load_bot(target: str, seed: str, watchdog: Watchdog, turn_seconds: float, has_keyboard: bool) -> Bot:
+    """Ready to play. Raises InvalidInput, or BotFailed."""
+    found = find_bot(target)
+    if isinstance(found, HouseBot):
+        return found
+    bot = BotProcess(found, watchdog, turn_seconds, has_keyboard=has_keyboard)
+    bot.load(random_seed(seed))
+    return bot
 
 
 def _program(command: str) -> Launch:

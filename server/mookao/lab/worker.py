@@ -10,12 +10,10 @@ from pathlib import Path
 
 import msgspec
 
-from mookao.bots.house import HouseBot
 from mookao.clock import now_ms
-from mookao.lab.match import Bot, Match, random_seed
+from mookao.lab.match import Bot, Match
 from mookao.lab.plan import Plan
-from mookao.lab.players import find_bot
-from mookao.lab.processes.bot import BotProcess
+from mookao.lab.players import load_bot
 from mookao.lab.processes.failure import BotFailed
 from mookao.lab.processes.watchdog import Watchdog
 from mookao.lab.reports import Failed, Played, Refused, Report, Stopped
@@ -38,15 +36,10 @@ def reports(plan: Plan, deals: range, environment: Mapping[str, str]) -> Generat
 
 
 def _load(plan: Plan, index: int, watchdog: Watchdog) -> Bot:
-    found = find_bot(plan.bots[index])
-    if isinstance(found, HouseBot):
-        return found
-    bot = BotProcess(found, watchdog, plan.turn_seconds, has_keyboard=bool(plan.only_game))
     try:
-        bot.load(random_seed(plan.seed))
+        return load_bot(plan.bots[index], plan.seed, watchdog, plan.turn_seconds, bool(plan.only_game))
     except BotFailed as failure:
         raise Stopped(Failed(index, failure.what, failure.trace)) from None
-    return bot
 
 
 def _play(plan: Plan, number: int, bots: list[Bot], played: Played) -> None:

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import resource
 import signal
 import socket
 import sys
@@ -20,6 +19,7 @@ from gunicorn.workers.ggevent import GeventWorker
 
 from mookao.config import Config
 from mookao.logs import set_up_logging
+from mookao.open_files import allow_open_files
 from mookao.runtime.children import stop_with_parent
 from mookao.runtime.client_socket import ClientSocket, Wait
 from mookao.runtime.listener import BACKLOG
@@ -47,7 +47,9 @@ def run_web(config: Config, fd: int, workers: int) -> None:
     stop_with_parent(signal.SIGQUIT)
     gevent.config.track_greenlet_tree = False  # a debugging aid, which costs each connection a kilobyte
     sys.setswitchinterval(0.001)  # so long may a busy thread hold up a request, at each of its system calls
-    connections = min(_allow_open_files(config.max_waiters * 2) - _SPARE_FILES, config.max_waiters + 2000)
+    connections = min(
+        allow_open_files(max(_OPEN_FILES, config.max_waiters * 2)) - _SPARE_FILES, config.max_waiters + 2000
+    )
     config = replace(config, max_waiters=min(config.max_waiters, connections * 4 // 5))
     settings = {
         "bind": f"fd://{fd}",
@@ -178,15 +180,3 @@ class _Worker(GeventWorker):
 
         with suppress(OSError):
             client.sendall(raw_refusal(self.app.backend, client.read_rest_of_head(), status, code, detail))
-
-
-def _allow_open_files(at_least: int) -> int:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = max(_OPEN_FILES, at_least)
-    if soft == resource.RLIM_INFINITY or soft >= wanted:
-        return wanted
-    for files in (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), 10_240):  # macOS's ceiling
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
-            return files
-    return max(soft, 1024)

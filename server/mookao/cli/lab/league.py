@@ -87,17 +87,15 @@ def league(
     games, and stops nobody else's.
     """
     plan = LeaguePlan(
-        *(
-            ruleset,
-            rules,
-            table_size,
-            -(-games // table_size),
-            seed,
-            jobs,
-            turn_seconds,
-            load_seconds,
-            memory,
-        ),
+        ruleset=ruleset,
+        rules=rules,
+        table_size=table_size,
+        rounds=-(-games // table_size),
+        seed=seed,
+        jobs=jobs,
+        turn_seconds=turn_seconds,
+        load_seconds=load_seconds,
+        memory_mb=memory,
         is_sandboxed=not no_sandbox,
         shared=share,
         hidden=tuple(Path(folder) for folder in (*folders, *named) if os.path.isdir(folder)),

@@ -7,15 +7,13 @@ from pathlib import Path
 import click
 from rich.text import Text
 
-from mookao.bots.house import HouseBot
 from mookao.cli import options as options
 from mookao.cli.lab.narration import event_lines, move_text, seat_labels, table_lines
 from mookao.cli.terminal import printable, terminal
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.lab.match import Bot, Match, random_seed
-from mookao.lab.players import find_bot
-from mookao.lab.processes.bot import BotProcess
+from mookao.lab.match import Bot, Match
+from mookao.lab.players import load_bot
 from mookao.lab.processes.failure import BotFailed
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.watchdog import Watchdog
@@ -68,15 +66,10 @@ def play(bots: tuple[str, ...], ruleset: str, rules: Json, seed: str, record: st
 
 
 def _load(target: str, seed: str, watchdog: Watchdog) -> Bot:
-    found = find_bot(target)
-    if isinstance(found, HouseBot):
-        return found
-    bot = BotProcess(found, watchdog, math.inf, has_keyboard=True)
     try:
-        bot.load(random_seed(seed))
+        return load_bot(target, seed, watchdog, math.inf, has_keyboard=True)
     except BotFailed as failure:
         raise _blame(target, failure) from None
-    return bot
 
 
 def _blame(name: str, failure: BotFailed) -> click.ClickException:

@@ -17,17 +17,18 @@ from mookao.lab.league.schedule import seatings
 from mookao.lab.match import Bot, Match, random_seed
 from mookao.lab.processes.bot import BotProcess
 from mookao.lab.processes.failure import BotFailed
-from mookao.lab.processes.groups import allow_many_files
 from mookao.lab.processes.launch import Launch
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.sandbox import Sandbox
 from mookao.lab.processes.usage import limiting_usage
 from mookao.lab.processes.watchdog import Watchdog
+from mookao.open_files import allow_open_files
 from mookao.rules.errors import InvalidInput
 
 # A restart may cost a whole turn's wait, so a bot that needs this many more than it has played games is out.
 SPARE_RESTARTS = 10
 _GAMES_AHEAD = 200  # for each job, so that one slow game holds up no other
+_OPEN_FILES = 10_240  # each bot takes four
 _RESIGNER = HouseBot("absent", "Holds the seat of a bot that is out.", lambda hand, dice: {"type": "resign"})
 
 
@@ -157,7 +158,7 @@ def _bare(failure: BotFailed) -> BotFailed:
 @contextmanager
 def refereeing(plan: LeaguePlan, entrants: Sequence[Entrant]) -> Iterator[Referee]:
     """Raises NoSandbox. When it is left, every process has ended."""
-    allow_many_files()
+    allow_open_files(_OPEN_FILES)
     with reaping() as run:
         sandbox = Sandbox(run, plan.memory_mb, plan.shared, plan.hidden) if plan.is_sandboxed else None
         watchdog = Watchdog(sandbox.environment if sandbox else run.environment)

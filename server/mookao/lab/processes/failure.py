@@ -1,6 +1,7 @@
 """A bot's fault."""
 
 import re
+from functools import cached_property
 
 _PLACE = re.compile(r'File ".{1,500}", line \d+')
 _ERROR_LINE = re.compile(r"^[\w.]*(Error|Exception)\b|: (error:|not found|No such file)")
@@ -16,7 +17,7 @@ class BotFailed(Exception):
         super().__init__(what, trace)
         self.what, self.trace, self.has_ended, self.cause = what, trace, has_ended, cause
 
-    @property
+    @cached_property
     def kind(self) -> str:
         """The same each time that one mistake in the bot shows."""
         places = [] if self.has_ended else _PLACE.findall(self.trace)  # a hang is caught anywhere in its loop

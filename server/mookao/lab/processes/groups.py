@@ -22,12 +22,7 @@ if sys.platform == "win32":
                 with suppress(psutil.Error):
                     member.kill()
 
-    def allow_many_files() -> None:
-        """Windows does already."""
-
 else:
-    import resource
-
     STOP_SIGNAL = signal.SIGTERM
 
     def own_group(needs_keyboard: bool = False) -> dict[str, Any]:
@@ -39,13 +34,6 @@ else:
     def kill_group(pid: int) -> None:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
-
-    def allow_many_files() -> None:
-        """Each bot takes four, and the usual limit is 1,024, or 256 on macOS."""
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 10_240 if hard == resource.RLIM_INFINITY else min(hard, 10_240)
-        if 0 <= soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def how_it_ended(code: int) -> str:

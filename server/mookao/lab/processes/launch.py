@@ -35,11 +35,11 @@ def is_bot_folder(folder: Path) -> bool:
 
 
 def folder_bot(folder: Path, name: str = "") -> Launch:
-    start = folder / ("bot.py" if os.path.isfile(folder / "bot.py") else "run")
-    if start.name == "bot.py":
+    if os.path.isfile(folder / "bot.py"):
         return python_bot("bot.py", True, name, folder.resolve())
     if name or not is_bot_folder(folder):
         raise InvalidInput(f"The folder {quote(str(folder))} has no bot.py{'' if name else ' and no run'}.")
+    start = folder / "run"
     if not start.resolve().is_relative_to(folder.resolve()):  # its text is read outside any sandbox
         raise InvalidInput(f"{quote(str(start))} is a link that leads out of its folder.")
     try:

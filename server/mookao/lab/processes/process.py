@@ -108,13 +108,14 @@ class Process:
 
     def _next_answer(self) -> bytes:
         """From what has been read. Other lines go to the log."""
+        marks = (b"{", _BOM + b"{", self._end_line)
         while b"\n" in self._unread:
-            starts = [self._unread.find(b"\n" + start) + 1 for start in (b"{", _BOM + b"{", self._end_line)]
-            if self._unread.startswith((b"{", _BOM + b"{", self._end_line)):
+            if self._unread.startswith(marks):
                 line, _, self._unread = self._unread.partition(b"\n")
                 if line == self._end_line:
                     raise Ended(self.stopped_for or f"ended its process ({self._exit()}).")
                 return line.removeprefix(_BOM)
+            starts = [self._unread.find(b"\n" + mark) + 1 for mark in marks]
             cut = min(filter(None, starts), default=self._unread.rfind(b"\n") + 1)
             self._note_other(self._unread[:cut])
             self._unread = self._unread[cut:]

@@ -47,9 +47,11 @@ class Sandbox:
             "LANG": "C.UTF-8",
         }
         self._is_nested = os.getuid() == 0
-        if self._is_nested and self._problem():  # root in a container may not mount
+        problem = self._problem()
+        if problem and self._is_nested:  # root in a container may not mount
             self._is_nested = False
-        if problem := self._problem():
+            problem = self._problem()
+        if problem:
             raise NoSandbox(f"{problem} It needs bubblewrap 0.8 or later, and user namespaces.")
 
     def enclose(self, launch: Launch) -> Launch:

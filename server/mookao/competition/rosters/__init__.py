@@ -1,6 +1,19 @@
-"""Reads the names from a sign-up sheet, as people really save it."""
+"""Reads the people from a sign-up sheet, as it is really saved."""
 
+from mookao.competition.rosters.ids import MAX_ID_LENGTH, clean_external_id
 from mookao.competition.rosters.reader import read_roster
+from mookao.competition.rosters.roster import LeftOut, LeftOutReason, Person, Roster
 from mookao.competition.rosters.sheet import MAX_BYTES, MAX_ROWS, RosterError
 
-__all__ = ["MAX_BYTES", "MAX_ROWS", "RosterError", "read_roster"]
+__all__ = [
+    "MAX_BYTES",
+    "MAX_ID_LENGTH",
+    "MAX_ROWS",
+    "LeftOut",
+    "LeftOutReason",
+    "Person",
+    "Roster",
+    "RosterError",
+    "clean_external_id",
+    "read_roster",
+]

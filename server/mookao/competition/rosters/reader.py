@@ -9,6 +9,7 @@ from mookao.competition.names import clean_name, name_key
 from mookao.competition.rosters.decoding import decode
 from mookao.competition.rosters.headers import Columns, find_header
 from mookao.competition.rosters.layout import locate, text_of
+from mookao.competition.rosters.roster import Person, Roster
 from mookao.competition.rosters.sheet import (
     EMAIL,
     MAX_BYTES,
@@ -30,7 +31,9 @@ _PROBLEMS_SHOWN = 10
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|N/D!?|(REF|ADR|VALUE|ARG|NUM|DIV/0|DZIEL/0)!|(NAME|NAZWA)\?)")
 
 
-def read_roster(data: bytes, column: str | None = None, *, taken: Collection[str] = ()) -> list[str]:
+def read_roster(
+    data: bytes, column: str | None = None, *, id_column: str | None = None, taken: Collection[str] = ()
+) -> Roster:
     """The names in a CSV, TSV, xlsx or plain list, in file order. Raises RosterError.
 
     `column` is a heading, a letter or a number from 1; `+` joins several. `taken` are names already entered.
@@ -46,7 +49,8 @@ def read_roster(data: bytes, column: str | None = None, *, taken: Collection[str
         raise RosterError("empty", "The roster has a header, but no names under it.")
     if len(rows) > MAX_ROWS:
         raise too_many_rows()
-    return _checked_names(rows, columns, {name_key(name) for name in taken}, chosen=bool(column))
+    names = _checked_names(rows, columns, {name_key(name) for name in taken}, chosen=bool(column))
+    return Roster([Person(name, row.number) for name, row in zip(names, rows, strict=True)], [])
 
 
 def _only_sheet(sheets: Sequence[Sheet], column: str | None) -> Sheet:

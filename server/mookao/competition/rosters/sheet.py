@@ -30,6 +30,9 @@ Reason = Literal[
     "unknown_column",
     "bad_name",
     "duplicate_name",
+    "bad_id_column",
+    "bad_id",
+    "duplicate_id",
 ]
 
 

@@ -1,70 +1,29 @@
 import csv
-import io
 import random
 import zipfile
 from datetime import datetime
 
-import openpyxl
 import pytest
 
 from mookao.competition.csv_out import write_csv
-from mookao.competition.rosters import MAX_BYTES, RosterError, read_roster
+from mookao.competition.rosters import MAX_BYTES, RosterError
 from mookao.competition.rosters.workbook import MAX_UNPACKED_BYTES
-
-NAMES = ["Łucja Żak", "Józef Śliwa", "Anna Nowak-Bąk", "Sean O'Brien"]
-FORM = [
-    ["Sygnatura czasowa", "Adres e-mail", "Imię i nazwisko", "Uwagi"],
-    *(
-        ["2026-03-01 10:00", f"{i}@example.com", name, "tak, chętnie; może\njutro"]
-        for i, name in enumerate(NAMES)
-    ),
-]
-SHEET = "xl/worksheets/sheet1.xml"
-
-
-def text(rows, delimiter=",", **options):
-    out = io.StringIO()
-    csv.writer(out, delimiter=delimiter, **options).writerows(rows)
-    return out.getvalue()
-
-
-def xlsx(*sheets, hidden=()):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for index, rows in enumerate(sheets):
-        sheet = book.create_sheet(f"Arkusz{index + 1}")
-        sheet.sheet_state = "hidden" if index in hidden else "visible"
-        for row in rows:
-            sheet.append(row)
-    out = io.BytesIO()
-    book.save(out)
-    return out.getvalue()
-
-
-def zipped(parts, method=zipfile.ZIP_DEFLATED):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", method) as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return out.getvalue()
-
-
-def parts_of(data):
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def edited(data, old, new, part=SHEET):
-    parts = parts_of(data)
-    assert old in parts[part]
-    return zipped({**parts, part: parts[part].replace(old, new)})
-
-
-def refusal(data, column=None, **options):
-    with pytest.raises(RosterError) as caught:
-        read_roster(data.encode() if isinstance(data, str) else data, column, **options)
-    return caught.value
-
+from tests.support.roster_files import (
+    FORM,
+    NAMES,
+    SHEET,
+    WORKBOOKS,
+    edited,
+    edited_xls,
+    names_in,
+    ods,
+    parts_of,
+    refusal,
+    text,
+    xls,
+    xlsx,
+    zipped,
+)
 
 LAYOUTS = {
     "a web form": FORM,
@@ -89,7 +48,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_sheet_gives_the_same_names_however_it_is_saved(layout):
     rows = LAYOUTS[layout]
-    assert read_roster(xlsx(rows)) == NAMES
+    assert names_in(xlsx(rows)) == names_in(ods(rows)) == names_in(xls(rows)) == NAMES
     for delimiter in ",;\t":
         for saved in (
             text(rows, delimiter),
@@ -97,7 +56,7 @@ def test_a_sheet_gives_the_same_names_however_it_is_saved(layout):
             f"sep={delimiter}\r\n" + text(rows, delimiter),
         ):
             for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "iso8859-2"):
-                assert read_roster(saved.encode(encoding)) == NAMES, (saved, encoding)
+                assert names_in(saved.encode(encoding)) == NAMES, (saved, encoding)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +79,7 @@ def test_a_sheet_gives_the_same_names_however_it_is_saved(layout):
     ],
 )
 def test_names_are_read_as_they_were_meant(saved, names):
-    assert read_roster(saved.encode()) == names
+    assert names_in(saved.encode()) == names
 
 
 @pytest.mark.parametrize(
@@ -171,36 +130,39 @@ def test_a_long_list_of_problems_is_cut_short_but_every_row_is_given():
     [("DRUZYNA", "Koty"), ("kto", "As"), ("Imię + Nazwisko", "Ala Kot"), ("c", "Koty"), ("2+1", "Kot Ala")],
 )
 def test_the_organiser_can_name_the_column(column, name):
-    assert read_roster("Zapisy\nImię;Nazwisko;Drużyna;Kto?\nAla;Kot;Koty;As".encode(), column) == [name]
+    assert names_in("Zapisy\nImię;Nazwisko;Drużyna;Kto?\nAla;Kot;Koty;As".encode(), column) == [name]
 
 
 def test_a_cell_that_reads_like_a_column_letter_or_number_is_no_header():
     saved = b"1,Ala,Koty,A\n2,Ola,Psy,B\n3,Ela,Lwy,B"
-    assert read_roster(saved, "B") == read_roster(saved, "2") == ["Ala", "Ola", "Ela"]
+    assert names_in(saved, "B") == names_in(saved, "2") == ["Ala", "Ola", "Ela"]
 
 
 def test_every_column_that_a_refusal_offers_can_be_chosen():
     saved = "Imię;Nazwisko;Drużyna\nAla;Kot;Koty".encode()
     offered = refusal(saved).columns
     assert offered == {"A+B": "Imię+Nazwisko", "C": "Drużyna"}
-    assert [read_roster(saved, column) for column in offered] == [["Ala Kot"], ["Koty"]]
-    assert read_roster(b"Ala,Koty\nOla,Psy", "B") == ["Koty", "Psy"]
+    assert [names_in(saved, column) for column in offered] == [["Ala Kot"], ["Koty"]]
+    assert names_in(b"Ala,Koty\nOla,Psy", "B") == ["Koty", "Psy"]
     assert refusal(saved, "Klasa").reason == refusal(saved, "D").reason == "unknown_column"
 
 
 @pytest.mark.parametrize("delimiter", ",;")
 def test_our_own_csv_reads_back(delimiter):
     names = ["=1+1", "-x-", "a;=b", 'Kot, "Ala"', "'t Hart", *NAMES]
-    assert read_roster(write_csv(["rank", "name"], enumerate(names), delimiter)) == names
+    assert names_in(write_csv(["rank", "name"], enumerate(names), delimiter)) == names
 
 
 @pytest.mark.parametrize(
     ("data", "kind"),
     [
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), ".xls"),
+        (xls(FORM).replace("Workbook".encode("utf-16-le"), "Document".encode("utf-16-le")), "Word"),
+        (edited_xls(xls(FORM), b"\x09\x08\x10\0\0\x06", b"\x09\x08\x10\0\0\x05"), "Excel 95"),
+        (edited_xls(xls(FORM), b"\xe1\0\x02\0", b"\x2f\0\x02\0"), "password"),
+        (zipped({"content.xml": "", "META-INF/manifest.xml": "<manifest:encryption-data/>"}), "password"),
         (b"%PDF-1.7\n", "PDF"),
         (b"\x89PNG\r\n", "picture"),
-        (zipped({"content.xml": ""}), ".ods"),
+        (zipped({"content.xml": "<office:text/>"}), "not a spreadsheet"),
         (zipped({"word/document.xml": ""}), "Word"),
         (zipped({"names.csv": "Ala"}), "zip archive"),
         (b'[{"name": "Ala"}]', "JSON"),
@@ -218,31 +180,33 @@ def test_another_kind_of_file_is_told_what_it_is(data, kind):
 
 def test_the_limits_on_rows_and_bytes_are_exact():
     most = "name\n" + "".join(f"n{i}\n" for i in range(10_000))
-    assert len(read_roster(most.encode())) == 10_000
+    assert len(names_in(most.encode())) == 10_000
     assert refusal(most + "one more").reason == "too_large"
-    assert read_roster(b"Ala".ljust(MAX_BYTES)) == ["Ala"]
+    assert names_in(b"Ala".ljust(MAX_BYTES)) == ["Ala"]
     assert refusal(b"Ala".ljust(MAX_BYTES + 1)).reason == "too_large"
 
 
-def test_the_one_visible_sheet_with_a_header_is_the_roster():
-    assert read_roster(xlsx([["Jak się zapisać"]], [], FORM, [["name"], ["Old"]], hidden=[3])) == NAMES
-    assert '"Arkusz1" and "Arkusz2"' in str(refusal(xlsx(FORM, FORM)))
+@pytest.mark.parametrize("book", WORKBOOKS)
+def test_the_one_visible_sheet_with_a_header_is_the_roster(book):
+    assert names_in(book([["Jak się zapisać"]], [], FORM, [["name"], ["Old"]], hidden=[3])) == NAMES
+    assert '"Arkusz1" and "Arkusz2"' in str(refusal(book(FORM, FORM)))
 
 
 def test_a_workbook_that_misstates_its_size_loses_no_rows():
-    assert read_roster(edited(xlsx(FORM), b'ref="A1:D5"', b'ref="A1:A1"')) == NAMES
+    assert names_in(edited(xlsx(FORM), b'ref="A1:D5"', b'ref="A1:A1"')) == NAMES
 
 
 def test_a_formula_gives_its_saved_result_and_is_never_skipped_for_want_of_one():
     book = xlsx([["name"], [7.0], [], ["=B4"]])
     assert refusal(book).rows == [4]
     cell = b'<c r="A4"><f>B4</f><v /></c>'
-    assert read_roster(edited(book, cell, b'<c r="A4" t="str"><f>B4</f><v>Ala</v></c>')) == ["7", "Ala"]
-    assert read_roster(edited(book, cell, b'<c r="A4" t="str"><f>B4</f><v></v></c>')) == ["7"]
+    assert names_in(edited(book, cell, b'<c r="A4" t="str"><f>B4</f><v>Ala</v></c>')) == ["7", "Ala"]
+    assert names_in(edited(book, cell, b'<c r="A4" t="str"><f>B4</f><v></v></c>')) == ["7"]
 
 
-def test_a_name_that_excel_turned_into_a_date_is_refused():
-    assert "Row 2: The name's cell holds a date" in str(refusal(xlsx([["name"], [datetime(2026, 1, 2)]])))
+@pytest.mark.parametrize("book", WORKBOOKS)
+def test_a_name_that_excel_turned_into_a_date_is_refused(book):
+    assert "Row 2: The name's cell holds a date" in str(refusal(book([["name"], [datetime(2026, 1, 2)]])))
 
 
 @pytest.mark.parametrize(
@@ -295,7 +259,7 @@ def test_any_text_gives_clean_names_or_a_refusal():
             rng.choice(["utf-8", "cp1250", "utf-16"])
         )
         try:
-            names = read_roster(data, rng.choice([None, None, "B", "name", "+"]))
+            names = names_in(data, rng.choice([None, None, "B", "name", "+"]))
         except RosterError:
             continue
         read += 1

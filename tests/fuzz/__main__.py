@@ -10,7 +10,7 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["mookao", "openpyxl"]):
+with atheris.instrument_imports(include=["mookao", "olefile", "openpyxl"]):
     from tests.fuzz.targets import TARGETS
 
 name, *flags = sys.argv[1:] or [""]

@@ -4,6 +4,7 @@ import copy
 import json
 import random
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -14,8 +15,8 @@ from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.move import check_shape
 from mookao.rules.record import make_record
 from mookao.rules.registry import RULESETS, choose_rules
-from tests.competition.test_rosters import FORM, parts_of, text, xlsx, zipped
 from tests.support.games import random_game
+from tests.support.roster_files import FORM, Crossed, ods, parts_of, text, xls, xlsx, zipped
 
 ARCHIVE = Path(__file__).parents[1] / "formats" / "archive-1.json"
 ODD_VALUES = [
@@ -51,27 +52,49 @@ def cards(data):
 
 
 def roster(data):
-    """Up to the first 0x01 byte, if there is one, is the `column`."""
-    column, _, sheet = data.rpartition(b"\x01")
+    """Before a 0x01 byte, if there is one, come the `column`, a 0x02 and the `id_column`."""
+    columns, _, sheet = data.rpartition(b"\x01")
+    column, _, id_column = columns.decode(errors="replace").partition("\x02")
+    _check_roster(sheet, column, id_column)
+
+
+def _check_roster(data, column=None, id_column=None):
     with suppress(RosterError):
-        names = read_roster(sheet, column.decode(errors="replace") or None)
-        assert names == [clean_name(name) for name in names]
-        assert 0 < len(names) == len(set(map(name_key, names)))
+        found = read_roster(data, column, id_column=id_column)
+        assert found.names == [clean_name(name) for name in found.names]
+        told_apart = {person.external_id or (name_key(person.name),) for person in found.people}
+        assert 0 < len(found.people) == len(told_apart)
+        assert {person.row for person in found.people}.isdisjoint(entry.row for entry in found.left_out)
 
 
 @cache
-def _workbook():
-    return parts_of(xlsx(FORM, [["Uwagi"]]))
+def _workbook(save):
+    return save([*FORM, [datetime(2026, 3, 1), 7.5, Crossed("Ala")]], [["Uwagi"]])
 
 
-def workbook(data):
-    """An edit inside the zip, which no checksum turns away: which part, where, how much, with what."""
-    parts, (which, high, low, length) = dict(_workbook()), data[:4].ljust(4, b"\0")
+def _edit_inside_zip(book, data):
+    """An edit that no checksum turns away: which part, where, how much, with what."""
+    parts, (which, high, low, length) = parts_of(book), data[:4].ljust(4, b"\0")
     name = list(parts)[which % len(parts)]
     at = (high * 256 + low) % len(parts[name])
     parts[name] = parts[name][:at] + data[4:] + parts[name][at + length % 16 :]
-    with suppress(RosterError):
-        assert read_roster(zipped(parts))
+    _check_roster(zipped(parts))
+
+
+def workbook(data):
+    _edit_inside_zip(_workbook(xlsx), data)
+
+
+def open_document(data):
+    _edit_inside_zip(_workbook(ods), data)
+
+
+def old_workbook(data):
+    _check_roster(data)
+
+
+def _zip_edits():
+    return [bytes([n % 16, n // 16, n, 1]) + b"9" for n in range(256)]
 
 
 def record(data):
@@ -112,7 +135,8 @@ def _some_place(rng, holder):
 def _rosters():
     saved = [(",", "utf-8"), (";", "cp1250"), ("\t", "utf-16")]
     return [text(FORM, mark).encode(encoding) for mark, encoding in saved] + [
-        b"A+C\x01sep=;\n1. Ala;x;Nowak\n"
+        b"A+C\x01sep=;\n1. Ala;x;Nowak\n",
+        b"\x02ID\x01Student,ID,Status\nPoints Possible,,\nAla,1,\nAla,2,\nOla,3,withdrawn\n",
     ]
 
 
@@ -120,7 +144,9 @@ def _rosters():
 TARGETS = {
     "cards": (cards, lambda: ["10♥, joker:3s,8".encode(), b"Red-3-STAR,green-2-square:draw_two,"]),
     "roster": (roster, _rosters),
-    "workbook": (workbook, lambda: [bytes([n % 16, n // 16, n, 1]) + b"9" for n in range(256)]),
+    "workbook": (workbook, _zip_edits),
+    "ods": (open_document, _zip_edits),
+    "xls": (old_workbook, lambda: [_workbook(xls)]),
     "record": (record, lambda: [json.dumps(document).encode() for document in _documents()]),
     "structure": (structure, lambda: [bytes([n]) for n in range(100)]),
 }

@@ -13,7 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _BINARY_KINDS = {
-    rb"\xd0\xcf\x11\xe0": "an old Excel (.xls) or Word file, or a workbook with a password",
+    rb"\x09[\0\x02\x04\x08][\x04-\x10]\0[\0-\x07]": "a workbook of Excel 95 or older",
     rb"%PDF-": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf": "a compressed archive",

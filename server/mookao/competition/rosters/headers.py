@@ -1,52 +1,36 @@
-"""Finds a roster's header, and the columns that it says may hold the names."""
+"""Finds a roster's header, and a column by its heading."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
-from mookao.competition.rosters.sheet import HEADER_WITHIN, Row
+from mookao.competition.rosters.headings import USUAL, Kind, heading, kind_of
+from mookao.competition.rosters.sheet import EMAIL, HEADER_WITHIN, NUMBER, Columns, Row, could_be_name
+from mookao.competition.rosters.workbook import DATE
 
-Columns = tuple[int, ...]
-"""One column, or several whose cells are joined, such as first name and surname."""
-
-# Headings as `heading` leaves them: lower case, no accents, no punctuation, no spaces.
-_KINDS = {
-    kind: re.compile(pattern.replace(" ", ""))
-    for kind, pattern in {
-        "name": "(full|your|display|player|entrant|participant|student)? names?"
-        "| (first)? name (and)? surname | first (and)? last name | nazwa (gracza|uczestnika|zawodnika)?"
-        "| imie (i|oraz)? nazwisko | nazwisko (i|oraz)? imie | imiona i nazwiska",
-        "first": "(first|given|fore) names? | first | imie (ucznia|uczestnika|zawodnika|gracza)? | imiona",
-        "last": "(last|family|sur) names? | last | nazwisko (ucznia|uczestnika|zawodnika|gracza)? | nazwiska",
-        "person": "(player|entrant|participant|student|pupil|competitor)s? | person | gracze? | osoba"
-        "| (lista)? (uczestni|zawodni)(k|cy|kow) | uczen | uczniowie",
-        "question": ".* (imie i nazwisko | your (full)? name) .*",
-        "team": "teams? | (.* your)? team name | druzyn[ay] | zespol | (podaj)? nazw[ae] (druzyny|zespolu)",
-        "nickname": "nick (name)? | user name | login | pseudonim | bots? | boty | bot name | nazwa bota",
-    }.items()
-}
 _SURE = ("name", "first", "last")  # nobody is called that, and no title is just that
 _TITLE_LINES = 3
 _POSITION = re.compile(r"([A-Za-z]|[0-9]+)( *\+ *([A-Za-z]|[0-9]+))*")
-
-
-def heading(cell: str) -> str:
-    """A heading with its spelling evened out: `IMIĘ  i nazwisko (wymagane) *` is `imieinazwisko`."""
-    plain = unicodedata.normalize("NFKD", cell[:200].casefold().replace("ł", "l"))
-    return "".join(filter(str.isalnum, re.sub(r"(?<=.)\([^()]*\)|^\d+[.)]\s", "", plain)))
+_TITLE = re.compile(
+    r"turniej|tournament|lista?\b|zapisy|sign.?up|roster|\bcup\b|liga\b|league|:$", re.IGNORECASE
+)
 
 
 def is_sure(row: Row) -> bool:
-    return any(_kind(cell) in _SURE for cell in row.cells)
+    return any(kind_of(cell) in _SURE for cell in set(row.cells))
 
 
 def find_header(rows: Sequence[Row], column: str | None = None) -> Row | None:
-    """The row with the organiser's `column` in it, or else the first with a known heading."""
+    """The row with the organiser's `column` in it, or else the first with a heading of names."""
     rows = rows[:HEADER_WITHIN]
     if column and _POSITION.fullmatch(column):
         column = None  # a cell that reads "B" or "2" is a class or a number, not that column's heading
-    named = [row for row in rows if column and named_columns(row, column)]
-    known = named or [row for row in rows if any(map(_kind, row.cells))]
+    cells = {cell for row in rows for cell in row.cells if cell}
+    known = _rows_naming(rows, cells, column) if column else []
+    if not known:
+        kinds = {cell: kind for cell in cells if (kind := kind_of(cell))}
+        headed = [row for row in rows if not kinds.keys().isdisjoint(row.cells)]
+        known = [row for row in headed if not _is_data(row, rows, kinds)]
     if not known:
         return None
     first = known[0]
@@ -58,6 +42,16 @@ def find_header(rows: Sequence[Row], column: str | None = None) -> Row | None:
         if (is_sure(later) and (wider or not is_sure(first))) or (wider and len(first.filled) == 1):
             return later
     return first
+
+
+def find_other_header(rows: Sequence[Row]) -> Row | None:
+    """A header that has no known heading of names, told by its other headings, such as "E-mail"."""
+    for row, below in pairwise(rows[: _TITLE_LINES + 2]):
+        if len(row.filled) > 1 and all(could_be_name(row[column]) for column in row.filled):
+            usual = [column for column in row.filled if USUAL.fullmatch(heading(row[column]))]
+            if len(usual) > 1 or any(below[column] and not could_be_name(below[column]) for column in usual):
+                return row
+    return None
 
 
 def named_columns(header: Row, column: str) -> list[Columns]:
@@ -74,27 +68,49 @@ def named_columns(header: Row, column: str) -> list[Columns]:
     return [tuple(found[0] for found in parts)] if all(len(found) == 1 for found in parts) else []
 
 
-def name_columns(header: Row, rows: Sequence[Row]) -> list[Columns]:
-    """Every way in which the header offers names. More than one is ambiguous."""
-    known = {index: kind for index in header.filled if (kind := _kind(header[index]))}
-    # Web forms export a "Name" of their own, empty when the answers are anonymous.
-    used = {index: kind for index, kind in known.items() if any(row[index] for row in rows)} or known
-
-    def of(kind: str) -> list[Columns]:
-        return [(index,) for index in used if used[index] == kind]
-
-    names, firsts, lasts = of("name"), of("first"), of("last")
-    if lasts and not firsts:  # beside "Surname", "Name" is the first name
-        firsts = [columns for columns in names if heading(header[columns[0]]) == "name"]
-        names = [columns for columns in names if columns not in firsts]
-    pairs = [first + last for first in firsts[:3] for last in lasts[:3]]
-    people = names + pairs or firsts + lasts + of("person") or of("question")
-    return people + of("team") or of("nickname")
+def _rows_naming(rows: Sequence[Row], cells: set[str], column: str) -> list[Row]:
+    keys = {heading(part) for part in (column, *column.split("+", 3))}
+    likely = {cell for cell in cells if heading(cell) in keys}
+    return [row for row in rows if not likely.isdisjoint(row.cells) and named_columns(row, column)]
 
 
-def _kind(cell: str) -> str | None:
-    if not cell:
-        return None
-    key = heading(cell)
-    # "Player 1" and "team_2" are names: a heading's digits are kept, and no pattern has any.
-    return next((kind for kind, pattern in _KINDS.items() if pattern.fullmatch(key)), None)
+def _is_data(row: Row, rows: Sequence[Row], kinds: dict[str, Kind]) -> bool:
+    """Whether the row's one known word is only a value, as "Player" is when it is a ticket's type."""
+    words = kinds.keys() & row.cells
+    if len(words) > 1 or len(row.filled) == 1:
+        return False
+    word = words.pop()
+    if kinds[word] in _SURE and heading(word) not in ("first", "last"):
+        return False
+    if any(EMAIL.search(cell) and " " not in cell for cell in row.cells):
+        return True
+    at, place = row.cells.index(word), rows.index(row)
+    above, below = rows[:place], rows[place + 1 :]
+    if below and any(_runs_on(row[column], below[0][column]) for column in range(at)):
+        return True
+    if any(USUAL.fullmatch(heading(cell)) for cell in set(row.cells)):
+        return False
+    repeated = any(other[at] == word and other.cells != row.cells for other in [*above, *below])
+    return repeated or _continues_a_table(row, above)
+
+
+def _runs_on(cell: str, below: str) -> bool:
+    """Two dates, or a count that goes up by one."""
+    if cell == below == DATE:
+        return True
+    if not (NUMBER.fullmatch(cell) and NUMBER.fullmatch(below)):
+        return False
+    return min(len(cell), len(below)) >= 8 or (cell.isdecimal() and below == str(int(cell[:9]) + 1))
+
+
+def _continues_a_table(row: Row, above: Sequence[Row]) -> bool:
+    """Whether a row that is no title, right above it, is already as wide."""
+    if not above or above[-1].number < row.number - 1:
+        return False
+    previous = above[-1]
+    filled = previous.filled
+    return (
+        filled[0] == row.filled[0]
+        and len(filled) >= len(row.filled)
+        and not _TITLE.search(previous[filled[0]])
+    )

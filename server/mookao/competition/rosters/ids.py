@@ -9,7 +9,9 @@ MAX_ID_LENGTH = 128
 
 def clean_external_id(text: str) -> str:
     """The id as it is stored. Raises ValueError."""
-    cleaned = unicodedata.normalize("NFC", trim(text))
+    cleaned = trim(text)
+    if len(cleaned) <= 4 * MAX_ID_LENGTH:  # normalising a long run of accents takes quadratic time
+        cleaned = unicodedata.normalize("NFC", cleaned)
     if not cleaned:
         raise ValueError("An id can't be empty.")
     if len(cleaned) > MAX_ID_LENGTH:

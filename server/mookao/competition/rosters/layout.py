@@ -1,53 +1,90 @@
-"""Decides which rows and columns of a sheet hold the names, and refuses to guess."""
+"""Decides which rows and columns of a sheet hold the people, and refuses to guess."""
 
 import re
 from collections.abc import Sequence
-from itertools import islice, product
-from string import ascii_uppercase
+from dataclasses import dataclass
 
 from mookao.competition.names import MAX_NAME_LENGTH, name_key
-from mookao.competition.rosters.headers import (
-    Columns,
-    find_header,
-    heading,
-    is_sure,
-    name_columns,
-    named_columns,
-)
+from mookao.competition.rosters.choices import by_position, choose_a_column, likely_pairs
+from mookao.competition.rosters.extra_rows import extra_rows
+from mookao.competition.rosters.headers import find_header, find_other_header, is_sure, named_columns
+from mookao.competition.rosters.headings import COUNTER, heading, is_guardians, kind_of
+from mookao.competition.rosters.name_columns import name_columns
+from mookao.competition.rosters.roster import LeftOut
 from mookao.competition.rosters.sheet import (
-    EMAIL,
-    MAX_COLUMNS,
+    Columns,
     Reason,
     RosterError,
     Row,
     Sheet,
-    Unusable,
-    listed,
+    could_be_name,
     quoted,
     rows_named,
     shown,
 )
+from mookao.competition.rosters.struck_off import struck_off
+from mookao.competition.rosters.titles import check_no_title, check_title
 
-# Columns as a spreadsheet names them: A to Z, AA to ZZ, and on to the last that is read.
-_NAMES = ("".join(name) for size in (1, 2, 3) for name in product(ascii_uppercase, repeat=size))
-_LETTERS = list(islice(_NAMES, MAX_COLUMNS))
-_NUMBER = re.compile(r"[\d\s.,:/+()-]+")
-_COUNTER_HEADINGS = ("", "lp", "nr", "no", "numer", "number")
 _TOTAL = re.compile(r"(total|sum|suma|razem|łącznie|ogółem)(:? \d+|:|(?= *\t.*\d))(\t.*)?", re.IGNORECASE)
 
 
-def locate(sheet: Sheet, column: str | None) -> tuple[Sequence[Row], Columns]:
-    """The entrants' rows, and where their names are."""
-    header = find_header(sheet.rows, column)
-    chosen = named_columns(header, column) if header and column else []
-    if column and not chosen:
-        chosen = [_by_position(column, header or _widest(sheet.rows))]
-    if header is None:
-        _check_no_title(sheet.rows)
-        return sheet.rows, chosen[0] if chosen else _only_column(sheet.rows)
+@dataclass(frozen=True)
+class Layout:
+    rows: Sequence[Row]  # with those that are left out
+    names: Columns
+    id_column: int | None
+    left_out: list[LeftOut]
 
-    _check_title(sheet.rows, header)
-    rows = [row for row in sheet.rows if row.number > header.number and not _is_filler(row, header)]
+
+@dataclass(frozen=True)
+class _Table:
+    header: Row | None
+    rows: Sequence[Row]
+
+    @property
+    def top(self) -> Row:
+        """The row that shows the organiser what each column is."""
+        return self.header or max(self.rows, key=lambda row: len(row.filled))
+
+    def filled(self) -> list[int]:
+        return sorted({column for row in self.rows for column in row.filled})
+
+    def worded(self) -> list[int]:
+        return [c for c in self.filled() if any(map(could_be_name, {row[c] for row in self.rows}))]
+
+    def find(self, column: str) -> list[Columns]:
+        if self.header and (named := named_columns(self.header, column)):
+            return named
+        return [columns] if (columns := by_position(column, len(self.top.cells))) else []
+
+
+def locate(sheet: Sheet, column: str | None, id_column: str | None) -> Layout:
+    table = _table(sheet, column, id_column)
+    ids = _id_column(table, id_column, names_chosen=bool(column)) if id_column else None
+    options = _chosen(table, column) if column else _likely(table, ids)
+    names, *others = options
+    left_out = _left_out(table, names)
+    gone = {entry.row for entry in left_out}
+    kept = [row for row in table.rows if row.number not in gone]
+    if table.header and kept and _TOTAL.fullmatch("\t".join(filter(None, kept[-1].cells))):
+        number = kept[-1].number
+        raise RosterError("ambiguous_row", f"Row {number} looks like a total. Delete it.", [number])
+    if not all(_same(row.text(names), row.text(other)) for other in others for row in kept):
+        problem = "More than one column could hold the names."
+        raise choose_a_column("ambiguous_column", problem, table.top, options)
+    if ids is not None and kept and not any(row[ids] for row in kept):
+        raise _bad_id_column(table, f"The column {quoted(id_column or '')} is empty for everyone.", ids)
+    return Layout(table.rows, names, ids, left_out)
+
+
+def _table(sheet: Sheet, column: str | None, id_column: str | None) -> _Table:
+    header = find_header(sheet.rows, column)
+    header = header or (id_column and find_header(sheet.rows, id_column)) or find_other_header(sheet.rows)
+    if header is None:
+        check_no_title(sheet.rows)
+        return _Table(None, sheet.rows)
+    check_title(sheet.rows, header)
+    rows = _without_filler([row for row in sheet.rows if row.number > header.number], header)
     if sheet.delimiter and (long := [row.number for row in rows if any(row.cells[len(header.cells) :])]):
         raise RosterError(
             "extra_cells",
@@ -55,107 +92,102 @@ def locate(sheet: Sheet, column: str | None) -> tuple[Sequence[Row], Columns]:
             f"Put quotation marks round text that contains {sheet.delimiter!r}.",
             long,
         )
-    if rows and _TOTAL.fullmatch("\t".join(filter(None, rows[-1].cells))):
-        raise RosterError(
-            "ambiguous_row", f"Row {rows[-1].number} looks like a total. Delete it.", [rows[-1].number]
-        )
-    first, *others = options = chosen or name_columns(header, rows)
-    if not all(_same(text_of(row, first), text_of(row, other)) for other in others for row in rows):
-        raise _choose_a_column(
-            "ambiguous_column", "More than one column could hold the names.", header, options
-        )
-    return rows, first
+    if not rows:
+        raise RosterError("empty", "The roster has a header, but no names under it.")
+    return _Table(header, rows)
 
 
-def text_of(row: Row, columns: Columns) -> str:
-    return " ".join(filter(None, (row[column] for column in columns)))
+def _without_filler(rows: Sequence[Row], header: Row) -> list[Row]:
+    """Drops the header where it comes again, as on a second page, and numbered lines that nobody signed."""
+    may_repeat = len(header.filled) > 1 or is_sure(header)
+    first = heading(header[0])
+    counted = len(header.cells) > 1 and (not first or COUNTER.fullmatch(first))
+
+    def is_filler(row: Row) -> bool:
+        if row.cells == header.cells:
+            return may_repeat
+        return bool(counted) and row[0].rstrip(".").isdigit() and not any(row.cells[1:])
+
+    return [row for row in rows if not is_filler(row)]
+
+
+def _id_column(table: _Table, id_column: str, *, names_chosen: bool) -> int:
+    found = table.find(id_column)
+    if not found:
+        raise _bad_id_column(table, f"There is no column {quoted(id_column)} to take the ids from.")
+    if len(found) > 1 or len(found[0]) > 1:
+        raise _bad_id_column(table, f"{quoted(id_column)} is more than one column, and an id is in one.")
+    (ids,) = found[0]
+    if table.header and not names_chosen:
+        kind = kind_of(table.header[ids])
+        others = name_columns(table.header, table.rows, ids)
+        if kind in ("first", "last") or (kind == "name" and not others):
+            raise _bad_id_column(table, f"The column {quoted(id_column)} holds the names.", ids)
+    if not names_chosen and table.filled() == [ids]:
+        raise _bad_id_column(
+            table, f"The column {quoted(id_column)} is the only one, so it holds the names.", ids
+        )
+    return ids
+
+
+def _bad_id_column(table: _Table, problem: str, but: int | None = None) -> RosterError:
+    options = [(column,) for column in table.filled() if column != but]
+    return choose_a_column("bad_id_column", problem, table.top, options)
+
+
+def _chosen(table: _Table, column: str) -> list[Columns]:
+    if found := table.find(column):
+        return found
+    raise _offer(table, "unknown_column", f"There is no column {quoted(column)}.", table.top.filled)
+
+
+def _likely(table: _Table, ids: int | None) -> list[Columns]:
+    """The columns that may hold the names, when the organiser has not said."""
+    header = table.header
+    options = name_columns(header, table.rows, ids) if header else []
+    signed = any(row.text(options[0]) for row in table.rows) if options else False
+    if header and signed and not is_guardians(header.text(options[0])):
+        return options
+    filled = [column for column in table.filled() if column != ids]
+    worded = [column for column in table.worded() if column != ids]
+    if not header:
+        for columns in (filled, worded):
+            if len(columns) == 1:
+                return [tuple(columns)]
+        problem = (
+            'No header, such as "name" or "Imię i nazwisko", says which column holds the names. '
+            "If each whole line is one name, add that header as the first line."
+        )
+        raise _offer(table, "ambiguous_column", problem, [c for c in table.top.filled if c != ids])
+    if not options:
+        raise _offer(
+            table, "ambiguous_column", "No heading says which column holds the names.", worded or filled
+        )
+    if set(worded) <= set(options[0]):
+        return options
+    cause = "may not be those who play" if signed else "are all missing"
+    problem = f"The names under {quoted(header.text(options[0]))} {cause}."
+    raise _offer(table, "ambiguous_column", problem, worded)
+
+
+def _offer(table: _Table, reason: Reason, problem: str, columns: Sequence[int]) -> RosterError:
+    known = name_columns(table.header, table.rows) if table.header else []
+    pairs = [option for option in known if len(option) > 1] or likely_pairs(table.rows, columns)
+    return choose_a_column(reason, problem, table.top, [*((column,) for column in columns), *pairs])
+
+
+def _left_out(table: _Table, names: Columns) -> list[LeftOut]:
+    extra = extra_rows(table.header, table.rows, names) if table.header else {}
+    struck = struck_off(table.header, [row for row in table.rows if row.number not in extra], names)
+    left_out = []
+    for row in table.rows:
+        if detail := extra.get(row.number) or struck.get(row.number):
+            text = shown(row.text(names) or row.text(row.filled[:3] if row.number in extra else ()))
+            left_out.append(
+                LeftOut(row.number, text, "not_a_person" if row.number in extra else "struck_off", detail)
+            )
+    return left_out
 
 
 def _same(a: str, b: str) -> bool:
     return a == b or (max(len(a), len(b)) <= MAX_NAME_LENGTH and name_key(a) == name_key(b))
-
-
-def _by_position(column: str, header: Row) -> Columns:
-    parts = [part.strip() for part in column.split("+", 3)]
-    if all(re.fullmatch(r"[A-Za-z]{1,2}|[1-9][0-9]{0,2}", part) for part in parts):
-        columns = tuple(int(p) - 1 if p.isdigit() else _LETTERS.index(p.upper()) for p in parts)
-        if max(columns) < len(header.cells):
-            return columns
-    raise _choose_a_column("unknown_column", f"There is no column {quoted(column)}.", header)
-
-
-def _only_column(rows: Sequence[Row]) -> Columns:
-    """With no header: the one column that is filled, or the one that isn't numbers or e-mail addresses."""
-    filled = {column for row in rows for column in row.filled}
-    worded = {column for row in rows for column in row.filled if _could_be_name(row[column])}
-    for columns in (filled, worded):
-        if len(columns) == 1:
-            return tuple(columns)
-    problem = (
-        'No header, such as "name" or "Imię i nazwisko", says which column holds the names. '
-        "If each whole line is one name, add that header as the first line."
-    )
-    raise _choose_a_column("ambiguous_column", problem, _widest(rows))
-
-
-def _could_be_name(cell: str) -> bool:
-    return not (isinstance(cell, Unusable) or _NUMBER.fullmatch(cell) or EMAIL.search(cell))
-
-
-def _check_no_title(rows: Sequence[Row]) -> None:
-    """With no header, nothing tells a title from a name, so a top row that stands apart is queried."""
-    gaps = [index for index in range(1, len(rows)) if rows[index].number > rows[index - 1].number + 1]
-    apart = len(gaps) == 1 and gaps[0] <= 2 and len(rows) > gaps[0] + 1
-    top = text_of(rows[0], tuple(rows[0].filled))
-    heads_numbers = len(rows) > 2 and all(_NUMBER.fullmatch("".join(row.cells)) for row in rows[1:])
-    marked = top.endswith(":") or top.startswith("# ")
-    if (apart and _reads_like_title(top)) or marked or (heads_numbers and _could_be_name(top)):
-        raise RosterError(
-            "ambiguous_row",
-            f"Row {rows[0].number}, {quoted(top)}, could be a title or a name. "
-            'Put a header, such as "name", right above the first name.',
-            [rows[0].number],
-        )
-
-
-def _check_title(rows: Sequence[Row], header: Row) -> None:
-    """An entrant called "Team" must not turn those above it into a title."""
-    above = [row for row in rows if row.number < header.number]
-    if not above or above[-1].number < header.number - 1 or (is_sure(header) and len(above) <= 3):
-        return
-    alike = [row for row in above if row.filled == header.filled]
-    if doubtful := [row.number for row in alike if not _reads_like_title(text_of(row, tuple(row.filled)))]:
-        raise RosterError(
-            "ambiguous_row",
-            f"{rows_named(doubtful)} could hold names, but row {header.number} below looks like the header. "
-            'Put a header, such as "name", in the first row, or leave an empty row under the title.',
-            [*doubtful, header.number],
-        )
-
-
-def _reads_like_title(text: str) -> bool:
-    words = r"turniej|tournament|lista?\b|zapisy|sign.?up|roster|klasa|\bcup\b|liga\b|league|\d{4}|:"
-    return len(text.split()) > 2 or bool(re.search(words, text, re.IGNORECASE))
-
-
-def _is_filler(row: Row, header: Row) -> bool:
-    """The header again, as on a second page, or a numbered line that nobody signed."""
-    if row.cells == header.cells:
-        return len(header.filled) > 1 or is_sure(header)
-    first, *others = row.filled
-    counter = first == 0 and len(header.cells) > 1 and heading(header[0]) in _COUNTER_HEADINGS
-    return counter and not others and row[0].rstrip(".").isdigit()
-
-
-def _widest(rows: Sequence[Row]) -> Row:
-    return max(rows, key=lambda row: len(row.filled))
-
-
-def _choose_a_column(reason: Reason, problem: str, row: Row, options: Sequence[Columns] = ()) -> RosterError:
-    choices = {
-        "+".join(_LETTERS[c] for c in columns): shown("+".join(row[c] for c in columns))
-        for columns in options or [(column,) for column in row.filled]
-    }
-    found = listed([f'"{text}" ({letters})' for letters, text in choices.items()])
-    message = f"{problem} Row {row.number} has {found}. Choose one with `column`."
-    return RosterError(reason, message, [row.number], choices)

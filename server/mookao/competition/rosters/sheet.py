@@ -13,8 +13,11 @@ MAX_COLUMNS = 1_000
 HEADER_WITHIN = 50  # rows that aren't empty
 
 EMAIL = re.compile(r"[^\s@]@[\w.-]+\.[a-zA-Z]{2}")
+NUMBER = re.compile(r"[\d\s.,:/+()-]+")  # or a date, or a telephone number
 _LISTED = 10
 
+Columns = tuple[int, ...]
+"""One column, or several whose cells are joined, such as first name and surname."""
 
 Reason = Literal[
     "too_large",
@@ -56,6 +59,10 @@ class Unusable(str):
     """Stands for a cell that holds no text, and says what it holds."""
 
 
+class Struck(str):
+    """A cell's text, all of which is struck through."""
+
+
 @dataclass(frozen=True)
 class Row:
     number: int
@@ -67,6 +74,9 @@ class Row:
     @property
     def filled(self) -> list[int]:
         return [column for column, cell in enumerate(self.cells) if cell]
+
+    def text(self, columns: Iterable[int]) -> str:
+        return " ".join(filter(None, (self[column] for column in columns)))
 
 
 @dataclass(frozen=True)
@@ -81,12 +91,16 @@ def filled_rows(records: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
     for number, record in records:
         if any(record[MAX_COLUMNS:]):
             raise RosterError("too_large", f"Row {number} has more than {MAX_COLUMNS:,} columns.", [number])
-        cells = [cell if isinstance(cell, Unusable) else trim(cell) for cell in record[:MAX_COLUMNS]]
+        cells = [cell and type(cell)(trim(cell)) for cell in record[:MAX_COLUMNS]]
         if any(cells):
             rows.append(Row(number, cells))
             if len(rows) > MAX_ROWS + HEADER_WITHIN:
                 raise too_many_rows()
     return rows
+
+
+def could_be_name(cell: str) -> bool:
+    return bool(cell) and not (isinstance(cell, Unusable) or NUMBER.fullmatch(cell) or EMAIL.search(cell))
 
 
 def too_many_rows() -> RosterError:

@@ -1,134 +1,70 @@
-"""Reads an xlsx workbook, with a bound on the work that a small file can cause."""
+"""What every kind of workbook shares: the bounds on the work that a small file can cause."""
 
-import io
-import warnings
+import re
 import zipfile
-from collections.abc import Iterator, Sequence
-from datetime import date, time, timedelta
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from mookao.competition.rosters.decoding import not_a_roster
-from mookao.competition.rosters.sheet import RosterError, Sheet, Unusable, filled_rows
+from mookao.competition.rosters.sheet import RosterError, Unusable
 
 MAX_UNPACKED_BYTES = 20 * 1024 * 1024
 _MAX_PARTS = 1_000
 _MAX_TAGS = 1_000_000  # a cell takes four or more
+_MAX_SHEETS = 1_000
 _MAX_CELLS = 2_000_000  # with the empty ones before a row's last, and an empty row as one
-_MAX_SIDE_PART_BYTES = 512 * 1024
+_MAX_CHARACTERS = 20_000_000  # a text that is stored once can fill every cell
+_HUGE_TAG = re.compile(rb"<[^<]{1048576}")
 
-_OTHER_ZIPS = {
-    "content.xml": "an OpenDocument file (.ods or .odt)",
-    "word/document.xml": "a Word document",
-    "xl/workbook.bin": "a binary Excel workbook (.xlsb)",
-    "Index/Document.iwa": "a Numbers or Pages document",
-}
-
-warnings.filterwarnings("ignore", module="openpyxl")  # it remarks on every feature that it skips
+DATE = Unusable("a date or a time")
+NO_RESULT = Unusable("a formula whose result was not saved")
 
 
-def read_workbook(data: bytes) -> list[Sheet]:
-    """The visible sheets that hold anything."""
-    try:
-        return _sheets(_unpacked(data))
-    except RosterError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever zipfile, XML or its own checks raise
-        raise RosterError(
-            "damaged_file", "This workbook is damaged or cut short. Save it again, as .xlsx or CSV."
-        ) from error
+class Budget:
+    """What a workbook may still hold. A reader spends before it allocates."""
+
+    def __init__(self) -> None:
+        self._sheets = _MAX_SHEETS
+        self._cells = _MAX_CELLS
+        self._characters = _MAX_CHARACTERS
+
+    def spend(self, *, sheets: int = 0, cells: int = 0, characters: int = 0) -> None:
+        self._sheets -= sheets
+        self._cells -= cells
+        self._characters -= characters
+        if self._sheets < 0:
+            raise too_large(f"has more than {_MAX_SHEETS:,} sheets")
+        if self._cells < 0:
+            raise too_large("has too many cells")
+        if self._characters < 0:
+            raise too_large("has too much text")
 
 
-def _unpacked(data: bytes) -> bytes:
-    """The same zip uncompressed, so that openpyxl never inflates a part that lies about its size."""
-    out = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(out, "w") as copy:
-        parts = source.infolist()
-        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES or len(parts) > _MAX_PARTS:
-            raise _too_large(f"unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB or {_MAX_PARTS:,} parts")
-        names = source.namelist()
-        for name, kind in _OTHER_ZIPS.items():
-            if name in names:
-                raise not_a_roster(kind)
-        if not any(name.startswith("xl/") for name in names):
-            raise not_a_roster("a zip archive, not a workbook")
-        tags = 0
-        for part in parts:
-            holds_cells = part.filename.lower().startswith(("xl/worksheets/", "xl/sharedstrings"))
-            if part.file_size > _MAX_SIDE_PART_BYTES and not holds_cells:
-                continue  # pictures or bloated styles: slow, and no use here
-            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise zipfile.BadZipFile("Only deflate can be stopped at a given size.")
-            with source.open(part) as stream:
-                content = stream.read(part.file_size)
-            tags += content.count(b"<")
-            if tags > _MAX_TAGS:
-                raise _too_large("has too many cells")
-            copy.writestr(part.filename, content)
-    return out.getvalue()
+def check_size(archive: zipfile.ZipFile) -> None:
+    parts = archive.infolist()
+    if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES or len(parts) > _MAX_PARTS:
+        raise too_large(f"unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB or {_MAX_PARTS:,} parts")
 
 
-def _sheets(data: bytes) -> list[Sheet]:
-    budget = _MAX_CELLS
-    computed = None
-
-    def records(sheet: Any) -> Iterator[tuple[int, Sequence[str]]]:
-        nonlocal budget, computed
-        results = None
-        for number, values in enumerate(_rows(sheet, values_only=True), 1):
-            budget -= len(values) or 1
-            if budget < 0:
-                raise _too_large("has too many cells")
-            if any(map(_may_be_formula, values)):
-                # A second reading gives the results, but alone it would show a missing one as empty.
-                computed = computed or _open(data, results=True)
-                results = results or enumerate(_rows(computed[sheet.title], values_only=False), 1)
-                cells = next(cells for row, cells in results if row == number)
-                values = [_result(value, cell) for value, cell in zip(values, cells, strict=True)]
-            if values:
-                yield number, [_text(value) for value in values]
-
-    visible = [sheet for sheet in _open(data, results=False).worksheets if sheet.sheet_state == "visible"]
-    sheets = [Sheet(filled_rows(records(sheet)), sheet.title) for sheet in visible]
-    return [sheet for sheet in sheets if sheet.rows]
+def unpack(archive: zipfile.ZipFile, parts: Iterable[zipfile.ZipInfo]) -> Iterator[tuple[str, bytes]]:
+    """Each part's name and content, which is never inflated past the size that it states."""
+    tags = 0
+    for part in parts:
+        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile("Only deflate can be stopped at a given size.")
+        with archive.open(part) as stream:
+            content = stream.read(part.file_size)
+        tags += content.count(b"<")
+        if tags > _MAX_TAGS:
+            raise too_large("has too many cells")
+        if _HUGE_TAG.search(content):
+            raise too_large("has a cell or an XML tag of over 1 MB")
+        yield part.filename, content
 
 
-def _open(data: bytes, *, results: bool) -> Any:
-    from openpyxl.reader.excel import ExcelReader  # it takes up to 25 MB, and most servers never need it
-
-    reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
-    reader.read_manifest()
-    reader.read_workbook()
-    targets = [relation.target for _, relation in reader.parser.find_sheets()]
-    if len(set(targets)) < len(targets):
-        raise ValueError("Several sheets name one part, which would be read over and over.")
-    reader.read()
-    return reader.wb
+def number_text(number: float) -> str:
+    return str(int(number)) if number.is_integer() else str(number)
 
 
-def _rows(sheet: Any, *, values_only: bool) -> Any:
-    sheet.reset_dimensions()  # some programs state a wrong size, and rows past it would be lost
-    return sheet.iter_rows(values_only=values_only)
-
-
-def _may_be_formula(value: object) -> bool:
-    return value.startswith("=") if isinstance(value, str) else hasattr(value, "ref")
-
-
-def _result(value: object, cell: Any) -> object:
-    if _may_be_formula(value) and cell.value is None and cell.data_type == "n":
-        return Unusable("a formula whose result was not saved")
-    return cell.value
-
-
-def _text(value: object) -> str:
-    if isinstance(value, date | time | timedelta):
-        return Unusable("a date or a time")
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return value if isinstance(value, str) else "" if value is None else str(value)
-
-
-def _too_large(cause: str) -> RosterError:
+def too_large(cause: str) -> RosterError:
     return RosterError(
         "too_large", f"This workbook {cause}. Copy the names to a new one, or save their sheet as CSV."
     )

@@ -1,0 +1,85 @@
+"""Finds the people whom a list itself marks as no longer on it."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from mookao.competition.rosters.headings import heading, pattern
+from mookao.competition.rosters.sheet import Columns, Row, Struck, quoted
+from mookao.competition.rosters.workbook import DATE
+
+# Words that mean it wherever they stand alone, and those that do only as a status.
+_LEFT = pattern(
+    "(skresl | wykresl) (on[ya] | enie) (z listy (studentow | uczniow)?)? | rezygnacja | zrezygnowala?"
+    "| wypisan[ya] | wycofan[ya] | struck off | withdrawn | withdrew | dropped out | unenroll?ed"
+)
+_ENDED = pattern(
+    f"{_LEFT.pattern} | dropped | cancell?ed | refunded | void (ed)? | suspended"
+    "| anulowan[yaeo] | zawieszon[ya]"
+)
+_STATUS_ENDED = pattern(
+    f"{_ENDED.pattern} | declined | rejected | not attending | odrzucon[yae] | zwrocon[yae]"
+)
+
+_FLAG = pattern(f"(czy | is)? ({_ENDED.pattern})")
+_DATE_FLAG = pattern(
+    "data (skreslenia | rezygnacji | wypisania) | (withdrawal | cancellation) date"
+    "| (cancell?ed | withdrawn) (at | on)"
+)
+_STATUS = pattern(
+    "(student | enroll?ment | registration | attendee | ticket | order | approval | booking | rsvp)?"
+    "(status | state)"
+    "| (status | stan) (ucznia | studenta | uczestnika | zapisu | zgloszenia | biletu | zamowienia)?"
+)
+_NOTES = pattern("notes? | comments? | remarks? | uwagi | komentarz")
+_YES = pattern("yes | y | true | tak | t | prawda | x")
+_ONE = re.compile(r"1([.,]0+)?")
+_COUNT = re.compile(r"[2-9]|[1-9][0-9]")
+_WRITTEN_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d|\d\d?[./]\d\d?[./][12]\d{3}")
+_NOTE_IN_NAME = re.compile(r"[(\[]([^()\[\]]+)[)\]]$")
+
+
+def struck_off(header: Row | None, rows: Sequence[Row], names: Columns) -> dict[int, str]:
+    """What marks each of them, by the row's number."""
+    found = {}
+    for row in rows:
+        cells = [row[column] for column in names if row[column]]
+        if cells and all(isinstance(cell, Struck) for cell in cells):
+            found[row.number] = "The name is struck through."
+        elif (note := _NOTE_IN_NAME.search(row.text(names)[-100:])) and _LEFT.fullmatch(heading(note[1])):
+            found[row.number] = f"The name is marked {quoted(note[1])}."
+    if header:
+        key = cache(heading)  # a column has few different values
+        for column in header.filled:
+            if column not in names and (is_mark := _mark_test(header, rows, column, key)):
+                marks = set(filter(is_mark, {row[column] for row in rows} - {""}))
+                for row in (row for row in rows if row[column] in marks and row.number not in found):
+                    value = "a date" if row[column] == DATE else quoted(row[column])
+                    found[row.number] = f"The column {quoted(header[column])} has {value}."
+    return found
+
+
+def _mark_test(
+    header: Row, rows: Sequence[Row], column: int, key: Callable[[str], str]
+) -> Callable[[str], object] | None:
+    """What tells a mark in this column, if it is one that can have any."""
+    title = heading(header[column])
+    if _FLAG.fullmatch(title):
+        if any(_COUNT.fullmatch(row[column]) for row in rows):
+            return None  # it counts something, such as dropped marks
+        return lambda cell: (
+            _ONE.fullmatch(cell) or _YES.fullmatch(key(cell)) or _ENDED.fullmatch(key(cell)) or _is_date(cell)
+        )
+    if _DATE_FLAG.fullmatch(title):
+        return _is_date
+    if _STATUS.fullmatch(title):
+        return lambda cell: _STATUS_ENDED.fullmatch(key(cell))
+    if _NOTES.fullmatch(title):
+        return lambda cell: "?" not in cell and _LEFT.fullmatch(key(cell))
+    if title == "availability" and column and heading(header[column - 1]) == "lastaccess":  # Blackboard
+        return lambda cell: key(cell) == "no"
+    return None
+
+
+def _is_date(cell: str) -> bool:
+    return cell == DATE or bool(_WRITTEN_DATE.match(cell))

@@ -28,7 +28,7 @@ _ODS = """<office:document-content xmlns:office="urn:oasis:names:tc:opendocument
  xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0">
 <office:automatic-styles>
  <style:style style:name="hidden"><style:table-properties table:display="false"/></style:style>
- <style:style style:name="line"><style:text-properties style:text-line-through-style="solid"/></style:style>
+ <style:style style:name="line"><style:text-properties style:text-line-through-type="single"/></style:style>
  <style:style style:name="crossed" style:parent-style-name="line"/>
 </office:automatic-styles>
 <office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>

@@ -45,7 +45,7 @@ def extra_rows(header: Row, rows: Sequence[Row], names: Columns) -> dict[int, st
     if rows and _is_second_header(rows[0], header, names):
         found[rows[0].number] = "This row is the second line of the header."
     for row in rows:
-        if not row.text(names) and all(_POSTING_POLICY.fullmatch(heading(c)) for c in row.cells if c):
+        if not row.text(names) and all(_POSTING_POLICY.fullmatch(heading(c)) for c in set(row.cells) if c):
             found[row.number] = _SUMMARY
         elif _is_test_student(row, names, in_gradebook=bool(identifiers)):
             found[row.number] = "This is the gradebook's own test student."
@@ -114,4 +114,5 @@ def _is_test_student(row: Row, names: Columns, *, in_gradebook: bool) -> bool:
     name = row.text(names)
     if name == "Student, Test" or name.casefold().endswith("_previewuser"):  # Canvas's and Blackboard's
         return True
-    return in_gradebook and any(_TEST_STUDENT.fullmatch(heading(text)) for text in (name, row[0]))
+    tests = (text for text in (name, row[0]) if "test" in text[:20].lower())
+    return in_gradebook and any(_TEST_STUDENT.fullmatch(heading(text)) for text in tests)

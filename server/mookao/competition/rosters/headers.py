@@ -91,7 +91,7 @@ def _is_data(row: Row, rows: Sequence[Row], kinds: dict[str, Kind]) -> bool:
     if any(USUAL.fullmatch(heading(cell)) for cell in set(row.cells)):
         return False
     repeated = any(other[at] == word and other.cells != row.cells for other in [*above, *below])
-    return repeated or _continues_a_table(row, above)
+    return repeated or (_continues_a_table(row, above) and not _heads_its_columns(row, at, below))
 
 
 def _runs_on(cell: str, below: str) -> bool:
@@ -103,14 +103,18 @@ def _runs_on(cell: str, below: str) -> bool:
     return min(len(cell), len(below)) >= 8 or (cell.isdecimal() and below == str(int(cell[:9]) + 1))
 
 
+def _heads_its_columns(row: Row, at: int, below: Sequence[Row]) -> bool:
+    """Whether it has words over numbers, or its known word over what look like whole names."""
+    if below and any(could_be_name(row[c]) and NUMBER.fullmatch(below[0][c]) for c in row.filled):
+        return True
+    return 2 * len({other[at] for other in below if " " in other[at]}) > max(len(below), 2)
+
+
 def _continues_a_table(row: Row, above: Sequence[Row]) -> bool:
-    """Whether a row that is no title, right above it, is already as wide."""
+    """Whether the row right above it is no title, and already has all of its columns."""
     if not above or above[-1].number < row.number - 1:
         return False
     previous = above[-1]
-    filled = previous.filled
-    return (
-        filled[0] == row.filled[0]
-        and len(filled) >= len(row.filled)
-        and not _TITLE.search(previous[filled[0]])
-    )
+    if not all(previous[column] for column in row.filled) or _TITLE.search(previous[previous.filled[0]]):
+        return False
+    return len(row.filled) > 2 or bool(USUAL.fullmatch(heading(previous[row.filled[-1]])))

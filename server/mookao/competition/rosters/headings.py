@@ -13,6 +13,7 @@ def pattern(text: str) -> re.Pattern[str]:
 
 
 _CHILD = "child | kid | son | daughter | pupil"
+_ANY_CHILD = "(child | daughter | your son | your kid | camper)"  # safe inside a longer heading
 _ENTRANT = f"({_CHILD} | player | entrant | participant | student | competitor | attendee | (ticket)? holder)"
 _ENTRANT_PL = (
     "(dziecka | syna | corki | ucznia | uczennicy | studenta | studentki | gracza"
@@ -40,9 +41,12 @@ _ENTRANTS: dict[Kind, re.Pattern[str]] = {
     "first": pattern(f"{_of_entrant(_FIRST, _FIRST_PL)} | ticket first name"),
     "last": pattern(f"{_of_entrant(_LAST, _LAST_PL)} | ticket last name"),
     "person": pattern(
-        "child | dziecko | attendees? | ticket holders? | jak (sie nazywa | nazywa sie) .*dziecko"
+        "child | dziecko | dane dziecka | attendees? | ticket holders? | jak (sie nazywa | nazywa sie) .*dziecko"
     ),
-    "question": pattern(f".* imie i nazwisko .* {_ENTRANT_PL} .* | .* your ({_CHILD}) s (full)? name .*"),
+    "question": pattern(
+        "(?! .* (school | team | bot | teacher | user | nick) s? name)"
+        f"(.* (imie | nazwisko) .* {_ENTRANT_PL} .* | .* {_ANY_CHILD} .* name .* | .* name .* {_ANY_CHILD} .*)"
+    ),
 }
 _ANYONES: dict[Kind, re.Pattern[str]] = {
     "name": pattern(f"{_WHOLE} | (your | display) names? | {_WHOLE_PL} | imiona i nazwiska | nazwa"),
@@ -76,13 +80,14 @@ USUAL = pattern(
     "| (start | completion) time | date | data | status"
     "| godzina (rozpoczecia | ukonczenia) | class | klasa | grupa | section | school | szkola"
     "| phone | telefon | (ticket | order) (type | date | id | number | reference)?"
-    "| bilet | role | rola | notes | uwagi"
+    "| code | kod | type | typ | rodzaj | price | cena | (typ | rodzaj | numer) biletu | bilet"
+    "| role | rola | notes | uwagi"
 )
 
 
 def heading(cell: str) -> str:
     """A heading with its spelling evened out: `IMIĘ  i nazwisko (wymagane) *` is `imieinazwisko`."""
-    plain = unicodedata.normalize("NFKD", cell[:200].casefold().replace("ł", "l"))
+    plain = unicodedata.normalize("NFKD", cell[:200].casefold().replace("ł", "l"))[:300]
     return "".join(filter(str.isalnum, re.sub(r"(?<=.)\([^()]*\)|^\d+[.)]\s", "", plain)))
 
 

@@ -18,6 +18,7 @@ from mookao.competition.rosters.sheet import (
     Row,
     Sheet,
     could_be_name,
+    filled_columns,
     quoted,
     rows_named,
     shown,
@@ -25,6 +26,7 @@ from mookao.competition.rosters.sheet import (
 from mookao.competition.rosters.struck_off import struck_off
 from mookao.competition.rosters.titles import check_no_title, check_title
 
+_MOST_COMPARED = 5  # columns that only repeat the names
 _TOTAL = re.compile(r"(total|sum|suma|razem|łącznie|ogółem)(:? \d+|:|(?= *\t.*\d))(\t.*)?", re.IGNORECASE)
 
 
@@ -47,10 +49,11 @@ class _Table:
         return self.header or max(self.rows, key=lambda row: len(row.filled))
 
     def filled(self) -> list[int]:
-        return sorted({column for row in self.rows for column in row.filled})
+        return sorted(filled_columns(self.rows))
 
     def worded(self) -> list[int]:
-        return [c for c in self.filled() if any(map(could_be_name, {row[c] for row in self.rows}))]
+        words = set(filter(could_be_name, {cell for row in self.rows for cell in row.cells}))
+        return sorted({column for row in self.rows for column, cell in enumerate(row.cells) if cell in words})
 
     def find(self, column: str) -> list[Columns]:
         if self.header and (named := named_columns(self.header, column)):
@@ -69,7 +72,8 @@ def locate(sheet: Sheet, column: str | None, id_column: str | None) -> Layout:
     if table.header and kept and _TOTAL.fullmatch("\t".join(filter(None, kept[-1].cells))):
         number = kept[-1].number
         raise RosterError("ambiguous_row", f"Row {number} looks like a total. Delete it.", [number])
-    if not all(_same(row.text(names), row.text(other)) for other in others for row in kept):
+    agree = (_same(row.text(names), row.text(other)) for other in others for row in kept)
+    if len(others) > _MOST_COMPARED or not all(agree):
         problem = "More than one column could hold the names."
         raise choose_a_column("ambiguous_column", problem, table.top, options)
     if ids is not None and kept and not any(row[ids] for row in kept):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mookao.competition.names import MAX_NAME_LENGTH, search_key
 from mookao.competition.rosters.headings import Kind, heading, is_entrants, is_guardians, kind_of, pattern
-from mookao.competition.rosters.sheet import HEADER_WITHIN, Columns, Row, could_be_name
+from mookao.competition.rosters.sheet import HEADER_WITHIN, Columns, Row, could_be_name, filled_columns
 
 _FORM_TIME = pattern("(start | completion) time | godzina (rozpoczecia | ukonczenia)")
 _FORM_EMAIL = pattern("(adres)? e mail")
@@ -22,9 +22,13 @@ def name_columns(header: Row, rows: Sequence[Row], id_column: int | None = None)
         if column != id_column and (kind := _kind(header[column], in_form=account is not None))
     }
     # Web forms export a "Name" of their own, empty when the answers are anonymous.
-    used = {column: kind for column, kind in known.items() if any(row[column] for row in rows)} or known
+    filled = filled_columns(rows)
+    used = {column: kind for column, kind in known.items() if column in filled} or known
     sample = rows[:HEADER_WITHIN]
     entrants = [column for column in used if is_entrants(header[column]) and _holds_names(sample, column)]
+    # A long heading may only mention the child, as a consent does.
+    mentions = [c for c in used if used[c] == "question" and is_entrants(header[c]) and c not in entrants]
+    used = {column: kind for column, kind in used.items() if column not in mentions} or used
     if entrants:
         used = {column: kind for column, kind in used.items() if not is_guardians(header[column])}
     if account in used and any(_is_whole(used, column, entrants) for column in entrants):

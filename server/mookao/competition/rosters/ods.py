@@ -25,6 +25,7 @@ Attributes = Mapping[str, str]
 _MAX_DEPTH = 100
 _MAX_ANCESTORS = 5  # of a style, whose parents could go round in a circle
 _CELLS = ("table:table-cell", "table:covered-table-cell")
+_LINE_THROUGH = ("style:text-line-through-style", "style:text-line-through-type")  # either may stand alone
 _WHITE_SPACE = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
 # Comments, drawings and the like, whose text and tables are no part of the grid.
 _ASIDES = ("office:annotation", "draw:", "table:shapes", "table:tracked-changes", "table:dde-links")
@@ -149,8 +150,8 @@ class _Document:
         elif tag == "style:table-properties":
             self._style.hidden = attributes.get("table:display") == "false"
         elif tag == "style:text-properties":
-            if line := attributes.get("style:text-line-through-style"):
-                self._style.struck = line != "none"
+            if line := [attributes[name] for name in _LINE_THROUGH if name in attributes]:
+                self._style.struck = "none" not in line
         elif tag == "style:default-style":
             self._style = _Style()
 

@@ -76,7 +76,7 @@ class Row:
         return [column for column, cell in enumerate(self.cells) if cell]
 
     def text(self, columns: Iterable[int]) -> str:
-        return " ".join(filter(None, (self[column] for column in columns)))
+        return " ".join([cell for column in columns if (cell := self[column])])
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,10 @@ def filled_rows(records: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
             if len(rows) > MAX_ROWS + HEADER_WITHIN:
                 raise too_many_rows()
     return rows
+
+
+def filled_columns(rows: Iterable[Row]) -> set[int]:
+    return {column for row in rows for column in row.filled}
 
 
 def could_be_name(cell: str) -> bool:

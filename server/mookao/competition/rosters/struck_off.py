@@ -1,8 +1,8 @@
 """Finds the people whom a list itself marks as no longer on it."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from mookao.competition.rosters.headings import heading, pattern
 from mookao.competition.rosters.sheet import Columns, Row, Struck, quoted
@@ -32,11 +32,12 @@ _STATUS = pattern(
     "| (status | stan) (ucznia | studenta | uczestnika | zapisu | zgloszenia | biletu | zamowienia)?"
 )
 _NOTES = pattern("notes? | comments? | remarks? | uwagi | komentarz")
-_YES = pattern("yes | y | true | tak | t | prawda | x")
+_YES = pattern(f"yes | y | true | tak | t | prawda | x | {_ENDED.pattern}")
 _ONE = re.compile(r"1([.,]0+)?")
 _COUNT = re.compile(r"[2-9]|[1-9][0-9]")
 _WRITTEN_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d|\d\d?[./]\d\d?[./][12]\d{3}")
-_NOTE_IN_NAME = re.compile(r"[(\[]([^()\[\]]+)[)\]]$")
+_MOST_COLUMNS = 10
+_NOTE_IN_NAME = re.compile(r"[(\[]([^()\[\]?]+)[)\]]$")
 
 
 def struck_off(header: Row | None, rows: Sequence[Row], names: Columns) -> dict[int, str]:
@@ -49,36 +50,40 @@ def struck_off(header: Row | None, rows: Sequence[Row], names: Columns) -> dict[
         elif (note := _NOTE_IN_NAME.search(row.text(names)[-100:])) and _LEFT.fullmatch(heading(note[1])):
             found[row.number] = f"The name is marked {quoted(note[1])}."
     if header:
-        key = cache(heading)  # a column has few different values
-        for column in header.filled:
-            if column not in names and (is_mark := _mark_test(header, rows, column, key)):
-                marks = set(filter(is_mark, {row[column] for row in rows} - {""}))
-                for row in (row for row in rows if row[column] in marks and row.number not in found):
+        for column, marks in islice(_marks(header, rows, names), _MOST_COLUMNS):
+            for row in rows:
+                if row[column] in marks:
                     value = "a date" if row[column] == DATE else quoted(row[column])
-                    found[row.number] = f"The column {quoted(header[column])} has {value}."
+                    found.setdefault(row.number, f"The column {quoted(header[column])} has {value}.")
     return found
 
 
-def _mark_test(
-    header: Row, rows: Sequence[Row], column: int, key: Callable[[str], str]
-) -> Callable[[str], object] | None:
-    """What tells a mark in this column, if it is one that can have any."""
+def _marks(header: Row, rows: Sequence[Row], names: Columns) -> Iterator[tuple[int, set[str]]]:
+    """Each column that can mark someone, with those of its values that do."""
+    for column in header.filled:
+        if column not in names and (is_mark := _mark_test(header, column)):
+            values = {row[column] for row in rows if row[column] and not row[column].endswith("?")}
+            counts = any(map(_COUNT.fullmatch, values)) and is_mark is _is_yes  # such as dropped grades
+            yield column, set() if counts else set(filter(is_mark, values))
+
+
+def _mark_test(header: Row, column: int) -> Callable[[str], object] | None:
     title = heading(header[column])
     if _FLAG.fullmatch(title):
-        if any(_COUNT.fullmatch(row[column]) for row in rows):
-            return None  # it counts something, such as dropped marks
-        return lambda cell: (
-            _ONE.fullmatch(cell) or _YES.fullmatch(key(cell)) or _ENDED.fullmatch(key(cell)) or _is_date(cell)
-        )
+        return _is_yes
     if _DATE_FLAG.fullmatch(title):
         return _is_date
     if _STATUS.fullmatch(title):
-        return lambda cell: _STATUS_ENDED.fullmatch(key(cell))
+        return lambda cell: _STATUS_ENDED.fullmatch(heading(cell))
     if _NOTES.fullmatch(title):
-        return lambda cell: "?" not in cell and _LEFT.fullmatch(key(cell))
+        return lambda cell: _LEFT.fullmatch(heading(cell))
     if title == "availability" and column and heading(header[column - 1]) == "lastaccess":  # Blackboard
-        return lambda cell: key(cell) == "no"
+        return lambda cell: heading(cell) == "no"
     return None
+
+
+def _is_yes(cell: str) -> bool:
+    return bool(_ONE.fullmatch(cell) or _YES.fullmatch(heading(cell)) or _is_date(cell))
 
 
 def _is_date(cell: str) -> bool:

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from mookao.competition.rosters.decoding import not_a_roster
 from mookao.competition.rosters.sheet import Sheet, Struck, filled_rows
-from mookao.competition.rosters.workbook import DATE, Budget, number_text
+from mookao.competition.rosters.workbook import DATE, Budget, number_text, too_large
 from mookao.competition.rosters.xls_records import Record, records
 
 # The kinds of record, by their names in Microsoft's [MS-XLS].
@@ -22,6 +22,7 @@ _BOOL_ERR, _FORMULA, _STRING = 0x205, 0x06, 0x207
 _CELL_KINDS = (_LABEL_SST, _LABEL, _RSTRING, _NUMBER, _RK, _MUL_RK, _BOOL_ERR, _FORMULA)
 
 _BIFF8 = 0x600
+_MAX_STRINGS = 200_000  # more than the largest file has cells for
 _STRIKE_OUT = 8
 _DATE_FORMATS = (*range(14, 23), 45, 46, 47)
 _ERRORS = {0x07: "#DIV/0!", 0x0F: "#VALUE!", 0x17: "#REF!", 0x1D: "#NAME?", 0x24: "#NUM!"}
@@ -107,6 +108,8 @@ def _read_book(shared: Iterator[Record], budget: Budget) -> _Book:
             book.styles.append(record.numbers("HH"))
         elif record.kind == _SST:
             (count,) = record.numbers("4xI")
+            if count > _MAX_STRINGS:
+                raise too_large("has too many cells")
             while record.left and len(book.strings) < count:
                 book.strings.append(_shared_text(record, book))
     return book

@@ -8,7 +8,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 _YES, _NO = ("1", "on", "true", "yes", "open"), ("0", "off", "false", "no", "closed")
-NO_HISTORY = "There is no database, so history and stats are off. To have them, set MOOKAO_DATABASE_URL."
+NO_HISTORY = (
+    "There is no database, so history, stats and clubs are off. To have them, set MOOKAO_DATABASE_URL."
+)
 
 
 class BadSetting(ValueError):
@@ -38,9 +40,12 @@ class Config:
     managed_players_per_hour: int = _setting(2000)
     games_per_hour: int = _setting(5000)
     tournaments_per_hour: int = _setting(30)
+    clubs_per_hour: int = _setting(30)
     max_managed_players: int = _setting(20_000)
     max_live_games: int = _setting(2000)
     max_live_tournaments: int = _setting(20)
+    max_clubs: int = _setting(100)
+    max_club_members: int = _setting(20_000)
     max_webhooks: int = _setting(10)
     max_waiters_each: int = _setting(1100)
     max_waiters: int = _setting(8000)

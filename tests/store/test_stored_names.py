@@ -28,7 +28,7 @@ FIELDS = {
     "forfeits_in_a_row last_played_at interventions",
     state.Table: "entrants started live replays",
     state.Fixture: "game_id index table number entrants replaces is_live ended_at places forfeits void",
-    state.Leaving: "at round games",
+    state.Point: "at round games",
     state.Void: "reason at replay",
 }
 

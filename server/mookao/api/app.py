@@ -7,6 +7,8 @@ from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from mookao.api import catalogue, health, history, pages, players, ratings, webhooks
+from mookao.api.clubs import members
+from mookao.api.clubs import organising as clubs
 from mookao.api.games import events, lifecycle, moves, seats, turns
 from mookao.api.http.errors import handle_errors
 from mookao.api.http.middleware import RequestMiddleware
@@ -25,6 +27,8 @@ _RESOURCES = (
     history,
     ratings,
     tournaments,
+    clubs,
+    members,
     webhooks,
     health,
 )

@@ -13,6 +13,7 @@ from mookao.api.http.fields import (
     PageQuery,
     Request,
     Text,
+    Whole,
     about,
     one_of_so_far,
     page_of,
@@ -20,6 +21,7 @@ from mookao.api.http.fields import (
 )
 from mookao.api.http.responses import created
 from mookao.api.ratings import RatingSchema
+from mookao.api.rosters import KINDS
 from mookao.json_values import Json
 from mookao.service import moderation
 from mookao.service.players import accounts
@@ -28,17 +30,16 @@ from mookao.store.players import OPERATOR
 
 blueprint = Blueprint("players", "People and bots. `me` stands for the caller's id.", "/v1/players")
 
-_KINDS = ("human", "bot")
-
 
 class NewPlayer(Request):
     name = Name(required=True)
-    kind = Choice(_KINDS, load_default="human")
+    kind = Choice(KINDS, load_default="human")
     managed = Flag(load_default=False, metadata=about("The caller owns it, and acts as it with `Act-As`."))
 
 
 class PlayerChanges(Request):
     name = Name()
+    max_games = Whole(0, 10_000, metadata=about("The most tournament games at once. 0 lifts the limit."))
     banned = Flag(metadata=about("For the operator only."))
 
 
@@ -51,10 +52,13 @@ class PlayersQuery(PageQuery):
 class PlayerSchema(Answer):
     id = fields.String()
     name = fields.String()
-    kind = one_of_so_far(_KINDS)
+    kind = one_of_so_far(KINDS)
     owner_id = fields.String(allow_none=True, metadata=about("Who may act as it."))
     organiser_id = fields.String(allow_none=True, metadata=about("Who made it for a tournament."))
+    club_id = fields.String(allow_none=True, metadata=about("The club that it was made for."))
     banned = fields.Boolean()
+    max_games = fields.Integer(allow_none=True, metadata=about("The most tournament games at once."))
+    token_replaced_at = timestamp("When its token was last replaced, by anybody.", allow_none=True)
     created_at = timestamp()
     ratings = fields.Dict(values=fields.Nested(RatingSchema), metadata=about("By ruleset."))
 
@@ -108,14 +112,15 @@ def get_player(player_id: str) -> Json:
 @blueprint.arguments(PlayerChanges(), example={"name": "Małgosia"})
 @blueprint.answers(200, PlayerSchema())
 def update_player(changes: Json, player_id: str) -> Json:
-    """Rename or ban a player
+    """Rename or ban a player, or set its max_games
 
-    The player, its owner, its organiser and the operator may rename it. A ban covers its managed players: it
-    takes them out of lobbies and tournaments, resigns their seats, and cancels the tournaments that they run.
+    For the player, its owner, the operator, and the organiser or club that made it. A new name reaches only
+    the tournaments and clubs that the caller runs.
+
+    A ban covers its managed players: it takes them out of lobbies and tournaments, resigns their seats, and
+    cancels the tournaments that they run outside clubs.
     """
-    return moderation.update(
-        context.backend(), context.caller(), player_id, changes.get("name"), changes.get("banned")
-    )
+    return moderation.update(context.backend(), context.caller(), player_id, **changes)
 
 
 @blueprint.delete("/<player_id>")
@@ -124,8 +129,8 @@ def update_player(changes: Json, player_id: str) -> Json:
 def erase_player(player_id: str) -> None:
     """Erase a player
 
-    Its name is then null everywhere. Refused while it has live games, tournaments or managed players,
-    which the refusal names.
+    Its name is then null everywhere. Refused while it has live games, tournaments or managed players, or is
+    a club's only admin. The refusal names them.
     """
     moderation.erase(context.backend(), context.caller(), player_id)
 
@@ -136,6 +141,7 @@ def erase_player(player_id: str) -> None:
 def replace_token(player_id: str) -> Json:
     """Replace a player's token
 
-    The old one stops working. For the player, its owner, its organiser or the operator.
+    The old one stops working. For the player, its owner, the operator, its organiser, or an admin of the
+    club that it was made for.
     """
     return accounts.replace_token(context.backend(), context.caller(), player_id)

@@ -1,4 +1,5 @@
-"""The fields of an archive in formats 1 and 2. Only format 2 may hold records of format 2.
+"""The fields of an archive in formats 1 and 2. Only format 2 may hold records of format 2, and
+entrants who `joined` late or have `absences`.
 
 Published digests cover exactly these, so they never change, whatever the live views gain. To archive anything
 more, add a format.
@@ -49,10 +50,16 @@ SETTINGS_FIELDS = Options.__struct_fields__
 STANDING_FIELDS = ("rank", "entrant_id", "games", "wins", "forfeits", "walkovers", "score", "interval")
 
 
-class Leaving(_Closed):
+class Point(_Closed):
     at: str
     after_rounds: _Count
     after_games: _Count
+
+
+class Absence(_Closed):
+    status: Literal["withdrawn", "dropped"]
+    left: Point
+    returned: Point
 
 
 class Intervention(_Closed):
@@ -65,8 +72,10 @@ class Entrant(_Closed):
     player_id: str | None
     bot: str | None
     status: Literal["active", "withdrawn", "dropped", "eliminated"]
-    left: Leaving | None
+    left: Point | None
     interventions: list[Intervention]
+    joined: Point | None = None  # each of these two is written only if it says something
+    absences: list[Absence] = []
 
 
 class Table(_Closed):

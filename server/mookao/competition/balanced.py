@@ -5,13 +5,12 @@ is stored: it follows from the history up to its first round, and any later call
 Plans are made for numbered people and the seed only deals the numbers, so no seed is luckier than another.
 """
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from random import Random
 
 from mookao.competition.designs import Tables, design
-from mookao.competition.rounds import Round, Settings, by_lot, fill_tables, table_sizes
+from mookao.competition.rounds import Round, Settings, by_lot, fill_tables, rounds_missed, table_sizes
 from mookao.competition.seating import Past, Seating, numbered
 
 _PLANNED_SEATS = 1200
@@ -39,7 +38,7 @@ def _plan_from(
 ) -> list[list[list[str]]]:
     number = {entrant: position for position, entrant in enumerate(people)}
     opening = by_lot(history[0].entrants.union(people), settings.seed, "numbers") if history else people
-    small: Counter[str] = Counter()
+    small = rounds_missed(people, history)  # so that a latecomer is not the next to sit out
     for past in history:
         full = max(map(len, past.tables))
         small.update(entrant for group in past.groups if len(group) < full for entrant in group)

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from mookao.competition.rounds import Format
 from mookao.json_values import Json
+from mookao.rules.errors import InvalidInput
 from mookao.rules.registry import MAX_SEATS, settle_options
 from mookao.shapes import About
 
@@ -32,12 +33,17 @@ class Options(Struct, frozen=True, kw_only=True):
     turn_ms: int
     max_timeouts: int
     entry: Annotated[Literal["invite", "open"], About("If open, players may enter themselves.")] = "invite"
+    late_entry: Annotated[bool, About("Whoever may enter itself may do so after the start too.")] = False
     auto_advance: Annotated[
         bool, About("Without it, the tournament pauses between rounds until resumed.")
     ] = True
-    drop_after_forfeits: Annotated[int, About("So many in a row drop an entrant.", 1, 100_000)] = 3
+    drop_after_forfeits: Annotated[
+        int, About("So many in a row drop an entrant; at one time, they are one.", 1, 100_000)
+    ] = 3
     listed: bool
-    rated: Annotated[bool, About("Games among independent players change their ratings.")] = False
+    rated: Annotated[
+        bool, About("Games among independent players, or in a club among members, are rated.")
+    ] = False
 
     @classmethod
     def from_request(
@@ -50,6 +56,8 @@ class Options(Struct, frozen=True, kw_only=True):
         **chosen: Any,
     ) -> Self:
         """Raises InvalidInput for rules that can't be played."""
+        if chosen.get("late_entry") and chosen.get("format") == "knockout":
+            raise InvalidInput("late_entry: Nobody can join a knockout after its start.")
         return cls(
             rules=settle_options(chosen["ruleset"], rules or {}, chosen["table_size"]),
             rounds=None if chosen.get("format") == "knockout" else rounds,

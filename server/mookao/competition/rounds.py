@@ -82,7 +82,14 @@ def by_lot(entrants: Iterable[str], seed: str, purpose: str) -> list[str]:
     return sorted(entrants, key=lambda entrant: sha256(f"{seed}:{purpose}:{entrant}".encode()).digest())
 
 
-def next_to_sit_out(candidates: Iterable[str], history: Sequence[Round]) -> str:
-    """The first candidate among those who have sat out least."""
-    sat_out = Counter(past.sits_out for past in history)
+def rounds_missed(entrants: Iterable[str], history: Sequence[Round]) -> Counter[str]:
+    """By entering late, or by leaving for a while."""
+    wanted = frozenset(entrants)
+    return Counter(entrant for past in history for entrant in wanted - past.entrants)
+
+
+def next_to_sit_out(candidates: Sequence[str], history: Sequence[Round]) -> str:
+    """The first candidate among those who have sat out or missed the fewest rounds."""
+    sat_out = rounds_missed(candidates, history)
+    sat_out.update(past.sits_out for past in history if past.sits_out)
     return min(candidates, key=sat_out.__getitem__)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from mookao.competition.knockout import going_on, is_final, table_order
 from mookao.competition.rounds import Round, Settings
@@ -17,6 +18,7 @@ class Standing:
     rank: int | None
     entrant_id: str
     tally: Tally
+    few_games: bool = False
 
 
 def standings(
@@ -25,6 +27,7 @@ def standings(
     tallies: Tallies,
     *,
     unranked: Collection[str] = (),
+    latecomers: Collection[str] = (),
     history: Sequence[Round] = (),
     last_round: Tallies | None = None,
 ) -> list[Standing]:
@@ -33,21 +36,33 @@ def standings(
     Those still level share a rank (1, 2, 2, 4) and are listed by id. The `unranked`, who withdrew or were
     dropped, come last with no rank.
 
+    `latecomers` entered late, or were reinstated. One with no more than half as many games as the entrant
+    with the most is ranked by the low end of its interval instead of its score, so a lucky game wins nothing.
+
     Only a knockout needs `history`, and `last_round`: the tallies of the last round in it, None until that
     round is over. There, how far one got comes first, and the final is ranked as any table of it is.
     """
     ranked = set(entrants).difference(unranked)
     progress = _progress(settings, ranked, tallies, history, last_round)
+    most = max((tally.games + tally.walkovers for tally in tallies.values()), default=0) if latecomers else 0
+    few = {entrant for entrant in latecomers if 2 * tallies.get(entrant, NO_GAMES).games <= most}
     merits = {
-        entrant: (progress.get(entrant, 0), tallies.get(entrant, NO_GAMES).merit)
+        entrant: (progress.get(entrant, 0), _merit(tallies.get(entrant, NO_GAMES), entrant in few))
         for entrant in sorted({*entrants, *unranked})
     }
     rows: list[Standing] = []
     for entrant in sorted(merits, key=lambda entrant: (entrant in ranked, merits[entrant]), reverse=True):
         level = rows and merits[rows[-1].entrant_id] == merits[entrant]
         rank = rows[-1].rank if level else len(rows) + 1
-        rows.append(Standing(rank if entrant in ranked else None, entrant, tallies.get(entrant, NO_GAMES)))
+        tally = tallies.get(entrant, NO_GAMES)
+        rows.append(Standing(rank if entrant in ranked else None, entrant, tally, entrant in few))
     return rows
+
+
+def _merit(tally: Tally, has_few_games: bool) -> tuple[Fraction, int, int]:
+    if has_few_games and tally.games:
+        return Fraction(math.floor(tally.interval[0] * _PLACES), _PLACES), *tally.merit[1:]
+    return tally.merit
 
 
 def _progress(
@@ -82,6 +97,8 @@ def show_standing(row: Standing) -> Json:
         "forfeits": tally.forfeits,
         "walkovers": tally.walkovers,
         "faults": tally.faults,
+        "timeouts": tally.timeouts,
+        "few_games": row.few_games,
         "score": None if tally.score is None else float(tally.score),
         "interval": [math.floor(low * _PLACES) / _PLACES, math.ceil(high * _PLACES) / _PLACES],
     }

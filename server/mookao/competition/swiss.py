@@ -23,7 +23,7 @@ def pair_swiss(
     people = sorted(by_lot(field, settings.seed, f"round {len(history) + 1}"), key=level, reverse=True)
     sitting_out = []
     if table_sizes(len(people), settings.table_size)[-1] == 1:
-        sitting_out = [[next_to_sit_out(reversed(people), history)]]
+        sitting_out = [[next_to_sit_out(people[::-1], history)]]
         people.remove(sitting_out[0][0])
     levels = [level(entrant) for entrant in people]
 

@@ -16,9 +16,9 @@ _SCORE = "score:"
 class Tally:
     """Add a game's tally to count it, and subtract it to void it.
 
-    `counts` is the stored form: `wins`, `forfeits`, `walkovers`, `faults`, and a counter such as `score:2/3`
-    for each score that came up. A store can add them field by field, and there are no more of them after
-    10,000 games than there are possible scores.
+    `counts` is the stored form: `wins`, `forfeits`, `walkovers`, `faults`, `timeouts`, and a counter such as
+    `score:2/3` for each score that came up. A store can add them field by field, and there are no more of
+    them after 10,000 games than there are possible scores.
     """
 
     counts: Mapping[str, int] = field(default_factory=dict)
@@ -60,6 +60,11 @@ class Tally:
     def faults(self) -> int:
         """Fallback moves. They change no rank."""
         return self.counts.get("faults", 0)
+
+    @property
+    def timeouts(self) -> int:
+        """Turns lost to the clock."""
+        return self.counts.get("timeouts", 0)
 
     @cached_property
     def score(self) -> Fraction | None:

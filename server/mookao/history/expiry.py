@@ -1,4 +1,4 @@
-"""Deleting games at their expiry, and putting that off."""
+"""Deleting games at their expiry, and moving that."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from sqlalchemy import BigInteger, Connection, func, literal, select, update
 
 from mookao.history.database import SLOW_SECONDS, Database
 from mookao.history.games import remove
-from mookao.history.schema import games
+from mookao.history.schema import games, lists
 
 _DELETED_AT_ONCE = 200
 _EXTENDED_AT_ONCE = 2000
@@ -30,8 +30,27 @@ def delete_expired(database: Database, now: int) -> list[str]:
     return database.write(delete, SLOW_SECONDS) if are_there_any else []
 
 
+def expire_list(database: Database, list_name: str, now: int) -> None:
+    """For the games of a club that is deleted. In short steps, so others can write."""
+
+    def expire(since: int, connection: Connection) -> int | None:
+        listed = select(lists.c.game, lists.c.ended_at).join_from(lists, games)
+        some = connection.execute(
+            listed.where(lists.c.name == list_name, lists.c.ended_at >= since, games.c.expires_at.is_(None))
+            .order_by(lists.c.ended_at)
+            .limit(_EXTENDED_AT_ONCE)
+        ).all()
+        numbers = [row.game for row in some]
+        connection.execute(update(games).where(games.c.number.in_(numbers)).values(expires_at=now))
+        return int(some[-1].ended_at) if some else None
+
+    done: int | None = 0
+    while done is not None:
+        done = database.write(partial(expire, done), SLOW_SECONDS)
+
+
 def keep_at_least(database: Database, keep_ms: int) -> None:
-    """So long after its end, for every game but a tournament's. In short steps, so others can write."""
+    """So long after its end, unless it is a tournament's or a club's. In short steps, so others can write."""
     until = games.c.ended_at + literal(keep_ms, BigInteger)
 
     def extend(after: int, connection: Connection) -> int | None:

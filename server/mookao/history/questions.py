@@ -8,8 +8,8 @@ Place = tuple[int, int]  # in a list: when the game ended, and its number
 
 
 class Search(NamedTuple):
-    list_name: str  # a player's or tournament's id, `managed_by` an owner, or EVERYTHING
-    tournament_id: str | None = None
+    list_name: str  # a player's, tournament's or club's id, `managed_by` an owner, or EVERYTHING
+    also_in: tuple[str, ...] = ()  # the lists of tournaments or clubs
     opponent_id: str | None = None
     ruleset: str | None = None
     won: bool | None = None

@@ -66,14 +66,16 @@ def pieces_of(whole: WholeGame) -> Iterator[Values]:
 
 
 def entries_of(whole: WholeGame) -> Iterator[Values]:
-    """A game is in the lists of its players and its creator, of their owners, and of its tournament."""
+    """A game is in the lists of its players and its creator, of their owners, its tournament and its club."""
     game, settings = whole.game, whole.game.settings
     seats_by_list: dict[str, list[int]] = defaultdict(list)
     for number, seat in enumerate(game.seats):
         for name in filter(None, (seat.player_id, seat.owner_id and managed_by(seat.owner_id))):
             seats_by_list[name].append(number)
     creators_owner = settings.creator_owner_id and managed_by(settings.creator_owner_id)
-    others = filter(None, (EVERYTHING, settings.tournament_id, settings.creator_id, creators_owner))
+    others = filter(
+        None, (EVERYTHING, settings.tournament_id, settings.club_id, settings.creator_id, creators_owner)
+    )
     places = game.position.places if game.position and game.status == "finished" else None
     scores = [float(score or 0) for score in game_scores(places)] if places else []
     timeouts = _timeouts(whole)

@@ -51,8 +51,7 @@ def _filters(search: Search) -> Sequence[ColumnElement[bool]]:
         filters.append(lists.c.ruleset == search.ruleset)
     if search.won is not None:
         filters.append(lists.c.won == search.won)
-    if search.tournament_id:
-        filters.append(_is_also_in(search.tournament_id, seated=False))
+    filters += (_is_also_in(list_name, seated=False) for list_name in search.also_in)
     if search.opponent_id:
         filters += (lists.c.is_seated, _is_also_in(search.opponent_id, seated=True))
     return filters

@@ -21,5 +21,8 @@ class HistoryStore:
     def delete_expired(self, now: int) -> list[str]:
         return expiry.delete_expired(self.database, now)
 
+    def expire_list(self, list_name: str, now: int) -> None:
+        expiry.expire_list(self.database, list_name, now)
+
     def keep_at_least(self, keep_ms: int) -> None:
         expiry.keep_at_least(self.database, keep_ms)

@@ -10,6 +10,7 @@ from mookao.competition.rounds import Round, Settings, seat_order, table_sizes
 from mookao.competition.standings import standings
 from mookao.competition.tally import Tally, game_tallies
 from mookao.json_values import Json, quote
+from mookao.lab import verify_attendance as attendance
 from mookao.rules.dice import commitment
 from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game
@@ -26,6 +27,7 @@ def check_archive(head: Json, games: Iterable[Json]) -> tuple[int, list[str]]:
         raise InvalidInput(f"The archive has format version {version}; this release reads up to {latest}.")
     recount = _Recount(head)
     digest = digest_of(head | {"games": recount.checked(games)})
+    attendance.check_latecomers(recount.head, recount.game_rounds)
     recount.check_tables()
     recount.check_rounds()
     recount.check_standings(head["standings"])
@@ -74,6 +76,7 @@ class _Recount:
             self.tables |= {(number, n): table for n, table in enumerate(written.tables, 1)}
 
         self.moves = 0
+        self.game_rounds: list[int] = []
         self.by_round: defaultdict[int, defaultdict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
         self.played: defaultdict[TableId, list[str]] = defaultdict(list)
         self.started: Counter[TableId] = Counter()
@@ -104,11 +107,13 @@ class _Recount:
             _demand(not missing, f"{where}: the game {quote(missing and missing[0])} is left out.")
             _demand(table.games == self.played[table_id], f"{where} lists other games than the archive has.")
             was_cut_short = self.head.status == "cancelled" and round_number == len(self.history)
-            if was_cut_short or sum(self.entrants[entrant].left is None for entrant in table.entrants) < 2:
+            if was_cut_short or not self._two_stayed(table, round_number, round_number):
                 continue
             wanted, started = self.options.games_per_table, self.started[table_id]
             _demand(started == wanted, f"{where} has {started} of its {wanted} games.")
-            _demand(not self.owed[table_id] or self.head.status == "cancelled", f"{where} lacks a replay.")
+            could_replay = self._two_stayed(table, round_number, len(self.history))
+            if could_replay and self.head.status != "cancelled":
+                _demand(not self.owed[table_id], f"{where} lacks a replay.")
 
     def check_rounds(self) -> None:
         """That the right entrants are in each. Who meets whom comes of a search, and is taken as given."""
@@ -139,6 +144,7 @@ class _Recount:
             self.entrants,
             self.tallies,
             unranked=unranked,
+            latecomers=[e.id for e in self.entrants.values() if attendance.is_latecomer(e)],
             history=self.history,
             last_round=self.last_round,
         )
@@ -155,6 +161,7 @@ class _Recount:
                 f"{who}: {done.type.replace('_', ' ')} by the organiser at {done.at}."
                 for done in entrant.interventions
             ]
+            notes += [f"{who}: {what}" for what in attendance.describe(entrant)]
         return notes
 
     def _check_game(self, index: int, fixture: Fixture, record: Json) -> None:
@@ -187,7 +194,8 @@ class _Recount:
 
     def _check_seats(self, index: int, fixture: Fixture, game: Game) -> None:
         table = [self.entrants[entrant] for entrant in self.tables[fixture.round, fixture.table].entrants]
-        present = [entrant for entrant in table if entrant.left is None or entrant.left.after_games > index]
+        is_replay = fixture.replaces is not None
+        present = [e for e in table if attendance.is_in_game(e, index, fixture.round, is_replay)]
         _demand(len(present) > 1, "Its table had no two entrants left.")
         seated = seat_order(present, fixture.number - 1)
         _same("entrants", fixture.entrants, [entrant.id for entrant in seated])
@@ -196,6 +204,7 @@ class _Recount:
 
     def _count(self, table_id: TableId, fixture: Fixture, game: Game) -> None:
         self.moves += game.moves
+        self.game_rounds.append(fixture.round)
         self.played[table_id].append(game.id)
         forfeits = [seat.forfeited for seat in game.seats]
         self.forfeits.update(
@@ -213,8 +222,11 @@ class _Recount:
         else:
             self.aborted.append(game.id)
 
+    def _two_stayed(self, table: Table, first_round: int, last_round: int) -> bool:
+        return sum(attendance.stayed(self.entrants[e], first_round, last_round) for e in table.entrants) > 1
+
     def _field_after(self, rounds: int) -> set[str]:
-        present = [e.id for e in self.entrants.values() if e.left is None or e.left.after_rounds > rounds]
+        present = [e.id for e in self.entrants.values() if attendance.is_in_round(e, rounds + 1)]
         return next_field(self.settings, present, self.history[:rounds], self.tallies, self.by_round[rounds])
 
     def _check_status(self, entrant: Entrant, is_out: bool) -> None:
@@ -227,3 +239,8 @@ class _Recount:
             f"The entrant {quote(entrant.id)} is {entrant.status}, but should be {' or '.join(possible)}."
         )
         _demand(entrant.status in possible, detail)
+        drops = sum(away.status == "dropped" for away in entrant.absences)
+        _demand(
+            self.forfeits[entrant.id] >= drops * self.options.drop_after_forfeits,
+            f"The entrant {quote(entrant.id)} was dropped with too few forfeits.",
+        )

@@ -7,6 +7,11 @@ from mookao.rules.game import Game, Seat
 from mookao.rules.referee import Referee
 
 
+def as_member(club_id: str, player_id: str) -> str:
+    """Stands in for a player where only its membership of one club is meant."""
+    return f"{club_id}.{player_id}"
+
+
 class Draft(Referee):
     """A game as it was read at one revision, and what has been done to it since."""
 
@@ -34,13 +39,19 @@ class Draft(Referee):
 
     @property
     def newcomers(self) -> set[str]:
-        """The players who asked for this game or a seat in it just now, and their owners."""
+        """The players who asked for this game or a seat in it just now, and their owners.
+
+        In a club's game, also the club and their memberships: all that could be barred.
+        """
         game, settings = self.game, self.game.settings
-        people = [settings.creator_id, settings.creator_owner_id] if self.is_new else []
+        people = [(settings.creator_id, settings.creator_owner_id)] if self.is_new else []
         for event in (logged.event for logged in self.events):
             if isinstance(event, Joined) and not settings.tournament_id:
-                people += (event.player_id, game.seats[event.seat].owner_id)
-        return set(filter(None, people))
+                people.append((event.player_id, game.seats[event.seat].owner_id))
+        found = {who for pair in people for who in pair if who}
+        if found and settings.club_id:
+            found |= {settings.club_id, *(as_member(settings.club_id, who) for who, _ in people if who)}
+        return found
 
     def touch(self) -> None:
         """Has it saved, after a change that made no event."""
@@ -57,9 +68,10 @@ class Draft(Referee):
         self.touch()
 
     def keep_until(self, expires_at: int) -> None:
-        """For a game that is over. An expiry is never brought forward."""
-        if self.game.is_over and (self.game.expires_at or 0) < expires_at:
-            self.game.expires_at = expires_at
+        """For a game that is over. An expiry is never brought forward, and a club's game has none."""
+        game = self.game
+        if game.is_over and not game.settings.club_id and (game.expires_at or 0) < expires_at:
+            game.expires_at = expires_at
             self.touch()
 
     def set_expiry(self, start_within_ms: int, keep_ms: int) -> None:
@@ -70,5 +82,6 @@ class Draft(Referee):
         elif game.status == "waiting":
             game.expires_at = game.expires_at or game.created_at + start_within_ms
         elif self.events:
-            # A tournament's games are given their expiry when it ends.
-            game.expires_at = None if game.settings.tournament_id else self.now + keep_ms
+            # A tournament's games are given their expiry when it ends, and a club's when it is deleted.
+            is_kept = game.settings.tournament_id or game.settings.club_id
+            game.expires_at = None if is_kept else self.now + keep_ms

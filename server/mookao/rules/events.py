@@ -106,6 +106,14 @@ class Aborted(_Event, tag=17):
     pass
 
 
+class ClockStopped(_Event, tag=18):
+    seat: int
+
+
+class ClockResumed(_Event, tag=19):
+    seat: int
+
+
 Event = (
     Joined
     | Left
@@ -124,6 +132,8 @@ Event = (
     | WentOut
     | Finished
     | Aborted
+    | ClockStopped
+    | ClockResumed
 )
 
 # As the API and records name them: `WentOut` is "went_out".

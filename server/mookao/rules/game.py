@@ -33,6 +33,7 @@ class Seat(Struct, array_like=True, omit_defaults=True):
     label: str | None = None  # a house bot's name at this table
     dedup_id: str | None = None  # of the request that filled it, which may be sent again
     faults: int = 0  # its fallback moves
+    present_until: int | None = None  # if it is held only while its player is present: when to look again
 
     @property
     def is_open(self) -> bool:
@@ -61,6 +62,8 @@ class Settings(Struct, array_like=True, omit_defaults=True):
     metadata: dict[str, str] = {}
     setup: Setup | None = None
     creator_owner_id: str | None = None
+    club_id: str | None = None
+    kept_seats: dict[int, str] = {}  # by seat, the only player who may take it
 
 
 class Game(Struct, array_like=True, omit_defaults=True):
@@ -80,6 +83,9 @@ class Game(Struct, array_like=True, omit_defaults=True):
     next_game_id: str | None = None
     digest: str | None = None
     turn_began_at: int | None = None  # only once this turn's deadline has been moved
+    clock_stopped_at: int | None = None  # while it is stopped: the moment from which `deadline` counts
+    was_clock_stopped: bool = False
+    clock_order: int = 0  # the last of its tournament's orders to stop or resume that it has followed
 
     @property
     def rules(self) -> Rules:
@@ -96,6 +102,10 @@ class Game(Struct, array_like=True, omit_defaults=True):
     @property
     def clock_started_at(self) -> int:
         return self.turn_began_at or self.deadline - self.settings.turn_ms
+
+    def deadline_as_of(self, now: int) -> int:
+        """While the clock is stopped, the deadline keeps its distance."""
+        return self.deadline + max(0, now - (self.clock_stopped_at or now))
 
     @property
     def is_sound(self) -> bool:

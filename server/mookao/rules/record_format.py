@@ -1,4 +1,4 @@
-"""The fields of a record in formats 1 and 2. Only format 2 may hold fallback moves.
+"""The fields of a record in formats 1 and 2. Only format 2 may hold fallback moves and stopped clocks.
 
 Published digests cover exactly these, so they never change. A record is cut out of the live views, which may
 gain fields, with `only`. To record anything more, add a format.
@@ -59,6 +59,8 @@ EVENTS = {
     "went_out": _event("seat place cheered"),
     "finished": _event(result=_RESULT, table=_TABLE),
     "aborted": _event(result=_RESULT, table=_TABLE),
+    "clock_stopped": _event("seat"),
+    "clock_resumed": _event("seat"),
 }
 # The house rules that are always written. One that is added later is written only if it isn't at its default.
 _RULES = {
@@ -72,7 +74,7 @@ _RULES = {
 
 def format_of(game: Game) -> int:
     """The first format that can hold it, so that a game which needs nothing new keeps its digest."""
-    return 2 if game.has_faults else 1
+    return 2 if game.has_faults or game.was_clock_stopped else 1
 
 
 def only(shape: Shape, value: Any) -> Any:

@@ -6,7 +6,7 @@ The server, the arena and the record checker all go through here, so their games
 from mookao.rules import engine
 from mookao.rules.deal import choose_first_seat, deal
 from mookao.rules.errors import IllegalMove
-from mookao.rules.events import Aborted, Event, Joined, Left, TimedOut, Turn
+from mookao.rules.events import Aborted, ClockResumed, ClockStopped, Event, Joined, Left, TimedOut, Turn
 from mookao.rules.game import Game, LoggedEvent, LoggedMove, Seat
 from mookao.rules.move import PASS, RESIGN, TURN_MOVES, Move
 from mookao.rules.position import Position
@@ -69,6 +69,18 @@ class Referee:
         self.game.deadline = deadline
         self._log([engine.turn_event(self._position())])
 
+    def stop_clock(self) -> None:
+        """Moves are still taken, and no turn times out."""
+        self.game.clock_stopped_at, self.game.was_clock_stopped = self.now, True
+        self._log([ClockStopped(self._position().to_move)])
+
+    def resume_clock(self) -> None:
+        """The seat to move has as long as it had when the clock stopped."""
+        game, position = self.game, self._position()
+        game.deadline = game.deadline_as_of(self.now)
+        game.clock_stopped_at = game.turn_began_at = None
+        self._log([ClockResumed(position.to_move), engine.turn_event(position)])
+
     def abort(self) -> None:
         if self.game.position:
             engine.stop(self.game.position, "aborted")
@@ -95,6 +107,8 @@ class Referee:
         self.game.turn += 1
         self.game.turn_began_at = None
         self.game.deadline = self.now + self.game.settings.turn_ms
+        if self.game.clock_stopped_at:
+            self.game.clock_stopped_at = self.now
 
     def _log_move(self, logged: LoggedMove, events: list[Event], ends_turn: bool) -> None:
         game = self.game
@@ -108,6 +122,6 @@ class Referee:
 
     def _log(self, events: list[Event], number: int | None = None) -> None:
         if isinstance(events[-1], Turn):
-            events[-1].ms_left = self.game.deadline - self.now
+            events[-1].ms_left = self.game.deadline_as_of(self.now) - self.now
         self.game.version += len(events)
         self.events += [LoggedEvent(self.now, number, event) for event in events]

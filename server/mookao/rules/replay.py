@@ -81,7 +81,7 @@ def check_record(document: object) -> Game:
 
 
 def replay(document: object) -> Iterator[Referee]:
-    """Yields the one referee before anybody sits down, then after each arrival, move, time-out or reset."""
+    """Yields the one referee before anybody sits down, then after each arrival, move or change of clock."""
     record = _read(document)
     try:
         referee = Referee(_empty_game(record), 0)
@@ -161,6 +161,8 @@ def _step(referee: Referee, record: _Record, event: _Event) -> None:
             referee.unseat(event.seat)
         else:
             raise BrokenRecord(f"Event {game.version + 1} can't happen before the start.")
+    elif event.type == ("clock_resumed" if game.clock_stopped_at else "clock_stopped"):
+        (referee.resume_clock if game.clock_stopped_at else referee.stop_clock)()
     elif event.type == "turn" and event.deadline:
         referee.reset_clock(read_time(event.deadline))
     elif game.moves < len(record.moves):
@@ -173,6 +175,8 @@ def _make_move(referee: Referee, made: _Move) -> None:
     game = referee.game
     is_fallback = made.auto == "fallback"
     if made.auto and not is_fallback:
+        if game.clock_stopped_at:
+            raise BrokenRecord(f"Move {game.moves + 1} is a time-out, but the clock was stopped.")
         referee.time_out()
         return
     try:

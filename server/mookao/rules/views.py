@@ -23,21 +23,26 @@ Names = Mapping[str, str]  # by player id; an erased player is missing
 _write_once = lru_cache(maxsize=16_384)(Rules.write_move)
 
 
-def show_game(game: Game, names: Names) -> Json:
+def show_game(game: Game, names: Names, now: int = 0) -> Json:
+    """`now` matters only while the clock is stopped."""
     settings = game.settings
     return {
         "id": game.id,
         "ruleset": settings.ruleset,
         "rules": dict(game.rules.options),
         "status": game.status,
-        "seats": [_show_seat(number, seat, names) for number, seat in enumerate(game.seats)],
+        "seats": [
+            _show_seat(number, seat, names) | {"kept_for": settings.kept_seats.get(number)}
+            for number, seat in enumerate(game.seats)
+        ],
         "version": game.version,
-        "table": show_table(game),
+        "table": show_table(game, now),
         "result": show_result(game),
         "commitment": None if settings.fixed_deal else commitment(settings.seed),
         "fixed_deal": settings.fixed_deal,
         "rated": settings.rated,
         "tournament_id": settings.tournament_id,
+        "club_id": settings.club_id,
         "metadata": dict(settings.metadata),
         "creator_id": settings.creator_id,
         "turn_seconds": settings.turn_ms / 1000,
@@ -55,7 +60,7 @@ def show_game(game: Game, names: Names) -> Json:
     }
 
 
-def show_table(game: Game) -> Json | None:
+def show_table(game: Game, now: int = 0) -> Json | None:
     position = game.position
     if position is None:
         return None
@@ -69,7 +74,8 @@ def show_table(game: Game) -> Json | None:
         "waits": position.waits[:],
         "to_move": None if position.end else position.to_move,
         "has_drawn": position.drawn is not None,
-        "deadline": None if position.end else write_time(game.deadline),
+        "deadline": None if position.end else write_time(game.deadline_as_of(now)),
+        "clock_stopped": bool(game.clock_stopped_at) and not position.end,
         "catchable": position.catchable,
         "pending": _show_pending(position.pending),
     }
@@ -97,13 +103,14 @@ def show_hand(game: Game, seat: int, now: int, read_only: bool = False) -> Json:
         "seat": seat,
         "player_id": game.seats[seat].player_id,
         "tournament_id": settings.tournament_id,
+        "club_id": settings.club_id,
         "metadata": dict(settings.metadata),
         "cards": rules.write_cards(position.hands[seat]) if position else [],
         "drawn": None if drawn is None else rules.card_names[drawn],
-        "table": show_table(game),
+        "table": show_table(game, now),
         "result": show_result(game),
         "turn_token": turn_token(game, game.turn, seat) if is_to_move else None,
-        "seconds_left": max(0, game.deadline - now) / 1000 if is_to_move else None,
+        "seconds_left": max(0, game.deadline - (game.clock_stopped_at or now)) / 1000 if is_to_move else None,
         "legal_moves": list(map(_write_once if read_only else Rules.write_move, repeat(rules), moves)),
     }
 

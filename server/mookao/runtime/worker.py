@@ -11,6 +11,7 @@ from mookao.runtime.children import Process, spawn_python, stop_all, stop_with_p
 from mookao.runtime.errors import CannotStart
 from mookao.service import uptime
 from mookao.service.backend import Backend
+from mookao.service.clubs import deleting
 from mookao.service.games import clocks
 from mookao.service.history import moving, upkeep, watching
 from mookao.service.tournaments import driver, results
@@ -33,6 +34,7 @@ def run_worker(config: Config) -> None:
         Job(Schedule.TOURNAMENT_JOBS, driver.SlowSteps().run),
         Job(Stream.NOTICES, queueing.read_notices),
         Job(Schedule.HISTORY, moving.move_ended_games),
+        Job(Schedule.DELETED_CLUBS, deleting.finish_deletions),
         Job("upkeep", upkeep.Upkeep().run),
         Job("heartbeat", uptime.report_worker),
         Job("listeners", queueing.follow_partitions),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from mookao.config import Config
 from mookao.service.meter import Meter
+from mookao.service.problems import Problem
 from mookao.store.errors import StoreFaulty
 from mookao.store.games.repository import GameRepository
 from mookao.store.keys import Audience
@@ -46,3 +47,12 @@ class Backend:
         self.memory_measured_at = 0.0
         self.had_outage = False  # a request has found Redis down since the last heartbeat
         self.store_fault: StoreFaulty | None = None  # why the last heartbeat was refused, if it was
+
+
+def need_database(backend: Backend) -> "HistoryStore":
+    if backend.history is None:
+        detail = (
+            "This server has no database, so no history or clubs. Its operator can set MOOKAO_DATABASE_URL."
+        )
+        raise Problem(501, "needs_database", detail)
+    return backend.history

@@ -22,6 +22,7 @@ class LongPoll:
     seconds: float
     # Calls its argument if the client hangs up; returns what stops the watching.
     on_hang_up: Callable[[Callable[[], None]], Callable[[], None]]
+    on_waited: Callable[[], None]
     waited: float = 0.0
 
 
@@ -62,4 +63,5 @@ def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable
                 if waiter.cancelled:
                     break
                 answer, is_news = read()
+        poll.on_waited()
     return answer

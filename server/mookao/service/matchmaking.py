@@ -5,6 +5,7 @@ the other joins. A seat is taken by a commit on the game, which checks who sits 
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from mookao.clock import now_ms
 from mookao.competition.ratings import Contender, may_be_rated
@@ -14,13 +15,15 @@ from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game, new_game
 from mookao.rules.registry import settle_options
 from mookao.rules.views import show_hand
-from mookao.service import limits, ratings
+from mookao.service import limits, membership, ratings
 from mookao.service.backend import Backend
 from mookao.service.games.lifecycle import game_id_for, seat_for, secret_seed
 from mookao.service.games.seats import first_open_seat
+from mookao.service.players import presence
 from mookao.service.problems import Problem, invalid
 from mookao.store import players
 from mookao.store.ids import new_dedup_id
+from mookao.store.keys import board_of
 from mookao.store.matchmaking import Pool
 from mookao.store.players import Player
 from mookao.store.redis.retries import attempts, one_at_a_time
@@ -29,32 +32,50 @@ MAX_WAITING_TABLES = 1000
 _LOOKED_AT_ONCE = 50
 
 
-def find_game(backend: Backend, player: Player, dedup_id: str, ruleset: str, table_size: int) -> Json:
+class _Wanted(NamedTuple):
+    ruleset: str
+    table_size: int
+    club_id: str | None
+    while_present: bool
+
+
+def find_game(
+    backend: Backend,
+    player: Player,
+    dedup_id: str,
+    ruleset: str,
+    table_size: int,
+    club_id: str | None = None,
+    while_present: bool = False,
+) -> Json:
     """The player's Hand in one more game."""
     try:
         settle_options(ruleset, {}, table_size)
     except InvalidInput as error:
         raise invalid(str(error)) from None
+    if club_id is not None:
+        membership.check_may_play(backend, club_id, [player.id])
     limits.allow_new_game(backend, player)
-    search = _Search(backend, player, dedup_id, ruleset, table_size)
-    with one_at_a_time(backend.db.keys.pool(ruleset, table_size)):
+    if while_present:
+        presence.follow_closely(backend, player.id)
+    search = _Search(backend, player, dedup_id, _Wanted(ruleset, table_size, club_id, while_present))
+    with one_at_a_time(backend.db.keys.pool(*search.pool)):
         return next(filter(None, (search.try_once() for _ in attempts("the same seats"))))
 
 
 class _Search:
-    def __init__(
-        self, backend: Backend, player: Player, dedup_id: str, ruleset: str, table_size: int
-    ) -> None:
+    def __init__(self, backend: Backend, player: Player, dedup_id: str, wanted: _Wanted) -> None:
+        self.pool = board_of(wanted.ruleset, wanted.club_id), wanted.table_size
         self._backend = backend
         self._player = player
         self._dedup_id = dedup_id
-        self._ruleset = ruleset
-        self._table_size = table_size
-        self._contenders = {player.id: ratings.contender(backend, player)}
+        self._wanted = wanted
+        # In a club, members are rated whoever is behind them.
+        self._contenders = {} if wanted.club_id else {player.id: ratings.contender(backend, player)}
 
     def try_once(self) -> Json | None:
         """The player's Hand, or None if somebody else came first."""
-        pool = Pool(self._backend.db, self._ruleset, self._table_size, self._dedup_id)
+        pool = Pool(self._backend.db, *self.pool, self._dedup_id)
         # The choice is stored before the seat is taken, so a repeat of this request finds that seat.
         if pool.chosen and (hand := self.sit_at(pool.chosen)):
             return hand
@@ -87,8 +108,9 @@ class _Search:
             return hands[game_id]
         if self._backend.games.is_damaged(game_id):
             return None
+        ruleset, table_size, club_id, _ = self._wanted
         game = new_game(
-            game_id, self._ruleset, self._table_size, secret_seed(), now_ms(), rated=True, matchmade=True
+            game_id, ruleset, table_size, secret_seed(), now_ms(), rated=True, matchmade=True, club_id=club_id
         )
         draft = Draft.new(game)
         hand = self._sit_down(draft)
@@ -101,17 +123,20 @@ class _Search:
         game = draft.game
         number = next((n for n, seat in enumerate(game.seats) if seat.dedup_id == self._dedup_id), None)
         if number is None:
+            if game.status == "waiting":  # in case the worker is late
+                presence.unseat_the_absent(self._backend, draft)
             self._meet([game])
             if not self._suits(game):
                 return None
             number, seat = first_open_seat(game), seat_for(self._player)
             seat.dedup_id = self._dedup_id
+            seat.present_until = draft.now + presence.ABSENT_AFTER_MS if self._wanted.while_present else None
             game.expires_at = draft.now + self._backend.config.start_within_ms
             draft.seat(number, seat)
         return show_hand(game, number, draft.now)
 
     def _meet(self, tables: Iterable[Game]) -> None:
-        seated = {seat.player_id for game in tables for seat in game.seats}
+        seated = {seat.player_id for game in tables for seat in game.seats if not game.settings.club_id}
         for player in players.load_many(self._backend.db, seated - self._contenders.keys()).values():
             self._contenders[player.id] = ratings.contender(self._backend, player)
 

@@ -1,24 +1,28 @@
-"""Erasing and banning a player, which reach into every other feature.
+"""Renaming, erasing and banning a player, which reach into every other feature.
 
-Both first bar the player in every partition, and then look at what it is part of. So a seat or an entry that
-it asked for at the same moment is either refused, or there to be seen.
+The last two first bar the player in every partition, and then look at what it is part of. So a seat or an
+entry that it asked for at the same moment is either refused, or there to be seen.
 """
 
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from functools import partial
 
 from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.draft import Draft
 from mookao.rules.move import RESIGN
-from mookao.service import ratings
+from mookao.service import membership, ratings
 from mookao.service.backend import Backend
 from mookao.service.games.live import live_game_ids
 from mookao.service.players import accounts
-from mookao.service.problems import Problem
-from mookao.service.tournaments import changes, entrants, organising
+from mookao.service.problems import Problem, forbidden
+from mookao.service.tournaments import changes, entrants, names, organising
 from mookao.service.webhooks import subscriptions
 from mookao.store import players
+from mookao.store.clubs import queries as clubs
+from mookao.store.clubs.draft import ClubDraft, change_club
+from mookao.store.clubs.state import Member
 from mookao.store.errors import StoreError
 from mookao.store.players import OPERATOR, Player
 from mookao.store.redis.commit import even_if_full
@@ -30,21 +34,33 @@ _IN_WORDS = {
     "games": "live games",
     "tournaments": "tournaments that aren't over",
     "managed_players": "managed players",
+    "clubs": "clubs with no other admin",
 }
 _MOST_NAMED = 100
 _MOST_IN_A_SENTENCE = 5
 
 
-def update(backend: Backend, caller: Player, player_id: str, name: str | None, banned: bool | None) -> Json:
+def update(
+    backend: Backend,
+    caller: Player,
+    player_id: str,
+    name: str | None = None,
+    banned: bool | None = None,
+    max_games: int | None = None,
+) -> Json:
     """Renames a player, and bans it or lifts its ban. A ban that is sent again finishes what it began."""
-    if banned is None:
-        return accounts.profile(backend, accounts.update(backend, caller, player_id, name, None))
-    with even_if_full():
-        player = accounts.update(backend, caller, player_id, name, banned)
+    if banned is not None and caller is not OPERATOR:
+        raise forbidden("Only the operator can ban a player.")
+    player = accounts.find_own(backend, caller, player_id)
+    with nullcontext() if banned is None else even_if_full():
+        if name is not None:
+            names.before_player_is_renamed(backend, caller, player, name)
+            _rename_in_clubs(backend, caller, player, name)
+        player = accounts.update(backend, caller, player_id, name, banned, max_games)
         if banned:
             players.bar(backend.db, player.id)
-            _take_out(backend, {player.id, *players.managed_ids(backend.db, player.id)})
-        else:
+            take_out(backend, {player.id, *players.managed_ids(backend.db, player.id)})
+        elif banned is False:
             players.unbar(backend.db, player.id)
     return accounts.profile(backend, player)
 
@@ -64,9 +80,31 @@ def erase(backend: Backend, caller: Player, player_id: str) -> None:
         # The player goes last, so that after a crash the request can be repeated.
         ratings.forget_player(backend, player.id)
         subscriptions.forget_player(backend, player.id)
+        names.forget_player(backend, player.id)
+        _change_memberships(backend, player.id, ClubDraft.remove)
         if player.owner_id:
             players.remove_managed(db, player.owner_id, player.id)
         players.erase(db, player.id)
+
+
+def _rename_in_clubs(backend: Backend, caller: Player, player: Player, name: str) -> None:
+    """Only in those that the caller runs, as with tournaments."""
+
+    def rename(draft: ClubDraft, member: Member) -> None:
+        if membership.may_manage(draft.club, caller) and member.name != name:
+            member.name = name
+            draft.put(member, member.external_id)
+
+    _change_memberships(backend, player.id, rename)
+
+
+def _change_memberships(backend: Backend, player_id: str, edit: Callable[[ClubDraft, Member], None]) -> None:
+    def edit_member(draft: ClubDraft) -> None:
+        if member := clubs.member(backend.db, draft.club.id, player_id):
+            edit(draft, member)
+
+    for club_id in paced(clubs.ids_joined_by(backend.db, player_id)):
+        change_club(backend.db, club_id, edit_member)
 
 
 def _refuse_if_in_use(backend: Backend, caller: Player, player: Player) -> None:
@@ -78,12 +116,16 @@ def _refuse_if_in_use(backend: Backend, caller: Player, player: Player) -> None:
         "tournaments": [tournament.id for tournament in tournaments],
         "managed_players": players.managed_ids(backend.db, player.id),
     }
+    if alone := [
+        club.id for club, _ in clubs.memberships(backend.db, player.id) if club.admin_ids == [player.id]
+    ]:
+        in_the_way["clubs"] = alone
     if not any(in_the_way.values()):
         return
     named = {kind: ids[:_MOST_NAMED] for kind, ids in in_the_way.items()}
-    if not accounts.may_see_games_of(caller, player):  # its organiser: an id is the right to watch
-        own = [tournament.id for tournament in tournaments if tournament.organiser_id == caller.id]
-        named = {"games": [], "tournaments": own[:_MOST_NAMED], "managed_players": []}
+    if not accounts.may_see_games_of(caller, player):  # its maker: an id is the right to watch
+        own = [one.id for one in tournaments if changes.is_organiser(backend, one, caller)]
+        named = {kind: [] for kind in named} | {"tournaments": own[:_MOST_NAMED]}
     causes = "; ".join(
         _describe(_IN_WORDS[kind], len(ids), named[kind]) for kind, ids in in_the_way.items() if ids
     )
@@ -103,40 +145,41 @@ def _needs(backend: Backend, tournament: Tournament, player: Player) -> bool:
         return False
     if tournament.organiser_id == player.id:
         return True
-    entrant = entrants.entrant_of(backend, tournament, player.id)
+    entrant = changes.entrant_of(backend, tournament, player.id)
     if entrant is None or entrant.left is None:
         return entrant is not None
     return tournament.started_at is not None and entrant.left.at >= tournament.started_at
 
 
-def _take_out(backend: Backend, banned: set[str]) -> None:
+def take_out(backend: Backend, banned: set[str], club_id: str | None = None) -> None:
+    """Out of all their tournaments and games, or those of one club. They must be barred first."""
     # Tournaments first, or they would seat these players again.
     for player_id in paced(banned):
         for tournament in queries.all_followed_by(backend.db, player_id):
-            if tournament.is_open:
+            if tournament.is_open and club_id in (None, tournament.club_id):
                 with suppress(Problem):  # it has ended meanwhile
                     _leave_tournament(backend, tournament, player_id)
     for player_id in paced(banned):
         backend.games.change_many(
-            live_game_ids(backend, player_id), partial(_leave_game, banned), live_only=True
+            live_game_ids(backend, player_id), partial(_leave_game, banned, club_id), live_only=True
         )
 
 
 def _leave_tournament(backend: Backend, tournament: Tournament, player_id: str) -> None:
-    if tournament.organiser_id == player_id:
+    if tournament.organiser_id == player_id and not tournament.club_id:  # a club's belongs to its admins
         organising.cancel(backend, OPERATOR, tournament.id, wait=False)
-    elif (entrant := entrants.entrant_of(backend, tournament, player_id)) and entrant.status == "active":
+    elif (entrant := changes.entrant_of(backend, tournament, player_id)) and entrant.status == "active":
         entrants.withdraw(backend, OPERATOR, tournament.id, entrant.id)
         # Its games that are arranged already must be made before they can be resigned.
         then = changes.load(backend, tournament.id)
         changes.wait_for_worker(backend, then.id, lambda now: now.tasks_done >= then.tasks_done + then.tasks)
 
 
-def _leave_game(banned: set[str], draft: Draft) -> None:
+def _leave_game(banned: set[str], club_id: str | None, draft: Draft) -> None:
     game = draft.game
     held = [number for number, seat in enumerate(game.seats) if seat.player_id in banned]
     has_others = any(seat.player_id and seat.player_id not in banned for seat in game.seats)
-    if game.is_over:
+    if game.is_over or club_id not in (None, game.settings.club_id):
         return
     if game.settings.creator_id in banned and (game.status == "waiting" or not has_others):
         draft.abort()

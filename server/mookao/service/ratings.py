@@ -1,66 +1,89 @@
-"""Rating games, and showing ratings."""
+"""Rating games, and showing ratings: the public ones, and each club's own."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 from mookao.clock import now_ms
 from mookao.competition.ratings import Contender, Rating, rate_game
 from mookao.json_values import Json
-from mookao.pacing import paced
+from mookao.pacing import paced, paced_chunks
 from mookao.rules.game import Game
 from mookao.rules.registry import RULESETS
+from mookao.service import membership
 from mookao.service.backend import Backend
 from mookao.service.paging import offset_of, page
 from mookao.service.problems import not_found
 from mookao.store import players, ratings
+from mookao.store.clubs import queries as clubs
+from mookao.store.keys import board_of
 from mookao.store.players import Player
 from mookao.store.redis.commit import Commit
 from mookao.store.redis.retries import commit_with_retries
 
 _LEAST_REMEMBERED_MS = 7 * 86_400_000
+_GAMES_AT_ONCE = 50
+
+
+class Result(NamedTuple):
+    """Of a finished game, by seat."""
+
+    game_id: str
+    player_ids: list[str]
+    places: list[int]
+    forfeits: list[bool]
 
 
 def contender(backend: Backend, player: Player) -> Contender:
-    """The chain is short: an organiser's players make none of their own, and an owner has no owner."""
-    organiser = players.load(backend.db, player.organiser_id) if player.organiser_id else None
-    behind = (player.owner_id, player.organiser_id, organiser.owner_id if organiser else None)
-    return Contender(player.id, [player_id for player_id in behind if player_id])
+    """For the public ratings. The chain is short: a made player makes none, and an owner has no owner."""
+    makers = [player.organiser_id]
+    if player.club_id and (club := clubs.load(backend.db, player.club_id)):
+        makers += (club.value.creator_id, *club.value.admin_ids)
+    owners = [maker.owner_id for maker in players.load_many(backend.db, makers).values()]
+    behind = (player.owner_id, player.club_id, *makers, *owners)
+    return Contender(player.id, list(dict.fromkeys(filter(None, behind))))
 
 
 def rate(backend: Backend, game: Game) -> None:
-    """Does nothing to a game that isn't rated, wasn't finished, or has been here before."""
-    if not game.settings.rated or game.status != "finished" or game.position is None:
-        return
-    db, ruleset, places = backend.db, game.settings.ruleset, game.position.places
-    seated = [seat.player_id or "" for seat in game.seats]
-    still_here = players.load_many(db, seated)
+    """Does nothing to a game that isn't rated or wasn't finished. A club's tournament rates its own."""
+    settings = game.settings
+    is_due = settings.rated and not (settings.club_id and settings.tournament_id)
+    if is_due and game.status == "finished" and game.position:
+        seated, forfeits = [s.player_id or "" for s in game.seats], [s.forfeited for s in game.seats]
+        rate_all(
+            backend,
+            settings.ruleset,
+            settings.club_id,
+            [Result(game.id, seated, game.position.places, forfeits)],
+        )
 
-    def attempt(commit: Commit) -> None:
-        if ratings.is_rated(db, ruleset, game.id):
-            return
-        before = ratings.of_players(db, ruleset, seated)
-        old = [before[player_id].value if player_id in before else Rating() for player_id in seated]
-        new = rate_game(old, places, [seat.forfeited for seat in game.seats])
-        after = {
-            who: rating for who, rating in zip(seated, new, strict=True) if who in still_here and rating.games
-        }
-        # By then the game itself is gone, and can't come round again.
-        until = now_ms() + max(backend.config.keep_ms, _LEAST_REMEMBERED_MS)
-        ratings.put(db, commit, ruleset, game.id, before, after, until)
 
-    commit_with_retries(db, db.keys.leaderboard(ruleset), attempt)
-    for erased_meanwhile in still_here.keys() - players.load_many(db, seated).keys():
-        forget_player(backend, erased_meanwhile)
+def rate_all(backend: Backend, ruleset: str, club_id: str | None, results: Sequence[Result]) -> None:
+    """In order, and none that has been here before."""
+    db, board = backend.db, board_of(ruleset, club_id)
+    for some in paced_chunks(results, _GAMES_AT_ONCE):
+        seated = list({player_id for result in some for player_id in result.player_ids})
+        still_here = _still_here(backend, club_id, seated)
+        former = set(seated) - clubs.members(db, club_id, seated).keys() if club_id else set()
+        commit_with_retries(
+            db, db.keys.leaderboard(board), partial(_rate, backend, board, some, still_here, former)
+        )
+        ratings.forget(db, [board], list(still_here - _still_here(backend, club_id, seated)))
 
 
 def ratings_of(backend: Backend, player_id: str) -> Json:
-    found = ratings.by_ruleset(backend.db, list(RULESETS), player_id)
+    found = ratings.by_board(backend.db, boards_of(None), player_id)
     return {ruleset: _show(rating) for ruleset, rating in found.items()}
 
 
-def leaderboard(backend: Backend, ruleset: str, cursor: str | None, limit: int) -> Json:
+def leaderboard(
+    backend: Backend, ruleset: str, cursor: str | None, limit: int, club_id: str | None = None
+) -> Json:
     if ruleset not in RULESETS:
         raise not_found("ruleset", ruleset)
-    db, start = backend.db, offset_of(cursor)
-    leaders = ratings.leaders(db, ruleset, start, limit + 1)
-    people, rated = players.load_many(db, leaders), ratings.of_players(db, ruleset, leaders)
+    db, start, board = backend.db, offset_of(cursor), board_of(ruleset, club_id)
+    leaders = ratings.leaders(db, board, start, limit + 1)
+    people, rated = players.load_many(db, leaders), ratings.of_players(db, board, leaders)
     items = [
         {"rank": rank, "player_id": who, "name": people[who].name, "kind": people[who].kind}
         | _show(rated[who].value)
@@ -70,8 +93,57 @@ def leaderboard(backend: Backend, ruleset: str, cursor: str | None, limit: int) 
     return page(items, start + limit, start + len(leaders))
 
 
+def club_leaderboard(
+    backend: Backend, caller: Player, club_id: str, ruleset: str, cursor: str | None, limit: int
+) -> Json:
+    is_admin = membership.may_manage(membership.check_member(backend, club_id, caller), caller)
+    found = leaderboard(backend, ruleset, cursor, limit, club_id)
+    members = clubs.members(backend.db, club_id, (item["player_id"] for item in found["items"]))
+    items = [
+        item | {"name": member.name} | ({"external_id": member.external_id} if is_admin else {})
+        for item in paced(found["items"])
+        if (member := members.get(item["player_id"]))
+    ]
+    return found | {"items": items}
+
+
+def boards_of(club_id: str | None) -> list[str]:
+    return [board_of(ruleset, club_id) for ruleset in RULESETS]
+
+
 def forget_player(backend: Backend, player_id: str) -> None:
-    ratings.forget(backend.db, RULESETS, player_id)
+    for club_id in (None, *clubs.ids_joined_by(backend.db, player_id)):
+        ratings.forget(backend.db, boards_of(club_id), [player_id])
+
+
+def _still_here(backend: Backend, club_id: str | None, player_ids: list[str]) -> set[str]:
+    """An erased player, or a deleted club, gets no rating."""
+    if club_id and clubs.load(backend.db, club_id) is None:
+        return set()
+    return set(players.load_many(backend.db, player_ids))
+
+
+def _rate(
+    backend: Backend,
+    board: str,
+    results: Sequence[Result],
+    kept: set[str],
+    unlisted: set[str],
+    commit: Commit,
+) -> None:
+    db = backend.db
+    fresh = ratings.not_yet_rated(db, board, [result.game_id for result in results])
+    if not (fresh and kept):
+        return
+    before = ratings.of_players(db, board, list(kept))
+    now = {player_id: stored.value for player_id, stored in before.items()}
+    for result in (result for result in results if result.game_id in fresh):
+        old = [now.get(player_id, Rating()) for player_id in result.player_ids]
+        now.update(zip(result.player_ids, rate_game(old, result.places, result.forfeits), strict=True))
+    after = {who: rating for who, rating in now.items() if who in kept and rating.games}
+    # By then the game can't come round again.
+    until = now_ms() + max(backend.config.keep_ms, _LEAST_REMEMBERED_MS)
+    ratings.put(db, commit, board, fresh, before, after, unlisted, until)
 
 
 def _show(rating: Rating) -> Json:

@@ -46,4 +46,4 @@ class DamagedGame(Exception):
 
 
 class PlayerBarred(Exception):
-    """The player was being erased or banned, so it was given no new seat or entry."""
+    """The player was being erased, banned or suspended, or its club deleted, so it got no seat or entry."""

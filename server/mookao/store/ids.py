@@ -40,6 +40,19 @@ def make_tournament_id(dedup_id: str, partitions: int) -> str:
     return "t" + make_game_id(dedup_id, partitions)[1:]
 
 
+def make_club_id(dedup_id: str, partitions: int) -> str:
+    return "c" + make_game_id(dedup_id, partitions)[1:]
+
+
 def partition_of_tournament(tournament_id: str) -> int | None:
     """None for what isn't a tournament's id."""
-    return partition_of("g" + tournament_id[1:]) if tournament_id.startswith("t") else None
+    return _partition_of_kind("t", tournament_id)
+
+
+def partition_of_club(club_id: str) -> int | None:
+    """None for what isn't a club's id."""
+    return _partition_of_kind("c", club_id)
+
+
+def _partition_of_kind(letter: str, text: str) -> int | None:
+    return partition_of("g" + text[1:]) if text.startswith(letter) else None

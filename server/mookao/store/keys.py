@@ -1,7 +1,7 @@
 """The name of every Redis key and channel. Stored data depends on them, so none is ever changed.
 
 A key is `<prefix>:{<tag>}:<name>`. Keys with one tag are on one node of a cluster, so one script can write
-them all. Games, tournaments and their indexes are tagged with a partition, `{p3}`, which their ids name.
+them all. Games, tournaments, clubs and their indexes have the partition in their ids for a tag: `{p3}`.
 Users' text is never part of a key: only ids, the names of rulesets, and hashes are.
 """
 
@@ -9,16 +9,18 @@ import hashlib
 from enum import StrEnum
 from typing import Literal, get_args
 
-from mookao.store.ids import partition_of, partition_of_tournament
+from mookao.store.ids import partition_of, partition_of_club, partition_of_tournament
 
-# A list of games or tournaments belongs to a player's id, to this, or to `managed_by(owner)`.
+# A list of games or tournaments belongs to a player's or a club's id, to this, or to `managed_by(owner)`.
 LISTED = "listed"
 
 GameLog = Literal["moves", "events"]
 TournamentPart = Literal[
-    "entrants", "rounds", "tables", "fixtures", "order", "live", "voided", "ready", "chores"
+    "entrants", "rounds", "tables", "fixtures", "order", "live", "voided", "ready", "chores", "names"
 ]
 TOURNAMENT_PARTS: tuple[TournamentPart, ...] = get_args(TournamentPart)
+ClubPart = Literal["members", "order", "external-ids"]
+CLUB_PARTS: tuple[ClubPart, ...] = get_args(ClubPart)
 
 
 class Schedule(StrEnum):
@@ -29,6 +31,7 @@ class Schedule(StrEnum):
     HISTORY = "history"  # ended games that are to move to the database
     TOURNAMENT_GAMES = "tournament-games"  # tournaments with games to arrange, make or stop
     TOURNAMENT_JOBS = "tournament-jobs"  # those with a round to pair, an archive to seal, or an expiry
+    DELETED_CLUBS = "deleted-clubs"  # clubs whose games, tournaments and members are still to be deleted
     OUTBOXES = "outboxes"  # webhooks with deliveries waiting
     SLOW_OUTBOXES = "slow-outboxes"  # those whose receiver failed or was slow last time
 
@@ -50,6 +53,16 @@ class Audience(StrEnum):
 def managed_by(owner_id: str) -> str:
     """Stands in for all of an owner's managed players."""
     return f"{owner_id}+"
+
+
+def board_of(ruleset: str, club_id: str | None) -> str:
+    """Names a leaderboard and its matchmaking: a ruleset's public one, or a club's own."""
+    return f"{ruleset}-{club_id}" if club_id else ruleset
+
+
+def field_for(text: str) -> str:
+    """Stands in for a user's text as a field of a hash."""
+    return _hash(text)[:32]
 
 
 class Keys:
@@ -124,12 +137,19 @@ class Keys:
         """A set."""
         return self.tagged(owner_id, "managed")
 
+    def joined_clubs(self, player_id: str) -> str:
+        """A set, with those that it has left."""
+        return self.tagged(player_id, "clubs")
+
+    def promised_games(self, player_id: str) -> str:
+        return self.tagged(player_id, "promised")
+
     def obsolete_tournaments(self, player_id: str) -> str:
         """A set that an earlier release kept. It is only ever deleted."""
         return self.tagged(player_id, "tournaments")
 
     def bar(self, partition: int, player_id: str) -> str:
-        """There for a few minutes once the player is being erased or banned."""
+        """There for a few minutes once a player, a membership or a club is being taken out of play."""
         return self.in_partition(partition, f"barred:{player_id}")
 
     def idempotent_request(self, caller_id: str, route: str, idempotency_key: str) -> str:
@@ -139,26 +159,26 @@ class Keys:
         """`who` is a player's id or an address."""
         return self.tagged(_hash(who)[:24], f"rate:{what}")
 
-    # Ratings. All of a ruleset's share one tag, so that one commit rates a whole table.
+    # Ratings. All of a `board`'s share one tag, so that one commit rates a whole table.
 
-    def rating(self, ruleset: str, player_id: str) -> str:
-        return self.tagged(f"ratings-{ruleset}", player_id)
+    def rating(self, board: str, player_id: str) -> str:
+        return self.tagged(f"ratings-{board}", player_id)
 
-    def rated_mark(self, ruleset: str, game_id: str) -> str:
-        return self.tagged(f"ratings-{ruleset}", game_id)
+    def rated_mark(self, board: str, game_id: str) -> str:
+        return self.tagged(f"ratings-{board}", game_id)
 
-    def leaderboard(self, ruleset: str) -> str:
+    def leaderboard(self, board: str) -> str:
         """A sorted set."""
-        return self.tagged(f"ratings-{ruleset}", "leaderboard")
+        return self.tagged(f"ratings-{board}", "leaderboard")
 
     # Matchmaking
 
-    def pool(self, ruleset: str, table_size: int) -> str:
-        return self.tagged(f"pool-{ruleset}-{table_size}", "tables")
+    def pool(self, board: str, table_size: int) -> str:
+        return self.tagged(f"pool-{board}-{table_size}", "tables")
 
-    def pool_choice(self, ruleset: str, table_size: int, dedup_id: str) -> str:
+    def pool_choice(self, board: str, table_size: int, dedup_id: str) -> str:
         """The game that one request was sent to."""
-        return self.tagged(f"pool-{ruleset}-{table_size}", dedup_id)
+        return self.tagged(f"pool-{board}-{table_size}", dedup_id)
 
     # Tournaments
 
@@ -175,6 +195,14 @@ class Keys:
     def open_tournaments(self, partition: int, organiser_id: str) -> str:
         """A set."""
         return self.in_partition(partition, f"organises:{organiser_id}")
+
+    # Clubs
+
+    def club(self, club_id: str) -> str:
+        return self.in_partition(partition_of_club(club_id) or 0, club_id)
+
+    def club_part(self, club_id: str, part: ClubPart) -> str:
+        return f"{self.club(club_id)}:{part}"
 
     # Webhooks
 

@@ -1,4 +1,7 @@
-"""Matchmaking's pools: for each ruleset and table size, the games that may be waiting, oldest first."""
+"""Matchmaking's pools: for each leaderboard and table size, the games that may be waiting, oldest first."""
+
+from collections.abc import Iterable
+from itertools import product
 
 from mookao.store.idempotency import KEPT_FOR_MS
 from mookao.store.redis.commit import NEW, Commit, Reader, Stored
@@ -11,10 +14,10 @@ _choices = Reader(str)
 class Pool:
     """A pool as it was read, with the game that one request was last sent to, if any."""
 
-    def __init__(self, db: Db, ruleset: str, table_size: int, dedup_id: str) -> None:
+    def __init__(self, db: Db, board: str, table_size: int, dedup_id: str) -> None:
         self._db = db
-        self._key = db.keys.pool(ruleset, table_size)
-        self._choice_key = db.keys.pool_choice(ruleset, table_size, dedup_id)
+        self._key = db.keys.pool(board, table_size)
+        self._choice_key = db.keys.pool_choice(board, table_size, dedup_id)
         self._pool: Stored[list[str]] = _pools.get(db, self._key) or Stored([], NEW)
         self._choice = _choices.get(db, self._choice_key)
         self.game_ids = self._pool.value
@@ -34,3 +37,7 @@ class Pool:
             tidying.put(self._key, self._pool.revision, kept)
             tidying.send()
         return not commit.send()
+
+
+def forget_pools(db: Db, boards: Iterable[str], table_sizes: Iterable[int]) -> None:
+    db.calls([("DEL", db.keys.pool(*pool)) for pool in product(boards, table_sizes)])

@@ -24,8 +24,16 @@ class Player(Struct, omit_defaults=True):
     organiser_id: str | None = None  # made it for a tournament
     last_seen_at: int | None = None
     banned: bool = False
-    # What its organiser did to it, as (time, "renamed" or "token_replaced"), for a tournament's archive.
+    # What its organiser or club did to it, as (time, "token_replaced"), for a tournament's archive.
     interventions: list[tuple[int, str]] = []
+    club_id: str | None = None  # it was made for this club
+    token_replaced_at: int | None = None
+    max_games: int | None = None  # of tournaments, at once
+    followed_closely_until: int = 0  # it may hold a seat `while_present`, so `last_seen_at` must be exact
+
+    @property
+    def was_made_by_another(self) -> bool:
+        return bool(self.organiser_id or self.club_id)
 
 
 # Not a player: it holds no seat, and no stored id equals its own.
@@ -69,13 +77,16 @@ def change(db: Db, player_id: str, edit: Callable[[Player], None]) -> Player | N
 
 
 def erase(db: Db, player_id: str) -> None:
-    db.call("DEL", db.keys.player(player_id), db.keys.obsolete_tournaments(player_id))
+    keys = db.keys
+    own = (keys.player, keys.obsolete_tournaments, keys.joined_clubs, keys.promised_games)
+    db.call("DEL", *(key(player_id) for key in own))
 
 
 def bar(db: Db, player_id: str) -> None:
     """From now on, no commit gives this player, or one that it manages, a seat or an entry.
 
     It stops the requests that were let in just before the player was erased or banned, so it needn't last.
+    A club's id, or `as_member` of one, bars that club or membership in the same way.
     """
     heartbeat.read(db)  # learns of new partitions
     for partition in db.partitions:

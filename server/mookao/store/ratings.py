@@ -1,57 +1,73 @@
-"""Ratings and leaderboards."""
+"""Ratings and leaderboards. A `board` is as `keys.board_of` names it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from mookao.competition.ratings import Rating
+from mookao.pacing import paced_chunks
 from mookao.store.redis.commit import NEW, Commit, Reader, Stored
 from mookao.store.redis.db import Db
+
+_FORGOTTEN_AT_ONCE = 250
 
 _ratings = Reader(Rating)
 
 
-def of_players(db: Db, ruleset: str, player_ids: Sequence[str]) -> dict[str, Stored[Rating]]:
+def of_players(db: Db, board: str, player_ids: Sequence[str]) -> dict[str, Stored[Rating]]:
     """Those with no rating are left out."""
-    found = _ratings.get_many(db, [db.keys.rating(ruleset, player_id) for player_id in player_ids])
+    found = _ratings.get_many(db, [db.keys.rating(board, player_id) for player_id in player_ids])
     return {player_id: stored for player_id, stored in zip(player_ids, found, strict=True) if stored}
 
 
-def by_ruleset(db: Db, rulesets: Sequence[str], player_id: str) -> dict[str, Rating]:
-    found = _ratings.get_many(db, [db.keys.rating(ruleset, player_id) for ruleset in rulesets])
-    return {ruleset: stored.value for ruleset, stored in zip(rulesets, found, strict=True) if stored}
+def by_board(db: Db, boards: Sequence[str], player_id: str) -> dict[str, Rating]:
+    found = _ratings.get_many(db, [db.keys.rating(board, player_id) for board in boards])
+    return {board: stored.value for board, stored in zip(boards, found, strict=True) if stored}
 
 
-def is_rated(db: Db, ruleset: str, game_id: str) -> bool:
-    return bool(db.call("EXISTS", db.keys.rated_mark(ruleset, game_id)))
+def not_yet_rated(db: Db, board: str, game_ids: Sequence[str]) -> set[str]:
+    marks = db.calls([("EXISTS", db.keys.rated_mark(board, game_id)) for game_id in game_ids])
+    return {game_id for game_id, is_marked in zip(game_ids, marks, strict=True) if not is_marked}
 
 
 def put(
     db: Db,
     commit: Commit,
-    ruleset: str,
-    game_id: str,
+    board: str,
+    game_ids: Iterable[str],
     before: Mapping[str, Stored[Rating]],
     after: Mapping[str, Rating],
+    unlisted: Collection[str],
     remembered_until: int,
 ) -> None:
-    """The new ratings, with the mark that this game has been rated."""
-    commit.put(db.keys.rated_mark(ruleset, game_id), NEW, True, remembered_until)
+    """The new ratings, with the marks that these games have been rated."""
+    for game_id in game_ids:
+        commit.put(db.keys.rated_mark(board, game_id), NEW, True, remembered_until)
     for player_id, rating in after.items():
-        commit.put(
-            db.keys.rating(ruleset, player_id),
-            before[player_id].revision if player_id in before else NEW,
-            rating,
-        )
-        commit.write("ZADD", db.keys.leaderboard(ruleset), rating.conservative, player_id)
+        revision = before[player_id].revision if player_id in before else NEW
+        commit.put(db.keys.rating(board, player_id), revision, rating)
+        if player_id not in unlisted:
+            commit.write("ZADD", db.keys.leaderboard(board), rating.conservative, player_id)
 
 
-def leaders(db: Db, ruleset: str, start: int, count: int) -> list[str]:
-    found = db.call("ZRANGE", db.keys.leaderboard(ruleset), start, start + count - 1, "REV")
+def leaders(db: Db, board: str, start: int, count: int) -> list[str]:
+    found = db.call("ZRANGE", db.keys.leaderboard(board), start, start + count - 1, "REV")
     return [player_id.decode() for player_id in found]
 
 
-def forget(db: Db, rulesets: Iterable[str], player_id: str) -> None:
-    for ruleset in rulesets:
-        commit = Commit(db)
-        commit.remove("ZREM", db.keys.leaderboard(ruleset), player_id)
-        commit.remove("DEL", db.keys.rating(ruleset, player_id))
-        commit.send()
+def unlist(db: Db, boards: Sequence[str], player_id: str) -> None:
+    """Its ratings stay, so that leaving and coming back resets nothing."""
+    db.calls([("ZREM", db.keys.leaderboard(board), player_id) for board in boards])
+
+
+def relist(db: Db, boards: Sequence[str], player_id: str) -> None:
+    for board, rating in by_board(db, boards, player_id).items():
+        db.call("ZADD", db.keys.leaderboard(board), "NX", rating.conservative, player_id)
+
+
+def forget(db: Db, boards: Iterable[str], player_ids: Sequence[str]) -> None:
+    for board in boards:
+        for some in paced_chunks(player_ids, _FORGOTTEN_AT_ONCE):
+            commit = Commit(db)
+            commit.remove("ZREM", db.keys.leaderboard(board), *some)
+            for player_id in some:
+                commit.remove("DEL", db.keys.rating(board, player_id))
+            commit.send()

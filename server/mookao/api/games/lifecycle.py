@@ -27,6 +27,7 @@ from mookao.rules.deal import MAX_PILE
 from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
 from mookao.rules.move import MAX_CARD_LENGTH
 from mookao.rules.registry import MAX_SEATS, RULESETS
+from mookao.service import membership
 from mookao.service.games import lifecycle, listing, records
 from mookao.service.games.lookup import load_game
 from mookao.service.players import accounts
@@ -71,8 +72,12 @@ class GameSettings(Request):
 
 class NewGame(GameSettings):
     seats = Bounded(
-        Text(80), MAX_SEATS, required=True, metadata=about("Each is `me`, `open` or `bot:<name>`.")
+        Text(80),
+        MAX_SEATS,
+        required=True,
+        metadata=about("Each is `me`, `open`, `bot:<name>` or `player:<id>`."),
     )
+    club_id = Text(64, metadata=about("The club that it belongs to. Only members and house bots sit in it."))
     pace_ms = Whole(0, 60_000, load_default=0, metadata=about("How long house bots pause before a move."))
     join_code = Text(128, metadata=about("Joining must quote it. Never shown."))
     metadata = Metadata()
@@ -88,6 +93,7 @@ class GamesQuery(PageQuery):
     mine = query_flag("The caller's own games, listed or not.")
     player_id = query_id("This player's games: for itself, its owner or the operator.")
     managed = query_flag("Those of all the caller's managed players.")
+    club_id = query_id("This club's games: for its members.")
 
 
 class ListingChanges(Request):
@@ -95,19 +101,21 @@ class ListingChanges(Request):
 
 
 def whose_list(query: Json) -> str | None:
-    """The follower that `mine`, `player_id` or `managed` names."""
-    given = [name for name in ("mine", "player_id", "managed") if query.get(name)]
+    """The follower that `mine`, `player_id`, `managed` or `club_id` names."""
+    given = [name for name in ("mine", "player_id", "managed", "club_id") if query.get(name)]
     if len(given) > 1:
         raise invalid(f"Give {given[0]} or {given[1]}, not both.")
     if "player_id" in given:
         return accounts.find_private(context.backend(), context.caller(), query["player_id"]).id
+    if "club_id" in given:
+        return membership.check_member(context.backend(), query["club_id"], context.caller()).id
     if "managed" in given:
         return managed_by(context.player().id)
     return context.player().id if given else None
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(429,), idempotent=True)
+@blueprint.access("player", errors=(404, 429, 501), idempotent=True)
 @blueprint.arguments(
     NewGame(), example={"ruleset": "makao", "seats": ["me", "bot:greedy"], "rules": {"jokers": 0}}
 )
@@ -115,18 +123,19 @@ def whose_list(query: Json) -> str | None:
 def create_game(new: Json) -> Response:
     """Create a game
 
-    It starts when no seat is open.
+    It starts when no seat is open. `player:<id>` seats one of the caller's managed players at once; for
+    anyone else, the seat is kept until they join.
     """
     game = lifecycle.create(context.backend(), context.player(), context.dedup_id(), **new)
     return created(game, f"/v1/games/{game['id']}")
 
 
 @blueprint.get("")
-@blueprint.access("public", errors=(404,))
+@blueprint.access("public", errors=(404, 501))
 @blueprint.arguments(GamesQuery(), location="query")
 @blueprint.answers(200, GamePage)
 def list_games(query: Json) -> Json:
-    """List the listed games, or a player's
+    """List the listed games, or a player's or a club's
 
     Live games come first, newest first; then those that have ended, latest first.
     """
@@ -150,7 +159,8 @@ def get_game(game_id: str) -> Json:
 def update_game(changes: Json, game_id: str) -> Json:
     """Unlist a game
 
-    For its creator or the operator. Whoever has its id can still watch it, and its digest stays the same.
+    For its creator, an admin of its club or the operator. Whoever has its id can still watch it, and its
+    digest stays the same.
     """
     return lifecycle.update(context.backend(), context.caller(), game_id, changes.get("listed"))
 
@@ -161,8 +171,8 @@ def update_game(changes: Json, game_id: str) -> Json:
 def abort_game(game_id: str) -> None:
     """Abort a game
 
-    Its creator may while it waits, or if no other player sits in it. The operator always may.
-    A damaged game can be aborted by any of its players too, and is then deleted.
+    Its creator may while it waits, or if no other player sits in it. The operator always may, and so may
+    an admin of its club. A damaged game can be aborted by any of its players too, and is then deleted.
     """
     lifecycle.abort(context.backend(), context.caller(), game_id)
 

@@ -48,6 +48,9 @@ class TableSchema(Answer):
     to_move = fields.Integer(allow_none=True)
     has_drawn = fields.Boolean(metadata=about("The seat to move has drawn a card, and must play it or pass."))
     deadline = timestamp(allow_none=True)
+    clock_stopped = fields.Boolean(
+        metadata=sometimes("No turn times out, and `deadline` moves on with the time. Not in a record.")
+    )
     catchable = fields.Integer(allow_none=True, metadata=about("The seat that owes a call."))
     pending = fields.Nested(PendingSchema, allow_none=True)
 
@@ -65,6 +68,9 @@ class SeatSchema(Answer):
     )
     player_id = fields.String(allow_none=True)
     bot = fields.String(allow_none=True, metadata=about("The house bot that sits here."))
+    kept_for = fields.String(
+        allow_none=True, metadata=sometimes("The only player who may sit here. Not in a record.")
+    )
 
 
 class _AboutAGame(Answer):
@@ -91,13 +97,16 @@ class GameSchema(_Settings):
     seats = fields.List(fields.Nested(SeatSchema))
     version = fields.Integer(metadata=about("The seq of the latest event."))
     table = fields.Nested(TableSchema, allow_none=True)
+    club_id = fields.String(allow_none=True)
     creator_id = fields.String(allow_none=True)
     pace_ms = fields.Integer()
     listed = fields.Boolean()
     needs_join_code = fields.Boolean()
     started_at = timestamp(allow_none=True)
     ended_at = timestamp(allow_none=True)
-    expires_at = timestamp("When it is deleted; or, while it waits, when it is aborted.", allow_none=True)
+    expires_at = timestamp(
+        "When it is deleted; or, while it waits, when it is aborted. A club's is kept.", allow_none=True
+    )
     next_game_id = fields.String(allow_none=True, metadata=about("Its rematch."))
     digest = fields.String(allow_none=True, metadata=about("Of its record, once it is over."))
 
@@ -138,6 +147,7 @@ class HandSchema(_AboutAGame):
     version = fields.Integer()
     seat = fields.Integer()
     player_id = fields.String(allow_none=True)
+    club_id = fields.String(allow_none=True)
     cards = cards(about("In the order they came.", examples=[examples.HAND["cards"]]))
     drawn = fields.String(allow_none=True, metadata=about("The card just drawn, which waits for an answer."))
     table = fields.Nested(TableSchema, allow_none=True)
@@ -186,6 +196,7 @@ class InTheWaySchema(Answer):
     games = fields.List(fields.String())
     tournaments = fields.List(fields.String())
     managed_players = fields.List(fields.String())
+    clubs = fields.List(fields.String(), metadata=sometimes("Those of which it is the only admin."))
 
 
 class ProblemSchema(Answer):

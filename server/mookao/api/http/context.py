@@ -92,7 +92,12 @@ def address() -> str:
 def long_poll(seconds: float) -> LongPoll:
     current = state()
     who = current.caller.id if current.caller else address()
-    current.poll = LongPoll(who, seconds, _watch_for_hang_up)
+
+    def note_seen() -> None:
+        if current.caller and current.caller is not OPERATOR:
+            auth.note_seen(current.backend, current.caller)
+
+    current.poll = LongPoll(who, seconds, _watch_for_hang_up, note_seen)
     return current.poll
 
 

@@ -16,6 +16,7 @@ from mookao.store.errors import DamagedGame, PlayerBarred, StoreDown, StoreError
 
 MEDIA_TYPE = "application/problem+json"
 EVENT_STREAM = "text/event-stream"
+_BARRED = "This player is being erased, banned or suspended, or the club is being deleted."
 # Python's own phrases for these differ between versions.
 _TITLES = {413: "Content Too Large", 414: "URI Too Long", 422: "Unprocessable Content"}
 
@@ -39,9 +40,7 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(Problem, _answer)
     app.register_error_handler(StoreError, lambda error: _answer(problem_from_store(error)))
     app.register_error_handler(DamagedGame, lambda error: _answer(damaged(str(error))))
-    app.register_error_handler(
-        PlayerBarred, lambda _: _answer(forbidden("This player is being erased or banned."))
-    )
+    app.register_error_handler(PlayerBarred, lambda _: _answer(forbidden(_BARRED)))
     app.register_error_handler(HTTPException, _answer_http_error)
     app.register_error_handler(Exception, _answer_fault)
 

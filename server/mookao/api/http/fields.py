@@ -9,6 +9,7 @@ import marshmallow as ma
 from marshmallow import fields, validate
 
 from mookao.competition.names import clean_name
+from mookao.competition.rosters import MAX_ID_LENGTH, clean_external_id
 from mookao.json_values import quote
 from mookao.service.long_poll import MAX_WAIT_SECONDS
 
@@ -107,6 +108,19 @@ class Name(fields.String):
             raise ma.ValidationError(f"Must be a string, not {quote(value)}.")
         try:
             return clean_name(value)
+        except ValueError as error:
+            raise ma.ValidationError(str(error)) from None
+
+
+class ExternalId(Text):
+    def __init__(self, may_be_empty: bool = False, **options: Any) -> None:
+        super().__init__(MAX_ID_LENGTH, 0 if may_be_empty else 1, **options)
+        self._may_be_empty = may_be_empty
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
+        text = super()._deserialize(value)
+        try:
+            return text if self._may_be_empty and not text else clean_external_id(text)
         except ValueError as error:
             raise ma.ValidationError(str(error)) from None
 
@@ -216,3 +230,7 @@ def query_wait(until: str) -> fields.Float:
 class PageQuery(Query):
     limit = query_number(1, 1000, 100, "The most items to return.")
     cursor = Text(200, metadata=about("The last page's `next_cursor`."))
+
+
+class LongPageQuery(PageQuery):
+    limit = query_number(1, 1000, 1000, "The most items to return.")

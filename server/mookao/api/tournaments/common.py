@@ -1,42 +1,5 @@
-"""What the tournament routes share: their blueprint, long pages and CSV."""
-
-from collections.abc import Iterable, Sequence
-
-from flask import Response, request
+"""The blueprint that the tournament routes share."""
 
 from mookao.api.http.blueprint import Blueprint
-from mookao.api.http.fields import Choice, PageQuery, Query, about, query_number
-from mookao.competition.csv_out import Delimiter, Value, delimiter_for, write_csv
-from mookao.json_values import Json
-from mookao.pacing import paced
 
 blueprint = Blueprint("tournaments", "Tournaments, from the sign-up sheet to the archive.", "/v1/tournaments")
-
-CSV_CONTENT = {"text/csv": {"schema": {"type": "string"}}}
-_DELIMITERS: dict[str, Delimiter] = {"comma": ",", "semicolon": ";"}
-
-
-class LongPageQuery(PageQuery):
-    limit = query_number(1, 1000, 1000, "The most items to return.")
-
-
-class FormatQuery(Query):
-    format = Choice(
-        ("json", "csv"), load_default="json", metadata=about("`csv` opens in Excel, and has every row.")
-    )
-    delimiter = Choice(
-        _DELIMITERS,
-        metadata=about("For CSV. A Polish Excel needs `semicolon`. By default, as Accept-Language suggests."),
-    )
-
-
-def csv_file(query: Json, name: str, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> Response:
-    delimiter = _DELIMITERS.get(query.get("delimiter", "")) or delimiter_for(
-        request.headers.get("Accept-Language")
-    )
-    return attachment(Response(write_csv(header, paced(rows), delimiter), mimetype="text/csv"), name)
-
-
-def attachment(response: Response, name: str) -> Response:
-    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
-    return response

@@ -1,42 +1,51 @@
-"""Entering and withdrawing."""
+"""Entering, withdrawing and reinstating."""
 
-from flask import Response, request
+from flask import Response
 
 from mookao.api.http import context
-from mookao.api.http.body import read_body
-from mookao.api.http.fields import Choice, Name, Request, Text, about, page_of, query_flag
-from mookao.api.http.responses import json_response
+from mookao.api.http.fields import (
+    Choice,
+    ExternalId,
+    Flag,
+    LongPageQuery,
+    Name,
+    Request,
+    Text,
+    about,
+    page_of,
+)
+from mookao.api.rosters import (
+    KINDS,
+    ROSTER_DOCS,
+    RosterPreviewSchema,
+    RosterQuery,
+    read_upload,
+    roster_response,
+    with_link,
+)
 from mookao.api.tournaments import examples
-from mookao.api.tournaments.common import CSV_CONTENT, FormatQuery, LongPageQuery, blueprint, csv_file
-from mookao.api.tournaments.schemas import EnteredSchema, EntrantSchema, RosterPreviewSchema, RosterSchema
-from mookao.competition.rosters import MAX_BYTES
+from mookao.api.tournaments.common import blueprint
+from mookao.api.tournaments.schemas import EnteredSchema, EntrantSchema, RosterSchema
+from mookao.competition.rosters import MAX_BYTES, Person
 from mookao.json_values import Json
-from mookao.service.problems import Problem, invalid
-from mookao.service.tournaments import entrants, views
+from mookao.service.clubs import rosters as club_rosters
+from mookao.service.problems import invalid
+from mookao.service.tournaments import changes, entrants, inviting, views
 
-_KINDS = ("human", "bot")
-_ROSTER_BODY = {
-    "required": True,
-    "description": "The file as it was saved. Its kind is told from its content, whatever the Content-Type.",
-    "content": {
-        "text/csv": {"schema": {"type": "string"}, "example": "Imię i nazwisko\nGosia Nowak\nJan Żuk\n"},
-        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
-    },
-}
+_EntrantPage = page_of(EntrantSchema)
 
 
 class NewEntrant(Request):
     name = Name(metadata=about("Of a new player, or of the house bot."))
     bot = Text(64, metadata=about("A house bot, as `/v1/bots` lists them."))
-    kind = Choice(_KINDS, metadata=about("Of a new player. By default, `human`."))
+    kind = Choice(KINDS, metadata=about("Of a new player. By default, `human`."))
+    external_id = ExternalId(metadata=about("Of a new player: a student number, say."))
+    player_id = Text(64, metadata=about("The organiser's own managed player, or a member of the club."))
+    all_members = Flag(metadata=about("All the club's members, but for admins and those who are suspended."))
 
 
-class RosterQuery(FormatQuery):
-    dry_run = query_flag("Only read the names, and enter nobody.")
-    column = Text(
-        500, 0, metadata=about("Where the names are: a heading, a letter or a number. `+` joins several.")
-    )
-    kind = Choice(_KINDS, load_default="human", metadata=about("Of the new players."))
+class EntrantChanges(Request):
+    name = Name(required=True)
 
 
 @blueprint.post("/<tournament_id>/entrants")
@@ -44,76 +53,80 @@ class RosterQuery(FormatQuery):
 @blueprint.arguments(NewEntrant(), required=False, example={"name": "Gosia"})
 @blueprint.answers(
     201,
-    EnteredSchema(),
-    also={200: (EnteredSchema(), "The caller is entered already.")},
+    {"anyOf": [EnteredSchema(), _EntrantPage]},
+    "The entrant; or with `all_members`, a list of the new ones.",
+    also={200: (EnteredSchema(), "It is entered already.")},
     example=examples.INVITED,
 )
 def add_entrant(new: Json, tournament_id: str) -> tuple[Json, int]:
-    """Enter the caller, a new player or a house bot
+    """Enter the caller, another player or a house bot
 
     `{}` enters the caller, if `entry` is `open`. The organiser may send `{"name"}` for a new player, whose
-    token comes back once, or `{"bot"}`.
+    token comes back once, or `{"bot"}`, `{"player_id"}` or `{"all_members": true}`. In a club's tournament,
+    `{"name"}` enters the member of that name, or else makes one.
+
+    After the start, an entrant plays from the next round. A knockout refuses, and so does the last round.
     """
-    backend, player, is_new = context.backend(), context.player(), True
-    if "kind" in new and ("bot" in new or "name" not in new):
-        raise invalid("kind: Only a new player has one, so send it with `name` alone.")
+    backend, player, dedup_id, is_new = context.backend(), context.player(), context.dedup_id(), True
+    _check_one_way(new)
+    if new.get("all_members"):
+        return {"items": entrants.enter_all_members(backend, player, tournament_id), "next_cursor": None}, 201
     if "bot" in new:
-        entrant = entrants.add_bot(
-            backend, player, tournament_id, context.dedup_id(), new["bot"], new.get("name")
-        )
+        entrant = entrants.add_bot(backend, player, tournament_id, dedup_id, new["bot"], new.get("name"))
     elif "name" in new:
-        kind = new.get("kind", "human")
-        entrant = entrants.invite(backend, player, tournament_id, context.dedup_id(), new["name"], kind)
+        tournament, person = (
+            changes.load(backend, tournament_id),
+            Person(new["name"], 1, new.get("external_id")),
+        )
+        invite = club_rosters.invite if tournament.club_id else inviting.invite
+        entrant = invite(backend, player, tournament, dedup_id, person, new.get("kind", "human"))
     else:
-        entrant, is_new = entrants.enter(backend, player, tournament_id)
-    return _with_link(entrant, tournament_id), 201 if is_new else 200
+        entrant, is_new = entrants.enter(backend, player, tournament_id, new.get("player_id", "me"))
+    warnings = views.warnings_of(changes.load(backend, tournament_id))
+    return with_link(entrant, f"tournament={tournament_id}") | {"warnings": warnings}, 201 if is_new else 200
 
 
 @blueprint.post("/<tournament_id>/roster")
-@blueprint.doc(requestBody=_ROSTER_BODY, responses={code: {"content": CSV_CONTENT} for code in (200, 201)})
+@blueprint.doc(**ROSTER_DOCS)
 @blueprint.access("player", errors=(409, 429), idempotent=True, body_limit=MAX_BYTES)
 @blueprint.arguments(RosterQuery(), location="query")
 @blueprint.answers(
-    201,
-    RosterSchema(),
-    also={200: (RosterPreviewSchema(), "A dry run.")},
-    example=examples.page(examples.INVITED),
+    201, RosterSchema(), also={200: (RosterPreviewSchema(), "A dry run.")}, example=examples.ROSTER
 )
 def upload_roster(query: Json, tournament_id: str) -> Response:
     """Enter everyone on a sign-up sheet, or nobody
 
-    The body is a CSV, TSV or xlsx file, or one name to a line: at most 2 MB and 10,000 rows. Each name
-    becomes a new player, whose token comes back once. A refusal has a `reason`, and the `rows` at fault.
+    The body is a CSV, TSV, xlsx, xls or ods file, or one name to a line: at most 2 MB and 10,000 rows. Each
+    name becomes a new player, whose token comes back once. In a club's tournament, a row that is a member's
+    enters that member, and any other makes one. A refusal has a `reason`, and the `rows` at fault.
     """
-    if request.mimetype.startswith("multipart/"):
-        raise Problem(
-            415, "unsupported_media_type", "Send the file itself as the body, as `curl --data-binary` does."
-        )
-    data = read_body(request, MAX_BYTES)
-    options = {"column": query.get("column"), "kind": query["kind"], "dry_run": query["dry_run"]}
-    items = entrants.enter_roster(
-        context.backend(), context.player(), tournament_id, context.dedup_id(), data, **options
-    )
-    if not query["dry_run"]:
-        items = [_with_link(entrant, tournament_id) for entrant in items]
-    if query["format"] == "csv":
-        header = ["name"] if query["dry_run"] else ["name", "token", "join_link"]
-        response = csv_file(
-            query, "tokens.csv", header, ([item[field] for field in header] for item in items)
-        )
-    else:
-        response = json_response({"items": items, "next_cursor": None})
-    response.status_code = 200 if query["dry_run"] else 201
-    return response
+    backend, upload = context.backend(), read_upload(query)
+    tournament = changes.load(backend, tournament_id)
+    enter = club_rosters.enter_roster if tournament.club_id else inviting.enter_roster
+    outcome = enter(backend, context.player(), tournament, context.dedup_id(), upload)
+    warnings = views.warnings_of(tournament, with_own_players=not tournament.club_id)
+    return roster_response(query, outcome, f"tournament={tournament_id}", warnings)
 
 
 @blueprint.get("/<tournament_id>/entrants")
 @blueprint.access("public")
 @blueprint.arguments(LongPageQuery(), location="query")
-@blueprint.answers(200, page_of(EntrantSchema), example=examples.page(examples.ENTRANT))
+@blueprint.answers(200, _EntrantPage, example=examples.page(examples.ENTRANT))
 def list_entrants(query: Json, tournament_id: str) -> Json:
     """List a tournament's entrants, in order of entry"""
     return views.list_entrants(context.backend(), tournament_id, query.get("cursor"), query["limit"])
+
+
+@blueprint.patch("/<tournament_id>/entrants/<entrant_id>")
+@blueprint.access("caller", errors=(409,))
+@blueprint.arguments(EntrantChanges(), example={"name": "Małgosia"})
+@blueprint.answers(200, EntrantSchema())
+def update_entrant(wanted: Json, tournament_id: str, entrant_id: str) -> Json:
+    """Rename an entrant in this tournament
+
+    For the organiser or the operator, at any time. The name that was entered stands until then.
+    """
+    return entrants.rename(context.backend(), context.caller(), tournament_id, entrant_id, wanted["name"])
 
 
 @blueprint.delete("/<tournament_id>/entrants/<entrant_id>")
@@ -127,10 +140,24 @@ def withdraw_entrant(tournament_id: str, entrant_id: str) -> None:
     entrants.withdraw(context.backend(), context.player(), tournament_id, entrant_id)
 
 
-def _with_link(entrant: Json, tournament_id: str) -> Json:
-    """The token is in the fragment, which a browser sends to no server."""
-    base, token = (context.backend().config.public_url or request.url_root).rstrip("/"), entrant.get("token")
-    return entrant | {
-        "token": token,
-        "join_link": token and f"{base}/?tournament={tournament_id}#token={token}",
-    }
+@blueprint.post("/<tournament_id>/entrants/<entrant_id>/reinstate")
+@blueprint.access("player", errors=(409, 422), idempotent=True)
+@blueprint.answers(200, EntrantSchema())
+def reinstate_entrant(tournament_id: str, entrant_id: str) -> Json:
+    """Reinstate a dropped or withdrawn entrant
+
+    For the organiser. It plays again from the next round, and in any replay. Its forfeits still count.
+    Refused in the last round, and in a knockout that has started.
+    """
+    return entrants.reinstate(context.backend(), context.player(), tournament_id, entrant_id)
+
+
+def _check_one_way(new: Json) -> None:
+    ways = [way for way in ("bot" if "bot" in new else "name", "player_id", "all_members") if way in new]
+    if len(ways) > 1:
+        raise invalid(f"Give {ways[0]} or {ways[1]}, not both.")
+    if new.get("all_members") is False:
+        raise invalid("all_members: Send true, or leave it out.")
+    for field in ("kind", "external_id"):
+        if field in new and ways != ["name"]:
+            raise invalid(f"{field}: Only a new player has one, so send it with `name` alone.")

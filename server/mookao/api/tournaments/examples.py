@@ -6,6 +6,7 @@ from mookao.api.games.examples import GAME_ID, PLAYER_ID
 from mookao.competition.options import Options
 from mookao.competition.standings import Standing, show_standing
 from mookao.competition.tally import Tally
+from mookao.json_values import Json
 from mookao.rules.times import read_time
 from mookao.service.tournaments import views
 from mookao.store.players import Player
@@ -26,11 +27,12 @@ NEW_TOURNAMENT = {"name": "Class 3B", "ruleset": "makao", "table_size": 4, "roun
 TOURNAMENT = views.show_tournament(Tournament(_ID, "Class 3B", PLAYER_ID, _OPTIONS, "example", _NOW))
 ENTRANT = views.show_entrant(_ENTRANT, _PEOPLE)
 INVITED = ENTRANT | {"token": _TOKEN, "join_link": f"http://127.0.0.1:8000/?tournament={_ID}#token={_TOKEN}"}
+ROSTER = {"items": [INVITED], "next_cursor": None, "left_out": [], "warnings": []}
 STANDING = show_standing(Standing(1, _ENTRANT.id, _TALLY)) | views.identify(_ENTRANT, _PEOPLE)
 NEW_VOID = {"reason": "The network was down in room 12.", "replay": True}
-VOID = views.show_void(
+VOID: Json = views.show_void(
     Fixture(GAME_ID, 0, (1, 1), 1, _SEATED, void=Void(str(NEW_VOID["reason"]), _NOW, True))
-)
+) | {"warnings": []}
 ROUND = {
     "round": 1,
     "tables": [{"table": 1, "entrants": _SEATED, "games": [GAME_ID], "voided": []}],

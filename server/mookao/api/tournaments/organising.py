@@ -29,7 +29,12 @@ from mookao.service.problems import invalid
 from mookao.service.tournaments import changes, organising, views
 
 NewTournament = GameSettings.from_dict(
-    {"name": Name(required=True), **request_fields(Options)}, name="NewTournament"
+    {
+        "name": Name(required=True),
+        "club_id": Text(64, metadata=about("For an admin: the club that it belongs to. Only members enter.")),
+        **request_fields(Options),
+    },
+    name="NewTournament",
 )
 
 
@@ -38,6 +43,11 @@ class TournamentsQuery(PageQuery):
     ruleset = Choice(RULESETS)
     mine = query_flag("Those that the caller organises or has entered, listed or not.")
     player_id = query_id("Likewise this player's: for itself, its owner or the operator.")
+    club_id = query_id("This club's: for its members.")
+
+
+class Pause(Request):
+    stop_clocks = Flag(load_default=False, metadata=about("No turn times out until it is resumed."))
 
 
 class NewVoid(Request):
@@ -46,7 +56,7 @@ class NewVoid(Request):
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(429,), idempotent=True)
+@blueprint.access("player", errors=(404, 429, 501), idempotent=True)
 @blueprint.arguments(NewTournament(), example=examples.NEW_TOURNAMENT)
 @blueprint.answers(201, TournamentSchema(), example=examples.TOURNAMENT)
 def create_tournament(new: Json) -> Response:
@@ -59,11 +69,11 @@ def create_tournament(new: Json) -> Response:
 
 
 @blueprint.get("")
-@blueprint.access("public", errors=(404,))
+@blueprint.access("public", errors=(404, 501))
 @blueprint.arguments(TournamentsQuery(), location="query")
 @blueprint.answers(200, page_of(TournamentSchema), example=examples.page(examples.TOURNAMENT))
 def list_tournaments(query: Json) -> Json:
-    """List the listed tournaments, or a player's
+    """List the listed tournaments, or a player's or a club's
 
     Newest first.
     """
@@ -109,20 +119,21 @@ def cancel_tournament(tournament_id: str) -> None:
 def start_tournament(tournament_id: str) -> Json:
     """Start a tournament
 
-    Entry closes, and the first round is paired.
+    The first round is paired. Whoever is entered later plays from the next round.
     """
     return organising.start(context.backend(), context.player(), tournament_id)
 
 
 @blueprint.post("/<tournament_id>/pause")
 @blueprint.access("player", errors=(409,))
+@blueprint.arguments(Pause(), required=False, example={"stop_clocks": True})
 @blueprint.answers(200, TournamentSchema())
-def pause_tournament(tournament_id: str) -> Json:
+def pause_tournament(how: Json, tournament_id: str) -> Json:
     """Pause a tournament
 
-    No new game starts; those under way go on.
+    No new game starts; those under way go on. With `stop_clocks`, each seat keeps the time that it has left.
     """
-    return organising.pause(context.backend(), context.player(), tournament_id)
+    return organising.pause(context.backend(), context.player(), tournament_id, how["stop_clocks"])
 
 
 @blueprint.post("/<tournament_id>/resume")
@@ -131,7 +142,7 @@ def pause_tournament(tournament_id: str) -> Json:
 def resume_tournament(tournament_id: str) -> Json:
     """Resume a tournament
 
-    Between rounds, this starts the next.
+    Stopped clocks run again. Between rounds, this starts the next.
     """
     return organising.resume(context.backend(), context.player(), tournament_id)
 
@@ -144,7 +155,8 @@ def void_game(void: Json, tournament_id: str, game_id: str) -> Json:
     """Void a tournament's game
 
     It no longer counts, and is aborted if it is under way. The archive keeps the game and the reason.
-    Refused once the tournament is over, and in a knockout once the next round is paired.
+    Refused once the tournament is over, and in a knockout once the next round is paired. A replay is
+    refused if fewer than two of the table's entrants are left. A game that was rated in public stays so.
     """
     if not (reason := trim(void["reason"])):
         raise invalid("reason: Must say why.")

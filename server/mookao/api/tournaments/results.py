@@ -3,25 +3,19 @@
 from flask import Response
 
 from mookao.api.http import context
-from mookao.api.http.fields import PageQuery, page_of
+from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, attachment, csv_file
+from mookao.api.http.fields import LongPageQuery, PageQuery, page_of
 from mookao.api.http.responses import streamed
 from mookao.api.tournaments import examples
-from mookao.api.tournaments.common import (
-    CSV_CONTENT,
-    FormatQuery,
-    LongPageQuery,
-    attachment,
-    blueprint,
-    csv_file,
-)
+from mookao.api.tournaments.common import blueprint
 from mookao.api.tournaments.schemas import ArchiveSchema, RoundSchema, StandingSchema
 from mookao.json_values import Json
-from mookao.service.tournaments import archive, views
-from mookao.service.tournaments.entrants import MAX_ENTRANTS
+from mookao.service.tournaments import archive, changes, views
+from mookao.service.tournaments.admission import MAX_ENTRANTS
 
 _COLUMNS = (
     *("rank", "name", "score", "interval_low", "interval_high", "games", "wins", "forfeits", "walkovers"),
-    *("status", "entrant_id", "faults"),
+    *("status", "entrant_id", "faults", "timeouts", "few_games"),
 )
 
 
@@ -47,14 +41,19 @@ def list_standings(query: Json, tournament_id: str) -> Json | Response:
     """List the standings, best first
 
     By score, then more wins, then fewer forfeits; those still level share a rank. In a knockout, how far an
-    entrant got comes before all that.
+    entrant got comes before all that. The organiser, or a club's admin, also gets each `external_id`.
     """
+    backend = context.backend()
+    tournament = changes.load(backend, tournament_id)
+    with_ids = views.shows_external_ids(backend, tournament, context.viewer())
     if query["format"] == "json":
-        return views.list_standings(context.backend(), tournament_id, query.get("cursor"), query["limit"])
-    rows = views.list_standings(context.backend(), tournament_id, None, MAX_ENTRANTS)["items"]
+        return views.list_standings(backend, tournament, query.get("cursor"), query["limit"], with_ids)
+    rows = views.list_standings(backend, tournament, None, MAX_ENTRANTS, with_ids)["items"]
     for row in rows:
         row["interval_low"], row["interval_high"] = row["interval"]
-    return csv_file(query, "standings.csv", _COLUMNS, ([row[column] for column in _COLUMNS] for row in rows))
+        row["few_games"] = int(row["few_games"])
+    columns = _COLUMNS + ("external_id",) * with_ids
+    return csv_file(query, "standings.csv", columns, ([row[column] for column in columns] for row in rows))
 
 
 @blueprint.get("/<tournament_id>/archive")

@@ -2,9 +2,10 @@
 
 from marshmallow import fields
 
-from mookao.api.games.schemas import RecordSchema
+from mookao.api.games.schemas import RecordSchema, sometimes
 from mookao.api.http.derived import Fields, answer_fields
 from mookao.api.http.fields import Answer, about, one_of_so_far, timestamp
+from mookao.api.rosters import AboutARoster, WithToken, warnings
 from mookao.competition.archive_format import SETTINGS_FIELDS
 from mookao.competition.options import Options
 from mookao.rules.registry import RULESETS
@@ -47,10 +48,13 @@ class _AboutATournament(Answer):
 
 class TournamentSchema(_AboutATournament, _AllOptions):  # type: ignore[misc, valid-type]
     id = fields.String()
+    club_id = fields.String(allow_none=True)
+    clock_stopped = fields.Boolean(metadata=about("It is paused, and so are the clocks of its games."))
+    warnings = warnings()
     entrant_count = fields.Integer(metadata=about("With those who have left."))
     progress = fields.Nested(ProgressSchema)
     expires_at = timestamp(
-        "When it is deleted; or, while it is paused, when it is cancelled.", allow_none=True
+        "When it is deleted; or, while it is paused, when it is cancelled. A club's is kept.", allow_none=True
     )
 
 
@@ -66,25 +70,13 @@ class EntrantSchema(_Identity):
     last_seen_at = timestamp("Its player's last request, to within a minute.", allow_none=True)
 
 
-class EnteredSchema(EntrantSchema):
-    token = fields.String(allow_none=True, metadata=about("Of a new player. Shown once: null in a repeat."))
-    join_link = fields.String(
-        allow_none=True, metadata=about("Signs it in at the table. As secret as the token.")
-    )
+class EnteredSchema(EntrantSchema, WithToken):
+    external_id = fields.String(allow_none=True, metadata=sometimes("Of one entered by name or roster."))
+    warnings = warnings(optional=True)
 
 
-class RosterNameSchema(Answer):
-    name = fields.String()
-
-
-class RosterSchema(Answer):
+class RosterSchema(AboutARoster):
     items = fields.List(fields.Nested(EnteredSchema), metadata=about("In file order."))
-    next_cursor = fields.String(allow_none=True, metadata=about("Always null."))
-
-
-class RosterPreviewSchema(Answer):
-    items = fields.List(fields.Nested(RosterNameSchema), metadata=about("In file order."))
-    next_cursor = fields.String(allow_none=True, metadata=about("Always null."))
 
 
 class _Why(Answer):
@@ -95,6 +87,7 @@ class _Why(Answer):
 
 class VoidSchema(_Why):
     game_id = fields.String()
+    warnings = warnings(optional=True)
 
 
 class _Seating(Answer):
@@ -127,6 +120,11 @@ class ArchivedStandingSchema(Answer):
 
 class StandingSchema(ArchivedStandingSchema, _Identity):
     faults = fields.Integer(metadata=about("Fallback moves, made because its bot failed."))
+    timeouts = fields.Integer(metadata=about("Turns that it lost to the clock."))
+    few_games = fields.Boolean(
+        metadata=about("It came late or was reinstated, and has so few games that `interval[0]` ranks it.")
+    )
+    external_id = fields.String(allow_none=True, metadata=sometimes("For the organiser, or a club's admins."))
 
 
 class LeavingSchema(Answer):
@@ -135,14 +133,30 @@ class LeavingSchema(Answer):
     after_games = fields.Integer(metadata=about("It is in none of the later entries of `games`."))
 
 
+class ArrivalSchema(Answer):
+    at = timestamp()
+    after_rounds = fields.Integer(metadata=about("It plays from the round after these."))
+    after_games = fields.Integer(metadata=about("So many entries of `games` came before."))
+
+
+class AbsenceSchema(Answer):
+    status = one_of_so_far(("withdrawn", "dropped"))
+    left = fields.Nested(LeavingSchema)
+    returned = fields.Nested(ArrivalSchema)
+
+
 class InterventionSchema(Answer):
     at = timestamp()
-    type = one_of_so_far(("renamed", "token_replaced"), "What the organiser did to its player.")
+    type = one_of_so_far(("renamed", "token_replaced"), "What the organiser did to it.")
 
 
 class ArchivedEntrantSchema(_Identity):
     id = fields.String()
     left = fields.Nested(LeavingSchema, allow_none=True)
+    joined = fields.Nested(ArrivalSchema, metadata=sometimes("Format 2: if it entered late."))
+    absences = fields.List(
+        fields.Nested(AbsenceSchema), metadata=sometimes("Format 2: if it was reinstated.")
+    )
     interventions = fields.List(fields.Nested(InterventionSchema))
 
 

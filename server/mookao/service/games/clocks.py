@@ -1,6 +1,6 @@
 """What falls due in a game: a time-out, a house bot's move, or the end of waiting for players."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import deepcopy
 from functools import cache, partial
 from typing import TypeVar
@@ -13,6 +13,7 @@ from mookao.service import limits, uptime
 from mookao.service.backend import Backend
 from mookao.service.games.fair_share import FairShare
 from mookao.service.games.house_bots import play_quick_bots, play_safely
+from mookao.service.players.presence import unseat_the_absent
 from mookao.store import heartbeat
 from mookao.store.errors import StoreContended, StoreDown
 from mookao.store.heartbeat import Heartbeat
@@ -59,26 +60,51 @@ class SlowBots:
         return self._due.seconds_until_due(backend)
 
 
+def set_clocks(backend: Backend, game_ids: Collection[str], order: int, stop: bool) -> None:
+    """A tournament numbers its orders, so that one which comes late undoes no later one."""
+
+    def follow(draft: Draft) -> None:
+        game = draft.game
+        if game.status != "playing" or game.clock_order >= order:
+            return
+        game.clock_order = order
+        draft.touch()
+        if stop and not game.clock_stopped_at:
+            if (deadline := _fair_deadline(game, last_beat)) > game.deadline:
+                draft.reset_clock(deadline)
+            draft.stop_clock()
+        elif game.clock_stopped_at and not stop:
+            draft.resume_clock()
+
+    last_beat = heartbeat.read(backend.db)
+    backend.games.change_many(game_ids, follow, live_only=True)
+
+
 def _settle(backend: Backend, now: int, last_beat: Callable[[], Heartbeat], draft: Draft) -> int | None:
     """Returns the deadline, if it timed a seat out. A game that is left alone is back when its lease ends."""
     game = draft.game
     if game.status == "waiting" and (game.expires_at or 0) <= draft.now:
         draft.abort()
+    elif game.status == "waiting":
+        unseat_the_absent(backend, draft)
     elif bot_to_move(game):
         if _must_wait_for_room(backend, game):
             return None
         play_quick_bots(draft, _BOT_MOVES_AT_ONCE)
-    elif game.status == "playing" and game.deadline <= now:
+    elif game.status == "playing" and game.deadline <= now and not game.clock_stopped_at:
         return _end_turn(draft, last_beat())
     if not game.is_over:
         draft.touch()  # puts it back where it belongs in the schedule
     return None
 
 
-def _end_turn(draft: Draft, last_beat: Heartbeat) -> int | None:
-    game = draft.game
+def _fair_deadline(game: Game, last_beat: Heartbeat) -> int:
     fair = uptime.fair_deadline(game.clock_started_at, game.settings.turn_ms, last_beat.outages)
-    deadline = max(game.deadline, fair)
+    return max(game.deadline, fair)
+
+
+def _end_turn(draft: Draft, last_beat: Heartbeat) -> int | None:
+    deadline = _fair_deadline(draft.game, last_beat)
     if deadline > draft.now:
         draft.reset_clock(deadline)
     elif last_beat.seen_at >= deadline:  # else an outage may be under way

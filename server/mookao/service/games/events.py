@@ -1,5 +1,6 @@
 """Following a game's events, by long poll or as a stream."""
 
+import time
 from collections.abc import Generator
 
 from mookao.json_values import Json
@@ -9,10 +10,12 @@ from mookao.service.backend import Backend
 from mookao.service.games.lookup import load_game
 from mookao.service.games.records import AT_ONCE, read_events
 from mookao.service.long_poll import LongPoll, wait_for, waiter_slot
+from mookao.service.players.presence import note_still_there
 from mookao.service.problems import Problem
 from mookao.store.errors import DamagedGame, StoreError
 
 QUIET_SECONDS = 15
+_SEEN_EVERY_SECONDS = 10
 
 
 def poll_events(
@@ -32,8 +35,12 @@ def follow_events(
     """Yields [] once it has its place; then events as they come, or [] after a quiet spell."""
     with backend.subscriber.waiter(game_id) as waiter, waiter_slot(backend, poll, waiter):
         yield []
+        seen_at = time.monotonic()
         while not waiter.cancelled:
             try:
+                if viewer_id and time.monotonic() > seen_at + _SEEN_EVERY_SECONDS:
+                    seen_at = time.monotonic()
+                    note_still_there(backend, viewer_id)
                 game = load_game(backend, game_id)
                 events = _events_after(backend, game, viewer_id, after, AT_ONCE)
             except (StoreError, DamagedGame, Problem):

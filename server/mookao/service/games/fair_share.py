@@ -74,4 +74,5 @@ class FairShare:
 def _owner_of(game: Game) -> str:
     """An owner answers for its managed players, or making more of them would get it a larger share."""
     settings = game.settings
-    return settings.tournament_id or settings.creator_owner_id or settings.creator_id or "matchmaking"
+    maker = settings.creator_owner_id or settings.creator_id
+    return settings.tournament_id or maker or settings.club_id or "matchmaking"

@@ -10,11 +10,12 @@ from mookao.rules.draft import Draft
 from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game, Seat, new_game
 from mookao.rules.views import show_game
-from mookao.service import limits
+from mookao.service import limits, membership
 from mookao.service.backend import Backend
 from mookao.service.games.house_bots import answer_inline, check_bot_name
 from mookao.service.games.live import live_game_ids
 from mookao.service.games.lookup import change_game, load_game, not_playing
+from mookao.service.games.names import names_of_seats
 from mookao.service.games.records import find_digests
 from mookao.service.problems import forbidden, invalid, not_found
 from mookao.store import players
@@ -45,10 +46,17 @@ def create(
     turn_seconds: float,
     moo_ms: int = 0,
     seed: str | None = None,
+    club_id: str | None = None,
     **settings: Any,
 ) -> Json:
     """`settings` are the other fields of the request, which `new_game` knows by the same names."""
-    filled = [_read_seat(text, creator, moo_ms) for text in seats]
+    named = _players_named(backend, creator, seats)
+    seated = {n: player for n, player in named.items() if creator.id in (player.id, player.owner_id)}
+    filled = [
+        seat_for(seated[n], moo_ms) if n in seated else _read_seat(text) for n, text in enumerate(seats)
+    ]
+    if club_id is not None:
+        membership.check_may_play(backend, club_id, [creator.id, *(player.id for player in named.values())])
     try:
         game = new_game(
             game_id_for(backend, dedup_id),
@@ -60,11 +68,15 @@ def create(
             creator_id=creator.id,
             creator_owner_id=creator.owner_id,
             turn_ms=round(turn_seconds * 1000),
+            club_id=club_id,
+            kept_seats={n: player.id for n, player in named.items() if n not in seated},
             **settings,
         )
     except InvalidInput as error:
         raise invalid(str(error)) from None
     limits.allow_new_game(backend, creator)
+    for managed in {player.id: player for player in seated.values() if player is not creator}.values():
+        limits.check_live_games(backend, managed)
     draft = Draft.new(game)
     for number, seat in enumerate(filled):
         if seat:
@@ -72,8 +84,10 @@ def create(
     answer_inline(draft)
     if backend.games.add([draft]):
         return show(backend, load_game(backend, game.id))
+    if club_id:
+        return show(backend, game)
     find_digests(backend, [game])
-    return show_game(game, {creator.id: creator.name})
+    return show_game(game, {player.id: player.name for player in seated.values()})
 
 
 def show(backend: Backend, game: Game) -> Json:
@@ -81,22 +95,23 @@ def show(backend: Backend, game: Game) -> Json:
 
 
 def show_many(backend: Backend, some: list[Game]) -> list[Json]:
-    names = players.names(backend.db, (seat.player_id for game in some for seat in game.seats))
+    names = names_of_seats(backend, some)
     find_digests(backend, some)
-    return [show_game(game, names) for game in paced(some)]
+    return [show_game(game, names.at(game), now_ms()) for game in paced(some)]
 
 
 def abort(backend: Backend, caller: Player, game_id: str) -> None:
     def change(draft: Draft) -> None:
         game = draft.game
-        if caller is not OPERATOR and caller.id != game.settings.creator_id:
-            raise forbidden("Only a game's creator, or the operator, can abort it.")
+        is_overseer = _oversees(backend, caller, game)
+        if not is_overseer and caller.id != game.settings.creator_id:
+            raise forbidden("Only a game's creator, an admin of its club or the operator can abort it.")
         if game.status == "aborted":
             return
         if game.is_over:
             raise not_playing(game)
         has_others = any(seat.player_id not in (None, caller.id) for seat in game.seats)
-        if caller is not OPERATOR and game.status == "playing" and has_others:
+        if not is_overseer and game.status == "playing" and has_others:
             raise forbidden("Other players are in this game, so it can't be aborted. You can resign.")
         draft.abort()
 
@@ -113,8 +128,8 @@ def abort(backend: Backend, caller: Player, game_id: str) -> None:
 def update(backend: Backend, caller: Player, game_id: str, listed: bool | None) -> Json:
     def change(draft: Draft) -> Game:
         settings = draft.game.settings
-        if caller is not OPERATOR and caller.id != settings.creator_id:
-            raise forbidden("Only a game's creator, or the operator, can unlist it.")
+        if caller.id != settings.creator_id and not _oversees(backend, caller, draft.game):
+            raise forbidden("Only a game's creator, an admin of its club or the operator can unlist it.")
         if is_being_unlisted(settings.listed, listed):
             settings.listed = False
             draft.relist()
@@ -131,11 +146,28 @@ def is_being_unlisted(is_listed: bool, wanted: bool | None) -> bool:
     return is_listed and wanted is False
 
 
-def _read_seat(text: str, creator: Player, moo_ms: int) -> Seat | None:
-    if text == "me":
-        return seat_for(creator, moo_ms)
+def _oversees(backend: Backend, caller: Player, game: Game) -> bool:
+    return caller is OPERATOR or membership.is_admin(backend, game.settings.club_id, caller)
+
+
+def _players_named(backend: Backend, creator: Player, seats: list[str]) -> dict[int, Player]:
+    """By seat, for those that are `me` or `player:<id>`."""
+    named: dict[int, Player] = {}
+    for number, text in enumerate(seats):
+        if text in ("me", "player:me", f"player:{creator.id}"):
+            named[number] = creator
+        elif text.startswith("player:"):
+            player = players.load(backend.db, player_id := text.removeprefix("player:"))
+            if player is None or player.banned:
+                raise invalid(f"seats: There is no player {quote(player_id)}, or it is banned.")
+            named[number] = player
+    return named
+
+
+def _read_seat(text: str) -> Seat | None:
+    """Of one in which no player sits from the start."""
     if text.startswith("bot:"):
         return Seat(bot=check_bot_name(text.removeprefix("bot:")))
-    if text != "open":
-        raise invalid(f"A seat is me, open or bot:<name>, not {quote(text)}.")
+    if text != "open" and not text.startswith("player:"):
+        raise invalid(f"A seat is me, open, bot:<name> or player:<id>, not {quote(text)}.")
     return None

@@ -12,8 +12,8 @@ from mookao.rules.record import digest_of, make_record, record_head, recorded_ev
 from mookao.rules.views import players_named_in, show_events, show_moves
 from mookao.service.backend import Backend
 from mookao.service.games.lookup import not_over
+from mookao.service.games.names import TableNames, names_of_seats
 from mookao.service.streaming import Streamed
-from mookao.store import players
 from mookao.store.errors import DamagedGame, HistoryUnavailable, StoreFull
 
 AT_ONCE = 300  # events or moves: a few milliseconds of work
@@ -39,9 +39,9 @@ def events_of(backend: Backend, wanted: list[tuple[Game, int, int, Container[int
     """Like `read_events`, for a few events of each of several games in one go. A damaged log gives none."""
     spans = [(game.id, first, min(last, game.version)) for game, first, last, _ in wanted]
     logs = backend.games.read_events(spans)
-    names = players.names(backend.db, (player_id for log in logs for player_id in players_named_in(log)))
+    names = TableNames(backend, zip((game for game, *_ in wanted), map(players_named_in, logs), strict=True))
     return [
-        show_events(game, log, first, seen, names)
+        show_events(game, log, first, seen, names.at(game))
         for (game, first, _, seen), log in zip(wanted, logs, strict=True)
     ]
 
@@ -62,7 +62,7 @@ def records_of(backend: Backend, ended: Sequence[Game]) -> Iterator[Json | None]
         short = [game for game in some if game.version <= AT_ONCE]
         all_events = backend.games.read_events([(game.id, 1, game.version) for game in short])
         all_moves = backend.games.read_many_moves([(game.id, 1, game.moves) for game in short])
-        names = players.names(backend.db, (who for events in all_events for who in players_named_in(events)))
+        names = TableNames(backend, zip(short, map(players_named_in, all_events), strict=True))
         logs = zip(all_moves, all_events, strict=True)
         for game in paced(some):
             record = None
@@ -72,7 +72,7 @@ def records_of(backend: Backend, ended: Sequence[Game]) -> Iterator[Json | None]
                 else:
                     moves, events = next(logs)
                     _check_whole(backend, game, [*events, *moves], game.version + game.moves)
-                    record = make_record(game, moves, events, names)
+                    record = make_record(game, moves, events, names.at(game))
             yield record
 
 
@@ -107,7 +107,7 @@ def _remember_digests(backend: Backend, games: Sequence[Game]) -> None:
 
 def _in_pieces(backend: Backend, game: Game) -> Json:
     """Its record, but for the digest, with iterators for its two lists."""
-    names = players.names(backend.db, (seat.player_id for seat in game.seats))
+    names = names_of_seats(backend, [game]).at(game)
     return record_head(game, names) | {
         "moves": map(recorded_move, read_moves(backend, game, 1, game.moves)),
         "events": map(recorded_event, read_events(backend, game, 1, game.version, range(len(game.seats)))),

@@ -9,7 +9,7 @@ from mookao.json_values import Json
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game, Seat
 from mookao.rules.views import show_hand
-from mookao.service import limits
+from mookao.service import limits, membership
 from mookao.service.backend import Backend
 from mookao.service.games import lifecycle
 from mookao.service.games.hands import own_seat
@@ -30,16 +30,18 @@ def join(
         if game.seats_of(player.id):
             return show_hand(game, own_seat(game, player), draft.now), False
         _refuse_if_arranged(game)
-        wanted = game.settings.join_code
-        if wanted is not None and not hmac.compare_digest(wanted.encode(), (join_code or "").encode()):
-            raise Problem(
-                403, "wrong_join_code", "To join this game, send the join_code that its creator chose."
-            )
-        number = first_open_seat(game)
+        if game.settings.club_id:
+            membership.check_may_play(backend, game.settings.club_id, [player.id])
+        numbers = [number for number, kept_for in game.settings.kept_seats.items() if kept_for == player.id]
+        if not numbers:
+            _check_join_code(game, join_code)
+            numbers = [first_open_seat(game)]
+        _refuse_unless_waiting(game)
         limits.check_live_games(backend, player)
-        draft.seat(number, lifecycle.seat_for(player, moo_ms))
+        for number in numbers:
+            draft.seat(number, lifecycle.seat_for(player, moo_ms))
         answer_inline(draft)
-        return show_hand(game, number, draft.now), True
+        return show_hand(game, own_seat(game, player), draft.now), True
 
     return change_game(backend, game_id, change)
 
@@ -106,7 +108,16 @@ def rematch(backend: Backend, player: Player, game_id: str, moo_ms: int) -> tupl
 
 def first_open_seat(game: Game) -> int:
     _refuse_unless_waiting(game)
-    return next(number for number, seat in enumerate(game.seats) if seat.is_open)
+    for number, seat in enumerate(game.seats):
+        if seat.is_open and number not in game.settings.kept_seats:
+            return number
+    raise Problem(403, "seat_kept", "The seats that are still empty are kept for other players.")
+
+
+def _check_join_code(game: Game, join_code: str | None) -> None:
+    wanted = game.settings.join_code
+    if wanted is not None and not hmac.compare_digest(wanted.encode(), (join_code or "").encode()):
+        raise Problem(403, "wrong_join_code", "To join this game, send the join_code that its creator chose.")
 
 
 def _next_game(old: Game, game_id: str, creator: Player) -> Draft:
@@ -118,6 +129,7 @@ def _next_game(old: Game, game_id: str, creator: Player) -> Draft:
         rated=False,
         matchmade=False,
         tournament_id=None,
+        club_id=None,
         creator_id=creator.id,
         creator_owner_id=creator.owner_id,
     )

@@ -2,27 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mookao.history.questions import EVERYTHING, Found, Place, Search
 from mookao.json_values import Json
 from mookao.rules.game import Game
-from mookao.service import limits
-from mookao.service.backend import Backend
+from mookao.service import limits, membership
+from mookao.service.backend import Backend, need_database
 from mookao.service.games.lifecycle import show_many
 from mookao.service.games.records import records_of
 from mookao.service.paging import foreign_cursor
 from mookao.service.players import accounts
-from mookao.service.problems import Problem, forbidden, invalid, not_found
+from mookao.service.problems import forbidden, invalid, not_found
 from mookao.service.streaming import stream_json_lines
-from mookao.service.tournaments import changes, entrants
+from mookao.service.tournaments import changes
 from mookao.store import players
 from mookao.store.ids import is_id
 from mookao.store.keys import managed_by
 from mookao.store.players import OPERATOR, Player
-
-if TYPE_CHECKING:
-    from mookao.history.store import HistoryStore
 
 EXPORTS_PER_HOUR = 300
 _EXPORTED_AT_ONCE = 100
@@ -35,6 +32,7 @@ class Filters(NamedTuple):
     player_id: str | None = None
     managed: bool = False
     tournament_id: str | None = None
+    club_id: str | None = None
     opponent_id: str | None = None
     ruleset: str | None = None
     won: bool | None = None
@@ -43,7 +41,7 @@ class Filters(NamedTuple):
 
 
 def list_history(backend: Backend, caller: Player, filters: Filters, cursor: str | None, limit: int) -> Json:
-    history = _history(backend)
+    history = need_database(backend)
     found = history.find(_search(backend, caller, filters), _read_cursor(cursor), limit)
     next_cursor = found.next_place and "{}.{}".format(*found.next_place)
     return {"items": show_many(backend, _games(backend, found)), "next_cursor": next_cursor}
@@ -51,7 +49,7 @@ def list_history(backend: Backend, caller: Player, filters: Filters, cursor: str
 
 def export(backend: Backend, caller: Player, filters: Filters) -> Iterator[bytes]:
     """Refuses at once, or else returns the records in pieces, one to a line."""
-    history, search = _history(backend), _search(backend, caller, filters)
+    history, search = need_database(backend), _search(backend, caller, filters)
 
     def records(found: Found) -> Iterator[Json]:
         while True:
@@ -67,15 +65,8 @@ def export(backend: Backend, caller: Player, filters: Filters) -> Iterator[bytes
 
 
 def stats(backend: Backend, caller: Player, player_id: str) -> Json:
-    history, player = _history(backend), accounts.find_private(backend, caller, player_id)
+    history, player = need_database(backend), accounts.find_private(backend, caller, player_id)
     return {"items": [one._asdict() for one in history.stats_of(player.id)], "next_cursor": None}
-
-
-def _history(backend: Backend) -> "HistoryStore":
-    if backend.history is None:
-        detail = "This server keeps no history. Its operator can set MOOKAO_DATABASE_URL."
-        raise Problem(501, "needs_database", detail)
-    return backend.history
 
 
 def _games(backend: Backend, found: Found) -> list[Game]:
@@ -85,13 +76,14 @@ def _games(backend: Backend, found: Found) -> list[Game]:
 
 
 def _search(backend: Backend, caller: Player, filters: Filters) -> Search:
-    whose, tournament_id = _whose(backend, caller, filters), filters.tournament_id
+    whose = _whose(backend, caller, filters)
+    lists = list(filter(None, (whose, filters.tournament_id, filters.club_id))) or [EVERYTHING]
     opponent_id = filters.opponent_id and _player_id(caller, filters.opponent_id)
     if opponent_id and opponent_id == whose:
         raise invalid("opponent_id must be another player than the one whose games these are.")
     return Search(
-        whose or tournament_id or EVERYTHING,
-        tournament_id if whose else None,
+        lists[0],
+        tuple(lists[1:]),
         opponent_id,
         filters.ruleset,
         filters.won,
@@ -104,15 +96,19 @@ def _whose(backend: Backend, caller: Player, filters: Filters) -> str | None:
     """The list of a player or an owner, if the filters ask for one. Refuses what the caller may not see."""
     if filters.managed and filters.player_id:
         raise invalid("Give player_id or managed, not both.")
-    # Whoever may see all of a tournament's games may see any part of them.
+    # Whoever may see all of a club's or a tournament's games may see any part of them.
     sees_all = caller is OPERATOR
+    if filters.club_id:
+        membership.check_member(backend, filters.club_id, caller)
+        sees_all = True
     if filters.tournament_id:
         tournament = changes.load(backend, filters.tournament_id)
+        sees_all |= membership.find(backend, tournament.club_id, caller.id) is not None
         sees_all |= caller.id == tournament.organiser_id or bool(
-            entrants.entrant_of(backend, tournament, caller.id)
+            changes.entrant_of(backend, tournament, caller.id)
         )
         if not (sees_all or filters.managed or filters.player_id):
-            raise forbidden("A tournament's history is for its organiser and entrants.")
+            raise forbidden("A tournament's history is for its organiser, its entrants and its club.")
     if filters.managed:
         return managed_by(accounts.id_of_owner(caller))
     if filters.player_id:

@@ -1,14 +1,16 @@
 """Registering and renaming players, and replacing their tokens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from typing import TypeVar
 
 from mookao.clock import now_ms
 from mookao.competition.names import search_key
 from mookao.json_values import Json
 from mookao.pacing import paced, paced_chunks
-from mookao.rules.times import write_time
-from mookao.service import limits, ratings
+from mookao.rules.times import write_optional_time, write_time
+from mookao.service import limits, membership, ratings
 from mookao.service.backend import Backend
 from mookao.service.players.auth import new_token
 from mookao.service.problems import Problem, forbidden, not_found, unauthorized
@@ -17,6 +19,10 @@ from mookao.store.errors import PlayerBarred
 from mookao.store.ids import make_id
 from mookao.store.players import OPERATOR, Player
 
+T = TypeVar("T")
+R = TypeVar("R")
+Made = tuple[Player, str | None]
+
 _INTERVENTIONS_KEPT = 100
 _SEARCHED_AT_ONCE = 250
 
@@ -24,30 +30,30 @@ _SEARCHED_AT_ONCE = 250
 def register(
     backend: Backend, caller: Player | None, address: str, dedup_id: str, name: str, kind: str, managed: bool
 ) -> Json:
-    db, config = backend.db, backend.config
+    config = backend.config
     limits.check_room(backend)
     owner_id = None
     if managed:
         if caller is None:
             raise unauthorized("A managed player needs an owner: send the owner's token.")
-        if caller is OPERATOR or caller.owner_id or caller.organiser_id:
-            raise forbidden("Only a player who answers for itself can own managed players.")
-        owner_id = caller.id
-        most = config.max_managed_players
-        limits.check_quota(backend, "managed players", most, lambda: players.count_managed(db, caller.id))
-        limits.spend(backend, "new managed players", owner_id, config.managed_players_per_hour)
+        owner_id = allow_managed(backend, caller)
     elif caller is not OPERATOR:
         if not config.registration:
             raise Problem(403, "registration_closed", "Only the operator can add players to this server.")
         limits.spend(backend, "registrations", address, config.registrations_per_hour)
     player, token = make_player(backend, dedup_id, name, kind, owner_id=owner_id)
-    if owner_id:
-        players.add_managed(db, owner_id, player.id)
-        if players.is_barred(db, owner_id):  # else whoever erases the owner will see this player
-            players.erase(db, player.id)
-            players.remove_managed(db, owner_id, player.id)
-            raise PlayerBarred
     return _show(player, {}) | {"token": token}
+
+
+def allow_managed(backend: Backend, caller: Player) -> str:
+    """Before one more managed player is made. Returns its owner's id."""
+    db, config = backend.db, backend.config
+    if caller is OPERATOR or caller.owner_id or caller.was_made_by_another:
+        raise forbidden("Only a player who answers for itself can own managed players.")
+    most = config.max_managed_players
+    limits.check_quota(backend, "managed players", most, lambda: players.count_managed(db, caller.id))
+    limits.spend(backend, "new managed players", caller.id, config.managed_players_per_hour)
+    return caller.id
 
 
 def make_player(
@@ -58,14 +64,37 @@ def make_player(
     *,
     owner_id: str | None = None,
     organiser_id: str | None = None,
-) -> tuple[Player, str | None]:
+    club_id: str | None = None,
+) -> Made:
     """The player and its token, which is None if this `dedup_id` has made the player before."""
-    player_id = make_id(players.KIND, dedup_id)
+    db, player_id = backend.db, make_id(players.KIND, dedup_id)
     token, hashed = new_token(player_id)
-    player = Player(player_id, name, kind, now_ms(), hashed, owner_id, organiser_id)
-    if players.create(backend.db, player):
-        return player, token
-    return find(backend, None, player_id), None
+    player = Player(player_id, name, kind, now_ms(), hashed, owner_id, organiser_id, club_id=club_id)
+    made: Made = (player, token) if players.create(db, player) else (find(backend, None, player_id), None)
+    if owner_id:
+        players.add_managed(db, owner_id, player_id)
+        if players.is_barred(db, owner_id):  # else whoever erases the owner will see this player
+            unmake_players(backend, [player])
+            raise PlayerBarred
+    return made
+
+
+def make_players(
+    backend: Backend, named: Sequence[tuple[str, str]], kind: str, **made_for: str | None
+) -> list[Made]:
+    """Each from its `dedup_id` and its name."""
+    return _concurrently(lambda pair: make_player(backend, pair[0], pair[1], kind, **made_for), named)
+
+
+def unmake_players(backend: Backend, made: Sequence[Player]) -> None:
+    """For new players whose request was refused after all."""
+
+    def unmake(player: Player) -> None:
+        players.erase(backend.db, player.id)
+        if player.owner_id:
+            players.remove_managed(backend.db, player.owner_id, player.id)
+
+    _concurrently(unmake, made)
 
 
 def find(backend: Backend, caller: Player | None, player_id: str) -> Player:
@@ -101,16 +130,20 @@ def list_all(backend: Backend, name: str | None, after: str | None, limit: int) 
     return {"items": items, "next_cursor": found[limit - 1].id if len(found) > limit else None}
 
 
-def update(backend: Backend, caller: Player, player_id: str, name: str | None, banned: bool | None) -> Player:
-    if banned is not None and caller is not OPERATOR:
-        raise forbidden("Only the operator can ban a player.")
-
+def update(
+    backend: Backend,
+    caller: Player,
+    player_id: str,
+    name: str | None = None,
+    banned: bool | None = None,
+    max_games: int | None = None,
+) -> Player:
     def edit(player: Player) -> None:
-        if name is not None and name != player.name:
-            player.name = name
-            _note_intervention(caller, player, "renamed")
+        player.name = name or player.name
         if banned is not None:
             player.banned = banned
+        if max_games is not None:
+            player.max_games = max_games or None
 
     return _change(backend, caller, player_id, edit)
 
@@ -119,16 +152,22 @@ def replace_token(backend: Backend, caller: Player, player_id: str) -> Json:
     token, hashed = new_token(find(backend, caller, player_id).id)
 
     def edit(player: Player) -> None:
-        player.token_hash = hashed
-        _note_intervention(caller, player, "token_replaced")
+        player.token_hash, player.token_replaced_at = hashed, now_ms()
+        if caller is not OPERATOR and caller.id not in (player.id, player.owner_id):
+            # The first stays, so that replacing it again and again buries nothing.
+            del player.interventions[1 : 1 + (len(player.interventions) >= _INTERVENTIONS_KEPT)]
+            player.interventions.append((player.token_replaced_at, "token_replaced"))
 
     return profile(backend, _change(backend, caller, player_id, edit)) | {"token": token}
 
 
 def find_own(backend: Backend, caller: Player, player_id: str) -> Player:
     player = find(backend, caller, player_id)
-    if caller is not OPERATOR and caller.id not in (player.id, player.owner_id, player.organiser_id):
-        raise forbidden("Only the player, its owner, its organiser or the operator can do that.")
+    is_own = caller is OPERATOR or caller.id in (player.id, player.owner_id, player.organiser_id)
+    if not (is_own or membership.is_admin(backend, player.club_id, caller)):
+        raise forbidden(
+            "Only the player, its owner, the operator, or the organiser or club that made it can do that."
+        )
     return player
 
 
@@ -157,14 +196,10 @@ def _change(backend: Backend, caller: Player, player_id: str, edit: Callable[[Pl
     return changed
 
 
-def _note_intervention(caller: Player, player: Player, what: str) -> None:
-    if caller.id != player.organiser_id:
-        return
-    # Only an older note of the same kind makes way, so renaming can't bury a replaced token.
-    alike = [note for note in player.interventions if note[1] == what]
-    if len(alike) >= _INTERVENTIONS_KEPT:
-        player.interventions.remove(alike[1])
-    player.interventions.append((now_ms(), what))
+def _concurrently(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Players are spread over a cluster, so each is a write of its own. Together they share a disk flush."""
+    with ThreadPoolExecutor(16) as pool:
+        return [result for some in paced_chunks(items, 64) for result in pool.map(work, some)]
 
 
 def _show(player: Player, its_ratings: Json) -> Json:
@@ -174,7 +209,10 @@ def _show(player: Player, its_ratings: Json) -> Json:
         "kind": player.kind,
         "owner_id": player.owner_id,
         "organiser_id": player.organiser_id,
+        "club_id": player.club_id,
         "banned": player.banned,
+        "max_games": player.max_games,
+        "token_replaced_at": write_optional_time(player.token_replaced_at),
         "created_at": write_time(player.created_at),
         "ratings": its_ratings,
     }

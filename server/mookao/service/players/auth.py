@@ -13,6 +13,7 @@ from mookao.store import players
 from mookao.store.errors import StoreError
 from mookao.store.players import OPERATOR, Player
 
+SEEN_CLOSELY_EVERY_MS = 2000
 _SEEN_EVERY_MS = 60_000
 
 
@@ -39,8 +40,17 @@ def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Pla
         if managed is None or managed.owner_id != player.id:
             raise forbidden("Act-As must name one of your own managed players.")
         _refuse_if_banned(player := managed)
-    _note_seen(backend, player)
+    note_seen(backend, player)
     return player
+
+
+def note_seen(backend: Backend, player: Player) -> None:
+    now = now_ms()
+    every_ms = SEEN_CLOSELY_EVERY_MS if now < player.followed_closely_until else _SEEN_EVERY_MS
+    if now - (player.last_seen_at or 0) >= every_ms:
+        player.last_seen_at = now
+        with suppress(StoreError):  # a full Redis must still let people read
+            players.change(backend.db, player.id, lambda stored: setattr(stored, "last_seen_at", now))
 
 
 def _hash(token: str) -> bytes:
@@ -54,10 +64,3 @@ _hash_once = cache(_hash)  # for the operator's token alone
 def _refuse_if_banned(player: Player | None) -> None:
     if player and player.banned:
         raise Problem(403, "banned", "The operator has banned this player.")
-
-
-def _note_seen(backend: Backend, player: Player) -> None:
-    now = now_ms()
-    if now - (player.last_seen_at or 0) >= _SEEN_EVERY_MS:
-        with suppress(StoreError):  # a full Redis must still let people read
-            players.change(backend.db, player.id, lambda stored: setattr(stored, "last_seen_at", now))

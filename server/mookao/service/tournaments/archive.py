@@ -21,7 +21,7 @@ from mookao.service.tournaments import ranking, views
 from mookao.service.tournaments.changes import load, wait_for_worker
 from mookao.store.errors import DamagedGame
 from mookao.store.tournaments import queries
-from mookao.store.tournaments.state import Entrant, Fixture, Stage, TableId, Tournament
+from mookao.store.tournaments.state import Entrant, Fixture, Point, Stage, TableId, Tournament
 
 ARCHIVED_GAMES_PER_HOUR = 500_000
 _AT_ONCE = 100
@@ -32,7 +32,9 @@ def outcome(tournament: Tournament) -> str:
 
 
 def format_needed(backend: Backend, tournament: Tournament) -> int:
-    """The first format that can hold all its records."""
+    """The first format that can hold all its entrants and records."""
+    if any(entrant.is_latecomer for entrant in queries.all_entrants(backend.db, tournament.id)):
+        return 2
     for some in paced_chunks(queries.all_fixtures(backend.db, tournament.id), _AT_ONCE):
         games = backend.games.load_many(fixture.game_id for fixture in some)
         if any(format_of(game) > 1 for game in games.values()):
@@ -101,16 +103,26 @@ def _round(
 
 
 def _entrant(entrant: Entrant, people: views.People) -> Json:
-    left = entrant.left
+    absences = [
+        {"status": away.status, "left": _point(away.left), "returned": _point(away.returned)}
+        for away in entrant.absences
+    ]
+    of_format_2 = {"joined": _point(entrant.joined), "absences": absences}
     return {
         "id": entrant.id,
         "name": views.name_of(entrant, people),
         "player_id": entrant.player_id,
         "bot": entrant.bot,
         "status": entrant.status,
-        "left": left and {"at": write_time(left.at), "after_rounds": left.round, "after_games": left.games},
+        "left": _point(entrant.left),
         "interventions": [{"at": write_time(at), "type": what} for at, what in entrant.interventions],
-    }
+    } | {name: value for name, value in of_format_2.items() if value}
+
+
+def _point(point: Point | None) -> Json | None:
+    if point is None:
+        return None
+    return {"at": write_time(point.at), "after_rounds": point.round, "after_games": point.games}
 
 
 def _games(backend: Backend, fixtures: list[Fixture]) -> Iterator[Json]:

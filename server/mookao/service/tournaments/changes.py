@@ -6,19 +6,21 @@ from typing import TypeVar
 
 from mookao.clock import now_ms
 from mookao.competition.tally import Tally
+from mookao.service import membership
 from mookao.service.backend import Backend
-from mookao.service.problems import Problem, forbidden, not_found
+from mookao.service.problems import Problem, forbidden, invalid, not_found
 from mookao.service.tournaments.steps import next_step
-from mookao.store.ids import partition_of_tournament
+from mookao.store.ids import make_id, partition_of_tournament
 from mookao.store.players import Player
 from mookao.store.redis.commit import Commit, Stored
 from mookao.store.redis.retries import commit_with_retries
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
-from mookao.store.tournaments.state import Entrant, Leaving, Tournament
+from mookao.store.tournaments.state import Entrant, Point, Tournament
 
 T = TypeVar("T")
 
+MAX_GAMES = 100_000
 _WORKER_WAIT_SECONDS = 3
 
 
@@ -76,9 +78,17 @@ def idle_expiry(backend: Backend, now: int) -> int:
     return now + max(backend.config.keep_ms, backend.config.start_within_ms)
 
 
-def check_organiser(tournament: Tournament, caller: Player) -> None:
-    if caller.id != tournament.organiser_id:
-        raise forbidden("Only the tournament's organiser can do that.")
+def is_organiser(backend: Backend, tournament: Tournament, caller: Player) -> bool:
+    """A club's tournament is run by whoever are its admins now."""
+    if tournament.club_id:
+        return membership.is_admin(backend, tournament.club_id, caller)
+    return caller.id == tournament.organiser_id
+
+
+def check_organiser(backend: Backend, tournament: Tournament, caller: Player) -> None:
+    if not is_organiser(backend, tournament, caller):
+        who = "an admin of the tournament's club" if tournament.club_id else "the tournament's organiser"
+        raise forbidden(f"Only {who} can do that.")
 
 
 def check_open(tournament: Tournament) -> None:
@@ -93,8 +103,28 @@ def check_registering(tournament: Tournament) -> None:
 
 
 def take_out(draft: TournamentDraft, entrant: Entrant, status: str) -> None:
-    entrant.status = status
-    entrant.left = Leaving(draft.now, draft.tournament.round, draft.tournament.games_arranged)
+    entrant.status, entrant.left = status, point_now(draft)
+
+
+def point_now(draft: TournamentDraft) -> Point:
+    return Point(draft.now, draft.tournament.round, draft.tournament.games_arranged)
+
+
+def entrant_id_for(tournament: Tournament, source: str) -> str:
+    """A player has one id in a tournament, so it can't be entered twice. Ids decide lots: none is chosen."""
+    return make_id("e", f"{tournament.seed}:{source}")
+
+
+def entrant_of(backend: Backend, tournament: Tournament, player_id: str) -> Entrant | None:
+    entrant_id = entrant_id_for(tournament, player_id)
+    return queries.entrants(backend.db, tournament.id, [entrant_id]).get(entrant_id)
+
+
+def check_size(tournament: Tournament, ahead: list[int]) -> None:
+    """`ahead` has the number of tables in each round that is still to be paired."""
+    to_come = tournament.games_unstarted + sum(ahead) * tournament.options.games_per_table
+    if (games := tournament.games_arranged + to_come) > MAX_GAMES:
+        raise invalid(f"A tournament has at most {MAX_GAMES:,} games, and this one would have {games:,}.")
 
 
 def tallies_of(entrants: list[Entrant]) -> tuple[dict[str, Tally], dict[str, Tally]]:

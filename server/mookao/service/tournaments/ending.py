@@ -2,10 +2,12 @@
 
 from mookao.clock import now_ms
 from mookao.pacing import paced_chunks
+from mookao.service import ratings
 from mookao.service.backend import Backend
 from mookao.service.tournaments import archive
 from mookao.service.tournaments.changes import change
 from mookao.service.tournaments.organising import mark_cancelled
+from mookao.service.tournaments.tables import is_rated
 from mookao.service.webhooks import queueing
 from mookao.store import players
 from mookao.store.keys import LISTED
@@ -31,7 +33,9 @@ def note_interventions(backend: Backend, draft: TournamentDraft) -> None:
     people = players.load_many(backend.db, (entrant.player_id for entrant in entrants))
     for entrant in entrants:
         if (player := people.get(entrant.player_id or "")) and player.interventions:
-            entrant.interventions = player.interventions
+            # A club's player may have some from before.
+            recent = (one for one in player.interventions if one[0] >= draft.tournament.created_at)
+            entrant.interventions = sorted([*entrant.interventions, *recent])
             draft.put_entrant(entrant)
     draft.tournament.stage = Stage.NOTED
 
@@ -40,16 +44,23 @@ def seal(backend: Backend, draft: TournamentDraft) -> None:
     tournament = draft.tournament
     tournament.archive_format = archive.format_needed(backend, tournament)
     tournament.digest = archive.digest(backend, tournament)
-    tournament.expires_at = tournament.expires_at or now_ms() + backend.config.keep_ms
+    if not tournament.club_id:  # which is kept as long as its club
+        tournament.expires_at = tournament.expires_at or now_ms() + backend.config.keep_ms
     tournament.stage = Stage.SEALED
 
 
 def publish(backend: Backend, draft: TournamentDraft) -> None:
-    """Gives its games their expiry, and shows its digest. Its players can be erased from then on."""
+    """Shows its digest, after rating a club's games or giving any other's their expiry.
+
+    Its players can be erased from then on.
+    """
     tournament = draft.tournament
-    assert tournament.expires_at is not None
-    tournament.expires_at = _longer_expiry(backend, tournament) or tournament.expires_at
-    _keep_games_until(backend, tournament, tournament.expires_at)
+    if tournament.club_id:
+        _rate_in_club(backend, tournament)
+    else:
+        assert tournament.expires_at is not None
+        tournament.expires_at = _longer_expiry(backend, tournament) or tournament.expires_at
+        _keep_games_until(backend, tournament, tournament.expires_at)
     tournament.status, tournament.stage = archive.outcome(tournament), Stage.PUBLISHED
 
 
@@ -78,7 +89,9 @@ def delete(backend: Backend, stored: Stored[Tournament]) -> None:
         if player.organiser_id == tournament.organiser_id and player.last_seen_at is None:
             players.erase(db, player.id)
     commit = Commit(db)
-    TournamentDraft(db, commit, *stored, now_ms()).delete([LISTED, *followers])
+    TournamentDraft(db, commit, *stored, now_ms()).delete(
+        [LISTED, *followers, *filter(None, [tournament.club_id])]
+    )
     commit.send()
 
 
@@ -97,11 +110,24 @@ def keep_longer(backend: Backend, tournament_id: str) -> bool:
     return True
 
 
+def _rate_in_club(backend: Backend, tournament: Tournament) -> None:
+    if not tournament.options.rated:
+        return
+    entrants = {entrant.id: entrant for entrant in queries.all_entrants(backend.db, tournament.id)}
+    counted = [f for f in queries.all_fixtures(backend.db, tournament.id) if f.places and not f.void]
+    results = [
+        ratings.Result(f.game_id, [entrants[e].player_id or "" for e in f.entrants], f.places, f.forfeits)
+        for f in sorted(counted, key=lambda fixture: fixture.ended_at)
+        if is_rated(tournament, (entrants[e] for e in f.entrants))
+    ]
+    ratings.rate_all(backend, tournament.options.ruleset, tournament.club_id, results)
+
+
 def _longer_expiry(backend: Backend, tournament: Tournament) -> int | None:
     ended_at, expires_at = tournament.ended_at or 0, tournament.expires_at or 0
     until = ended_at + backend.config.keep_ms
     # One that expires by its end was never started, and is meant to go at once.
-    return until if backend.history and ended_at < expires_at < until else None
+    return until if backend.history and not tournament.club_id and ended_at < expires_at < until else None
 
 
 def _keep_games_until(backend: Backend, tournament: Tournament, expires_at: int) -> None:

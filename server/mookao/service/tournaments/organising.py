@@ -6,17 +6,19 @@ from mookao.clock import now_ms
 from mookao.competition.options import Options
 from mookao.competition.pairing import tables_ahead
 from mookao.json_values import Json, quote
-from mookao.service import limits
+from mookao.service import limits, membership
 from mookao.service.backend import Backend
 from mookao.service.games.lifecycle import is_being_unlisted, secret_seed
 from mookao.service.problems import Problem, invalid
-from mookao.service.tournaments import results
+from mookao.service.tournaments import results, tables
 from mookao.service.tournaments.changes import (
+    MAX_GAMES,
     change,
     change_once,
     check_open,
     check_organiser,
     check_registering,
+    check_size,
     idle_expiry,
     load,
     wait_for_worker,
@@ -28,27 +30,41 @@ from mookao.store.players import OPERATOR, Player
 from mookao.store.redis.commit import NEW, Stored, even_if_full
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
-from mookao.store.tournaments.state import GameTask, Stage, Tournament, Void
+from mookao.store.tournaments.state import Fixture, GameTask, Stage, Tournament, Void
 
-MAX_GAMES = 100_000
 MAX_VOIDS = 1000
+_STAYS_RATED = {
+    "code": "stays_rated",
+    "detail": "The game stays in the public ratings. Otherwise an organiser could void its own losses.",
+}
 
 
-def create(backend: Backend, organiser: Player, dedup_id: str, *, name: str, **chosen: Any) -> Json:
+def create(
+    backend: Backend,
+    organiser: Player,
+    dedup_id: str,
+    *,
+    name: str,
+    club_id: str | None = None,
+    **chosen: Any,
+) -> Json:
     db, config, now = backend.db, backend.config, now_ms()
+    if club_id is not None:
+        membership.check_admin(membership.load_club(backend, club_id), organiser)
     try:
         options = Options.from_request(**chosen)
         new = Tournament(
             make_tournament_id(dedup_id, len(db.partitions)), name, organiser.id, options, secret_seed(), now
         )
-        _check_size(new, tables_ahead(new.settings, 2, 0))
+        new.club_id, new.has_timeouts = club_id, True
+        check_size(new, tables_ahead(new.settings, 2, 0))
     except ValueError as error:
         raise invalid(str(error)) from None
 
     def introduce(draft: TournamentDraft) -> None:
-        draft.refuse_if_barred(organiser.id, organiser.owner_id)
+        draft.refuse_if_barred(organiser.id, organiser.owner_id, club_id)
         new.expires_at = idle_expiry(backend, now)
-        for follower in (organiser.id, LISTED) if options.listed else (organiser.id,):
+        for follower in filter(None, (organiser.id, LISTED if options.listed else None, club_id)):
             draft.follow(follower)
 
     if queries.load(db, new.id) is None:
@@ -67,7 +83,7 @@ def create(backend: Backend, organiser: Player, dedup_id: str, *, name: str, **c
 def update(backend: Backend, caller: Player, tournament_id: str, listed: bool | None) -> Json:
     def edit(draft: TournamentDraft) -> Tournament:
         if caller is not OPERATOR:
-            check_organiser(draft.tournament, caller)
+            check_organiser(backend, draft.tournament, caller)
         if is_being_unlisted(draft.tournament.is_listed, listed):
             draft.unlist()
         return draft.tournament
@@ -78,13 +94,13 @@ def update(backend: Backend, caller: Player, tournament_id: str, listed: bool | 
 
 def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
     def check(tournament: Tournament) -> list[int]:
-        check_organiser(tournament, caller)
+        check_organiser(backend, tournament, caller)
         check_registering(tournament)
         field = sum(entrant.left is None for entrant in queries.all_entrants(backend.db, tournament_id))
         if field < 2:
             raise Problem(409, "too_few_entrants", f"A tournament needs two entrants, and this has {field}.")
         ahead = tables_ahead(tournament.settings, field, 0)
-        _check_size(tournament, ahead)
+        check_size(tournament, ahead)
         return ahead
 
     def edit(draft: TournamentDraft) -> Tournament:
@@ -103,30 +119,34 @@ def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
     return show_tournament(started)
 
 
-def pause(backend: Backend, caller: Player, tournament_id: str) -> Json:
-    def edit(draft: TournamentDraft) -> None:
-        if _under_way(draft, caller).status == "running":
+def pause(backend: Backend, caller: Player, tournament_id: str, stop_clocks: bool = False) -> Json:
+    def edit(draft: TournamentDraft) -> tuple[Tournament, list[str]]:
+        tournament = _under_way(backend, draft, caller)
+        if tournament.status == "running":
             hold(backend, draft)
+        return tournament, _order_clocks(draft, stop=stop_clocks or tournament.is_clock_stopped)
 
-    change(backend, tournament_id, edit)
+    tables.set_clocks(backend, *change(backend, tournament_id, edit))
     return show_tournament(wait_for_worker(backend, tournament_id, lambda now: not now.tasks))
 
 
 def resume(backend: Backend, caller: Player, tournament_id: str) -> Json:
-    def edit(draft: TournamentDraft) -> Tournament:
-        tournament = _under_way(draft, caller)
+    def edit(draft: TournamentDraft) -> tuple[Tournament, list[str]]:
+        tournament = _under_way(backend, draft, caller)
         if tournament.status == "paused":
             tournament.status, tournament.expires_at = "running", None
             tournament.may_pair = not (tournament.games_live or tournament.games_unstarted)
-        return tournament
+        return tournament, _order_clocks(draft, stop=False)
 
-    return show_tournament(change(backend, tournament_id, edit))
+    resumed, game_ids = change(backend, tournament_id, edit)
+    tables.set_clocks(backend, resumed, game_ids)
+    return show_tournament(resumed)
 
 
 def cancel(backend: Backend, caller: Player, tournament_id: str, wait: bool = True) -> None:
     def edit(draft: TournamentDraft) -> None:
         if caller is not OPERATOR:
-            check_organiser(draft.tournament, caller)
+            check_organiser(backend, draft.tournament, caller)
         if draft.tournament.status != "cancelled":
             check_open(draft.tournament)
             mark_cancelled(draft)
@@ -140,14 +160,14 @@ def cancel(backend: Backend, caller: Player, tournament_id: str, wait: bool = Tr
 def void(
     backend: Backend, caller: Player, tournament_id: str, game_id: str, reason: str, replay: bool
 ) -> Json:
-    def edit(draft: TournamentDraft) -> Json:
+    def edit(draft: TournamentDraft) -> Fixture:
         tournament = draft.tournament
-        check_organiser(tournament, caller)
+        check_organiser(backend, tournament, caller)
         fixture = draft.fixtures([game_id]).get(game_id)
         if fixture is None:
             raise Problem(404, "not_found", f"This tournament has no game {quote(game_id)}.")
         if fixture.void and (fixture.void.reason, fixture.void.replay) == (reason, replay):
-            return show_void(fixture)
+            return fixture
         check_open(tournament)
         if fixture.void:
             raise Problem(409, "game_void", "This game has been voided already.")
@@ -155,12 +175,14 @@ def void(
             raise Problem(409, "round_closed", "This game has decided who is in the knockout's next round.")
         if tournament.games_voided >= MAX_VOIDS:
             raise Problem(409, "too_many_voids", f"A tournament can void at most {MAX_VOIDS:,} games.")
+        if replay:
+            _check_can_be_replayed(draft, fixture)
         results.void(draft, fixture, Void(reason, draft.now, replay))
-        return show_void(fixture)
+        return fixture
 
-    voided = change(backend, tournament_id, edit)
-    wait_for_worker(backend, tournament_id, lambda now: not now.tasks)
-    return voided
+    fixture = change(backend, tournament_id, edit)
+    tournament = wait_for_worker(backend, tournament_id, lambda now: not now.tasks)
+    return show_void(fixture) | {"warnings": [_STAYS_RATED] * _stays_rated(backend, tournament, fixture)}
 
 
 def hold(backend: Backend, draft: TournamentDraft) -> None:
@@ -175,14 +197,40 @@ def mark_cancelled(draft: TournamentDraft) -> None:
         draft.add_task(GameTask(game_id, stop=True))
 
 
-def _under_way(draft: TournamentDraft, caller: Player) -> Tournament:
-    check_organiser(draft.tournament, caller)
+def _order_clocks(draft: TournamentDraft, stop: bool) -> list[str]:
+    """Returns the games to set. The request sets them at once; the tasks are for if it dies first."""
+    if draft.tournament.is_clock_stopped == stop:
+        return []
+    draft.tournament.clock_orders += 1
+    game_ids = queries.live_game_ids(draft.db, draft.tournament.id)
+    for game_id in game_ids:
+        draft.add_task(GameTask(game_id))
+    return game_ids
+
+
+def _check_can_be_replayed(draft: TournamentDraft, fixture: Fixture) -> None:
+    at_table = draft.entrants(draft.tables([fixture.table])[fixture.table].entrants).values()
+    if sum(entrant.left is None for entrant in at_table) < 2:
+        gone = next(entrant for entrant in at_table if entrant.left)
+        detail = (
+            f"It can't be replayed: {quote(gone.name or gone.label or gone.id)} is {gone.status}. "
+            "Reinstate that entrant first, or void the game without a replay."
+        )
+        raise Problem(409, "cannot_replay", detail)
+
+
+def _stays_rated(backend: Backend, tournament: Tournament, fixture: Fixture) -> bool:
+    """One that was under way is aborted, and so never rated, unless it ended first."""
+    seated = queries.entrants(backend.db, tournament.id, fixture.entrants).values()
+    if tournament.club_id or not tables.is_rated(tournament, seated):
+        return False
+    game = backend.games.load_many([fixture.game_id], live_only=True).get(fixture.game_id)
+    return bool(fixture.places) or (game is not None and game.status == "finished")
+
+
+def _under_way(backend: Backend, draft: TournamentDraft, caller: Player) -> Tournament:
+    check_organiser(backend, draft.tournament, caller)
     check_open(draft.tournament)
     if draft.tournament.status == "registering":
         raise Problem(409, "tournament_not_started", "This tournament hasn't started.")
     return draft.tournament
-
-
-def _check_size(tournament: Tournament, ahead: list[int]) -> None:
-    if (games := sum(ahead) * tournament.options.games_per_table) > MAX_GAMES:
-        raise invalid(f"A tournament has at most {MAX_GAMES:,} games, and this one would have {games:,}.")

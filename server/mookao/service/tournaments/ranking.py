@@ -32,6 +32,7 @@ def rank(backend: Backend, tournament: Tournament, entrants: list[Entrant]) -> l
             tallies.keys(),
             tallies,
             unranked=[entrant.id for entrant in entrants if entrant.left],
+            latecomers=[entrant.id for entrant in entrants if entrant.is_latecomer],
             history=history,
             last_round=last_round if is_round_over else None,
         )

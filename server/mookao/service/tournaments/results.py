@@ -3,8 +3,12 @@
 import logging
 import math
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
 
 from mookao.competition.tally import Tally, game_tallies
+from mookao.pacing import paced, paced_chunks
+from mookao.rules.events import TimedOut
 from mookao.rules.game import Game
 from mookao.service import ratings
 from mookao.service.backend import Backend
@@ -15,6 +19,8 @@ from mookao.store.redis import queues
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Void
+
+Timeouts = dict[str, list[int]]  # by game, and then by seat. A game with none is left out.
 
 _AT_ONCE = 100
 
@@ -41,7 +47,7 @@ def take_results(backend: Backend) -> float:
     return 0 if items else math.inf
 
 
-def count(draft: TournamentDraft, ended: list[Game]) -> None:
+def count(draft: TournamentDraft, ended: list[Game], timeouts: Timeouts) -> None:
     fixtures = draft.fixtures(game.id for game in ended)
     draft.tables(fixture.table for fixture in fixtures.values())
     draft.entrants(entrant for fixture in fixtures.values() for entrant in fixture.entrants)
@@ -54,8 +60,26 @@ def count(draft: TournamentDraft, ended: list[Game]) -> None:
             fixture.ended_at, fixture.places = game.ended_at, game.position.places
             fixture.forfeits = [seat.forfeited for seat in game.seats]
             fixture.faults = [seat.faults for seat in game.seats] if game.has_faults else []
+            fixture.timeouts = timeouts.get(game.id, [])
             for entrant, forfeited in _add_up(draft, fixture, 1):
-                _note_attendance(draft, entrant, forfeited, game.ended_at)
+                _note_attendance(draft, entrant, forfeited, fixture, game.started_at or 0)
+
+
+def count_old_timeouts(backend: Backend, tournament_id: str) -> None:
+    """Once, for a tournament whose games an earlier release counted without them."""
+
+    def add(found: Timeouts, draft: TournamentDraft) -> None:
+        for fixture in draft.fixtures(found).values():
+            if not (fixture.timeouts or fixture.void):
+                _add_up(draft, fixture, -1)
+                fixture.timeouts = found[fixture.game_id]
+                _add_up(draft, fixture, 1)
+
+    counted = [f.game_id for f in queries.all_fixtures(backend.db, tournament_id) if f.places]
+    for some in paced_chunks(counted, _AT_ONCE):
+        if found := _timeouts(backend, backend.games.load_many(some).values()):
+            change(backend, tournament_id, partial(add, found))
+    change(backend, tournament_id, lambda draft: setattr(draft.tournament, "has_timeouts", True))
 
 
 def void(draft: TournamentDraft, fixture: Fixture, why: Void) -> None:
@@ -67,7 +91,7 @@ def void(draft: TournamentDraft, fixture: Fixture, why: Void) -> None:
         draft.add_task(GameTask(fixture.game_id, stop=True))
     elif fixture.places:
         for entrant, forfeited in _add_up(draft, fixture, -1):
-            if forfeited and fixture.ended_at >= entrant.last_played_at:
+            if forfeited and fixture.ended_at >= entrant.last_played_at and entrant.id not in fixture.excused:
                 entrant.forfeits_in_a_row = max(0, entrant.forfeits_in_a_row - 1)
     if why.replay:
         draft.tables([fixture.table])[fixture.table].replays.append((fixture.number, fixture.game_id))
@@ -88,7 +112,17 @@ def _take(backend: Backend, ended: list[Game]) -> None:
 
 
 def _count_some(backend: Backend, tournament_id: str, ended: list[Game]) -> None:
-    change(backend, tournament_id, lambda draft: count(draft, ended))
+    timeouts = _timeouts(backend, ended)
+    change(backend, tournament_id, lambda draft: count(draft, ended, timeouts))
+
+
+def _timeouts(backend: Backend, games: Iterable[Game]) -> Timeouts:
+    found = {}
+    for game in paced(game for game in games if any(seat.has_timed_out for seat in game.seats)):
+        [log] = backend.games.read_events([(game.id, 1, game.version)])
+        seats = [logged.event.seat for logged in log if isinstance(logged.event, TimedOut)]
+        found[game.id] = list(map(seats.count, range(len(game.seats))))
+    return found
 
 
 def _free_table(draft: TournamentDraft, fixture: Fixture) -> None:
@@ -104,8 +138,9 @@ def _add_up(draft: TournamentDraft, fixture: Fixture, sign: int) -> list[tuple[E
     seated = list(draft.entrants(fixture.entrants).values())
     draft.tournament.games_counted += sign
     tallies = game_tallies(fixture.places, fixture.forfeits)
-    for seat, faults in enumerate(fixture.faults):
-        tallies[seat] += Tally({"faults": faults})
+    for what, by_seat in (("faults", fixture.faults), ("timeouts", fixture.timeouts)):
+        for seat, number in enumerate(by_seat):
+            tallies[seat] += Tally({what: number})
     for entrant, tally in zip(seated, tallies, strict=True):
         added = tally if sign > 0 else -tally
         entrant.counts = dict((Tally(entrant.counts) + added).counts)
@@ -114,10 +149,15 @@ def _add_up(draft: TournamentDraft, fixture: Fixture, sign: int) -> list[tuple[E
     return list(zip(seated, fixture.forfeits, strict=True))
 
 
-def _note_attendance(draft: TournamentDraft, entrant: Entrant, forfeited: bool, at: int) -> None:
+def _note_attendance(
+    draft: TournamentDraft, entrant: Entrant, forfeited: bool, fixture: Fixture, started_at: int
+) -> None:
     if not forfeited:
-        entrant.forfeits_in_a_row, entrant.last_played_at = 0, at
+        entrant.forfeits_in_a_row, entrant.last_played_at = 0, fixture.ended_at
         return
-    entrant.forfeits_in_a_row += 1
+    if started_at < entrant.last_forfeit_at:  # games that ran at the same time are one absence
+        fixture.excused.append(entrant.id)
+        return
+    entrant.forfeits_in_a_row, entrant.last_forfeit_at = entrant.forfeits_in_a_row + 1, fixture.ended_at
     if entrant.left is None and entrant.forfeits_in_a_row >= draft.tournament.options.drop_after_forfeits:
         take_out(draft, entrant, "dropped")

@@ -49,17 +49,18 @@ class Due(NamedTuple):
 
 
 def next_step(tournament: Tournament, max_live_games: int, now: int) -> Due | None:
-    """None while it only waits for its games to end."""
+    """None while it only waits for its games to end, or for its club to be deleted."""
     if tournament.tasks:
         return Due(Step.RUN_GAME_TASKS, now)
     if tournament.stage == Stage.ANNOUNCED:
-        return Due(Step.DELETE, tournament.expires_at or now)
+        is_kept = tournament.club_id and not tournament.expires_at
+        return None if is_kept else Due(Step.DELETE, tournament.expires_at or now)
     if not tournament.is_open:
         return None if tournament.games_live else Due(_ENDING[tournament.stage], now)
     if tournament.status != "running":
         return Due(Step.CANCEL_IDLE, tournament.expires_at or now)
     if tournament.ready and tournament.games_live < max_live_games:
-        return Due(Step.ARRANGE_GAMES, now)
+        return Due(Step.ARRANGE_GAMES, max(now, tournament.arrange_at))
     if tournament.games_live:
         return None
     return Due(Step.QUEUE_REPLAY if tournament.postponed else Step.NEXT_ROUND, now)

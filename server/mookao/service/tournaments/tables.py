@@ -1,6 +1,9 @@
 """Keeping the tables busy. A game is first arranged in the tournament, and only then made."""
 
 import json
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from enum import Enum, auto
 from functools import partial
 
 from mookao.clock import now_ms
@@ -10,8 +13,10 @@ from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
 from mookao.service import limits
 from mookao.service.backend import Backend
+from mookao.service.games import clocks
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lifecycle import game_id_for, secret_seed
+from mookao.service.tournaments.capacity import Capacity
 from mookao.service.tournaments.changes import change, change_once
 from mookao.store.ids import new_dedup_id
 from mookao.store.redis.commit import Stored
@@ -20,12 +25,24 @@ from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, TableId, Tournament
 
 _AT_ONCE = 64
+_BUSY_PLAYERS_WAIT_MS = 500
+
+
+class _Filled(Enum):
+    DONE = auto()
+    PLAYERS_BUSY = auto()  # with `max_games` in other tournaments, whose ends this one doesn't hear of
+    NO_MORE_NOW = auto()  # the tournament may start no more games in this step
+
+
+class _PlayerTaken(Exception):
+    """Another tournament has just given a game to a player with `max_games`."""
 
 
 def arrange_games(backend: Backend, stored: Stored[Tournament]) -> None:
     """If Redis is nearly full, no game is started, and the tournament is due again when its lease ends."""
     if not limits.measure_memory(backend):
-        change_once(backend, stored, partial(_fill_ready_tables, backend))
+        with suppress(_PlayerTaken):  # likewise
+            change_once(backend, stored, partial(_fill_ready_tables, backend))
 
 
 def queue_replay(backend: Backend, draft: TournamentDraft) -> None:
@@ -36,7 +53,8 @@ def queue_replay(backend: Backend, draft: TournamentDraft) -> None:
 def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
     """Making and stopping a game can each be done twice, and in either order."""
     tournament = stored.value
-    tasks = queries.tasks(backend.db, tournament.id, _AT_ONCE)
+    # Later tasks may be for a later order to the clocks than this copy of the tournament knows.
+    tasks = queries.tasks(backend.db, tournament.id, min(_AT_ONCE, tournament.tasks))
     fixtures = queries.fixtures(backend.db, tournament.id, {task.game_id for task in tasks})
     entrants = queries.entrants(backend.db, tournament.id, (e for f in fixtures.values() for e in f.entrants))
     stopped = {task.game_id for task in tasks if task.stop}
@@ -59,7 +77,18 @@ def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
         backend.games.delete(game_id)  # an aborted game takes its place
     there_already = backend.games.add(list(map(draft_of, {c.game_id: c for c in tasks}.values())))
     backend.games.change_many(stopped & there_already, stop, live_only=True)
+    set_clocks(backend, tournament, fixtures.keys() - stopped)
     change(backend, tournament.id, mark_done)
+
+
+def set_clocks(backend: Backend, tournament: Tournament, game_ids: Collection[str]) -> None:
+    if tournament.clock_orders:
+        clocks.set_clocks(backend, game_ids, tournament.clock_orders, tournament.is_clock_stopped)
+
+
+def is_rated(tournament: Tournament, seated: Iterable[Entrant]) -> bool:
+    contenders = [Contender(entrant.player_id, entrant.behind) for entrant in seated]
+    return may_be_rated(contenders, arranged=tournament.options.rated, fixed_deal=False)
 
 
 def _fill_ready_tables(backend: Backend, draft: TournamentDraft) -> None:
@@ -67,32 +96,44 @@ def _fill_ready_tables(backend: Backend, draft: TournamentDraft) -> None:
     ready = queries.ready_tables(backend.db, tournament.id, _AT_ONCE)
     tables = draft.tables(ready)
     entrants = queries.entrants(backend.db, tournament.id, (e for t in tables.values() for e in t.entrants))
+    capacity = Capacity(backend, tournament.id, (entrant.player_id for entrant in entrants.values()))
     most_live = min(backend.config.max_live_games, tournament.games_live + _AT_ONCE)
-    filled = 0
+    arranged_before, filled, waiting = tournament.games_arranged, 0, []
     for table_id in ready:
-        present = [entrant for entrant in tables[table_id].entrants if entrants[entrant].left is None]
-        if not _fill(backend, draft, table_id, tables[table_id], present, most_live):
+        present = [entrants[e] for e in tables[table_id].entrants if entrants[e].left is None]
+        outcome = _fill(backend, draft, table_id, present, capacity, most_live)
+        if outcome is _Filled.NO_MORE_NOW:
             break
         filled += 1
+        waiting += [table_id] * (outcome is _Filled.PLAYERS_BUSY)
+    if not capacity.save():
+        raise _PlayerTaken
     draft.take_ready(filled)
+    for table_id in dict.fromkeys(waiting):
+        draft.add_ready(table_id)
+    if waiting and tournament.games_arranged == arranged_before:
+        tournament.arrange_at = draft.now + _BUSY_PLAYERS_WAIT_MS
 
 
 def _fill(
     backend: Backend,
     draft: TournamentDraft,
     table_id: TableId,
-    table: Table,
-    present: list[str],
+    present: list[Entrant],
+    capacity: Capacity,
     most_live: int,
-) -> bool:
-    """False if the table has room for more games than may be started now."""
+) -> _Filled:
     tournament, options = draft.tournament, draft.tournament.options
-    if len(present) < 2:
-        tournament.games_unstarted -= len(table.replays) + options.games_per_table - table.started
-        table.replays, table.started = [], options.games_per_table
+    table = draft.tables([table_id])[table_id]
+    # One who is reinstated plays from the next round, and in any replay.
+    in_round = [e for e in present if not e.absences or e.absences[-1].returned.round < table_id[0]]
+    _give_up_unplayable(tournament, table, len(present), len(in_round))
     while table.live < options.parallel_games and (table.replays or table.started < options.games_per_table):
         if tournament.games_live >= most_live:
-            return False
+            return _Filled.NO_MORE_NOW
+        game_id, seated = game_id_for(backend, new_dedup_id()), present if table.replays else in_round
+        if not capacity.take((entrant.player_id for entrant in seated), game_id):
+            return _Filled.DONE if table.live else _Filled.PLAYERS_BUSY
         replaces: str | None = None
         if table.replays:
             number, replaces = table.replays.pop(0)
@@ -100,14 +141,22 @@ def _fill(
             number = table.started = table.started + 1
         table.live += 1
         tournament.games_unstarted -= 1
-        game_id, seats = game_id_for(backend, new_dedup_id()), seat_order(present, number - 1)
+        seats = seat_order([entrant.id for entrant in seated], number - 1)
         draft.add_fixture(Fixture(game_id, tournament.games_arranged, table_id, number, seats, replaces))
-    return True
+    return _Filled.DONE
+
+
+def _give_up_unplayable(tournament: Tournament, table: Table, for_replays: int, for_round: int) -> None:
+    if for_replays < 2:
+        tournament.games_unstarted -= len(table.replays)
+        table.replays = []
+    if for_round < 2:
+        tournament.games_unstarted -= tournament.options.games_per_table - table.started
+        table.started = tournament.options.games_per_table
 
 
 def _deal(tournament: Tournament, game_id: str, seated: list[Entrant]) -> Draft:
     options = tournament.options
-    contenders = [Contender(entrant.player_id, entrant.behind) for entrant in seated]
     game = new_game(
         game_id,
         options.ruleset,
@@ -119,8 +168,10 @@ def _deal(tournament: Tournament, game_id: str, seated: list[Entrant]) -> Draft:
         max_timeouts=options.max_timeouts,
         first_seat=0,  # the seats rotate, so everyone starts as often
         tournament_id=tournament.id,
-        rated=may_be_rated(contenders, arranged=options.rated, fixed_deal=False),
+        club_id=tournament.club_id,
+        rated=is_rated(tournament, seated),
     )
+    game.clock_order = tournament.clock_orders - tournament.is_clock_stopped
     draft = Draft.new(game)
     for number, entrant in enumerate(seated):
         draft.seat(

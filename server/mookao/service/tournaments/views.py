@@ -1,7 +1,8 @@
-"""All that anybody is shown of a tournament. Names are looked up here, so that one can be erased."""
+"""All that anybody is shown of a tournament. An erased player has no name here."""
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from mookao.competition.options import show_options
 from mookao.competition.standings import show_standing
@@ -11,11 +12,12 @@ from mookao.rules.dice import commitment
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service.backend import Backend
 from mookao.service.paging import foreign_cursor, offset_of, page
-from mookao.service.tournaments import ranking
-from mookao.service.tournaments.changes import load
+from mookao.service.tournaments import ranking, results
+from mookao.service.tournaments.changes import is_organiser, load
 from mookao.store import players
+from mookao.store.errors import HistoryUnavailable, StoreFull
 from mookao.store.keys import LISTED
-from mookao.store.players import Player
+from mookao.store.players import OPERATOR, Player
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.state import Entrant, Fixture, Stage, Tournament
 
@@ -34,7 +36,10 @@ def show_tournament(tournament: Tournament) -> Json:
         "name": tournament.name,
         "status": tournament.status,
         "organiser_id": tournament.organiser_id,
+        "club_id": tournament.club_id,
         **show_options(tournament.options),
+        "clock_stopped": tournament.is_clock_stopped,
+        "warnings": warnings_of(tournament),
         "listed": tournament.is_listed,
         "entrant_count": tournament.entrants,
         "progress": {
@@ -53,19 +58,34 @@ def show_tournament(tournament: Tournament) -> Json:
     }
 
 
+def warnings_of(tournament: Tournament, with_own_players: bool = False) -> list[Json]:
+    """Where it will do less than its settings seem to promise."""
+    options = tournament.options
+    is_organisers_own = with_own_players or (options.entry == "invite" and not tournament.club_id)
+    if not (options.rated and (tournament.has_unrated_entrants or is_organisers_own)):
+        return []
+    detail = "A game with a house bot is not rated."
+    if not tournament.club_id:
+        detail = (
+            "A game is not rated if it has a house bot, or two players whom the organiser made or manages, "
+            "as from a roster. To rate a class, make it a club, which has its own leaderboard."
+        )
+    return [{"code": "not_rated", "detail": detail}]
+
+
 def list_tournaments(
     backend: Backend,
-    player_id: str | None,
+    follower: str | None,
     status: str | None,
     ruleset: str | None,
     cursor: str | None,
     limit: int,
 ) -> Json:
-    """One player's, or with no player the listed ones."""
+    """A player's or a club's, or with neither the listed ones."""
     if cursor is not None and not re.fullmatch(r"[0-9]{13}:\w{1,32}", cursor, re.ASCII):
         raise foreign_cursor()
     most = _MOST_LOOKED_AT if status or ruleset else limit
-    found = queries.followed_by(backend.db, player_id or LISTED, cursor, most + 1)
+    found = queries.followed_by(backend.db, follower or LISTED, cursor, most + 1)
     items: list[Json] = []
     for place, tournament in paced(found[:most]):
         if (
@@ -86,7 +106,7 @@ def people_of(backend: Backend, entrants: Iterable[Entrant]) -> People:
 
 def name_of(entrant: Entrant, people: People) -> str | None:
     player = people.get(entrant.player_id or "")
-    return player.name if player else entrant.label
+    return (entrant.name or player.name) if player else entrant.label
 
 
 def identify(entrant: Entrant, people: People) -> Json:
@@ -146,9 +166,23 @@ def list_rounds(backend: Backend, tournament_id: str, cursor: str | None, limit:
     return page(items, start + limit, tournament.round)
 
 
-def list_standings(backend: Backend, tournament_id: str, cursor: str | None, limit: int) -> Json:
-    start, ranked = offset_of(cursor), ranking.standings_now(backend, tournament_id)
+def shows_external_ids(backend: Backend, tournament: Tournament, viewer: Player | None) -> bool:
+    return viewer is not None and (viewer is OPERATOR or is_organiser(backend, tournament, viewer))
+
+
+def list_standings(
+    backend: Backend, tournament: Tournament, cursor: str | None, limit: int, with_external_ids: bool
+) -> Json:
+    if not tournament.has_timeouts:
+        with suppress(StoreFull, HistoryUnavailable):  # the next request tries again
+            results.count_old_timeouts(backend, tournament.id)
+    start, ranked = offset_of(cursor), ranking.standings_now(backend, tournament.id)
     some = ranked[start : start + limit]
     people = people_of(backend, (entrant for entrant, _ in some))
-    items = [show_standing(row) | identify(entrant, people) for entrant, row in paced(some)]
+    items = [
+        show_standing(row)
+        | identify(entrant, people)
+        | ({"external_id": entrant.external_id} if with_external_ids else {})
+        for entrant, row in paced(some)
+    ]
     return page(items, start + limit, len(ranked))

@@ -22,6 +22,7 @@ from mookao.store.webhooks.listeners import listeners_to
 
 _MOST_TO_BATCH = 8  # a request with more games gains nothing by sharing a script
 _MOST_IN_A_SCRIPT = 256
+_STOPPED_CLOCK_CHECK_MS = 3_600_000
 _MOST_LISTENERS_TESTED = 4000  # Lua takes 8,000 words in one command, and 256 large tables can seat more
 
 
@@ -188,7 +189,7 @@ class _PartitionCommit:
         game, bot = draft.game, bot_to_move(draft.game)
         is_slow = bot is not None and bot.slow
         if not game.is_over:
-            due_at = bot_due_at(game) if bot else game.expires_at or game.deadline
+            due_at = bot_due_at(game) if bot else _due_at(game, draft.now)
             self._added[self._slow_bots_due if is_slow else self._games_due] += (due_at, game.id)
             if due_at < draft.now + WORKER_POLL_MS:
                 self._worker_topics.add(Schedule.SLOW_BOTS if is_slow else Schedule.GAMES)
@@ -222,6 +223,12 @@ class _PartitionCommit:
             self._worker_topics.add(Stream.RESULTS)
 
 
+def _due_at(game: Game, now: int) -> int:
+    if game.expires_at:  # it is waiting for players
+        return min([game.expires_at, *(seat.present_until for seat in game.seats if seat.present_until)])
+    return now + _STOPPED_CLOCK_CHECK_MS if game.clock_stopped_at else game.deadline
+
+
 def _holders(seat: Seat) -> tuple[str, ...]:
     """Who is handed this seat's turns."""
     if seat.player_id is None:
@@ -234,4 +241,4 @@ def _followers(game: Game) -> set[str]:
     settings = game.settings
     creator = Seat(settings.creator_id, owner_id=settings.creator_owner_id)
     followers = {holder for seat in (creator, *game.seats) for holder in _holders(seat)}
-    return followers | {LISTED} if settings.listed else followers
+    return followers | set(filter(None, (LISTED if settings.listed else None, settings.club_id)))

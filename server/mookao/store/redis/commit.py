@@ -219,3 +219,12 @@ class Reader(Generic[T]):
             for some in paced_chunks(keys, _READ_AT_ONCE)
             for document in db.calls([("GET", key) for key in some])
         ]
+
+
+def read_fields(db: Db, hash_key: str, fields: Sequence[str], kind: type[T]) -> dict[str, T]:
+    """Of a hash whose values are MessagePack. Those that aren't there are left out."""
+    found: dict[str, T] = {}
+    for some in paced_chunks(fields, 2 * _READ_AT_ONCE):
+        values = zip(some, db.call("HMGET", hash_key, *some), strict=True)
+        found |= {field: msgspec.msgpack.decode(value, type=kind) for field, value in values if value}
+    return found

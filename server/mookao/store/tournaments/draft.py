@@ -69,8 +69,14 @@ class TournamentDraft:
     def put_entrant(self, entrant: Entrant) -> None:
         self._entrants[entrant.id] = entrant
 
+    def claim_name(self, name_field: str) -> None:
+        self._add("HSET", "names", name_field, "")
+
+    def free_name(self, name_field: str) -> None:
+        self._commit.remove("HDEL", self._part("names"), name_field)
+
     def follow(self, follower: str) -> None:
-        """Puts the tournament in a player's list, or in `LISTED`."""
+        """Puts the tournament in a player's or a club's list, or in `LISTED`."""
         self._followers.append(follower)
 
     def unlist(self) -> None:
@@ -103,7 +109,7 @@ class TournamentDraft:
         self._add("RPUSH", "voided", game_id)
 
     def add_ready(self, table: TableId) -> None:
-        self.tournament.ready += 1
+        self.tournament.ready, self.tournament.arrange_at = self.tournament.ready + 1, 0
         self._add("RPUSH", "ready", encode(table))
 
     def take_ready(self, count: int) -> None:

@@ -5,18 +5,15 @@ A tournament lives in the partition that its id names, so one commit covers it a
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
 
 from msgspec.msgpack import decode
 
 from mookao.competition.rounds import Round
 from mookao.pacing import paced, paced_chunks
 from mookao.store.ids import partition_of_tournament
-from mookao.store.redis.commit import Reader, Stored
+from mookao.store.redis.commit import Reader, Stored, read_fields
 from mookao.store.redis.db import Db
 from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, TableId, Tournament
-
-T = TypeVar("T")
 
 _tournaments = Reader(Tournament)
 
@@ -38,7 +35,7 @@ def load(db: Db, tournament_id: str) -> Stored[Tournament] | None:
 
 
 def followed_by(db: Db, follower: str, before: str | None, limit: int) -> list[tuple[str, Tournament | None]]:
-    """A player's tournaments, or with `LISTED` the listed ones: newest first, each after its place."""
+    """A player's or a club's, or with `LISTED` the listed ones: newest first, each after its place."""
     start = f"({before}" if before else "+"
     keys = [db.keys.followed_tournaments(p, follower) for p in db.partitions]
     replies = db.calls([("ZREVRANGEBYLEX", key, start, "-", "LIMIT", 0, limit) for key in keys])
@@ -75,16 +72,25 @@ def all_fixtures(db: Db, tournament_id: str) -> list[Fixture]:
 
 
 def entrants(db: Db, tournament_id: str, entrant_ids: Iterable[str]) -> dict[str, Entrant]:
-    return _fields(db, db.keys.tournament_part(tournament_id, "entrants"), list(set(entrant_ids)), Entrant)
+    return read_fields(
+        db, db.keys.tournament_part(tournament_id, "entrants"), list(set(entrant_ids)), Entrant
+    )
+
+
+def is_name_taken(db: Db, tournament_id: str, name_fields: Sequence[str]) -> list[bool]:
+    key = db.keys.tournament_part(tournament_id, "names")
+    return [
+        held is not None for some in paced_chunks(name_fields, 500) for held in db.call("HMGET", key, *some)
+    ]
 
 
 def fixtures(db: Db, tournament_id: str, game_ids: Iterable[str]) -> dict[str, Fixture]:
-    return _fields(db, db.keys.tournament_part(tournament_id, "fixtures"), list(game_ids), Fixture)
+    return read_fields(db, db.keys.tournament_part(tournament_id, "fixtures"), list(game_ids), Fixture)
 
 
 def tables(db: Db, tournament_id: str, wanted: Iterable[TableId]) -> dict[TableId, Table]:
     by_field = {table_field(table): table for table in wanted}
-    found = _fields(db, db.keys.tournament_part(tournament_id, "tables"), list(by_field), Table)
+    found = read_fields(db, db.keys.tournament_part(tournament_id, "tables"), list(by_field), Table)
     return {by_field[field]: table for field, table in found.items()}
 
 
@@ -137,12 +143,3 @@ def write_place(fixture: Fixture) -> str:
 def _read_place(member: bytes) -> tuple[TableId, str]:
     _, round_number, table, game_id = member.decode().split(":")
     return (int(round_number), int(table)), game_id
-
-
-def _fields(db: Db, hash_key: str, fields: Sequence[str], kind: type[T]) -> dict[str, T]:
-    """Those that aren't there are left out."""
-    found: dict[str, T] = {}
-    for some in paced_chunks(fields, 500):
-        values = db.call("HMGET", hash_key, *some)
-        found |= {field: decode(value, type=kind) for field, value in zip(some, values, strict=True) if value}
-    return found

@@ -41,6 +41,10 @@ class Tournament(Struct, omit_defaults=True):
     digest: str | None = None
     archive_format: int = 1  # chosen when it is sealed
     was_unlisted: bool = False  # `options.listed` stays as it was, since the archive has it
+    club_id: str | None = None
+    clock_orders: int = 0  # how often its games' clocks have been stopped or resumed
+    has_timeouts: bool = False  # its tallies count them, as those of an earlier release don't
+    has_unrated_entrants: bool = False  # house bots, or the organiser's own players
 
     entrants: int = 0
     round: int = 0
@@ -56,6 +60,7 @@ class Tournament(Struct, omit_defaults=True):
     ready: int = 0  # length of the queue of tables that may have room for a game
     tasks: int = field(default=0, name="chores")  # length of the queue of games to make or stop
     tasks_done: int = field(default=0, name="chores_done")
+    arrange_at: int = 0  # the queue's tables wait until then, for players who are busy elsewhere
     postponed: list[TableId] = []  # tables of earlier rounds that owe a replay
 
     @property
@@ -74,6 +79,10 @@ class Tournament(Struct, omit_defaults=True):
         return self.options.listed and not self.was_unlisted
 
     @property
+    def is_clock_stopped(self) -> bool:
+        return self.clock_orders % 2 == 1 and self.is_open
+
+    @property
     def is_open(self) -> bool:
         return self.stage == Stage.OPEN and self.status != "cancelled"
 
@@ -82,10 +91,18 @@ class Tournament(Struct, omit_defaults=True):
         return not (self.games_live or self.ready or self.tasks or self.postponed)
 
 
-class Leaving(Struct):
+class Point(Struct):
+    """When somebody came or went."""
+
     at: int
     round: int  # how many rounds had been paired
     games: int  # how many games had been arranged
+
+
+class Absence(Struct):
+    status: str  # withdrawn or dropped
+    left: Point
+    returned: Point
 
 
 class Entrant(Struct, omit_defaults=True):
@@ -98,12 +115,21 @@ class Entrant(Struct, omit_defaults=True):
     bot: str | None = None
     label: str | None = None  # a house bot's name
     status: str = "active"
-    left: Leaving | None = None
+    left: Point | None = None
     counts: dict[str, int] = {}  # a `Tally` of all its games
     round_counts: dict[str, int] = {}  # in a knockout, of its last round alone
     forfeits_in_a_row: int = 0
     last_played_at: int = 0
     interventions: list[tuple[int, str]] = []
+    name: str | None = None  # a player's, as entered. An earlier release stored none.
+    external_id: str | None = None
+    joined: Point | None = None  # if it entered late
+    absences: list[Absence] = []  # those that have ended
+    last_forfeit_at: int = 0  # a game that began before then adds nothing to `forfeits_in_a_row`
+
+    @property
+    def is_latecomer(self) -> bool:
+        return bool(self.joined or self.absences)
 
 
 class Table(Struct, omit_defaults=True):
@@ -133,11 +159,13 @@ class Fixture(Struct, omit_defaults=True):
     places: list[int] = []  # empty unless it was counted
     forfeits: list[bool] = []
     faults: list[int] = []  # empty if there were none
+    timeouts: list[int] = []  # likewise
+    excused: list[str] = []  # entrants whose forfeit added nothing to their `forfeits_in_a_row`
     void: Void | None = None
 
 
 class GameTask(Struct, array_like=True):
-    """A game for the worker to make, or to stop."""
+    """A game for the worker to make or to stop. Either way, its clock is set as the tournament's is."""
 
     game_id: str
     stop: bool = False

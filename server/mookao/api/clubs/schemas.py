@@ -1,0 +1,39 @@
+"""What is shown of a club. `service.clubs.views` makes these; the schemas document them."""
+
+from marshmallow import fields
+
+from mookao.api.games.schemas import sometimes
+from mookao.api.http.fields import Answer, about, one_of_so_far, timestamp
+from mookao.api.rosters import AboutARoster, WithToken
+
+ROLES = ("member", "admin")
+
+
+class ClubSchema(Answer):
+    id = fields.String()
+    name = fields.String()
+    member_count = fields.Integer(metadata=about("With admins, and those who are suspended."))
+    role = one_of_so_far(ROLES, "The caller's; null for the operator.", allow_none=True)
+    suspended = fields.Boolean(metadata=about("Whether the caller is."))
+    created_at = timestamp()
+    invite_code = fields.String(metadata=sometimes("For admins. Whoever has it can join."))
+    invite_link = fields.String(metadata=sometimes("For admins: the same, for a browser."))
+
+
+class MemberSchema(Answer):
+    player_id = fields.String()
+    name = fields.String(metadata=about("In this club. Only an admin changes it."))
+    role = one_of_so_far(ROLES)
+    suspended = fields.Boolean(metadata=about("It can read, but neither play nor act as an admin."))
+    joined_at = timestamp()
+    last_seen_at = timestamp("Its last request, to within a minute.", allow_none=True)
+    token_replaced_at = timestamp("When its token was last replaced, by anybody.", allow_none=True)
+    external_id = fields.String(allow_none=True, metadata=sometimes("For admins."))
+
+
+class AddedMemberSchema(MemberSchema, WithToken):
+    pass
+
+
+class ClubRosterSchema(AboutARoster):
+    items = fields.List(fields.Nested(AddedMemberSchema), metadata=about("The new members, in file order."))

@@ -1,0 +1,35 @@
+"""Answers that can be had as a file for a spreadsheet."""
+
+from collections.abc import Iterable, Sequence
+
+from flask import Response, request
+
+from mookao.api.http.fields import Choice, Query, about
+from mookao.competition.csv_out import Delimiter, Value, delimiter_for, write_csv
+from mookao.json_values import Json
+from mookao.pacing import paced
+
+CSV_CONTENT = {"text/csv": {"schema": {"type": "string"}}}
+_DELIMITERS: dict[str, Delimiter] = {"comma": ",", "semicolon": ";"}
+
+
+class FormatQuery(Query):
+    format = Choice(
+        ("json", "csv"), load_default="json", metadata=about("`csv` opens in Excel, and has every row.")
+    )
+    delimiter = Choice(
+        _DELIMITERS,
+        metadata=about("For CSV. A Polish Excel needs `semicolon`. By default, as Accept-Language suggests."),
+    )
+
+
+def csv_file(query: Json, name: str, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> Response:
+    delimiter = _DELIMITERS.get(query.get("delimiter", "")) or delimiter_for(
+        request.headers.get("Accept-Language")
+    )
+    return attachment(Response(write_csv(header, paced(rows), delimiter), mimetype="text/csv"), name)
+
+
+def attachment(response: Response, name: str) -> Response:
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+    return response

@@ -1,0 +1,122 @@
+"""What a tournament's roster and a club's share: the upload, the preview, and the links to hand out."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from flask import Response, request
+from marshmallow import fields
+
+from mookao.api.http import context
+from mookao.api.http.body import read_body
+from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
+from mookao.api.http.fields import Answer, Choice, Text, about, one_of_so_far, query_flag
+from mookao.api.http.responses import json_response
+from mookao.competition.rosters import MAX_BYTES, LeftOutReason
+from mookao.json_values import Json
+from mookao.service.problems import Problem
+from mookao.service.rosters import Outcome, Upload
+
+KINDS = ("human", "bot")
+_MOST_ROWS_IN_HEADER = 200
+_LEFT_OUT_HEADER = {
+    "Rows-Left-Out": {
+        "description": f"With CSV: the first {_MOST_ROWS_IN_HEADER} rows of `left_out`, if there are any.",
+        "schema": {"type": "string"},
+    }
+}
+ROSTER_DOCS = {
+    "requestBody": {
+        "required": True,
+        "description": "The file as it was saved. Its content tells its kind, whatever the Content-Type.",
+        "content": {
+            "text/csv": {"schema": {"type": "string"}, "example": "Imię i nazwisko\nGosia Nowak\nJan Żuk\n"},
+            "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+        },
+    },
+    "responses": {code: {"content": CSV_CONTENT, "headers": _LEFT_OUT_HEADER} for code in (200, 201)},
+}
+
+
+class RosterQuery(FormatQuery):
+    dry_run = query_flag("Only read the names, and add nobody.")
+    column = Text(
+        500, 0, metadata=about("Where the names are: a heading, a letter or a number. `+` joins several.")
+    )
+    id_column = Text(500, 0, metadata=about("Likewise, a column to keep as each one's `external_id`."))
+    kind = Choice(KINDS, load_default="human", metadata=about("Of the new players."))
+
+
+class WarningSchema(Answer):
+    code = one_of_so_far(("not_rated", "stays_rated"))
+    detail = fields.String()
+
+
+def warnings(**options: object) -> fields.List[Json]:
+    metadata = about("Where less will happen than might be expected.", **options)
+    return fields.List(fields.Nested(WarningSchema), metadata=metadata)
+
+
+class LeftOutSchema(Answer):
+    row = fields.Integer()
+    name = fields.String()
+    reason = one_of_so_far(
+        (*get_args(LeftOutReason), "already_member", "already_entered", "suspended", "banned")
+    )
+    detail = fields.String()
+
+
+class RosterNameSchema(Answer):
+    name = fields.String()
+    external_id = fields.String(allow_none=True)
+
+
+class AboutARoster(Answer):
+    next_cursor = fields.String(allow_none=True, metadata=about("Always null."))
+    left_out = fields.List(fields.Nested(LeftOutSchema), metadata=about("Rows that added nobody, and why."))
+    warnings = warnings()
+
+
+class RosterPreviewSchema(AboutARoster):
+    items = fields.List(fields.Nested(RosterNameSchema), metadata=about("In file order."))
+
+
+class WithToken(Answer):
+    token = fields.String(allow_none=True, metadata=about("Of a new player. Shown once: null in a repeat."))
+    join_link = fields.String(
+        allow_none=True, metadata=about("Signs it in, in a browser. As secret as the token.")
+    )
+
+
+def read_upload(query: Json) -> Upload:
+    if request.mimetype.startswith("multipart/"):
+        raise Problem(
+            415, "unsupported_media_type", "Send the file itself as the body, as `curl --data-binary` does."
+        )
+    data = read_body(request, MAX_BYTES)
+    return Upload(data, query.get("column"), query.get("id_column") or None, query["kind"], query["dry_run"])
+
+
+def roster_response(query: Json, outcome: Outcome, page: str, its_warnings: Sequence[Json] = ()) -> Response:
+    """`page` is where a join link leads, as `link_to` takes it."""
+    items = outcome.items if query["dry_run"] else [with_link(item, page) for item in outcome.items]
+    if query["format"] == "csv":
+        header = ["name"] if query["dry_run"] else ["name", "token", "join_link"]
+        header += ["external_id"] * bool(query.get("id_column"))
+        response = csv_file(query, "tokens.csv", header, ([item[name] for name in header] for item in items))
+        if rows := [str(one["row"]) for one in outcome.left_out[:_MOST_ROWS_IN_HEADER]]:
+            response.headers["Rows-Left-Out"] = ", ".join(rows)
+    else:
+        more = {"next_cursor": None, "left_out": outcome.left_out, "warnings": list(its_warnings)}
+        response = json_response({"items": items} | more)
+    response.status_code = 200 if query["dry_run"] else 201
+    return response
+
+
+def with_link(added: Json, page: str) -> Json:
+    token = added.get("token")
+    return added | {"token": token, "join_link": token and link_to(page, f"token={token}")}
+
+
+def link_to(page: str, secret: str) -> str:
+    """`page` is a query, such as `club=…`. The secret is in the fragment, which no server is sent."""
+    return f"{(context.backend().config.public_url or request.url_root).rstrip('/')}/?{page}#{secret}"

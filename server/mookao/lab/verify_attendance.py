@@ -1,0 +1,83 @@
+"""When each entrant of an archive was there, and whether its comings and goings could have happened."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from mookao.competition.archive_format import Entrant, Head
+from mookao.json_values import quote
+from mookao.rules.errors import InvalidInput
+
+
+def is_latecomer(entrant: Entrant) -> bool:
+    return bool(entrant.joined or entrant.absences)
+
+
+def is_in_round(entrant: Entrant, number: int) -> bool:
+    """Whether it was there when that round was paired."""
+    return (
+        (entrant.joined is None or entrant.joined.after_rounds < number)
+        and (entrant.left is None or entrant.left.after_rounds >= number)
+        and not any(
+            away.left.after_rounds < number <= away.returned.after_rounds for away in entrant.absences
+        )
+    )
+
+
+def is_in_game(entrant: Entrant, index: int, round_number: int, is_replay: bool) -> bool:
+    """Of one who has a place at the game's table. Once back, it sits in replays, and in later rounds."""
+    for away in entrant.absences:
+        is_back = away.returned.after_games <= index and (
+            is_replay or away.returned.after_rounds < round_number
+        )
+        if away.left.after_games <= index and not is_back:
+            return False
+    return entrant.left is None or entrant.left.after_games > index
+
+
+def stayed(entrant: Entrant, first_round: int, last_round: int) -> bool:
+    """Whether it never left for good, and was away in none of these rounds."""
+    return entrant.left is None and not any(
+        away.left.after_rounds <= last_round and first_round <= away.returned.after_rounds
+        for away in entrant.absences
+    )
+
+
+def check_latecomers(head: Head, game_rounds: Sequence[int]) -> None:
+    """`game_rounds` has each game's round, in the order of their making."""
+    paired_by = [0, *accumulate(game_rounds, max)]  # by the number of games made
+    for entrant in filter(is_latecomer, head.entrants):
+        if fault := _fault(head, entrant, paired_by):
+            raise InvalidInput(
+                f"The entrant {quote(entrant.id)} entered late or was reinstated, but {fault}."
+            )
+
+
+def describe(entrant: Entrant) -> list[str]:
+    joined = entrant.joined
+    return [
+        *([f"entered late, after round {joined.after_rounds}, at {joined.at}."] if joined else []),
+        *(
+            f"{away.status} in round {away.left.after_rounds}, and reinstated after round "
+            f"{away.returned.after_rounds}, at {away.returned.at}."
+            for away in entrant.absences
+        ),
+    ]
+
+
+def _fault(head: Head, entrant: Entrant, paired_by: Sequence[int]) -> str | None:
+    arrivals = [*filter(None, [entrant.joined]), *(away.returned for away in entrant.absences)]
+    between = (point for away in entrant.absences for point in (away.left, away.returned))
+    points = [point for point in (entrant.joined, *between, entrant.left) if point]
+    if head.format_version < 2:
+        return "format 1 has neither"
+    if head.settings.format == "knockout":
+        return "a knockout allows neither"
+    if any(not 0 < point.after_rounds < (head.settings.rounds or 0) for point in arrivals):
+        return "not between the first round and the last"
+    if any(b.after_rounds < a.after_rounds or b.after_games < a.after_games for a, b in pairwise(points)):
+        return "its comings and goings are out of order"
+    for point in points:
+        is_in_range = point.after_games < len(paired_by) and point.after_rounds <= len(head.rounds)
+        if not is_in_range or paired_by[point.after_games] > point.after_rounds:
+            return f"there was no moment with {point.after_rounds} rounds and {point.after_games} games"
+    return None

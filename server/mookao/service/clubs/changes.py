@@ -1,0 +1,29 @@
+"""The one path by which a club changes."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from mookao.json_values import quote
+from mookao.service.backend import Backend, need_database
+from mookao.service.problems import Problem, not_found
+from mookao.store.clubs import queries
+from mookao.store.clubs.draft import ClubDraft, change_club
+from mookao.store.clubs.state import Member
+
+T = TypeVar("T")
+
+
+def change(backend: Backend, club_id: str, edit: Callable[[ClubDraft], T]) -> T:
+    """After a lost race, `edit` is called again with a fresh draft."""
+    need_database(backend)
+    for result in change_club(backend.db, club_id, edit):
+        return result
+    raise not_found("club", club_id)
+
+
+def check_external_ids_are_free(draft: ClubDraft, members: Iterable[Member]) -> None:
+    wanted = {member.external_id: member.player_id for member in members if member.external_id}
+    for external_id, holder in queries.holders_of(draft.db, draft.club.id, list(wanted)).items():
+        if holder != wanted[external_id]:
+            detail = f"The member {holder} has the external_id {quote(external_id)} already."
+            raise Problem(409, "external_id_taken", detail)

@@ -1,0 +1,116 @@
+"""Deleting a club. It is gone at once; a worker then deletes what goes with it, in repeatable steps."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+
+from mookao.clock import now_ms
+from mookao.pacing import paced, paced_chunks
+from mookao.rules.draft import Draft
+from mookao.rules.registry import MAX_SEATS
+from mookao.service import membership, moderation, ratings
+from mookao.service.backend import Backend, need_database
+from mookao.service.clubs.changes import change
+from mookao.service.games.live import live_game_ids
+from mookao.service.problems import Problem
+from mookao.service.tournaments import changes as tournament_changes
+from mookao.service.tournaments import organising
+from mookao.store import matchmaking, players
+from mookao.store import ratings as stored_ratings
+from mookao.store.clubs import queries
+from mookao.store.clubs.draft import ClubDraft, delete_club
+from mookao.store.games import lists
+from mookao.store.keys import Schedule
+from mookao.store.players import OPERATOR, Player
+from mookao.store.redis import schedules
+from mookao.store.redis.commit import even_if_full
+from mookao.store.tournaments import queries as tournaments
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Stage
+
+_AT_ONCE = 250
+_LEASE_MS = 1000
+
+
+def delete(backend: Backend, caller: Player, club_id: str) -> None:
+    def edit(draft: ClubDraft) -> None:
+        membership.check_admin(draft.club, caller).is_deleted = True
+
+    with even_if_full():
+        change(backend, club_id, edit)
+        _stop_play(backend, club_id)
+
+
+def finish_deletions(backend: Backend) -> float:
+    """A worker's job. A club that must wait for something comes back when its lease ends."""
+    db, now = backend.db, now_ms()
+    for partition, at in schedules.next_due(db, Schedule.DELETED_CLUBS).items():
+        if at <= now:
+            for club_id in schedules.claim_even_if_full(
+                db, partition, Schedule.DELETED_CLUBS, now, 10, _LEASE_MS
+            ):
+                with even_if_full():
+                    _finish(backend, club_id)
+    return math.inf
+
+
+def _finish(backend: Backend, club_id: str) -> None:
+    """Tournaments go first, since sealing one needs its games."""
+    _stop_play(backend, club_id)
+    if _expire_tournaments(backend, club_id) or _has_games_in_redis(backend, club_id):
+        return
+    need_database(backend).expire_list(club_id, now_ms())
+    db, boards = backend.db, ratings.boards_of(club_id)
+    everyone = [member.player_id for member in queries.all_members(db, club_id, with_former=True)]
+    stored_ratings.forget(db, boards, everyone)
+    matchmaking.forget_pools(db, boards, range(2, MAX_SEATS + 1))
+    for player in _made_for(backend, club_id, everyone):
+        if not queries.memberships(db, player.id):
+            with suppress(Problem):  # it is playing elsewhere, and stays
+                moderation.erase(backend, OPERATOR, player.id)
+    delete_club(db, club_id, everyone)
+
+
+def _stop_play(backend: Backend, club_id: str) -> None:
+    def abort(draft: Draft) -> None:
+        if not draft.game.is_over:
+            draft.abort()
+
+    players.bar(backend.db, club_id)
+    for tournament in paced(tournaments.all_followed_by(backend.db, club_id)):
+        if tournament.is_open:
+            with suppress(Problem):  # it has ended meanwhile
+                organising.cancel(backend, OPERATOR, tournament.id, wait=False)
+    for some in paced_chunks(live_game_ids(backend, club_id), _AT_ONCE):
+        backend.games.change_many(some, abort, live_only=True)
+        for game_id in filter(backend.games.is_damaged, some):
+            backend.games.delete(game_id)
+
+
+def _expire_tournaments(backend: Backend, club_id: str) -> bool:
+    """Returns whether any is left."""
+
+    def expire(draft: TournamentDraft) -> None:
+        draft.tournament.expires_at = draft.now
+
+    left = list(tournaments.all_followed_by(backend.db, club_id))
+    for tournament in left:
+        if tournament.stage == Stage.ANNOUNCED and tournament.expires_at is None:
+            with suppress(Problem):  # another worker was quicker
+                tournament_changes.change(backend, tournament.id, expire)
+    return bool(left)
+
+
+def _has_games_in_redis(backend: Backend, club_id: str) -> bool:
+    """They must all be in the database before its rows are given their expiry."""
+    before = None
+    while ended := lists.ended_games(backend.db, club_id, before, _AT_ONCE):
+        if backend.games.load_many([game_id for _, game_id in ended], live_only=True):
+            return True
+        before = ended[-1][0]
+    return False
+
+
+def _made_for(backend: Backend, club_id: str, player_ids: list[str]) -> Iterator[Player]:
+    for some in paced_chunks(player_ids, _AT_ONCE):
+        yield from (one for one in players.load_many(backend.db, some).values() if one.club_id == club_id)

@@ -1,0 +1,104 @@
+"""Changing, suspending and removing members."""
+
+from collections.abc import Mapping
+
+from mookao.json_values import Json
+from mookao.rules.draft import as_member
+from mookao.service import membership, moderation, ratings
+from mookao.service.backend import Backend
+from mookao.service.clubs import views
+from mookao.service.clubs.changes import change, check_external_ids_are_free
+from mookao.service.problems import Problem
+from mookao.service.tournaments import names
+from mookao.store import players
+from mookao.store import ratings as stored_ratings
+from mookao.store.clubs import queries
+from mookao.store.clubs.draft import ClubDraft
+from mookao.store.clubs.state import Member
+from mookao.store.players import Player
+from mookao.store.redis.commit import even_if_full
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Entrant
+
+MAX_ADMINS = 100
+
+
+def update(backend: Backend, caller: Player, club_id: str, player_id: str, changes: Json) -> Json:
+    """`changes` has fields of a Member. A change that is sent again finishes what it began."""
+
+    def edit(draft: ClubDraft) -> Member:
+        membership.check_admin(draft.club, caller)
+        member = views.find_member(backend, caller, club_id, player_id)
+        old_external_id = member.external_id
+        for field, value in changes.items():
+            setattr(member, field, None if value == "" else value)
+        check_external_ids_are_free(draft, [member])
+        draft.put(member, old_external_id)
+        _check_admins(draft)
+        return member
+
+    with even_if_full():
+        member = change(backend, club_id, edit)
+        if "name" in changes or "external_id" in changes:
+            _update_entries(backend, caller, club_id, member, "name" in changes)
+        if changes.get("suspended"):
+            _take_out_of_play(backend, club_id, member.player_id)
+        elif "suspended" in changes:
+            players.unbar(backend.db, as_member(club_id, member.player_id))
+    return views.show_member(member, players.load(backend.db, member.player_id), True)
+
+
+def give_external_ids(backend: Backend, admin: Player, club_id: str, by_player: Mapping[str, str]) -> None:
+    """To members who have none."""
+
+    def edit(draft: ClubDraft) -> list[Member]:
+        membership.check_admin(draft.club, admin)
+        lacking = [
+            one for one in queries.members(draft.db, club_id, by_player).values() if not one.external_id
+        ]
+        for member in lacking:
+            member.external_id = by_player[member.player_id]
+            draft.put(member, None)
+        check_external_ids_are_free(draft, lacking)
+        return lacking
+
+    for member in change(backend, club_id, edit):
+        _update_entries(backend, admin, club_id, member, is_renamed=False)
+
+
+def remove(backend: Backend, caller: Player, club_id: str, player_id: str) -> None:
+    def edit(draft: ClubDraft) -> str:
+        if player_id not in ("me", caller.id):
+            membership.check_admin(draft.club, caller)
+        member = views.find_member(backend, caller, club_id, player_id)
+        draft.remove(member)
+        _check_admins(draft)
+        return member.player_id
+
+    with even_if_full():
+        removed = change(backend, club_id, edit)
+        stored_ratings.unlist(backend.db, ratings.boards_of(club_id), removed)
+        _take_out_of_play(backend, club_id, removed)
+
+
+def _check_admins(draft: ClubDraft) -> None:
+    if not draft.club.admin_ids:
+        raise Problem(409, "last_admin", "A club needs an admin. Make another one first, or delete the club.")
+    if len(draft.club.admin_ids) > MAX_ADMINS:
+        raise Problem(409, "too_many_admins", f"A club has at most {MAX_ADMINS} admins.")
+
+
+def _take_out_of_play(backend: Backend, club_id: str, player_id: str) -> None:
+    players.bar(backend.db, as_member(club_id, player_id))
+    moderation.take_out(backend, {player_id}, club_id)
+
+
+def _update_entries(backend: Backend, admin: Player, club_id: str, member: Member, is_renamed: bool) -> None:
+    """An entrant keeps its own copy, so that a member who leaves can still be graded."""
+
+    def edit(draft: TournamentDraft, entrant: Entrant) -> None:
+        entrant.external_id = member.external_id
+        if is_renamed:
+            names.rename(draft, entrant, member.name, admin)
+
+    names.change_entries(backend, member.player_id, edit, club_id)

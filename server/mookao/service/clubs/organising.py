@@ -1,0 +1,55 @@
+"""Creating a club, and changing its name and its invite code."""
+
+import secrets
+
+from mookao.clock import now_ms
+from mookao.json_values import Json
+from mookao.service import limits, membership
+from mookao.service.backend import Backend, need_database
+from mookao.service.clubs import views
+from mookao.service.clubs.changes import change
+from mookao.service.problems import forbidden
+from mookao.store.clubs import queries
+from mookao.store.clubs.draft import ClubDraft, create_club, note_joining
+from mookao.store.clubs.state import Club, Member
+from mookao.store.ids import make_club_id
+from mookao.store.players import Player
+
+
+def create(backend: Backend, creator: Player, dedup_id: str, name: str) -> Json:
+    def add_admin(draft: ClubDraft) -> None:
+        draft.refuse_if_barred(creator.id, creator.owner_id)
+        draft.add(Member(creator.id, creator.name, role="admin"))
+
+    need_database(backend)
+    if creator.was_made_by_another:  # or a closed server could be filled from one roster's token
+        raise forbidden("A player that was made for a tournament or a club can't create a club.")
+    db = backend.db
+    club = Club(make_club_id(dedup_id, len(db.partitions)), name, creator.id, _new_invite_code(), now_ms())
+    if queries.load(db, club.id, even_if_deleted=True) is None:
+        limits.check_room(backend)
+        check_may_join_another(backend, creator.id)
+        limits.spend(backend, "new clubs", creator.owner_id or creator.id, backend.config.clubs_per_hour)
+        note_joining(db, club.id, [creator.id])
+        create_club(db, club, add_admin)
+    return views.get_club(backend, creator, club.id)
+
+
+def update(backend: Backend, caller: Player, club_id: str, name: str | None, renew_invite_code: bool) -> Json:
+    def edit(draft: ClubDraft) -> None:
+        club = membership.check_admin(draft.club, caller)
+        club.name = name or club.name
+        if renew_invite_code:
+            club.invite_code = _new_invite_code()
+
+    change(backend, club_id, edit)
+    return views.get_club(backend, caller, club_id)
+
+
+def check_may_join_another(backend: Backend, player_id: str) -> None:
+    most = backend.config.max_clubs
+    limits.check_quota(backend, "clubs", most, lambda: len(queries.memberships(backend.db, player_id)))
+
+
+def _new_invite_code() -> str:
+    return secrets.token_hex(10)

@@ -1,0 +1,174 @@
+"""A roster for a club, or for a club's tournament. Only those who aren't members yet become new players."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+from mookao.competition.names import name_key
+from mookao.competition.rosters import Person, RosterError
+from mookao.json_values import Json, quote
+from mookao.pacing import paced
+from mookao.service import membership, rosters
+from mookao.service.backend import Backend
+from mookao.service.clubs import joining, members
+from mookao.service.problems import Problem
+from mookao.service.tournaments import admission, entrants
+from mookao.service.tournaments.changes import check_organiser, entrant_id_for
+from mookao.store import players
+from mookao.store.clubs import queries
+from mookao.store.clubs.state import Member
+from mookao.store.players import Player
+from mookao.store.redis.retries import one_at_a_time
+from mookao.store.tournaments import queries as tournaments
+from mookao.store.tournaments.state import Tournament
+
+_Passed = tuple[Person, str, str]  # as `rosters.left_out` takes them
+
+
+class _Matched(NamedTuple):
+    new: list[Person]
+    known: list[tuple[Person, Member]]
+
+
+def add_roster(
+    backend: Backend, admin: Player, club_id: str, dedup_id: str, upload: rosters.Upload
+) -> rosters.Outcome:
+    club = membership.check_admin(membership.load_club(backend, club_id), admin)
+    roster = rosters.read(backend, admin, upload)
+    with _one_upload_at_a_time(club_id):
+        matched = _match(backend, club_id, dedup_id, roster.people)
+        if upload.dry_run:
+            joining.check_space(backend, club, len(matched.new))
+            items = rosters.preview(matched.new)
+        else:
+            items = _add(backend, admin, club_id, dedup_id, matched, upload.kind)
+    passed = [(person, "already_member", _why_known(person, member)) for person, member in matched.known]
+    return rosters.Outcome(items, rosters.left_out(roster, passed))
+
+
+def enter_roster(
+    backend: Backend, admin: Player, tournament: Tournament, dedup_id: str, upload: rosters.Upload
+) -> rosters.Outcome:
+    check_organiser(backend, tournament, admin)
+    roster = rosters.read(backend, admin, upload)
+    items, passed = _enter(backend, admin, tournament, dedup_id, roster.people, upload.kind, upload.dry_run)
+    return rosters.Outcome(items, rosters.left_out(roster, passed))
+
+
+def invite(
+    backend: Backend, admin: Player, tournament: Tournament, dedup_id: str, person: Person, kind: str
+) -> Json:
+    """Enters the member of that name or id, or else a new one."""
+    check_organiser(backend, tournament, admin)
+    items, passed = _enter(backend, admin, tournament, dedup_id, [person], kind, dry_run=False)
+    for _, reason, detail in passed:
+        raise (
+            admission.name_taken(person.name) if reason == "already_entered" else Problem(403, reason, detail)
+        )
+    return items[0]
+
+
+def _enter(
+    backend: Backend,
+    admin: Player,
+    tournament: Tournament,
+    dedup_id: str,
+    people: Sequence[Person],
+    kind: str,
+    dry_run: bool,
+) -> tuple[list[Json], list[_Passed]]:
+    club_id = tournament.club_id or ""
+    admission.check_not_too_late(tournament)
+    with _one_upload_at_a_time(club_id):
+        matched = _match(backend, club_id, dedup_id, people)
+        passed = _not_to_enter(backend, tournament, dedup_id, matched.known)
+        rows_passed = {person.row for person, _, _ in passed}
+        coming = [person for person in people if person.row not in rows_passed]
+        admission.check_space(backend.db, tournament, len(coming))
+        if dry_run:
+            return rosters.preview(coming), passed
+        made = _add(backend, admin, club_id, dedup_id, matched, kind)
+    by_row = {
+        p.row: {"player_id": m.player_id, "external_id": m.external_id or p.external_id}
+        for p, m in matched.known
+    }
+    by_row |= {person.row: member for person, member in zip(matched.new, made, strict=True)}
+    chosen = {member["player_id"] or "": member for member in (by_row[person.row] for person in coming)}
+    items = [
+        entrant | {field: chosen[entrant["player_id"]].get(field) for field in ("external_id", "token")}
+        for entrant in entrants.enter_members(backend, admin, tournament, list(chosen), dedup_id)
+    ]
+    return items, passed
+
+
+def _not_to_enter(
+    backend: Backend, tournament: Tournament, dedup_id: str, known: list[tuple[Person, Member]]
+) -> list[_Passed]:
+    ids = [entrant_id_for(tournament, member.player_id) for _, member in paced(known)]
+    entered = tournaments.entrants(backend.db, tournament.id, ids)
+    people = players.load_many(backend.db, (member.player_id for _, member in known))
+    passed: list[_Passed] = []
+    for entrant_id, (person, member) in zip(ids, known, strict=True):
+        if entrant_id in entered and entered[entrant_id].dedup_id != dedup_id:
+            passed.append(
+                (person, "already_entered", f"This member is entered, and {entered[entrant_id].status}.")
+            )
+        elif member.suspended:
+            passed.append((person, "suspended", "The club has suspended this member."))
+        elif member.player_id not in people or people[member.player_id].banned:
+            passed.append((person, "banned", "The operator has banned this member."))
+    return passed
+
+
+def _add(
+    backend: Backend, admin: Player, club_id: str, dedup_id: str, matched: _Matched, kind: str
+) -> list[Json]:
+    made = joining.add_new(backend, admin, club_id, dedup_id, matched.new, kind) if matched.new else []
+    found_ids = {m.player_id: p.external_id for p, m in matched.known if p.external_id and not m.external_id}
+    members.give_external_ids(backend, admin, club_id, found_ids)
+    return made
+
+
+def _match(backend: Backend, club_id: str, dedup_id: str, people: Sequence[Person]) -> _Matched:
+    """By external id; or by name, where the row or the member has no id."""
+    by_id: dict[str, Member] = {}
+    by_name: dict[str, list[Member]] = defaultdict(list)
+    on_sheet = {person.external_id for person in people} - {None}
+    for member in paced(queries.all_members(backend.db, club_id)):
+        if member.dedup_id == dedup_id:  # an earlier try of this request added it
+            continue
+        if member.external_id and member.external_id in on_sheet:
+            by_id[member.external_id] = member
+        else:
+            by_name[name_key(member.name)].append(member)
+    unmatched = Counter(name_key(one.name) for one in paced(people) if one.external_id not in by_id)
+    matched = _Matched([], [])
+    for person in paced(people):
+        if person.external_id in by_id:
+            matched.known.append((person, by_id[person.external_id]))
+            continue
+        key = name_key(person.name)
+        alike = [member for member in by_name.get(key, ()) if not (member.external_id and person.external_id)]
+        if alike and len(alike) + unmatched[key] > 2:
+            with rosters.refusing_bad_rosters():
+                detail = (
+                    f"More than one person is called {quote(person.name)}. Give each member an external_id."
+                )
+                raise RosterError("duplicate_name", detail, [person.row])
+        if alike:
+            matched.known.append((person, alike[0]))
+        else:
+            matched.new.append(person)
+    return matched
+
+
+def _why_known(person: Person, member: Member) -> str:
+    if person.external_id and not member.external_id:
+        return "A member has this name already, and gets the row's id."
+    return f"A member has this {'id' if person.external_id else 'name'} already."
+
+
+def _one_upload_at_a_time(club_id: str) -> AbstractContextManager[None]:
+    """So that a second click finds the members of the first."""
+    return one_at_a_time(f"the roster of {club_id}")

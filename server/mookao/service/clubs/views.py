@@ -1,0 +1,87 @@
+"""All that anybody is shown of a club and its members."""
+
+from mookao.json_values import Json
+from mookao.pacing import paced
+from mookao.rules.times import write_optional_time, write_time
+from mookao.service import membership
+from mookao.service.backend import Backend, need_database
+from mookao.service.paging import offset_of
+from mookao.service.problems import forbidden, not_found
+from mookao.store import players
+from mookao.store.clubs import queries
+from mookao.store.clubs.state import Club, Member
+from mookao.store.players import OPERATOR, Player
+
+
+def show_club(club: Club, own: Member | None) -> Json:
+    """`own` is the viewer's membership; the operator has none."""
+    shown = {
+        "id": club.id,
+        "name": club.name,
+        "member_count": club.members,
+        "role": own and own.role,
+        "suspended": bool(own and own.suspended),
+        "created_at": write_time(club.created_at),
+    }
+    return shown | {"invite_code": club.invite_code} if own is None or own.is_admin else shown
+
+
+def get_club(backend: Backend, caller: Player, club_id: str) -> Json:
+    club = membership.load_club(backend, club_id)
+    own = queries.member(backend.db, club_id, caller.id)
+    if own is None and caller is not OPERATOR:
+        raise membership.not_a_member()
+    return show_club(club, own)
+
+
+def list_clubs(backend: Backend, player: Player, after: str | None, limit: int) -> Json:
+    need_database(backend)
+    found = [pair for pair in queries.memberships(backend.db, player.id) if pair[0].id > (after or "")]
+    next_cursor = found[limit - 1][0].id if len(found) > limit else None
+    return {"items": [show_club(*pair) for pair in found[:limit]], "next_cursor": next_cursor}
+
+
+def show_member(member: Member, player: Player | None, for_admin: bool) -> Json:
+    shown: Json = {
+        "player_id": member.player_id,
+        "name": member.name,
+        "role": member.role,
+        "suspended": member.suspended,
+        "joined_at": write_time(member.joined_at),
+        "last_seen_at": write_optional_time(player.last_seen_at if player else None),
+        "token_replaced_at": write_optional_time(player.token_replaced_at if player else None),
+    }
+    return shown | {"external_id": member.external_id} if for_admin else shown
+
+
+def get_member(backend: Backend, caller: Player, club_id: str, player_id: str) -> Json:
+    for_admin = membership.may_manage(membership.check_member(backend, club_id, caller), caller)
+    member = find_member(backend, caller, club_id, player_id)
+    return show_member(member, players.load(backend.db, member.player_id), for_admin)
+
+
+def find_member(backend: Backend, caller: Player, club_id: str, player_id: str) -> Member:
+    member = queries.member(backend.db, club_id, caller.id if player_id == "me" else player_id)
+    if member is None:
+        raise not_found("member", player_id)
+    return member
+
+
+def list_members(
+    backend: Backend, caller: Player, club_id: str, external_id: str | None, cursor: str | None, limit: int
+) -> Json:
+    db, for_admin = (
+        backend.db,
+        membership.may_manage(membership.check_member(backend, club_id, caller), caller),
+    )
+    if external_id is None:
+        found = queries.members_after(db, club_id, offset_of(cursor), limit + 1)
+    elif for_admin:
+        found = list(
+            queries.members(db, club_id, queries.holders_of(db, club_id, [external_id]).values()).values()
+        )
+    else:
+        raise forbidden("Only an admin of the club can look for an external_id.")
+    people = players.load_many(db, (member.player_id for member in found))
+    items = [show_member(member, people.get(member.player_id), for_admin) for member in paced(found[:limit])]
+    return {"items": items, "next_cursor": str(found[limit - 1].number) if len(found) > limit else None}

@@ -1,0 +1,60 @@
+"""Reading an uploaded roster, for a tournament or a club."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import NamedTuple
+
+from mookao.competition.rosters import Person, Roster, RosterError, read_roster
+from mookao.json_values import Json
+from mookao.service import limits
+from mookao.service.backend import Backend
+from mookao.service.problems import Problem
+from mookao.store.players import Player
+from mookao.threads import in_thread
+
+ROSTERS_PER_HOUR = 300
+ROSTER_KB_PER_HOUR = 50 * 1024
+
+
+class Upload(NamedTuple):
+    data: bytes
+    column: str | None = None
+    id_column: str | None = None
+    kind: str = "human"
+    dry_run: bool = False
+
+
+class Outcome(NamedTuple):
+    items: list[Json]
+    left_out: list[Json]
+
+
+def read(backend: Backend, caller: Player, upload: Upload, taken: Collection[str] = ()) -> Roster:
+    who = caller.owner_id or caller.id
+    limits.spend(backend, "rosters", who, ROSTERS_PER_HOUR)
+    limits.spend(backend, "KB of rosters", who, ROSTER_KB_PER_HOUR, len(upload.data) // 1024 + 1)
+    with refusing_bad_rosters():
+        return in_thread(
+            lambda: read_roster(upload.data, upload.column, id_column=upload.id_column, taken=taken)
+        )
+
+
+def preview(people: Iterable[Person]) -> list[Json]:
+    return [{"name": person.name, "external_id": person.external_id} for person in people]
+
+
+def left_out(roster: Roster, more: Iterable[tuple[Person, str, str]] = ()) -> list[Json]:
+    """`more` are people who were read, each with the reason for passing it over, and that in words."""
+    others = [{"row": one.row, "name": one.name, "reason": why, "detail": words} for one, why, words in more]
+    return sorted([*map(asdict, roster.left_out), *others], key=lambda one: one["row"])
+
+
+@contextmanager
+def refusing_bad_rosters() -> Iterator[None]:
+    try:
+        yield
+    except RosterError as error:
+        status, code = (413, "roster_too_large") if error.reason == "too_large" else (422, "invalid_roster")
+        more = {"reason": error.reason, "rows": error.rows, "columns": error.columns}
+        raise Problem(status, code, str(error), retry_after=None, **more) from None

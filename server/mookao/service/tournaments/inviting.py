@@ -1,0 +1,98 @@
+"""Making new players for a tournament that belongs to no club: one by name, or a whole roster."""
+
+from collections.abc import Sequence
+
+from mookao.competition.names import name_key
+from mookao.competition.rosters import Person
+from mookao.json_values import Json
+from mookao.pacing import paced
+from mookao.service import rosters
+from mookao.service.backend import Backend
+from mookao.service.players.accounts import make_players, unmake_players
+from mookao.service.problems import Problem, forbidden
+from mookao.service.tournaments import admission
+from mookao.service.tournaments.changes import change, check_organiser, entrant_id_for
+from mookao.service.tournaments.views import show_entrant
+from mookao.store import players
+from mookao.store.ids import make_id
+from mookao.store.players import Player
+from mookao.store.tournaments import queries
+from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.state import Entrant, Tournament
+
+
+def invite(
+    backend: Backend, caller: Player, tournament: Tournament, dedup_id: str, person: Person, kind: str
+) -> Json:
+    _check_may_invite(backend, caller, tournament)
+    return _make_entrants(backend, caller, tournament, dedup_id, [person], kind)[0]
+
+
+def enter_roster(
+    backend: Backend, caller: Player, tournament: Tournament, dedup_id: str, upload: rosters.Upload
+) -> rosters.Outcome:
+    _check_may_invite(backend, caller, tournament)
+    roster = rosters.read(backend, caller, upload, admission.names_taken(backend, tournament.id, dedup_id))
+    if upload.dry_run:
+        admission.check_not_too_late(tournament)
+        admission.check_space(backend.db, tournament, len(roster.people))
+        items = rosters.preview(roster.people)
+    else:
+        items = _make_entrants(backend, caller, tournament, dedup_id, roster.people, upload.kind)
+    return rosters.Outcome(items, rosters.left_out(roster))
+
+
+def _check_may_invite(backend: Backend, caller: Player, tournament: Tournament) -> None:
+    check_organiser(backend, tournament, caller)
+    if caller.was_made_by_another:
+        raise forbidden("A player that was made for a tournament or a club can't make players of its own.")
+
+
+def _make_entrants(
+    backend: Backend,
+    organiser: Player,
+    tournament: Tournament,
+    dedup_id: str,
+    people: Sequence[Person],
+    kind: str,
+) -> list[Json]:
+    """The players are made first, and one commit then enters them all. If it is refused, they are erased."""
+    behind = [organiser.id, *filter(None, [organiser.owner_id])]
+
+    def is_repeat(now: Tournament) -> bool:
+        first = entrant_id_for(now, make_id(players.KIND, f"{dedup_id}:0"))
+        if queries.entrants(backend.db, now.id, [first]):
+            return True
+        admission.check_not_too_late(now)
+        admission.check_space(backend.db, now, len(people))
+        taken = set(map(name_key, paced(admission.names_taken(backend, now.id, dedup_id))))
+        if clash := next((person.name for person in paced(people) if name_key(person.name) in taken), None):
+            raise admission.name_taken(clash)
+        return False
+
+    def edit(draft: TournamentDraft) -> list[Entrant]:
+        ids = [entrant_id_for(tournament, player.id) for player, _ in paced(made)]
+        if is_repeat(draft.tournament):
+            return list(draft.entrants(ids).values())
+        entrants = [
+            Entrant(
+                entrant_id, 0, dedup_id, player.id, None, behind, name=one.name, external_id=one.external_id
+            )
+            for entrant_id, (player, _), one in paced(zip(ids, made, people, strict=True))
+        ]
+        admission.add(draft, entrants)
+        return entrants
+
+    if not is_repeat(tournament):
+        admission.allow(backend, organiser, tournament, len(people))
+    named = [(f"{dedup_id}:{index}", person.name) for index, person in enumerate(people)]
+    made = make_players(backend, named, kind, organiser_id=organiser.id)
+    try:
+        entered = change(backend, tournament.id, edit)
+    except Problem:
+        unmake_players(backend, [player for player, _ in made])
+        raise
+    return [
+        show_entrant(entrant, {player.id: player}) | {"external_id": entrant.external_id, "token": token}
+        for entrant, (player, token) in paced(zip(entered, made, strict=True))
+    ]

@@ -1,0 +1,126 @@
+"""Writes a changed club, its members and every index of them, in one commit."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from mookao.clock import now_ms
+from mookao.pacing import paced_chunks
+from mookao.store.clubs import queries
+from mookao.store.clubs.state import Club, Member
+from mookao.store.ids import partition_of_club
+from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Schedule, field_for
+from mookao.store.redis.commit import NEW, Commit, encode
+from mookao.store.redis.connection import Word
+from mookao.store.redis.db import Db
+from mookao.store.redis.retries import commit_with_retries
+
+T = TypeVar("T")
+
+_AT_ONCE = 500
+
+
+class ClubDraft:
+    """A club as it was read, and what has been done to it since."""
+
+    def __init__(self, db: Db, commit: Commit, club: Club, revision: bytes) -> None:
+        self.db = db
+        self.club = club
+        self.now = now_ms()
+        self._commit = commit
+        self._revision = revision
+        self._partition = partition_of_club(club.id) or 0
+        self._club_as_read = b"" if revision == NEW else encode(club)
+        self._added: dict[tuple[str, ClubPart], list[Word]] = {}
+        self._has_changed_members = False
+
+    def refuse_if_barred(self, *player_ids: str | None) -> None:
+        """The commit raises PlayerBarred if any of them is being erased or banned."""
+        for player_id in filter(None, player_ids):
+            self._commit.refuse_if_barred(self._partition, player_id)
+
+    def add(self, member: Member) -> None:
+        """One who isn't a member yet. `note_joining` must have come first."""
+        club = self.club
+        club.members, club.joinings = club.members + 1, club.joinings + 1
+        member.number, member.joined_at = club.joinings, self.now
+        self._add("ZADD", "order", member.number, member.player_id)
+        self.put(member, None)
+
+    def put(self, member: Member, old_external_id: str | None) -> None:
+        self._has_changed_members = True
+        self._add("HSET", "members", member.player_id, encode(member))
+        if member.is_admin != (member.player_id in self.club.admin_ids):
+            self.club.admin_ids = sorted({*self.club.admin_ids} ^ {member.player_id})
+        if member.external_id != old_external_id:
+            if member.external_id:
+                self._add("HSET", "external-ids", field_for(member.external_id), encode(member.player_id))
+            if old_external_id:
+                self._commit.remove("HDEL", self._part("external-ids"), field_for(old_external_id))
+
+    def remove(self, member: Member) -> None:
+        """Keeps nothing of it but whether it is suspended."""
+        self.club.members -= 1
+        self._commit.remove("ZREM", self._part("order"), member.player_id)
+        self.put(Member(member.player_id, "", suspended=member.suspended, has_left=True), member.external_id)
+
+    def save(self) -> None:
+        club, commit, keys = self.club, self._commit, self.db.keys
+        if not self._has_changed_members and encode(club) == self._club_as_read:
+            return
+        commit.put(keys.club(club.id), self._revision, club)
+        for (command, part), words in self._added.items():
+            for some in paced_chunks(words, 2 * _AT_ONCE):
+                commit.write(command, self._part(part), *some)
+        if club.is_deleted:
+            commit.write("ZADD", keys.schedule(self._partition, Schedule.DELETED_CLUBS), self.now, club.id)
+            commit.publish(keys.channel(Audience.WORKERS), Schedule.DELETED_CLUBS.value)
+
+    def _add(self, command: str, part: ClubPart, *words: Word) -> None:
+        self._added.setdefault((command, part), []).extend(words)
+
+    def _part(self, part: ClubPart) -> str:
+        return self.db.keys.club_part(self.club.id, part)
+
+
+def create_club(db: Db, club: Club, edit: Callable[[ClubDraft], None]) -> None:
+    """Does nothing if it is there already."""
+    commit = Commit(db)
+    draft = ClubDraft(db, commit, club, NEW)
+    edit(draft)
+    draft.save()
+    commit.send()
+
+
+def change_club(db: Db, club_id: str, edit: Callable[[ClubDraft], T]) -> list[T]:
+    """What `edit` returned, or nothing if there is no such club. After a lost race it is called again."""
+
+    def attempt(commit: Commit) -> list[T]:
+        stored = queries.load(db, club_id)
+        if stored is None:
+            return []
+        draft = ClubDraft(db, commit, *stored)
+        result = edit(draft)
+        draft.save()
+        return [result]
+
+    return (
+        [] if partition_of_club(club_id) is None else commit_with_retries(db, db.keys.club(club_id), attempt)
+    )
+
+
+def note_joining(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
+    """A player's list of clubs is in another slot, so it is written first, and may name one too many."""
+    for some in paced_chunks(player_ids, _AT_ONCE):
+        db.calls([("SADD", db.keys.joined_clubs(player_id), club_id) for player_id in some])
+
+
+def delete_club(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
+    """Its last traces."""
+    keys, commit = db.keys, Commit(db)
+    for some in paced_chunks(player_ids, _AT_ONCE):
+        db.calls([("SREM", keys.joined_clubs(player_id), club_id) for player_id in some])
+    db.calls([("DEL", keys.ended_games(partition, club_id)) for partition in db.partitions])
+    for key in (*(keys.club_part(club_id, part) for part in CLUB_PARTS), keys.club(club_id)):
+        commit.remove("DEL", key)
+    commit.remove("ZREM", keys.schedule(partition_of_club(club_id) or 0, Schedule.DELETED_CLUBS), club_id)
+    commit.send()

@@ -1,0 +1,63 @@
+"""Reading clubs. A club lives in the partition that its id names, with all its members."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.msgpack import decode
+
+from mookao.pacing import paced
+from mookao.store.clubs.state import Club, Member
+from mookao.store.ids import partition_of_club
+from mookao.store.keys import field_for
+from mookao.store.redis.commit import Reader, Stored, read_fields
+from mookao.store.redis.db import Db
+
+_clubs = Reader(Club)
+
+
+def load(db: Db, club_id: str, even_if_deleted: bool = False) -> Stored[Club] | None:
+    stored = None if partition_of_club(club_id) is None else _clubs.get(db, db.keys.club(club_id))
+    return stored if stored and (even_if_deleted or not stored.value.is_deleted) else None
+
+
+def members(db: Db, club_id: str, player_ids: Iterable[str], with_former: bool = False) -> dict[str, Member]:
+    found = read_fields(db, db.keys.club_part(club_id, "members"), list(set(player_ids)), Member)
+    return {key: member for key, member in found.items() if with_former or not member.has_left}
+
+
+def member(db: Db, club_id: str, player_id: str) -> Member | None:
+    return members(db, club_id, [player_id]).get(player_id)
+
+
+def members_after(db: Db, club_id: str, number: int, limit: int) -> list[Member]:
+    """In order of joining."""
+    order = db.keys.club_part(club_id, "order")
+    ids = [one.decode() for one in db.call("ZRANGEBYSCORE", order, f"({number}", "+inf", "LIMIT", 0, limit)]
+    return sorted(members(db, club_id, ids).values(), key=lambda one: one.number)
+
+
+def all_members(db: Db, club_id: str, with_former: bool = False) -> list[Member]:
+    """In order of joining."""
+    stored = db.call("HVALS", db.keys.club_part(club_id, "members"))
+    found = (decode(value, type=Member) for value in paced(stored))
+    return sorted((one for one in found if with_former or not one.has_left), key=lambda one: one.number)
+
+
+def holders_of(db: Db, club_id: str, external_ids: Sequence[str]) -> dict[str, str]:
+    """By external id, the player's id of the member who has it."""
+    fields = {field_for(external_id): external_id for external_id in paced(external_ids)}
+    found = read_fields(db, db.keys.club_part(club_id, "external-ids"), list(fields), str)
+    return {fields[field]: player_id for field, player_id in found.items()}
+
+
+def ids_joined_by(db: Db, player_id: str) -> list[str]:
+    """It may since have left some, and others may be gone."""
+    return sorted(club_id.decode() for club_id in db.call("SMEMBERS", db.keys.joined_clubs(player_id)))
+
+
+def memberships(db: Db, player_id: str) -> list[tuple[Club, Member]]:
+    """In order of the clubs' ids."""
+    loaded = _clubs.get_many(db, list(map(db.keys.club, ids_joined_by(db, player_id))))
+    clubs = [stored.value for stored in loaded if stored and not stored.value.is_deleted]
+    replies = db.calls([("HGET", db.keys.club_part(club.id, "members"), player_id) for club in clubs])
+    found = [(club, decode(reply, type=Member)) for club, reply in zip(clubs, replies, strict=True) if reply]
+    return [(club, one) for club, one in found if not one.has_left]

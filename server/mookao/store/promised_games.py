@@ -1,0 +1,29 @@
+"""Games that are arranged for a player, and may not be made yet. Only one with `max_games` has any."""
+
+from msgspec import Struct
+
+from mookao.store.redis.commit import NEW, Commit, Reader, Stored
+from mookao.store.redis.db import Db
+
+KEPT_FOR_MS = 30_000  # a game is made within milliseconds of being arranged, unless a worker dies
+
+
+class Promise(Struct):
+    game_ids: list[str]
+    at: int
+
+
+Promises = dict[str, Promise]  # by the tournament that made each
+
+_promises = Reader(Promises)
+
+
+def load(db: Db, player_id: str) -> Stored[Promises]:
+    return _promises.get(db, db.keys.promised_games(player_id)) or Stored({}, NEW)
+
+
+def save(db: Db, player_id: str, promises: Stored[Promises], now: int) -> bool:
+    """False if they have changed since they were read."""
+    commit = Commit(db)
+    commit.put(db.keys.promised_games(player_id), promises.revision, promises.value, now + KEPT_FOR_MS)
+    return not commit.send()

@@ -126,3 +126,14 @@ def test_a_deceitful_ods_or_xls_is_refused():
 
 def test_styles_too_large_to_read_lose_no_names():
     assert names_in(edited(xlsx(FORM), b"<fonts", b" " * 600_000 + b"<fonts", "xl/styles.xml")) == NAMES
+
+
+@pytest.mark.parametrize("stream", ["Root Entry", "Workbook"])
+def test_an_xls_whose_sectors_go_round_in_a_circle_is_refused(stream):
+    data = bytearray(xls(FORM))
+    (table,) = struct.unpack_from("<I", data, 76)
+    struct.pack_into("<I", data, 512 * (table + 1), 0)  # the first sector follows itself
+    struct.pack_into("<II", data, data.index("Workbook".encode("utf-16-le")) + 116, 0, 100)
+    struct.pack_into("<II", data, data.index(stream.encode("utf-16-le")) + 116, 0, 2**31)
+    error = refusal(bytes(data))
+    assert (error.reason, str(error.__cause__)) == ("damaged_file", "A stream is larger than its file.")

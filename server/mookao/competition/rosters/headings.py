@@ -41,11 +41,13 @@ _ENTRANTS: dict[Kind, re.Pattern[str]] = {
     "first": pattern(f"{_of_entrant(_FIRST, _FIRST_PL)} | ticket first name"),
     "last": pattern(f"{_of_entrant(_LAST, _LAST_PL)} | ticket last name"),
     "person": pattern(
-        "child | dziecko | dane dziecka | attendees? | ticket holders? | jak (sie nazywa | nazywa sie) .*dziecko"
+        "child | dziecko | dane dziecka | attendees? | ticket holders?"
+        "| jak (sie nazywa | nazywa sie) .*dziecko"
     ),
     "question": pattern(
         "(?! .* (school | team | bot | teacher | user | nick) s? name)"
-        f"(.* (imie | nazwisko) .* {_ENTRANT_PL} .* | .* {_ANY_CHILD} .* name .* | .* name .* {_ANY_CHILD} .*)"
+        f"(.* (imie | nazwisko) .* {_ENTRANT_PL} .*"
+        f"| .* {_ANY_CHILD} .* name .* | .* name .* {_ANY_CHILD} .*)"
     ),
 }
 _ANYONES: dict[Kind, re.Pattern[str]] = {

@@ -79,11 +79,14 @@ def _workbook_stream(data: bytes) -> bytes:
     import olefile  # most servers never need it
 
     # olefile trusts these. No file under 6 MB needs more sector tables than its header can list.
-    sector_shift, small_sector_shift, more_tables = struct.unpack_from("<HH38xI", data, 30)
+    sector_shift, small_sector_shift, small_tables, more_tables = struct.unpack_from("<HH30xI4xI", data, 30)
     if sector_shift not in (9, 12) or small_sector_shift != 6 or more_tables:
         raise ValueError("The compound file's header is wrong.")
     with olefile.OleFileIO(io.BytesIO(data)) as file:
         if file.exists("Workbook"):
+            # It also follows a chain of sectors round a circle, for as long as the stated size says.
+            if max(file.get_size("Workbook"), file.root.size, small_tables << sector_shift) > len(data):
+                raise ValueError("A stream is larger than its file.")
             return file.openstream("Workbook").read()
         if file.exists("Book"):
             raise not_a_roster("a workbook of Excel 95 or older")

@@ -3,6 +3,7 @@
 import io
 import struct
 from collections.abc import Iterator
+from typing import Any
 
 from mookao.competition.rosters.decoding import not_a_roster
 
@@ -85,7 +86,8 @@ def _workbook_stream(data: bytes) -> bytes:
     with olefile.OleFileIO(io.BytesIO(data)) as file:
         if file.exists("Workbook"):
             # It also follows a chain of sectors round a circle, for as long as the stated size says.
-            if max(file.get_size("Workbook"), file.root.size, small_tables << sector_shift) > len(data):
+            root: Any = file.root
+            if max(file.get_size("Workbook"), root.size, small_tables << sector_shift) > len(data):
                 raise ValueError("A stream is larger than its file.")
             return file.openstream("Workbook").read()
         if file.exists("Book"):

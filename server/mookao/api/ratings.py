@@ -69,9 +69,7 @@ def find_game(match: Json) -> Response:
     Each request takes a seat in one more game, with the default rules. It starts when its table is full;
     until then, `DELETE /v1/games/{game_id}/seats/me` leaves it.
     """
-    hand = matchmaking.find_game(
-        context.backend(), context.player(), context.dedup_id(), matchmaking.Wanted(**match)
-    )
+    hand = matchmaking.find_game(context.backend(), context.player(), context.dedup_id(), **match)
     return created(hand, f"/v1/games/{hand['game_id']}")
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from mookao.competition.csv_out import write_csv
 from mookao.competition.rosters import MAX_BYTES, RosterError
-from mookao.competition.rosters.workbook import MAX_UNPACKED_BYTES
+from mookao.competition.rosters.files.workbook import MAX_UNPACKED_BYTES
 from tests.support.roster_files import (
     FORM,
     NAMES,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from mookao.competition.rosters.formats import read_sheets
+from mookao.competition.rosters.files.formats import read_sheets
 from mookao.competition.rosters.headers import find_header
 from mookao.competition.rosters.layout import locate
 from mookao.competition.rosters.people import checked_people

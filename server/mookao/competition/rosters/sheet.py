@@ -59,6 +59,9 @@ class Unusable(str):
     """Stands for a cell that holds no text, and says what it holds."""
 
 
+DATE = Unusable("a date or a time")
+
+
 class Struck(str):
     """A cell's text, all of which is struck through."""
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from mookao.competition.rosters.headings import heading, pattern
-from mookao.competition.rosters.sheet import Columns, Row, Struck, quoted
-from mookao.competition.rosters.workbook import DATE
+from mookao.competition.rosters.sheet import DATE, Columns, Row, Struck, quoted
 
 # Words that mean it wherever they stand alone, and those that do only as a status.
 _LEFT = pattern(

@@ -3,13 +3,13 @@
 import io
 import zipfile
 
-from mookao.competition.rosters.decoding import decode, not_a_roster
-from mookao.competition.rosters.ods import read_ods
+from mookao.competition.rosters.files.decoding import decode, not_a_roster
+from mookao.competition.rosters.files.ods import read_ods
+from mookao.competition.rosters.files.text import read_text
+from mookao.competition.rosters.files.workbook import check_size
+from mookao.competition.rosters.files.xls import read_xls
+from mookao.competition.rosters.files.xlsx import read_xlsx
 from mookao.competition.rosters.sheet import RosterError, Sheet
-from mookao.competition.rosters.text import read_text
-from mookao.competition.rosters.workbook import check_size
-from mookao.competition.rosters.xls import read_xls
-from mookao.competition.rosters.xlsx import read_xlsx
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"

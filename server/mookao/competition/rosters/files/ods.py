@@ -8,8 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from mookao.competition.rosters.decoding import not_a_roster
+from mookao.competition.rosters.files.decoding import not_a_roster
+from mookao.competition.rosters.files.workbook import NO_RESULT, Budget, number_text, unpack
 from mookao.competition.rosters.sheet import (
+    DATE,
     HEADER_WITHIN,
     MAX_COLUMNS,
     MAX_ROWS,
@@ -18,7 +20,6 @@ from mookao.competition.rosters.sheet import (
     filled_rows,
     too_many_rows,
 )
-from mookao.competition.rosters.workbook import DATE, NO_RESULT, Budget, number_text, unpack
 
 Attributes = Mapping[str, str]
 

@@ -14,7 +14,6 @@ _MAX_CELLS = 2_000_000  # with the empty ones before a row's last, and an empty 
 _MAX_CHARACTERS = 20_000_000  # a text that is stored once can fill every cell
 _HUGE_TAG = re.compile(rb"<[^<]{1048576}")
 
-DATE = Unusable("a date or a time")
 NO_RESULT = Unusable("a formula whose result was not saved")
 
 

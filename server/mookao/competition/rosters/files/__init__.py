@@ -1,0 +1,1 @@
+"""From the bytes of each kind of file to its sheets."""

@@ -1,22 +1,26 @@
 """Every route in the spec, called by those whom it doesn't belong to."""
 
+from collections import defaultdict
 from types import SimpleNamespace
 
 import pytest
 
+from tests.support.clubs import Club
 from tests.support.receiver import Receiver
-from tests.support.server import Server
+from tests.support.server import Caller, Server
 from tests.support.spec import operations
 from tests.support.tournaments import Event
 
 PUBLIC = (200, 200, 200)
 ANY_PLAYER = (401, 201, 201)
 OWNER_ONLY = (401, 403, 403)
+MEMBERS_ONLY = (401, 403, 200)
 AS_IF_MISSING = (401, 404, 404)
 SECRET = ["AS", "KH", "QD"]
 
 # By operation: the status with no token, for a stranger, and for Ala's rival; then the body, if it takes one.
-# Ala owns everything in the paths. Her rival sits in her game, and has entered her tournament.
+# Ala owns everything in the paths. Her rival sits in her game, and is in her tournament and her club.
+# Another club's admin fares as the stranger does. So do a member and a suspended one, but for MEMBERS_ONLY.
 EXPECTED = {
     "listRulesets": [PUBLIC],
     "getRuleset": [PUBLIC],
@@ -63,6 +67,19 @@ EXPECTED = {
     "updateTournament": [OWNER_ONLY, {"listed": False}],
     "cancelTournament": [OWNER_ONLY],
     "startTournament": [OWNER_ONLY],
+    "updateEntrant": [OWNER_ONLY, {"name": "Loser"}],
+    "reinstateEntrant": [OWNER_ONLY],
+    "createClub": [ANY_PLAYER, {"name": "Club"}],
+    "listClubs": [(401, 200, 200)],
+    "getClub": [MEMBERS_ONLY],
+    "updateClub": [OWNER_ONLY, {"renew_invite_code": True}],
+    "deleteClub": [OWNER_ONLY],
+    "addMember": [OWNER_ONLY, {"name": "Ela"}],
+    "uploadClubRoster": [OWNER_ONLY, "Ela"],
+    "listMembers": [MEMBERS_ONLY],
+    "getMember": [MEMBERS_ONLY],
+    "updateMember": [OWNER_ONLY, {"role": "member"}],
+    "removeMember": [OWNER_ONLY],
     "pauseTournament": [OWNER_ONLY],
     "resumeTournament": [OWNER_ONLY],
     "voidGame": [OWNER_ONLY, {"reason": "I lost"}],
@@ -83,16 +100,30 @@ EXPECTED = {
 
 
 @pytest.fixture(scope="module")
-def world(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("data")
-    with Server(data_dir=folder, MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as server, Receiver() as receiver:
-        ala, rival = server.register("Ala"), server.register("Rival")
+def server(tmp_path_factory):
+    with Server(data_dir=tmp_path_factory.mktemp("data"), MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as running:
+        yield running
+        assert running.faults() == []
+
+
+@pytest.fixture(scope="module", params=["her own", "the club's"])
+def world(request, server):
+    """Ala's game and her tournament are either."""
+    with Receiver() as receiver:
+        ala, rival, member, suspended = map(server.register, ("Ala", "Rival", "Member", "Suspended"))
+        club = Club(server, ala)
+        for player in (rival, member, suspended):
+            club.join(player)
+        club.set(ala, external_id="ala-412345")
+        club.set(suspended, suspended=True, role="admin")
+        club_id = club.id if request.param == "the club's" else None
         setup = {"hands": [SECRET, ["5C", "6C"]], "top": "9D"}
-        game_id = ala.create(seats=["me", "open"], setup=setup, turn_seconds=3600, join_code="moo-moo")
+        settings = {"setup": setup, "turn_seconds": 3600, "join_code": "moo-moo", "club_id": club_id}
+        game_id = ala.create(seats=["me", "open"], **settings)
         rival.join(game_id, join_code="moo-moo")
-        event = Event(server, ala, entry="open")
+        event = Event(server, ala, entry="open", club_id=club_id)
         rival.post(f"{event.path}/entrants", {})
-        entrant = event.add(name="Olek")
+        entrant = event.add(name="Olek", external_id="olek-412346")
         hook = ala.post("/v1/webhooks", {"url": receiver.url, "events": ["game.aborted"]})
         hand, names = ala.hand(game_id), {"name": "makao", "ruleset": "makao", "seat": 0}
         ids = {"game_id": game_id, "player_id": ala.id, "tournament_id": event.id, "webhook_id": hook["id"]}
@@ -100,17 +131,26 @@ def world(tmp_path_factory):
             f"/v1/games/{game_id}",
             "/v1/players/me",
             event.path,
-            f"{event.path}/entrants",
+            f"{event.path}/standings",
             "/v1/webhooks",
+            club.path,
         ]
+        secrets = [ala.token, entrant["token"], hook["secret"], hook["url"], "moo-moo", hand["turn_token"]]
         yield SimpleNamespace(
-            callers=[server.anybody, server.register("Stranger"), rival],
+            callers=[
+                server.anybody,
+                server.register("Stranger"),
+                rival,
+                Club(server).admin,
+                member,
+                suspended,
+            ],
+            club=club,
             hand=hand,
-            path_parts=names | ids | {"entrant_id": entrant["id"]},
-            secrets=[ala.token, entrant["token"], hook["secret"], hook["url"], "moo-moo", hand["turn_token"]],
-            state=lambda: [ala.get(path) for path in owned],
+            path_parts=names | ids | {"entrant_id": entrant["id"], "club_id": club.id},
+            secrets=[*secrets, club.invite_code, "ala-412345", "olek-412346"],
+            state=lambda: [*map(ala.get, owned), [m | {"last_seen_at": None} for m in club.members()]],
         )
-        assert server.faults() == []
 
 
 def test_this_file_knows_every_route():
@@ -120,13 +160,57 @@ def test_this_file_knows_every_route():
 @pytest.mark.parametrize(("method", "path", "name"), [(m, p, op["operationId"]) for m, p, op in operations()])
 def test_others_change_nothing_and_learn_no_secret(world, method, path, name):
     statuses, body = [*EXPECTED[name], None][:2]
+    as_stranger, as_member = statuses[1], 200 if statuses == MEMBERS_ONLY else statuses[1]
     before, body = world.state(), body(world.hand) if callable(body) else body
-    for caller, status in zip(world.callers, statuses, strict=True):
+    for caller, status in zip(world.callers, (*statuses, as_stranger, as_member, as_member), strict=True):
         with caller.request(method, path.format(**world.path_parts), body, status, stream=True) as answer:
             text = read_to_the_turn(answer) if name == "streamEvents" else answer.text
         cards = [] if "Ruleset" in name else [f'"{card}"' for card in SECRET]
         assert [secret for secret in world.secrets + cards if secret in text] == []
     assert world.state() == before
+
+
+def test_what_takes_a_club_id_is_for_members_and_what_plays_for_those_who_are_not_suspended(world):
+    club_id = world.club.id
+    new = {"ruleset": "mookao", "club_id": club_id}
+    for path in (
+        "/v1/games",
+        "/v1/tournaments",
+        "/v1/history",
+        "/v1/history/export",
+        "/v1/leaderboards/makao",
+    ):
+        statuses = [
+            caller.request("GET", path, params={"club_id": club_id}).status_code for caller in world.callers
+        ]
+        assert statuses == [401, 403, 200, 403, 200, 200]
+    for path, body, member in (
+        ("/v1/games", {"seats": ["me", "open"]}, 201),
+        ("/v1/matchmaking", {"table_size": 6}, 201),
+        ("/v1/tournaments", {"name": "Cup", "table_size": 2, "rounds": 1}, 403),
+    ):
+        statuses = [caller.request("POST", path, new | body).status_code for caller in world.callers]
+        assert statuses == [401, 403, member, 403, member, 403]
+
+
+def test_no_route_shows_an_admin_the_hand_of_a_player_that_it_made(server):
+    club = Club(server)
+    pupil, other = club.add("Pupil"), club.add("Other")
+    setup = {"hands": [SECRET, ["5C", "6C"]], "top": "9D"}
+    game_id = pupil.create(seats=["me", "open"], setup=setup, club_id=club.id)
+    other.join(game_id)
+    parts = {"game_id": game_id, "player_id": pupil.id, "club_id": club.id, "seat": 0, "ruleset": "makao"}
+    texts = [str(club.admin.turns(managed=True, events="all"))]
+    for method, path, operation in operations():
+        if method.upper() == "GET" and "Ruleset" not in operation["operationId"]:
+            with club.admin.request(
+                "GET", path.format_map(defaultdict(lambda: "x", parts)), stream=True
+            ) as answer:
+                texts.append(read_to_the_turn(answer) if path.endswith("stream") else answer.text)
+    Caller(server.url, club.admin.token, act_as=pupil.id).get(f"/v1/games/{game_id}/hands/me", 403)
+    assert len(texts) > 30
+    assert [card for card in SECRET if f'"{card}"' in str(texts).replace("'", '"')] == []
+    assert pupil.hand(game_id)["cards"] == SECRET
 
 
 def read_to_the_turn(stream):

@@ -266,3 +266,15 @@ def test_a_tie_at_a_table_goes_to_the_better_tournament():
 def test_settings_that_cannot_be_played_are_refused(change, cause):
     with pytest.raises(ValueError, match=cause):
         Settings(**{"format": "swiss", "table_size": 4, "rounds": 3, "seed": "s"} | change)
+
+
+@pytest.mark.parametrize("format", ["balanced", "swiss"])
+@pytest.mark.parametrize(("count", "size"), [(4, 2), (6, 2), (8, 4), (15, 3)])
+def test_a_latecomer_is_paired_with_no_repeat_and_is_not_the_one_to_sit_out(format, count, size):
+    for seed in "abcde":
+        settings = Settings(format=format, table_size=size, rounds=2, seed=seed)
+        first = next_round(settings, ids(count), [], {}, {})
+        tallies = dict.fromkeys(ids(count), WIN)
+        second = next_round(settings, [*ids(count), "late"], [first], tallies, {})
+        assert (second.entrants, second.sits_out == "late") == ({*ids(count), "late"}, False)
+        assert repeats([first, second]) == (2 if size == 4 else 0)

@@ -97,3 +97,32 @@ def test_the_only_one_left_wins_a_knockout_without_a_final():
     tallies = {"a": WALKOVER, "b": FORFEIT, "c": FORFEIT, "d": FORFEIT}
     history = [Round(["ab", "cd"])]
     assert ranks(KNOCKOUT, "abcd", tallies, history=history, last_round=tallies)[:2] == [(1, "a"), (2, "b")]
+
+
+def times(count, tally):
+    return sum([tally] * count, Tally())
+
+
+def test_a_latecomer_with_few_games_is_ranked_by_the_low_end_of_its_interval():
+    tallies = {
+        "good": times(6, WIN) + times(6, LOSS),
+        "poor": times(12, LOSS),
+        "lucky": WIN,
+        "proven": times(6, WIN),
+        "most": times(6, WIN) + LOSS,
+    }
+    rows = standings(BALANCED, [*tallies, "none"], tallies, latecomers=["lucky", "proven", "most", "none"])
+    assert [(row.entrant_id, row.few_games) for row in rows] == [
+        ("most", False),
+        ("proven", True),
+        ("good", False),
+        ("lucky", True),
+        ("poor", False),
+        ("none", True),
+    ]
+    assert ranks(BALANCED, ["good", "lucky"], tallies)[0] == (1, "lucky")  # as in format 1
+
+
+def test_one_late_win_is_worth_less_than_an_even_score():
+    tallies = {"even": WIN + LOSS, "late": WIN}
+    assert ranks(BALANCED, tallies, tallies, latecomers=["late"]) == [(1, "even"), (2, "late")]

@@ -6,26 +6,31 @@ import pytest
 
 from mookao.competition.options import Options
 from mookao.rules.events import EVENT_NAMES, Event
+from mookao.store.clubs.state import Club, Member
 from mookao.store.idempotency import IdempotentRequest
-from mookao.store.keys import TOURNAMENT_PARTS, Audience, Keys, Schedule, Stream, managed_by
+from mookao.store.keys import TOURNAMENT_PARTS, Audience, Keys, Schedule, Stream, board_of, managed_by
 from mookao.store.players import Player
 from mookao.store.tournaments import state
 from mookao.store.webhooks.endpoints import Webhook
 from mookao.store.webhooks.outbox import Delivery
 
-GAME, TOURNAMENT = "g3_" + "a" * 20, "t5_" + "b" * 20
+GAME, TOURNAMENT, CLUB = "g3_" + "a" * 20, "t5_" + "b" * 20, "c2_" + "c" * 20
 FIELDS = {
-    Player: "id name kind created_at token_hash owner_id organiser_id last_seen_at banned interventions",
+    Player: "id name kind created_at token_hash owner_id organiser_id last_seen_at banned interventions "
+    "club_id token_replaced_at max_games followed_closely_until",
+    Club: "id name creator_id invite_code created_at admin_ids members joinings is_deleted",
+    Member: "player_id name external_id role suspended has_left number joined_at dedup_id",
     IdempotentRequest: "fingerprint ticket expires_at status body location",
     Webhook: "id player_id partition url events key created_at disabled_reason",
     Delivery: "id type at game_id seq data status attempts next_attempt_at",
     Options: "format ruleset rules table_size rounds advance games_per_table parallel_games turn_ms "
-    "max_timeouts entry auto_advance drop_after_forfeits listed rated",
+    "max_timeouts entry auto_advance drop_after_forfeits listed rated late_entry",
     state.Tournament: "id name organiser_id options seed created_at status stage started_at ended_at "
     "expires_at digest entrants round may_pair tables_ahead games_unstarted games_arranged games_live "
-    "games_counted games_voided ready chores chores_done postponed",
+    "games_counted games_voided ready chores chores_done postponed club_id clock_orders has_timeouts",
     state.Entrant: "id number ticket player_id owner_id behind bot label status left counts round_counts "
-    "forfeits_in_a_row last_played_at interventions",
+    "forfeits_in_a_row last_played_at interventions name external_id joined absences last_forfeit_at",
+    state.Absence: "status left returned",
     state.Table: "entrants started live replays",
     state.Fixture: "game_id index table number entrants replaces is_live ended_at places forfeits void",
     state.Point: "at round games",
@@ -40,7 +45,7 @@ def test_a_struct_that_is_stored_by_name_keeps_its_names(struct, names):
 
 def test_events_keep_their_tags_and_names():
     names = "joined left started turn played drew swapped passed skipped called timed_out resigned caught "
-    names += "reshuffled went_out finished aborted"
+    names += "reshuffled went_out finished aborted clock_stopped clock_resumed"
     tagged = {kind.__struct_config__.tag: EVENT_NAMES[kind] for kind in get_args(Event)}
     assert dict(enumerate(names.split(), 1)).items() <= tagged.items()
 
@@ -80,6 +85,10 @@ def test_keys_keep_their_names():
         f"m:{{p5}}:{TOURNAMENT}:chores": keys.tournament_part(TOURNAMENT, "chores"),
         "m:{p1}:tournaments:u_a": keys.followed_tournaments(1, "u_a"),
         "m:{p1}:organises:u_a": keys.open_tournaments(1, "u_a"),
+        f"m:{{p2}}:{CLUB}": keys.club(CLUB),
+        f"m:{{p2}}:{CLUB}:members": keys.club_part(CLUB, "members"),
+        f"m:{{ratings-makao-{CLUB}}}:u_a": keys.rating(board_of("makao", CLUB), "u_a"),
+        "m:{u_a}:clubs": keys.joined_clubs("u_a"),
         "m:{u_a}:webhooks": keys.webhooks("u_a"),
         "m:{p1}:listeners": keys.listeners(1),
     }

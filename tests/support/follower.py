@@ -13,7 +13,13 @@ class Follower:
 
     def started(self, event):
         self.table = {name: event[name] for name in ("top", "discards", "draw_pile_size")}
-        self.table |= {"hand_sizes": [0] * self.seats, "active": [True] * self.seats}
+        self.table |= {"hand_sizes": [0] * self.seats, "active": [True] * self.seats, "clock_stopped": False}
+
+    def clock_stopped(self, event):
+        self.table["clock_stopped"] = True
+
+    def clock_resumed(self, event):
+        self.table["clock_stopped"] = False
 
     def turn(self, event):
         fields = ("deadline", "pending", "waits", "catchable", "has_drawn")

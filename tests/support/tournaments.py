@@ -1,7 +1,7 @@
 """Running a tournament in a test, and counting its results without the server's code."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from statistics import mean
 
 import pytest
@@ -45,8 +45,11 @@ class Event:
             "POST", f"{self.path}/roster", None, expect, data=data, params=query, headers=headers
         )
 
-    def do(self, action, expect=200):
-        return self.organiser.post(f"{self.path}/{action}", None, expect)
+    def do(self, action, expect=200, **body):
+        return self.organiser.post(f"{self.path}/{action}", body or None, expect)
+
+    def reinstate(self, entrant_id, expect=200):
+        return self.do(f"entrants/{entrant_id}/reinstate", expect)
 
     def void(self, game_id, expect=200, reason="Disputed", **body):
         return self.organiser.post(f"{self.path}/games/{game_id}/void", {"reason": reason, **body}, expect)
@@ -59,6 +62,9 @@ class Event:
 
     def items(self, part):
         return self.server.anybody.get(f"{self.path}/{part}")["items"]
+
+    def by_name(self):
+        return {row["name"]: row for row in self.items("standings")}
 
     def game_ids(self):
         return [
@@ -102,11 +108,13 @@ class Event:
         tables = [table for paired in rounds for table in paired["tables"]]
         void = {voided["game_id"] for table in tables for voided in table["voided"]}
         counted = [game_id for table in tables for game_id in table["games"] if game_id not in void]
-        scores = recount(self.server.anybody.get(f"/v1/games/{game_id}/record") for game_id in counted)
+        records = [self.server.anybody.get(f"/v1/games/{game_id}/record") for game_id in counted]
+        scores, timeouts = recount(records), recount_timeouts(records)
         assert sorted(row["entrant_id"] for row in standings) == sorted(entrant["id"] for entrant in entrants)
         for row in standings:
             own = scores[row["player_id"] or row["name"]]
             assert (row["games"], row["score"]) == (len(own), pytest.approx(mean(own)) if own else None)
+            assert row["timeouts"] == timeouts[row["player_id"] or row["name"]]
             assert row["interval"][0] <= (row["score"] or 0) <= row["interval"][1]
         archive = self.archive()
         assert verify(json.dumps(archive).encode()).digest == self.now()["digest"]
@@ -122,6 +130,15 @@ def take_turns(player, game_id=None):
                 for hand in turns
             ]
         )
+
+
+def recount_timeouts(records):
+    return Counter(
+        record["seats"][event["seat"]]["player_id"]
+        for record in records
+        for event in record["events"]
+        if record["result"] and event["type"] == "timed_out"
+    )
 
 
 def recount(records):

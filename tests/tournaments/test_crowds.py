@@ -79,5 +79,5 @@ def test_the_shared_standings_of_a_large_field_are_never_out_of_date(server):
     event.withdraw(first.entrant_id)
     assert (last_row()["entrant_id"], last_row()["rank"]) == (first.entrant_id, None)
     assert event.items("entrants")[0]["status"] == "withdrawn"
-    first.patch("/v1/players/me", {"name": "Żaneta"})
+    event.organiser.patch(f"/v1/players/{first.id}", {"name": "Żaneta"})
     assert last_row()["name"] == "Żaneta"

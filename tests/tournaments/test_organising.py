@@ -5,13 +5,10 @@ import io
 
 import pytest
 
+from mookao.service.tournaments.changes import change
 from tests.support.processes import eventually
 from tests.support.server import Caller
 from tests.support.tournaments import Event, take_turns
-
-
-def by_name(event):
-    return {row["name"]: row for row in event.items("standings")}
 
 
 def test_a_pause_starts_no_game_and_lets_the_one_under_way_end(any_server):
@@ -46,7 +43,7 @@ def test_one_who_withdraws_is_never_paired_again_and_has_no_rank(any_server):
     event.play([ala])
     games = event.check()["games"]
     assert [game["record"]["game_id"] for game in games if ala.entrant_id in game["entrants"]] == [first]
-    assert [by_name(event)["Ala"][field] for field in ("rank", "status", "games")] == [None, "withdrawn", 1]
+    assert [event.by_name()["Ala"][field] for field in ("rank", "status", "games")] == [None, "withdrawn", 1]
 
 
 def test_a_no_show_scores_nothing_gives_nothing_and_is_dropped(any_server):
@@ -55,7 +52,7 @@ def test_a_no_show_scores_nothing_gives_nothing_and_is_dropped(any_server):
     event.invite("Absent")
     event.run()
     event.check()
-    absent, present = by_name(event)["Absent"], by_name(event)["random"]
+    absent, present = event.by_name()["Absent"], event.by_name()["random"]
     assert (absent["status"], absent["rank"], absent["score"], absent["forfeits"]) == ("dropped", None, 0, 2)
     assert (present["rank"], present["score"], present["games"], present["walkovers"]) == (1, None, 0, 2)
 
@@ -77,7 +74,7 @@ def test_a_void_game_does_not_count_and_stays_in_the_archive(any_server, is_over
     assert voided["void"]["reason"] == "Olek saw her cards"
     assert voided["record"]["status"] == ("finished" if is_over else "aborted")
     assert [game["entrants"] for game in others if game["replaces"] == first] == [voided["entrants"]] * replay
-    assert by_name(event)["Ala"]["games"] == 1 + replay
+    assert event.by_name()["Ala"]["games"] == 1 + replay
     assert event.void(others[0]["record"]["game_id"], 409)["code"] == "tournament_over"
 
 
@@ -181,3 +178,63 @@ def test_a_rosters_other_columns_are_not_stored_and_its_names_stay_text(server, 
     log = b"".join(path.read_bytes() for path in redis_server.cwd.rglob("*.aof"))
     assert "Łucja Żak".encode() in log
     assert b"szkola.example" not in log
+
+
+def test_a_rated_tournament_says_when_it_will_rate_nobody(server):
+    def codes(answer):
+        return [warning["code"] for warning in answer["warnings"]]
+
+    invited, opened = Event(server, rated=True), Event(server, rated=True, entry="open")
+    assert (codes(invited.now()), codes(opened.now()), codes(Event(server).now())) == (["not_rated"], [], [])
+    assert codes(opened.roster(b"name\nAla", 200, dry_run="true").json()) == ["not_rated"]
+    assert codes(opened.add(name="Olek")) == codes(opened.now()) == ["not_rated"]
+    assert "club" in opened.now()["warnings"][0]["detail"]
+
+
+def test_voiding_a_game_that_was_rated_in_public_says_that_it_stays_so(server):
+    event, players = (
+        Event(server, rated=True, entry="open", games_per_table=3),
+        [server.register(), server.register()],
+    )
+    for player in players:
+        player.post(f"{event.path}/entrants", {})
+    event.do("start")
+    [first] = event.wait_for_games(1)
+    event.finish_game(first, players)
+    _, second = event.wait_for_games(2)
+    assert [warning["code"] for warning in event.void(first)["warnings"]] == ["stays_rated"]
+    assert event.void(second)["warnings"] == []
+    event.play(players)
+    assert players[0].get("/v1/players/me")["ratings"]["makao"]["games"] == 2
+
+
+def test_an_organiser_enters_its_own_managed_players_and_sees_their_ids_alone(server):
+    event = Event(server)
+    own = event.organiser.manage("Własny")
+    assert event.add(player_id=own.id)["id"] == event.add(200, player_id=own.id)["id"]
+    event.add(403, player_id=server.register().id)
+    event.add(422, all_members=True)
+    event.add(422, player_id=own.id, name="Ala")
+    event.roster(b"name,nr\nAla,007\n", column="name", id_column="nr")
+    assert {row["external_id"] for row in event.organiser.get(f"{event.path}/standings")["items"]} == {
+        None,
+        "007",
+    }
+    assert not any("external_id" in row for row in own.get(f"{event.path}/standings")["items"])
+
+
+def test_time_outs_that_an_earlier_release_did_not_count_are_counted_once(server):
+    event = Event(server, bots=1, turn_seconds=0.1, max_timeouts=2)
+    [ala] = event.invite("Ala")
+    event.run()
+    before = event.items("standings")
+
+    def as_released(draft):
+        draft.tournament.has_timeouts = False
+        del draft.entrants([ala.entrant_id])[ala.entrant_id].counts["timeouts"]
+        for fixture in draft.fixtures(event.game_ids()).values():
+            fixture.timeouts = []
+
+    change(server.backend, event.id, as_released)
+    assert event.items("standings") == event.items("standings") == before
+    event.check()

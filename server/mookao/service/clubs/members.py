@@ -8,7 +8,7 @@ from mookao.service import membership, moderation, ratings
 from mookao.service.backend import Backend
 from mookao.service.clubs import views
 from mookao.service.clubs.changes import change, check_external_ids_are_free
-from mookao.service.problems import Problem
+from mookao.service.problems import Problem, not_found
 from mookao.service.tournaments import names
 from mookao.store import players
 from mookao.store import ratings as stored_ratings
@@ -67,18 +67,23 @@ def give_external_ids(backend: Backend, admin: Player, club_id: str, by_player: 
 
 
 def remove(backend: Backend, caller: Player, club_id: str, player_id: str) -> None:
-    def edit(draft: ClubDraft) -> str:
-        if player_id not in ("me", caller.id):
-            membership.check_admin(draft.club, caller)
-        member = views.find_member(backend, caller, club_id, player_id)
-        draft.remove(member)
-        _check_admins(draft)
-        return member.player_id
+    """A removal that is sent again finishes what it began."""
 
+    def edit(draft: ClubDraft) -> None:
+        if wanted != caller.id:
+            membership.check_admin(draft.club, caller)
+        member = queries.members(draft.db, club_id, [wanted], with_former=True).get(wanted)
+        if member is None:
+            raise not_found("member", player_id)
+        if not member.has_left:
+            draft.remove(member)
+            _check_admins(draft)
+
+    wanted = caller.id if player_id == "me" else player_id
     with even_if_full():
-        removed = change(backend, club_id, edit)
-        stored_ratings.unlist(backend.db, ratings.boards_of(club_id), removed)
-        _take_out_of_play(backend, club_id, removed)
+        change(backend, club_id, edit)
+        stored_ratings.unlist(backend.db, ratings.boards_of(club_id), wanted)
+        _take_out_of_play(backend, club_id, wanted)
 
 
 def _check_admins(draft: ClubDraft) -> None:

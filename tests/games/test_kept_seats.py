@@ -1,0 +1,30 @@
+"""Seats that name a player."""
+
+
+def test_a_managed_player_sits_at_once_and_anybody_elses_seat_is_kept(any_server, ala, olek):
+    own, stranger = ala.manage("Własny"), any_server.register()
+    game_id = ala.create(seats=[f"player:{olek.id}", f"player:{own.id}", "open"], join_code="moo")
+    seats = ala.game(game_id)["seats"]
+    assert [(seat["name"], seat["kept_for"]) for seat in seats] == [
+        (None, olek.id),
+        ("Własny", None),
+        (None, None),
+    ]
+    assert olek.get("/v1/games", mine="true")["items"] == []
+    assert stranger.join(game_id, join_code="moo")["seat"] == 2
+    assert (
+        ala.join(game_id, 403, join_code="moo")["code"]
+        == ala.join(game_id, 403, bot="greedy")["code"]
+        == "seat_kept"
+    )
+    stranger.delete(f"/v1/games/{game_id}/seats/me")
+    assert olek.join(game_id)["seat"] == 0
+    olek.delete(f"/v1/games/{game_id}/seats/me")
+    assert stranger.join(game_id, join_code="moo")["seat"] == 2
+    assert olek.join(game_id)["status"] == "playing"
+    assert own.hand(game_id)["seat"] == 1
+
+
+def test_a_seat_for_nobody_is_refused(server):
+    refusal = server.register().post("/v1/games", {"ruleset": "makao", "seats": ["me", "player:u_x"]}, 422)
+    assert "no player" in refusal["detail"]

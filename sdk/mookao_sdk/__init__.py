@@ -15,6 +15,7 @@ from mookao_sdk.errors import (
     Unauthorized,
     Unreachable,
 )
+from mookao_sdk.routes.rosters import RosterItems
 from mookao_sdk.types import Event, Game, Hand, Move, Player, Result, Table
 from mookao_sdk.version import __version__
 
@@ -34,6 +35,7 @@ __all__ = [
     "Player",
     "RateLimited",
     "Result",
+    "RosterItems",
     "ServerError",
     "StaleTurn",
     "Table",

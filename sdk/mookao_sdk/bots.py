@@ -84,6 +84,11 @@ def _size(value: object) -> int:
     return _MOST_BYTES + 1
 
 
+def is_clock_stopped(hand: Hand) -> bool:
+    table = hand.get("table")
+    return bool(table and table.get("clock_stopped"))
+
+
 def fallback_move(hand: Hand) -> Move:
     """The mildest move, as at a time-out: pass or draw if that is legal, else the first playable card."""
     moves = [move for move in hand["legal_moves"] if move["type"] in TURN_MOVES]

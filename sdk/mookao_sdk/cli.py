@@ -20,10 +20,10 @@ from mookao_sdk.types import Hand
 from mookao_sdk.version import __version__
 
 
-def _count(most: int) -> Callable[[str], int]:
+def _count(most: int, least: int = 1) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if not (text.isdecimal() and len(text) < 12 and 1 <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"must be a whole number from 1 to {most:,}")
+        if not (text.isdecimal() and len(text) < 12 and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most:,}")
         return int(text)
 
     return read
@@ -47,6 +47,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--threads", type=_count(MAX_THREADS), default=1, metavar="N", help="decisions at once (default: 1)")
     add("--strict", action="store_true", help="stop at the first exception or illegal move")
     add("--managed", action="store_true", help="play for your managed players too")
+    add(
+        "--max-games",
+        type=_count(10_000, least=0),
+        metavar="N",
+        help="the most tournament games that this player gets at once; it stays set, and 0 lifts it",
+    )
     add("--games", type=_count(10**9), metavar="N", help="stop when N games have ended")
     add("--quiet", action="store_true", help="log only what goes wrong")
     add("--version", action="version", version=f"mookao-bot {__version__}")
@@ -58,6 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     add = finding.add_argument
     add("--ruleset", help="for --against and --matchmaking (default: mookao)")
     add("--parallel", type=_count(2000), metavar="N", help="for the same: games at once (default: 1)")
+    add("--club", metavar="ID", help="for the same: play in this club, and meet only its members")
     add("--table-size", type=_count(32), metavar="N", help="for --matchmaking (default: 2)")
     add("--join-code", metavar="CODE", help="for --join, if the game has one")
     return parser
@@ -70,6 +77,8 @@ def _read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("give --token or set MOOKAO_TOKEN; or make a new player with --register NAME")
     if (args.ruleset or args.parallel) and not (args.against or args.matchmaking):
         parser.error("--ruleset and --parallel need --against or --matchmaking")
+    if args.club is not None and not (args.against or args.matchmaking):
+        parser.error("--club needs --against or --matchmaking; a club's tournaments are played without it")
     if args.table_size and not args.matchmaking:
         parser.error("--table-size needs --matchmaking")
     if args.join_code and not args.join:
@@ -122,6 +131,7 @@ def _run(args: argparse.Namespace) -> int:
             threads=args.threads,
             strict=args.strict,
             managed=args.managed,
+            max_games=args.max_games,
             on_finished=on_finished,
             new_game=_game_finder(client, args, joined),
             parallel=args.parallel or 1,
@@ -147,7 +157,7 @@ def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> 
         return hand
 
     def match() -> Hand:
-        hand = client.find_game(ruleset, args.table_size or 2)
+        hand = client.find_game(ruleset, args.table_size or 2, club_id=args.club)
         joined.add(hand["game_id"])
         if hand["status"] == "waiting":
             log.info("Game %s: waiting for players", hand["game_id"])
@@ -157,7 +167,7 @@ def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> 
         return match
     if args.against:
         seats = ["me", *(f"bot:{name.removeprefix('bot:')}" for name in args.against)]
-        return lambda: client.create_game(ruleset, seats)
+        return lambda: client.create_game(ruleset, seats, club_id=args.club)
     return join if args.join else None
 
 

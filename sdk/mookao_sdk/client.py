@@ -40,6 +40,7 @@ class Client(Api):
         threads: int = 1,
         strict: bool = False,
         managed: bool = False,
+        max_games: int | None = None,
         on_finished: Callable[[Hand], object] | None = None,
         new_game: NewGame | None = None,
         parallel: int = 1,
@@ -55,6 +56,7 @@ class Client(Api):
         strict: raise the bot's first exception or illegal move, instead of playing a fallback move, and
             resigning at the third in a game.
         managed: play for your managed players too.
+        max_games: first set your player's most tournament games at once. It stays set; 0 lifts it.
         on_finished: called in the calling thread, with each seat's last Hand.
         new_game: starts one game, and returns its Game or Hand. It is called to keep `parallel` games going,
             and `games` then counts only these.
@@ -71,6 +73,7 @@ class Client(Api):
             threads=threads,
             strict=strict,
             managed=managed,
+            max_games=max_games,
             on_finished=on_finished,
             stop=stop,
         ).run()

@@ -47,7 +47,7 @@ def of_hint(hint):
 def of_schema(schema):
     if "$ref" in schema:
         name = schema["$ref"].split("/")[-1]
-        name = "Move" if name == "NewMove" else name  # so that a listed move can be sent
+        name = {"NewMove": "Move", "Warning": "ApiWarning"}.get(name, name)  # a listed move can be sent
         return frozenset({name if name in types.__all__ else "object"})
     if "anyOf" in schema:
         return frozenset().union(*map(of_schema, schema["anyOf"]))
@@ -86,7 +86,7 @@ def test_every_route_has_a_method_that_takes_all_its_fields(operation):
 
 @pytest.mark.parametrize("name", sorted(set(types.__all__) - ARGUMENTS.keys() - QUERIES))
 def test_every_type_has_the_fields_of_its_schema(name):
-    kind, schema = getattr(types, name), schemas()[name]
+    kind, schema = getattr(types, name), schemas()[name.removeprefix("Api")]
     aside = {"null"} if name in SENT else set()
     assert {field: of_hint(hint) - aside for field, hint in typing.get_type_hints(kind).items()} == {
         field: of_schema(inner) - aside for field, inner in schema["properties"].items()

@@ -19,7 +19,7 @@ def test_an_organiser_goes_from_a_roster_to_an_archive(client, rival):
     cup = client.create_tournament(
         "Cup", "makao", 2, rounds=2, rules=SHORT, entry="open", auto_advance=False
     )["id"]
-    assert client.upload_roster(cup, ROSTER, dry_run=True) == [{"name": "Łucja Żak"}, {"name": "=1+1"}]
+    assert [row["name"] for row in client.upload_roster(cup, ROSTER, dry_run=True)] == ["Łucja Żak", "=1+1"]
     lucja, leaver = client.upload_roster(cup, ROSTER)
     client.withdraw_entrant(cup, leaver["id"])
     client.add_entrant(cup, bot="greedy")

@@ -75,7 +75,9 @@ def test_a_bot_that_was_too_slow_for_a_while_is_asked_again(games):
     assert one.made > 100
 
 
-@pytest.mark.parametrize(("thought", "advice"), [(0.3, ("--parallel 5", "--threads 2")), (3, ("sooner",))])
+@pytest.mark.parametrize(
+    ("thought", "advice"), [(0.3, ("--parallel 5", "--threads 2", "--max-games 5")), (3, ("sooner",))]
+)
 def test_it_says_once_what_would_help(caplog, thought, advice):
     slow = pace.Pace(threads=1)
     for _ in range(5):

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from typing import Any, cast
 
-from mookao_sdk.bots import Plays
+from mookao_sdk.bots import Plays, is_clock_stopped
 from mookao_sdk.errors import MookaoError
 from mookao_sdk.programs.process import Process, ProgramFailed
 from mookao_sdk.types import Hand, Move
@@ -14,6 +14,7 @@ from mookao_sdk.types import Hand, Move
 LOAD_SECONDS = 120.0
 _EXIT_SECONDS = 2.0
 _GRACE_SECONDS = 1.0
+_STOPPED_GRACE_SECONDS = 30.0  # not for ever: one that hangs must be ready when the clock runs again
 
 
 class _Copy:
@@ -74,7 +75,8 @@ def program_bot(words: Sequence[str], copies: int) -> type[Plays]:
         def play(self, hand: Hand) -> Move:
             # A whole turn's time, since it is not to blame for the time that this one spent waiting.
             self._turn_seconds = max(self._turn_seconds, hand["seconds_left"] or 0)
-            return cast(Move, self._copy.ask(hand, self._turn_seconds + _GRACE_SECONDS))
+            grace = _STOPPED_GRACE_SECONDS if is_clock_stopped(hand) else _GRACE_SECONDS
+            return cast(Move, self._copy.ask(hand, self._turn_seconds + grace))
 
         def finished(self, hand: Hand) -> None:
             self._copy.tell(hand)

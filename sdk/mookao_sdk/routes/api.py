@@ -1,6 +1,7 @@
 """Every route, in one class."""
 
 from mookao_sdk.routes.catalogue import CatalogueRoutes
+from mookao_sdk.routes.clubs import ClubRoutes
 from mookao_sdk.routes.events import EventRoutes
 from mookao_sdk.routes.games import GameRoutes
 from mookao_sdk.routes.history import HistoryRoutes
@@ -17,6 +18,7 @@ class Api(
     EventRoutes,
     HistoryRoutes,
     RatingRoutes,
+    ClubRoutes,
     TournamentRoutes,
     WebhookRoutes,
 ):

@@ -16,7 +16,7 @@ class GameRoutes(Routes):
         idempotency_key: str | None = None,
         **settings: Unpack[GameSettings],
     ) -> Game:
-        """A seat is "me", "open" or "bot:<name>". The game starts when no seat is open."""
+        """A seat is "me", "open", "bot:<name>" or "player:<id>". The game starts when all are taken."""
         new = {"ruleset": ruleset, "seats": seats, **settings}
         return cast(Game, self._create("/v1/games", new, idempotency_key))
 
@@ -28,11 +28,14 @@ class GameRoutes(Routes):
         mine: bool = False,
         player_id: str | None = None,
         managed: bool = False,
+        club_id: str | None = None,
         page_size: int | None = None,
     ) -> Iterator[Game]:
-        """Listed games; or the caller's own, one player's, or those of all the caller's managed players."""
+        """Listed games; or the caller's own, one player's, all its managed players', or a club's."""
         whose: dict[str, Any] = {"mine": mine, "player_id": player_id, "managed": managed or None}
-        return self._items("/v1/games", status=status, ruleset=ruleset, limit=page_size, **whose)
+        return self._items(
+            "/v1/games", status=status, ruleset=ruleset, club_id=club_id, limit=page_size, **whose
+        )
 
     def get_game(self, game_id: str) -> Game:
         return cast(Game, self._request("GET", game_path(game_id)))

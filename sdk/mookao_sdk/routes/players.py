@@ -9,7 +9,7 @@ from mookao_sdk.types import Player, PlayerWithToken
 
 _TOKEN_LOST = (
     "The token was replaced, but the answer with the new one was lost on the way. "
-    "The player's owner or organiser, or the operator, can replace it again."
+    "The player's owner, organiser or club, or the operator, can replace it again."
 )
 
 
@@ -38,10 +38,16 @@ class PlayerRoutes(Routes):
         return cast(Player, self._request("GET", _path(player_id)))
 
     def update_player(
-        self, player_id: str = "me", *, name: str | None = None, banned: bool | None = None
+        self,
+        player_id: str = "me",
+        *,
+        name: str | None = None,
+        banned: bool | None = None,
+        max_games: int | None = None,
     ) -> Player:
-        """Only the operator may set `banned`."""
-        return cast(Player, self._request("PATCH", _path(player_id), {"name": name, "banned": banned}))
+        """`max_games` is the most tournament games at once, and 0 lifts it. Only the operator may ban."""
+        changes = {"name": name, "banned": banned, "max_games": max_games}
+        return cast(Player, self._request("PATCH", _path(player_id), changes))
 
     def erase_player(self, player_id: str) -> None:
         """Raises Conflict while it has live games, tournaments or managed players, and names them."""

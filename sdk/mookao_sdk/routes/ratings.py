@@ -8,11 +8,30 @@ from mookao_sdk.types import Hand, Leader
 
 
 class RatingRoutes(Routes):
-    def find_game(self, ruleset: str, table_size: int = 2, *, idempotency_key: str | None = None) -> Hand:
-        """Takes a seat in one more rated game, which starts when its table is full."""
-        wanted = {"ruleset": ruleset, "table_size": table_size}
+    def find_game(
+        self,
+        ruleset: str,
+        table_size: int = 2,
+        *,
+        club_id: str | None = None,
+        while_present: bool = False,
+        idempotency_key: str | None = None,
+    ) -> Hand:
+        """Takes a seat in one more rated game, which starts when its table is full.
+
+        With `club_id` you meet only its members, and are rated on its leaderboard. With `while_present` the
+        seat is given up once you have had no request open for half a minute.
+        """
+        wanted = {
+            "ruleset": ruleset,
+            "table_size": table_size,
+            "club_id": club_id,
+            "while_present": while_present or None,
+        }
         return cast(Hand, self._create("/v1/matchmaking", wanted, idempotency_key))
 
-    def get_leaderboard(self, ruleset: str, *, page_size: int | None = None) -> Iterator[Leader]:
-        """Best first."""
-        return self._items(f"/v1/leaderboards/{segment(ruleset)}", limit=page_size)
+    def get_leaderboard(
+        self, ruleset: str, *, club_id: str | None = None, page_size: int | None = None
+    ) -> Iterator[Leader]:
+        """Best first: the public one, or a club's own."""
+        return self._items(f"/v1/leaderboards/{segment(ruleset)}", club_id=club_id, limit=page_size)

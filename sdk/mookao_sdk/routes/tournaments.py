@@ -1,10 +1,12 @@
 """Hosting a tournament, entering one, and reading its results."""
 
+import threading
 from collections.abc import Iterator
-from typing import Literal, Unpack, cast, overload
+from typing import Any, Literal, Unpack, cast, overload
 
-from mookao_sdk.routes.base import once, segment
-from mookao_sdk.routes.players import PlayerRoutes
+from mookao_sdk.retries import log
+from mookao_sdk.routes.base import segment
+from mookao_sdk.routes.rosters import RosterItems, RosterRoutes
 from mookao_sdk.types import (
     Archive,
     Entered,
@@ -18,7 +20,7 @@ from mookao_sdk.types import (
 )
 
 
-class TournamentRoutes(PlayerRoutes):
+class TournamentRoutes(RosterRoutes):
     def create_tournament(
         self,
         name: str,
@@ -39,12 +41,12 @@ class TournamentRoutes(PlayerRoutes):
         ruleset: str | None = None,
         mine: bool = False,
         player_id: str | None = None,
+        club_id: str | None = None,
         page_size: int | None = None,
     ) -> Iterator[Tournament]:
-        """Listed tournaments; or with `mine`, those that you organise or have entered; or one player's."""
-        return self._items(
-            "/v1/tournaments", status=status, ruleset=ruleset, mine=mine, player_id=player_id, limit=page_size
-        )
+        """Listed ones; or with `mine`, those that you organise or have entered; or a player's or club's."""
+        whose: dict[str, Any] = {"mine": mine, "player_id": player_id, "club_id": club_id}
+        return self._items("/v1/tournaments", status=status, ruleset=ruleset, limit=page_size, **whose)
 
     def get_tournament(self, tournament_id: str) -> Tournament:
         return cast(Tournament, self._request("GET", _path(tournament_id)))
@@ -59,9 +61,10 @@ class TournamentRoutes(PlayerRoutes):
     def start_tournament(self, tournament_id: str) -> Tournament:
         return cast(Tournament, self._create(f"{_path(tournament_id)}/start", {}))
 
-    def pause_tournament(self, tournament_id: str) -> Tournament:
-        """No new game starts; those under way go on."""
-        return cast(Tournament, self._request("POST", f"{_path(tournament_id)}/pause"))
+    def pause_tournament(self, tournament_id: str, *, stop_clocks: bool = False) -> Tournament:
+        """No new game starts; those under way go on. With `stop_clocks`, none of their turns times out."""
+        how = {"stop_clocks": True} if stop_clocks else None
+        return cast(Tournament, self._request("POST", f"{_path(tournament_id)}/pause", how))
 
     def resume_tournament(self, tournament_id: str) -> Tournament:
         return cast(Tournament, self._create(f"{_path(tournament_id)}/resume", {}))
@@ -71,6 +74,7 @@ class TournamentRoutes(PlayerRoutes):
         path = f"{_path(tournament_id)}/games/{segment(game_id)}/void"
         return cast(Void, self._create(path, {"reason": reason, "replay": replay}))
 
+    @overload
     def add_entrant(
         self,
         tournament_id: str,
@@ -78,13 +82,48 @@ class TournamentRoutes(PlayerRoutes):
         name: str | None = None,
         bot: str | None = None,
         kind: str | None = None,
+        external_id: str | None = None,
+        player_id: str | None = None,
+        all_members: Literal[False] = False,
         idempotency_key: str | None = None,
-    ) -> Entered:
-        """Enters you. Its organiser may enter a house `bot` instead, or a new player with that `name`."""
-        new = {"name": name, "bot": bot, "kind": kind}
-        entered: Entered = self._create(f"{_path(tournament_id)}/entrants", new, idempotency_key)
-        is_new_player = name is not None and bot is None
-        return self._with_token(tournament_id, entered) if is_new_player and not idempotency_key else entered
+    ) -> Entered: ...
+
+    @overload
+    def add_entrant(
+        self, tournament_id: str, *, all_members: Literal[True], idempotency_key: str | None = None
+    ) -> list[Entrant]: ...
+
+    def add_entrant(
+        self,
+        tournament_id: str,
+        *,
+        name: str | None = None,
+        bot: str | None = None,
+        kind: str | None = None,
+        external_id: str | None = None,
+        player_id: str | None = None,
+        all_members: bool = False,
+        idempotency_key: str | None = None,
+    ) -> Entered | list[Entrant]:
+        """Enters you. After the start, an entrant plays from the next round.
+
+        Its organiser may instead enter a house `bot`, a new player with that `name`, or by `player_id` its
+        own managed player or a member. In a club, `name` enters the member of that name if there is one, and
+        `all_members` returns those that it entered.
+        """
+        new = {"name": name, "bot": bot, "kind": kind, "external_id": external_id, "player_id": player_id}
+        repeated = threading.Event()
+        answer = self._create(
+            f"{_path(tournament_id)}/entrants",
+            new | {"all_members": all_members or None},
+            idempotency_key,
+            on_repeat=repeated.set,
+        )
+        if all_members:
+            return cast(list[Entrant], answer["items"])
+        if name is not None and bot is None and not idempotency_key:
+            self._mend_tokens(tournament_id, [answer], repeated.is_set())
+        return cast(Entered, answer)
 
     @overload
     def upload_roster(
@@ -93,15 +132,22 @@ class TournamentRoutes(PlayerRoutes):
         sheet: bytes,
         *,
         column: str | None = None,
+        id_column: str | None = None,
         kind: str | None = None,
         dry_run: Literal[False] = False,
         idempotency_key: str | None = None,
-    ) -> list[Entered]: ...
+    ) -> RosterItems[Entered]: ...
 
     @overload
     def upload_roster(
-        self, tournament_id: str, sheet: bytes, *, column: str | None = None, dry_run: Literal[True]
-    ) -> list[RosterName]: ...
+        self,
+        tournament_id: str,
+        sheet: bytes,
+        *,
+        column: str | None = None,
+        id_column: str | None = None,
+        dry_run: Literal[True],
+    ) -> RosterItems[RosterName]: ...
 
     def upload_roster(
         self,
@@ -109,29 +155,34 @@ class TournamentRoutes(PlayerRoutes):
         sheet: bytes,
         *,
         column: str | None = None,
+        id_column: str | None = None,
         kind: str | None = None,
         dry_run: bool = False,
         idempotency_key: str | None = None,
-    ) -> list[Entered] | list[RosterName]:
-        """Enters everyone on a CSV, TSV or xlsx file, or nobody. A `dry_run` only reads the names."""
-        if not isinstance(sheet, bytes):
-            raise TypeError('A roster is the bytes of a file: Path("roster.xlsx").read_bytes().')
-        items: list[Entered] = self._request(
-            "POST",
-            f"{_path(tournament_id)}/roster",
-            sheet,
-            query={"column": column, "kind": kind, "dry_run": dry_run or None},
-            headers=None if dry_run else once(idempotency_key),
-        )["items"]
-        if dry_run or idempotency_key:
-            return items
-        return [self._with_token(tournament_id, entered) for entered in items]
+    ) -> RosterItems[Entered] | RosterItems[RosterName]:
+        """Enters everyone on a CSV, TSV, xlsx, xls or ods file, or nobody. A `dry_run` only reads the names.
+
+        The list also has `left_out` and `warnings`. In a club, one who was a member already has no `token`.
+        """
+        query, repeated = {"column": column, "id_column": id_column, "kind": kind}, threading.Event()
+        entered = self._upload(_path(tournament_id), sheet, query, dry_run, idempotency_key, repeated.set)
+        if not (dry_run or idempotency_key):
+            self._mend_tokens(tournament_id, entered, repeated.is_set())
+        return entered
 
     def list_entrants(self, tournament_id: str, *, page_size: int | None = None) -> Iterator[Entrant]:
         return self._items(f"{_path(tournament_id)}/entrants", limit=page_size)
 
     def withdraw_entrant(self, tournament_id: str, entrant_id: str = "me") -> None:
-        self._request("DELETE", f"{_path(tournament_id)}/entrants/{segment(entrant_id)}")
+        self._request("DELETE", _entrant_path(tournament_id, entrant_id))
+
+    def reinstate_entrant(self, tournament_id: str, entrant_id: str) -> Entrant:
+        """One that was dropped or withdrawn plays again from the next round."""
+        return cast(Entrant, self._create(f"{_entrant_path(tournament_id, entrant_id)}/reinstate", {}))
+
+    def update_entrant(self, tournament_id: str, entrant_id: str, *, name: str) -> Entrant:
+        """Renames it in this tournament alone."""
+        return cast(Entrant, self._request("PATCH", _entrant_path(tournament_id, entrant_id), {"name": name}))
 
     def list_rounds(self, tournament_id: str, *, page_size: int | None = None) -> Iterator[Round]:
         return self._items(f"{_path(tournament_id)}/rounds", limit=page_size)
@@ -149,13 +200,23 @@ class TournamentRoutes(PlayerRoutes):
         """The whole of a tournament that is over. Saved as JSON, it is what `mookao verify` checks."""
         return cast(Archive, self._request("GET", f"{_path(tournament_id)}/archive"))
 
-    def _with_token(self, tournament_id: str, entered: Entered) -> Entered:
-        """If the one answer that held a new player's token was lost, the token is replaced."""
-        if entered["token"] is None and entered["player_id"]:
-            entered["token"] = token = self.replace_token(entered["player_id"])["token"]
-            entered["join_link"] = f"{self.url}/?tournament={tournament_id}#token={token}"
-        return entered
+    def _mend_tokens(self, tournament_id: str, entered: list[Entered], was_repeated: bool) -> None:
+        if all(one["token"] for one in entered):
+            return
+        if not self.get_tournament(tournament_id).get("club_id"):
+            self._recover_tokens(entered, f"tournament={tournament_id}")
+        elif was_repeated:
+            # A new member then looks like one who was matched, and whose token must go on working.
+            log.warning(
+                "Tournament %s: an answer was lost, and with it the token of any new member. "
+                "replace_token gives a member another.",
+                tournament_id,
+            )
 
 
 def _path(tournament_id: str) -> str:
     return f"/v1/tournaments/{segment(tournament_id)}"
+
+
+def _entrant_path(tournament_id: str, entrant_id: str) -> str:
+    return f"{_path(tournament_id)}/entrants/{segment(entrant_id)}"

@@ -41,11 +41,13 @@ class Runner:
         threads: int,
         strict: bool,
         managed: bool,
+        max_games: int | None,
         on_finished: Callable[[Hand], object] | None,
         stop: threading.Event | None,
     ) -> None:
         self._client, self._code, self._schedule = client._with(retry_seconds=0), code, schedule
         self._events, self._managed, self._on_finished, self._stop = events, managed, on_finished, stop
+        self._max_games_to_set = max_games
         self._faults, self._backoff = Faults(strict), Backoff()
         self._wake = threading.Event()
         self._thinkers = Thinkers(threads, self._wake)
@@ -83,6 +85,9 @@ class Runner:
         wait = min(WAIT_SECONDS, self._seconds_to_spare()) if may_wait else 0
         self._wake.clear()
         try:
+            if self._max_games_to_set is not None:  # here, so that it sits out an outage too
+                self._client.update_player(max_games=self._max_games_to_set)
+                self._max_games_to_set = None
             answer = self._client.take_turns(
                 self._batch(sent),
                 thinking=self._thinking(),
@@ -163,6 +168,9 @@ class Runner:
         self._queue(job)
 
     def _queue(self, job: Job) -> None:
+        if job.seat.given_up not in (None, job.token):
+            self._missed(job.seat)
+        job.seat.given_up = None
         self._jobs += 1
         job.seat.jobs.append(job)
         if len(job.seat.jobs) == 1:
@@ -185,7 +193,10 @@ class Runner:
             self._outbox.append(job)
         elif job.is_given_up:
             self._left_to_clock[seat] = job.token, max(job.due_at, time.monotonic()) + 1
-            self._missed(seat)
+            if seat.jobs:
+                self._missed(seat)
+            else:  # its clock may have been stopped meanwhile, and then it is offered again
+                seat.given_up = job.token
 
     def _end(self, job: Job) -> None:
         seat = job.seat

@@ -43,6 +43,6 @@ class Pace:
         most = at_once * self._threads
         return (
             f"{facts} That is enough for {most} of its {games} games at once. Decide more at once with "
-            f"--threads {math.ceil(games / at_once)}, or play fewer: --parallel {most}, or in a tournament, "
-            f"ask its organiser for parallel_games of {most}."
+            f"--threads {math.ceil(games / at_once)}, or play fewer: --parallel {most}, or in tournaments "
+            f"--max-games {most}."
         )

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from mookao_sdk.bots import TURN_MOVES, BotCode, SeatedBot
+from mookao_sdk.bots import TURN_MOVES, BotCode, SeatedBot, is_clock_stopped
 from mookao_sdk.types import Hand, Move
 
 
@@ -17,6 +17,7 @@ class Seat:
         self.last: Job | None = None
         self.faults = 0
         self.missed = 0  # turns in a row
+        self.given_up: str | None = None  # a turn's token, until it is known to have timed out
         self.turn_seconds = 0.0  # the most that it has been offered
 
 
@@ -28,7 +29,9 @@ class Job:
         # Copied, since the Hand is the bot's to change.
         self.token, self.version = hand["turn_token"], hand["version"]
         left = hand["seconds_left"]
-        self.due_at = math.inf if self.token is None or left is None else offered_at + left
+        # A stopped clock may run again unheard, so such a turn is never given up, but keeps its place.
+        self.earliest_due_at = math.inf if self.token is None or left is None else offered_at + left
+        self.due_at = math.inf if is_clock_stopped(hand) else self.earliest_due_at
         seat.turn_seconds = max(seat.turn_seconds, left or 0)
         self.move: Move | None = None
         self.seconds = 0.0  # that the bot took

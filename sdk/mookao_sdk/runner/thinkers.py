@@ -83,7 +83,7 @@ class Thinkers:
 
         def worth(job: Job) -> tuple[bool, bool, int, float]:
             is_in_doubt = job.due_at - now < usual + _SENDING_SECONDS
-            urgency = -job.due_at if is_in_doubt else job.due_at
+            urgency = -job.due_at if is_in_doubt else job.earliest_due_at
             # Time-outs in a row lose a game, so a seat that has just had one goes first.
             return is_in_doubt, job.token is not None, -job.seat.missed, urgency
 

@@ -1,6 +1,7 @@
 """The API's JSON as TypedDicts, named as in the OpenAPI document. At run time they are plain dicts."""
 
 from mookao_sdk.types.catalogue import Bot, Health, Option, Ruleset
+from mookao_sdk.types.clubs import AddedMember, Club, Member
 from mookao_sdk.types.games import (
     Event,
     Game,
@@ -19,13 +20,13 @@ from mookao_sdk.types.games import (
 from mookao_sdk.types.history import HistoryFilters, Stats
 from mookao_sdk.types.moves import BatchMove, DryRun, FieldError, MoveMade, MoveResult, Turns
 from mookao_sdk.types.players import Leader, Player, PlayerWithToken, Rating
+from mookao_sdk.types.rosters import ApiWarning, LeftOut, RosterName
 from mookao_sdk.types.tournaments import (
     Archive,
     ArchivedGame,
     Entered,
     Entrant,
     Progress,
-    RosterName,
     Round,
     RoundTable,
     Standing,
@@ -37,10 +38,13 @@ from mookao_sdk.types.tournaments import (
 from mookao_sdk.types.webhooks import Delivery, DeliveryAttempt, Webhook, WebhookWithSecret
 
 __all__ = [
+    "AddedMember",
+    "ApiWarning",
     "Archive",
     "ArchivedGame",
     "BatchMove",
     "Bot",
+    "Club",
     "Delivery",
     "DeliveryAttempt",
     "DryRun",
@@ -54,7 +58,9 @@ __all__ = [
     "Health",
     "HistoryFilters",
     "Leader",
+    "LeftOut",
     "LoggedMove",
+    "Member",
     "Move",
     "MoveMade",
     "MoveResult",

@@ -35,6 +35,7 @@ class Table(TypedDict):
     to_move: int | None
     has_drawn: bool
     deadline: str | None
+    clock_stopped: NotRequired[bool]  # no turn times out; not in a record
     catchable: int | None
     pending: Pending | None
 
@@ -45,7 +46,7 @@ _With = TypedDict("_With", {"with": int}, total=False)
 
 class Event(_With, total=False):
     seq: Required[int]
-    type: Required[str]
+    type: Required[str]  # such as played, drew, turn, clock_stopped or clock_resumed
     at: Required[str]
     number: int
     seat: int
@@ -89,6 +90,7 @@ class Hand(_OfAGame):
     version: int
     seat: int
     player_id: str | None
+    club_id: str | None
     cards: list[str]
     drawn: str | None
     table: Table | None  # None until the game starts
@@ -103,6 +105,7 @@ class Seat(TypedDict):
     name: str | None
     player_id: str | None
     bot: str | None
+    kept_for: NotRequired[str | None]  # the only player who may sit here; not in a record
 
 
 class _SetUp(_OfAGame):
@@ -121,6 +124,7 @@ class Game(_SetUp):
     version: int
     table: Table | None
     creator_id: str | None
+    club_id: str | None
     pace_ms: int
     listed: bool
     needs_join_code: bool
@@ -153,6 +157,7 @@ class GameSettings(TypedDict, total=False):
     moo_ms: int | None
     seed: str | None
     setup: Setup | None
+    club_id: str | None
 
 
 class LoggedMove(TypedDict):

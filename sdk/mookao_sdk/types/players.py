@@ -1,6 +1,6 @@
 """Players and their ratings."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Rating(TypedDict):
@@ -15,6 +15,7 @@ class Leader(Rating):
     player_id: str
     name: str
     kind: str
+    external_id: NotRequired[str | None]  # for a club's admins
 
 
 class Player(TypedDict):
@@ -23,7 +24,10 @@ class Player(TypedDict):
     kind: str
     owner_id: str | None
     organiser_id: str | None
+    club_id: str | None  # the club that it was made for
     banned: bool
+    max_games: int | None  # the most tournament games at once
+    token_replaced_at: str | None
     created_at: str
     ratings: dict[str, Rating]
 

@@ -1,8 +1,9 @@
 """Tournaments, their entrants and their results."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from mookao_sdk.types.games import Record
+from mookao_sdk.types.rosters import ApiWarning
 
 
 class TournamentOptions(TypedDict, total=False):
@@ -17,10 +18,12 @@ class TournamentOptions(TypedDict, total=False):
     turn_seconds: float | None
     max_timeouts: int | None
     entry: str | None  # invite or open
+    late_entry: bool | None
     auto_advance: bool | None
     drop_after_forfeits: int | None
     listed: bool | None
     rated: bool | None
+    club_id: str | None
 
 
 class TournamentSettings(TypedDict):
@@ -62,13 +65,13 @@ class _AboutATournament(TypedDict):
 
 class Tournament(_AboutATournament, TournamentSettings):
     id: str
+    club_id: str | None
+    late_entry: bool
+    clock_stopped: bool
+    warnings: list[ApiWarning]
     entrant_count: int
     progress: Progress
     expires_at: str | None
-
-
-class RosterName(TypedDict):
-    name: str
 
 
 class _Identity(TypedDict):
@@ -86,6 +89,8 @@ class Entrant(_Identity):
 class Entered(Entrant):
     token: str | None  # only of a new player
     join_link: str | None
+    external_id: NotRequired[str | None]
+    warnings: NotRequired[list[ApiWarning]]
 
 
 class Void(TypedDict):
@@ -93,6 +98,7 @@ class Void(TypedDict):
     reason: str
     replay: bool
     at: str
+    warnings: NotRequired[list[ApiWarning]]
 
 
 class RoundTable(TypedDict):
@@ -116,8 +122,11 @@ class Standing(_Identity):
     forfeits: int
     walkovers: int
     faults: int
+    timeouts: int
+    few_games: bool  # it came late, and has so few games that `interval[0]` ranks it
     score: float | None
     interval: list[float]
+    external_id: NotRequired[str | None]  # for the organiser, or a club's admins
 
 
 class ArchivedGame(TypedDict):

@@ -1,0 +1,127 @@
+"""Clubs and their members. A server with no database raises ServerError, with the code `needs_database`."""
+
+from collections.abc import Iterator
+from typing import Literal, cast, overload
+
+from mookao_sdk.routes.base import segment
+from mookao_sdk.routes.rosters import RosterItems, RosterRoutes
+from mookao_sdk.types import AddedMember, Club, Member, RosterName
+
+
+class ClubRoutes(RosterRoutes):
+    def create_club(self, name: str, *, idempotency_key: str | None = None) -> Club:
+        """You are its first admin."""
+        return cast(Club, self._create("/v1/clubs", {"name": name}, idempotency_key))
+
+    def list_clubs(self, *, page_size: int | None = None) -> Iterator[Club]:
+        """Those that you are a member of."""
+        return self._items("/v1/clubs", limit=page_size)
+
+    def get_club(self, club_id: str) -> Club:
+        return cast(Club, self._request("GET", _path(club_id)))
+
+    def update_club(self, club_id: str, *, name: str | None = None, renew_invite_code: bool = False) -> Club:
+        changes = {"name": name, "renew_invite_code": renew_invite_code}
+        return cast(Club, self._request("PATCH", _path(club_id), changes))
+
+    def delete_club(self, club_id: str) -> None:
+        """Its games, tournaments, archives and ratings go with it, and the players that were made for it."""
+        self._request("DELETE", _path(club_id), done_if=(404,))
+
+    def add_member(
+        self,
+        club_id: str,
+        *,
+        invite_code: str | None = None,
+        name: str | None = None,
+        player_id: str | None = None,
+        external_id: str | None = None,
+        managed: bool = False,
+        kind: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> AddedMember:
+        """Join with an `invite_code`. An admin adds a new player by `name`, or its own by `player_id`."""
+        new = {"invite_code": invite_code, "name": name, "player_id": player_id, "external_id": external_id}
+        added: AddedMember = self._create(
+            f"{_path(club_id)}/members", new | {"managed": managed or None, "kind": kind}, idempotency_key
+        )
+        if name is not None and not idempotency_key:
+            self._recover_tokens([added], f"club={club_id}")
+        return added
+
+    @overload
+    def upload_club_roster(
+        self,
+        club_id: str,
+        sheet: bytes,
+        *,
+        column: str | None = None,
+        id_column: str | None = None,
+        kind: str | None = None,
+        dry_run: Literal[False] = False,
+        idempotency_key: str | None = None,
+    ) -> RosterItems[AddedMember]: ...
+
+    @overload
+    def upload_club_roster(
+        self,
+        club_id: str,
+        sheet: bytes,
+        *,
+        column: str | None = None,
+        id_column: str | None = None,
+        dry_run: Literal[True],
+    ) -> RosterItems[RosterName]: ...
+
+    def upload_club_roster(
+        self,
+        club_id: str,
+        sheet: bytes,
+        *,
+        column: str | None = None,
+        id_column: str | None = None,
+        kind: str | None = None,
+        dry_run: bool = False,
+        idempotency_key: str | None = None,
+    ) -> RosterItems[AddedMember] | RosterItems[RosterName]:
+        """Adds everyone on a class list who isn't a member yet. The others are in the list's `left_out`."""
+        query = {"column": column, "id_column": id_column, "kind": kind}
+        added = self._upload(_path(club_id), sheet, query, dry_run, idempotency_key)
+        if not (dry_run or idempotency_key):
+            self._recover_tokens(added, f"club={club_id}")
+        return added
+
+    def list_members(
+        self, club_id: str, *, external_id: str | None = None, page_size: int | None = None
+    ) -> Iterator[Member]:
+        """In order of joining. An admin may ask for the one who has an `external_id`."""
+        return self._items(f"{_path(club_id)}/members", external_id=external_id, limit=page_size)
+
+    def get_member(self, club_id: str, player_id: str = "me") -> Member:
+        return cast(Member, self._request("GET", _member_path(club_id, player_id)))
+
+    def update_member(
+        self,
+        club_id: str,
+        player_id: str,
+        *,
+        role: str | None = None,
+        suspended: bool | None = None,
+        name: str | None = None,
+        external_id: str | None = None,
+    ) -> Member:
+        """For admins. `role` is "member" or "admin", and `external_id=""` removes the id."""
+        changes = {"role": role, "suspended": suspended, "name": name, "external_id": external_id}
+        return cast(Member, self._request("PATCH", _member_path(club_id, player_id), changes))
+
+    def remove_member(self, club_id: str, player_id: str = "me") -> None:
+        """It is withdrawn from the club's tournaments, and resigns its games there."""
+        self._request("DELETE", _member_path(club_id, player_id), done_if=(404,))
+
+
+def _path(club_id: str) -> str:
+    return f"/v1/clubs/{segment(club_id)}"
+
+
+def _member_path(club_id: str, player_id: str) -> str:
+    return f"{_path(club_id)}/members/{segment(player_id)}"

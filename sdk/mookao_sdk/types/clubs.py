@@ -1,0 +1,30 @@
+"""Clubs and their members."""
+
+from typing import NotRequired, TypedDict
+
+
+class Club(TypedDict):
+    id: str
+    name: str
+    member_count: int
+    role: str | None  # yours: member or admin; None for the operator
+    suspended: bool  # whether you are
+    created_at: str
+    invite_code: NotRequired[str]  # for admins
+    invite_link: NotRequired[str]
+
+
+class Member(TypedDict):
+    player_id: str
+    name: str  # in this club
+    role: str
+    suspended: bool
+    joined_at: str
+    last_seen_at: str | None
+    token_replaced_at: str | None
+    external_id: NotRequired[str | None]  # for admins
+
+
+class AddedMember(Member):
+    token: str | None  # only of a new player
+    join_link: str | None

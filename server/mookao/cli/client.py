@@ -27,6 +27,10 @@ class ServerBusy(ServerUnavailable):
     """It answered, and asks to be tried again."""
 
 
+class NotFound(click.ClickException):
+    """The server has no such thing."""
+
+
 class ServerClient:
     """One caller of one server."""
 
@@ -35,6 +39,7 @@ class ServerClient:
     def __init__(self, url: str, token: str | None = None) -> None:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         self.token = token.strip() if token else None
+        self._warned: set[str] = set()
         self._session = requests.Session()
         self._session.auth = self._authorise  # a header alone would give way to .netrc
         if self.token and not (self.token.isascii() and self.token.isprintable()):
@@ -51,10 +56,20 @@ class ServerClient:
         return answer
 
     def ask(self, method: str, path: str, **options: Any) -> Json:
+        return self.read(self.send(method, path, **options))
+
+    def read(self, response: requests.Response) -> Json:
+        """Prints the warnings that a change is answered with, each of them once."""
+        answer = None
         with suppress(ValueError):
-            if isinstance(answer := self.send(method, path, **options).json(), dict):
-                return answer
-        raise self.not_our_server()
+            answer = response.json()
+        if not isinstance(answer, dict):
+            raise self.not_our_server()
+        for warning in answer.get("warnings", ()) if response.request.method != "GET" else ():
+            if warning["code"] not in self._warned:
+                self._warned.add(warning["code"])
+                click.echo(f"Warning: {printable(warning['detail'])}", err=True)
+        return answer
 
     def items(self, path: str, **query: object) -> Iterator[Json]:
         while True:
@@ -101,4 +116,5 @@ class ServerClient:
             return click.ClickException(
                 f"This needs {self.whose_token} token: give --token, or set MOOKAO_TOKEN."
             )
-        return click.ClickException(detail) if detail else self.not_our_server()
+        refusal = NotFound if answer.status_code == 404 else click.ClickException
+        return refusal(detail) if detail else self.not_our_server()

@@ -12,6 +12,7 @@ from typing import IO, Any
 import click
 
 from mookao.cli.client import DEFAULT_URL, ServerClient, url_option
+from mookao.cli.club.client import ClubClient
 from mookao.cli.files import delimiter_option, new_file
 from mookao.cli.terminal import printable, terminal
 from mookao.competition.csv_out import Delimiter, Value, csv_lines
@@ -31,6 +32,7 @@ _ENDINGS = (".ndjson", ".ndjson.gz", ".csv")
 @click.option("--player-id", help="This player's games.")
 @click.option("--managed", is_flag=True, help="Those of all your managed players.")
 @click.option("--tournament-id", help="This tournament's games.")
+@click.option("--club-id", help="This club's games. With no token, the one that `club create` kept is used.")
 @click.option("--opponent-id", help="Only those in which this player sat too.")
 @click.option("--ruleset", type=click.Choice(list(RULESETS), case_sensitive=False))
 @click.option(
@@ -53,6 +55,9 @@ def export(file: Path, delimiter: Delimiter, url: str | None, token: str | None,
     if name != "-" and not name.endswith(_ENDINGS):
         raise click.BadParameter("Its name must end in .ndjson, .ndjson.gz or .csv.", param_hint="FILE")
     client = ServerClient(url or DEFAULT_URL, token)
+    if filters["club_id"] is not None:
+        client = club = ClubClient.find(filters["club_id"], url, token)
+        filters["club_id"] = club.id
     with ExitStack() as stack:
         output = _open(stack, file)
         records = _Records(client, filters)

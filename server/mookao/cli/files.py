@@ -12,6 +12,8 @@ import click
 from mookao.cli.terminal import printable
 from mookao.competition.csv_out import Delimiter, delimiter_for
 
+FILE = click.Path(dir_okay=False, path_type=Path)
+
 
 @contextmanager
 def new_file(path: Path, secret: bool = False) -> Iterator[IO[bytes]]:
@@ -50,6 +52,7 @@ def _read_delimiter(ctx: click.Context, param: click.Parameter, given: str | Non
     return delimiter_for(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_NUMERIC", "LANG"))), None))
 
 
+csv_option = click.option("--csv", "path", type=FILE, help="Save them in this file, for a spreadsheet.")
 delimiter_option = click.option(
     "--delimiter",
     type=click.Choice(["comma", "semicolon"]),

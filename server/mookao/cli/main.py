@@ -23,6 +23,7 @@ COMMANDS = {
     "play": "mookao.cli.lab.play:play",
     "replay": "mookao.cli.lab.replay:replay",
     "tournament": "mookao.cli.tournament.commands:tournament",
+    "club": "mookao.cli.club.commands:club",
     "verify": "mookao.cli.lab.verify:verify",
     "export": "mookao.cli.export:export",
     "backup": "mookao.cli.backup:backup",

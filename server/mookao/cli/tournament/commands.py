@@ -5,31 +5,26 @@ from pathlib import Path
 import click
 
 from mookao.cli.client import DEFAULT_URL, url_option
-from mookao.cli.files import delimiter_option, new_file
-from mookao.cli.terminal import printable, terminal
-from mookao.cli.tournament.client import (
-    TournamentClient,
-    load_saved,
-    saved_tokens_folder,
-    token_option,
-    with_client,
-)
+from mookao.cli.files import FILE, csv_option, delimiter_option, new_file
+from mookao.cli.organiser.display import last_seen, show, summary, table_of
+from mookao.cli.organiser.people import described
+from mookao.cli.terminal import printable
+from mookao.cli.tournament.client import TournamentClient, token_option, with_client
 from mookao.cli.tournament.demo import demo
-from mookao.cli.tournament.display import hand_over_archive, hint, standings_table, summary, table_of, watch
+from mookao.cli.tournament.display import hand_over_archive, standings_table, watch
 from mookao.cli.tournament.entry import create, enter
 from mookao.competition.csv_out import Delimiter
 from mookao.json_values import quote
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
-_archive_option = click.option("--archive", type=_FILE, help="Where to save the archive.  [default: ID.json]")
+_archive_option = click.option("--archive", type=FILE, help="Where to save the archive.  [default: ID.json]")
 
 
 @click.group(commands=[create, enter, demo])
 def tournament() -> None:
     """Host a tournament: create it from a roster, start it, follow it and save its archive.
 
-    ID is the tournament's id, as `create` prints it, or a link to it.
+    ID is the tournament's id, as `create` prints it, or a link to it. ENTRANT is a name, an id, or an
+    external id.
     """
 
 
@@ -38,12 +33,12 @@ def tournament() -> None:
 @click.option("--follow", "is_followed", is_flag=True, help="Then follow it to its end.")
 @_archive_option
 def start(client: TournamentClient, is_followed: bool, archive: Path | None) -> None:
-    """Close entry, and pair the first round."""
+    """Pair the first round. Whoever is entered later plays from the next."""
     started = client.ask("POST", "/start")
     if is_followed or archive:
         _follow(client, archive)
     else:
-        click.echo(f"{summary(started)}\nTo follow it: {hint(client, 'follow')}")
+        click.echo(f"{summary(started)}\nTo follow it: {client.hint('follow')}")
 
 
 @tournament.command()
@@ -59,9 +54,15 @@ def follow(client: TournamentClient, archive: Path | None) -> None:
 
 @tournament.command()
 @with_client
-def pause(client: TournamentClient) -> None:
-    """Start no new games. Those under way go on."""
-    click.echo(summary(client.ask("POST", "/pause")))
+@click.option("--stop-clocks", is_flag=True, help="No turn times out until `resume`, as for lunch.")
+def pause(client: TournamentClient, stop_clocks: bool) -> None:
+    """Start no new games. Those under way go on, unless their clocks are stopped."""
+    paused = client.ask("POST", "/pause", json={"stop_clocks": True} if stop_clocks else None)
+    click.echo(summary(paused))
+    if stop_clocks and "clock_stopped" not in paused:
+        raise click.ClickException("The clocks are still running: this server is too old to stop them.")
+    if paused["progress"]["games_playing"] and not paused.get("clock_stopped", True):
+        click.echo(f"Turns can still time out. For a break: {client.hint('pause')} --stop-clocks")
 
 
 @tournament.command()
@@ -85,15 +86,10 @@ def cancel(client: TournamentClient) -> None:
 def entrants(client: TournamentClient) -> None:
     """List the entrants, and when each was last seen."""
     rows = [
-        (
-            e["name"],
-            e["status"],
-            "house bot" if e["bot"] else (e["last_seen_at"] or "never")[:16].replace("T", " "),
-            e["id"],
-        )
+        (e["name"], e["status"], "house bot" if e["bot"] else last_seen(e), e["id"])
         for e in client.items("/entrants")
     ]
-    terminal().print(table_of(("Name", "Status", "Last seen (UTC)", "Id"), rows))
+    show(table_of(("Name", "Status", "Last seen (UTC)", "Id"), rows))
 
 
 @tournament.command()
@@ -109,49 +105,76 @@ def rounds(client: TournamentClient) -> None:
             rows.append((paired["round"], table["table"], [names[e] for e in table["entrants"]], games))
         if paired["sits_out"]:
             rows.append((paired["round"], None, names[paired["sits_out"]], "sits out"))
-    terminal().print(table_of(("Round", "Table", "Entrants", "Games played"), rows))
+    show(table_of(("Round", "Table", "Entrants", "Games played"), rows))
 
 
 @tournament.command()
 @with_client
-@click.option("--csv", "path", type=_FILE, help="Save them in this file, for a spreadsheet.")
+@csv_option
 @delimiter_option
 def standings(client: TournamentClient, path: Path | None, delimiter: Delimiter) -> None:
-    """Show the standings."""
-    click.echo(summary(client.ask("GET", "")))
+    """Show the standings. With the organiser's token, the CSV has each one's external id."""
+    found = client.ask("GET", "")
+    click.echo(summary(found))
     if path is None:
-        terminal().print(standings_table(client.items("/standings")))
+        show(standings_table(client.items("/standings")))
         return
     query = {"format": "csv", "delimiter": "semicolon" if delimiter == ";" else "comma"}
+    sheet = client.send("GET", "/standings", params=query).content
     with new_file(path) as file:
-        file.write(client.send("GET", "/standings", params=query).content)
+        file.write(sheet)
     click.echo(f"Saved the standings in {printable(path)}")
+    if found.get("club_id") and b"external_id" not in sheet.partition(b"\n")[0]:
+        click.echo("Warning: They have no external_id: that needs an admin's --token.", err=True)
 
 
 @tournament.command()
 @with_client
 @click.argument("entrant")
 def withdraw(client: TournamentClient, entrant: str) -> None:
-    """Seat ENTRANT, a name or an id, in no further game."""
+    """Seat ENTRANT in no further game."""
     found = client.entrant(entrant)
-    client.send("DELETE", f"/entrants/{found['id']}")
-    click.echo(printable(f"{found['name']} is {client.entrant(found['id'])['status']}."))
+    client.send("DELETE", f"/entrants/{found['entrant_id']}")
+    click.echo(f"{described(found)} is {printable(client.entrant(found['entrant_id'])['status'])}.")
+
+
+@tournament.command()
+@with_client
+@click.argument("entrant")
+def reinstate(client: TournamentClient, entrant: str) -> None:
+    """Let ENTRANT, who was dropped or withdrawn, play again from the next round.
+
+    Its forfeits still count.
+    """
+    found = client.entrant(entrant)
+    client.ask("POST", f"/entrants/{found['entrant_id']}/reinstate")
+    outcome = "is active already" if found["status"] == "active" else "plays again from the next round"
+    click.echo(f"{described(found)} {outcome}.")
+
+
+@tournament.command()
+@with_client
+@click.argument("entrant")
+@click.argument("name")
+def rename(client: TournamentClient, entrant: str, name: str) -> None:
+    """Give ENTRANT another NAME, in this tournament alone."""
+    found = client.entrant(entrant)
+    renamed = client.ask("PATCH", f"/entrants/{found['entrant_id']}", json={"name": name})
+    click.echo(f"{described(found)} is now {printable(renamed['name'])}.")
 
 
 @tournament.command("new-token")
 @with_client
 @click.argument("entrant")
 def new_token(client: TournamentClient, entrant: str) -> None:
-    """Replace the lost token of ENTRANT, a name or an id.
+    """Replace the lost token of ENTRANT, if it was made for this tournament or its club.
 
     The old one stops working, and the archive notes it.
     """
     found = client.entrant(entrant)
     if found["player_id"] is None:
         raise click.ClickException(f"{quote(found['name'])} is a house bot, and has no token.")
-    token = client.ask("POST", f"/v1/players/{found['player_id']}/token")["token"]
-    for line in (f"For {found['name']} alone:", f"Token: {token}", f"Join link: {client.page}#token={token}"):
-        click.echo(printable(line))
+    client.replace_token_of(described(found), found["player_id"])
 
 
 @tournament.command()
@@ -163,13 +186,13 @@ def void(client: TournamentClient, game: str, reason: str, replay: bool) -> None
     """Take GAME, an id from `rounds`, out of the standings."""
     if not game.replace("_", "").isalnum():
         raise click.ClickException(f"{quote(game)} is not a game's id.")
-    client.ask("POST", f"/games/{game}/void", json={"reason": reason, "replay": replay})
-    click.echo(f"The game is void{', and will be replayed' * replay}.")
+    voided = client.ask("POST", f"/games/{game}/void", json={"reason": reason, "replay": replay})
+    click.echo(f"The game is void{', and will be replayed' * voided['replay']}.")
 
 
 @tournament.command()
 @with_client
-@click.argument("file", type=_FILE, required=False)
+@click.argument("file", type=FILE, required=False)
 def archive(client: TournamentClient, file: Path | None) -> None:
     """Save the whole event in FILE, by default ID.json, for `mookao verify`."""
     hand_over_archive(client, file)
@@ -184,14 +207,12 @@ def list_tournaments(url: str | None, token: str | None) -> None:
         for found in TournamentClient(url or DEFAULT_URL, token).items("/v1/tournaments", mine="true"):
             click.echo(f"{printable(found['id'])}  {summary(found)}")
         return
-    kept = sorted(saved_tokens_folder().glob("*.json"), key=lambda path: -path.stat().st_mtime)
-    for client in filter(None, (load_saved(path.stem) for path in kept)):
-        if url is None or TournamentClient(url).url == client.url:
-            try:
-                state = summary(client.ask("GET", ""))
-            except click.ClickException as error:
-                state = error.message
-            click.echo(f"{printable(client.id)}  {state}")
+    for client in TournamentClient.all_saved(url):
+        try:
+            state = summary(client.ask("GET", ""))
+        except click.ClickException as error:
+            state = error.message
+        click.echo(f"{printable(client.id)}  {state}")
 
 
 def _follow(client: TournamentClient, path: Path | None) -> None:

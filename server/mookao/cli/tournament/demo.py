@@ -48,7 +48,7 @@ def demo(ruleset: str, archive: Path | None, url: str | None, token: str | None)
             client = TournamentClient(stack.enter_context(_temporary_server(folder / "data")))
         if not client.token:
             client.register("Demo organiser")
-        client.open_tournament(_SETTINGS | {"ruleset": ruleset})
+        client.create(_SETTINGS | {"ruleset": ruleset})
         for bot, names in _FIELD.items():
             for name in names:
                 client.ask("POST", "/entrants", json={"bot": bot, "name": f"{name} ({bot})"})

@@ -1,75 +1,55 @@
 """What `mookao tournament` shows and saves: standings, live progress and the archive."""
 
-import os
 import shlex
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 
 import click
-from rich import box
 from rich.console import Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
-from rich.table import Table
 
-from mookao.cli.client import DEFAULT_URL, ServerUnavailable
+from mookao.cli.client import ServerUnavailable
 from mookao.cli.files import new_file
+from mookao.cli.organiser.client import program
+from mookao.cli.organiser.display import show, summary, table_of
 from mookao.cli.terminal import printable, terminal
-from mookao.cli.tournament.client import TournamentClient, load_saved
+from mookao.cli.tournament.client import TournamentClient
 from mookao.json_values import Json
 
 _POLL_SECONDS = 0.5
-_LINES_BESIDE_ROWS = 6
-_NUMBERS = frozenset(
-    {"Rank", "Score", "95% interval", "Games", "Wins", "Forfeits", "Faults", "Round", "Table"}
-)
+_LINES_BESIDE_ROWS = 7
+_COUNTS = ("games", "wins", "forfeits", "faults", "timeouts")
+_FEW_GAMES = "* Few games, after a late entry or return: ranked by the interval's low end."
 
 
-def hint(client: TournamentClient, action: str) -> str:
-    """A command that can be pasted."""
-    where = "" if client.url == DEFAULT_URL or load_saved(client.id) else f" --url {shlex.quote(client.url)}"
-    return printable(f"{program()} tournament {action} {client.id}{where}")
-
-
-def program() -> str:
-    return os.environ.get("MOOKAO_COMMAND", "mookao")
-
-
-def table_of(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    for heading in headings:
-        is_number = heading in _NUMBERS
-        keep_whole = is_number or heading in ("Id", "Games played")
-        table.add_column(
-            heading, justify="right" if is_number else "left", overflow="fold", no_wrap=keep_whole
-        )
-    for row in rows:
-        cells = (cell if isinstance(cell, list) else ["-" if cell is None else cell] for cell in row)
-        table.add_row(*("\n".join(map(printable, lines)) for lines in cells))
-    return table
-
-
-def standings_table(rows: Iterable[Json]) -> Table:
+def standings_table(standings: Iterable[Json]) -> Group:
     def cells(row: Json) -> tuple[object, ...]:
         score = None if row["score"] is None else f"{row['score']:.3f}"
         interval = "{:.2f} to {:.2f}".format(*row["interval"])
-        status = "" if row["status"] == "active" else row["status"]
-        counts = (row.get(count, 0) for count in ("games", "wins", "forfeits", "faults"))
-        return row["rank"], row["name"], score, interval, *counts, status
+        # The status has no column of its own, to leave names some of 80 columns.
+        name = f"{row['name'] or '-'}{' *' * row.get('few_games', False)}"
+        name += "" if row["status"] == "active" else f" ({row['status']})"
+        return row["rank"], name, score, interval, *(row.get(count) for count in _COUNTS)
 
-    return table_of(
-        ("Rank", "Name", "Score", "95% interval", "Games", "Wins", "Forfeits", "Faults", ""), map(cells, rows)
+    rows = list(standings)
+    table = table_of(("Rank", "Name", "Score", "95% interval", *map(str.title, _COUNTS)), map(cells, rows))
+    table.padding = 0
+    return Group(table, _FEW_GAMES) if any(row.get("few_games") for row in rows) else Group(table)
+
+
+def time_for_a_move(tournament: Json) -> str:
+    turn, at_once = (
+        tournament["turn_seconds"],
+        min(tournament["parallel_games"], tournament["games_per_table"]),
     )
-
-
-def summary(tournament: Json) -> str:
-    progress, state = tournament["progress"], f"{tournament['name']}: {tournament['status']}"
-    if tournament["started_at"] is None:
-        return printable(f"{state}, with {tournament['entrant_count']:,} entered")
-    games = "{games_finished:,} of {games_planned:,} games".format_map(progress)
-    return printable(f"{state}, round {progress['round']} of {progress['rounds_planned']}, {games}")
+    games = f"{turn:g} s a turn, shared by {at_once:,} games at once" if at_once > 1 else "one game at a time"
+    return (
+        f"A bot with one thread has {round(turn / at_once, 3):g} s for a move: {games}.\n"
+        "A slow one can limit its games at once with `mookao-bot --max-games N`."
+    )
 
 
 def watch(client: TournamentClient) -> Json:
@@ -88,19 +68,18 @@ def watch(client: TournamentClient) -> Json:
             except ServerUnavailable as error:
                 trouble = f"{error.message} Still trying."
             progress = tournament["progress"]
+            news = trouble, tournament["status"], tournament.get("clock_stopped"), progress["round"]
             if live:
                 bar = ProgressBar(progress["games_planned"] or 1, progress["games_finished"], width=60)
                 live.update(
                     Group(trouble or summary(tournament), bar, "", standings_table(leaders)), refresh=True
                 )
-            elif (news := (trouble, tournament["status"], progress["round"])) != told and not tournament[
-                "digest"
-            ]:
+            elif news != told and not tournament["digest"]:
                 click.echo(trouble or summary(tournament))
                 told = news
             time.sleep(0 if tournament["digest"] else _POLL_SECONDS)
     click.echo(summary(tournament))
-    console.print(standings_table(client.items("/standings")))
+    show(standings_table(client.items("/standings")))
     return tournament
 
 

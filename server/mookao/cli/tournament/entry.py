@@ -1,8 +1,6 @@
-"""`mookao tournament create` and `enter`: from a sign-up sheet to the tokens to hand out."""
+"""`mookao tournament create` and `enter`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import count
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -10,43 +8,33 @@ import click
 
 from mookao.bots.house import HOUSE_BOTS
 from mookao.cli.client import DEFAULT_URL, url_option
-from mookao.cli.files import delimiter_option, new_file
+from mookao.cli.club.client import ClubClient
 from mookao.cli.options import Number, rules_option, ruleset_option
+from mookao.cli.organiser.client import Command
+from mookao.cli.organiser.people import described
+from mookao.cli.organiser.rosters import (
+    TokenFile,
+    dry_run_option,
+    external_id_option,
+    left_out_lines,
+    preview,
+    read_sheet,
+    roster_options,
+)
 from mookao.cli.terminal import printable
-from mookao.cli.tournament.client import Command, TournamentClient, token_option, with_client
-from mookao.cli.tournament.display import hint
-from mookao.competition.csv_out import Delimiter, write_csv
+from mookao.cli.tournament.client import TournamentClient, token_option, with_client
+from mookao.cli.tournament.display import time_for_a_move
+from mookao.competition.csv_out import Delimiter
 from mookao.competition.options import Options
-from mookao.competition.rosters import MAX_BYTES, RosterError, read_roster
 from mookao.json_values import Json
 from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
 from mookao.shapes import described_fields
 
-_COLUMNS = ("name", "token", "join_link")
 _DEFAULTS = {"table_size": 4, "rounds": 3}  # for what the API requires
 
-
-def _entry_options(command: Command) -> Command:
-    options = (
-        click.option("--roster", type=click.File("rb"), help="A CSV, TSV or xlsx file, or a list of names."),
-        click.option("--column", help="Where the roster's names are: a heading, a letter or a number."),
-        click.option(
-            "--bot",
-            "bots",
-            multiple=True,
-            type=click.Choice(list(HOUSE_BOTS)),
-            help="A house bot. May be repeated.",
-        ),
-        click.option(
-            "--tokens",
-            type=click.Path(dir_okay=False, path_type=Path),
-            help="A new file for the entrants' tokens and join links.  [default: tokens-ID.csv]",
-        ),
-        delimiter_option,
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+_bots_option = click.option(
+    "--bot", "bots", multiple=True, type=click.Choice(list(HOUSE_BOTS)), help="A house bot. May be repeated."
+)
 
 
 def _tournament_options(command: Command) -> Command:
@@ -64,7 +52,14 @@ def _tournament_options(command: Command) -> Command:
 
 @click.command()
 @click.argument("name")
-@_entry_options
+@click.option("--club", metavar="ID", help="Hold it in this club, whose members keep their tokens.")
+@click.option(
+    "--members/--no-members",
+    default=None,
+    help="Enter all the club's members.  [default: unless there is a --roster, or --entry is open]",
+)
+@roster_options
+@_bots_option
 @ruleset_option
 @rules_option
 @_tournament_options
@@ -76,8 +71,11 @@ def _tournament_options(command: Command) -> Command:
 @url_option
 @token_option
 def create(
+    club: str | None,
+    members: bool | None,
     roster: IO[bytes] | None,
     column: str | None,
+    id_column: str | None,
     bots: tuple[str, ...],
     tokens: Path | None,
     delimiter: Delimiter,
@@ -85,95 +83,128 @@ def create(
     token: str | None,
     **settings: Any,
 ) -> None:
-    """Create a tournament, and enter everyone on a roster.
+    """Create a tournament, and enter everyone on a roster or in a club.
 
-    With no token, it registers you as an organiser and keeps your token for the other commands.
+    With no token, it registers you as an organiser, or with --club uses the club's kept token. It keeps that
+    token for the other commands.
     """
-    sheet = _checked(roster, column) if roster else None
+    if members is not None and club is None:
+        raise click.UsageError("--members and --no-members need --club.")
+    sheet, file = read_sheet(roster, column, id_column), TokenFile(tokens, delimiter)
+    if members is None:
+        members = club is not None and not sheet and settings["entry"] != "open"
+    if not settings["late_entry"]:
+        del settings["late_entry"]  # which an older server would refuse
     client = TournamentClient(url or DEFAULT_URL, token)
-    if not token:
+    if club is not None:
+        admin = ClubClient.find(club, url, token)
+        client, settings["club_id"] = TournamentClient(admin.url, admin.token), admin.id
+        client.whose_token = "a club admin's"
+    elif not token:
         client.register("Organiser")
-    client.open_tournament(settings)
-    with _cancelling_on_failure(client):
+    made = client.create(settings)
+    with client.deleting_on_failure():
         kept_in = None if token else client.save_token()
-        entered = _enter(client, sheet, column, None, bots, tokens, delimiter)
-    click.echo(f"Created the tournament {client.id}")
-    click.echo(entered, nl=False)
+        with_ids = bool(club or id_column)
+        lines = (
+            _enter_players(client, lambda: sheet.upload(client), file, with_ids) if sheet else file.unused()
+        )
+        lines += [_enter_all_members(client)] if members else []
+        lines += [_enter_bots(client, bots)] if bots else []
+    click.echo("\n".join([f"Created the tournament {client.id}", *lines, time_for_a_move(made)]))
     if kept_in:
         click.echo(f"Your own token and link, as its organiser, are kept in {printable(kept_in)}")
     click.echo(f"Anyone can watch at {printable(client.page)}")
-    click.echo(f"When everyone is there: {hint(client, 'start')} --follow")
+    click.echo(f"When everyone is there: {client.hint('start')} --follow")
 
 
 @click.command()
 @with_client
-@_entry_options
-@click.option("--name", help="One new player.")
+@roster_options
+@click.option("--name", help="One new player; in a club, the member of that name if there is one.")
+@external_id_option
+@click.option("--member", "members", multiple=True, help="Of its club: a name or an id. May be repeated.")
+@click.option("--all-members", is_flag=True, help="But for admins, and those who are suspended.")
+@_bots_option
+@dry_run_option
 def enter(
     client: TournamentClient,
     roster: IO[bytes] | None,
     column: str | None,
+    id_column: str | None,
+    tokens: Path | None,
+    delimiter: Delimiter,
     name: str | None,
+    external_id: str | None,
+    members: tuple[str, ...],
+    all_members: bool,
     bots: tuple[str, ...],
-    tokens: Path | None,
-    delimiter: Delimiter,
+    dry_run: bool,
 ) -> None:
-    """Enter more players or house bots, before the start."""
-    if (roster and name is not None) or not (roster or name is not None or bots):
-        raise click.UsageError("Give --roster or --name, or --bot.")
-    sheet = _checked(roster, column) if roster else None
-    click.echo(_enter(client, sheet, column, name, bots, tokens, delimiter), nl=False)
+    """Enter more players, members or house bots.
+
+    After the start, they play from the next round. A knockout refuses then, and so does the last round.
+    """
+    if (roster and name is not None) or not (roster or name is not None or members or all_members or bots):
+        raise click.UsageError("Give --roster or --name, or --member, --all-members or --bot.")
+    if external_id is not None and name is None:
+        raise click.UsageError("--external-id needs --name. A roster takes --id-column.")
+    if dry_run and (not roster or members or all_members or bots):
+        raise click.UsageError("--dry-run is for a --roster alone.")
+    sheet, file = read_sheet(roster, column, id_column), TokenFile(tokens, delimiter)
+    if sheet and dry_run:
+        preview(client, sheet, "enter")
+        return
+    before = client.ask("GET", "")
+    if (members or all_members) and not before.get("club_id"):
+        raise click.ClickException("This tournament belongs to no club, so it has no members to enter.")
+    club = ClubClient(client.url, client.token, before.get("club_id") or "")
+    chosen = [club.member(wanted) for wanted in members]  # first, so that a mistyped name enters nobody
+
+    def send() -> Json:
+        one = {"name": name} | ({} if external_id is None else {"external_id": external_id})
+        return sheet.upload(client) if sheet else {"items": [client.ask("POST", "/entrants", json=one)]}
+
+    with_ids = bool(club.id or id_column or external_id)
+    for line in _enter_players(client, send, file, with_ids) if sheet or name is not None else file.unused():
+        click.echo(line)
+    for member in chosen:
+        click.echo(_enter_member(client, member))
+    if all_members:
+        click.echo(_enter_all_members(client))
+    if bots:
+        click.echo(_enter_bots(client, bots))
+    if before["started_at"] and client.ask("GET", "")["entrant_count"] > before["entrant_count"]:
+        click.echo("It has started, so they play from the next round.")
 
 
-def _checked(roster: IO[bytes], column: str | None) -> bytes:
-    """It is read here first, so that a refused roster leaves nothing on the server."""
-    sheet = roster.read(MAX_BYTES + 1)
-    try:
-        read_roster(sheet, column)
-    except RosterError as error:
-        choices = [
-            f"  --column {printable(value):<6}{printable(heading)}"
-            for value, heading in error.columns.items()
-        ]
-        raise click.ClickException("\n".join([printable(error), *choices])) from None
-    return sheet
-
-
-def _enter(
-    client: TournamentClient,
-    sheet: bytes | None,
-    column: str | None,
-    name: str | None,
-    bots: Sequence[str],
-    tokens: Path | None,
-    delimiter: Delimiter,
-) -> str:
+def _enter_players(
+    client: TournamentClient, send: Callable[[], Json], file: TokenFile, with_ids: bool
+) -> list[str]:
     """Returns the lines to print."""
-    report = ""
-    if sheet is not None or name is not None:
-        names = (Path(f"tokens-{client.id}{f'-{n}' * (n > 1)}.csv") for n in count(1))
-        tokens = tokens or next(path for path in names if not path.exists())
-        # Tokens are shown once, so their file is opened before they are asked for.
-        with new_file(tokens, secret=True) as file:
-            made: list[Json] = (
-                [client.ask("POST", "/entrants", json={"name": name})]
-                if sheet is None
-                else client.ask("POST", "/roster", data=sheet, params={"column": column})["items"]
-            )
-            file.write(
-                write_csv(_COLUMNS, ([entrant[field] for field in _COLUMNS] for entrant in made), delimiter)
-            )
-        report += f"Players entered: {len(made):,}. Hand each their own line of {printable(tokens)}\n"
+    answer, path = file.fill(client, send, with_ids)
+    new = sum(bool(entrant["token"]) for entrant in answer["items"])
+    known, lines = len(answer["items"]) - new, []
+    if known or not new:
+        lines.append(f"Members entered: {known:,}." + " They keep their tokens." * bool(known))
+    if path:
+        who = "New players" if known else "Players"
+        lines.append(f"{who} entered: {new:,}. Hand each their own line of {printable(path)}")
+    return lines + ([] if path else file.unused()) + left_out_lines(answer)
+
+
+def _enter_member(client: TournamentClient, member: Json) -> str:
+    response = client.send("POST", "/entrants", json={"player_id": member["player_id"]})
+    client.read(response)
+    return f"{described(member)} {'is entered' if response.status_code == 201 else 'was entered already'}."
+
+
+def _enter_all_members(client: TournamentClient) -> str:
+    entered = client.ask("POST", "/entrants", json={"all_members": True})["items"]
+    return f"Members entered: {len(entered):,}. Admins and suspended members are left out."
+
+
+def _enter_bots(client: TournamentClient, bots: Sequence[str]) -> str:
     for bot in bots:
         client.ask("POST", "/entrants", json={"bot": bot})
-    return report + f"House bots entered: {len(bots):,}\n" * bool(bots)
-
-
-@contextmanager
-def _cancelling_on_failure(client: TournamentClient) -> Iterator[None]:
-    try:
-        yield
-    except click.ClickException:
-        with suppress(click.ClickException):
-            client.send("DELETE", "")
-        raise
+    return f"House bots entered: {len(bots):,}"

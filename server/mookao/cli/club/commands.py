@@ -1,0 +1,102 @@
+"""`mookao club`: an admin's commands. They use the public API, so the server can be anywhere."""
+
+from collections.abc import Iterable
+from itertools import chain, islice
+
+import click
+
+from mookao.cli.client import DEFAULT_URL, NotFound, url_option
+from mookao.cli.club import members
+from mookao.cli.club.client import ClubClient, with_client
+from mookao.cli.club.joining import add, create, invite, join
+from mookao.cli.organiser.display import summary
+from mookao.cli.terminal import printable
+from mookao.json_values import Json
+
+_MOST_COUNTED = 1000
+
+
+@click.group(commands=[create, add, invite, join, *members.COMMANDS])
+def club() -> None:
+    """Run a club: a class or a league whose members keep one token from event to event.
+
+    ID is the club's id, as `create` prints it, or a link to it. MEMBER is a name, an external id or a
+    player's id. `mookao tournament create --club ID` holds a tournament in it.
+    """
+
+
+@club.command("list")
+@url_option
+@ClubClient.token_option
+def list_clubs(url: str | None, token: str | None) -> None:
+    """List a token's clubs, or else those that were created here."""
+    if token:
+        lines = [_line(found) for found in ClubClient(url or DEFAULT_URL, token).items("/v1/clubs")]
+    else:
+        lines = list(filter(None, map(_saved_line, ClubClient.all_saved(url))))
+    click.echo(
+        "\n".join(lines) or ("This player is in no club." if token else "No club's token is kept here.")
+    )
+
+
+@club.command()
+@with_client
+def show(client: ClubClient) -> None:
+    """Show the club and its tournaments."""
+    click.echo(f"{_line(client.ask('GET', ''))}\nIts page: {printable(client.page)}")
+    found = client.items("/v1/tournaments", club_id=client.id)
+    lines = [f"  {printable(one['id'])}  {summary(one)}" for one in found]
+    click.echo("\n".join(["Its tournaments:", *lines]) if lines else "It has no tournaments.")
+
+
+@club.command()
+@with_client
+@click.argument("name")
+def rename(client: ClubClient, name: str) -> None:
+    """Give the club another NAME."""
+    click.echo(_line(client.ask("PATCH", "", json={"name": name})))
+
+
+@club.command()
+@with_client
+@click.option("--yes", is_flag=True, help="Don't ask first.")
+def delete(client: ClubClient, yes: bool) -> None:
+    """Delete the club, with its games, tournaments, ratings and the players made for it."""
+    found = client.as_admin()
+    tournaments = list(client.items("/v1/tournaments", club_id=client.id))
+    unfinished = sum(one["status"] not in ("finished", "cancelled") for one in tournaments)
+    live = (client.items("/v1/games", club_id=client.id, status=status) for status in ("waiting", "playing"))
+    click.echo(
+        f"Deleting {printable(found['name'])} can't be undone. With it go:\n"
+        f"  Tournaments, with their standings and archives: {len(tournaments):,} ({unfinished:,} not over)\n"
+        f"  Games under way or waiting, which are aborted: {_count(chain(*live))}\n"
+        f"  Ended games: {_count(client.items('/v1/history', club_id=client.id, limit=100))}\n"
+        "  Its leaderboards\n"
+        f"  Memberships, with their external ids: {found['member_count']:,}\n"
+        "Players that were made for the club are erased, and their tokens stop working, unless they are\n"
+        "in another club, or a game or tournament elsewhere needs them. Other members' players stay."
+    )
+    if not yes:
+        click.confirm("Delete it?", abort=True)
+    client.send("DELETE", "")
+    click.echo("The club is deleted.")
+
+
+def _line(found: Json) -> str:
+    you = "suspended" if found["suspended"] else found["role"] or "operator"
+    size = f"{found['member_count']:,} member{'s' * (found['member_count'] != 1)}"
+    return printable(f"{found['id']}  {found['name']}: {size} (you: {you})")
+
+
+def _saved_line(client: ClubClient) -> str | None:
+    try:
+        return _line(client.ask("GET", ""))
+    except NotFound:  # deleted, but its admin's token may still serve elsewhere, so the file stays
+        return None
+    except click.ClickException as error:
+        return f"{printable(client.id)}  {error.message}"
+
+
+def _count(items: Iterable[Json]) -> str:
+    count = sum(1 for _ in islice(items, _MOST_COUNTED + 1))
+    return f"over {_MOST_COUNTED:,}" if count > _MOST_COUNTED else f"{count:,}"

@@ -1,0 +1,164 @@
+"""A club's members: listing them, ranking them, and what an admin does to one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from mookao.cli.club.client import ClubClient, with_client
+from mookao.cli.files import csv_option, delimiter_option, new_file
+from mookao.cli.options import ruleset_option
+from mookao.cli.organiser.display import last_seen, show, table_of
+from mookao.cli.organiser.people import described
+from mookao.cli.terminal import printable
+from mookao.competition.csv_out import Delimiter, write_csv
+from mookao.json_values import Json
+
+_MEMBER_COLUMNS = (
+    "name",
+    "external_id",
+    "role",
+    "suspended",
+    "joined_at",
+    "last_seen_at",
+    "token_replaced_at",
+    "player_id",
+)
+_LEADER_COLUMNS = ("rank", "name", "external_id", "rating", "mu", "sigma", "games", "player_id")
+
+
+@click.command()
+@with_client
+@csv_option
+@delimiter_option
+def members(client: ClubClient, path: Path | None, delimiter: Delimiter) -> None:
+    """List the members, and when each was last seen."""
+    found = list(client.items("/members"))
+    if path:
+        _save(
+            path,
+            "members",
+            _MEMBER_COLUMNS,
+            [m | {"suspended": int(m["suspended"])} for m in found],
+            delimiter,
+        )
+        return
+    rows = (
+        (
+            m["name"],
+            m.get("external_id"),
+            "suspended" if m["suspended"] else m["role"],
+            last_seen(m),
+            m["player_id"],
+        )
+        for m in found
+    )
+    show(table_of(("Name", "External id", "Role", "Last seen (UTC)", "Id"), rows))
+
+
+@click.command()
+@with_client
+@ruleset_option
+@csv_option
+@delimiter_option
+def leaderboard(client: ClubClient, ruleset: str, path: Path | None, delimiter: Delimiter) -> None:
+    """Show the club's own ratings, from its matchmaking and its rated tournaments."""
+    found = list(client.items(f"/v1/leaderboards/{ruleset}", club_id=client.id))
+    if path:
+        _save(path, "leaderboard", _LEADER_COLUMNS, found, delimiter)
+    elif found:
+        rows = ((r["rank"], r["name"], r.get("external_id"), f"{r['rating']:.1f}", r["games"]) for r in found)
+        show(table_of(("Rank", "Name", "External id", "Rating", "Games"), rows))
+    if not found:
+        click.echo(f"Nobody is rated in {ruleset} yet. --ruleset chooses the game.")
+
+
+@click.command()
+@with_client
+@click.argument("member")
+def suspend(client: ClubClient, member: str) -> None:
+    """Keep MEMBER out of the club's games.
+
+    It is withdrawn from the club's tournaments, and resigns its games there.
+    """
+    changed = _change(client, member, suspended=True)
+    click.echo(f"{changed} is suspended, and out of the club's tournaments and games.")
+
+
+@click.command()
+@with_client
+@click.argument("member")
+def unsuspend(client: ClubClient, member: str) -> None:
+    """Let MEMBER play again."""
+    changed = _change(client, member, suspended=False)
+    click.echo(f"{changed} may play again. `tournament reinstate` returns it to a tournament that it was in.")
+
+
+@click.command()
+@with_client
+@click.argument("member")
+def promote(client: ClubClient, member: str) -> None:
+    """Make MEMBER an admin."""
+    click.echo(f"{_change(client, member, role='admin')} is an admin.")
+
+
+@click.command()
+@with_client
+@click.argument("member")
+def demote(client: ClubClient, member: str) -> None:
+    """Make the admin MEMBER an ordinary member."""
+    click.echo(f"{_change(client, member, role='member')} is an ordinary member.")
+
+
+@click.command("set")
+@with_client
+@click.argument("member")
+@click.option("--name", help="In this club and its tournaments alone.")
+@click.option("--external-id", help="Your own id for it, such as a student number. '' removes it.")
+def set_member(client: ClubClient, member: str, name: str | None, external_id: str | None) -> None:
+    """Change the name or the external id of MEMBER."""
+    if name is None and external_id is None:
+        raise click.UsageError("Give --name or --external-id.")
+    click.echo(f"The member is now {_change(client, member, name=name, external_id=external_id)}.")
+
+
+@click.command()
+@with_client
+@click.argument("member")
+def remove(client: ClubClient, member: str) -> None:
+    """Take MEMBER out of the club.
+
+    It is withdrawn from the club's tournaments, and resigns its games there. Its results stay.
+    """
+    found = client.member(member)
+    client.send("DELETE", f"/members/{found['player_id']}")
+    click.echo(
+        f"{described(found)} is no longer a member. Its player's id is {printable(found['player_id'])}"
+    )
+
+
+@click.command("new-token")
+@with_client
+@click.argument("member")
+def new_token(client: ClubClient, member: str) -> None:
+    """Replace the lost token of MEMBER, if it was made for this club.
+
+    The old one stops working, and the member can see when it was replaced.
+    """
+    found = client.member(member)
+    client.replace_token_of(described(found), found["player_id"])
+
+
+def _change(client: ClubClient, wanted: str, **changes: object) -> str:
+    return described(client.ask("PATCH", f"/members/{client.member(wanted)['player_id']}", json=changes))
+
+
+def _save(path: Path, what: str, columns: Sequence[str], rows: list[Json], delimiter: Delimiter) -> None:
+    with new_file(path) as file:
+        file.write(write_csv(columns, ([row.get(column) for column in columns] for row in rows), delimiter))
+    click.echo(f"Saved the {what} in {printable(path)}")
+    if rows and "external_id" not in rows[0]:
+        click.echo("Warning: external_id is empty, since only an admin sees it.", err=True)
+
+
+COMMANDS = [members, leaderboard, suspend, unsuspend, promote, demote, set_member, remove, new_token]

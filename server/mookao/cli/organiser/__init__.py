@@ -1,0 +1,1 @@
+"""What `mookao tournament` and `mookao club` share."""

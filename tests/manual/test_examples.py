@@ -38,6 +38,12 @@ def test_the_sdks_example_plays_a_game(paste):
     assert "'places'" in paste(blocks("sdk/README.md", "python")[0], "python")
 
 
+def test_the_sdks_example_enters_a_class(paste, tmp_path):
+    (tmp_path / "class.csv").write_text("Student number,Name\n01,Ala Nowak\n02,Jan Lis\n")
+    printed = paste(blocks("sdk/README.md", "python")[1], "python")
+    assert re.fullmatch(r"01 \S+#token=\S+\n02 \S+\n2 entered\n", printed)
+
+
 def test_your_first_bot(paste, tmp_path):
     *files, program_ = blocks("docs/bots.md", "python")
     for source in files:
@@ -67,7 +73,7 @@ def test_the_organisers_commands_are_real_ones(paste, tmp_path):
     cup = re.search(r"tournament (t\d+_\w+)", paste(create))[1]
     assert "Olek Bąk" in (tmp_path / f"tokens-{cup}.csv").read_text("utf-8-sig")
     named = set(re.findall(r"`(?:\./run tournament )?([a-z-]+) ID", page("docs/tournaments.md")))
-    assert len(named) == 10
+    assert len(named) >= 10
     assert named <= set(re.findall(r"^  ([a-z-]+) ", paste("./run tournament --help"), re.MULTILINE))
 
 

@@ -85,3 +85,19 @@ def test_it_says_once_what_would_help(caplog, thought, advice):
         slow.missed("g1", 2, games=10)
     [said] = caplog.messages
     assert all(words in said for words in advice)
+
+
+def test_a_turn_whose_clock_is_stopped_keeps_its_time_and_its_place(games):
+    three = games(3, lambda hand: 1)
+    for _ in range(5):
+        three.thinkers.pace.took(1)
+    stopped = {"turn_token": "t", "version": 1, "seconds_left": 0.5, "table": {"clock_stopped": True}}
+    for seat in three.seats[:2]:
+        three.thinkers.add(seats.Job(seat, dict(stopped), three.now))
+    three.now += 3600
+    three.turn_seconds = 10
+    three.offer(three.seats[2], three.now)
+    for _ in range(3):
+        three.thinkers.think()
+    done = [(job.seat.game_id, job.move, job.hand["seconds_left"]) for job in three.thinkers.done]
+    assert done == [("g0", DRAW, 0.5), ("g1", DRAW, 0.5), ("g2", DRAW, 8)]

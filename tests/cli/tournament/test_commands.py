@@ -1,7 +1,5 @@
 """`mookao tournament`, as an organiser uses it."""
 
-import csv
-import io
 import json
 import re
 import socket
@@ -11,33 +9,15 @@ import tempfile
 
 import psutil
 import pytest
-from click.testing import CliRunner
 
-from mookao.cli.main import main
 from mookao.cli.tournament import demo
+from tests.cli.sheets import rows_of
 from tests.support.processes import TIMEOUT, clean_environment, eventually, mookao
 from tests.support.server import Caller
 from tests.support.tournaments import Event
 
 ROSTER = "Zapisy;\nImię i nazwisko;E-mail\nŻaneta Łoś;z@example.com\n=1+1;x@example.com\n".encode("cp1250")
 SHORT = ("--rules", "hand_size=8", "--rules", "max_moves=12")
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Runs a command in an empty folder, for a user with no settings, and returns what it printed."""
-    monkeypatch.chdir(tmp_path)
-    home = {"HOME": str(tmp_path / "home"), "XDG_CONFIG_HOME": str(tmp_path / "home")}
-    unset = dict.fromkeys(("MOOKAO_URL", "MOOKAO_TOKEN", "MOOKAO_COMMAND", "LC_ALL", "LC_NUMERIC", "LANG"))
-
-    def run(*args, expect=0, **env):
-        result = CliRunner().invoke(
-            main, list(map(str, args)), env=unset | home | env, catch_exceptions=False
-        )
-        assert result.exit_code == expect, result.output
-        return result.output
-
-    return run
 
 
 @pytest.fixture
@@ -53,10 +33,6 @@ def nobody(monkeypatch):
 def create(run, server, *args, **env):
     printed = run("tournament", "create", "Klasa 3B", "--url", server.url, *SHORT, *args, **env)
     return re.search(r"tournament (t\d+_\w+)", printed)[1]
-
-
-def rows_of(path, delimiter=","):
-    return list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig")), delimiter=delimiter))
 
 
 def test_a_teacher_with_no_token_goes_from_a_roster_to_a_verified_archive(run, server, tmp_path, nobody):
@@ -186,3 +162,29 @@ def test_the_demo_starts_and_stops_a_server_when_none_is_running(nobody):
         assert [
             p for p in psutil.process_iter(["cmdline"]) if folder in " ".join(p.info["cmdline"] or ())
         ] == []
+
+
+def test_an_afternoon_with_lunch_a_latecomer_and_one_who_returns(run, server, tmp_path):
+    (tmp_path / "r.csv").write_text("Name\nAla\nOlek\n")
+    options = ("--table-size", 2, "--parallel-games", 8, "--turn-seconds", 90, "--rated", "--late-entry")
+    printed = run("tournament", "create", "Cup", "--url", server.url, "--roster", "r.csv", *options)
+    assert printed.count("Warning: A game is not rated") == 1
+    assert "one thread has 45 s for a move" in printed
+    cup = re.search(r"tournament (t\d+_\w+)", printed)[1]
+    run("tournament", "start", cup)
+    assert "--stop-clocks" in run("tournament", "pause", cup)
+    assert "paused with the clocks stopped" in run("tournament", "pause", cup, "--stop-clocks")
+    assert "from the next round" in run("tournament", "enter", cup, "--name", "Iza", "--external-id", "7")
+    assert "belongs to no club" in run("tournament", "enter", cup, "--all-members", expect=1)
+    assert "Iza [7] is now Izabela." in run("tournament", "rename", cup, "7", "Izabela")
+    assert re.search(r"Timeouts.*Izabela \*.*\* Few games", run("tournament", "standings", cup), re.DOTALL)
+
+    run("tournament", "withdraw", cup, "Ala")
+    void = ("tournament", "void", cup, re.search(r"g\d+_\w+", run("tournament", "rounds", cup))[0])
+    refused = run(*void, "--reason", "Away", "--replay", expect=1)
+    assert "Reinstate" in refused
+    assert "will be replayed" not in refused
+    assert "Ala plays again" in run("tournament", "reinstate", cup, "ala")
+    assert "will be replayed" in run(*void, "--reason", "Away", "--replay")
+    assert "clocks" not in run("tournament", "resume", cup)
+    run("tournament", "cancel", cup, "--yes")

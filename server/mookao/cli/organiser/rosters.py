@@ -66,6 +66,8 @@ def read_sheet(roster: IO[bytes] | None, column: str | None, id_column: str | No
         flag = "--id-column" if error.reason == "bad_id_column" else "--column"
         problem = re.sub("`((?:id_)?column)`", lambda it: f"--{it[1].replace('_', '-')}", str(error))
         choices = [f"  {flag} {value:<6}{heading}" for value, heading in error.columns.items()]
+        if error.reason == "duplicate_name" and not id_column:
+            problem += " If they are different people, --id-column can tell them apart."
         raise click.ClickException("\n".join(map(printable, [problem, *choices]))) from None
     return Sheet(data, column, id_column)
 

@@ -105,9 +105,10 @@ def create(
     made = client.create(settings)
     with client.deleting_on_failure():
         kept_in = None if token else client.save_token()
-        with_ids = bool(club or id_column)
         lines = (
-            _enter_players(client, lambda: sheet.upload(client), file, with_ids) if sheet else file.unused()
+            _enter_players(client, lambda: sheet.upload(client), file, bool(club), bool(id_column))
+            if sheet
+            else file.unused()
         )
         lines += [_enter_all_members(client)] if members else []
         lines += [_enter_bots(client, bots)] if bots else []
@@ -165,8 +166,10 @@ def enter(
         one = {"name": name} | ({} if external_id is None else {"external_id": external_id})
         return sheet.upload(client) if sheet else {"items": [client.ask("POST", "/entrants", json=one)]}
 
-    with_ids = bool(club.id or id_column or external_id)
-    for line in _enter_players(client, send, file, with_ids) if sheet or name is not None else file.unused():
+    lines = file.unused()
+    if sheet or name is not None:
+        lines = _enter_players(client, send, file, bool(club.id), bool(id_column or external_id))
+    for line in lines:
         click.echo(line)
     for member in chosen:
         click.echo(_enter_member(client, member))
@@ -179,7 +182,7 @@ def enter(
 
 
 def _enter_players(
-    client: TournamentClient, send: Callable[[], Json], file: TokenFile, with_ids: bool
+    client: TournamentClient, send: Callable[[], Json], file: TokenFile, in_club: bool, with_ids: bool
 ) -> list[str]:
     """Returns the lines to print."""
     answer, path = file.fill(client, send, with_ids)
@@ -188,7 +191,7 @@ def _enter_players(
     if known or not new:
         lines.append(f"Members entered: {known:,}." + " They keep their tokens." * bool(known))
     if path:
-        who = "New players" if known else "Players"
+        who = "New members" if in_club else "Players"
         lines.append(f"{who} entered: {new:,}. Hand each their own line of {printable(path)}")
     return lines + ([] if path else file.unused()) + left_out_lines(answer)
 

@@ -65,6 +65,12 @@ class Visitor:
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
 
+    def upload(self, content):
+        self("[type=file]").set_input_files({"name": "list.csv", "mimeType": "text/csv", "buffer": content})
+
+    def confirm(self):
+        self("dialog .danger").click()
+
     def query(self, name):
         """Waits for the address to have this field, and returns it."""
         self.page.wait_for_url(re.compile(f"[?&]{name}="))

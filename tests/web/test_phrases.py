@@ -12,6 +12,7 @@ from mookao.rules import errors
 from mookao.rules.mookao.cards import EFFECTS
 from mookao.rules.registry import RULESETS
 from tests.support.browser import Visitor
+from tests.support.spec import spec
 
 SCRIPTS = [path for path in Path(mookao.__file__).parent.glob("web/**/*.js") if "vendor" not in path.parts]
 
@@ -50,6 +51,17 @@ def test_every_refusal_option_and_effect_has_its_words(phrases):
         *(f"option.{option.name}" for option in options),
         *(f"choice.{choice}" for option in options if option.type == "choice" for choice in option.choices),
         *(f"{kind}.{effect}" for kind in ("effect", "moo") for effect in EFFECTS),
+    }
+    assert needed - set(phrases["pl"]) == set()
+
+
+def test_every_warning_and_reason_to_leave_a_row_out_has_its_words(phrases):
+    def known(schema, field):
+        return spec()["components"]["schemas"][schema]["properties"][field]["x-extensible-enum"]
+
+    needed = {
+        *(f"left_out.{reason}" for reason in known("LeftOut", "reason")),
+        *(f"warning.{code}" for code in known("Warning", "code")),
     }
     assert needed - set(phrases["pl"]) == set()
 

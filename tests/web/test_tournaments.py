@@ -14,10 +14,6 @@ def create(organiser, **settings):
     return tournament_id, f"/v1/tournaments/{tournament_id}"
 
 
-def upload(visitor, content):
-    visitor("[type=file]").set_input_files({"name": "list.csv", "mimeType": "text/csv", "buffer": content})
-
-
 def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server, visit):
     organiser = visit("/?tournaments&lang=pl")
     organiser.field("Nazwa turnieju").fill(MARKUP)
@@ -27,12 +23,12 @@ def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server,
     expect(organiser("h1")).to_have_text(MARKUP)
     assert len(organiser.as_caller().get("/v1/tournaments", mine="true")["items"]) == 1
 
-    upload(organiser, b"name\nOla\nKuba\nOla\n")
+    organiser.upload(b"name\nOla\nKuba\nOla\n")
     expect(organiser(".preview .refusal")).to_contain_text("To samo imię powtarza się")
     expect(organiser(".preview .refusal")).to_contain_text("Wiersze: 2, 4.")
     names = ["Łucja", "=1+1", MARKUP]
     sheet = "Imię i nazwisko;Drużyna\n" + "".join(f"{name};{team}\n" for team, name in enumerate(names))
-    upload(organiser, sheet.replace(";0", ";Krowy").encode("cp1250"))
+    organiser.upload(sheet.replace(";0", ";Krowy").encode("cp1250"))
     organiser.button("Imię i nazwisko").click()
     organiser.forgive("422")
     expect(organiser(".preview li")).to_have_text(names)
@@ -55,7 +51,7 @@ def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server,
 
     organiser.button("Link: Łucja").click()
     organiser.button("Utwórz nowy link").click()
-    organiser("dialog .danger").click()
+    organiser.confirm()
     expect(organiser.field("Link")).not_to_have_value(rows[0][1])
     entrant.open(organiser.field("Link").input_value())
     expect(entrant(".greeting h2")).to_have_text("Hello, Łucja!")
@@ -64,7 +60,7 @@ def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server,
     organiser.button("Start").dblclick()
     expect(entrant(".seat.mine")).to_contain_text("Łucja")
     assert server.anybody.get(path)["status"] == "running"
-    organiser.button("Przerwa").click()
+    organiser.page.get_by_role("button", name="Przerwa", exact=True).click()
     expect(organiser.button("Wznów")).to_be_visible()
     assert server.anybody.get(path)["status"] == "paused"
     expect(organiser(".tables")).to_contain_text(MARKUP)

@@ -34,6 +34,7 @@ const LINES = {
   save: "M12 3v12M7 10.500l5 5l5 -5M4 20.500h16",
   print: "M7 8V3h10v5M7 17H3V8h18v9h-4M7 13h10v8H7Z",
   screen: "M3 9V4h5M21 9V4h-5M3 15v5h5M21 15v5h-5",
+  pencil: "M4 20l1 -5L16 4l4 4L9 19ZM13.500 6.500l4 4",
   home: "M3 11.500L12 3l9 8.500M5.5 10v11h13V10",
 };
 

@@ -6,6 +6,16 @@ const HISTORY = 60; // events shown from before the visitor came
 
 export const isOver = (game) => game.status === "finished" || game.status === "aborted";
 
+/** Before the start, a seat may have been lost since the Game was read. An event will say so. */
+async function handIn(game, path) {
+  try {
+    return await get(`${path}/hands/me`);
+  } catch (problem) {
+    if (game.status !== "waiting" || ![403, 404].includes(problem.status)) throw problem;
+    return null;
+  }
+}
+
 /** Yields `{game, hand, events}` now and after every change, until the game is over. A spectator's hand is null. */
 export async function* followGame(id, playerId) {
   const path = `/games/${encodeURIComponent(id)}`;
@@ -19,7 +29,7 @@ export async function* followGame(id, playerId) {
     // While it is being played, a Hand has all of a Game that changes.
     if (after > game.version && !(hand && game.status === "playing")) game = await get(path);
     const isSeated = playerId && game.seats.some((seat) => seat.player_id === playerId);
-    hand = isSeated ? await get(`${path}/hands/me`) : null;
+    hand = isSeated ? await handIn(game, path) : null;
     if (hand && game.status === "playing") {
       const { status, version, table, result } = hand;
       game = { ...game, status, version, table, result };

@@ -82,6 +82,9 @@ export const post = (path, body, query) => request("POST", path, query, body);
 export const patch = (path, body) => request("PATCH", path, {}, body);
 export const remove = (path) => request("DELETE", path);
 
+/** One try that outlives the page. Nobody is left to hear the answer. */
+export const removeOnLeaving = (path) => fetch(`/v1${path}`, { ...prepare("DELETE"), keepalive: true }).catch(() => {});
+
 /** Every page of a list. */
 export async function getAll(path, query) {
   const items = [];

@@ -33,6 +33,10 @@ export function resignButton(game) {
   });
 }
 
+/** To the game's club, or else to the first page. */
+export const wayBack = ({ club_id: club }, kind) =>
+  linkButton(club ? "people" : "home", t(club ? "to_club" : "nav.home"), linkTo({ club }), kind);
+
 /** `game` is a Game or a record. */
 export function about(game, ...buttons) {
   const { ruleset, tournament_id: tournament } = game;
@@ -44,6 +48,6 @@ export function about(game, ...buttons) {
     h("details", {}, h("summary", {}, t("how_to_play")), h("p", {}, t(`ruleset.${ruleset}.how`))),
     houseRules(game),
     h("details", {}, h("summary", {}, t("watch_link")), linkToCopy(t("watch_link"), link)),
-    h("div", { class: "buttons" }, tournament && linkButton("cup", t("to_tournament"), linkTo({ tournament })), buttons),
+    h("div", { class: "buttons" }, tournament && linkButton("cup", t("to_tournament"), linkTo({ tournament })), !tournament && game.club_id && wayBack(game), buttons),
   );
 }

@@ -4,7 +4,7 @@ import { cardBack, cardFace } from "../art/cards.js";
 import { cow } from "../art/cow.js";
 import { t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
-import { sentence, shout } from "../text/story.js";
+import { isAboutClocks, sentence, shout } from "../text/story.js";
 import { fill, h, range, redraw, spoken } from "../ui/dom.js";
 import * as sound from "../ui/sound.js";
 import { flyBacks, flyIn } from "./motion.js";
@@ -48,7 +48,7 @@ export class Board {
 
   /** Shows the last move among these events. */
   caption(events) {
-    const told = events.filter((event) => sentence(event, this.names, this.game.ruleset));
+    const told = events.filter((event) => !isAboutClocks(event) && sentence(event, this.names, this.game.ruleset));
     if (!told.length) return;
     const last = told.filter((event) => event.number === told.at(-1).number);
     const shouts = last.map((event) => shout(event, this.game.ruleset)).filter(Boolean);

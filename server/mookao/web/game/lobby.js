@@ -13,18 +13,23 @@ import { h, redraw } from "../ui/dom.js";
 import { field, linkToCopy, loopbackWarning, playerNameField } from "../ui/fields.js";
 import { seatForm } from "../ui/seat-form.js";
 import { houseRules } from "./about.js";
+import { isMatchmade, leaveQueue } from "./queue.js";
 import { avatar, botTag } from "./seats.js";
 
-function joinForm(game, me) {
-  const needsTyping = game.needs_join_code && !fragment.has("code");
-  const code = needsTyping && field(t("join_code"), h("input", { name: "code", required: true, autocomplete: "off" }));
+const isFree = (seat) => isOpen(seat) && !seat.kept_for;
+const isKeptFor = (seat, me) => isOpen(seat) && Boolean(me) && seat.kept_for === me.id;
+
+function joinForm(game, me, isKept) {
+  const needsCode = game.needs_join_code && !isKept;
+  const needsName = !game.club_id; // a member has its name in the club
+  const code = needsCode && !fragment.has("code") && field(t("join_code"), h("input", { name: "code", required: true, autocomplete: "off" }));
   const join = async ({ elements }, moo_ms) => {
-    await signIn(elements.name.value.trim());
-    const join_code = game.needs_join_code ? (fragment.get("code") ?? elements.code.value) : undefined;
+    if (needsName) await signIn(elements.name.value.trim());
+    const join_code = needsCode ? (fragment.get("code") ?? elements.code.value) : undefined;
     await post(`/games/${game.id}/seats`, { moo_ms, join_code });
     location.reload(); // as a player, this time
   };
-  return seatForm(game.ruleset, t("lobby.join"), join, playerNameField(me), code);
+  return seatForm(game.ruleset, t("lobby.join"), join, needsName && playerNameField(me), code);
 }
 
 function invitation(game) {
@@ -32,21 +37,32 @@ function invitation(game) {
   return [h("p", {}, t("lobby.send_link")), linkToCopy(t("lobby.link"), link), loopbackWarning() || qrCode(link)];
 }
 
+function offer(game, hand, me) {
+  if (game.tournament_id) return null;
+  if (isMatchmade(game)) return hand && h("p", {}, t("queue.stay"));
+  if (hand) return invitation(game);
+  if (game.club_id && !me) return h("p", {}, t("club.members_only"));
+  const isKept = game.seats.some((seat) => isKeptFor(seat, me));
+  return isKept || game.seats.some(isFree) ? joinForm(game, me, isKept) : h("p", {}, t("lobby.all_kept"));
+}
+
 function hostButtons(game, hand, me) {
   const path = `/games/${game.id}`;
   const leaving = (what) => () => remove(what).then(() => goTo());
+  if (isMatchmade(game)) return hand && button("back", t("lobby.leave"), () => leaveQueue(game));
   if (game.creator_id !== me.id) return hand && button("back", t("lobby.leave"), leaving(`${path}/seats/${hand.seat}`));
   return [
-    button("plus", t("lobby.add_bot"), () => post(`${path}/seats`, { bot: "greedy" })),
+    game.seats.some(isFree) && button("plus", t("lobby.add_bot"), () => post(`${path}/seats`, { bot: "greedy" })),
     button("cross", t("lobby.cancel"), leaving(path)),
   ];
 }
 
 export class Lobby {
-  constructor(game, hand, me) {
+  constructor(game, _, me) {
+    this.me = me;
     this.seats = h("ol", { class: "lobby-seats", "aria-label": t("seats") });
     this.count = h("p", { class: "lead", role: "status" });
-    const isByInvitation = !game.rated && !game.tournament_id;
+    [this.offer, this.buttons] = [h("div", { class: "seat-form" }), h("div", { class: "buttons" })];
     this.element = h(
       "section",
       { class: "panel lobby" },
@@ -54,16 +70,22 @@ export class Lobby {
       h("h1", {}, gameTitle(game.ruleset)),
       this.count,
       this.seats,
-      isByInvitation && (hand ? invitation(game) : joinForm(game, me)),
-      me && h("div", { class: "buttons" }, hostButtons(game, hand, me)),
+      this.offer,
+      this.buttons,
       houseRules(game),
     );
   }
 
-  update({ game: { seats } }) {
+  update({ game, hand }) {
+    const { me } = this;
+    const { seats } = game;
     const names = seatNames(seats);
-    const tile = (seat) => h("li", {}, avatar(seat), h("span", { class: "seat-name" }, botTag(seat), h("bdi", {}, names[seat.seat])));
+    const nameOf = (seat) => (isKeptFor(seat, me) ? t("seat.kept_for_you") : names[seat.seat]);
+    const tile = (seat) => h("li", {}, avatar(seat), h("span", { class: "seat-name" }, botTag(seat), h("bdi", {}, nameOf(seat))));
     redraw(this.seats, seats, () => seats.map(tile));
     redraw(this.count, seats, () => t("lobby.waiting", { count: seats.filter(isOpen).length }));
+    const prospects = [hand?.seat, seats.some(isFree)];
+    redraw(this.offer, prospects, () => offer(game, hand, me));
+    redraw(this.buttons, prospects, () => me && hostButtons(game, hand, me));
   }
 }

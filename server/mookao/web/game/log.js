@@ -2,7 +2,7 @@
 
 import { t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
-import { sentence } from "../text/story.js";
+import { isAboutClocks, sentence } from "../text/story.js";
 import { fill, h } from "../ui/dom.js";
 import { avatar } from "./seats.js";
 
@@ -19,7 +19,7 @@ export class Log {
   add(events) {
     for (const event of events.slice(-2 * LINES_KEPT)) {
       const words = sentence(event, this.names, this.game.ruleset);
-      const seat = this.game.seats[event.seat];
+      const seat = !isAboutClocks(event) && this.game.seats[event.seat];
       if (words) this.lines.append(h("p", {}, seat && avatar(seat), h("span", {}, words)));
     }
     while (this.lines.childElementCount > LINES_KEPT) this.lines.firstChild.remove();

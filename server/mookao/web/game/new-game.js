@@ -12,6 +12,7 @@ import { fill, h, range } from "../ui/dom.js";
 import { checkbox, field, numberInput, playerNameField, select, stepper, turnTimeField } from "../ui/fields.js";
 import { choiceName, gamePicker, rulesForm } from "../ui/rules-form.js";
 import { seatButton } from "../ui/seat-form.js";
+import { joinQueue } from "./queue.js";
 
 const PACES_MS = { slow: 2500, steady: 1300, quick: 500, instant: 0 };
 
@@ -55,8 +56,7 @@ export function newGameForm(rulesets, houseBots, me) {
   async function findOpponents() {
     if (!element.elements.name.reportValidity()) return;
     await signIn(element.elements.name.value.trim());
-    const hand = await post("/matchmaking", { ruleset: ruleset.name, table_size: ruleset.min_seats });
-    await goTo({ game: hand.game_id });
+    await goTo({ game: await joinQueue(ruleset.name, ruleset.min_seats) });
   }
 
   /** Whichever count wasn't touched gives way, so that the table is never too small or too big. */

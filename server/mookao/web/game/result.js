@@ -10,6 +10,7 @@ import { linkButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
 import { seatForm } from "../ui/seat-form.js";
+import { wayBack } from "./about.js";
 import { avatar, medal } from "./seats.js";
 
 const TIME_TO_CHEER_MS = 4000;
@@ -58,6 +59,7 @@ function nextSteps(game, hand, note, hasJustEnded) {
     if (hand) offerNextGame(tournament, hand.player_id, note, hasJustEnded).catch(complain);
     return linkButton("cup", t("to_tournament"), linkTo({ tournament }), "primary");
   }
+  if (game.club_id) return wayBack(game, "primary"); // a rematch would not be the club's
   if (!hand || !game.result) return linkButton("play", t("result.new_game"), linkTo(), "primary");
   if (game.seats.some((seat) => seat.player_id && seat.seat !== hand.seat)) awaitRematch(game, note).catch(complain);
   return seatForm(game.ruleset, t("result.rematch"), async (_, moo_ms) => {

@@ -1,5 +1,6 @@
 // Whose turn it is, and their clock.
 
+import { icon } from "../art/icons.js";
 import { serverNow } from "../client/http.js";
 import { duration, t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
@@ -20,13 +21,17 @@ export class TurnBar {
     this.who = h("strong", { role: "status" });
     this.hint = h("span", { class: "hint", role: "status" });
     this.clock = h("span", { class: "clock", role: "timer", "aria-label": t("time_left") });
-    this.element = h("div", { class: "turn-bar" }, this.face, h("p", {}, this.who, this.hint), this.clock);
+    this.stopNote = h("span", { class: "stop-note", role: "status" });
+    this.element = h("div", { class: "turn-bar" }, this.face, h("p", {}, this.who, this.hint, this.stopNote), this.clock);
     setInterval(() => this.tick(), 250);
   }
 
-  update({ to_move: seat, deadline }) {
+  /** `secondsLeft` is the Hand's, which is exact, but given only on one's own turn. */
+  update({ to_move: seat, deadline, clock_stopped: isStopped }, secondsLeft) {
     const isMine = seat === this.mine;
     this.deadline = Date.parse(deadline);
+    this.frozenAt = isStopped ? (secondsLeft ?? this.secondsToDeadline()) : null;
+    redraw(this.stopNote, isStopped, () => isStopped && t("turn.clock_stopped"));
     this.element.classList.toggle("my-turn", isMine);
     redraw(this.face, seat, () => avatar(this.game.seats[seat]));
     redraw(this.who, seat, () => (isMine ? t("turn.mine") : t("turn.other", { name: this.names[seat] })));
@@ -38,13 +43,19 @@ export class TurnBar {
     redraw(this.hint, text, () => text);
   }
 
+  secondsToDeadline() {
+    return (this.deadline - serverNow()) / 1000;
+  }
+
   tick() {
     if (!this.deadline) return;
     const { turn_seconds: whole } = this.game;
-    const left = Math.min(whole, Math.max(0, (this.deadline - serverNow()) / 1000));
+    const isStopped = this.frozenAt !== null;
+    const left = Math.min(whole, Math.max(0, this.frozenAt ?? this.secondsToDeadline()));
     const text = clockFace(Math.ceil(left));
-    redraw(this.clock, text, () => text);
+    redraw(this.clock, [text, isStopped], () => [isStopped && icon("pause"), text]);
     this.clock.style.setProperty("--left", left / whole);
-    this.clock.classList.toggle("hurry", left < Math.min(HURRY_SECONDS, whole / 2));
+    this.clock.classList.toggle("stopped", isStopped);
+    this.clock.classList.toggle("hurry", !isStopped && left < Math.min(HURRY_SECONDS, whole / 2));
   }
 }

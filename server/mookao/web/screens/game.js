@@ -7,6 +7,7 @@ import { Board } from "../game/board.js";
 import { Lobby } from "../game/lobby.js";
 import { Log } from "../game/log.js";
 import { Player } from "../game/player.js";
+import { LostSeat, hasLostSeat, watchSeat } from "../game/queue.js";
 import { resultPanel } from "../game/result.js";
 import { TurnBar } from "../game/turn-bar.js";
 import { t } from "../text/i18n.js";
@@ -44,7 +45,7 @@ class Table {
     if (isOver(game)) {
       this.end(game, hand);
     } else {
-      this.turnBar.update(game.table);
+      this.turnBar.update(game.table, hand?.seconds_left);
       this.player?.update(game, hand);
     }
     if (hand && (isOver(game) || !game.table.active[hand.seat])) this.resign.remove();
@@ -71,17 +72,25 @@ class NeverStarted {
   update() {}
 }
 
+function viewFor(game, hand) {
+  if (hasLostSeat(game, hand)) return LostSeat;
+  if (game.table) return Table;
+  return isOver(game) ? NeverStarted : Lobby;
+}
+
 export async function show(main, me) {
   let view = null;
   for await (const news of followGame(query.get("game"), me?.id)) {
     const { game, hand } = news;
-    const View = game.table ? Table : isOver(game) ? NeverStarted : Lobby;
+    const View = viewFor(game, hand);
+    watchSeat(game, hand);
     if (!(view instanceof View)) {
       view = new View(game, hand, me);
       fill(main, view.element);
     }
     view.update(news);
     main.dataset.version = game.version;
-    setTitle(hand?.turn_token ? t("turn.mine") : t(`status.${game.status}`));
+    if (View === LostSeat) setTitle(t("queue.lost"));
+    else setTitle(hand?.turn_token ? t("turn.mine") : t(`status.${game.status}`));
   }
 }

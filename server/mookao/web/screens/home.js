@@ -3,21 +3,13 @@
 import { cow } from "../art/cow.js";
 import { get, sleep } from "../client/http.js";
 import { newGameForm } from "../game/new-game.js";
-import { avatar } from "../game/seats.js";
+import { gameRow } from "../game/row.js";
 import { t } from "../text/i18n.js";
-import { gameTitle, isOpen, seatNames } from "../text/names.js";
 import { fill, h } from "../ui/dom.js";
-import { listPanel, rowLink } from "../ui/lists.js";
+import { listPanel } from "../ui/lists.js";
 
 const GAMES_SHOWN = 6;
-const FACES_SHOWN = 4;
 const PATIENCE_MS = 1500;
-
-function gameRow(game) {
-  const names = seatNames(game.seats).filter((_, seat) => !isOpen(game.seats[seat]));
-  const faces = h("span", { class: "faces" }, game.seats.slice(0, FACES_SHOWN).map(avatar));
-  return rowLink({ game: game.id }, faces, gameTitle(game.ruleset), names.join(", "), game.status, t(`status.${game.status}`));
-}
 
 const games = async (filter) => (await get("/games", { ...filter, limit: GAMES_SHOWN })).items;
 const liveGames = async (filter) => (await Promise.all(["waiting", "playing"].map((status) => games({ ...filter, status })))).flat();

@@ -3,36 +3,10 @@
 import { cow } from "../art/cow.js";
 import { get } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
-import { decimal, t } from "../text/i18n.js";
-import { intervalBar, nameCell, rankCell, rankingTable } from "../tournament/standings.js";
+import { t } from "../text/i18n.js";
+import { leadersTable } from "../tournament/leaders.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
-
-function table(leaders, me) {
-  // A rating is the low end of a player's likely skill, so the high end is as far above `mu`.
-  const highest = ({ mu, rating }) => 2 * mu - rating;
-  const [least, most] = [Math.min(...leaders.map(({ rating }) => rating)), Math.max(...leaders.map(highest))];
-  const share = (skill) => (skill - least) / (most - least);
-  const row = (leader) => {
-    const { rank, name, kind, games, rating, mu } = leader;
-    const words = `${decimal(rating, 1)} – ${decimal(highest(leader), 1)}`;
-    return h(
-      "tr",
-      { class: leader.player_id === me?.id ? "mine" : null },
-      rankCell(rank),
-      nameCell({ name, bot: kind === "bot" ? t("seat.bot") : null }),
-      h("td", { class: "number extra" }, games),
-      h("td", { class: "number score" }, decimal(rating, 1)),
-      h("td", { class: "bar" }, intervalBar(share(rating), share(mu), share(highest(leader)), words)),
-    );
-  };
-  const columns = [
-    ["number extra", t("standings.games")],
-    ["number score", t("leaderboard.rating")],
-    ["bar", t("leaderboard.skill")],
-  ];
-  return rankingTable(t("nav.leaderboard"), columns, leaders.map(row));
-}
 
 export async function show(main, me) {
   const { items: rulesets } = await get("/rulesets");
@@ -51,7 +25,7 @@ export async function show(main, me) {
         "section",
         { class: "panel" },
         h("div", { class: "buttons" }, rulesets.map(tab)),
-        leaders.length ? table(leaders, me) : h("p", { class: "lead" }, t("leaderboard.empty")),
+        leaders.length ? leadersTable(leaders, me) : h("p", { class: "lead" }, t("leaderboard.empty")),
       ),
     ),
   );

@@ -2,7 +2,8 @@
 
 import { cow } from "../art/cow.js";
 import { get, getAll, sleep } from "../client/http.js";
-import { query } from "../client/links.js";
+import { linkTo, query } from "../client/links.js";
+import { clubOfMember, isAdminOf } from "../club/membership.js";
 import { houseRules } from "../game/about.js";
 import { botTag } from "../game/seats.js";
 import { t } from "../text/i18n.js";
@@ -12,6 +13,8 @@ import { Organiser } from "../tournament/organiser.js";
 import { projectorButton } from "../tournament/projector.js";
 import { Rounds } from "../tournament/rounds.js";
 import { entrantName, standingsTables } from "../tournament/standings.js";
+import { voidGame } from "../tournament/void.js";
+import { warningNotes } from "../tournament/warnings.js";
 import { button } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { download, downloadJson } from "../ui/fields.js";
@@ -20,10 +23,12 @@ import { setTitle } from "../ui/header.js";
 const POLL_MS = 1500;
 const POLLS_BETWEEN_FULL_READS = 10;
 
-function heading({ name, ruleset, format, status, progress }) {
+function heading({ name, ruleset, format, status, progress, clock_stopped }, club) {
   const facts = [gameTitle(ruleset), t(`format.${format}`)];
   if (progress.round) facts.push(t("tournament.round", progress), t("tournament.games", progress));
+  if (clock_stopped) facts.unshift(t("tournament.clock_stopped"));
   return [
+    club && h("a", { class: "its-club", href: linkTo({ club: club.id }) }, t("tournament.club", club)),
     h("h1", {}, name),
     h("p", {}, h("span", { class: `tag ${status}` }, t(`tournament_status.${status}`)), " ", facts.join(" · ")),
     progress.round > 0 && h("progress", { value: progress.games_finished, max: progress.games_planned, "aria-label": t("tournament.progress") }),
@@ -49,16 +54,21 @@ function champions(standings) {
 class TournamentScreen {
   queue = Promise.resolve();
 
-  constructor(tournament, me) {
-    Object.assign(this, { me, path: `/tournaments/${tournament.id}` });
-    this.organiser = me?.id === tournament.organiser_id ? new Organiser(tournament, () => this.refresh(true)) : null;
-    [this.heading, this.crown, this.entry, this.files] = ["heading", "crown", "entry", "buttons"].map((kind) => h("div", { class: kind }));
+  /** `club` is the tournament's, if the visitor is a member. */
+  constructor(tournament, me, club) {
+    const isOrganiser = tournament.club_id ? isAdminOf(club) : me?.id === tournament.organiser_id;
+    const refresh = () => this.refresh(true);
+    Object.assign(this, { visitor: { me, club, isOrganiser }, path: `/tournaments/${tournament.id}` });
+    this.organiser = isOrganiser ? new Organiser(tournament, me, refresh) : null;
+    for (const part of ["heading", "crown", "warnings", "entry"]) this[part] = h("div", { class: part });
+    this.files = h("div", { class: "buttons" });
     this.standings = h("section", { class: "panel standings" });
-    this.rounds = new Rounds();
+    this.rounds = new Rounds(isOrganiser && ((table) => voidGame(tournament.id, table).then(refresh)));
     this.element = h(
       "div",
       { class: "tournament" },
       h("div", { class: "masthead" }, this.heading, this.crown, projectorButton(() => this.drawStandings())),
+      this.warnings,
       this.organiser?.element,
       this.entry,
       h("div", { class: "scoreboard" }, this.standings, this.rounds.element),
@@ -74,26 +84,28 @@ class TournamentScreen {
 
   /** The long lists are read again only when the tournament says that something has changed. */
   async read(inFull) {
-    const { me, organiser } = this;
+    const { organiser, visitor } = this;
+    const { me } = visitor;
     const tournament = await get(this.path);
     if (inFull || JSON.stringify(tournament) !== JSON.stringify(this.tournament)) {
       const all = (list) => getAll(`${this.path}/${list}`, { limit: 1000 });
-      const [standings, rounds, entrants] = await Promise.all([all("standings"), all("rounds"), organiser && all("entrants")]);
+      const [standings, rounds, entrants] = await Promise.all([all("standings"), all("rounds"), organiser?.read()]);
       this.tournament = tournament;
       this.rows = standings;
       this.mine = me && standings.find(({ player_id }) => player_id === me.id);
-      this.rounds.update(rounds, standings, this.mine?.entrant_id);
+      this.rounds.update(rounds, standings, this.mine?.entrant_id, Boolean(tournament.ended_at));
       organiser?.update(tournament, entrants);
       this.draw();
     }
-    await updateEntry(this.entry, tournament, this.mine, me);
+    await updateEntry(this.entry, tournament, this.mine, visitor);
   }
 
   draw() {
     const { tournament, rows, path } = this;
     const isWon = tournament.status === "finished" && rows.some(({ rank }) => rank === 1);
-    redraw(this.heading, tournament, () => heading(tournament));
-    redraw(this.crown, isWon, () => isWon && champions(rows));
+    redraw(this.heading, tournament, () => heading(tournament, this.visitor.club));
+    redraw(this.warnings, tournament.warnings, () => warningNotes(tournament.warnings, Boolean(tournament.club_id)));
+    redraw(this.crown, isWon && rows, () => isWon && champions(rows));
     redraw(this.files, [tournament.started_at, tournament.digest], () => [
       tournament.started_at && button("save", t("tournament.save_standings"), async () => download("standings.csv", await get(`${path}/standings`, { format: "csv" }))),
       tournament.digest && button("save", t("tournament.save_archive"), async () => downloadJson("archive.json", await get(`${path}/archive`))),
@@ -106,14 +118,19 @@ class TournamentScreen {
     const isProjected = document.documentElement.classList.contains("projector");
     redraw(this.standings, [rows, tournament.started_at, isProjected], () => {
       if (!tournament.started_at) return field(rows);
-      return [h("h2", {}, t("standings.title")), standingsTables(rows, mine?.entrant_id, isProjected), h("small", {}, t("standings.about"))];
+      return [
+        h("h2", {}, t("standings.title")),
+        standingsTables(rows, mine?.entrant_id, isProjected),
+        rows.some(({ few_games }) => few_games) && h("small", {}, `* ${t("standings.few_games_rule")}`),
+        h("small", {}, t("standings.about")),
+      ];
     });
   }
 }
 
 export async function show(main, me) {
   const tournament = await get(`/tournaments/${encodeURIComponent(query.get("tournament"))}`);
-  const screen = new TournamentScreen(tournament, me);
+  const screen = new TournamentScreen(tournament, me, await clubOfMember(tournament.club_id, me));
   setTitle(tournament.name);
   await screen.refresh(true);
   fill(main, screen.element);

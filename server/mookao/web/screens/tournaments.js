@@ -2,15 +2,14 @@
 
 import { cow } from "../art/cow.js";
 import { get } from "../client/http.js";
+import { linkTo } from "../client/links.js";
 import { t } from "../text/i18n.js";
-import { gameTitle } from "../text/names.js";
 import { newTournamentForm } from "../tournament/new-tournament.js";
+import { tournamentRow } from "../tournament/row.js";
+import { linkButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
-import { listPanel, rowLink } from "../ui/lists.js";
-
-const row = ({ id, name, ruleset, format, status }) =>
-  rowLink({ tournament: id }, null, name, `${gameTitle(ruleset)} · ${t(`format.${format}`)}`, status, t(`tournament_status.${status}`));
+import { listPanel } from "../ui/lists.js";
 
 export async function show(main, me) {
   const [rulesets, listed, mine] = await Promise.all([
@@ -29,8 +28,9 @@ export async function show(main, me) {
         "div",
         { class: "column" },
         h("div", { class: "banner" }, cow("waving"), h("div", {}, h("h1", {}, t("nav.tournaments")), h("p", {}, t("tournaments.about")))),
-        listPanel(t("tournaments.mine"), mine.items.map(row)),
-        listPanel(t("tournaments.listed"), others.map(row)),
+        h("div", { class: "panel to-clubs" }, h("p", {}, t("clubs.from_tournaments")), linkButton("people", t("nav.clubs"), linkTo({ clubs: "" }))),
+        listPanel(t("tournaments.mine"), mine.items.map(tournamentRow)),
+        listPanel(t("tournaments.listed"), others.map(tournamentRow)),
       ),
       newTournamentForm(rulesets.items, me),
     ),

@@ -1,16 +1,18 @@
 // The visitor's language: `?lang=`, else the first of the browser's that we speak, else English.
 
 import { query } from "../client/links.js";
+import enClubs from "./en/clubs.js";
 import enRefusals from "./en/refusals.js";
 import enTable from "./en/table.js";
 import enTournaments from "./en/tournaments.js";
+import plClubs from "./pl/clubs.js";
 import plRefusals from "./pl/refusals.js";
 import plTable from "./pl/table.js";
 import plTournaments from "./pl/tournaments.js";
 
 export const PHRASES = {
-  en: { ...enTable, ...enRefusals, ...enTournaments },
-  pl: { ...plTable, ...plRefusals, ...plTournaments },
+  en: { ...enTable, ...enRefusals, ...enTournaments, ...enClubs },
+  pl: { ...plTable, ...plRefusals, ...plTournaments, ...plClubs },
 };
 
 export const language =
@@ -33,6 +35,8 @@ export const t = (key, values) => phrase(key, values) ?? key.split(".").at(-1);
 
 export const decimal = (value, digits = 0) =>
   value.toLocaleString(language, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+
+export const dateAndTime = (timestamp) => new Date(timestamp).toLocaleString(language, { dateStyle: "long", timeStyle: "short" });
 
 /** "30 seconds", "2 minutes", "1 day". */
 export function duration(seconds) {

@@ -26,7 +26,7 @@ export const isOpen = (seat) => !seat.player_id && !seat.bot;
 /** A house bot goes by its seat's animal, unless it was given a name. Namesakes get their seat's number. */
 export function seatNames(seats) {
   const names = seats.map((seat) => {
-    if (isOpen(seat)) return t("seat.open");
+    if (isOpen(seat)) return t(seat.kept_for ? "seat.kept" : "seat.open");
     if (seat.bot && seat.name === seat.bot) return t(`animal.${animalAt(seat.seat)}`);
     return seat.name ?? t("seat.erased");
   });

@@ -9,6 +9,9 @@ function declared({ demand, effect }) {
   return effect ? t(`moo.${effect}`) : null;
 }
 
+/** Such an event names the seat to move, but is none of its doing. */
+export const isAboutClocks = ({ type }) => type === "clock_stopped" || type === "clock_resumed";
+
 /** Words and cards, or null for an event that needs no telling. */
 export function sentence(event, names, ruleset) {
   const who = { name: names[event.seat], count: event.count, place: event.place };

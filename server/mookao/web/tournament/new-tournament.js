@@ -12,7 +12,8 @@ import { gamePicker, rulesForm } from "../ui/rules-form.js";
 const FORMATS = ["balanced", "swiss", "knockout"];
 const NUMBERS = ["table_size", "rounds", "advance", "games_per_table", "parallel_games", "turn_seconds"];
 
-export function newTournamentForm(rulesets, me) {
+/** With a `clubId` it is a part of the club's page, whose visitor has a name already. */
+export function newTournamentForm(rulesets, me, clubId) {
   const rulesPlace = h("div");
   const aboutFormat = h("small", { class: "wide" });
   let rules = null;
@@ -20,14 +21,16 @@ export function newTournamentForm(rulesets, me) {
   async function create() {
     const fields = element.elements;
     const given = NUMBERS.filter((name) => !fields[name].disabled && fields[name].value !== "");
-    await signIn(fields.name.value.trim());
+    if (!clubId) await signIn(fields.name.value.trim());
     const tournament = await post("/tournaments", {
       ...Object.fromEntries(given.map((name) => [name, Number(fields[name].value)])),
       name: fields.title.value.trim(),
       ruleset: fields.ruleset.value,
       format: fields.format.value,
       rules: rules.read(),
+      club_id: clubId,
       entry: fields.open.checked ? "open" : "invite",
+      late_entry: fields.late_entry.checked && !fields.late_entry.disabled,
       auto_advance: !fields.pauses.checked,
       listed: fields.listed.checked,
       rated: fields.rated.checked,
@@ -44,9 +47,10 @@ export function newTournamentForm(rulesets, me) {
   }
 
   function chooseFormat() {
-    const { format, rounds, advance } = element.elements;
+    const { format, rounds, advance, open, late_entry } = element.elements;
     rounds.disabled = format.value === "knockout";
     advance.disabled = !rounds.disabled;
+    late_entry.disabled = rounds.disabled || !open.checked;
     fill(aboutFormat, t(`format_about.${format.value}`));
   }
 
@@ -56,11 +60,11 @@ export function newTournamentForm(rulesets, me) {
     return field(t(`setting.${name}`), input);
   };
   const element = form(
-    { class: "panel" },
+    { class: clubId ? "seat-form" : "panel" },
     create,
-    h("h2", {}, t("tournaments.new")),
+    !clubId && h("h2", {}, t("tournaments.new")),
     field(t("tournaments.name"), nameInput(null, { name: "title", placeholder: t("tournaments.name_example") })),
-    playerNameField(me),
+    !clubId && playerNameField(me),
     gamePicker(rulesets, rulesets[0].name),
     h(
       "div",
@@ -70,7 +74,9 @@ export function newTournamentForm(rulesets, me) {
       count("rounds", 3),
       count("advance", 1),
       aboutFormat,
-      checkbox(t("setting.open"), { name: "open" }),
+      checkbox(t(clubId ? "setting.open_to_members" : "setting.open"), { name: "open" }),
+      checkbox(t("setting.late_entry"), { name: "late_entry" }),
+      clubId && checkbox(t("setting.rated_in_club"), { name: "rated", checked: true }),
     ),
     h(
       "details",
@@ -82,14 +88,15 @@ export function newTournamentForm(rulesets, me) {
         count("games_per_table", null),
         count("parallel_games", 1),
         turnTimeField(60),
-        ["pauses", "listed", "rated"].map((name) => checkbox(t(`setting.${name}`), { name })),
+        ["pauses", "listed"].map((name) => checkbox(t(`setting.${name}`), { name })),
+        !clubId && checkbox(t("setting.rated"), { name: "rated" }),
       ),
       h("hr"),
       rulesPlace,
     ),
     submitButton("cup", t("tournaments.create"), "primary big"),
   );
-  element.addEventListener("change", ({ target }) => ({ ruleset: chooseGame, format: chooseFormat })[target.name]?.());
+  element.addEventListener("change", ({ target }) => ({ ruleset: chooseGame, format: chooseFormat, open: chooseFormat })[target.name]?.());
   chooseGame();
   chooseFormat();
   return element;

@@ -1,61 +1,87 @@
-// Entering a whole roster: a file or pasted names, a preview by dry run, and then for real.
+// Adding a whole roster: a file or pasted names, a preview by dry run, and then for real.
 
 import { Problem, post } from "../client/http.js";
-import { language, phrase, t } from "../text/i18n.js";
+import { phrase, t } from "../text/i18n.js";
 import { button, form, once, submitButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { field } from "../ui/fields.js";
+import { leftOut, newPeople, refusal } from "./roster-preview.js";
+import { warningNotes } from "./warnings.js";
 
-const MOST_ROWS_NAMED = 10;
-
-function refusal({ reason, rows = [], detail }) {
-  if (reason === "ambiguous_column") return h("p", { class: "refusal" }, t("roster_reason.ambiguous_column"));
-  if (language === "en") return h("p", { class: "refusal" }, detail);
-  const where = rows.length > 0 && ` ${t("roster.rows", { rows: rows.slice(0, MOST_ROWS_NAMED).join(", ") })}`;
-  return [h("p", { class: "refusal" }, t(`roster_reason.${reason}`), where), h("small", { lang: "en" }, detail)];
-}
-
-/** `onEntered(entrants)` gets them with their tokens. */
-export function rosterForm(tournamentId, onEntered) {
-  const path = `/tournaments/${tournamentId}/roster`;
+/** `onAdded(people)` gets them with their tokens. `words` has the phrases `enter` and `entered`. */
+export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
   const outcome = h("div", { class: "preview", role: "status" });
 
-  async function preview(content, column) {
+  /** `upload` is `{content, column, id_column}`. */
+  const send = ({ content, column, id_column }, dry_run) => post(path, content, { dry_run, column, id_column });
+
+  async function add(upload) {
+    const { items } = await send(upload);
+    element.reset();
+    const done = items.length ? t(`${words}.entered`, { count: items.length }) : t("roster.saved");
+    fill(outcome, h("p", {}, done, items.some(({ token }) => token) && ` ${t("roster.hand_out")}`));
+    await onAdded(items);
+  }
+
+  /** A button for each column, which tries the upload again with it as `parameter`. */
+  function choices(upload, parameter, columns) {
+    const choice = (text, value) => button(null, text, () => preview({ ...upload, [parameter]: value }));
+    return h(
+      "div",
+      { class: "buttons" },
+      Object.entries(columns).map(([value, heading]) => choice(heading || t("roster.column", { column: value }), value)),
+      parameter === "id_column" && choice(t("roster.no_ids"), null),
+    );
+  }
+
+  function idButton(upload, columns) {
+    const offer = () => fill(outcome, h("p", {}, t("roster.which_ids")), choices(upload, "id_column", columns));
+    return Object.keys(columns).length > 0 && button("pencil", t(upload.id_column ? "roster.change_ids" : "roster.choose_ids"), offer);
+  }
+
+  function accepted(upload, { items, left_out, warnings, other_columns }) {
+    // Members who were added without an id get their row's.
+    const mayGiveIds = upload.id_column && left_out.some(({ reason }) => reason.startsWith("already_"));
+    const confirm = items.length ? t(`${words}.enter`, { count: items.length }) : mayGiveIds && t("roster.save_ids");
+    return [
+      newPeople(items),
+      leftOut(left_out),
+      warningNotes(warnings, isInClub),
+      idButton(upload, other_columns),
+      confirm && button("tick", confirm, () => add(upload), { class: "primary" }),
+    ];
+  }
+
+  function refused(upload, problem) {
+    const { reason, columns = {}, other_columns } = problem;
+    if (other_columns) return [refusal(problem), idButton(upload, other_columns)];
+    return [refusal(problem), choices(upload, reason === "bad_id_column" ? "id_column" : "column", columns)];
+  }
+
+  async function preview(upload) {
     fill(outcome);
     try {
-      const { items } = await post(path, content, { dry_run: true, column });
-      const enter = async () => {
-        const entered = await post(path, content, { column });
-        element.reset();
-        fill(outcome, h("p", {}, t("roster.entered", { count: entered.items.length })));
-        await onEntered(entered.items);
-      };
-      fill(
-        outcome,
-        h("ol", { tabindex: 0, "aria-label": t("roster.preview") }, items.map(({ name }) => h("li", {}, h("bdi", {}, name)))),
-        button("tick", t("roster.enter", { count: items.length }), enter, { class: "primary" }),
-      );
+      fill(outcome, accepted(upload, await send(upload, true)));
     } catch (problem) {
       if (!(problem instanceof Problem && phrase(`roster_reason.${problem.reason}`))) throw problem;
-      const choice = ([value, heading]) => button(null, heading || t("roster.column", { column: value }), () => preview(content, value));
-      fill(outcome, refusal(problem), h("div", { class: "buttons" }, Object.entries(problem.columns ?? {}).map(choice)));
+      fill(outcome, refused(upload, problem));
     }
   }
 
   // Hidden, because its own button speaks the browser's language and not the page's.
-  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx", hidden: true });
+  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods", hidden: true });
   // A copy, so that what is entered is what was previewed. Emptied, so that a mended file can be chosen again.
   file.addEventListener("change", () =>
     once(file, async () => {
       const content = new Blob([await file.files[0].arrayBuffer()]);
       file.value = "";
-      await preview(content);
+      await preview({ content });
     }),
   );
   const names = h("textarea", { rows: 3, required: true, oninput: () => fill(outcome) });
   const element = form(
     { class: "seat-form" },
-    () => preview(new Blob([names.value])),
+    () => preview({ content: new Blob([names.value]) }),
     button("put", t("roster.file"), () => file.click()),
     file,
     field(t("roster.paste"), names),

@@ -3,9 +3,10 @@
 import { icon } from "../art/icons.js";
 import { linkTo } from "../client/links.js";
 import { t } from "../text/i18n.js";
-import { button } from "../ui/buttons.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { h, redraw } from "../ui/dom.js";
 import { entrantName } from "./standings.js";
+import { gamesThatCount } from "./void.js";
 
 const GAMES_SHOWN = 8;
 
@@ -21,7 +22,9 @@ function gameLinks({ table, games, voided }) {
 export class Rounds {
   chosen = null;
 
-  constructor() {
+  /** An organiser's has `onVoid(table)`. */
+  constructor(onVoid) {
+    this.onVoid = onVoid;
     [this.title, this.tables, this.note] = [h("h2"), h("ol", { class: "tables" }), h("p")];
     this.keys = [-1, 1].map((by) => {
       const name = by < 0 ? "back" : "next";
@@ -40,8 +43,8 @@ export class Rounds {
     this.draw();
   }
 
-  update(rounds, standings, myEntrantId) {
-    Object.assign(this, { rounds, myEntrantId });
+  update(rounds, standings, myEntrantId, isOver) {
+    Object.assign(this, { rounds, myEntrantId, mayVoid: Boolean(this.onVoid) && !isOver });
     this.names = new Map(standings.map((row) => [row.entrant_id, entrantName(row)]));
     this.element.hidden = rounds.length === 0;
     if (rounds.length) this.draw();
@@ -50,18 +53,21 @@ export class Rounds {
   draw() {
     const { round, tables, sits_out: resting } = this.rounds[this.number - 1];
     const named = tables.map((table) => ({ ...table, names: table.entrants.map((id) => this.names.get(id)) }));
+    const voidKey = (table) =>
+      this.mayVoid && gamesThatCount(table).length > 0
+      && iconButton("flag", t("void.at_table", table), () => this.onVoid(table), `void${table.table}`);
     const drawTable = (table) =>
       h(
         "li",
         { class: table.entrants.includes(this.myEntrantId) ? "mine" : null },
-        h("h3", {}, t("rounds.table", table)),
+        h("div", { class: "table-title" }, h("h3", {}, t("rounds.table", table)), voidKey(table)),
         h("ul", {}, table.names.map((name) => h("li", { title: name }, h("bdi", {}, name)))),
         gameLinks(table),
       );
     this.keys[0].disabled = this.number === 1;
     this.keys[1].disabled = this.number === this.rounds.length;
     redraw(this.title, round, () => t("rounds.round", { round }));
-    redraw(this.tables, named, () => named.map(drawTable));
-    redraw(this.note, resting, () => resting && t("rounds.sits_out", { name: this.names.get(resting) }));
+    redraw(this.tables, [named, this.mayVoid], () => named.map(drawTable));
+    redraw(this.note, [resting, this.names.get(resting)], () => resting && t("rounds.sits_out", { name: this.names.get(resting) }));
   }
 }

@@ -14,8 +14,8 @@ export const intervalBar = (low, value, high, words) =>
 
 export const entrantName = (entrant) => entrant?.name ?? t("seat.erased");
 
-export const nameCell = (row, ...more) =>
-  h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), h("bdi", { title: entrantName(row) }, entrantName(row)), more));
+export const nameCell = (row, beside, below) =>
+  h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), h("bdi", { title: entrantName(row) }, entrantName(row)), beside), below);
 
 export const rankCell = (rank) => h("td", { class: "rank" }, rank === null ? "–" : rank <= 3 ? medal(rank) : rank);
 
@@ -31,16 +31,21 @@ export function rankingTable(title, columns, rows) {
 }
 
 function row(standing, myEntrantId) {
-  const { rank, score, interval, games, wins, status } = standing;
+  const { rank, score, interval, games, wins, timeouts, few_games, status } = standing;
   const [low, high] = interval;
   const wayOut = phrase(`entrant_status.${status}`);
   return h(
     "tr",
     { class: standing.entrant_id === myEntrantId ? "mine" : null },
     rankCell(score === null ? null : rank),
-    nameCell(standing, wayOut && h("small", {}, wayOut)),
+    nameCell(
+      standing,
+      [few_games && h("span", { class: "few-games" }, "*", spoken(t("standings.few_games"))), wayOut && h("small", {}, wayOut)],
+      timeouts > 0 && h("small", { class: "instead-of-extra" }, `${t("standings.timeouts")}: ${timeouts}`),
+    ),
     h("td", { class: "number extra" }, games),
     h("td", { class: "number extra" }, wins),
+    h("td", { class: "number extra" }, timeouts),
     h("td", { class: "number score" }, score === null ? "–" : percent(score)),
     h("td", { class: "bar" }, score !== null && intervalBar(low, score, high, `${percent(low)} – ${percent(high)}`)),
   );
@@ -51,6 +56,7 @@ export function standingsTables(standings, myEntrantId, isProjected) {
   const columns = [
     ["number extra", t("standings.games")],
     ["number extra", t("standings.wins")],
+    ["number extra", t("standings.timeouts")],
     ["number score", t("standings.score")],
     ["bar", t("standings.interval")],
   ];

@@ -32,6 +32,10 @@ export function button(picture, text, work, attributes = {}) {
   return element;
 }
 
+/** A round button whose words show on hover. `key` tells it from its like in other rows. */
+export const iconButton = (picture, words, work, key) =>
+  button(picture, null, work, { class: "round", "aria-label": words, title: words, "data-key": key });
+
 export const linkButton = (picture, text, href, kind = "") =>
   h("a", { class: `button ${kind}`, href, "data-key": text }, icon(picture), h("span", {}, text));
 

@@ -1,8 +1,10 @@
 // A question that needs an answer before anything else.
 
+import { Problem } from "../client/http.js";
 import { t } from "../text/i18n.js";
-import { button } from "./buttons.js";
-import { h } from "./dom.js";
+import { button, form, submitButton } from "./buttons.js";
+import { fill, h } from "./dom.js";
+import { explain } from "./notices.js";
 
 /** `build(answer)` gives the content. Resolves with what is passed to `answer`, or null if it is dismissed. */
 export function ask(title, build) {
@@ -23,12 +25,32 @@ export function ask(title, build) {
   });
 }
 
-export const areYouSure = (question, yes) =>
+export const areYouSure = (question, yes, consequences) =>
   ask(question, (answer) =>
     h(
       "div",
-      { class: "buttons" },
-      button("tick", yes, () => answer(true), { class: "danger" }),
-      button("back", t("never_mind"), () => answer(null)),
+      { class: "seat-form" },
+      consequences && h("p", {}, consequences),
+      h(
+        "div",
+        { class: "buttons" },
+        button("tick", yes, () => answer(true), { class: "danger" }),
+        button("back", t("never_mind"), () => answer(null)),
+      ),
     ),
   );
+
+/** Resolves with the result of `work(form.elements)`. A refusal shows in the dialog, which keeps what was typed. */
+export const askInForm = (title, fields, yes, work) =>
+  ask(title, (answer) => {
+    const refusal = h("p", { class: "refusal", role: "alert" });
+    const submit = async ({ elements }) => {
+      try {
+        answer(await work(elements));
+      } catch (problem) {
+        if (!(problem instanceof Problem)) throw problem;
+        fill(refusal, explain(problem));
+      }
+    };
+    return form({ class: "seat-form" }, submit, fields, refusal, submitButton("tick", yes));
+  });

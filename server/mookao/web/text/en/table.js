@@ -8,9 +8,10 @@ export default {
   no: "no",
   optional: "optional",
   plus: "more",
+  save: "Save",
   sound: "Sound",
   yes: "yes",
-  nav: { home: "To the start", tournaments: "Tournaments", leaderboard: "Leaderboard" },
+  nav: { home: "To the start", tournaments: "Tournaments", clubs: "Clubs", leaderboard: "Leaderboard" },
 
   home: {
     hello: "Moo! Shall we play?",
@@ -38,6 +39,7 @@ export default {
   only_this_computer: "Links made here work only on this computer. For other devices, start the server with "
     + "--host 0.0.0.0 and open this page by the computer’s network address.",
   to_tournament: "To the tournament",
+  to_club: "To the club",
   pace: { slow: "slowly", steady: "steadily", quick: "quickly", instant: "at once" },
 
   ruleset: {
@@ -116,6 +118,13 @@ export default {
     add_bot: "Seat a bot",
     leave: "Leave",
     cancel: "Call it off",
+    all_kept: "The empty seats are kept for other players. You can stay and watch.",
+  },
+  queue: {
+    stay: "Keep this page open. If you leave it, or your phone goes to sleep, you leave the queue.",
+    lost: "You are no longer in the queue",
+    lost_why: "Your seat was given up while you were away from this page, so that no game would start without you. Your rating is unchanged.",
+    again: "Queue again",
   },
   status: { waiting: "Waiting", playing: "Under way", finished: "Finished", aborted: "Called off" },
 
@@ -129,8 +138,8 @@ export default {
   draw_pile: "Draw pile:",
   time_left: "Time left",
   log: "What happened",
-  seat: { open: "Free seat", erased: "Somebody", bot: "bot", you: "(you)", out: "out", waits: "turns to wait:" },
-  turn: { mine: "Your turn!", other: "{name}’s turn" },
+  seat: { open: "Free seat", kept: "Kept", kept_for_you: "For you", erased: "Somebody", bot: "bot", you: "(you)", out: "out", waits: "turns to wait:" },
+  turn: { mine: "Your turn!", other: "{name}’s turn", clock_stopped: "The organiser has stopped the clocks. Moves still count." },
   hint: {
     pick: "Pick a card that fits.",
     add: "Play, or add another. The last goes on top.",
@@ -170,6 +179,8 @@ export default {
     caught: "{name} didn’t call, and {other} noticed!",
     timed_out: "{name} runs out of time.",
     resigned: "{name} resigns.",
+    clock_stopped: "The organiser stops the clocks.",
+    clock_resumed: "The clocks run again.",
     reshuffled: "The pile is shuffled.",
     went_out: "{name} goes out, in place {place}!",
     finished: "The game is over.",

@@ -10,9 +10,10 @@ export default {
   no: "nie",
   optional: "nieobowiązkowo",
   plus: "więcej",
+  save: "Zapisz",
   sound: "Dźwięk",
   yes: "tak",
-  nav: { home: "Na początek", tournaments: "Turnieje", leaderboard: "Ranking" },
+  nav: { home: "Na początek", tournaments: "Turnieje", clubs: "Kluby", leaderboard: "Ranking" },
 
   home: {
     hello: "Muu! Zagramy?",
@@ -40,6 +41,7 @@ export default {
   only_this_computer: "Te linki działają tylko na tym komputerze. Aby działały na innych urządzeniach, uruchom "
     + "serwer z opcją --host 0.0.0.0 i otwórz tę stronę pod adresem sieciowym komputera.",
   to_tournament: "Do turnieju",
+  to_club: "Do klubu",
   pace: { slow: "powoli", steady: "spokojnie", quick: "szybko", instant: "od razu" },
 
   ruleset: {
@@ -133,6 +135,13 @@ export default {
     add_bot: "Posadź bota",
     leave: "Wyjdź",
     cancel: "Odwołaj grę",
+    all_kept: "Puste miejsca są zarezerwowane dla innych. Możesz zostać i oglądać.",
+  },
+  queue: {
+    stay: "Nie zamykaj tej strony. Jeśli z niej wyjdziesz albo telefon się uśpi, wypadniesz z kolejki.",
+    lost: "Nie ma cię już w kolejce",
+    lost_why: "Nie było cię na tej stronie, więc miejsce zostało zwolnione, żeby gra nie zaczęła się bez ciebie. Twój ranking się nie zmienił.",
+    again: "Wróć do kolejki",
   },
   status: { waiting: "Czeka", playing: "Trwa", finished: "Zakończona", aborted: "Odwołana" },
 
@@ -146,8 +155,8 @@ export default {
   draw_pile: "Stos do dobierania:",
   time_left: "Pozostały czas",
   log: "Co się stało",
-  seat: { open: "Wolne", erased: "Ktoś", bot: "bot", you: "(ty)", out: "poza grą", waits: "kolejki do odczekania:" },
-  turn: { mine: "Twój ruch!", other: "Gra {name}" },
+  seat: { open: "Wolne", kept: "Rezerwacja", kept_for_you: "Dla ciebie", erased: "Ktoś", bot: "bot", you: "(ty)", out: "poza grą", waits: "kolejki do odczekania:" },
+  turn: { mine: "Twój ruch!", other: "Gra {name}", clock_stopped: "Organizator zatrzymał zegary. Ruchy nadal się liczą." },
   hint: {
     pick: "Wybierz kartę, która pasuje.",
     add: "Zagraj lub dołóż. Ostatnia będzie na wierzchu.",
@@ -187,6 +196,8 @@ export default {
     caught: "{name} nie woła, a {other} to zauważa!",
     timed_out: "{name} przekracza czas.",
     resigned: "{name} poddaje się.",
+    clock_stopped: "Organizator zatrzymuje zegary.",
+    clock_resumed: "Zegary znów ruszają.",
     reshuffled: "Tasujemy stos.",
     went_out: "{name} kończy na {place}. miejscu!",
     finished: "Koniec gry.",

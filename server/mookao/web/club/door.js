@@ -1,0 +1,41 @@
+// What somebody who isn't a member sees: an invitation, or how to get one.
+
+import { cow } from "../art/cow.js";
+import { post } from "../client/http.js";
+import { linkTo } from "../client/links.js";
+import { signIn } from "../client/player.js";
+import { t } from "../text/i18n.js";
+import { form, linkButton, submitButton } from "../ui/buttons.js";
+import { h } from "../ui/dom.js";
+import { playerNameField } from "../ui/fields.js";
+
+export const closedDoor = () =>
+  h(
+    "section",
+    { class: "panel dead-end" },
+    cow("standing mooing"),
+    h("h1", {}, t("club.closed")),
+    h("p", {}, t("club.closed_about")),
+    linkButton("people", t("nav.clubs"), linkTo({ clubs: "" }), "primary"),
+  );
+
+export function invitation(clubId, invite_code, me) {
+  const join = async ({ elements }) => {
+    if (!me) await signIn(elements.name.value.trim());
+    await post(`/clubs/${encodeURIComponent(clubId)}/members`, { invite_code });
+    location.replace(linkTo({ club: clubId })); // so that Back doesn't lead to the invitation
+  };
+  return h(
+    "section",
+    { class: "panel lobby" },
+    cow("waving"),
+    h("h1", {}, t("club.invited")),
+    h("p", {}, t("club.invited_about")),
+    form(
+      { class: "seat-form" },
+      join,
+      me ? h("p", { class: "lead" }, t("club.join_as", me)) : playerNameField(me),
+      h("div", { class: "buttons" }, submitButton("tick", t("club.join")), linkButton("back", t("never_mind"), linkTo())),
+    ),
+  );
+}

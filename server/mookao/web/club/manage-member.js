@@ -1,0 +1,50 @@
+// What an admin can do to one member.
+
+import { get, patch, remove } from "../client/http.js";
+import { t } from "../text/i18n.js";
+import { button } from "../ui/buttons.js";
+import { areYouSure, ask, askInForm } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { field, nameInput } from "../ui/fields.js";
+
+export const externalIdField = (value) =>
+  field(t("members.external_id"), h("input", { name: "external_id", value, autocomplete: "off", placeholder: t("optional") }));
+
+function edit(path, member) {
+  const fields = [field(t("members.name"), nameInput(member.name)), externalIdField(member.external_id)];
+  return askInForm(t("members.edit"), fields, t("save"), ({ name, external_id }) => {
+    const newName = name.value.trim();
+    // A name that is sent replaces the member's names in tournaments too.
+    return patch(path, { name: newName === member.name ? undefined : newName, external_id: external_id.value.trim() });
+  });
+}
+
+export async function manageMember(clubId, member, me, links) {
+  const { player_id: id, name, role, suspended } = member;
+  const path = `/clubs/${clubId}/members/${id}`;
+  const player = await get(`/players/${id}`);
+  const isOther = id !== me.id;
+  const hasLink = isOther && (player.club_id === clubId || player.owner_id === me.id);
+  const ifSure = (what, work) => async () => {
+    if (await areYouSure(name, t(`members.${what}`), t(`members.${what}_about`))) await work();
+  };
+  const choices = [
+    hasLink && ["link", "link", () => links.show(member)],
+    ["pencil", "edit", () => edit(path, member)],
+    role === "admin"
+      ? ["minus", "demote", ifSure("demote", () => patch(path, { role: "member" }))]
+      : ["plus", "promote", ifSure("promote", () => patch(path, { role: "admin" }))],
+    suspended && ["play", "restore", () => patch(path, { suspended: false })],
+    !suspended && isOther && ["pause", "suspend", ifSure("suspend", () => patch(path, { suspended: true }))],
+    isOther && ["cross", "remove", ifSure("remove", () => remove(path))],
+  ];
+  const chosen = await ask(name, (answer) =>
+    h(
+      "div",
+      { class: "seat-form" },
+      choices.filter(Boolean).map(([picture, what, work]) => button(picture, t(`members.${what}`), () => answer(work))),
+      isOther && !hasLink && h("small", {}, t("organiser.no_link")),
+    ),
+  );
+  await chosen?.();
+}

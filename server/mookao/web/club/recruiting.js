@@ -1,0 +1,87 @@
+// How an admin brings people in: an invitation, a roster or one by one; and their links.
+
+import { patch, post } from "../client/http.js";
+import { linkToShare } from "../client/links.js";
+import { t } from "../text/i18n.js";
+import { showLink } from "../tournament/links.js";
+import { rosterForm } from "../tournament/roster.js";
+import { button, form, submitButton } from "../ui/buttons.js";
+import { areYouSure } from "../ui/dialog.js";
+import { h, redraw } from "../ui/dom.js";
+import { field, linkToCopy, loopbackWarning, nameInput } from "../ui/fields.js";
+import { externalIdField } from "./manage-member.js";
+
+export class Recruiting {
+  /** `refresh()` brings the whole screen up to date. */
+  constructor(club, links, refresh) {
+    Object.assign(this, { links, refresh, path: `/clubs/${club.id}` });
+    [this.invite, this.handOut] = [h("div", { class: "seat-form" }), h("div", { class: "seat-form" })];
+    const part = (title, content, open) => h("details", { open }, h("summary", {}, title), content);
+    const roster = rosterForm(`${this.path}/roster`, (members) => this.welcome(members), { words: "recruiting", isInClub: true });
+    this.element = h(
+      "section",
+      { class: "panel recruiting" },
+      h("h2", {}, t("recruiting.title")),
+      part(t("recruiting.roster"), roster, club.member_count === 1),
+      part(t("recruiting.by_name"), this.oneMemberForm()),
+      part(t("recruiting.invite"), this.invite),
+      this.handOut,
+      loopbackWarning(),
+    );
+  }
+
+  welcome(members) {
+    this.links.keep(members);
+    return this.refresh();
+  }
+
+  oneMemberForm() {
+    const add = async (element) => {
+      const { name, external_id } = element.elements;
+      const member = await post(`${this.path}/members`, { name: name.value.trim(), external_id: external_id.value.trim() || undefined });
+      element.reset();
+      await this.welcome([member]);
+      await this.links.show(member);
+    };
+    const name = field(t("members.name"), nameInput(null, { autocomplete: "off" }));
+    return form({ class: "seat-form" }, add, name, externalIdField(), submitButton("plus", t("recruiting.add"), ""));
+  }
+
+  update(club, members) {
+    this.members = members;
+    this.links.title = club.name;
+    redraw(this.invite, club.invite_code, () => this.drawInvite(club));
+    const count = this.links.of(members).length;
+    redraw(this.handOut, count, () => count > 0 && [
+      h("h3", {}, t("recruiting.links", { count })),
+      h("small", {}, t("recruiting.links_about")),
+      h("div", { class: "buttons" }, this.links.buttons(() => this.members), button("cross", t("recruiting.forget"), () => this.forgetLinks())),
+    ]);
+  }
+
+  drawInvite({ id, invite_code }) {
+    const link = linkToShare({ club: id }, { invite: invite_code });
+    return [
+      h("p", {}, t("recruiting.invite_about")),
+      linkToCopy(t("lobby.link"), link),
+      h(
+        "div",
+        { class: "buttons" },
+        button("screen", t("recruiting.qr"), () => showLink(t("lobby.link"), t("recruiting.invite_about"), link)),
+        button("again", t("recruiting.renew"), () => this.renewInvite()),
+      ),
+    ];
+  }
+
+  async renewInvite() {
+    if (!(await areYouSure(t("recruiting.renew_sure"), t("recruiting.renew"), t("recruiting.renew_about")))) return;
+    await patch(this.path, { renew_invite_code: true });
+    await this.refresh();
+  }
+
+  async forgetLinks() {
+    if (!(await areYouSure(t("recruiting.forget_sure"), t("recruiting.forget"), t("recruiting.forget_about")))) return;
+    this.links.forget();
+    await this.refresh();
+  }
+}

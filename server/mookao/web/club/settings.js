@@ -1,0 +1,31 @@
+// Leaving a club; and for an admin, renaming and deleting it.
+
+import { patch, remove } from "../client/http.js";
+import { goTo } from "../client/links.js";
+import { t } from "../text/i18n.js";
+import { ownLinkButton } from "../tournament/links.js";
+import { button } from "../ui/buttons.js";
+import { areYouSure, askInForm } from "../ui/dialog.js";
+import { field, nameInput } from "../ui/fields.js";
+import { isAdminOf } from "./membership.js";
+
+export function settingsButtons(club, links, refresh) {
+  const path = `/clubs/${club.id}`;
+  const parting = (what, target) => async () => {
+    if (!(await areYouSure(t(`club.${what}_sure`, club), t(`club.${what}`), t(`club.${what}_about`)))) return;
+    await remove(target);
+    links.forget();
+    await goTo({ clubs: "" });
+  };
+  const rename = async () => {
+    const input = field(t("clubs.name"), nameInput(club.name));
+    await askInForm(t("club.rename"), input, t("save"), ({ name }) => patch(path, { name: name.value.trim() }));
+    await refresh();
+  };
+  return [
+    ownLinkButton({ club: club.id }),
+    isAdminOf(club) && button("pencil", t("club.rename"), rename),
+    button("back", t("club.leave"), parting("leave", `${path}/members/me`)),
+    isAdminOf(club) && button("cross", t("club.delete"), parting("delete", path)),
+  ];
+}

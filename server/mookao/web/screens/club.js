@@ -1,0 +1,92 @@
+// /?club=<id>: one club, for its members and admins. With #invite=<code>, the way in.
+
+import { cow } from "../art/cow.js";
+import { get, getAll, sleep } from "../client/http.js";
+import { query } from "../client/links.js";
+import { fragment } from "../client/session.js";
+import { closedDoor, invitation } from "../club/door.js";
+import { greeting } from "../club/greeting.js";
+import { manageMember } from "../club/manage-member.js";
+import { Members } from "../club/members.js";
+import { clubOfMember, isAdminOf } from "../club/membership.js";
+import { RatedGames } from "../club/rated-games.js";
+import { Recruiting } from "../club/recruiting.js";
+import { settingsButtons } from "../club/settings.js";
+import { Tournaments } from "../club/tournaments.js";
+import { gameRow } from "../game/row.js";
+import { t } from "../text/i18n.js";
+import { JoinLinks } from "../tournament/links.js";
+import { fill, h, redraw } from "../ui/dom.js";
+import { setTitle } from "../ui/header.js";
+import { listPanel } from "../ui/lists.js";
+
+const POLL_MS = 4000;
+const POLLS_BETWEEN_FULL_READS = 5;
+
+class ClubScreen {
+  queue = Promise.resolve();
+
+  constructor(club, rulesets, me) {
+    Object.assign(this, { club, me, links: JoinLinks.ofClub(club) });
+    const [isAdmin, refresh] = [isAdminOf(club), () => this.refresh(true)];
+    const manage = (member) => manageMember(club.id, member, me, this.links).then(refresh);
+    [this.heading, this.games, this.settings] = ["heading", "own-games", "buttons"].map((kind) => h("div", { class: kind }));
+    this.tournaments = new Tournaments(club, rulesets, me);
+    this.ratedGames = new RatedGames(club, rulesets, me);
+    this.members = new Members(me, isAdmin ? manage : null);
+    this.recruiting = isAdmin ? new Recruiting(club, this.links, refresh) : null;
+    this.element = h(
+      "div",
+      { class: "club-page" },
+      h("div", { class: "banner" }, cow("waving"), this.heading),
+      h("div", { class: "column" }, this.games, this.tournaments.element, this.ratedGames.element),
+      h("div", { class: "column" }, this.recruiting?.element, this.members.element),
+      this.settings,
+    );
+  }
+
+  /** One at a time, so that an older answer never covers a newer one. */
+  refresh(inFull) {
+    const read = () => this.read(inFull);
+    return (this.queue = this.queue.then(read, read));
+  }
+
+  async read(inFull) {
+    const [before, club] = [this.club, await clubOfMember(this.club.id, this.me)];
+    // The page was built for the visitor's rights.
+    if (club?.role !== before.role || club.suspended !== before.suspended) return location.reload();
+    this.club = club;
+    const hasChanged = inFull || JSON.stringify(club) !== JSON.stringify(before);
+    await Promise.all([this.tournaments.refresh(), this.readGames(), hasChanged && this.readMembers(), hasChanged && this.ratedGames.refresh()]);
+  }
+
+  async readGames() {
+    const games = (await getAll("/games", { mine: true, status: "playing" })).filter(({ club_id }) => club_id === this.club.id);
+    redraw(this.games, games.map(({ id }) => id), () => listPanel(t("home.my_games"), games.map(gameRow)));
+  }
+
+  async readMembers() {
+    const { club, me, links } = this;
+    const members = await getAll(`/clubs/${club.id}/members`, { limit: 1000 });
+    const own = members.find(({ player_id }) => player_id === me.id) ?? me;
+    links.dropReplaced(members);
+    this.members.update(members);
+    this.recruiting?.update(club, members);
+    redraw(this.heading, [club.name, own.name, own.token_replaced_at], () => greeting(club, own));
+    redraw(this.settings, club.name, () => settingsButtons(club, links, () => this.refresh(true)));
+    setTitle(club.name);
+  }
+}
+
+export async function show(main, me) {
+  const id = query.get("club");
+  const [club, rulesets] = await Promise.all([clubOfMember(id, me), get("/rulesets")]);
+  if (!club) return fill(main, id && fragment.get("invite") ? invitation(id, fragment.get("invite"), me) : closedDoor());
+  const screen = new ClubScreen(club, rulesets.items, me);
+  await screen.refresh(true);
+  fill(main, screen.element);
+  for (let polls = 1; ; polls++) {
+    await sleep(POLL_MS);
+    if (!document.hidden) await screen.refresh(polls % POLLS_BETWEEN_FULL_READS === 0);
+  }
+}

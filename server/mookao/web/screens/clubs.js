@@ -1,0 +1,54 @@
+// /?clubs: the visitor's clubs, and a new one.
+
+import { cow } from "../art/cow.js";
+import { getAll, post } from "../client/http.js";
+import { goTo } from "../client/links.js";
+import { signIn } from "../client/player.js";
+import { t } from "../text/i18n.js";
+import { form, submitButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { field, nameInput, playerNameField } from "../ui/fields.js";
+import { setTitle } from "../ui/header.js";
+import { listPanel, rowLink } from "../ui/lists.js";
+
+function row({ id, name, member_count: count, role, suspended }) {
+  const [kind, standing] = suspended ? ["suspended", "suspended"] : [role === "admin" ? "waiting" : "", role];
+  return rowLink({ club: id }, null, name, t("members.title", { count }), kind, t(`members.${standing}`));
+}
+
+function newClubForm(me) {
+  if (me?.club_id || me?.organiser_id) return h("p", { class: "panel" }, t("clubs.cannot_create"));
+  const create = async ({ elements }) => {
+    await signIn(elements.name.value.trim());
+    const club = await post("/clubs", { name: elements.title.value.trim() });
+    await goTo({ club: club.id });
+  };
+  return form(
+    { class: "panel" },
+    create,
+    h("h2", {}, t("clubs.new")),
+    field(t("clubs.name"), nameInput(null, { name: "title", placeholder: t("clubs.name_example") })),
+    playerNameField(me),
+    submitButton("people", t("tournaments.create"), "primary big"),
+  );
+}
+
+export async function show(main, me) {
+  const clubs = me ? await getAll("/clubs") : [];
+  clubs.sort((one, other) => one.name.localeCompare(other.name));
+  setTitle(t("nav.clubs"));
+  fill(
+    main,
+    h(
+      "div",
+      { class: "tournaments" },
+      h(
+        "div",
+        { class: "column" },
+        h("div", { class: "banner" }, cow("waving"), h("div", {}, h("h1", {}, t("nav.clubs")), h("p", {}, t("clubs.about")))),
+        listPanel(t("clubs.mine"), clubs.map(row)),
+      ),
+      h("div", { class: "column" }, newClubForm(me)),
+    ),
+  );
+}

@@ -1,0 +1,23 @@
+// Voiding one of a table's games.
+
+import { post } from "../client/http.js";
+import { t } from "../text/i18n.js";
+import { ask, askInForm } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { checkbox, field, nameInput, select } from "../ui/fields.js";
+import { warningNotes } from "./warnings.js";
+
+export const gamesThatCount = ({ games, voided }) => games.filter((game) => !voided.some(({ game_id }) => game_id === game));
+
+export async function voidGame(tournamentId, table) {
+  const choices = gamesThatCount(table).map((game) => [game, t("rounds.game", { table: table.table, number: table.games.indexOf(game) + 1 })]);
+  const fields = [
+    field(t("void.which"), select({ name: "game" }, choices, choices.at(-1)[0])),
+    field(t("void.reason"), nameInput(null, { name: "reason", maxlength: 500 }), t("void.reason_about")),
+    checkbox(t("void.replay"), { name: "replay" }),
+  ];
+  const voided = await askInForm(t("void.title"), fields, t("void.do"), ({ game, reason, replay }) =>
+    post(`/tournaments/${tournamentId}/games/${game.value}/void`, { reason: reason.value.trim(), replay: replay.checked }),
+  );
+  if (voided?.warnings?.length) await ask(t("void.done"), () => h("div", {}, warningNotes(voided.warnings)));
+}

@@ -63,6 +63,10 @@ def world(request, path):
         over.run()
         real["tournament_id"] = [fresh.id, paused.id, over.id]
         real |= {"entrant_id": [fresh.items("entrants")[0]["id"]], "game_id": paused.wait_for_games(1)}
+    elif "{club_id}" in path:
+        real["club_id"] = [ala.post("/v1/clubs", {"name": "3B"})["id"]]
+        olek = ala.post(f"/v1/clubs/{real['club_id'][0]}/members", {"name": "Olek", "external_id": "1"})
+        real["player_id"] = [olek["player_id"], "me"]
     elif "{game_id}" in path:
         real["game_id"] = [ala.create(rules={"max_moves": 4})]
         ala.play_out(real["game_id"][0])

@@ -4,6 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mookao.service.clubs import rosters
+from mookao.service.players import accounts
+from mookao.service.problems import Problem
+from mookao.service.rosters import Upload
+from mookao.store import players
 from tests.support.clubs import Club
 from tests.support.processes import eventually
 from tests.support.server import Caller, Server
@@ -156,7 +161,9 @@ def test_a_roster_matches_by_id_or_else_by_name_and_says_whom_it_passed_over(ser
     assert [one["external_id"] for one in club.members()] == [None, "1", None, "2", "3"]
     renamed = club.roster("name,album\nAla Nowak-Żak,1\nAla Żak,4\n", column="name", id_column="album")
     assert [one["external_id"] for one in renamed["items"]] == ["4"]
-    assert club.roster("name\nJan Kowalski\n", 422)["reason"] == "duplicate_name"
+    for doubtful in ("name,album\nJan Kowalski,2\n", "name,album\nEwa,5\nEwa,6\n"):
+        refusal = club.roster(doubtful, 422)
+        assert (refusal["reason"], refusal["other_columns"]) == ("duplicate_name", {"B": "album"})
 
 
 def test_a_roster_that_is_sent_twice_at_once_or_again_adds_each_once(any_server):
@@ -171,8 +178,32 @@ def test_a_roster_that_is_sent_twice_at_once_or_again_adds_each_once(any_server)
     with ThreadPoolExecutor() as pool:
         answers = dict(zip("ab", pool.map(upload, "ab"), strict=True))
     [first] = [key for key, answer in answers.items() if answer["items"]]
-    assert [one["token"] for one in upload(first)["items"]] == [None] * 20
+    assert [(one["token"], one["is_new_player"]) for one in upload(first)["items"]] == [(None, True)] * 20
     assert len(club.members()) == 21
+
+
+def test_a_roster_that_another_process_takes_meanwhile_adds_nobody_twice(server, monkeypatch):
+    club, make_players = Club(server), accounts.make_players
+
+    def overtaken(*args, **more):
+        club.roster("name\nAla\n")
+        return make_players(*args, **more)
+
+    monkeypatch.setattr(accounts, "make_players", overtaken)
+    admin = players.load(server.backend.db, club.admin.id)
+    with pytest.raises(Problem, match="'Ala' became a member"):
+        rosters.add_roster(server.backend, admin, club.id, club.id, Upload(b"name\nOlek\nAla\n"))
+    assert names(club.members()) == ["Prowadząca", "Ala"]
+
+
+def test_an_admin_is_told_who_was_made_for_the_club_and_who_is_in_the_way(server):
+    club = Club(server)
+    ala, guest = club.add("Ala", external_id="7"), server.register()
+    assert club.join(guest)["is_new_player"] is False
+    assert [member["made_for_club"] for member in club.members()] == [False, True, False]
+    assert "'Ala'" in club.set(guest, 409, external_id="7")["detail"]
+    club.set(ala, suspended=True)
+    assert "'Ala'" in club.match(ala, 403)["detail"]
 
 
 def test_clubs_have_quotas_and_need_a_database(redis_server, tmp_path):

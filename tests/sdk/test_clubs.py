@@ -21,6 +21,7 @@ def test_an_admin_runs_a_club(client, rival):
     assert [(row["row"], row["reason"]) for row in first.left_out] == [(4, "struck_off")]
     preview = client.upload_club_roster(club, LONGER, id_column="A", dry_run=True)
     assert (preview, len(preview.left_out)) == ([{"name": "Iza Kot", "external_id": "04"}], 3)
+    assert preview.other_columns == {"A": "Nr albumu", "C": "Status"}
 
     old_code = client.get_club(club)["invite_code"]
     code = client.update_club(club, name="3B", renew_invite_code=True)["invite_code"]
@@ -75,16 +76,16 @@ def test_new_members_have_good_tokens_though_the_answer_is_lost_and_old_ones_kee
 
 
 @pytest.mark.parametrize("is_lost", [False, True])
-def test_a_member_whom_a_tournament_only_matched_keeps_its_token(far, line, caplog, is_lost):
+def test_a_member_whom_a_tournament_only_matched_keeps_its_token(far, line, is_lost):
     club = far.create_club("Class")["id"]
     members = [*far.upload_club_roster(club, CLASS), far.add_member(club, name="Olek")]
     cup = far.create_tournament("Cup", "makao", 2, rounds=1, club_id=club)["id"]
     line.lose_answer("POST .*/roster", times=is_lost)
     line.lose_answer("POST .*/entrants", times=is_lost)
     entered = [*far.upload_roster(cup, LONGER), far.add_entrant(cup, name="Olek")]
-    assert [bool(entrant["token"]) for entrant in entered] == [False, False, not is_lost, False]
+    assert [bool(entrant["token"]) for entrant in entered] == [False, False, True, False]
     assert [name_behind(far, member["token"]) for member in members] == ["Ala Nowak", "Jan Żuk", "Olek"]
-    assert ("replace_token" in caplog.text) == is_lost
+    assert name_behind(far, entered[2]["token"]) == "Iza Kot"
 
 
 def test_the_command_sets_max_games_and_finds_a_game_in_its_club(client, rival):

@@ -4,7 +4,7 @@ import copy
 import json
 import os
 import uuid
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, Self
 from urllib.parse import quote, urlencode
 
@@ -82,13 +82,11 @@ class Routes:
         wait: float = 0,
         repeatable: bool = True,
         done_if: Container[int] = (),
-        on_repeat: Callable[[], object] | None = None,
     ) -> Any:
         """Fields that are None are left out.
 
         Unless `repeatable`, it is never sent again once it may have arrived. `done_if` are the statuses which
-        mean, on a repeat, that an earlier attempt did the job: the answer is then None. `on_repeat` is called
-        before each attempt that follows one which may have arrived.
+        mean, on a repeat, that an earlier attempt did the job: the answer is then None.
         """
         headers = {**(headers or {}), **({"Act-As": self._act_as} if self._act_as else {})}
         if asked := _given(query or {}):
@@ -109,8 +107,6 @@ class Routes:
                 if not self.retry_seconds or (may_have_arrived and not repeatable):
                     raise
                 retries.wait_or_raise(error, self._wire.has_answered)
-                if may_have_arrived and on_repeat:
-                    on_repeat()
 
     def _create(self, path: str, body: Mapping[str, Any], key: str | None = None, **options: Any) -> Any:
         return self._request("POST", path, body, headers=once(key), **options)

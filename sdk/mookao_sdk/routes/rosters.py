@@ -1,6 +1,6 @@
 """What a tournament's roster and a club's share: the upload, and new players' tokens."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from mookao_sdk.routes.base import once
@@ -13,22 +13,16 @@ T = TypeVar("T")
 class RosterItems(list[T]):
     """Those whom a roster added, with the rows that added nobody, and the server's warnings."""
 
-    def __init__(
-        self, items: Iterable[T] = (), left_out: Iterable[LeftOut] = (), warnings: Iterable[ApiWarning] = ()
-    ) -> None:
-        super().__init__(items)
-        self.left_out, self.warnings = list(left_out), list(warnings)
+    def __init__(self, answer: Mapping[str, Any]) -> None:
+        super().__init__(answer["items"])
+        self.left_out: list[LeftOut] = answer.get("left_out", [])
+        self.warnings: list[ApiWarning] = answer.get("warnings", [])
+        self.other_columns: dict[str, str] = answer.get("other_columns", {})  # of a dry run
 
 
 class RosterRoutes(PlayerRoutes):
     def _upload(
-        self,
-        path: str,
-        sheet: bytes,
-        query: Mapping[str, Any],
-        dry_run: bool,
-        key: str | None,
-        on_repeat: Callable[[], object] | None = None,
+        self, path: str, sheet: bytes, query: Mapping[str, Any], dry_run: bool, key: str | None
     ) -> RosterItems[Any]:
         if not isinstance(sheet, bytes):
             raise TypeError('A roster is the bytes of a file: Path("roster.xlsx").read_bytes().')
@@ -38,13 +32,12 @@ class RosterRoutes(PlayerRoutes):
             sheet,
             query={**query, "dry_run": dry_run or None},
             headers=None if dry_run else once(key),
-            on_repeat=on_repeat,
         )
-        return RosterItems(answer["items"], answer.get("left_out", ()), answer.get("warnings", ()))
+        return RosterItems(answer)
 
-    def _recover_tokens(self, made: Iterable[Entered | AddedMember], page: str) -> None:
-        """Only for players that this very request made: the one answer that held a token may be lost."""
-        for one in made:
-            if one["token"] is None and one["player_id"]:
+    def _recover_tokens(self, added: Iterable[Entered | AddedMember], page: str) -> None:
+        """The one answer that held a new player's token may have been lost."""
+        for one in added:
+            if one["token"] is None and one["player_id"] and one.get("is_new_player", True):
                 one["token"] = token = self.replace_token(one["player_id"])["token"]
                 one["join_link"] = f"{self.url}/?{page}#token={token}"

@@ -1,10 +1,8 @@
 """Hosting a tournament, entering one, and reading its results."""
 
-import threading
 from collections.abc import Iterator
 from typing import Any, Literal, Unpack, cast, overload
 
-from mookao_sdk.retries import log
 from mookao_sdk.routes.base import segment
 from mookao_sdk.routes.rosters import RosterItems, RosterRoutes
 from mookao_sdk.types import (
@@ -112,17 +110,13 @@ class TournamentRoutes(RosterRoutes):
         `all_members` returns those that it entered.
         """
         new = {"name": name, "bot": bot, "kind": kind, "external_id": external_id, "player_id": player_id}
-        repeated = threading.Event()
         answer = self._create(
-            f"{_path(tournament_id)}/entrants",
-            new | {"all_members": all_members or None},
-            idempotency_key,
-            on_repeat=repeated.set,
+            f"{_path(tournament_id)}/entrants", new | {"all_members": all_members or None}, idempotency_key
         )
         if all_members:
             return cast(list[Entrant], answer["items"])
         if name is not None and bot is None and not idempotency_key:
-            self._mend_tokens(tournament_id, [answer], repeated.is_set())
+            self._recover_tokens([answer], f"tournament={tournament_id}")
         return cast(Entered, answer)
 
     @overload
@@ -164,10 +158,10 @@ class TournamentRoutes(RosterRoutes):
 
         The list also has `left_out` and `warnings`. In a club, one who was a member already has no `token`.
         """
-        query, repeated = {"column": column, "id_column": id_column, "kind": kind}, threading.Event()
-        entered = self._upload(_path(tournament_id), sheet, query, dry_run, idempotency_key, repeated.set)
+        query = {"column": column, "id_column": id_column, "kind": kind}
+        entered = self._upload(_path(tournament_id), sheet, query, dry_run, idempotency_key)
         if not (dry_run or idempotency_key):
-            self._mend_tokens(tournament_id, entered, repeated.is_set())
+            self._recover_tokens(entered, f"tournament={tournament_id}")
         return entered
 
     def list_entrants(self, tournament_id: str, *, page_size: int | None = None) -> Iterator[Entrant]:
@@ -199,19 +193,6 @@ class TournamentRoutes(RosterRoutes):
     def get_archive(self, tournament_id: str) -> Archive:
         """The whole of a tournament that is over. Saved as JSON, it is what `mookao verify` checks."""
         return cast(Archive, self._request("GET", f"{_path(tournament_id)}/archive"))
-
-    def _mend_tokens(self, tournament_id: str, entered: list[Entered], was_repeated: bool) -> None:
-        if all(one["token"] for one in entered):
-            return
-        if not self.get_tournament(tournament_id).get("club_id"):
-            self._recover_tokens(entered, f"tournament={tournament_id}")
-        elif was_repeated:
-            # A new member then looks like one who was matched, and whose token must go on working.
-            log.warning(
-                "Tournament %s: an answer was lost, and with it the token of any new member. "
-                "replace_token gives a member another.",
-                tournament_id,
-            )
 
 
 def _path(tournament_id: str) -> str:

@@ -23,8 +23,10 @@ class Member(TypedDict):
     last_seen_at: str | None
     token_replaced_at: str | None
     external_id: NotRequired[str | None]  # for admins
+    made_for_club: NotRequired[bool]  # for admins
 
 
 class AddedMember(Member):
+    is_new_player: bool
     token: str | None  # only of a new player
     join_link: str | None

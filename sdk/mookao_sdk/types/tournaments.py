@@ -87,6 +87,7 @@ class Entrant(_Identity):
 
 
 class Entered(Entrant):
+    is_new_player: NotRequired[bool]
     token: str | None  # only of a new player
     join_link: str | None
     external_id: NotRequired[str | None]

@@ -78,9 +78,13 @@ class AboutARoster(Answer):
 
 class RosterPreviewSchema(AboutARoster):
     items = fields.List(fields.Nested(RosterNameSchema), metadata=about("In file order."))
+    other_columns = fields.Dict(
+        values=fields.String(), metadata=about("Headings by letter: the choices for `id_column`.")
+    )
 
 
 class WithToken(Answer):
+    is_new_player = fields.Boolean(metadata=about("Whether this request made the player; in a repeat too."))
     token = fields.String(allow_none=True, metadata=about("Of a new player. Shown once: null in a repeat."))
     join_link = fields.String(
         allow_none=True, metadata=about("Signs it in, in a browser. As secret as the token.")
@@ -107,14 +111,17 @@ def roster_response(query: Json, outcome: Outcome, page: str, its_warnings: Sequ
             response.headers["Rows-Left-Out"] = ", ".join(rows)
     else:
         more = {"next_cursor": None, "left_out": outcome.left_out, "warnings": list(its_warnings)}
-        response = json_response({"items": items} | more)
+        offered = {"other_columns": outcome.other_columns} if query["dry_run"] else {}
+        response = json_response({"items": items} | more | offered)
     response.status_code = 200 if query["dry_run"] else 201
     return response
 
 
 def with_link(added: Json, page: str) -> Json:
+    """`added` has a `token` only if its player is new; in a repeat, that is None."""
     token = added.get("token")
-    return added | {"token": token, "join_link": token and link_to(page, f"token={token}")}
+    link = token and link_to(page, f"token={token}")
+    return added | {"is_new_player": "token" in added, "token": token, "join_link": link}
 
 
 def link_to(page: str, secret: str) -> str:

@@ -59,5 +59,6 @@ def check_may_play(backend: Backend, club_id: str, player_ids: Iterable[str]) ->
         if player_id not in found:
             raise forbidden(f"Only members play in a club, and the player {quote(player_id)} isn't one.")
         if found[player_id].suspended:
-            raise Problem(403, "suspended", f"The club has suspended the player {player_id}.")
+            detail = f"The club has suspended {quote(found[player_id].name)} ({player_id})."
+            raise Problem(403, "suspended", detail)
     return found

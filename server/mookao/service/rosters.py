@@ -28,6 +28,7 @@ class Upload(NamedTuple):
 class Outcome(NamedTuple):
     items: list[Json]
     left_out: list[Json]
+    other_columns: dict[str, str]
 
 
 def read(backend: Backend, caller: Player, upload: Upload, taken: Collection[str] = ()) -> Roster:
@@ -44,10 +45,11 @@ def preview(people: Iterable[Person]) -> list[Json]:
     return [{"name": person.name, "external_id": person.external_id} for person in people]
 
 
-def left_out(roster: Roster, more: Iterable[tuple[Person, str, str]] = ()) -> list[Json]:
+def outcome(roster: Roster, items: list[Json], more: Iterable[tuple[Person, str, str]] = ()) -> Outcome:
     """`more` are people who were read, each with the reason for passing it over, and that in words."""
     others = [{"row": one.row, "name": one.name, "reason": why, "detail": words} for one, why, words in more]
-    return sorted([*map(asdict, roster.left_out), *others], key=lambda one: one["row"])
+    left_out = sorted([*map(asdict, roster.left_out), *others], key=lambda one: one["row"])
+    return Outcome(items, left_out, roster.other_columns)
 
 
 @contextmanager
@@ -57,4 +59,5 @@ def refusing_bad_rosters() -> Iterator[None]:
     except RosterError as error:
         status, code = (413, "roster_too_large") if error.reason == "too_large" else (422, "invalid_roster")
         more = {"reason": error.reason, "rows": error.rows, "columns": error.columns}
+        more |= {"other_columns": error.other_columns} if error.other_columns else {}
         raise Problem(status, code, str(error), retry_after=None, **more) from None

@@ -69,7 +69,7 @@ def test_a_class_is_uploaded_once_and_graded_by_student_number(run, server, tmp_
     assert sorted(tmp_path.glob("tokens-*")) == []
 
     asked = run("club", "delete", club, expect=1)
-    for count in ("archives: 1 (0 not over)", "Ended games: 3", "external ids: 7"):
+    for count in ("archives: 1 (0 not over)", "Ended games: 3", "external ids: 7", "tokens: 6"):
         assert count in asked
     assert "Algorytmy: 7 members (you: admin)" in run("club", "list")
     run("club", "delete", club, "--yes")

@@ -218,6 +218,9 @@ class ProblemSchema(Answer):
         values=fields.String(),
         metadata=sometimes("With a refused roster: each `column` that could be chosen, and its heading."),
     )
+    other_columns = fields.Dict(
+        values=fields.String(), metadata=sometimes("Likewise for `id_column`, where ids could mend a roster.")
+    )
 
 
 GamePage = page_of(GameSchema)

@@ -26,7 +26,11 @@ _SEATED = [_ENTRANT.id, "e_mvxhi4tbnz2c25dxn4qa"]
 NEW_TOURNAMENT = {"name": "Class 3B", "ruleset": "makao", "table_size": 4, "rounds": 5}
 TOURNAMENT = views.show_tournament(Tournament(_ID, "Class 3B", PLAYER_ID, _OPTIONS, "example", _NOW))
 ENTRANT = views.show_entrant(_ENTRANT, _PEOPLE)
-INVITED = ENTRANT | {"token": _TOKEN, "join_link": f"http://127.0.0.1:8000/?tournament={_ID}#token={_TOKEN}"}
+INVITED = ENTRANT | {
+    "is_new_player": True,
+    "token": _TOKEN,
+    "join_link": f"http://127.0.0.1:8000/?tournament={_ID}#token={_TOKEN}",
+}
 ROSTER = {"items": [INVITED], "next_cursor": None, "left_out": [], "warnings": []}
 STANDING = show_standing(Standing(1, _ENTRANT.id, _TALLY)) | views.identify(_ENTRANT, _PEOPLE)
 NEW_VOID = {"reason": "The network was down in room 12.", "replay": True}

@@ -66,6 +66,7 @@ def delete(client: ClubClient, yes: bool) -> None:
     tournaments = list(client.items("/v1/tournaments", club_id=client.id))
     unfinished = sum(one["status"] not in ("finished", "cancelled") for one in tournaments)
     live = (client.items("/v1/games", club_id=client.id, status=status) for status in ("waiting", "playing"))
+    made = sum(member["made_for_club"] for member in client.items("/members"))
     click.echo(
         f"Deleting {printable(found['name'])} can't be undone. With it go:\n"
         f"  Tournaments, with their standings and archives: {len(tournaments):,} ({unfinished:,} not over)\n"
@@ -73,8 +74,8 @@ def delete(client: ClubClient, yes: bool) -> None:
         f"  Ended games: {_count(client.items('/v1/history', club_id=client.id, limit=100))}\n"
         "  Its leaderboards\n"
         f"  Memberships, with their external ids: {found['member_count']:,}\n"
-        "Players that were made for the club are erased, and their tokens stop working, unless they are\n"
-        "in another club, or a game or tournament elsewhere needs them. Other members' players stay."
+        f"  Players that were made for the club, with their tokens: {made:,}\n"
+        "Such a player stays if it is in another club, or a game or tournament elsewhere needs it."
     )
     if not yes:
         click.confirm("Delete it?", abort=True)

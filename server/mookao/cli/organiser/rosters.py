@@ -65,11 +65,16 @@ def read_sheet(roster: IO[bytes] | None, column: str | None, id_column: str | No
     except RosterError as error:
         flag = "--id-column" if error.reason == "bad_id_column" else "--column"
         problem = re.sub("`((?:id_)?column)`", lambda it: f"--{it[1].replace('_', '-')}", str(error))
-        choices = [f"  {flag} {value:<6}{heading}" for value, heading in error.columns.items()]
-        if error.reason == "duplicate_name" and not id_column:
+        choices = _choices(flag, error.columns)
+        if error.reason == "duplicate_name" and error.other_columns and not id_column:
             problem += " If they are different people, --id-column can tell them apart."
+            choices = _choices("--id-column", error.other_columns)
         raise click.ClickException("\n".join(map(printable, [problem, *choices]))) from None
     return Sheet(data, column, id_column)
+
+
+def _choices(flag: str, columns: dict[str, str]) -> list[str]:
+    return [f"  {flag} {value:<6}{heading}" for value, heading in columns.items()]
 
 
 def preview(client: OrganiserClient, sheet: Sheet, verb: str) -> list[Json]:

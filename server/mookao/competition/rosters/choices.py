@@ -42,12 +42,16 @@ def likely_pairs(rows: Sequence[Row], columns: Sequence[int]) -> list[Columns]:
     return [pair for a, b in pairs[:_MOST_PAIRS] for pair in ((a, b), (b, a))]
 
 
-def choose_a_column(reason: Reason, problem: str, row: Row, options: Sequence[Columns]) -> RosterError:
-    choices = {
+def headings_of(row: Row, options: Sequence[Columns]) -> dict[str, str]:
+    """By each option's letters, what the row has there."""
+    return {
         "+".join(_LETTERS[c] for c in columns): shown("+".join(row[c] for c in columns))
         for columns in options
     }
-    message = problem
+
+
+def choose_a_column(reason: Reason, problem: str, row: Row, options: Sequence[Columns]) -> RosterError:
+    choices, message = headings_of(row, options), problem
     if choices:
         found = listed([f'"{text}" ({letters})' for letters, text in choices.items()])
         parameter = "id_column" if reason == "bad_id_column" else "column"

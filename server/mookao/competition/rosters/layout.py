@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mookao.competition.names import MAX_NAME_LENGTH, name_key
-from mookao.competition.rosters.choices import by_position, choose_a_column, likely_pairs
+from mookao.competition.rosters.choices import by_position, choose_a_column, headings_of, likely_pairs
 from mookao.competition.rosters.extra_rows import extra_rows
 from mookao.competition.rosters.headers import find_header, find_other_header, is_sure, named_columns
 from mookao.competition.rosters.headings import COUNTER, heading, is_guardians, kind_of
@@ -36,6 +36,7 @@ class Layout:
     names: Columns
     id_column: int | None
     left_out: list[LeftOut]
+    other_columns: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def locate(sheet: Sheet, column: str | None, id_column: str | None) -> Layout:
         raise choose_a_column("ambiguous_column", problem, table.top, options)
     if ids is not None and kept and not any(row[ids] for row in kept):
         raise _bad_id_column(table, f"The column {quoted(id_column or '')} is empty for everyone.", ids)
-    return Layout(table.rows, names, ids, left_out)
+    rest = headings_of(table.top, [(column,) for column in table.filled() if column not in names])
+    return Layout(table.rows, names, ids, left_out, rest)
 
 
 def _table(sheet: Sheet, column: str | None, id_column: str | None) -> _Table:

@@ -44,7 +44,7 @@ def checked_people(layout: Layout, taken: Collection[str], *, chosen: bool) -> l
             problems.append(("bad_id", str(error), row.number))
     problems += [*_repeated_ids(people), *_repeated_names(people, {name_key(name) for name in taken})]
     if problems:
-        raise _refusal(problems)
+        raise _refusal(problems, layout.other_columns)
     return people
 
 
@@ -94,7 +94,7 @@ def _repeated_names(people: Sequence[Person], taken: Collection[str]) -> Iterato
             yield from (("duplicate_name", sentence, person.row) for person in same)
 
 
-def _refusal(problems: Sequence[_Problem]) -> RosterError:
+def _refusal(problems: Sequence[_Problem], other_columns: dict[str, str]) -> RosterError:
     rows = defaultdict(list)
     for _, sentence, row in problems:
         rows[sentence].append(row)
@@ -103,7 +103,8 @@ def _refusal(problems: Sequence[_Problem]) -> RosterError:
     if len(found) > _PROBLEMS_SHOWN:
         sentences.append(f"And {len(found) - _PROBLEMS_SHOWN:,} more.")
     reason = min((reason for reason, _, _ in problems), key=_REASONS.index)
-    return RosterError(reason, " ".join(sentences), (row for _, _, row in problems))
+    offered = None if reason == "bad_name" else other_columns
+    return RosterError(reason, " ".join(sentences), (row for _, _, row in problems), other_columns=offered)
 
 
 def _without_list_marks(texts: list[str]) -> list[str]:

@@ -40,7 +40,7 @@ def read_roster(
         raise RosterError("empty", f"Every row is left out, so nobody can be entered. {first}", rows)
     if len(layout.rows) - len(layout.left_out) > MAX_ROWS:
         raise too_many_rows()
-    return Roster(checked_people(layout, taken, chosen=bool(column)), layout.left_out)
+    return Roster(checked_people(layout, taken, chosen=bool(column)), layout.left_out, layout.other_columns)
 
 
 def _only_sheet(sheets: Sequence[Sheet], column: str | None) -> Sheet:

@@ -25,6 +25,7 @@ class LeftOut:
 class Roster:
     people: list[Person]
     left_out: list[LeftOut]
+    other_columns: dict[str, str]  # headings by letter, of those that are filled and don't hold the names
 
     @property
     def names(self) -> list[str]:

@@ -43,16 +43,23 @@ class RosterError(ValueError):
     """Says what is wrong and how to mend it.
 
     `rows` are numbered as a spreadsheet shows them. When the organiser has to choose a column, `columns`
-    holds the choices: what the file says there, by the value to send as `column`.
+    holds the choices: what the file says there, by the value to send as `column`. Where a column of ids
+    could mend it, `other_columns` holds those choices.
     """
 
     def __init__(
-        self, reason: Reason, message: str, rows: Iterable[int] = (), columns: Mapping[str, str] | None = None
+        self,
+        reason: Reason,
+        message: str,
+        rows: Iterable[int] = (),
+        columns: Mapping[str, str] | None = None,
+        other_columns: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(message)
         self.reason = reason
         self.rows = sorted(set(rows))
         self.columns = dict(columns or {})
+        self.other_columns = dict(other_columns or {})
 
 
 class Unusable(str):

@@ -25,5 +25,6 @@ def check_external_ids_are_free(draft: ClubDraft, members: Iterable[Member]) -> 
     wanted = {member.external_id: member.player_id for member in members if member.external_id}
     for external_id, holder in queries.holders_of(draft.db, draft.club.id, list(wanted)).items():
         if holder != wanted[external_id]:
-            detail = f"The member {holder} has the external_id {quote(external_id)} already."
+            name = queries.members(draft.db, draft.club.id, [holder], with_former=True)[holder].name
+            detail = f"The member {quote(name)} ({holder}) has the external_id {quote(external_id)} already."
             raise Problem(409, "external_id_taken", detail)

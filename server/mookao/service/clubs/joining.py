@@ -36,7 +36,7 @@ def join(backend: Backend, player: Player, club_id: str, invite_code: str) -> tu
             )
 
     member, is_new = _admit(backend, player, club_id, player, None, check)
-    return show_member(member, player, member.is_admin), is_new
+    return show_member(club_id, member, player, member.is_admin), is_new
 
 
 def add_own(
@@ -54,7 +54,7 @@ def add_own(
         raise Problem(
             409, "already_member", "It is a member already, with another external_id. PATCH changes that."
         )
-    return show_member(member, player, True), is_new
+    return show_member(club_id, member, player, True), is_new
 
 
 def add_new(
@@ -65,13 +65,14 @@ def add_new(
     people: Sequence[Person],
     kind: str,
     managed: bool = False,
+    check: Callable[[Club], object] = lambda club: None,
 ) -> list[Json]:
     """Makes a player for each, and adds them all or none. Each Member comes back with its token."""
     named = [(f"{dedup_id}:{person.row}", person.name) for person in people]
     ids = [make_id(players.KIND, its_dedup_id) for its_dedup_id, _ in paced(named)]
 
     def edit(draft: ClubDraft) -> list[Member]:
-        membership.check_admin(draft.club, admin)
+        check(membership.check_admin(draft.club, admin))
         added = queries.members(draft.db, club_id, ids, with_former=True)  # by an earlier try of this request
         pairs = paced(zip(ids, people, strict=True))
         new = [Member(i, one.name, one.external_id, dedup_id=dedup_id) for i, one in pairs if i not in added]
@@ -95,7 +96,7 @@ def add_new(
         accounts.unmake_players(backend, [] if is_repeat else [player for player, _ in made])
         raise
     return [
-        show_member(member, player, True) | {"token": token}
+        show_member(club_id, member, player, True) | {"token": token}
         for member, (player, token) in paced(zip(members, made, strict=True))
     ]
 

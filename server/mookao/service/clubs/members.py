@@ -45,7 +45,7 @@ def update(backend: Backend, caller: Player, club_id: str, player_id: str, chang
             _take_out_of_play(backend, club_id, member.player_id)
         elif "suspended" in changes:
             players.unbar(backend.db, as_member(club_id, member.player_id))
-    return views.show_member(member, players.load(backend.db, member.player_id), True)
+    return views.show_member(club_id, member, players.load(backend.db, member.player_id), True)
 
 
 def give_external_ids(backend: Backend, admin: Player, club_id: str, by_player: Mapping[str, str]) -> None:

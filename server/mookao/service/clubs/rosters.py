@@ -1,12 +1,11 @@
 """A roster for a club, or for a club's tournament. Only those who aren't members yet become new players."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from mookao.competition.names import name_key
-from mookao.competition.rosters import Person, RosterError
+from mookao.competition.rosters import Person, Roster, RosterError
 from mookao.json_values import Json, quote
 from mookao.pacing import paced
 from mookao.service import membership, rosters
@@ -17,18 +16,20 @@ from mookao.service.tournaments import admission, entrants
 from mookao.service.tournaments.changes import check_organiser, entrant_id_for
 from mookao.store import players
 from mookao.store.clubs import queries
-from mookao.store.clubs.state import Member
+from mookao.store.clubs.state import Club, Member
 from mookao.store.players import Player
 from mookao.store.redis.retries import one_at_a_time
 from mookao.store.tournaments import queries as tournaments
 from mookao.store.tournaments.state import Tournament
 
-_Passed = tuple[Person, str, str]  # as `rosters.left_out` takes them
+_FOR_ADMINS = ("external_id", "token")
+_Passed = tuple[Person, str, str]  # as `rosters.outcome` takes them
 
 
 class _Matched(NamedTuple):
     new: list[Person]
     known: list[tuple[Person, Member]]
+    joinings: int  # the club's, before its members were read
 
 
 def add_roster(
@@ -37,14 +38,14 @@ def add_roster(
     club = membership.check_admin(membership.load_club(backend, club_id), admin)
     roster = rosters.read(backend, admin, upload)
     with _one_upload_at_a_time(club_id):
-        matched = _match(backend, club_id, dedup_id, roster.people)
+        matched = _match(backend, club_id, dedup_id, roster)
         if upload.dry_run:
             joining.check_space(backend, club, len(matched.new))
             items = rosters.preview(matched.new)
         else:
             items = _add(backend, admin, club_id, dedup_id, matched, upload.kind)
     passed = [(person, "already_member", _why_known(person, member)) for person, member in matched.known]
-    return rosters.Outcome(items, rosters.left_out(roster, passed))
+    return rosters.outcome(roster, items, passed)
 
 
 def enter_roster(
@@ -52,8 +53,8 @@ def enter_roster(
 ) -> rosters.Outcome:
     check_organiser(backend, tournament, admin)
     roster = rosters.read(backend, admin, upload)
-    items, passed = _enter(backend, admin, tournament, dedup_id, roster.people, upload.kind, upload.dry_run)
-    return rosters.Outcome(items, rosters.left_out(roster, passed))
+    items, passed = _enter(backend, admin, tournament, dedup_id, roster, upload.kind, upload.dry_run)
+    return rosters.outcome(roster, items, passed)
 
 
 def invite(
@@ -61,7 +62,9 @@ def invite(
 ) -> Json:
     """Enters the member of that name or id, or else a new one."""
     check_organiser(backend, tournament, admin)
-    items, passed = _enter(backend, admin, tournament, dedup_id, [person], kind, dry_run=False)
+    items, passed = _enter(
+        backend, admin, tournament, dedup_id, Roster([person], [], {}), kind, dry_run=False
+    )
     for _, reason, detail in passed:
         raise (
             admission.name_taken(person.name) if reason == "already_entered" else Problem(403, reason, detail)
@@ -74,17 +77,17 @@ def _enter(
     admin: Player,
     tournament: Tournament,
     dedup_id: str,
-    people: Sequence[Person],
+    roster: Roster,
     kind: str,
     dry_run: bool,
 ) -> tuple[list[Json], list[_Passed]]:
     club_id = tournament.club_id or ""
     admission.check_not_too_late(tournament)
     with _one_upload_at_a_time(club_id):
-        matched = _match(backend, club_id, dedup_id, people)
+        matched = _match(backend, club_id, dedup_id, roster)
         passed = _not_to_enter(backend, tournament, dedup_id, matched.known)
         rows_passed = {person.row for person, _, _ in passed}
-        coming = [person for person in people if person.row not in rows_passed]
+        coming = [person for person in roster.people if person.row not in rows_passed]
         admission.check_space(backend.db, tournament, len(coming))
         if dry_run:
             return rosters.preview(coming), passed
@@ -96,7 +99,7 @@ def _enter(
     by_row |= {person.row: member for person, member in zip(matched.new, made, strict=True)}
     chosen = {member["player_id"] or "": member for member in (by_row[person.row] for person in coming)}
     items = [
-        entrant | {field: chosen[entrant["player_id"]].get(field) for field in ("external_id", "token")}
+        entrant | {key: value for key, value in chosen[entrant["player_id"]].items() if key in _FOR_ADMINS}
         for entrant in entrants.enter_members(backend, admin, tournament, list(chosen), dedup_id)
     ]
     return items, passed
@@ -124,14 +127,30 @@ def _not_to_enter(
 def _add(
     backend: Backend, admin: Player, club_id: str, dedup_id: str, matched: _Matched, kind: str
 ) -> list[Json]:
-    made = joining.add_new(backend, admin, club_id, dedup_id, matched.new, kind) if matched.new else []
+    def check_still_new(club: Club) -> None:
+        """Another process may have taken the same roster meanwhile."""
+        since = queries.members_after(backend.db, club_id, matched.joinings, club.joinings - matched.joinings)
+        joined = {name_key(member.name): member for member in paced(since) if member.dedup_id != dedup_id}
+        for person in paced(matched.new if joined else ()):
+            if (member := joined.get(name_key(person.name))) and not (
+                member.external_id and person.external_id
+            ):
+                detail = (
+                    f"{quote(person.name)} became a member a moment ago. Send this again to add the others."
+                )
+                raise Problem(409, "already_member", detail)
+
+    made = []
+    if matched.new:
+        made = joining.add_new(backend, admin, club_id, dedup_id, matched.new, kind, check=check_still_new)
     found_ids = {m.player_id: p.external_id for p, m in matched.known if p.external_id and not m.external_id}
     members.give_external_ids(backend, admin, club_id, found_ids)
     return made
 
 
-def _match(backend: Backend, club_id: str, dedup_id: str, people: Sequence[Person]) -> _Matched:
+def _match(backend: Backend, club_id: str, dedup_id: str, roster: Roster) -> _Matched:
     """By external id; or by name, where the row or the member has no id."""
+    people, matched = roster.people, _Matched([], [], membership.load_club(backend, club_id).joinings)
     by_id: dict[str, Member] = {}
     by_name: dict[str, list[Member]] = defaultdict(list)
     on_sheet = {person.external_id for person in people} - {None}
@@ -143,7 +162,6 @@ def _match(backend: Backend, club_id: str, dedup_id: str, people: Sequence[Perso
         else:
             by_name[name_key(member.name)].append(member)
     unmatched = Counter(name_key(one.name) for one in paced(people) if one.external_id not in by_id)
-    matched = _Matched([], [])
     for person in paced(people):
         if person.external_id in by_id:
             matched.known.append((person, by_id[person.external_id]))
@@ -155,7 +173,7 @@ def _match(backend: Backend, club_id: str, dedup_id: str, people: Sequence[Perso
                 detail = (
                     f"More than one person is called {quote(person.name)}. Give each member an external_id."
                 )
-                raise RosterError("duplicate_name", detail, [person.row])
+                raise RosterError("duplicate_name", detail, [person.row], other_columns=roster.other_columns)
         if alike:
             matched.known.append((person, alike[0]))
         else:

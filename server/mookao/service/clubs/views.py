@@ -41,7 +41,7 @@ def list_clubs(backend: Backend, player: Player, after: str | None, limit: int) 
     return {"items": [show_club(*pair) for pair in found[:limit]], "next_cursor": next_cursor}
 
 
-def show_member(member: Member, player: Player | None, for_admin: bool) -> Json:
+def show_member(club_id: str, member: Member, player: Player | None, for_admin: bool) -> Json:
     shown: Json = {
         "player_id": member.player_id,
         "name": member.name,
@@ -51,13 +51,18 @@ def show_member(member: Member, player: Player | None, for_admin: bool) -> Json:
         "last_seen_at": write_optional_time(player.last_seen_at if player else None),
         "token_replaced_at": write_optional_time(player.token_replaced_at if player else None),
     }
-    return shown | {"external_id": member.external_id} if for_admin else shown
+    if for_admin:
+        shown |= {
+            "external_id": member.external_id,
+            "made_for_club": bool(player and player.club_id == club_id),
+        }
+    return shown
 
 
 def get_member(backend: Backend, caller: Player, club_id: str, player_id: str) -> Json:
     for_admin = membership.may_manage(membership.check_member(backend, club_id, caller), caller)
     member = find_member(backend, caller, club_id, player_id)
-    return show_member(member, players.load(backend.db, member.player_id), for_admin)
+    return show_member(club_id, member, players.load(backend.db, member.player_id), for_admin)
 
 
 def find_member(backend: Backend, caller: Player, club_id: str, player_id: str) -> Member:
@@ -83,5 +88,8 @@ def list_members(
     else:
         raise forbidden("Only an admin of the club can look for an external_id.")
     people = players.load_many(db, (member.player_id for member in found))
-    items = [show_member(member, people.get(member.player_id), for_admin) for member in paced(found[:limit])]
+    items = [
+        show_member(club_id, member, people.get(member.player_id), for_admin)
+        for member in paced(found[:limit])
+    ]
     return {"items": items, "next_cursor": str(found[limit - 1].number) if len(found) > limit else None}

@@ -39,7 +39,7 @@ def enter_roster(
         items = rosters.preview(roster.people)
     else:
         items = _make_entrants(backend, caller, tournament, dedup_id, roster.people, upload.kind)
-    return rosters.Outcome(items, rosters.left_out(roster))
+    return rosters.outcome(roster, items)
 
 
 def _check_may_invite(backend: Backend, caller: Player, tournament: Tournament) -> None:

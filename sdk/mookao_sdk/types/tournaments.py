@@ -87,7 +87,7 @@ class Entrant(_Identity):
 
 
 class Entered(Entrant):
-    is_new_player: NotRequired[bool]
+    is_new_player: bool
     token: str | None  # only of a new player
     join_link: str | None
     external_id: NotRequired[str | None]

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import MARKUP, PHONE
+from tests.support.clubs import Club
+from tests.support.processes import eventually
 
 CLASS_LIST = f"Student,Number,Group\n    Points Possible,,\nŁucja Żuk,s11,A\n{MARKUP},s12,B\n".encode()
 
@@ -132,3 +134,13 @@ def test_a_clubs_tournament_is_run_by_whoever_is_an_admin_now(server, visit, adm
     founder = visit(page, admin)
     expect(founder("h1")).to_have_text("Cup")
     expect(founder(".organiser")).to_have_count(0)
+
+
+def test_a_club_opens_on_the_leaderboard_of_the_game_that_it_plays(server, visit):
+    club = Club(server)
+    club.duel(club.add("Ala"), club.add("Olek"))
+    eventually(club.leaders, "the game to be rated")
+    desk = visit(f"/?club={club.id}", club.admin)
+    expect(desk(".ranking bdi")).to_have_text(["Ala", "Olek"])
+    desk.button("MooKao").click()
+    expect(desk("main")).to_contain_text("Nobody is rated in MooKao yet.")

@@ -12,7 +12,7 @@ import { h, redraw } from "../ui/dom.js";
 export class RatedGames {
   constructor(club, rulesets, me) {
     Object.assign(this, { clubId: club.id, rulesets, me });
-    this.ruleset = rulesets.find(({ name }) => name === recall("ruleset")) ?? rulesets[0];
+    this.ruleset = rulesets.find(({ name }) => name === recall("ruleset"));
     [this.tabs, this.board] = [h("div", { class: "buttons" }), h("div")];
     const find = async () => goTo({ game: await joinQueue(this.ruleset.name, this.ruleset.min_seats, club.id) });
     this.element = h(
@@ -30,12 +30,24 @@ export class RatedGames {
     return this.refresh();
   }
 
+  async leadersOf(ruleset) {
+    return (await get(`/leaderboards/${ruleset.name}`, { club_id: this.clubId, limit: 100 })).items;
+  }
+
+  /** For a visitor who has chosen no game: a club that plays only one shouldn't open on the other's empty board. */
+  async firstWithLeaders() {
+    const boards = await Promise.all(this.rulesets.map((ruleset) => this.leadersOf(ruleset)));
+    return this.rulesets.find((_, index) => boards[index].length) ?? this.rulesets[0];
+  }
+
   async refresh() {
+    this.ruleset ??= await this.firstWithLeaders();
     const { ruleset: chosen } = this;
     const tab = (ruleset) => button(null, ruleset.title, () => this.choose(ruleset), { "aria-current": ruleset === chosen && "true" });
     redraw(this.tabs, chosen.name, () => this.rulesets.map(tab));
-    const { items: leaders } = await get(`/leaderboards/${chosen.name}`, { club_id: this.clubId, limit: 100 });
+    const leaders = await this.leadersOf(chosen);
     if (chosen !== this.ruleset) return;
-    redraw(this.board, leaders, () => (leaders.length ? leadersTable(leaders, this.me) : h("p", {}, t("club.no_ratings"))));
+    const nobody = () => h("p", {}, t("club.no_ratings", { game: chosen.title }));
+    redraw(this.board, [chosen.name, leaders], () => (leaders.length ? leadersTable(leaders, this.me) : nobody()));
   }
 }

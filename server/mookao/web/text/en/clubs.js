@@ -21,7 +21,7 @@ export default {
     token_replaced: "Your link was last replaced on {when}. If you didn’t expect that, ask an admin.",
     leaderboard: "Club leaderboard",
     find_game: "Find a game in the club",
-    no_ratings: "Nobody is rated yet. Games found here count, and so do the club’s rated tournaments.",
+    no_ratings: "Nobody is rated in {game} yet. Games found here count, and so do the club’s rated tournaments.",
     no_tournaments: "None yet.",
     rename: "Rename the club",
     leave: "Leave the club",

@@ -21,7 +21,7 @@ export default {
     token_replaced: "Ostatnia wymiana twojego linku: {when}. Jeśli cię to dziwi, zapytaj administratora.",
     leaderboard: "Ranking klubu",
     find_game: "Znajdź grę w klubie",
-    no_ratings: "Ranking jest jeszcze pusty. Liczą się gry znalezione tutaj i klubowe turnieje rankingowe.",
+    no_ratings: "Ranking gry {game} jest jeszcze pusty. Liczą się gry znalezione tutaj i klubowe turnieje rankingowe.",
     no_tournaments: "Jeszcze żadnego nie było.",
     rename: "Zmień nazwę klubu",
     leave: "Opuść klub",

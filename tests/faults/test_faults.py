@@ -130,7 +130,7 @@ def test_no_move_is_lost_or_made_twice_and_every_game_is_counted_and_rated_once(
         playing = [pool.submit(bots.play, player.token) for player in players]
 
         def until(check, what):
-            eventually(lambda: [bot.result() for bot in playing if bot.done()] or check(), what)
+            eventually(lambda: [bot.result() for bot in playing if bot.done()] or check(), what, eager=True)
 
         try:
             event.do("start")

@@ -53,7 +53,10 @@ def test_after_kill_9_of_everything_each_acknowledged_move_is_there_once_and_pla
         playing = [pool.submit(play, game_id) for game_id in games]
         for count in (40, 120):
             gate.release(80)
-            eventually(lambda count=count: len(acknowledged) >= count or all(game.done() for game in playing))
+            eventually(
+                lambda count=count: len(acknowledged) >= count or all(game.done() for game in playing),
+                eager=True,
+            )
             own_server.restart()
         gate.release(10_000)
         for game in playing:

@@ -18,12 +18,17 @@ import redis
 TIMEOUT = 60  # seconds; only a failing test ever waits this long
 
 
-def eventually(check, what="the condition", seconds=TIMEOUT):
-    """Returns the first true value of `check()`."""
-    give_up_at = time.monotonic() + seconds
+def eventually(check, what="the condition", seconds=TIMEOUT, eager=False):
+    """Returns the first true value of `check()`.
+
+    It asks less often as time passes, since asking takes CPU from what it waits for. `eager` is for a check
+    that itself moves things on, or that must catch them under way.
+    """
+    began = time.monotonic()
     while not (value := check()):
-        assert time.monotonic() < give_up_at, f"Gave up waiting for {what}"
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"Gave up waiting for {what}"
+        time.sleep(0.02 if eager else min(0.02 + waited / 5, 0.15))
     return value
 
 

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from urllib.parse import urlsplit
 
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 from mookao.api.app import create_app
 from mookao.config import Config
@@ -58,7 +58,7 @@ def _routes():
 def _validator(operation_id, status, media_type):
     [operation] = [operation for *_, operation in operations() if operation["operationId"] == operation_id]
     schema = _resolved(operation["responses"][status])["content"][media_type]["schema"]
-    return Draft202012Validator(_closed(schema), format_checker=Draft202012Validator.FORMAT_CHECKER)
+    return Draft202012Validator(_closed(schema), validate_formats=True)
 
 
 def _resolved(node):

@@ -89,7 +89,7 @@ class Event:
                 take_turns(player)
             return self.now()["status"] == until
 
-        eventually(has_come, f"the tournament to be {until}")
+        eventually(has_come, f"the tournament to be {until}", eager=True)
 
     def finish_game(self, game_id, players):
         def is_over():
@@ -97,7 +97,7 @@ class Event:
                 take_turns(player, game_id)
             return self.server.anybody.game(game_id)["ended_at"]
 
-        eventually(is_over, "the game's end")
+        eventually(is_over, "the game's end", eager=True)
 
     def archive(self):
         return self.server.anybody.get(f"{self.path}/archive")

@@ -21,7 +21,7 @@ def test_the_limit_holds_across_two_tournaments_and_every_game_is_played(any_ser
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda event: event.do("start"), events))
     eventually(lambda: sum(len(event.game_ids()) for event in events) >= 2)
-    eventually(lambda: take_turns(slow) or all(event.now()["digest"] for event in events))
+    eventually(lambda: take_turns(slow) or all(event.now()["digest"] for event in events), eager=True)
     games = [slow.game(game_id) for event in events for game_id in event.game_ids()]
     assert (len(games), most_at_once(games)) == (8, 2)
     assert slow.patch("/v1/players/me", {"max_games": 0})["max_games"] is None

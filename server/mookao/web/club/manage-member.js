@@ -22,9 +22,8 @@ function edit(path, member) {
 export async function manageMember(clubId, member, me, links) {
   const { player_id: id, name, role, suspended } = member;
   const path = `/clubs/${clubId}/members/${id}`;
-  const player = await get(`/players/${id}`);
   const isOther = id !== me.id;
-  const hasLink = isOther && (player.club_id === clubId || player.owner_id === me.id);
+  const hasLink = isOther && (member.made_for_club || (await get(`/players/${id}`)).owner_id === me.id);
   const ifSure = (what, work) => async () => {
     if (await areYouSure(name, t(`members.${what}`), t(`members.${what}_about`))) await work();
   };

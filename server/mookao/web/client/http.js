@@ -21,6 +21,15 @@ export const connection = new EventTarget();
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** Makes calls of `read` wait for each other, so that an older answer never covers a newer one. */
+export function oneAtATime(read) {
+  let queue = Promise.resolve();
+  return (...values) => {
+    const run = () => read(...values);
+    return (queue = queue.then(run, run));
+  };
+}
+
 let clockError = 0;
 
 /** Deadlines are by the server's clock, and a phone's may be minutes out. */

@@ -1,7 +1,7 @@
 // /?club=<id>: one club, for its members and admins. With #invite=<code>, the way in.
 
 import { cow } from "../art/cow.js";
-import { get, getAll, sleep } from "../client/http.js";
+import { get, getAll, oneAtATime, sleep } from "../client/http.js";
 import { query } from "../client/links.js";
 import { fragment } from "../client/session.js";
 import { closedDoor, invitation } from "../club/door.js";
@@ -24,7 +24,7 @@ const POLL_MS = 4000;
 const POLLS_BETWEEN_FULL_READS = 5;
 
 class ClubScreen {
-  queue = Promise.resolve();
+  refresh = oneAtATime((inFull) => this.read(inFull));
 
   constructor(club, rulesets, me) {
     Object.assign(this, { club, me, links: JoinLinks.ofClub(club) });
@@ -43,12 +43,6 @@ class ClubScreen {
       h("div", { class: "column" }, this.recruiting?.element, this.members.element),
       this.settings,
     );
-  }
-
-  /** One at a time, so that an older answer never covers a newer one. */
-  refresh(inFull) {
-    const read = () => this.read(inFull);
-    return (this.queue = this.queue.then(read, read));
   }
 
   async read(inFull) {

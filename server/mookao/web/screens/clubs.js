@@ -1,6 +1,5 @@
 // /?clubs: the visitor's clubs, and a new one.
 
-import { cow } from "../art/cow.js";
 import { getAll, post } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { signIn } from "../client/player.js";
@@ -10,6 +9,7 @@ import { fill, h } from "../ui/dom.js";
 import { field, nameInput, playerNameField } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 import { listPanel, rowLink } from "../ui/lists.js";
+import { listsPage } from "../ui/pages.js";
 
 function row({ id, name, member_count: count, role, suspended }) {
   const [kind, standing] = suspended ? ["suspended", "suspended"] : [role === "admin" ? "waiting" : "", role];
@@ -37,18 +37,6 @@ export async function show(main, me) {
   const clubs = me ? await getAll("/clubs") : [];
   clubs.sort((one, other) => one.name.localeCompare(other.name));
   setTitle(t("nav.clubs"));
-  fill(
-    main,
-    h(
-      "div",
-      { class: "tournaments" },
-      h(
-        "div",
-        { class: "column" },
-        h("div", { class: "banner" }, cow("waving"), h("div", {}, h("h1", {}, t("nav.clubs")), h("p", {}, t("clubs.about")))),
-        listPanel(t("clubs.mine"), clubs.map(row)),
-      ),
-      h("div", { class: "column" }, newClubForm(me)),
-    ),
-  );
+  const mine = listPanel(t("clubs.mine"), clubs.map(row));
+  fill(main, listsPage(t("nav.clubs"), t("clubs.about"), mine, h("div", { class: "column" }, newClubForm(me))));
 }

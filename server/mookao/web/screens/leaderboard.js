@@ -1,12 +1,12 @@
 // /?leaderboard[=<ruleset>]: the best rated players.
 
-import { cow } from "../art/cow.js";
 import { get } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { t } from "../text/i18n.js";
 import { leadersTable } from "../tournament/leaders.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
+import { banner } from "../ui/pages.js";
 
 export async function show(main, me) {
   const { items: rulesets } = await get("/rulesets");
@@ -20,7 +20,7 @@ export async function show(main, me) {
     h(
       "div",
       { class: "column leaderboard" },
-      h("div", { class: "banner" }, cow("waving"), h("div", {}, h("h1", {}, t("nav.leaderboard")), h("p", {}, t("leaderboard.about")))),
+      banner(t("nav.leaderboard"), t("leaderboard.about")),
       h(
         "section",
         { class: "panel" },

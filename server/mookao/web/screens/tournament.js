@@ -1,7 +1,7 @@
 // /?tournament=<id>: one tournament, live, for the projector, its entrants and its organiser.
 
 import { cow } from "../art/cow.js";
-import { get, getAll, sleep } from "../client/http.js";
+import { get, getAll, oneAtATime, sleep } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { clubOfMember, isAdminOf } from "../club/membership.js";
 import { houseRules } from "../game/about.js";
@@ -52,7 +52,7 @@ function champions(standings) {
 }
 
 class TournamentScreen {
-  queue = Promise.resolve();
+  refresh = oneAtATime((inFull) => this.read(inFull));
 
   /** `club` is the tournament's, if the visitor is a member. */
   constructor(tournament, me, club) {
@@ -74,12 +74,6 @@ class TournamentScreen {
       h("div", { class: "scoreboard" }, this.standings, this.rounds.element),
       h("section", { class: "panel small-print" }, houseRules(tournament), this.files),
     );
-  }
-
-  /** One at a time, so that an older answer never covers a newer one. */
-  refresh(inFull) {
-    const read = () => this.read(inFull);
-    return (this.queue = this.queue.then(read, read));
   }
 
   /** The long lists are read again only when the tournament says that something has changed. */

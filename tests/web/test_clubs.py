@@ -16,9 +16,8 @@ def admin(server):
 
 
 @pytest.fixture
-def club(admin):
-    made = admin.post("/v1/clubs", {"name": "W" * 64})
-    return made | {"page": f"/?club={made['id']}", "path": f"/v1/clubs/{made['id']}"}
+def club(server, admin):
+    return Club(server, admin, "W" * 64)
 
 
 def saved_rows(visitor, button):
@@ -62,9 +61,9 @@ def test_a_class_is_uploaded_once_and_its_ids_come_back_with_the_standings(visit
 
 
 def test_an_invitation_asks_first_and_stops_working_when_it_is_renewed(visit, admin, club):
-    guest = visit(club["page"])
+    guest = visit(f"/?club={club.id}")
     expect(guest("h1")).to_have_text("This club is for its members")
-    desk = visit(club["page"], admin)
+    desk = visit(f"/?club={club.id}", admin)
     desk.page.get_by_text("By invitation").click()
     old = desk.field("Invitation link").input_value()
     desk.button("Renew the invitation").click()
@@ -76,7 +75,7 @@ def test_an_invitation_asks_first_and_stops_working_when_it_is_renewed(visit, ad
     expect(guest(".notice[role=alert]")).to_contain_text("has been renewed")
     guest.open(desk.field("Invitation link").input_value())
     expect(guest("form")).to_contain_text("Join as Ola?")
-    assert admin.get(club["path"])["member_count"] == 1
+    assert admin.get(club.path)["member_count"] == 1
     guest.button("Join the club").click()
     expect(guest(".members .who bdi")).to_have_text(["Pani Gosia", "Ola"])
     expect(guest(".recruiting, .members button")).to_have_count(0)
@@ -84,12 +83,12 @@ def test_an_invitation_asks_first_and_stops_working_when_it_is_renewed(visit, ad
     guest.button("Leave the club").click()
     guest.confirm()
     expect(guest("h1")).to_have_text("Clubs")
-    assert admin.get(club["path"])["member_count"] == 1
+    assert admin.get(club.path)["member_count"] == 1
     guest.forgive("403")
 
 
 def test_an_admin_adds_a_member_replaces_its_link_suspends_it_and_deletes_the_club(visit, admin, club):
-    desk = visit(club["page"], admin, viewport=PHONE)
+    desk = visit(f"/?club={club.id}", admin, viewport=PHONE)
     desk.page.get_by_text("One person").click()
     desk.field("Name in the club").fill("M" * 64)
     desk.field("Student number or other id").fill("1" * 64)
@@ -125,11 +124,11 @@ def test_an_admin_adds_a_member_replaces_its_link_suspends_it_and_deletes_the_cl
 
 def test_a_clubs_tournament_is_run_by_whoever_is_an_admin_now(server, visit, admin, club):
     heir = server.register()
-    heir.post(f"{club['path']}/members", {"invite_code": club["invite_code"]})
-    asked = {"name": "Cup", "ruleset": "makao", "table_size": 2, "rounds": 1, "club_id": club["id"]}
+    club.join(heir)
+    asked = {"name": "Cup", "ruleset": "makao", "table_size": 2, "rounds": 1, "club_id": club.id}
     page = f"/?tournament={admin.post('/v1/tournaments', asked)['id']}"
-    admin.patch(f"{club['path']}/members/{heir.id}", {"role": "admin"})
-    heir.patch(f"{club['path']}/members/{admin.id}", {"role": "member"})
+    club.set(heir, role="admin")
+    heir.patch(f"{club.path}/members/{admin.id}", {"role": "member"})
     expect(visit(page, heir).button("Enter all members")).to_be_visible()
     founder = visit(page, admin)
     expect(founder("h1")).to_have_text("Cup")

@@ -3,16 +3,15 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.clubs import Club
 from tests.support.processes import eventually
 
 
 def test_a_seat_in_the_queue_lasts_only_while_its_page_waits(server, visit):
-    admin, kuba = server.register(), server.register()
-    club = admin.post("/v1/clubs", {"name": "4b"})  # for a queue that no other test is in
-    members = f"/v1/clubs/{club['id']}/members"
-    kuba.post(members, {"invite_code": club["invite_code"]})
-    token = admin.post(members, {"name": "Ola"})["token"]
-    ola = visit(f"/?club={club['id']}#token={token}", viewport=PHONE)
+    club = Club(server)  # for a queue that no other test is in
+    admin, kuba = club.admin, server.register()
+    club.join(kuba)
+    ola = visit(f"/?club={club.id}#token={club.add('Ola').token}", viewport=PHONE)
     with ola.page.expect_request("**/matchmaking") as asked:
         ola.button("Find a game in the club").click()
     assert asked.value.post_data_json["while_present"] is True
@@ -32,7 +31,7 @@ def test_a_seat_in_the_queue_lasts_only_while_its_page_waits(server, visit):
     ola.page.go_back()
     eventually(lambda: waiting() == [], "the seat to be given up")
     for player in (admin, kuba):
-        player.post("/v1/matchmaking", {"ruleset": "mookao", "table_size": 2, "club_id": club["id"]})
+        club.match(player, ruleset="mookao")
     ola.page.go_forward()
     ola.button("Queue again").click()  # and not a spectator's view of the game that started without her
     expect(ola(".lobby-seats")).to_contain_text("Ola")

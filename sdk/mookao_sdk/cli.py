@@ -8,14 +8,18 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
 
 from mookao_sdk.client import Client
 from mookao_sdk.errors import MookaoError, printable
 from mookao_sdk.loading import NoSuchBot, load_bot
+from mookao_sdk.packing import version_of
 from mookao_sdk.retries import log
 from mookao_sdk.routes.base import DEFAULT_URL
 from mookao_sdk.runner.loop import MAX_THREADS
 from mookao_sdk.runner.schedule import NewGame
+from mookao_sdk.submit import submit
 from mookao_sdk.types import Hand
 from mookao_sdk.version import __version__
 
@@ -33,7 +37,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "mookao-bot",
         description="Play every turn in every game of one player, until Ctrl-C.",
-        epilog="Try: mookao-bot bot.py --register Gosia --against greedy --games 10",
+        epilog="Try: mookao-bot bot.py --register Gosia --against greedy --games 10. "
+        "To hand a bot in to a club instead: mookao-bot submit bot.py",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -51,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         "--max-games",
         type=_count(10_000, least=0),
         metavar="N",
-        help="the most tournament games that this player gets at once; it stays set, and 0 lifts it",
+        help="the most tournament and ladder games that this player gets at once; it stays set; 0 unsets it",
     )
     add("--games", type=_count(10**9), metavar="N", help="stop when N games have ended")
     add("--quiet", action="store_true", help="log only what goes wrong")
@@ -61,7 +66,9 @@ def _parser() -> argparse.ArgumentParser:
     how("--against", action="append", metavar="BOT", help="start games with this house bot; may be repeated")
     how("--matchmaking", action="store_true", help="join rated games with other players")
     how("--join", metavar="GAME_ID", help="take an open seat in this game, and stop at its end")
+    how("--ladder", metavar="ID", help="enter this ladder, and play there while this command runs")
     add = finding.add_argument
+    add("--bot-version", metavar="NAME", help="for --ladder (default: a hash of the bot's files)")
     add("--ruleset", help="for --against and --matchmaking (default: mookao)")
     add("--parallel", type=_count(2000), metavar="N", help="for the same: games at once (default: 1)")
     add("--club", metavar="ID", help="for the same: play in this club, and meet only its members")
@@ -83,25 +90,39 @@ def _read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--table-size needs --matchmaking")
     if args.join_code and not args.join:
         parser.error("--join-code needs --join")
+    if args.bot_version is not None and not args.ladder:
+        parser.error("--bot-version needs --ladder")
+    if args.ladder and args.register is not None:
+        parser.error("--ladder is for a club's member, so it needs that member's token, and not --register")
     if args.join and args.games:
         parser.error("--join plays one game, so it takes no --games")
     return args
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _read_arguments(argv)
+    words = sys.argv[1:] if argv is None else list(argv)
+    is_submit = _is_submit(words)
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, signal.default_int_handler)
     try:
-        return _run(args)
+        return submit(words[1:]) if is_submit else _run(_read_arguments(words))
     except KeyboardInterrupt:
-        return 0
+        return 130 if is_submit else 0
     except (NoSuchBot, MookaoError) as error:
         print(f"mookao-bot: {error}", file=sys.stderr)
         return 1
 
 
+def _is_submit(words: list[str]) -> bool:
+    """With no path after it, `submit` may be the name of a bot's module or folder."""
+    if words[:1] != ["submit"]:
+        return False
+    is_a_bot = os.path.exists("submit") or os.path.exists("submit.py") or find_spec("submit")
+    return not is_a_bot or bool(_parser().parse_known_args(words)[1])
+
+
 def _run(args: argparse.Namespace) -> int:
+    started_in = Path.cwd()
     bot = load_bot(args.bot, copies=args.threads)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.WARNING if args.quiet else logging.INFO)
@@ -113,6 +134,13 @@ def _run(args: argparse.Namespace) -> int:
     if args.register is not None:
         client = Client.register(client.url, args.register, retry_seconds=client.retry_seconds)
         print(f"Registered. To be this player again, set MOOKAO_TOKEN={client.token}", flush=True)
+    if args.ladder:
+        entered = client.enter_ladder(args.ladder, args.bot_version or version_of(args.bot, started_in))
+        log.info(
+            "On the ladder as version %s, which has %d games.",
+            printable(entered["version"]),
+            entered["games"],
+        )
     log.info("Playing at %s. Ctrl-C stops.", client.url)
     tally, joined = Counter[str](), set[str]()
 

@@ -56,7 +56,7 @@ class Client(Api):
         strict: raise the bot's first exception or illegal move, instead of playing a fallback move, and
             resigning at the third in a game.
         managed: play for your managed players too.
-        max_games: first set your player's most tournament games at once. It stays set; 0 lifts it.
+        max_games: first set your player's most tournament and ladder games at once. It stays set.
         on_finished: called in the calling thread, with each seat's last Hand.
         new_game: starts one game, and returns its Game or Hand. It is called to keep `parallel` games going,
             and `games` then counts only these.

@@ -18,6 +18,7 @@ from mookao_sdk.version import __version__
 
 _BROKEN = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
 JSON_LINES = "application/x-ndjson"
+BYTES = "application/octet-stream"
 _STREAMS = ("text/event-stream", JSON_LINES)
 _CONNECTIONS_KEPT = 128
 _CONNECT_SECONDS = 3.1  # just over the time after which TCP sends a lost first packet again
@@ -48,7 +49,7 @@ class Wire:
     def send(
         self, method: str, path: str, headers: Mapping[str, str], body: bytes | None, timeout: float
     ) -> Any:
-        """Returns the answer's JSON; its text if it is text; its chunks if it is a stream; None for 204."""
+        """Returns the answer's JSON; or its text, its bytes or a stream's chunks; None for 204."""
         if self._pid != os.getpid():
             self._open()  # after a fork, the parent's connections are not ours to use
         headers = {"User-Agent": f"mookao-sdk/{__version__}", **headers}
@@ -74,6 +75,8 @@ class Wire:
         content = response.content
         if status == 204:
             return None
+        if status == 200 and media_type == wanted == BYTES:
+            return content
         with suppress(ValueError):
             if status < 300 and media_type == wanted:
                 return json.loads(content) if wanted == "application/json" else content.decode()

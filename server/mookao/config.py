@@ -46,6 +46,7 @@ class Config:
     max_live_tournaments: int = _setting(20)
     max_clubs: int = _setting(100)
     max_club_members: int = _setting(20_000)
+    max_submissions_mb: int = _setting(2000)  # of one club
     max_webhooks: int = _setting(10)
     max_waiters_each: int = _setting(1100)
     max_waiters: int = _setting(8000)

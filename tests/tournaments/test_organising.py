@@ -147,7 +147,7 @@ def test_entry_is_by_invitation_unless_it_is_open_and_closes_at_the_start(server
         (b"name\nOlek\nAla\n", 422, "already entered"),
         (b"name,team\nOlek,Cows\n", 422, "column"),
         (b"PK\x03\x04 not a workbook", 422, "damaged"),
-        (b"x" * (2 * 2**20 + 1), 413, "2048 KB"),
+        (b"x" * (2 * 2**20 + 1), 413, "2 MB"),
     ],
     ids=["twice", "entered", "ambiguous", "damaged", "huge"],
 )

@@ -5,8 +5,10 @@ from mookao_sdk.routes.clubs import ClubRoutes
 from mookao_sdk.routes.events import EventRoutes
 from mookao_sdk.routes.games import GameRoutes
 from mookao_sdk.routes.history import HistoryRoutes
+from mookao_sdk.routes.ladders import LadderRoutes
 from mookao_sdk.routes.moves import MoveRoutes
 from mookao_sdk.routes.ratings import RatingRoutes
+from mookao_sdk.routes.submissions import SubmissionRoutes
 from mookao_sdk.routes.tournaments import TournamentRoutes
 from mookao_sdk.routes.webhooks import WebhookRoutes
 
@@ -19,6 +21,8 @@ class Api(
     HistoryRoutes,
     RatingRoutes,
     ClubRoutes,
+    LadderRoutes,
+    SubmissionRoutes,
     TournamentRoutes,
     WebhookRoutes,
 ):

@@ -18,15 +18,27 @@ class ClubRoutes(RosterRoutes):
         return self._items("/v1/clubs", limit=page_size)
 
     def get_club(self, club_id: str) -> Club:
-        return cast(Club, self._request("GET", _path(club_id)))
+        return cast(Club, self._request("GET", club_path(club_id)))
 
-    def update_club(self, club_id: str, *, name: str | None = None, renew_invite_code: bool = False) -> Club:
-        changes = {"name": name, "renew_invite_code": renew_invite_code}
-        return cast(Club, self._request("PATCH", _path(club_id), changes))
+    def update_club(
+        self,
+        club_id: str,
+        *,
+        name: str | None = None,
+        renew_invite_code: bool = False,
+        submissions_close_at: str | None = None,
+    ) -> Club:
+        """`submissions_close_at` is a time as `datetime.isoformat` writes it, or "" for never."""
+        changes = {
+            "name": name,
+            "renew_invite_code": renew_invite_code,
+            "submissions_close_at": submissions_close_at,
+        }
+        return cast(Club, self._request("PATCH", club_path(club_id), changes))
 
     def delete_club(self, club_id: str) -> None:
-        """Its games, tournaments, archives and ratings go with it, and the players that were made for it."""
-        self._request("DELETE", _path(club_id), done_if=(404,))
+        """Its games, tournaments, ladders and submissions go with it, and the players made for it."""
+        self._request("DELETE", club_path(club_id), done_if=(404,))
 
     def add_member(
         self,
@@ -43,7 +55,7 @@ class ClubRoutes(RosterRoutes):
         """Join with an `invite_code`. An admin adds a new player by `name`, or its own by `player_id`."""
         new = {"invite_code": invite_code, "name": name, "player_id": player_id, "external_id": external_id}
         added: AddedMember = self._create(
-            f"{_path(club_id)}/members", new | {"managed": managed or None, "kind": kind}, idempotency_key
+            f"{club_path(club_id)}/members", new | {"managed": managed or None, "kind": kind}, idempotency_key
         )
         if name is not None and not idempotency_key:
             self._recover_tokens([added], f"club={club_id}")
@@ -86,7 +98,7 @@ class ClubRoutes(RosterRoutes):
     ) -> RosterItems[AddedMember] | RosterItems[RosterName]:
         """Adds everyone on a class list who isn't a member yet. The others are in the list's `left_out`."""
         query = {"column": column, "id_column": id_column, "kind": kind}
-        added = self._upload(_path(club_id), sheet, query, dry_run, idempotency_key)
+        added = self._upload(club_path(club_id), sheet, query, dry_run, idempotency_key)
         if not (dry_run or idempotency_key):
             self._recover_tokens(added, f"club={club_id}")
         return added
@@ -95,10 +107,10 @@ class ClubRoutes(RosterRoutes):
         self, club_id: str, *, external_id: str | None = None, page_size: int | None = None
     ) -> Iterator[Member]:
         """In order of joining. An admin may ask for the one who has an `external_id`."""
-        return self._items(f"{_path(club_id)}/members", external_id=external_id, limit=page_size)
+        return self._items(f"{club_path(club_id)}/members", external_id=external_id, limit=page_size)
 
     def get_member(self, club_id: str, player_id: str = "me") -> Member:
-        return cast(Member, self._request("GET", _member_path(club_id, player_id)))
+        return cast(Member, self._request("GET", _memberclub_path(club_id, player_id)))
 
     def update_member(
         self,
@@ -112,16 +124,16 @@ class ClubRoutes(RosterRoutes):
     ) -> Member:
         """For admins. `role` is "member" or "admin", and `external_id=""` removes the id."""
         changes = {"role": role, "suspended": suspended, "name": name, "external_id": external_id}
-        return cast(Member, self._request("PATCH", _member_path(club_id, player_id), changes))
+        return cast(Member, self._request("PATCH", _memberclub_path(club_id, player_id), changes))
 
     def remove_member(self, club_id: str, player_id: str = "me") -> None:
         """It is withdrawn from the club's tournaments, and resigns its games there."""
-        self._request("DELETE", _member_path(club_id, player_id), done_if=(404,))
+        self._request("DELETE", _memberclub_path(club_id, player_id), done_if=(404,))
 
 
-def _path(club_id: str) -> str:
+def club_path(club_id: str) -> str:
     return f"/v1/clubs/{segment(club_id)}"
 
 
-def _member_path(club_id: str, player_id: str) -> str:
-    return f"{_path(club_id)}/members/{segment(player_id)}"
+def _memberclub_path(club_id: str, player_id: str) -> str:
+    return f"{club_path(club_id)}/members/{segment(player_id)}"

@@ -7,6 +7,7 @@ from mookao_sdk.types.games import (
     Game,
     GameSettings,
     Hand,
+    Hosting,
     LoggedMove,
     Move,
     Pending,
@@ -18,9 +19,11 @@ from mookao_sdk.types.games import (
     Table,
 )
 from mookao_sdk.types.history import HistoryFilters, Stats
+from mookao_sdk.types.ladders import CrosstableRow, Ladder, LadderLimits, LadderStanding, Opponent, Version
 from mookao_sdk.types.moves import BatchMove, DryRun, FieldError, MoveMade, MoveResult, Turns
 from mookao_sdk.types.players import Leader, Player, PlayerWithToken, Rating
 from mookao_sdk.types.rosters import ApiWarning, LeftOut, RosterName
+from mookao_sdk.types.submissions import BotLog, BotSubmission, HostToken, HostWork, LogsTaken, NewBotLog
 from mookao_sdk.types.tournaments import (
     Archive,
     ArchivedGame,
@@ -44,7 +47,10 @@ __all__ = [
     "ArchivedGame",
     "BatchMove",
     "Bot",
+    "BotLog",
+    "BotSubmission",
     "Club",
+    "CrosstableRow",
     "Delivery",
     "DeliveryAttempt",
     "DryRun",
@@ -57,13 +63,22 @@ __all__ = [
     "Hand",
     "Health",
     "HistoryFilters",
+    "HostToken",
+    "HostWork",
+    "Hosting",
+    "Ladder",
+    "LadderLimits",
+    "LadderStanding",
     "Leader",
     "LeftOut",
     "LoggedMove",
+    "LogsTaken",
     "Member",
     "Move",
     "MoveMade",
     "MoveResult",
+    "NewBotLog",
+    "Opponent",
     "Option",
     "Pending",
     "Player",
@@ -86,6 +101,7 @@ __all__ = [
     "TournamentOptions",
     "TournamentSettings",
     "Turns",
+    "Version",
     "Void",
     "Webhook",
     "WebhookWithSecret",

@@ -10,6 +10,8 @@ class Club(TypedDict):
     role: str | None  # yours: member or admin; None for the operator
     suspended: bool  # whether you are
     created_at: str
+    submissions_close_at: str | None
+    host_online: bool
     invite_code: NotRequired[str]  # for admins
     invite_link: NotRequired[str]
 

@@ -83,6 +83,11 @@ class _OfAGame(TypedDict):
     metadata: dict[str, str]
 
 
+class Hosting(TypedDict):
+    submission_id: str
+    turn_seconds: float
+
+
 class Hand(_OfAGame):
     """One seat's whole view, and all that a bot is given."""
 
@@ -91,6 +96,7 @@ class Hand(_OfAGame):
     seat: int
     player_id: str | None
     club_id: str | None
+    ladder_id: str | None
     cards: list[str]
     drawn: str | None
     table: Table | None  # None until the game starts
@@ -98,6 +104,7 @@ class Hand(_OfAGame):
     seconds_left: float | None
     legal_moves: list[Move]
     events: NotRequired[list[Event]]
+    hosting: NotRequired[Hosting]  # for a club's host
 
 
 class Seat(TypedDict):
@@ -106,6 +113,7 @@ class Seat(TypedDict):
     player_id: str | None
     bot: str | None
     kept_for: NotRequired[str | None]  # the only player who may sit here; not in a record
+    hosted: NotRequired[bool]  # its club's host plays it; not in a record
 
 
 class _SetUp(_OfAGame):
@@ -125,6 +133,7 @@ class Game(_SetUp):
     table: Table | None
     creator_id: str | None
     club_id: str | None
+    ladder_id: str | None
     pace_ms: int
     listed: bool
     needs_join_code: bool

@@ -8,6 +8,7 @@ class HistoryFilters(TypedDict, total=False):
     managed: bool
     tournament_id: str
     club_id: str
+    ladder_id: str
     opponent_id: str
     ruleset: str
     since: str  # "2026-09-01", or a time as `datetime.isoformat` writes it

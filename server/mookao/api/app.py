@@ -12,7 +12,11 @@ from mookao.api.clubs import organising as clubs
 from mookao.api.games import events, lifecycle, moves, seats, turns
 from mookao.api.http.errors import handle_errors
 from mookao.api.http.middleware import RequestMiddleware
+from mookao.api.ladders import organising as ladders
+from mookao.api.ladders import standings
 from mookao.api.spec import DocumentedApi
+from mookao.api.submissions import handing_in as submissions
+from mookao.api.submissions import host
 from mookao.api.tournaments import routes as tournaments
 from mookao.service.backend import Backend
 
@@ -29,6 +33,10 @@ _RESOURCES = (
     tournaments,
     clubs,
     members,
+    ladders,
+    standings,
+    submissions,
+    host,
     webhooks,
     health,
 )

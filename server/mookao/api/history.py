@@ -33,6 +33,7 @@ class HistoryFilters(Query):
     managed = query_flag("Those of all the caller's managed players.")
     tournament_id = query_id("This tournament's games: for its organiser, its entrants and its club.")
     club_id = query_id("This club's games: for its members.")
+    ladder_id = query_id("This ladder's games: for its club's members.")
     opponent_id = query_id("Only those in which this player sat too.")
     ruleset = Choice(RULESETS)
     since = Moment(
@@ -61,8 +62,8 @@ class StatsSchema(Answer):
 def list_history(query: Json) -> Json:
     """List ended games, latest first
 
-    With no `player_id`, `managed`, `club_id` or `tournament_id`: those that the caller sat in or made,
-    or for the operator all. A game is here within a few seconds of its end.
+    With no `player_id`, `managed`, `club_id`, `ladder_id` or `tournament_id`: those that the caller sat in or
+    made, or for the operator all. A game is here within a few seconds of its end.
     """
     cursor, limit = query.pop("cursor", None), query.pop("limit")
     return queries.list_history(context.backend(), context.caller(), queries.Filters(**query), cursor, limit)

@@ -39,7 +39,11 @@ class NewPlayer(Request):
 
 class PlayerChanges(Request):
     name = Name()
-    max_games = Whole(0, 10_000, metadata=about("The most tournament games at once. 0 lifts the limit."))
+    max_games = Whole(
+        0,
+        10_000,
+        metadata=about("The most tournament and ladder games at once. 0 unsets it: a ladder then gives one."),
+    )
     banned = Flag(metadata=about("For the operator only."))
 
 
@@ -57,7 +61,9 @@ class PlayerSchema(Answer):
     organiser_id = fields.String(allow_none=True, metadata=about("Who made it for a tournament."))
     club_id = fields.String(allow_none=True, metadata=about("The club that it was made for."))
     banned = fields.Boolean()
-    max_games = fields.Integer(allow_none=True, metadata=about("The most tournament games at once."))
+    max_games = fields.Integer(
+        allow_none=True, metadata=about("The most tournament and ladder games at once.")
+    )
     token_replaced_at = timestamp("When its token was last replaced, by anybody.", allow_none=True)
     created_at = timestamp()
     ratings = fields.Dict(values=fields.Nested(RatingSchema), metadata=about("By ruleset."))

@@ -7,13 +7,12 @@ from flask import Response, request
 from marshmallow import fields
 
 from mookao.api.http import context
-from mookao.api.http.body import read_body
+from mookao.api.http.body import read_file
 from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
 from mookao.api.http.fields import Answer, Choice, Text, about, one_of_so_far, query_flag
 from mookao.api.http.responses import json_response
 from mookao.competition.rosters import MAX_BYTES, LeftOutReason
 from mookao.json_values import Json
-from mookao.service.problems import Problem
 from mookao.service.rosters import Outcome, Upload
 
 KINDS = ("human", "bot")
@@ -47,7 +46,7 @@ class RosterQuery(FormatQuery):
 
 
 class WarningSchema(Answer):
-    code = one_of_so_far(("not_rated", "stays_rated"))
+    code = one_of_so_far(("not_rated", "stays_rated", "host_offline"))
     detail = fields.String()
 
 
@@ -92,11 +91,7 @@ class WithToken(Answer):
 
 
 def read_upload(query: Json) -> Upload:
-    if request.mimetype.startswith("multipart/"):
-        raise Problem(
-            415, "unsupported_media_type", "Send the file itself as the body, as `curl --data-binary` does."
-        )
-    data = read_body(request, MAX_BYTES)
+    data = read_file(request, MAX_BYTES)
     return Upload(data, query.get("column"), query.get("id_column") or None, query["kind"], query["dry_run"])
 
 

@@ -21,8 +21,8 @@ from mookao.store.errors import StoreError
 
 if TYPE_CHECKING:
     from mookao.history.database import Database
+    from mookao.store.backup.file_format import FromDatabase
     from mookao.store.backup.restore import HistoryTarget
-    from mookao.store.games.ended import WholeGame
 
 _FILE = click.Path(dir_okay=False, allow_dash=True)
 
@@ -84,11 +84,12 @@ def restore(file: str, redis_url: str | None, database_url: str | None, data_dir
     click.echo(f"Restored into {_describe(config, data_dir, database)}.", err=True)
 
 
-def _open_history(database: "Database", damaged: list[str]) -> Iterator[list["WholeGame"]]:
-    from mookao.history.backup import all_games
+def _open_history(database: "Database", damaged: list[str]) -> "FromDatabase":
+    from mookao.history.backup import all_files, all_games
+    from mookao.store.backup.file_format import FromDatabase
 
     database.check()
-    return all_games(database, damaged)
+    return FromDatabase(all_games(database, damaged), all_files(database))
 
 
 def _restore_target(database: "Database") -> "HistoryTarget":

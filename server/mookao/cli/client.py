@@ -27,7 +27,13 @@ class ServerBusy(ServerUnavailable):
     """It answered, and asks to be tried again."""
 
 
-class NotFound(click.ClickException):
+class Refused(click.ClickException):
+    def __init__(self, detail: str, status: int, code: str) -> None:
+        super().__init__(detail)
+        self.status, self.code = status, code
+
+
+class NotFound(Refused):
     """The server has no such thing."""
 
 
@@ -44,6 +50,11 @@ class ServerClient:
         self._session.auth = self._authorise  # a header alone would give way to .netrc
         if self.token and not (self.token.isascii() and self.token.isprintable()):
             raise click.ClickException("That is not a token: it has characters that no token has.")
+
+    @property
+    def token_owner(self) -> str:
+        """The id of the player or club that its token names."""
+        return (self.token or "").partition(".")[0]
 
     def send(self, method: str, path: str, **options: Any) -> requests.Response:
         headers = {"Idempotency-Key": secrets.token_hex(16)} if method == "POST" else {}
@@ -106,9 +117,10 @@ class ServerClient:
         return request
 
     def _refusal(self, answer: requests.Response) -> click.ClickException:
-        detail = None
+        detail, code = None, ""
         with suppress(ValueError, LookupError, TypeError):
             detail = printable(answer.json()["detail"])
+            code = answer.json()["code"]
         if answer.status_code > 501:
             why = f" {detail}" if detail else ""
             return ServerBusy(f"{printable(self.url)} can't serve just now ({answer.status_code}).{why}")
@@ -116,5 +128,5 @@ class ServerClient:
             return click.ClickException(
                 f"This needs {self.whose_token} token: give --token, or set MOOKAO_TOKEN."
             )
-        refusal = NotFound if answer.status_code == 404 else click.ClickException
-        return refusal(detail) if detail else self.not_our_server()
+        refusal = NotFound if answer.status_code == 404 else Refused
+        return refusal(detail, answer.status_code, code) if detail else self.not_our_server()

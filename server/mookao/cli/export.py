@@ -14,6 +14,7 @@ import click
 from mookao.cli.client import DEFAULT_URL, ServerClient, url_option
 from mookao.cli.club.client import ClubClient
 from mookao.cli.files import delimiter_option, new_file
+from mookao.cli.ladder.client import LadderClient
 from mookao.cli.terminal import printable, terminal
 from mookao.competition.csv_out import Delimiter, Value, csv_lines
 from mookao.competition.scoring import game_scores
@@ -23,6 +24,7 @@ from mookao.rules.registry import RULESETS
 COLUMNS = (
     *("game_id", "ended_at", "ruleset", "status", "rated", "tournament_id", "seats", "moves"),
     *("seat", "player_id", "name", "bot", "place", "won", "score", "exit", "timeouts"),
+    *("faults", "version"),
 )
 _ENDINGS = (".ndjson", ".ndjson.gz", ".csv")
 
@@ -33,6 +35,7 @@ _ENDINGS = (".ndjson", ".ndjson.gz", ".csv")
 @click.option("--managed", is_flag=True, help="Those of all your managed players.")
 @click.option("--tournament-id", help="This tournament's games.")
 @click.option("--club-id", help="This club's games. With no token, the one that `club create` kept is used.")
+@click.option("--ladder-id", help="This ladder's games. With no token, its club's kept one is used.")
 @click.option("--opponent-id", help="Only those in which this player sat too.")
 @click.option("--ruleset", type=click.Choice(list(RULESETS), case_sensitive=False))
 @click.option(
@@ -58,6 +61,9 @@ def export(file: Path, delimiter: Delimiter, url: str | None, token: str | None,
     if filters["club_id"] is not None:
         client = club = ClubClient.find(filters["club_id"], url, token)
         filters["club_id"] = club.id
+    if filters["ladder_id"] is not None:
+        client = ladder = LadderClient.find(filters["ladder_id"], url, token)
+        filters["ladder_id"] = ladder.id
     with ExitStack() as stack:
         output = _open(stack, file)
         records = _Records(client, filters)
@@ -103,6 +109,7 @@ def _rows(record: Json) -> Iterable[list[Value]]:
     result, events = record["result"], record["events"]
     scores = game_scores(result["places"]) if result else []
     timeouts = Counter(event["seat"] for event in events if event["type"] == "timed_out")
+    faults = Counter(move["seat"] for move in record["moves"] if move["auto"] == "fallback")
     game = [record["game_id"], events[-1]["at"], record["ruleset"], record["status"], int(record["rated"])]
     game += [record["tournament_id"], len(record["seats"]), len(record["moves"])]
     for number, seat in enumerate(record["seats"]):
@@ -110,4 +117,6 @@ def _rows(record: Json) -> Iterable[list[Value]]:
         if result:
             place = result["places"][number]
             outcome = [place, int(place == 1), scores[number], result["exits"][number]]
-        yield [*game, number, seat["player_id"], seat["name"], seat["bot"], *outcome, timeouts[number]]
+        version = record["metadata"].get(f"version_{number}") if "ladder_id" in record["metadata"] else None
+        who = [number, seat["player_id"], seat["name"], seat["bot"]]
+        yield [*game, *who, *outcome, timeouts[number], faults[number], version]

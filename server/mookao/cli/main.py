@@ -24,6 +24,8 @@ COMMANDS = {
     "replay": "mookao.cli.lab.replay:replay",
     "tournament": "mookao.cli.tournament.commands:tournament",
     "club": "mookao.cli.club.commands:club",
+    "ladder": "mookao.cli.ladder.commands:ladder",
+    "host": "mookao.cli.host.command:host",
     "verify": "mookao.cli.lab.verify:verify",
     "export": "mookao.cli.export:export",
     "backup": "mookao.cli.backup:backup",

@@ -4,12 +4,15 @@ import json
 import math
 import secrets
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
+from mookao.cli.terminal import printable
 from mookao.json_values import Json, quote
 from mookao.lab.pool import usable_cores
+from mookao.lab.processes.bot import LOAD_SECONDS
 from mookao.rules.registry import RULESETS
 
 MAX_GAMES = 1_000_000_000
@@ -82,4 +85,22 @@ turn_seconds_option = click.option(
     default=10,
     help="A bot that takes longer over one move is stopped.",
 )
+load_seconds_option = click.option(
+    "--load-seconds", type=Number(1, 3600), default=LOAD_SECONDS, help="For a bot to start in."
+)
+memory_option = click.option(
+    "--memory", type=click.IntRange(128, 1 << 20), default=1024, metavar="MB", help="For each bot."
+)
+share_option = click.option(
+    "--share",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="A file or folder that every bot may read in the sandbox.",
+)
+no_sandbox_option = click.option("--no-sandbox", is_flag=True, help="Run the bots with all your own rights.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def no_sandbox_here(why: Exception) -> click.ClickException:
+    advice = "If you trust every one of these bots, add --no-sandbox."
+    return click.ClickException(f"There is no sandbox here. {printable(why)} {advice}")

@@ -1,7 +1,7 @@
 """Ratings for players who don't change: a Bradley–Terry fit to all their results, on the Elo scale."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ _PRIOR_GAMES = 0.5  # each player's imagined draw with an average one, which kee
 _MOST_STEPS = 200
 
 Outcome = tuple[tuple[int, int], ...]  # of one game: each of its players, with its place
+Pair = tuple[int, int, int, float]  # two players, their games together, and the first one's wins
 Floats = NDArray[np.float64]
 
 
@@ -40,13 +41,44 @@ def fit_ratings(outcomes: Mapping[Outcome, int]) -> dict[int, Rating]:
 
     strengths, information = _strengths(wins)
     group = _main_group(wins)
-    centring = np.eye(len(players)) - group / group.sum()
-    influence = centring @ np.linalg.inv(information)
-    as_if_independent = np.sum((influence @ information) * influence, axis=1)
+    influence, as_if_independent = _uncertainty(information, group)
     by_game = np.sum((influence @ _scatter(strengths, seated, places, counts)) * influence, axis=1)
     # One who always wins never surprises the fit, which would pass for certainty.
-    margins = Z_95 * _ELO * np.sqrt(np.maximum(by_game, as_if_independent))
-    ratings = MEAN_RATING + _ELO * (centring @ strengths)
+    return _on_elo_scale(players, strengths, group, np.maximum(by_game, as_if_independent))
+
+
+def fit_pairs(pairs: Sequence[Pair], table_size: int, anchor: int | None) -> dict[int, Rating]:
+    """The same fit from each pair's sums, which don't grow with the games. `anchor` is rated MEAN_RATING.
+
+    Sums don't say which pairs shared a game, and so their luck. Where k equal players finish in any order,
+    that multiplies a player's variance by (k + 1) / 3. With ties or unequal players it is less.
+    """
+    if not pairs:
+        return {}
+    table = np.array(pairs, float)
+    named = np.append(table[:, :2].astype(np.int64), [] if anchor is None else [anchor]).astype(np.int64)
+    players, places = np.unique(named, return_inverse=True)
+    first, second = places[: 2 * len(table)].reshape(-1, 2).T
+    wins = np.zeros((len(players), len(players)))
+    wins[first, second], wins[second, first] = table[:, 3], table[:, 2] - table[:, 3]
+    strengths, information = _strengths(wins)
+    group = _main_group(wins) if anchor is None else players == anchor
+    _, as_if_independent = _uncertainty(information, group)
+    return _on_elo_scale(players, strengths, group, as_if_independent * (table_size + 1) / 3)
+
+
+def _uncertainty(information: Floats, group: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Of each one's distance from the group's mean: how results sway it, and its variance."""
+    inverse = np.linalg.inv(information)
+    influence = inverse - inverse[group].mean(axis=0)
+    return influence, np.maximum(np.diag(influence) - influence[:, group].mean(axis=1), 0)
+
+
+def _on_elo_scale(
+    players: NDArray[np.int64], strengths: Floats, group: NDArray[np.bool_], variances: Floats
+) -> dict[int, Rating]:
+    margins = Z_95 * _ELO * np.sqrt(variances)
+    ratings = MEAN_RATING + _ELO * (strengths - strengths[group].mean())
     return {
         player: Rating(rating, (rating - margin, rating + margin))
         for player, rating, margin in zip(players.tolist(), ratings.tolist(), margins.tolist(), strict=True)

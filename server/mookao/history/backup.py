@@ -1,21 +1,25 @@
-"""History's part of a backup: whole games, from which a restore builds the lists and stats again."""
+"""History's part of a backup: files, and whole games, from which a restore builds the lists and sums."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, select
+from sqlalchemy import Connection, Row, delete, func, select
 
 from mookao.history import rows, schema
 from mookao.history.database import SLOW_SECONDS, Database
+from mookao.history.files import Files
 from mookao.history.games import GameRows
-from mookao.history.schema import games, logs
+from mookao.history.schema import files, games, logs
 from mookao.store.backup.file_format import BackupError
+from mookao.store.files import StoredFile
 from mookao.store.games.ended import WholeGame
 
 _AT_ONCE = 100
+_BYTES_AT_ONCE = 4_000_000
 _CLEARING_SECONDS = 3600
+_CONTENT = (schema.stats, schema.ladder_versions, schema.ladder_pairs, files, games)
 
 
 def all_games(database: Database, damaged: list[str]) -> Iterator[list[WholeGame]]:
@@ -46,6 +50,23 @@ def _read_some(after: int, connection: Connection) -> tuple[Sequence[Row[Any]], 
     return found, connection.execute(select(logs).where(theirs).order_by(*logs.primary_key)).all()
 
 
+def all_files(database: Database) -> Iterator[list[StoredFile]]:
+    after = 0
+    while found := database.read(partial(_read_files, after), SLOW_SECONDS):
+        yield [StoredFile(row.name, row.kind, row.player_id, row.club_id, row.content) for row in found]
+        after = found[-1].number
+
+
+def _read_files(after: int, connection: Connection) -> Sequence[Row[Any]]:
+    sizes = select(files.c.number, func.length(files.c.content)).where(files.c.number > after)
+    last, total = after, 0
+    for number, size in connection.execute(sizes.order_by(files.c.number).limit(_AT_ONCE)).all():
+        if total < _BYTES_AT_ONCE:
+            last, total = number, total + size
+    some = select(files).where(files.c.number.between(after + 1, last))
+    return connection.execute(some.order_by(files.c.number)).all()
+
+
 class RestoreTarget:
     """The `store.backup.restore.HistoryTarget` of a database."""
 
@@ -61,14 +82,17 @@ class RestoreTarget:
 
     def begin(self, its_id: str) -> None:
         self._database.claim(its_id)
-        self._clear(schema.stats, games)
+        self._clear(*_CONTENT)
 
     def add(self, ended: Sequence[WholeGame]) -> None:
         GameRows(self._database).add(ended)
 
+    def add_files(self, some: Sequence[StoredFile]) -> None:
+        Files(self._database).add(some)
+
     def undo(self) -> None:
         if self._database.peek_id():
-            self._clear(schema.stats, games, schema.installation)
+            self._clear(*_CONTENT, schema.installation)
 
     def _clear(self, *tables: Any) -> None:
         def clear(connection: Connection) -> None:

@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from mookao.store.errors import HistoryUnavailable, WrongDatabase
@@ -61,6 +62,11 @@ def describe(url: URL) -> str:
         return str(url.database)
     host, port = url.host or url.query.get("host") or "localhost", f":{url.port}" if url.port else ""
     return f"PostgreSQL at {host}{port}/{url.database or ''}"
+
+
+def insert_into(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that takes ON CONFLICT."""
+    return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
 
 
 def is_missing_file(url: URL) -> bool:

@@ -31,7 +31,7 @@ def delete_expired(database: Database, now: int) -> list[str]:
 
 
 def expire_list(database: Database, list_name: str, now: int) -> None:
-    """For the games of a club that is deleted. In short steps, so others can write."""
+    """For the games of a club or ladder that is deleted. In short steps, so others can write."""
 
     def expire(since: int, connection: Connection) -> int | None:
         listed = select(lists.c.game, lists.c.ended_at).join_from(lists, games)

@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from mookao.clock import now_ms
-from mookao.history import rows, stats
+from mookao.history import ladders, rows, stats
 from mookao.history.database import SLOW_SECONDS, Database
-from mookao.history.schema import games, lists, logs
+from mookao.history.schema import files, games, lists, logs
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.game import Game
 from mookao.store.games.ended import WholeGame
@@ -39,7 +39,7 @@ class GameRows:
     def add(self, ended: Sequence[WholeGame]) -> None:
         # Made before the transaction, which others wait for.
         made = {
-            whole.game.id: (rows.game_row(whole.game), [*rows.pieces_of(whole)], [*rows.entries_of(whole)])
+            whole.game.id: (rows.game_row(whole), [*rows.pieces_of(whole)], [*rows.entries_of(whole)])
             for whole in ended
         }
 
@@ -61,6 +61,7 @@ class GameRows:
             entries = [entry | numbers[row["id"]] for row, _, some in new for entry in some]
             connection.execute(insert(lists), entries)
             stats.count(connection, entries, 1)
+            ladders.count(connection, (row["ladder_result"] for row, _, _ in new), 1)
 
         self._database.write(write, SLOW_SECONDS)
 
@@ -117,12 +118,15 @@ class GameRows:
 
 
 def remove(connection: Connection, numbers: Collection[int]) -> None:
-    """Their logs and their places in lists go with them."""
+    """Their logs, their bots' logs and their places in lists and sums go with them."""
     if numbers:
         stats.count(
             connection, connection.execute(select(lists).where(lists.c.game.in_(numbers))).mappings(), -1
         )
-        connection.execute(delete(games).where(games.c.number.in_(numbers)))
+        theirs = games.c.number.in_(numbers)
+        ladders.count(connection, connection.scalars(select(games.c.ladder_result).where(theirs)).all(), -1)
+        connection.execute(delete(files).where(files.c.name.in_(select(games.c.id).where(theirs))))
+        connection.execute(delete(games).where(theirs))
 
 
 def _makes_way(connection: Connection, row: Row[Any], game: Game) -> bool:

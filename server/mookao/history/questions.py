@@ -8,8 +8,8 @@ Place = tuple[int, int]  # in a list: when the game ended, and its number
 
 
 class Search(NamedTuple):
-    list_name: str  # a player's, tournament's or club's id, `managed_by` an owner, or EVERYTHING
-    also_in: tuple[str, ...] = ()  # the lists of tournaments or clubs
+    list_name: str  # a player's, tournament's, ladder's or club's id, `managed_by` an owner, or EVERYTHING
+    also_in: tuple[str, ...] = ()  # the lists of tournaments, ladders or clubs
     opponent_id: str | None = None
     ruleset: str | None = None
     won: bool | None = None
@@ -28,3 +28,22 @@ class Stats(NamedTuple):
     wins: int
     score: float  # the mean
     timeouts: int
+
+
+class VersionSums(NamedTuple):
+    games: int
+    score: float  # the mean
+    faults: int
+    timeouts: int
+
+
+class PairSums(NamedTuple):
+    version: int
+    opponent: int
+    games: int
+    points: int  # 2 for coming ahead, 1 for a tie
+
+
+class LadderSums(NamedTuple):
+    versions: dict[int, VersionSums]
+    pairs: list[PairSums]  # each pair once

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from mookao.competition.scoring import game_scores
 from mookao.history.questions import EVERYTHING
@@ -25,6 +26,19 @@ _decode_game = msgspec.msgpack.Decoder(Game).decode
 _decode_event = msgspec.msgpack.Decoder(LoggedEvent).decode
 _decode_entries = msgspec.msgpack.Decoder(list[bytes]).decode
 _UNREADABLE = (zlib.error, msgspec.DecodeError, UnicodeError)
+
+
+class SeatResult(Struct, array_like=True):
+    version: int
+    place: int
+    score: int
+    faults: int
+    timeouts: int
+
+
+class LadderResult(Struct, array_like=True):
+    ladder_id: str
+    seats: list[SeatResult]
 
 
 def pack(value: object) -> bytes:
@@ -47,7 +61,8 @@ def unpack_entries(packed: bytes) -> list[bytes]:
     return []
 
 
-def game_row(game: Game) -> Values:
+def game_row(whole: WholeGame) -> Values:
+    game = whole.game
     return {
         "id": game.id,
         "revision": 1,
@@ -55,6 +70,7 @@ def game_row(game: Game) -> Values:
         "ended_at": game.ended_at,
         "expires_at": game.expires_at,
         "document": pack(game),
+        "ladder_result": _ladder_result(whole),
     }
 
 
@@ -66,16 +82,15 @@ def pieces_of(whole: WholeGame) -> Iterator[Values]:
 
 
 def entries_of(whole: WholeGame) -> Iterator[Values]:
-    """A game is in the lists of its players and its creator, of their owners, its tournament and its club."""
+    """A game is in the lists of its players, its creator, their owners, and all that it belongs to."""
     game, settings = whole.game, whole.game.settings
     seats_by_list: dict[str, list[int]] = defaultdict(list)
     for number, seat in enumerate(game.seats):
         for name in filter(None, (seat.player_id, seat.owner_id and managed_by(seat.owner_id))):
             seats_by_list[name].append(number)
     creators_owner = settings.creator_owner_id and managed_by(settings.creator_owner_id)
-    others = filter(
-        None, (EVERYTHING, settings.tournament_id, settings.club_id, settings.creator_id, creators_owner)
-    )
+    events = (settings.tournament_id, settings.ladder_id, settings.club_id)
+    others = filter(None, (EVERYTHING, *events, settings.creator_id, creators_owner))
     places = game.position.places if game.position and game.status == "finished" else None
     scores = [float(score or 0) for score in game_scores(places)] if places else []
     timeouts = _timeouts(whole)
@@ -91,6 +106,18 @@ def entries_of(whole: WholeGame) -> Iterator[Values]:
             "score": round(FULL_SCORE * sum(scores[s] for s in seats) / len(seats)) if is_in_stats else None,
             "timeouts": sum(timeouts[seat] for seat in seats),
         }
+
+
+def _ladder_result(whole: WholeGame) -> bytes | None:
+    game = whole.game
+    if not (game.settings.ladder_id and game.position and game.status == "finished"):
+        return None
+    places, timeouts = game.position.places, _timeouts(whole)
+    seats = [
+        SeatResult(seat.version or 0, places[n], round(FULL_SCORE * (score or 0)), seat.faults, timeouts[n])
+        for n, (seat, score) in enumerate(zip(game.seats, game_scores(places), strict=True))
+    ]
+    return encode(LadderResult(game.settings.ladder_id, seats))
 
 
 def _timeouts(whole: WholeGame) -> Counter[int]:

@@ -13,7 +13,7 @@ from sqlalchemy import (
     Table,
 )
 
-VERSION = 1  # the last migration's
+VERSION = 2  # the last migration's
 VERSION_TABLE = "mookao_schema"
 
 metadata = MetaData()
@@ -31,6 +31,7 @@ games = Table(
     Column("ended_at", BigInteger, nullable=False),
     Column("expires_at", BigInteger, index=True),  # counts instead of the document's own
     Column("document", LargeBinary, nullable=False),  # the Game as Redis had it, compressed
+    Column("ladder_result", LargeBinary),  # what it added to its ladder's sums
 )
 
 # A game's moves and events, in pieces, so that part of a long game can be read without the rest.
@@ -69,4 +70,42 @@ stats = Table(
     Column("score", BigInteger, nullable=False),
     Column("timeouts", BigInteger, nullable=False),
     sqlite_with_rowid=False,
+)
+
+ladder_versions = Table(
+    "mookao_ladder_versions",
+    metadata,
+    Column("ladder_id", String, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("games", BigInteger, nullable=False),
+    Column("score", BigInteger, nullable=False),
+    Column("faults", BigInteger, nullable=False),
+    Column("timeouts", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Each pair has two rows, one from each side.
+ladder_pairs = Table(
+    "mookao_ladder_pairs",
+    metadata,
+    Column("ladder_id", String, primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("opponent", Integer, primary_key=True),
+    Column("games", BigInteger, nullable=False),
+    Column("points", BigInteger, nullable=False),  # 2 for coming ahead, 1 for a tie
+    sqlite_with_rowid=False,
+)
+
+# Submissions, the logs of their checks, and their logs of games.
+files = Table(
+    "mookao_files",
+    metadata,
+    Column("number", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("name", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("player_id", String, nullable=False),
+    Column("club_id", String, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+    Index("ix_mookao_files_name", "name", "kind", "player_id", unique=True),
+    Index("ix_mookao_files_author", "club_id", "player_id", "kind", "number"),
 )

@@ -1,9 +1,12 @@
 """All that the rest of the server uses of history. Only a process that has a database imports it."""
 
-from mookao.history import expiry, search, stats
+from collections.abc import Collection
+
+from mookao.history import expiry, ladders, search, stats
 from mookao.history.database import Database
+from mookao.history.files import Files
 from mookao.history.games import GameRows
-from mookao.history.questions import Found, Place, Search, Stats
+from mookao.history.questions import Found, LadderSums, PairSums, Place, Search, Stats
 from mookao.store.redis.db import Db
 
 
@@ -11,12 +14,19 @@ class HistoryStore:
     def __init__(self, url: str, db: Db, lost_id: str = "") -> None:
         self.database = Database(url, db, lost_id)
         self.games = GameRows(self.database)
+        self.files = Files(self.database)
 
     def find(self, wanted: Search, after: Place | None, limit: int, oldest_first: bool = False) -> Found:
         return search.find(self.database, wanted, after, limit, oldest_first)
 
     def stats_of(self, player_id: str) -> list[Stats]:
         return stats.of_player(self.database, player_id)
+
+    def ladder_sums(self, ladder_id: str, current: Collection[int], most: int) -> LadderSums:
+        return ladders.sums_of(self.database, ladder_id, current, most)
+
+    def ladder_pairs(self, ladder_id: str, some: Collection[int], others: Collection[int]) -> list[PairSums]:
+        return ladders.pairs_of(self.database, ladder_id, some, others)
 
     def delete_expired(self, now: int) -> list[str]:
         return expiry.delete_expired(self.database, now)

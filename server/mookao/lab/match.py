@@ -6,7 +6,7 @@ from typing import Protocol
 from mookao.bots.house import HouseBot, play_bot_move
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.lab.processes.failure import BotFailed
+from mookao.lab.processes.failure import BotFailed, illegal_move, not_a_move
 from mookao.rules.dice import derive
 from mookao.rules.engine import mildest_move
 from mookao.rules.errors import IllegalMove, InvalidInput
@@ -102,14 +102,9 @@ class Match:
         try:
             self.referee.move(seat, self.game.rules.read_move(check_shape(chosen)))
         except IllegalMove as refusal:
-            raise BotFailed(
-                f"played {chosen!r:.300}, which is illegal ({refusal.reason}): {refusal}",
-                cause=refusal.reason,
-            ) from None
+            raise illegal_move(chosen, refusal.reason, str(refusal)) from None
         except InvalidInput as refusal:
-            raise BotFailed(
-                f"returned {chosen!r:.300}, which is not a move. {refusal}", cause="shape"
-            ) from None
+            raise not_a_move(chosen, str(refusal)) from None
 
     def _fall_back(self, seat: int) -> None:
         game = self.game

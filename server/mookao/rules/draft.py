@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from msgspec.structs import replace
+
 from mookao.rules.events import Joined
 from mookao.rules.game import Game, Seat
 from mookao.rules.referee import Referee
@@ -61,6 +63,13 @@ class Draft(Referee):
         self.leavers += (self.game.seats[number],)
         self.needs_listing = True
         super().unseat(number)
+
+    def hand_back(self, number: int) -> None:
+        """A seat that the club's host played is its player's own from now on."""
+        seat = self.game.seats[number]
+        self.leavers += (seat,)
+        self.game.seats[number] = replace(seat, host_id=None, submission_id=None)
+        self.relist()
 
     def relist(self) -> None:
         """Has it saved, and if it is live, put in just the lists that it belongs in."""

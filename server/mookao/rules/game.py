@@ -34,6 +34,9 @@ class Seat(Struct, array_like=True, omit_defaults=True):
     dedup_id: str | None = None  # of the request that filled it, which may be sent again
     faults: int = 0  # its fallback moves
     present_until: int | None = None  # if it is held only while its player is present: when to look again
+    version: int | None = None  # on a ladder: the number of the version that plays here
+    host_id: str | None = None  # the club's host, if it plays this seat
+    submission_id: str | None = None  # and the bot that it plays it with
 
     @property
     def is_open(self) -> bool:
@@ -64,6 +67,7 @@ class Settings(Struct, array_like=True, omit_defaults=True):
     creator_owner_id: str | None = None
     club_id: str | None = None
     kept_seats: dict[int, str] = {}  # by seat, the only player who may take it
+    ladder_id: str | None = None
 
 
 class Game(Struct, array_like=True, omit_defaults=True):
@@ -127,6 +131,10 @@ class Game(Struct, array_like=True, omit_defaults=True):
     @property
     def has_faults(self) -> bool:
         return any(seat.faults for seat in self.seats)
+
+    @property
+    def is_arranged(self) -> bool:
+        return bool(self.settings.tournament_id or self.settings.ladder_id)
 
     def seats_of(self, player_id: str | None) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if player_id and seat.player_id == player_id]

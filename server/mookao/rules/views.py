@@ -32,7 +32,8 @@ def show_game(game: Game, names: Names, now: int = 0) -> Json:
         "rules": dict(game.rules.options),
         "status": game.status,
         "seats": [
-            _show_seat(number, seat, names) | {"kept_for": settings.kept_seats.get(number)}
+            _show_seat(number, seat, names)
+            | {"kept_for": settings.kept_seats.get(number), "hosted": bool(seat.host_id)}
             for number, seat in enumerate(game.seats)
         ],
         "version": game.version,
@@ -43,6 +44,7 @@ def show_game(game: Game, names: Names, now: int = 0) -> Json:
         "rated": settings.rated,
         "tournament_id": settings.tournament_id,
         "club_id": settings.club_id,
+        "ladder_id": settings.ladder_id,
         "metadata": dict(settings.metadata),
         "creator_id": settings.creator_id,
         "turn_seconds": settings.turn_ms / 1000,
@@ -104,6 +106,7 @@ def show_hand(game: Game, seat: int, now: int, read_only: bool = False) -> Json:
         "player_id": game.seats[seat].player_id,
         "tournament_id": settings.tournament_id,
         "club_id": settings.club_id,
+        "ladder_id": settings.ladder_id,
         "metadata": dict(settings.metadata),
         "cards": rules.write_cards(position.hands[seat]) if position else [],
         "drawn": None if drawn is None else rules.card_names[drawn],

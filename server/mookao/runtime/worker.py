@@ -14,6 +14,7 @@ from mookao.service.backend import Backend
 from mookao.service.clubs import deleting
 from mookao.service.games import clocks
 from mookao.service.history import moving, upkeep, watching
+from mookao.service.ladders import driver as ladders
 from mookao.service.tournaments import driver, results
 from mookao.service.webhooks import dispatcher, queueing
 from mookao.service.worker import Job, flush_metrics, start_jobs
@@ -32,6 +33,8 @@ def run_worker(config: Config) -> None:
         Job(Stream.RESULTS, results.take_results),
         Job(Schedule.TOURNAMENT_GAMES, driver.run_quick_steps),
         Job(Schedule.TOURNAMENT_JOBS, driver.SlowSteps().run),
+        Job(Schedule.LADDERS, ladders.seat_ladders),
+        Job(Schedule.LADDER_RATINGS, ladders.rate_ladders),
         Job(Stream.NOTICES, queueing.read_notices),
         Job(Schedule.HISTORY, moving.move_ended_games),
         Job(Schedule.DELETED_CLUBS, deleting.finish_deletions),

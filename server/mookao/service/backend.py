@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from mookao.config import Config
 from mookao.service.meter import Meter
+from mookao.service.online import Askers
 from mookao.service.problems import Problem
 from mookao.store.errors import StoreFaulty
 from mookao.store.games.repository import GameRepository
@@ -43,6 +44,7 @@ class Backend:
         )
         self.waiters: Counter[str] = Counter()  # requests that wait, by player or address
         self.all_waiters = 0
+        self.askers = Askers()
         self.is_nearly_full = False  # Redis's memory, as last measured
         self.memory_measured_at = 0.0
         self.had_outage = False  # a request has found Redis down since the last heartbeat

@@ -24,6 +24,7 @@ class LongPoll:
     on_hang_up: Callable[[Callable[[], None]], Callable[[], None]]
     on_waited: Callable[[], None]
     waited: float = 0.0
+    was_cut: bool = False  # the client has hung up, or the process is stopping
 
 
 @contextmanager
@@ -61,6 +62,7 @@ def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable
                 waiter.wait(until - began)
                 poll.waited += time.monotonic() - began
                 if waiter.cancelled:
+                    poll.was_cut = True
                     break
                 answer, is_news = read()
         poll.on_waited()

@@ -12,7 +12,7 @@ from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.draft import Draft
 from mookao.rules.move import RESIGN
-from mookao.service import membership, ratings
+from mookao.service import hosting, membership, ratings
 from mookao.service.backend import Backend
 from mookao.service.games.live import live_game_ids
 from mookao.service.players import accounts
@@ -24,6 +24,8 @@ from mookao.store.clubs import queries as clubs
 from mookao.store.clubs.draft import ClubDraft, change_club
 from mookao.store.clubs.state import Member
 from mookao.store.errors import StoreError
+from mookao.store.ladders import queries as ladders
+from mookao.store.ladders.draft import LadderDraft, change_ladder
 from mookao.store.players import OPERATOR, Player
 from mookao.store.redis.commit import even_if_full
 from mookao.store.redis.retries import one_at_a_time
@@ -82,9 +84,26 @@ def erase(backend: Backend, caller: Player, player_id: str) -> None:
         subscriptions.forget_player(backend, player.id)
         names.forget_player(backend, player.id)
         _change_memberships(backend, player.id, ClubDraft.remove)
+        for club_id in clubs.ids_joined_by(db, player.id):
+            hosting.forget_author(backend, club_id, player.id)
+            _forget_versions(backend, club_id, player.id)
         if player.owner_id:
             players.remove_managed(db, player.owner_id, player.id)
         players.erase(db, player.id)
+
+
+def _forget_versions(backend: Backend, club_id: str, player_id: str) -> None:
+    """Their names are its own text. Their figures stay, since others' ratings rest on them."""
+
+    def edit(draft: LadderDraft) -> None:
+        if entrant := ladders.entrant(backend.db, draft.ladder.id, player_id):
+            entrant.has_left, entrant.version.label = True, ""
+            draft.put_entrant(entrant)
+            draft.put_versions(player_id, [])
+
+    club = clubs.load(backend.db, club_id)
+    for ladder_id in club.value.ladder_ids if club else ():
+        change_ladder(backend.db, ladder_id, edit)
 
 
 def _rename_in_clubs(backend: Backend, caller: Player, player: Player, name: str) -> None:

@@ -100,11 +100,12 @@ def _send_heartbeats(backend: Backend) -> None:
 
 
 def _report_for_ever(backend: Backend) -> None:
-    """Also watches Redis's memory, and says so when no worker is running."""
+    """Also reports who is online, watches Redis's memory, and says so when no worker is running."""
     report_at, is_alone = 0.0, False
     worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS
     while not backend.subscriber.closed:
         try:
+            backend.askers.report(backend.db)
             limits.measure_memory(backend)
             if time.monotonic() >= report_at:
                 report_at = time.monotonic() + _REPORT_SECONDS

@@ -44,6 +44,11 @@ def make_club_id(dedup_id: str, partitions: int) -> str:
     return "c" + make_game_id(dedup_id, partitions)[1:]
 
 
+def make_id_beside(other_id: str, letter: str, dedup_id: str) -> str:
+    """In the same partition, so that one commit can write both."""
+    return make_id(letter + other_id[1:].partition("_")[0], dedup_id)
+
+
 def partition_of_tournament(tournament_id: str) -> int | None:
     """None for what isn't a tournament's id."""
     return _partition_of_kind("t", tournament_id)
@@ -52,6 +57,11 @@ def partition_of_tournament(tournament_id: str) -> int | None:
 def partition_of_club(club_id: str) -> int | None:
     """None for what isn't a club's id."""
     return _partition_of_kind("c", club_id)
+
+
+def partition_of_ladder(ladder_id: str) -> int | None:
+    """None for what isn't a ladder's id."""
+    return _partition_of_kind("l", ladder_id)
 
 
 def _partition_of_kind(letter: str, text: str) -> int | None:

@@ -1,7 +1,7 @@
 """The name of every Redis key and channel. Stored data depends on them, so none is ever changed.
 
 A key is `<prefix>:{<tag>}:<name>`. Keys with one tag are on one node of a cluster, so one script can write
-them all. Games, tournaments, clubs and their indexes have the partition in their ids for a tag: `{p3}`.
+them all. Games, tournaments, clubs, ladders and their indexes have their id's partition for a tag: `{p3}`.
 Users' text is never part of a key: only ids, the names of rulesets, and hashes are.
 """
 
@@ -9,7 +9,7 @@ import hashlib
 from enum import StrEnum
 from typing import Literal, get_args
 
-from mookao.store.ids import partition_of, partition_of_club, partition_of_tournament
+from mookao.store.ids import partition_of, partition_of_club, partition_of_ladder, partition_of_tournament
 
 # A list of games or tournaments belongs to a player's or a club's id, to this, or to `managed_by(owner)`.
 LISTED = "listed"
@@ -19,8 +19,10 @@ TournamentPart = Literal[
     "entrants", "rounds", "tables", "fixtures", "order", "live", "voided", "ready", "chores", "names"
 ]
 TOURNAMENT_PARTS: tuple[TournamentPart, ...] = get_args(TournamentPart)
-ClubPart = Literal["members", "order", "external-ids"]
+ClubPart = Literal["members", "order", "external-ids", "submissions", "submission-lists", "host"]
 CLUB_PARTS: tuple[ClubPart, ...] = get_args(ClubPart)
+LadderPart = Literal["entrants", "versions", "progress", "figures", "fit"]
+LADDER_PARTS: tuple[LadderPart, ...] = get_args(LadderPart)
 
 
 class Schedule(StrEnum):
@@ -32,6 +34,8 @@ class Schedule(StrEnum):
     TOURNAMENT_GAMES = "tournament-games"  # tournaments with games to arrange, make or stop
     TOURNAMENT_JOBS = "tournament-jobs"  # those with a round to pair, an archive to seal, or an expiry
     DELETED_CLUBS = "deleted-clubs"  # clubs whose games, tournaments and members are still to be deleted
+    LADDERS = "ladders"  # those that may have a game to count or to start
+    LADDER_RATINGS = "ladder-ratings"  # those with games in the database that their ratings lack
     OUTBOXES = "outboxes"  # webhooks with deliveries waiting
     SLOW_OUTBOXES = "slow-outboxes"  # those whose receiver failed or was slow last time
 
@@ -55,6 +59,11 @@ def managed_by(owner_id: str) -> str:
     return f"{owner_id}+"
 
 
+def host_of(club_id: str) -> str:
+    """Stands in for a player where a club's host is meant."""
+    return f"{club_id}:host"
+
+
 def board_of(ruleset: str, club_id: str | None) -> str:
     """Names a leaderboard and its matchmaking: a ruleset's public one, or a club's own."""
     return f"{ruleset}-{club_id}" if club_id else ruleset
@@ -73,6 +82,7 @@ class Keys:
         self.metric_totals = self.tagged("meta", "totals")  # hash
         self.waiter_counts = self.tagged("meta", "waiters")  # hash, by web process
         self.workers = self.tagged("meta", "workers")  # hash, by worker
+        self.online = self.tagged("meta", "online")  # sorted set: ladders' entrants, by when last seen
         self.listeners_copied = self.tagged("meta", "listeners-copied")  # how many partitions have a copy
 
     def tagged(self, tag: str, name: str) -> str:
@@ -203,6 +213,14 @@ class Keys:
 
     def club_part(self, club_id: str, part: ClubPart) -> str:
         return f"{self.club(club_id)}:{part}"
+
+    # Ladders
+
+    def ladder(self, ladder_id: str) -> str:
+        return self.in_partition(partition_of_ladder(ladder_id) or 0, ladder_id)
+
+    def ladder_part(self, ladder_id: str, part: LadderPart) -> str:
+        return f"{self.ladder(ladder_id)}:{part}"
 
     # Webhooks
 

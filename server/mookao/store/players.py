@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from mookao.store import heartbeat
 from mookao.store.ids import is_id
+from mookao.store.keys import managed_by
 from mookao.store.redis.commit import NEW, Commit, Reader
 from mookao.store.redis.db import Db
 from mookao.store.redis.retries import commit_with_retries
@@ -28,8 +29,13 @@ class Player(Struct, omit_defaults=True):
     interventions: list[tuple[int, str]] = []
     club_id: str | None = None  # it was made for this club
     token_replaced_at: int | None = None
-    max_games: int | None = None  # of tournaments, at once
+    max_games: int | None = None  # of tournaments and ladders, at once
     followed_closely_until: int = 0  # it may hold a seat `while_present`, so `last_seen_at` must be exact
+
+    @property
+    def is_host(self) -> bool:
+        """A club's host is a caller that is never stored."""
+        return self.kind == "host"
 
     @property
     def was_made_by_another(self) -> bool:
@@ -79,7 +85,9 @@ def change(db: Db, player_id: str, edit: Callable[[Player], None]) -> Player | N
 def erase(db: Db, player_id: str) -> None:
     keys = db.keys
     own = (keys.player, keys.obsolete_tournaments, keys.joined_clubs, keys.promised_games)
-    db.call("DEL", *(key(player_id) for key in own))
+    db.calls(
+        [("DEL", *(key(player_id) for key in own)), ("ZREM", keys.online, player_id, managed_by(player_id))]
+    )
 
 
 def bar(db: Db, player_id: str) -> None:

@@ -1,4 +1,4 @@
-"""Games that are arranged for a player, and may not be made yet. Only one with `max_games` has any."""
+"""Games that are arranged for a player, and may not be made yet. Only one with a limit on them has any."""
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ class Promise(Struct):
     at: int
 
 
-Promises = dict[str, Promise]  # by the tournament that made each
+Promises = dict[str, Promise]  # by the tournament or ladder that made each
 
 _promises = Reader(Promises)
 

@@ -5,7 +5,7 @@ from flask import Response
 from mookao.api.clubs.schemas import ClubSchema
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
-from mookao.api.http.fields import Flag, Name, PageQuery, Request, about, page_of
+from mookao.api.http.fields import Deadline, Flag, Name, PageQuery, Request, about, page_of
 from mookao.api.http.responses import created
 from mookao.api.rosters import link_to
 from mookao.json_values import Json
@@ -23,6 +23,7 @@ class NewClub(Request):
 class ClubChanges(Request):
     name = Name()
     renew_invite_code = Flag(load_default=False, metadata=about("The old code stops working."))
+    submissions_close_at = Deadline("From then on, no bot can be handed in.")
 
 
 @blueprint.post("")
@@ -64,19 +65,18 @@ def get_club(club_id: str) -> Json:
 @blueprint.arguments(ClubChanges(), example={"renew_invite_code": True})
 @blueprint.answers(200, ClubSchema())
 def update_club(wanted: Json, club_id: str) -> Json:
-    """Rename a club, or renew its invite code
+    """Rename a club, renew its invite code, or set its deadline
 
     For its admins and the operator.
     """
-    name, renew = wanted.get("name"), wanted["renew_invite_code"]
-    return _with_invite_link(organising.update(context.backend(), context.caller(), club_id, name, renew))
+    return _with_invite_link(organising.update(context.backend(), context.caller(), club_id, wanted))
 
 
 @blueprint.delete("/<club_id>")
 @blueprint.access("caller", errors=(501,))
 @blueprint.answers(204)
 def delete_club(club_id: str) -> None:
-    """Delete a club, with its games, tournaments and ratings
+    """Delete a club, with its games, tournaments, ladders, submissions and ratings
 
     For its admins and the operator. Games under way are aborted, and tournaments cancelled. Within seconds
     they are all deleted, ended ones and archives too. Players that were made for the club are erased, unless

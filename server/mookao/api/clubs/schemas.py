@@ -16,6 +16,8 @@ class ClubSchema(Answer):
     role = one_of_so_far(ROLES, "The caller's; null for the operator.", allow_none=True)
     suspended = fields.Boolean(metadata=about("Whether the caller is."))
     created_at = timestamp()
+    submissions_close_at = timestamp(allow_none=True)
+    host_online = fields.Boolean(metadata=about("Whether a host is checking and playing its submissions."))
     invite_code = fields.String(metadata=sometimes("For admins. Whoever has it can join."))
     invite_link = fields.String(metadata=sometimes("For admins: the same, for a browser."))
 

@@ -71,6 +71,9 @@ class SeatSchema(Answer):
     kept_for = fields.String(
         allow_none=True, metadata=sometimes("The only player who may sit here. Not in a record.")
     )
+    hosted = fields.Boolean(
+        metadata=sometimes("Its club's host plays it, with a submission. Not in a record.")
+    )
 
 
 class _AboutAGame(Answer):
@@ -98,6 +101,7 @@ class GameSchema(_Settings):
     version = fields.Integer(metadata=about("The seq of the latest event."))
     table = fields.Nested(TableSchema, allow_none=True)
     club_id = fields.String(allow_none=True)
+    ladder_id = fields.String(allow_none=True)
     creator_id = fields.String(allow_none=True)
     pace_ms = fields.Integer()
     listed = fields.Boolean()
@@ -142,12 +146,18 @@ class EventSchema(Answer):
     table = fields.Nested(TableSchema, allow_none=True, metadata=sometimes("finished, aborted"))
 
 
+class HostingSchema(Answer):
+    submission_id = fields.String(metadata=about("The bot that plays this seat, to the game's end."))
+    turn_seconds = fields.Float(metadata=about("For its thinking, which the host times: the server waits."))
+
+
 class HandSchema(_AboutAGame):
     game_id = fields.String()
     version = fields.Integer()
     seat = fields.Integer()
     player_id = fields.String(allow_none=True)
     club_id = fields.String(allow_none=True)
+    ladder_id = fields.String(allow_none=True)
     cards = cards(about("In the order they came.", examples=[examples.HAND["cards"]]))
     drawn = fields.String(allow_none=True, metadata=about("The card just drawn, which waits for an answer."))
     table = fields.Nested(TableSchema, allow_none=True)
@@ -157,6 +167,7 @@ class HandSchema(_AboutAGame):
     events = fields.List(
         fields.Nested(EventSchema), metadata=sometimes("Where `/v1/turns` was asked for them.")
     )
+    hosting = fields.Nested(HostingSchema, metadata=sometimes("For a club's host."))
 
 
 class LoggedMoveSchema(Answer):

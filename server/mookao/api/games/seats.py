@@ -54,7 +54,7 @@ def leave_game(game_id: str, seat: str) -> None:
 
     The creator may free a house bot's seat too.
     """
-    seats.leave(context.backend(), context.player(), game_id, _read_seat(seat))
+    seats.leave(context.backend(), context.player(), game_id, seat_number(seat))
 
 
 @blueprint.get("/hands/<seat>")
@@ -67,7 +67,7 @@ def get_hand(query: Json, game_id: str, seat: str) -> Json:
     For the seat's holder only. `me` is the caller's seat: the one to move, if it holds several.
     """
     poll = context.long_poll(query["wait"])
-    return hands.get_hand(context.backend(), context.player(), game_id, _read_seat(seat), poll)
+    return hands.get_hand(context.backend(), context.player(), game_id, seat_number(seat), poll)
 
 
 @blueprint.post("/rematch")
@@ -83,7 +83,7 @@ def rematch(new: Json, game_id: str) -> tuple[Json, int]:
     return hand, 201 if is_new else 200
 
 
-def _read_seat(text: str) -> int | None:
+def seat_number(text: str) -> int | None:
     if text == "me":
         return None
     if not (text.isascii() and text.isdigit() and len(text) <= 3):

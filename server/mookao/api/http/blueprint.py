@@ -22,11 +22,17 @@ from mookao.api.http import context
 from mookao.api.http.body import MAX_BODY_BYTES, Parser
 from mookao.api.http.idempotency import answer_once
 from mookao.api.http.responses import json_response, no_content
+from mookao.service.problems import forbidden
 
 View = Callable[..., Any]
-Access = Literal["public", "caller", "player"]
+Access = Literal["public", "caller", "player", "host"]
 
-_REQUIRE = {"public": context.viewer, "caller": context.caller, "player": context.player}
+_REQUIRE = {
+    "public": context.viewer,
+    "caller": context.caller,
+    "player": context.player,
+    "host": context.host,
+}
 
 
 class Blueprint(flask_smorest.Blueprint):
@@ -41,9 +47,11 @@ class Blueprint(flask_smorest.Blueprint):
         errors: Iterable[int] = (),
         idempotent: bool = False,
         body_limit: int = MAX_BODY_BYTES,
+        or_host: bool = False,
     ) -> Callable[[View], View]:
         """`public` takes a token but needs none; `caller` is a player or the operator.
 
+        A host token is refused, except where the route is for the `host`, or says `or_host`.
         `errors` are the statuses that the view adds to those which any request, path or body can meet.
         """
         docs = {
@@ -59,6 +67,8 @@ class Blueprint(flask_smorest.Blueprint):
             def admit(**path: Any) -> Any:
                 context.authenticate(view.__name__)
                 found = require()
+                if found and found.is_host and not (or_host or who == "host"):
+                    raise forbidden("A host token is only for checking and playing its club's submissions.")
                 if idempotent and found and (key := request.environ.get("HTTP_IDEMPOTENCY_KEY")) is not None:
                     return answer_once(key, found.id, body_limit, lambda: make_response(view(**path)))
                 return view(**path)

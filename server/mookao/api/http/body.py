@@ -33,10 +33,19 @@ def read_body(req: Request, limit: int = MAX_BODY_BYTES) -> bytes:
         if len(body) < length <= limit:
             raise Problem(400, "bad_request", "The body is shorter than its Content-Length.")
         if max(length, len(body)) > limit:
-            raise Problem(413, "body_too_large", f"The body may be at most {limit // 1024} KB.")
+            most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
+            raise Problem(413, "body_too_large", f"The body may be at most {most}.")
         environ[_BODY] = body
     read: bytes = environ[_BODY]
     return read
+
+
+def read_file(req: Request, limit: int) -> bytes:
+    if req.mimetype.startswith("multipart/"):
+        raise Problem(
+            415, "unsupported_media_type", "Send the file itself as the body, as `curl --data-binary` does."
+        )
+    return read_body(req, limit)
 
 
 def parse_json(body: bytes) -> Any:

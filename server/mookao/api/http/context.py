@@ -73,6 +73,13 @@ def player() -> Player:
     return found
 
 
+def host() -> Player:
+    found = caller()
+    if not found.is_host:
+        raise forbidden("That takes a club's host token.")
+    return found
+
+
 def dedup_id() -> str:
     """The same for every request with one Idempotency-Key, so that they all make the same thing."""
     return state().dedup_id or new_dedup_id()

@@ -15,6 +15,7 @@ from mookao.service.long_poll import MAX_WAIT_SECONDS
 
 MAX_METADATA_BYTES = 2048
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_YEAR_9000 = 221_845_392_000_000
 _LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
@@ -189,22 +190,38 @@ class Metadata(fields.Dict):
         return value
 
 
-class Moment(fields.Field[int]):
-    """A date or a time in a query, as milliseconds since 1970. With no offset it is in UTC."""
+class Moment(fields.Field[int | None]):
+    """A date or a time, as milliseconds since 1970. With no offset it is in UTC."""
 
-    def __init__(self, metadata: dict[str, Any]) -> None:
+    def __init__(self, metadata: dict[str, Any], may_be_empty: bool = False) -> None:
         super().__init__(metadata=metadata | {"type": "string", "example": "2026-09-01T08:00:00Z"})
+        self._may_be_empty = may_be_empty
 
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int | None:
+        if value == "" and self._may_be_empty:
+            return None
         try:
             # A + that wasn't percent-encoded arrives as a space.
             moment = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", value.upper()))
-        except ValueError:
+        except (ValueError, AttributeError):
             raise ma.ValidationError(
                 f"Must be a date or a time, such as 2026-09-01 or 2026-09-01T08:00:00Z, not {quote(value)}."
             ) from None
         # Rounded up, since stored times are whole milliseconds.
         return -((_EPOCH - moment.replace(tzinfo=moment.tzinfo or UTC)) // timedelta(milliseconds=1))
+
+
+class Deadline(Moment):
+    """A moment that is stored, and so must be one that can be shown."""
+
+    def __init__(self, description: str) -> None:
+        super().__init__(about(f"{description} With no offset it is in UTC. An empty one removes it."), True)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int | None:
+        moment = super()._deserialize(value)
+        if moment is not None and not 0 < moment < _YEAR_9000:
+            raise ma.ValidationError("Must be after 1970, and before the year 9000.")
+        return moment
 
 
 def query_number(low: int, high: int, default: int | None, description: str) -> fields.Integer:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 import click
 
 from mookao.cli.client import DEFAULT_URL, NotFound, url_option
-from mookao.cli.club import members
+from mookao.cli.club import members, submissions
 from mookao.cli.club.client import ClubClient, with_client
 from mookao.cli.club.joining import add, create, invite, join
 from mookao.cli.organiser.display import summary
@@ -16,12 +16,13 @@ from mookao.json_values import Json
 _MOST_COUNTED = 1000
 
 
-@click.group(commands=[create, add, invite, join, *members.COMMANDS])
+@click.group(commands=[create, add, invite, join, *members.COMMANDS, *submissions.COMMANDS])
 def club() -> None:
     """Run a club: a class or a league whose members keep one token from event to event.
 
     ID is the club's id, as `create` prints it, or a link to it. MEMBER is a name, an external id or a
-    player's id. `mookao tournament create --club ID` holds a tournament in it.
+    player's id. `mookao tournament create --club ID` holds a tournament in it, and `mookao ladder create`
+    a ladder.
     """
 
 
@@ -72,7 +73,7 @@ def delete(client: ClubClient, yes: bool) -> None:
         f"  Tournaments, with their standings and archives: {len(tournaments):,} ({unfinished:,} not over)\n"
         f"  Games under way or waiting, which are aborted: {_count(chain(*live))}\n"
         f"  Ended games: {_count(client.items('/v1/history', club_id=client.id, limit=100))}\n"
-        "  Its leaderboards\n"
+        "  Its leaderboards, its ladders, and the bots that were handed in\n"
         f"  Memberships, with their external ids: {found['member_count']:,}\n"
         f"  Players that were made for the club, with their tokens: {made:,}\n"
         "Such a player stays if it is in another club, or a game or tournament elsewhere needs it."

@@ -59,11 +59,10 @@ def create(
     click.echo(f"Whoever has this link can join: {printable(club['invite_link'])}")
     if not sheet:
         click.echo(f"To add a class list: {client.hint('add')} --roster FILE --id-column HEADING")
-    click.echo(
-        printable(
-            f"To hold a tournament: {program()} tournament create NAME --club {client.id}{client.where()}"
+    for purpose, command in (("hold a tournament", "tournament"), ("start a ladder of bots", "ladder")):
+        click.echo(
+            printable(f"To {purpose}: {program()} {command} create NAME --club {client.id}{client.where()}")
         )
-    )
 
 
 @click.command()

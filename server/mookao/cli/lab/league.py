@@ -21,7 +21,6 @@ from mookao.lab.league.entrants import Entrant, find_entrants
 from mookao.lab.league.plan import LeaguePlan
 from mookao.lab.league.referee import Referee, refereeing
 from mookao.lab.league.standings import Standings
-from mookao.lab.processes.bot import LOAD_SECONDS
 from mookao.lab.processes.launch import is_bot_folder
 from mookao.lab.processes.sandbox import NoSandbox
 from mookao.rules.errors import InvalidInput
@@ -44,10 +43,8 @@ _MOST_NAMED = 10
 @options.secret_seed_option
 @options.jobs_option
 @options.turn_seconds_option
-@click.option(
-    "--load-seconds", type=options.Number(1, 3600), default=LOAD_SECONDS, help="For a bot to start in."
-)
-@click.option("--memory", type=click.IntRange(128, 1 << 20), default=1024, metavar="MB", help="For each bot.")
+@options.load_seconds_option
+@options.memory_option
 @click.option("--with", "named", multiple=True, metavar="BOT", help="One more bot, such as greedy.")
 @click.option(
     "--out",
@@ -56,13 +53,8 @@ _MOST_NAMED = 10
 )
 @delimiter_option
 @options.json_option
-@click.option(
-    "--share",
-    multiple=True,
-    type=click.Path(exists=True, path_type=Path),
-    help="A file or folder that every bot may read in the sandbox.",
-)
-@click.option("--no-sandbox", is_flag=True, help="Run the bots with all your own rights.")
+@options.share_option
+@options.no_sandbox_option
 def league(
     folders: tuple[str, ...],
     ruleset: str,
@@ -118,8 +110,7 @@ def league(
     except InvalidInput as refusal:
         raise click.ClickException(printable(refusal)) from None
     except NoSandbox as why:
-        advice = "If you trust every one of these bots, add --no-sandbox."
-        raise click.ClickException(f"There is no sandbox here. {printable(why)} {advice}") from None
+        raise options.no_sandbox_here(why) from None
     if not standings.games:
         ctrl_c.exit_if_pressed(0)
     rows = standings.rows()

@@ -15,7 +15,7 @@ _NAME_WIDTH = 16
 
 def print_league(summary: Json, referee: Referee, order: Sequence[int], has_files: bool) -> None:
     _print_ratings(summary["bots"])
-    is_whole = _print_crosstable(summary["crosstable"])
+    is_whole = print_crosstable(summary["crosstable"])
     notes = [f"{referee.entrants[bot].name}: {note}" for bot in order if (note := _note_on(referee, bot))]
     if notes:
         click.echo("\n".join(["", *map(printable, notes)]))
@@ -48,7 +48,7 @@ def _print_ratings(bots: Sequence[Json]) -> None:
     terminal().print(table)
 
 
-def _print_crosstable(crosstable: Json) -> bool:
+def print_crosstable(crosstable: Json) -> bool:
     """Of as many of the best bots as fit across the terminal. Returns whether that is all of them."""
     count = min(len(crosstable["names"]), max(2, (terminal().width - _NAME_WIDTH - 4) // 4))
     is_whole = count == len(crosstable["names"])

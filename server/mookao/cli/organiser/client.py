@@ -1,4 +1,4 @@
-"""A caller that works on one tournament or club, and the tokens that `create` keeps for it."""
+"""A caller that works on one tournament, club or ladder, and the tokens that `create` keeps for it."""
 
 import json
 import os
@@ -16,6 +16,7 @@ import requests
 from mookao.cli.client import DEFAULT_URL, ServerClient, url_option
 from mookao.cli.files import new_file
 from mookao.cli.terminal import printable
+from mookao.competition.csv_out import Delimiter
 from mookao.json_values import Json, quote
 
 Command = Callable[..., Any]
@@ -86,7 +87,7 @@ class OrganiserClient(ServerClient):
         return f"{self.url}/?{self.kind}={self.id}"
 
     def send(self, method: str, path: str, **options: Any) -> requests.Response:
-        """A `path` that doesn't start with /v1 is within the tournament or club."""
+        """A `path` that doesn't start with /v1 is within the tournament, club or ladder."""
         path = path if path.startswith("/v1") else f"/v1/{self.kind}s/{self.id}{path}"
         return super().send(method, path, **options)
 
@@ -112,12 +113,21 @@ class OrganiserClient(ServerClient):
             file.write(json.dumps(kept, indent=2).encode() + b"\n")
         return path
 
+    def save_standings(self, path: Path, delimiter: Delimiter, is_in_club: bool) -> None:
+        query = {"format": "csv", "delimiter": "semicolon" if delimiter == ";" else "comma"}
+        sheet = self.send("GET", "/standings", params=query).content
+        with new_file(path) as file:
+            file.write(sheet)
+        click.echo(f"Saved the standings in {printable(path)}")
+        if is_in_club and b"external_id" not in sheet.partition(b"\n")[0]:
+            click.echo("Warning: They have no external_id: that needs an admin's --token.", err=True)
+
     def replace_token_of(self, name: str, player_id: str) -> None:
         """Prints the new one. If the old one was the caller's own, its kept copies are replaced too."""
         token = self.ask("POST", f"/v1/players/{player_id}/token")["token"]
         for line in (f"For {name} alone:", f"Token: {token}", f"Join link: {self.page}#token={token}"):
             click.echo(printable(line))
-        if self.token and self.token.startswith(f"{player_id}."):
+        if self.token and self.token_owner == player_id:
             _replace_saved(self.token, token)
 
     def hint(self, action: str) -> str:

@@ -22,6 +22,7 @@ _NUMBERS = frozenset(
         "Timeouts",
         "Round",
         "Table",
+        "Number",
     }
 )
 

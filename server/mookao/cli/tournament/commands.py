@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from mookao.cli.client import DEFAULT_URL, url_option
-from mookao.cli.files import FILE, csv_option, delimiter_option, new_file
+from mookao.cli.files import FILE, csv_option, delimiter_option
 from mookao.cli.organiser.display import last_seen, show, summary, table_of
 from mookao.cli.organiser.people import described
 from mookao.cli.terminal import printable
@@ -118,14 +118,8 @@ def standings(client: TournamentClient, path: Path | None, delimiter: Delimiter)
     click.echo(summary(found))
     if path is None:
         show(standings_table(client.items("/standings")))
-        return
-    query = {"format": "csv", "delimiter": "semicolon" if delimiter == ";" else "comma"}
-    sheet = client.send("GET", "/standings", params=query).content
-    with new_file(path) as file:
-        file.write(sheet)
-    click.echo(f"Saved the standings in {printable(path)}")
-    if found.get("club_id") and b"external_id" not in sheet.partition(b"\n")[0]:
-        click.echo("Warning: They have no external_id: that needs an admin's --token.", err=True)
+    else:
+        client.save_standings(path, delimiter, bool(found.get("club_id")))
 
 
 @tournament.command()

@@ -10,7 +10,7 @@ import psutil
 
 from mookao.lab.processes.bot import BotProcess
 
-_LOW_MEMORY = 512 << 20
+LOW_MEMORY = 512 << 20
 _CHECK_SECONDS = 0.05
 # Starting a process takes as long as dozens of quick games, so games first wait this long in all for a bot.
 _PATIENCE_SECONDS = 0.5
@@ -59,5 +59,5 @@ class Lender:
 
     def _is_short_of_memory(self) -> bool:
         if (now := time.monotonic()) > self._checked_at + _CHECK_SECONDS:
-            self._checked_at, self._is_memory_low = now, psutil.virtual_memory().available < _LOW_MEMORY
+            self._checked_at, self._is_memory_low = now, psutil.virtual_memory().available < LOW_MEMORY
         return self._is_memory_low

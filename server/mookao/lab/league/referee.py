@@ -17,18 +17,16 @@ from mookao.lab.league.schedule import seatings
 from mookao.lab.match import Bot, Match, random_seed
 from mookao.lab.processes.bot import BotProcess
 from mookao.lab.processes.failure import BotFailed
+from mookao.lab.processes.interpreter import this_python
 from mookao.lab.processes.launch import Launch
-from mookao.lab.processes.reaper import reaping
+from mookao.lab.processes.running import running_bots
 from mookao.lab.processes.sandbox import Sandbox
-from mookao.lab.processes.usage import limiting_usage
 from mookao.lab.processes.watchdog import Watchdog
-from mookao.open_files import allow_open_files
 from mookao.rules.errors import InvalidInput
 
 # A restart may cost a whole turn's wait, so a bot that needs this many more than it has played games is out.
 SPARE_RESTARTS = 10
 _GAMES_AHEAD = 200  # for each job, so that one slow game holds up no other
-_OPEN_FILES = 10_240  # each bot takes four
 _RESIGNER = HouseBot("absent", "Holds the seat of a bot that is out.", lambda hand, dice: {"type": "resign"})
 
 
@@ -158,13 +156,12 @@ def _bare(failure: BotFailed) -> BotFailed:
 @contextmanager
 def refereeing(plan: LeaguePlan, entrants: Sequence[Entrant]) -> Iterator[Referee]:
     """Raises NoSandbox. When it is left, every process has ended."""
-    allow_open_files(_OPEN_FILES)
-    with reaping() as run:
-        sandbox = Sandbox(run, plan.memory_mb, plan.shared, plan.hidden) if plan.is_sandboxed else None
-        watchdog = Watchdog(sandbox.environment if sandbox else run.environment)
-        with watchdog, limiting_usage(watchdog, plan.memory_mb), ThreadPoolExecutor(plan.jobs) as threads:
-            try:
-                yield Referee(plan, entrants, watchdog, sandbox, threads)
-            finally:
-                threads.shutdown(wait=False, cancel_futures=True)
-                watchdog.end_all(is_hurried=False)
+    with (
+        running_bots(this_python(), plan.memory_mb, plan.is_sandboxed, plan.shared, plan.hidden) as running,
+        ThreadPoolExecutor(plan.jobs) as threads,
+    ):
+        try:
+            yield Referee(plan, entrants, running.watchdog, running.sandbox, threads)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+            running.watchdog.end_all(is_hurried=False)

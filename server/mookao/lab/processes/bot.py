@@ -35,14 +35,15 @@ class BotProcess:
         log: Log | None = None,
         load_seconds: float = LOAD_SECONDS,
         has_keyboard: bool = False,
+        seed: int = 0,
     ) -> None:
         self.events = "new"
         self._launch, self._watchdog, self._log = launch, watchdog, log
-        self._turn_seconds, self._load_seconds = turn_seconds, load_seconds
+        self.turn_seconds, self._load_seconds = turn_seconds, load_seconds
         self._has_keyboard = has_keyboard and launch.is_python
         self._process: Process | None = None
         self._hears_end, self._has_answered, self._is_between_games = True, False, False
-        self._load_seed = 0
+        self._load_seed = seed
         self._game_seed: int | None = None
 
     def load(self, seed: int) -> None:
@@ -71,6 +72,22 @@ class BotProcess:
             raise InvalidInput(answer["refused"])
         self.events, self._hears_end = str(answer.get("events")), bool(answer.get("hears_end"))
 
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
+    def start(self) -> None:
+        """Unless it is running. Raises BotFailed."""
+        if self._process is None:
+            try:
+                self.load(self._load_seed)
+            except InvalidInput as refusal:
+                raise BotFailed(f"can't be loaded. {refusal}", has_ended=True) from None
+
+    def wait_for_log(self) -> None:
+        if self._process:
+            self._process.wait_for_log()
+
     def another(self) -> "BotProcess":
         """The same bot in a new process, which starts when it is first asked."""
         twin = copy.copy(self)
@@ -98,11 +115,7 @@ class BotProcess:
             self._process = None
 
     def _give(self, hand: Json, wants_answer: bool = True) -> Json:
-        if self._process is None:
-            try:
-                self.load(self._load_seed)
-            except InvalidInput as refusal:
-                raise BotFailed(f"can't be loaded again. {refusal}", has_ended=True) from None
+        self.start()
         if self._game_seed is not None and self._launch.is_python:
             hand["seed"], self._game_seed = self._game_seed, None
         return self._ask(hand, wants_answer)
@@ -111,7 +124,7 @@ class BotProcess:
         process, is_first = self._process, not self._has_answered
         assert process is not None
         try:
-            seconds = max(self._turn_seconds, self._load_seconds) if is_first else self._turn_seconds
+            seconds = max(self.turn_seconds, self._load_seconds) if is_first else self.turn_seconds
             line = process.ask(encode_json(message) + b"\n", seconds, wants_answer)
         except Ended as ended:
             trace = _trace_of(process)
@@ -121,7 +134,7 @@ class BotProcess:
             return {}
         if is_first:
             # A bot that hangs on its first turn mustn't get the whole time for loading at every restart.
-            self._load_seconds = min(self._load_seconds, self._turn_seconds + 2 + 5 * process.seconds_asked)
+            self._load_seconds = min(self._load_seconds, self.turn_seconds + 2 + 5 * process.seconds_asked)
         self._has_answered, self._is_between_games = True, False
         return self._read(line)
 

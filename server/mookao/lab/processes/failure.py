@@ -30,3 +30,11 @@ class BotFailed(Exception):
         if self.what == f"raised {error.partition(':')[0]}.":
             return f"It raised {error}"
         return f"It {self.what} {error}".strip()
+
+
+def illegal_move(chosen: object, reason: str, detail: str) -> BotFailed:
+    return BotFailed(f"played {chosen!r:.300}, which is illegal ({reason}): {detail}", cause=reason)
+
+
+def not_a_move(chosen: object, detail: str) -> BotFailed:
+    return BotFailed(f"returned {chosen!r:.300}, which is not a move. {detail}", cause="shape")

@@ -1,14 +1,13 @@
 """How a bot is started: its command, and the folder that it runs in."""
 
 import os
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from mookao.json_values import quote
+from mookao.lab.processes.interpreter import Interpreter, this_python
 from mookao.rules.errors import InvalidInput
 
-SHIM = "mookao.lab.processes.python.shim"
 FOLDER_IN_SANDBOX = "/bot"
 _SHELLS = {"sh", "bash", "dash", "zsh"}
 _MAX_SCRIPT_BYTES = 100_000
@@ -23,8 +22,11 @@ class Launch:
     copy: Path | None = None  # in the sandbox, the real place of what it sees as its folder
 
 
-def python_bot(source: str, is_file: bool, name: str = "", folder: Path | None = None) -> Launch:
-    words = (sys.executable, "-P", "-m", SHIM, "file" if is_file else "module", source, name)
+def python_bot(
+    source: str, is_file: bool, name: str = "", folder: Path | None = None, python: Interpreter | None = None
+) -> Launch:
+    python = python or this_python()
+    words = (python.program, *python.shim, "file" if is_file else "module", source, name)
     top = source.partition(".")[0]
     files = [source] if is_file else [path for path in (top, f"{top}.py") if os.path.exists(path)]
     return Launch(words, folder, () if folder else tuple(files), is_python=True)

@@ -21,6 +21,7 @@ from mookao.lab.processes.launch import Launch
 MAX_LINE_BYTES = 131_072
 MAX_LOG_MEGABYTES = 8  # between two Hands, where its log is kept
 _TAIL_BYTES = 16_384
+_LOG_SECONDS = 0.5
 _BOM = b"\xef\xbb\xbf"
 
 Log = Callable[[bytes], object]
@@ -43,6 +44,8 @@ class Process:
         self._printed, self._unread = 0, b""
         self._end_line = secrets.token_hex(16).encode()
         self._output, their_output = os.pipe()
+        self._log_input: IO[bytes] | None = None  # our own way into its standard error
+        self._log_lock, self._log_is_read = threading.Lock(), threading.Event()
         started: Future[subprocess.Popen[bytes]] = Future()
         arguments = (started, environment, their_output, has_keyboard)
         threading.Thread(target=self._run, args=arguments, name="mookao-bot", daemon=True).start()
@@ -70,6 +73,18 @@ class Process:
         finally:
             self.seconds_asked += time.monotonic() - self.asked_at
             self.deadline, self.asked_at = math.inf, 0.0
+
+    @property
+    def is_starting(self) -> bool:
+        return not self.seconds_asked
+
+    def wait_for_log(self) -> None:
+        """Until its `log` has had all that it printed before its last answer."""
+        with self._log_lock, suppress(OSError, ValueError):
+            if self._log_input:
+                self._log_is_read.clear()
+                self._log_input.write(self._end_line)
+                self._log_is_read.wait(_LOG_SECONDS)
 
     def stop(self, why: str) -> None:
         self.stopped_for = self.stopped_for or why
@@ -168,18 +183,18 @@ class Process:
         """This thread starts it too, since bubblewrap dies with the thread that started it."""
         with suppress(OSError), open(output, "wb", buffering=0) as pipe:
             try:
+                logging = self._start_log() if self._log else None
                 popen = self._start(environment, output, has_keyboard)
             except (OSError, ValueError) as error:
+                self._end_log()
                 started.set_exception(error if isinstance(error, OSError) else OSError(0, str(error)))
                 return
-            logging = threading.Thread(target=self._keep_log, args=(popen.stderr,), daemon=True)
             started.set_result(popen)
-            if popen.stderr:
-                logging.start()
             popen.wait()
             kill_group(popen.pid)
-            if popen.stderr:
-                logging.join(0.5)  # its last words explain a crash
+            self._end_log()
+            if logging:
+                logging.join(_LOG_SECONDS)  # its last words explain a crash
             self.has_ended.set()
             pipe.write(b"\n%b\n" % self._end_line)
 
@@ -194,7 +209,7 @@ class Process:
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=output,
-            stderr=subprocess.PIPE if self._log else None,
+            stderr=self._log_input,
             cwd=self.launch.folder,
             env=environment,
             close_fds=not has_keyboard,
@@ -203,7 +218,22 @@ class Process:
         self.pid: int = popen.pid
         return popen
 
-    def _keep_log(self, errors: IO[bytes]) -> None:
-        with errors:
+    def _start_log(self) -> threading.Thread:
+        errors, their_errors = os.pipe()
+        self._log_input = open(their_errors, "wb", buffering=0)  # noqa: SIM115
+        logging = threading.Thread(target=self._keep_log, args=(errors,), daemon=True)
+        logging.start()
+        return logging
+
+    def _end_log(self) -> None:
+        with self._log_lock:
+            if self._log_input:
+                self._log_input.close()
+
+    def _keep_log(self, descriptor: int) -> None:
+        with open(descriptor, "rb", buffering=0) as errors:
             while text := errors.read(65_536):
-                self._print(text)
+                if printed := text.replace(self._end_line, b""):
+                    self._print(printed)
+                if len(printed) < len(text):
+                    self._log_is_read.set()

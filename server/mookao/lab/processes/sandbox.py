@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from mookao.lab.processes.copying import copy_files
-from mookao.lab.processes.launch import FOLDER_IN_SANDBOX, SHIM, Launch
-from mookao.lab.processes.mounts import Mounts, import_path
+from mookao.lab.processes.interpreter import Interpreter
+from mookao.lab.processes.launch import FOLDER_IN_SANDBOX, Launch, python_bot
+from mookao.lab.processes.mounts import Mounts
 from mookao.lab.processes.reaper import Run
 
 MAX_PROCESSES = 128  # threads count too
@@ -29,19 +30,23 @@ class NoSandbox(Exception):
 class Sandbox:
     """Raises NoSandbox unless a Python bot can start in it."""
 
-    def __init__(self, run: Run, memory_mb: int, shared: Sequence[Path], hidden: Sequence[Path]) -> None:
+    def __init__(
+        self, run: Run, python: Interpreter, memory_mb: int, shared: Sequence[Path], hidden: Sequence[Path]
+    ) -> None:
         if sys.platform != "linux":
             raise NoSandbox("It needs Linux.")
-        self._copies, self._memory_mb = run.folder, memory_mb
-        self._mounts = Mounts(shared, [*hidden, run.folder, Path(os.path.expanduser("~")), Path.cwd()])
+        self._copies, self._python, self._memory_mb = run.folder, python, memory_mb
+        self._mounts = Mounts(
+            python, shared, [*hidden, run.folder, Path(os.path.expanduser("~")), Path.cwd()]
+        )
         self._bwrap = _tool("bwrap", "bubblewrap")
-        paths = [os.path.dirname(sys.executable), *os.get_exec_path(), *_SYSTEM_PATH]
+        paths = [os.path.dirname(python.program), *os.get_exec_path(), *_SYSTEM_PATH]
         # bubblewrap gets no more than this either, since a bot can read its environment in /proc.
         self.environment = {
             **run.mark,
             **dict.fromkeys(_THREAD_SETTINGS, "1"),
             "PATH": ":".join(dict.fromkeys(path for path in paths if self._mounts.is_seen(Path(path)))),
-            "PYTHONPATH": ":".join(map(str, import_path())),
+            "PYTHONPATH": ":".join(map(str, python.import_path)),
             "HOME": "/tmp",
             "USER": "bot",
             "LANG": "C.UTF-8",
@@ -97,7 +102,8 @@ class Sandbox:
         ]
 
     def _problem(self) -> str:
-        words = self.enclose(Launch((sys.executable, "-P", "-c", f"import {SHIM}"))).words
+        # With no input, the shim exits before it looks for its bot.
+        words = self.enclose(Launch(python_bot("", False, python=self._python).words)).words
         trial = subprocess.run(
             words, env=self.environment, input="", capture_output=True, text=True, errors="replace"
         )

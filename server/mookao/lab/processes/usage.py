@@ -7,39 +7,86 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 import psutil
 
 from mookao.lab.processes.process import Process
 from mookao.lab.processes.watchdog import Watchdog
 
-_TICK_SECONDS = 1.0
+_TICK_SECONDS = 0.05
+_SURVEY_SECONDS = 1.0
+_LONGEST_EXCUSE = 10  # times a turn's own time
 _SPARE_CPU_SECONDS = 5.0
 _LOWEST_PRIORITY = 19
+
+Family = list[psutil.Process]
+
+
+@dataclass
+class _LongTurn:
+    asked_at: float
+    looked_at: float
+    cpu: float
+    waited: float = 0.0  # for a core
 
 
 @contextmanager
 def limiting_usage(watchdog: Watchdog, memory_mb: int) -> Iterator[None]:
-    """A bot over its memory is stopped. One that takes more than one core in its turns gives way."""
+    """A bot over its memory is stopped. One that takes more than one core in its turns gives way.
+
+    The time that a bot spends waiting for a core doesn't count against its turn.
+    """
     is_over = threading.Event()
 
     def watch() -> None:
+        families: dict[Process, Family] = {}
+        turns: dict[Process, _LongTurn] = {}
+        survey_at = time.monotonic() + _SURVEY_SECONDS
         while not is_over.wait(_TICK_SECONDS):
-            children = defaultdict(list)
-            for found in psutil.process_iter(["ppid"]):
-                children[found.info["ppid"]].append(found)
-            ours = {child.pid: child for child in children[os.getpid()]}
-            for process in watchdog.processes:
-                family = [ours[process.pid]] if process.pid in ours else []
-                for member in family:
-                    family += children.pop(member.pid, [])
-                _check(process, family, memory_mb)
+            now, processes = time.monotonic(), watchdog.processes
+            slow = [process for process in processes if 0 < process.asked_at < now - _TICK_SECONDS]
+            if now > survey_at or any(not one.is_starting and one not in families for one in slow):
+                families, survey_at = _families(processes), now + _SURVEY_SECONDS
+                for process, family in families.items():
+                    _check(process, family, memory_mb)
+            turns = {
+                one: _excuse_waiting(one, families[one], turns.get(one)) for one in slow if one in families
+            }
 
     threading.Thread(target=watch, name="mookao-usage", daemon=True).start()
     try:
         yield
     finally:
         is_over.set()
+
+
+def _families(processes: Sequence[Process]) -> dict[Process, Family]:
+    children = defaultdict(list)
+    for found in psutil.process_iter(["ppid"]):
+        children[found.info["ppid"]].append(found)
+    ours = {child.pid: child for child in children[os.getpid()]}
+    families = {process: [ours[process.pid]] if process.pid in ours else [] for process in processes}
+    for family in families.values():
+        for member in family:
+            family += children.pop(member.pid, [])
+    return families
+
+
+def _excuse_waiting(process: Process, family: Family, turn: _LongTurn | None) -> _LongTurn:
+    now, asked_at, cpu, wants_a_core = time.monotonic(), process.asked_at, 0.0, False
+    for member in family:
+        with suppress(psutil.Error), member.oneshot():
+            cpu += sum(member.cpu_times()[:4])
+            wants_a_core |= member.status() == psutil.STATUS_RUNNING
+    if turn is None or turn.asked_at != asked_at:
+        return _LongTurn(asked_at, now, cpu)
+    if wants_a_core:
+        turn.waited += (now - turn.looked_at) - (cpu - turn.cpu)
+        excuse = min(turn.waited, _LONGEST_EXCUSE * process.limit)
+        process.excused_until = max(process.excused_until, asked_at + process.limit + excuse)
+    turn.looked_at, turn.cpu = now, cpu
+    return turn
 
 
 def _check(process: Process, family: Sequence[psutil.Process], memory_mb: int) -> None:

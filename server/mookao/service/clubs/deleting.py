@@ -6,12 +6,11 @@ from contextlib import suppress
 
 from mookao.clock import now_ms
 from mookao.pacing import paced, paced_chunks
-from mookao.rules.draft import Draft
 from mookao.rules.registry import MAX_SEATS
 from mookao.service import membership, moderation, ratings
 from mookao.service.backend import Backend, need_database
 from mookao.service.clubs.changes import change
-from mookao.service.games.live import live_game_ids
+from mookao.service.games.live import abort_live_games, has_ended_games_in_redis
 from mookao.service.problems import Problem
 from mookao.service.tournaments import changes as tournament_changes
 from mookao.service.tournaments import organising
@@ -19,8 +18,8 @@ from mookao.store import matchmaking, players
 from mookao.store import ratings as stored_ratings
 from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft, delete_club
-from mookao.store.games import lists
 from mookao.store.keys import Schedule
+from mookao.store.ladders.draft import delete_ladder
 from mookao.store.players import OPERATOR, Player
 from mookao.store.redis import schedules
 from mookao.store.redis.commit import even_if_full
@@ -57,9 +56,13 @@ def finish_deletions(backend: Backend) -> float:
 def _finish(backend: Backend, club_id: str) -> None:
     """Tournaments go first, since sealing one needs its games."""
     _stop_play(backend, club_id)
-    if _expire_tournaments(backend, club_id) or _has_games_in_redis(backend, club_id):
+    if _expire_tournaments(backend, club_id) or has_ended_games_in_redis(backend, club_id):
         return
     need_database(backend).expire_list(club_id, now_ms())
+    need_database(backend).files.delete_all(club_id)
+    club = queries.load(backend.db, club_id, even_if_deleted=True)
+    for ladder_id in club.value.ladder_ids if club else ():
+        delete_ladder(backend.db, ladder_id)
     db, boards = backend.db, ratings.boards_of(club_id)
     everyone = [member.player_id for member in queries.all_members(db, club_id, with_former=True)]
     stored_ratings.forget(db, boards, everyone)
@@ -72,19 +75,12 @@ def _finish(backend: Backend, club_id: str) -> None:
 
 
 def _stop_play(backend: Backend, club_id: str) -> None:
-    def abort(draft: Draft) -> None:
-        if not draft.game.is_over:
-            draft.abort()
-
     players.bar(backend.db, club_id)
     for tournament in paced(tournaments.all_followed_by(backend.db, club_id)):
         if tournament.is_open:
             with suppress(Problem):  # it has ended meanwhile
                 organising.cancel(backend, OPERATOR, tournament.id, wait=False)
-    for some in paced_chunks(live_game_ids(backend, club_id), _AT_ONCE):
-        backend.games.change_many(some, abort, live_only=True)
-        for game_id in filter(backend.games.is_damaged, some):
-            backend.games.delete(game_id)
+    abort_live_games(backend, club_id)
 
 
 def _expire_tournaments(backend: Backend, club_id: str) -> bool:
@@ -99,16 +95,6 @@ def _expire_tournaments(backend: Backend, club_id: str) -> bool:
             with suppress(Problem):  # another worker was quicker
                 tournament_changes.change(backend, tournament.id, expire)
     return bool(left)
-
-
-def _has_games_in_redis(backend: Backend, club_id: str) -> bool:
-    """They must all be in the database before its rows are given their expiry."""
-    before = None
-    while ended := lists.ended_games(backend.db, club_id, before, _AT_ONCE):
-        if backend.games.load_many([game_id for _, game_id in ended], live_only=True):
-            return True
-        before = ended[-1][0]
-    return False
 
 
 def _made_for(backend: Backend, club_id: str, player_ids: list[str]) -> Iterator[Player]:

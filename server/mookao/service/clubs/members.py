@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from mookao.json_values import Json
 from mookao.rules.draft import as_member
-from mookao.service import membership, moderation, ratings
+from mookao.service import hosting, membership, moderation, ratings
 from mookao.service.backend import Backend
 from mookao.service.clubs import views
 from mookao.service.clubs.changes import change, check_external_ids_are_free
@@ -84,6 +84,7 @@ def remove(backend: Backend, caller: Player, club_id: str, player_id: str) -> No
         change(backend, club_id, edit)
         stored_ratings.unlist(backend.db, ratings.boards_of(club_id), wanted)
         _take_out_of_play(backend, club_id, wanted)
+        hosting.forget_author(backend, club_id, wanted)
 
 
 def _check_admins(draft: ClubDraft) -> None:

@@ -1,4 +1,4 @@
-"""Creating a club, and changing its name and its invite code."""
+"""Creating a club, and changing its name, its invite code and its deadline."""
 
 import secrets
 
@@ -35,11 +35,12 @@ def create(backend: Backend, creator: Player, dedup_id: str, name: str) -> Json:
     return views.get_club(backend, creator, club.id)
 
 
-def update(backend: Backend, caller: Player, club_id: str, name: str | None, renew_invite_code: bool) -> Json:
+def update(backend: Backend, caller: Player, club_id: str, changes: Json) -> Json:
     def edit(draft: ClubDraft) -> None:
         club = membership.check_admin(draft.club, caller)
-        club.name = name or club.name
-        if renew_invite_code:
+        club.name = changes.get("name", club.name)
+        club.submissions_close_at = changes.get("submissions_close_at", club.submissions_close_at)
+        if changes.get("renew_invite_code"):
             club.invite_code = _new_invite_code()
 
     change(backend, club_id, edit)

@@ -3,7 +3,7 @@
 from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.times import write_optional_time, write_time
-from mookao.service import membership
+from mookao.service import hosting, membership
 from mookao.service.backend import Backend, need_database
 from mookao.service.paging import offset_of
 from mookao.service.problems import forbidden, not_found
@@ -13,7 +13,7 @@ from mookao.store.clubs.state import Club, Member
 from mookao.store.players import OPERATOR, Player
 
 
-def show_club(club: Club, own: Member | None) -> Json:
+def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
     """`own` is the viewer's membership; the operator has none."""
     shown = {
         "id": club.id,
@@ -22,6 +22,8 @@ def show_club(club: Club, own: Member | None) -> Json:
         "role": own and own.role,
         "suspended": bool(own and own.suspended),
         "created_at": write_time(club.created_at),
+        "submissions_close_at": write_optional_time(club.submissions_close_at),
+        "host_online": bool(club.host_token_hash and hosting.online_host(backend, club.id)),
     }
     return shown | {"invite_code": club.invite_code} if own is None or own.is_admin else shown
 
@@ -31,14 +33,14 @@ def get_club(backend: Backend, caller: Player, club_id: str) -> Json:
     own = queries.member(backend.db, club_id, caller.id)
     if own is None and caller is not OPERATOR:
         raise membership.not_a_member()
-    return show_club(club, own)
+    return show_club(backend, club, own)
 
 
 def list_clubs(backend: Backend, player: Player, after: str | None, limit: int) -> Json:
     need_database(backend)
     found = [pair for pair in queries.memberships(backend.db, player.id) if pair[0].id > (after or "")]
     next_cursor = found[limit - 1][0].id if len(found) > limit else None
-    return {"items": [show_club(*pair) for pair in found[:limit]], "next_cursor": next_cursor}
+    return {"items": [show_club(backend, *pair) for pair in found[:limit]], "next_cursor": next_cursor}
 
 
 def show_member(club_id: str, member: Member, player: Player | None, for_admin: bool) -> Json:

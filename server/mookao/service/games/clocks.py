@@ -9,7 +9,7 @@ from mookao.bots.house import bot_due_at, bot_to_move
 from mookao.clock import now_ms
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game
-from mookao.service import limits, uptime
+from mookao.service import hosting, limits, uptime
 from mookao.service.backend import Backend
 from mookao.service.games.fair_share import FairShare
 from mookao.service.games.house_bots import play_quick_bots, play_safely
@@ -29,6 +29,8 @@ _BOT_MOVES_AT_ONCE = 16
 _LEASE_MS = 1000
 _THINKING_LEASE_MS = 5000
 _SET_ASIDE_MS = 60_000
+_LEAST_WAIT_FOR_HOST_MS = 10_000
+_LADDER_WAITS_FOR_HOST_MS = 60_000
 
 
 class Clocks:
@@ -92,7 +94,7 @@ def _settle(backend: Backend, now: int, last_beat: Callable[[], Heartbeat], draf
             return None
         play_quick_bots(draft, _BOT_MOVES_AT_ONCE)
     elif game.status == "playing" and game.deadline <= now and not game.clock_stopped_at:
-        return _end_turn(draft, last_beat())
+        return _end_turn(backend, draft, last_beat())
     if not game.is_over:
         draft.touch()  # puts it back where it belongs in the schedule
     return None
@@ -103,14 +105,28 @@ def _fair_deadline(game: Game, last_beat: Heartbeat) -> int:
     return max(game.deadline, fair)
 
 
-def _end_turn(draft: Draft, last_beat: Heartbeat) -> int | None:
+def _end_turn(backend: Backend, draft: Draft, last_beat: Heartbeat) -> int | None:
     deadline = _fair_deadline(draft.game, last_beat)
     if deadline > draft.now:
         draft.reset_clock(deadline)
     elif last_beat.seen_at >= deadline:  # else an outage may be under way
+        if draft.was_to_move and draft.was_to_move.host_id:
+            _wait_for_host(backend, draft, last_beat)
+            return None
         draft.time_out()
         return deadline
     return None
+
+
+def _wait_for_host(backend: Backend, draft: Draft, last_beat: Heartbeat) -> None:
+    """The host times its bots' thinking itself, so a turn that is late is never the bot's fault."""
+    game = draft.game
+    host = hosting.last_check_in(backend, game.settings.club_id or "")
+    gone_at = uptime.fair_deadline(host.seen_at if host else 0, _LADDER_WAITS_FOR_HOST_MS, last_beat.outages)
+    if game.settings.ladder_id and gone_at <= draft.now:
+        draft.abort()
+    else:  # as long again, so that a long wait adds few events
+        draft.reset_clock(draft.now + max(draft.now - game.clock_started_at, _LEAST_WAIT_FOR_HOST_MS))
 
 
 def _think(backend: Backend, draft: Draft) -> None:

@@ -28,6 +28,8 @@ def encoded_hands(backend: Backend, seated: Seated, events: str) -> Iterator[msg
         hand = show_hand(game, seat, now_ms(), read_only=True)
         if histories:
             hand["events"] = history
+        if submission_id := game.seats[seat].submission_id:
+            hand["hosting"] = {"submission_id": submission_id, "turn_seconds": game.settings.turn_ms / 1000}
         yield msgspec.Raw(encode_json(hand))
 
 

@@ -12,8 +12,8 @@ from mookao.store.players import Player
 
 
 def holds(player: Player, seat: Seat, managed: bool = False) -> bool:
-    """With `managed`, an owner stands in for its players."""
-    return seat.player_id == player.id or (managed and seat.owner_id == player.id)
+    """With `managed`, an owner stands in for its players. A hosted seat is its host's too."""
+    return player.id in (seat.player_id, seat.host_id) or (managed and seat.owner_id == player.id)
 
 
 def own_seat(game: Game, player: Player, number: int | None = None, managed: bool = False) -> int:

@@ -1,7 +1,9 @@
-"""A player's live games, all of them."""
+"""All the games of a player, a club, its host or a ladder that are in Redis."""
 
 from collections.abc import Container, Mapping
 
+from mookao.pacing import paced_chunks
+from mookao.rules.draft import Draft
 from mookao.service.backend import Backend
 from mookao.store.games import lists
 
@@ -19,6 +21,27 @@ def live_game_ids(backend: Backend, player_id: str) -> list[str]:
         live += (game_id for place, game_id in entries.items() if place not in gone)
         before = min(entries)
     return live
+
+
+def abort_live_games(backend: Backend, follower: str) -> None:
+    def abort(draft: Draft) -> None:
+        if not draft.game.is_over:
+            draft.abort()
+
+    for some in paced_chunks(live_game_ids(backend, follower), _AT_ONCE):
+        backend.games.change_many(some, abort, live_only=True)
+        for game_id in filter(backend.games.is_damaged, some):
+            backend.games.delete(game_id)
+
+
+def has_ended_games_in_redis(backend: Backend, follower: str) -> bool:
+    """They must all be in the database before its rows are given their expiry."""
+    before = None
+    while ended := lists.ended_games(backend.db, follower, before, _AT_ONCE):
+        if backend.games.load_many([game_id for _, game_id in ended], live_only=True):
+            return True
+        before = ended[-1][0]
+    return False
 
 
 def drop_deleted(

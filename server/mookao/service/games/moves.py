@@ -19,7 +19,7 @@ from mookao.service.backend import Backend
 from mookao.service.games.hands import holds, own_seat
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lookup import load_game, missing_game, not_playing
-from mookao.service.problems import Problem, illegal, invalid, storage_problem
+from mookao.service.problems import Problem, forbidden, illegal, invalid, storage_problem
 from mookao.store.errors import HistoryUnavailable
 from mookao.store.players import Player
 
@@ -99,6 +99,8 @@ def _judge_move(
 ) -> Made:
     game = draft.game
     seat, turn = _sender(game, player, submission, managed)
+    if game.seats[seat].host_id not in (None, player.id):
+        raise forbidden("The club's host plays this seat, with the bot that was handed in.")
     is_turn_move = submission.move["type"] in TURN_MOVES
     is_spent = turn != game.turn or game.is_over
     # A call or catch leaves its token good, so only the log can tell whether it is being sent again.

@@ -130,6 +130,8 @@ def _next_game(old: Game, game_id: str, creator: Player) -> Draft:
         matchmade=False,
         tournament_id=None,
         club_id=None,
+        ladder_id=None,
+        metadata={} if old.settings.ladder_id else old.settings.metadata,
         creator_id=creator.id,
         creator_owner_id=creator.owner_id,
     )
@@ -147,8 +149,8 @@ def _seat(game: Game, number: int) -> Seat:
 
 
 def _refuse_if_arranged(game: Game) -> None:
-    if game.settings.tournament_id or game.settings.matchmade:
-        raise forbidden("Seats in a tournament or matchmaking game can't be taken by hand.")
+    if game.is_arranged or game.settings.matchmade:
+        raise forbidden("Seats in a tournament, ladder or matchmaking game can't be taken by hand.")
 
 
 def _refuse_unless_waiting(game: Game) -> None:

@@ -39,8 +39,13 @@ class _News(NamedTuple):
 def take_turns(backend: Backend, player: Player, poll: LongPoll, asked: TurnsRequest) -> Json:
     # Read before the moves are made, so that "now" includes a game that they end.
     bookmarks = read_cursor(backend, player, asked.finished_after)
-    outcomes = _make_moves(backend, player, asked)
-    news = _wait_for_news(backend, player, poll, asked, bookmarks, outcomes)
+    holders = lists.holders_for(player.id, asked.managed)
+    backend.askers.begin(holders)
+    try:
+        outcomes = _make_moves(backend, player, asked)
+        news = _wait_for_news(backend, player, poll, asked, bookmarks, outcomes)
+    finally:
+        backend.askers.end(holders, poll.was_cut)
     return _show(backend, outcomes, news, bookmarks, asked.events)
 
 
@@ -117,8 +122,8 @@ def _show(
 def _seats_in(game: Game | None, player: Player, of_managed: bool) -> Seated:
     if game is None:
         return []
-    holders = (seat.owner_id if of_managed else seat.player_id for seat in game.seats)
-    return [(game, number) for number, holder in enumerate(holders) if holder == player.id]
+    holders = (seat.host_id or (seat.owner_id if of_managed else seat.player_id) for seat in game.seats)
+    return [(game, n) for n, holder in enumerate(holders) if holder == player.id]
 
 
 def _seat_to_offer(game: Game, player: Player, managed: bool, busy: frozenset[str]) -> int:

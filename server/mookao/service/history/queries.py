@@ -11,6 +11,7 @@ from mookao.service import limits, membership
 from mookao.service.backend import Backend, need_database
 from mookao.service.games.lifecycle import show_many
 from mookao.service.games.records import records_of
+from mookao.service.ladders.changes import load_as_member
 from mookao.service.paging import foreign_cursor
 from mookao.service.players import accounts
 from mookao.service.problems import forbidden, invalid, not_found
@@ -33,6 +34,7 @@ class Filters(NamedTuple):
     managed: bool = False
     tournament_id: str | None = None
     club_id: str | None = None
+    ladder_id: str | None = None
     opponent_id: str | None = None
     ruleset: str | None = None
     won: bool | None = None
@@ -77,7 +79,9 @@ def _games(backend: Backend, found: Found) -> list[Game]:
 
 def _search(backend: Backend, caller: Player, filters: Filters) -> Search:
     whose = _whose(backend, caller, filters)
-    lists = list(filter(None, (whose, filters.tournament_id, filters.club_id))) or [EVERYTHING]
+    lists = list(filter(None, (whose, filters.tournament_id, filters.ladder_id, filters.club_id))) or [
+        EVERYTHING
+    ]
     opponent_id = filters.opponent_id and _player_id(caller, filters.opponent_id)
     if opponent_id and opponent_id == whose:
         raise invalid("opponent_id must be another player than the one whose games these are.")
@@ -96,10 +100,13 @@ def _whose(backend: Backend, caller: Player, filters: Filters) -> str | None:
     """The list of a player or an owner, if the filters ask for one. Refuses what the caller may not see."""
     if filters.managed and filters.player_id:
         raise invalid("Give player_id or managed, not both.")
-    # Whoever may see all of a club's or a tournament's games may see any part of them.
+    # Whoever may see all of a club's, ladder's or tournament's games may see any part of them.
     sees_all = caller is OPERATOR
     if filters.club_id:
         membership.check_member(backend, filters.club_id, caller)
+        sees_all = True
+    if filters.ladder_id:
+        load_as_member(backend, caller, filters.ladder_id)
         sees_all = True
     if filters.tournament_id:
         tournament = changes.load(backend, filters.tournament_id)

@@ -10,16 +10,18 @@ from mookao.clock import now_ms
 from mookao.service.backend import Backend
 from mookao.service.problems import Problem, forbidden, unauthorized
 from mookao.store import players
+from mookao.store.clubs import queries as clubs
 from mookao.store.errors import StoreError
+from mookao.store.keys import host_of
 from mookao.store.players import OPERATOR, Player
 
 SEEN_CLOSELY_EVERY_MS = 2000
 _SEEN_EVERY_MS = 60_000
 
 
-def new_token(player_id: str) -> tuple[str, bytes]:
-    """A token and the hash to store. It names its player, so checking it takes one read."""
-    token = f"{player_id}.{secrets.token_urlsafe(32)}"
+def new_token(holder_id: str) -> tuple[str, bytes]:
+    """A token and the hash to store. It names its player or club, so checking it takes one read."""
+    token = f"{holder_id}.{secrets.token_urlsafe(32)}"
     return token, _hash(token)
 
 
@@ -29,6 +31,8 @@ def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Pla
         if act_as is not None:
             raise forbidden("The operator can't act as a player.")
         return OPERATOR
+    if token.startswith("c"):
+        return _authenticate_host(backend, token.partition(".")[0], hashed, act_as)
     player = players.load(backend.db, token.partition(".")[0])
     if player is None or not hmac.compare_digest(hashed, player.token_hash):
         raise unauthorized("This token belongs to no player. It may have been replaced.")
@@ -51,6 +55,19 @@ def note_seen(backend: Backend, player: Player) -> None:
         player.last_seen_at = now
         with suppress(StoreError):  # a full Redis must still let people read
             players.change(backend.db, player.id, lambda stored: setattr(stored, "last_seen_at", now))
+
+
+def _authenticate_host(backend: Backend, club_id: str, hashed: bytes, act_as: str | None) -> Player:
+    """Its token is good only while the admin who made it is one."""
+    club = stored.value if (stored := clubs.load(backend.db, club_id)) else None
+    if not (
+        club and hmac.compare_digest(hashed, club.host_token_hash) and club.host_token_by in club.admin_ids
+    ):
+        raise unauthorized("This token belongs to no player and no club's host. It may have been replaced.")
+    if act_as is not None:
+        raise forbidden("A host can't act as a player.")
+    now = now_ms()
+    return Player(host_of(club.id), "host", "host", now, b"", last_seen_at=now, club_id=club.id)
 
 
 def _hash(token: str) -> bytes:

@@ -11,13 +11,14 @@ from mookao.competition.ratings import Contender, may_be_rated
 from mookao.competition.rounds import seat_order
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
-from mookao.service import limits
+from mookao.service import hosting, limits
 from mookao.service.backend import Backend
+from mookao.service.capacity import Capacity, PlayerTaken
 from mookao.service.games import clocks
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lifecycle import game_id_for, secret_seed
-from mookao.service.tournaments.capacity import Capacity
 from mookao.service.tournaments.changes import change, change_once
+from mookao.store import players
 from mookao.store.ids import new_dedup_id
 from mookao.store.redis.commit import Stored
 from mookao.store.tournaments import queries
@@ -30,18 +31,14 @@ _BUSY_PLAYERS_WAIT_MS = 500
 
 class _Filled(Enum):
     DONE = auto()
-    PLAYERS_BUSY = auto()  # with `max_games` in other tournaments, whose ends this one doesn't hear of
+    PLAYERS_BUSY = auto()  # with `max_games` in other events, whose ends this one doesn't hear of
     NO_MORE_NOW = auto()  # the tournament may start no more games in this step
-
-
-class _PlayerTaken(Exception):
-    """Another tournament has just given a game to a player with `max_games`."""
 
 
 def arrange_games(backend: Backend, stored: Stored[Tournament]) -> None:
     """If Redis is nearly full, no game is started, and the tournament is due again when its lease ends."""
     if not limits.measure_memory(backend):
-        with suppress(_PlayerTaken):  # likewise
+        with suppress(PlayerTaken):  # likewise
             change_once(backend, stored, partial(_fill_ready_tables, backend))
 
 
@@ -58,13 +55,16 @@ def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
     fixtures = queries.fixtures(backend.db, tournament.id, {task.game_id for task in tasks})
     entrants = queries.entrants(backend.db, tournament.id, (e for f in fixtures.values() for e in f.entrants))
     stopped = {task.game_id for task in tasks if task.stop}
+    hosted = hosting.hosted(backend, tournament.club_id, (entrant.player_id for entrant in entrants.values()))
 
     def stop(draft: Draft) -> None:
         if not draft.game.is_over:
             draft.abort()
 
     def draft_of(task: GameTask) -> Draft:
-        draft = _deal(tournament, task.game_id, [entrants[e] for e in fixtures[task.game_id].entrants])
+        draft = _deal(
+            tournament, task.game_id, [entrants[e] for e in fixtures[task.game_id].entrants], hosted
+        )
         (stop if task.game_id in stopped else answer_inline)(draft)
         return draft
 
@@ -96,7 +96,10 @@ def _fill_ready_tables(backend: Backend, draft: TournamentDraft) -> None:
     ready = queries.ready_tables(backend.db, tournament.id, _AT_ONCE)
     tables = draft.tables(ready)
     entrants = queries.entrants(backend.db, tournament.id, (e for t in tables.values() for e in t.entrants))
-    capacity = Capacity(backend, tournament.id, (entrant.player_id for entrant in entrants.values()))
+    people = players.load_many(backend.db, (entrant.player_id for entrant in entrants.values()))
+    most = {player.id: player.max_games for player in people.values() if player.max_games}
+    hosted = hosting.hosted(backend, tournament.club_id, most)
+    capacity = Capacity(backend, tournament.id, {key: most[key] for key in most.keys() - hosted})
     most_live = min(backend.config.max_live_games, tournament.games_live + _AT_ONCE)
     arranged_before, filled, waiting = tournament.games_arranged, 0, []
     for table_id in ready:
@@ -106,8 +109,7 @@ def _fill_ready_tables(backend: Backend, draft: TournamentDraft) -> None:
             break
         filled += 1
         waiting += [table_id] * (outcome is _Filled.PLAYERS_BUSY)
-    if not capacity.save():
-        raise _PlayerTaken
+    capacity.save()
     draft.take_ready(filled)
     for table_id in dict.fromkeys(waiting):
         draft.add_ready(table_id)
@@ -155,7 +157,7 @@ def _give_up_unplayable(tournament: Tournament, table: Table, for_replays: int, 
         table.started = tournament.options.games_per_table
 
 
-def _deal(tournament: Tournament, game_id: str, seated: list[Entrant]) -> Draft:
+def _deal(tournament: Tournament, game_id: str, seated: list[Entrant], hosted: dict[str, str]) -> Draft:
     options = tournament.options
     game = new_game(
         game_id,
@@ -174,7 +176,6 @@ def _deal(tournament: Tournament, game_id: str, seated: list[Entrant]) -> Draft:
     game.clock_order = tournament.clock_orders - tournament.is_clock_stopped
     draft = Draft.new(game)
     for number, entrant in enumerate(seated):
-        draft.seat(
-            number, Seat(entrant.player_id, owner_id=entrant.owner_id, bot=entrant.bot, label=entrant.label)
-        )
+        seat = Seat(entrant.player_id, owner_id=entrant.owner_id, bot=entrant.bot, label=entrant.label)
+        draft.seat(number, hosting.with_host(seat, tournament.club_id, hosted.get(entrant.player_id or "")))
     return draft

@@ -1,9 +1,10 @@
 """The backup file: plain values, not Redis's own encoding, so any Redis or Valkey can take them.
 
-    "mookao backup 1\\n", or with history "mookao backup 2\\n"
+    "mookao backup 1\\n", or with history "mookao backup 3\\n"
     frames, each a 4-byte length and that much zlib of MessagePack: a `Header`, then lists of `Entry`
     a length of 0
-    in format 2: frames of lists of `WholeGame`, and another length of 0
+    from format 2: frames of lists of `WholeGame`, and another length of 0
+    from format 3: frames of lists of `StoredFile`, and another length of 0
     the SHA-256 of all that came before
 
 A key may come more than once, and its last entry counts. The games were read after the keys, and only those
@@ -16,17 +17,18 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
+from mookao.store.files import StoredFile
 from mookao.store.games.ended import WholeGame
 from mookao.store.redis.commit import encode
 from mookao.store.redis.db import FORMAT_VERSION
 
 MAGIC = b"mookao backup "
-FILE_VERSION = 2
+FILE_VERSION = 3
 
 _FIRST_LINE = re.compile(MAGIC + rb"([1-9][0-9]{0,8})\n")
 _DIGEST_BYTES = 32
@@ -51,11 +53,16 @@ class Entry(Struct, array_like=True):
     expires_at: int | None = None
 
 
+class FromDatabase(NamedTuple):
+    games: Iterable[list[WholeGame]]
+    files: Iterable[list[StoredFile]]
+
+
 def write(
     file: IO[bytes],
     header: Header,
     batches: Iterable[list[Entry]],
-    games: Iterable[list[WholeGame]] | None = None,
+    history: FromDatabase | None = None,
 ) -> None:
     digest = hashlib.sha256()
 
@@ -67,9 +74,9 @@ def write(
         frame = zlib.compress(encode(value), 1)
         put(len(frame).to_bytes(4) + frame)
 
-    put(MAGIC + b"%d\n" % (1 if games is None else 2))
+    put(MAGIC + b"%d\n" % (FILE_VERSION if history else 1))
     put_frame(header)
-    for part in (batches,) if games is None else (batches, games):
+    for part in (batches, *(history or ())):
         for batch in part:
             put_frame(batch)
         put(bytes(4))
@@ -87,7 +94,7 @@ def check(file: IO[bytes]) -> None:
         left -= len(chunk)
     if file.read() != digest.digest():
         raise BackupError(_DAMAGED)
-    for _ in chain(read(file), read_games(file)):
+    for _ in chain(read(file), read_games(file), read_files(file)):
         pass
 
 
@@ -106,11 +113,11 @@ def read(file: IO[bytes]) -> Iterator[list[Entry]]:
 
 
 def read_games(file: IO[bytes]) -> Iterator[list[WholeGame]]:
-    if has_history(file):
-        while length := int.from_bytes(file.read(4)):
-            file.seek(length, os.SEEK_CUR)
-        while (batch := _read_frame(file, list[WholeGame])) is not None:
-            yield batch
+    return _read_part(file, 2, list[WholeGame])
+
+
+def read_files(file: IO[bytes]) -> Iterator[list[StoredFile]]:
+    return _read_part(file, 3, list[StoredFile])
 
 
 def refuse_newer(what: str, its_format: int, ours: int) -> None:
@@ -128,6 +135,16 @@ def _read_first_line(file: IO[bytes]) -> int:
         raise BackupError(_DAMAGED if is_start_of_one else "This file is not a MooKao backup.")
     refuse_newer("This backup", int(match[1]), FILE_VERSION)
     return int(match[1])
+
+
+def _read_part(file: IO[bytes], number: int, kind: Any) -> Iterator[Any]:
+    """Each format has added one part."""
+    if _read_first_line(file) >= number:
+        for _ in range(number - 1):
+            while length := int.from_bytes(file.read(4)):
+                file.seek(length, os.SEEK_CUR)
+        while (batch := _read_frame(file, kind)) is not None:
+            yield batch
 
 
 def _read_frame(file: IO[bytes], kind: Any) -> Any:

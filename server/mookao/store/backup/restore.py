@@ -11,6 +11,7 @@ from mookao.store.backup import file_format
 from mookao.store.backup.file_format import BackupError, Entry
 from mookao.store.backup.keyspace import Keyspace
 from mookao.store.errors import StoreError
+from mookao.store.files import StoredFile
 from mookao.store.games.ended import WholeGame
 from mookao.store.history_id import PROPOSED_FIELD, SWEPT_FIELD
 from mookao.store.keys import Audience
@@ -28,6 +29,8 @@ class HistoryTarget(Protocol):
     def begin(self, its_id: str) -> None: ...
 
     def add(self, ended: Sequence[WholeGame]) -> None: ...
+
+    def add_files(self, files: Sequence[StoredFile]) -> None: ...
 
     def undo(self) -> None: ...
 
@@ -61,6 +64,9 @@ def restore(keyspace: Keyspace, file: IO[bytes], history: HistoryTarget | None =
             history.begin(history_id)
             for batch in file_format.read_games(file):
                 history.add(_that_had_left_redis(keyspace, batch))
+                check_still_ours()
+            for files in file_format.read_files(file):
+                history.add_files(files)
                 check_still_ours()
             meta |= {"format": FORMAT_WITH_HISTORY, HISTORY_FIELD: history_id}
         client.hdel(meta_key, SWEPT_FIELD, *(() if history else (HISTORY_FIELD, PROPOSED_FIELD)))

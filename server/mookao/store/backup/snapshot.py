@@ -6,17 +6,16 @@ round, so its writes are paused for the last one. The pause only helps: the proo
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any
 
 import redis
 
 from mookao.store.backup import file_format
-from mookao.store.backup.file_format import BackupError, Entry, Header
+from mookao.store.backup.file_format import BackupError, Entry, FromDatabase, Header
 from mookao.store.backup.keyspace import KEYS_AT_ONCE, Keyspace
 from mookao.store.backup.restore import refuse_if_half_restored
-from mookao.store.games.ended import WholeGame
 from mookao.store.redis.db import FORMAT_VERSION, FORMAT_WITH_HISTORY, NO_DATABASE_NAMED
 
 _ROUNDS_BEFORE_A_PAUSE = 3
@@ -25,7 +24,7 @@ _PAUSES_MS = (2000, 2000, 5000, 15_000, 30_000)
 
 
 def back_up(
-    keyspace: Keyspace, file: IO[bytes], open_history: Callable[[], Iterable[list[WholeGame]]] | None = None
+    keyspace: Keyspace, file: IO[bytes], open_history: Callable[[], FromDatabase] | None = None
 ) -> float:
     """Returns the seconds for which writes were paused.
 
@@ -36,11 +35,11 @@ def back_up(
         raise BackupError(f"This Redis has no MooKao data under the prefix {keyspace.keys.prefix}.")
     refuse_if_half_restored(keyspace)
     file_format.refuse_newer("The data in Redis", int(data_format), FORMAT_VERSION)
-    games = None
+    history = None
     if int(data_format) >= FORMAT_WITH_HISTORY:
         if open_history is None:
             raise BackupError(NO_DATABASE_NAMED)
-        games = open_history()
+        history = open_history()
 
     def batches() -> Iterator[list[Entry]]:
         yield from copy.batches()
@@ -50,7 +49,7 @@ def back_up(
 
     with ExitStack() as stack:
         copy = _Copy(keyspace, stack)
-        file_format.write(file, Header(int(data_format)), batches(), games)
+        file_format.write(file, Header(int(data_format)), batches(), history)
     return copy.paused_seconds
 
 

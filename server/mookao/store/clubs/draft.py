@@ -6,9 +6,11 @@ from typing import TypeVar
 from mookao.clock import now_ms
 from mookao.pacing import paced_chunks
 from mookao.store.clubs import queries
-from mookao.store.clubs.state import Club, Member
+from mookao.store.clubs.state import Club, Host, Member, Submission
 from mookao.store.ids import partition_of_club
-from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Schedule, field_for
+from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Schedule, field_for, host_of
+from mookao.store.ladders.draft import LadderDraft
+from mookao.store.ladders.state import Ladder
 from mookao.store.redis.commit import NEW, Commit, encode
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
@@ -17,6 +19,7 @@ from mookao.store.redis.retries import commit_with_retries
 T = TypeVar("T")
 
 _AT_ONCE = 500
+_HOST_KEPT_FOR_MS = 30 * 86_400_000
 
 
 class ClubDraft:
@@ -31,7 +34,7 @@ class ClubDraft:
         self._partition = partition_of_club(club.id) or 0
         self._club_as_read = b"" if revision == NEW else encode(club)
         self._added: dict[tuple[str, ClubPart], list[Word]] = {}
-        self._has_changed_members = False
+        self._has_changed_parts = False
 
     def refuse_if_barred(self, *player_ids: str | None) -> None:
         """The commit raises PlayerBarred if any of them is being erased or banned."""
@@ -47,7 +50,7 @@ class ClubDraft:
         self.put(member, None)
 
     def put(self, member: Member, old_external_id: str | None) -> None:
-        self._has_changed_members = True
+        self._has_changed_parts = True
         self._add("HSET", "members", member.player_id, encode(member))
         if member.is_admin != (member.player_id in self.club.admin_ids):
             self.club.admin_ids = sorted({*self.club.admin_ids} ^ {member.player_id})
@@ -63,9 +66,33 @@ class ClubDraft:
         self._commit.remove("ZREM", self._part("order"), member.player_id)
         self.put(Member(member.player_id, "", suspended=member.suspended, has_left=True), member.external_id)
 
+    def add_submission(self, submission: Submission) -> None:
+        club = self.club
+        submission.number = club.submissions = club.submissions + 1
+        club.submitted_bytes += submission.size
+        self._put_submission(submission, queries.ALL, submission.player_id, submission.status)
+
+    def set_status(self, submission: Submission, status: str) -> None:
+        self._unlist(submission, submission.status)
+        submission.status = status
+        self._put_submission(submission, status)
+
+    def remove_submission(self, submission: Submission) -> None:
+        self.club.submitted_bytes -= submission.size
+        self._has_changed_parts = True
+        self._commit.remove("HDEL", self._part("submissions"), submission.id)
+        self._unlist(submission, queries.ALL, submission.player_id, submission.status)
+
+    def add_ladder(self, ladder: Ladder, edit: Callable[[LadderDraft], None]) -> None:
+        """A ladder is in its club's partition, so both are written together."""
+        self.club.ladder_ids.append(ladder.id)
+        draft = LadderDraft(self.db, self._commit, ladder, NEW)
+        edit(draft)
+        draft.save()
+
     def save(self) -> None:
         club, commit, keys = self.club, self._commit, self.db.keys
-        if not self._has_changed_members and encode(club) == self._club_as_read:
+        if not self._has_changed_parts and encode(club) == self._club_as_read:
             return
         commit.put(keys.club(club.id), self._revision, club)
         for (command, part), words in self._added.items():
@@ -74,6 +101,16 @@ class ClubDraft:
         if club.is_deleted:
             commit.write("ZADD", keys.schedule(self._partition, Schedule.DELETED_CLUBS), self.now, club.id)
             commit.publish(keys.channel(Audience.WORKERS), Schedule.DELETED_CLUBS.value)
+
+    def _put_submission(self, submission: Submission, *new_lists: str) -> None:
+        self._has_changed_parts = True
+        self._add("HSET", "submissions", submission.id, encode(submission))
+        for name in new_lists:
+            self._add("ZADD", "submission-lists", 0, queries.entry_in(name, submission))
+
+    def _unlist(self, submission: Submission, *lists: str) -> None:
+        entries = (queries.entry_in(name, submission) for name in lists)
+        self._commit.remove("ZREM", self._part("submission-lists"), *entries)
 
     def _add(self, command: str, part: ClubPart, *words: Word) -> None:
         self._added.setdefault((command, part), []).extend(words)
@@ -114,12 +151,20 @@ def note_joining(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
         db.calls([("SADD", db.keys.joined_clubs(player_id), club_id) for player_id in some])
 
 
+def save_host(db: Db, club_id: str, host: Host, revision: bytes) -> bool:
+    """False if it has changed since it was read."""
+    commit = Commit(db)
+    commit.put(db.keys.club_part(club_id, "host"), revision, host, host.seen_at + _HOST_KEPT_FOR_MS)
+    return not commit.send()
+
+
 def delete_club(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
     """Its last traces."""
     keys, commit = db.keys, Commit(db)
     for some in paced_chunks(player_ids, _AT_ONCE):
         db.calls([("SREM", keys.joined_clubs(player_id), club_id) for player_id in some])
-    db.calls([("DEL", keys.ended_games(partition, club_id)) for partition in db.partitions])
+    followers = (club_id, host_of(club_id))
+    db.calls([("DEL", keys.ended_games(p, follower)) for p in db.partitions for follower in followers])
     for key in (*(keys.club_part(club_id, part) for part in CLUB_PARTS), keys.club(club_id)):
         commit.remove("DEL", key)
     commit.remove("ZREM", keys.schedule(partition_of_club(club_id) or 0, Schedule.DELETED_CLUBS), club_id)

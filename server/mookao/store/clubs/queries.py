@@ -5,13 +5,16 @@ from collections.abc import Iterable, Sequence
 from msgspec.msgpack import decode
 
 from mookao.pacing import paced
-from mookao.store.clubs.state import Club, Member
+from mookao.store.clubs.state import Club, Host, Member, Submission
 from mookao.store.ids import partition_of_club
 from mookao.store.keys import field_for
 from mookao.store.redis.commit import Reader, Stored, read_fields
 from mookao.store.redis.db import Db
 
+ALL = "*"  # a list of submissions is this, a status, or an author's id
+
 _clubs = Reader(Club)
+_hosts = Reader(Host)
 
 
 def load(db: Db, club_id: str, even_if_deleted: bool = False) -> Stored[Club] | None:
@@ -61,3 +64,29 @@ def memberships(db: Db, player_id: str) -> list[tuple[Club, Member]]:
     replies = db.calls([("HGET", db.keys.club_part(club.id, "members"), player_id) for club in clubs])
     found = [(club, decode(reply, type=Member)) for club, reply in zip(clubs, replies, strict=True) if reply]
     return [(club, one) for club, one in found if not one.has_left]
+
+
+def host(db: Db, club_id: str) -> Stored[Host] | None:
+    return _hosts.get(db, db.keys.club_part(club_id, "host"))
+
+
+def entry_in(list_name: str, submission: Submission) -> str:
+    return f"{list_name}:{submission.number:09}:{submission.id}"
+
+
+def submission(db: Db, club_id: str, submission_id: str) -> Submission | None:
+    return next(iter(_submissions(db, club_id, [submission_id])), None)
+
+
+def submissions(
+    db: Db, club_id: str, list_name: str, before: int | None = None, limit: int = -1
+) -> list[Submission]:
+    """Newest first."""
+    start = f"({list_name}:{before:09}" if before else f"({list_name};"
+    key = db.keys.club_part(club_id, "submission-lists")
+    entries = db.call("ZREVRANGEBYLEX", key, start, f"({list_name}:", "LIMIT", 0, limit)
+    return _submissions(db, club_id, [entry.decode().rpartition(":")[2] for entry in entries])
+
+
+def _submissions(db: Db, club_id: str, ids: Sequence[str]) -> list[Submission]:
+    return list(read_fields(db, db.keys.club_part(club_id, "submissions"), ids, Submission).values())

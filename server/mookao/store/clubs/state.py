@@ -15,6 +15,12 @@ class Club(Struct, omit_defaults=True):
     members: int = 0
     joinings: int = 0  # with those of members who have left
     is_deleted: bool = False  # it stays until all that goes with it is gone
+    ladder_ids: list[str] = []  # oldest first
+    submissions_close_at: int | None = None
+    submissions: int = 0  # with those that are deleted
+    submitted_bytes: int = 0
+    host_token_hash: bytes = b""
+    host_token_by: str = ""  # the admin who made it
 
 
 class Member(Struct, omit_defaults=True):
@@ -29,6 +35,7 @@ class Member(Struct, omit_defaults=True):
     number: int = 0  # in order of joining
     joined_at: int = 0
     dedup_id: str = ""  # of the request that added it, which may be sent again
+    submission_id: str | None = None  # the active one
 
     @property
     def may_play(self) -> bool:
@@ -37,3 +44,25 @@ class Member(Struct, omit_defaults=True):
     @property
     def is_admin(self) -> bool:
         return self.role == "admin" and self.may_play
+
+
+class Submission(Struct, omit_defaults=True):
+    """Its file and its log are in the database."""
+
+    id: str
+    player_id: str
+    version: str
+    size: int
+    created_at: int
+    status: str  # checking, failed, active or replaced
+    number: int = 0  # in the club
+    checked_at: int | None = None
+
+
+class Host(Struct, omit_defaults=True):
+    """What a club's host last said of itself."""
+
+    run_id: str
+    seen_at: int
+    max_games: int
+    ready: dict[str, int]  # by submission: how many games it can play at once

@@ -221,6 +221,10 @@ class _PartitionCommit:
         if game.settings.rated or game.settings.tournament_id:
             commit.write("XADD", keys.stream(self._partition, Stream.RESULTS), "*", "item", game.id)
             self._worker_topics.add(Stream.RESULTS)
+        if game.settings.ladder_id:
+            due = keys.schedule(self._partition, Schedule.LADDERS)
+            self._added[due] += (draft.now, game.settings.ladder_id)
+            self._worker_topics.add(Schedule.LADDERS)
 
 
 def _due_at(game: Game, now: int) -> int:
@@ -231,6 +235,10 @@ def _due_at(game: Game, now: int) -> int:
 
 def _holders(seat: Seat) -> tuple[str, ...]:
     """Who is handed this seat's turns."""
+    return (seat.host_id,) if seat.host_id else _owners(seat)
+
+
+def _owners(seat: Seat) -> tuple[str, ...]:
     if seat.player_id is None:
         return ()
     return (seat.player_id, managed_by(seat.owner_id)) if seat.owner_id else (seat.player_id,)
@@ -240,5 +248,7 @@ def _followers(game: Game) -> set[str]:
     """Whose lists of games this one is in."""
     settings = game.settings
     creator = Seat(settings.creator_id, owner_id=settings.creator_owner_id)
-    followers = {holder for seat in (creator, *game.seats) for holder in _holders(seat)}
-    return followers | set(filter(None, (LISTED if settings.listed else None, settings.club_id)))
+    followers = {holder for seat in (creator, *game.seats) for holder in _owners(seat)}
+    hosts = (seat.host_id for seat in game.seats)
+    others = (LISTED if settings.listed else None, settings.club_id, settings.ladder_id, *hosts)
+    return followers | set(filter(None, others))

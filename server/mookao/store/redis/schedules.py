@@ -31,6 +31,13 @@ end
 return taken
 """)
 
+_RELEASE = Script("""
+-- KEYS: a sorted set. ARGV: a member, the end of its lease, and when it is next due, or 0 for never.
+if tonumber(redis.call('ZSCORE', KEYS[1], ARGV[1])) ~= tonumber(ARGV[2]) then return end
+if ARGV[3] == '0' then return redis.call('ZREM', KEYS[1], ARGV[1]) end
+return redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1])
+""")
+
 
 def next_due(db: Db, schedule: Schedule) -> dict[int, int]:
     """By partition, when its earliest entry is due."""
@@ -71,6 +78,13 @@ def claim_even_if_full(
     except StoreFull:
         due = db.call("ZRANGEBYSCORE", db.keys.schedule(partition, schedule), "-inf", now, "LIMIT", 0, limit)
         return [member.decode() for member in due]
+
+
+def release(
+    db: Db, partition: int, schedule: Schedule, member: str, leased_until: int, due_at: int | None
+) -> None:
+    """Ends a lease. A member that somebody has made due meanwhile stays due."""
+    db.run(_RELEASE, [db.keys.schedule(partition, schedule)], (member, leased_until, due_at or 0))
 
 
 def postpone(db: Db, partition: int, schedule: Schedule, member: str, until: int) -> None:

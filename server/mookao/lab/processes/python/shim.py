@@ -14,11 +14,15 @@ import traceback
 from collections.abc import Sequence
 from typing import Any, BinaryIO
 
-import msgspec
+# Relative, since another Python loads this folder under another name.
+from .file_lock import locked
+from .loading import NoBot, load_bot
+from .seeding import Seeder
 
-from mookao.lab.processes.python.file_lock import locked
-from mookao.lab.processes.python.loading import NoBot, load_bot
-from mookao.lab.processes.python.seeding import Seeder
+try:
+    from msgspec.json import decode
+except ImportError:  # it only saves time
+    from json import loads as decode  # type: ignore[no-redef]
 
 _MAX_MOVE_LENGTH = 10_000
 _OURS = os.path.dirname(__file__)
@@ -125,7 +129,7 @@ def main(kind: str, source: str, name: str) -> None:
         except OSError:  # the lab has gone
             os._exit(0)
 
-    settings = msgspec.json.decode(hands.readline() or sys.exit())
+    settings = decode(hands.readline() or sys.exit())
     if settings["keyboard"] is not None:
         _take_keyboard(settings["keyboard"])
     seeder = Seeder(settings["seed"])
@@ -137,7 +141,7 @@ def main(kind: str, source: str, name: str) -> None:
         return say(_encode(_failure(error, " while it was being loaded")))
     say(_encode({"events": getattr(bot.code, "events", None) or "none", "hears_end": bot.is_class}))
     for line in hands:
-        hand = msgspec.json.decode(line)
+        hand = decode(line)
         if (number := hand.pop("seed", None)) is not None:
             seeder.seed(number)
         try:

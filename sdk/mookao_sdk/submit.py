@@ -1,0 +1,83 @@
+"""`mookao-bot submit`"""
+
+import argparse
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from mookao_sdk.client import Client
+from mookao_sdk.errors import MookaoError, printable
+from mookao_sdk.packing import pack
+from mookao_sdk.routes.base import DEFAULT_URL
+from mookao_sdk.types import BotSubmission
+
+_POLL_SECONDS = 0.3
+_HOST_GRACE_SECONDS = 5
+_UPLOAD_SECONDS = 120
+
+
+def submit(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "mookao-bot submit",
+        description="Hand a bot in to a club, whose host checks it and then plays your seats with it.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("path", type=Path, help="a .py file; a folder with a bot.py or a run program; or a zip of one")
+    add("--club", metavar="ID", help="needed only if you are in several")
+    add("--url", help=f"the server (default: MOOKAO_URL, or {DEFAULT_URL})")
+    add("--token", help="your token (default: MOOKAO_TOKEN, which other users can't see)")
+    add("--no-wait", action="store_true", help="don't wait for the check")
+    args = parser.parse_args(argv)
+    try:
+        client = Client(args.url, args.token or None, timeout=_UPLOAD_SECONDS, retry_seconds=5)
+    except ValueError as error:
+        parser.error(str(error))
+    if not client.token:
+        parser.error("give --token or set MOOKAO_TOKEN")
+    packed, club_id = pack(args.path), args.club or _only_club(client)
+    sent = client.create_submission(club_id, packed)
+    print(printable(f"Handed in {args.path} as version {sent['version']}."), flush=True)
+    if args.no_wait:
+        return 0
+    checked = _wait_for_check(client._with(retry_seconds=60), club_id, sent)
+    print("\n".join(map(printable, checked["log"].expandtabs().splitlines())))
+    if checked["status"] == "failed":
+        active = next(client.list_submissions(club_id, player_id="me", status="active"), None)
+        rest = f"Version {active['version']} is still in play." if active else "You have no bot in play."
+        print(printable(f"It failed the check. {rest}"))
+        return 1
+    outcome = (
+        "is now your bot" if checked["status"] == "active" else "passed, and a later one has replaced it"
+    )
+    print(printable(f"Version {checked['version']} {outcome}. Follow it at {client.url}/?bot={club_id}"))
+    return 0
+
+
+def _only_club(client: Client) -> str:
+    clubs = list(client.list_clubs())
+    if len(clubs) == 1:
+        return clubs[0]["id"]
+    if not clubs:
+        raise MookaoError(
+            "This player is in no club. Use the token that your club gave you, or join it first."
+        )
+    lines = (printable(f"  --club {club['id']}  ({club['name']})") for club in clubs)
+    raise MookaoError("\n".join(["You are in several clubs. Choose one:", *lines]))
+
+
+def _wait_for_check(client: Client, club_id: str, submission: BotSubmission) -> BotSubmission:
+    ask_at: float | None = time.monotonic() + _HOST_GRACE_SECONDS
+    while submission["status"] == "checking":
+        if ask_at and time.monotonic() > ask_at:
+            ask_at = time.monotonic() + _HOST_GRACE_SECONDS
+            if not client.get_club(club_id)["host_online"]:
+                print(
+                    "The club's host isn't running, so the check must wait. Ctrl-C leaves the bot handed in.",
+                    file=sys.stderr,
+                )
+                ask_at = None
+        time.sleep(_POLL_SECONDS if ask_at else 5 * _POLL_SECONDS)
+        submission = client.get_submission(club_id, submission["id"])
+    return submission

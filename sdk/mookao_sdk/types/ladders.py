@@ -1,0 +1,72 @@
+"""Ladders and their standings."""
+
+from typing import Any, NotRequired, TypedDict
+
+
+class LadderLimits(TypedDict, total=False):
+    games_per_version: int
+    versions_per_day: int
+    parallel_tables: int
+    ends_at: str  # as `datetime.isoformat` writes it; "" for never
+
+
+class Ladder(TypedDict):
+    id: str
+    club_id: str
+    name: str
+    status: str  # running, paused or finished
+    ruleset: str
+    rules: dict[str, Any]
+    table_size: int
+    turn_seconds: float
+    house_bots: list[str]  # the first is always rated 1500
+    parallel_tables: int
+    games_per_version: int
+    versions_per_day: int
+    games_finished: int
+    games_playing: int
+    created_at: str
+    ends_at: str | None
+
+
+class _Figures(TypedDict):
+    games: int
+    score: float | None
+    rating: float | None
+    rating_interval: list[float] | None
+    faults: int
+    timeouts: int
+    hosted: bool
+
+
+class _Who(TypedDict):
+    player_id: str | None
+    bot: str | None
+
+
+class _Entrant(_Who):
+    name: str
+    version: str
+
+
+class LadderStanding(_Entrant, _Figures):
+    rank: int | None  # None until it has games_per_version
+    online: bool
+    external_id: NotRequired[str | None]  # for admins
+
+
+class Version(_Figures):
+    player_id: str
+    number: int
+    version: str
+    current: bool
+    created_at: str
+
+
+class Opponent(_Who):
+    games: int
+    score: float
+
+
+class CrosstableRow(_Entrant):
+    opponents: list[Opponent]

@@ -1,0 +1,41 @@
+"""Bots that are handed in, and the work of the host that plays them."""
+
+from typing import TypedDict
+
+from mookao_sdk.types.ladders import Ladder
+
+
+class BotSubmission(TypedDict):
+    id: str
+    player_id: str
+    version: str
+    status: str  # checking, failed, active or replaced
+    size: int
+    log: str  # of its check
+    created_at: str
+    checked_at: str | None
+
+
+class NewBotLog(TypedDict):
+    game_id: str
+    seat: int
+    text: str
+
+
+class BotLog(NewBotLog):
+    submission_id: str
+
+
+class LogsTaken(TypedDict):
+    refused: list[str]  # games' ids
+
+
+class HostToken(TypedDict):
+    token: str
+
+
+class HostWork(TypedDict):
+    to_check: list[str]  # submissions' ids
+    active: list[str]
+    ladders: list[Ladder]
+    to_enter: dict[str, list[str]]  # by ladder

@@ -1,0 +1,1 @@
+"""Ladders, their entrants and their standings."""

@@ -1,0 +1,140 @@
+"""A member's submissions, and its bot's logs."""
+
+from flask import Response, request
+from marshmallow import fields
+
+from mookao.api.games.seats import seat_number
+from mookao.api.http import context
+from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.body import read_file
+from mookao.api.http.csv_files import attachment
+from mookao.api.http.fields import (
+    Answer,
+    Choice,
+    PageQuery,
+    about,
+    one_of_so_far,
+    page_of,
+    query_id,
+    query_number,
+    timestamp,
+)
+from mookao.api.http.responses import created
+from mookao.competition.bot_files import MAX_BYTES
+from mookao.json_values import Json
+from mookao.service.submissions import handing_in, logs, views
+
+blueprint = Blueprint("submissions", "Bots that a club's members hand in. The server never runs them.")
+
+_STATUSES = ("checking", "failed", "active", "replaced")
+_BYTES = "application/octet-stream"
+_FILE = {"type": "string", "format": "binary"}
+_UPLOAD = {
+    "required": True,
+    "description": f"A .py file, or a zip of a bot's folder, of up to {MAX_BYTES >> 20} MB.",
+    "content": {_BYTES: {"schema": _FILE}},
+}
+
+
+class BotSubmissionSchema(Answer):
+    id = fields.String()
+    player_id = fields.String()
+    version = fields.String(metadata=about("Its name on ladders: the start of the file's SHA-256."))
+    status = one_of_so_far(_STATUSES, "A failed one leaves the active one in play.")
+    size = fields.Integer(metadata=about("In bytes."))
+    log = fields.String(
+        metadata=about("What its check found, with the bot's own traceback. Empty till then.")
+    )
+    created_at = timestamp()
+    checked_at = timestamp(allow_none=True)
+
+
+class BotLogSchema(Answer):
+    game_id = fields.String()
+    seat = fields.Integer()
+    submission_id = fields.String()
+    text = fields.String(
+        metadata=about("Empty if it printed nothing and had no fault, or is no longer kept.")
+    )
+
+
+class SubmissionsQuery(PageQuery):
+    limit = query_number(1, 100, 100, "The most items to return.")
+    player_id = query_id("Only this member's.")
+    status = Choice(_STATUSES)
+
+
+@blueprint.post("/clubs/<club_id>/submissions")
+@blueprint.doc(requestBody=_UPLOAD)
+@blueprint.access("player", errors=(409, 429, 501), idempotent=True, body_limit=MAX_BYTES)
+@blueprint.answers(201, BotSubmissionSchema())
+def create_submission(club_id: str) -> Response:
+    """Hand a bot in
+
+    That is the member's consent that the club's host plays its seats in the club's ladders and tournaments.
+    The host checks it first, and it is `checking` until then.
+    """
+    data = read_file(request, MAX_BYTES)
+    made = handing_in.submit(context.backend(), context.player(), club_id, context.dedup_id(), data)
+    return created(made, f"/v1/clubs/{club_id}/submissions/{made['id']}")
+
+
+@blueprint.get("/clubs/<club_id>/submissions")
+@blueprint.access("caller", errors=(501,))
+@blueprint.arguments(SubmissionsQuery(), location="query")
+@blueprint.answers(200, page_of(BotSubmissionSchema))
+def list_submissions(query: Json, club_id: str) -> Json:
+    """List submissions, newest first
+
+    A member gets its own, and an admin all.
+    """
+    wanted = query.get("player_id"), query.get("status"), query.get("cursor"), query["limit"]
+    return views.list_submissions(context.backend(), context.caller(), club_id, *wanted)
+
+
+@blueprint.get("/clubs/<club_id>/submissions/<submission_id>")
+@blueprint.access("caller", errors=(501,))
+@blueprint.answers(200, BotSubmissionSchema())
+def get_submission(club_id: str, submission_id: str) -> Json:
+    """Get a submission
+
+    For its author and the club's admins.
+    """
+    return views.get_submission(context.backend(), context.caller(), club_id, submission_id)
+
+
+@blueprint.get("/clubs/<club_id>/submissions/<submission_id>/file")
+@blueprint.access("caller", errors=(501,), or_host=True)
+@blueprint.answers(200, _FILE, "As it was sent.", content_type=_BYTES)
+def get_submission_file(club_id: str, submission_id: str) -> Response:
+    """Get a submission's file
+
+    For its author, and the club's admins and host.
+    """
+    data = views.read_file(context.backend(), context.caller(), club_id, submission_id)
+    name = f"{submission_id}.{'zip' if data.startswith(b'PK') else 'py'}"
+    return attachment(Response(data, content_type=_BYTES), name)
+
+
+@blueprint.delete("/clubs/<club_id>/submissions/<submission_id>")
+@blueprint.access("caller", errors=(501,))
+@blueprint.answers(204)
+def delete_submission(club_id: str, submission_id: str) -> None:
+    """Delete a submission
+
+    Deleting the active one withdraws the member's consent, and no earlier one takes its place. The member
+    leaves the ladders that aren't finished, where its games under way are aborted. Its seats in tournaments
+    are its own again.
+    """
+    handing_in.delete(context.backend(), context.caller(), club_id, submission_id)
+
+
+@blueprint.get("/games/<game_id>/logs/<seat>")
+@blueprint.access("player", errors=(501,))
+@blueprint.answers(200, BotLogSchema())
+def get_bot_log(game_id: str, seat: str) -> Json:
+    """Get what a submission printed in a game that is over, and its faults
+
+    For its author and the club's admins. It arrives within a few seconds of the game's end.
+    """
+    return logs.read(context.backend(), context.player(), game_id, seat_number(seat))

@@ -1,0 +1,1 @@
+"""`mookao host`: a client of the public API, which plays a club's submissions."""

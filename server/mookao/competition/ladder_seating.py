@@ -1,0 +1,130 @@
+"""Who sits with whom next on a ladder, and in which seats."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec import Struct
+
+_LAG = 2  # meetings by which an opponent may fall behind the others before it is waited for
+
+
+class Limit(NamedTuple):
+    default: int
+    most: int
+    description: str
+
+
+# What an admin can change while a ladder runs. Its requests and the command's flags derive from these.
+LIMITS = {
+    "games_per_version": Limit(
+        1000, 1_000_000, "A version is played first, and has no rank, until it has these."
+    ),
+    "versions_per_day": Limit(10, 1000, "New versions from one entrant in 24 hours."),
+    "parallel_tables": Limit(32, 2000, "The most games at once."),
+}
+
+
+class Progress(Struct, omit_defaults=True):
+    """Of one version."""
+
+    games: int = 0  # finished
+    met: dict[int, int] = {}  # by entrant: games begun with it
+    seats: dict[int, int] = {}  # by seat: games begun in it
+    last_ended_at: int = 0
+    last_took_ms: int = 0
+    timed_out_at: int = 0  # the end of the last game in which it did
+
+
+@dataclass
+class Candidate:
+    """An entrant that is online."""
+
+    entrant: int
+    progress: Progress
+    playing: int = 0  # games of this version that are under way
+    room: float = math.inf  # for more games
+    is_house: bool = False
+    is_hosted: bool = False
+
+    @property
+    def games(self) -> int:
+        return self.progress.games + self.playing
+
+
+class Seating:
+    """Every table has a version that lacks games. The one with the fewest chooses its opponents first."""
+
+    def __init__(
+        self,
+        candidates: Sequence[Candidate],
+        table_size: int,
+        games_per_version: int,
+        host_room: int,
+        now: int,
+        luck: random.Random,
+    ) -> None:
+        self._candidates = luck.sample(candidates, len(candidates))
+        self._table_size, self._wanted = table_size, games_per_version
+        self._host_room, self._now = host_room, now
+        self._house = [one for one in self._candidates if one.is_house]
+        # All ratings hang on the house bots, so their own must be the surest.
+        players = len(candidates) - len(self._house)
+        self._house_share = max(1.0, math.sqrt(players) / max(1, len(self._house)))
+
+    def next_table(self) -> list[Candidate] | None:
+        """By seat. It changes nothing: `begin` does."""
+        lacking = [one for one in self._candidates if self._lacks_games(one) and self._is_free(one)]
+        for first in sorted(lacking, key=lambda one: one.games):
+            if table := self._table_for(first):
+                return _in_seats(table)
+        return None
+
+    def begin(self, table: Sequence[Candidate]) -> None:
+        self._host_room -= any(one.is_hosted for one in table)
+        for seat, one in enumerate(table):
+            one.playing, one.room = one.playing + 1, one.room - 1
+            one.progress.seats[seat] = one.progress.seats.get(seat, 0) + 1
+            for other in {other.entrant for other in table} - {one.entrant}:
+                one.progress.met[other] = one.progress.met.get(other, 0) + 1
+
+    def _table_for(self, first: Candidate) -> list[Candidate] | None:
+        def meetings(other: Candidate) -> float:
+            met = first.progress.met.get(other.entrant, 0)
+            return met / self._house_share if other.is_house else met
+
+        others = [one for one in self._candidates if one is not first]
+        others.sort(key=lambda other: (meetings(other), not self._lacks_games(other)))
+        chosen = [other for other in others if self._is_free(other)][: self._table_size - 1]
+        if chosen and self._may_wait(first) and meetings(others[0]) + _LAG <= meetings(chosen[0]):
+            return None
+        # A house bot takes several seats only if nobody else can.
+        chosen += (self._house * self._table_size)[: self._table_size - 1 - len(chosen)]
+        return [first, *chosen] if len(chosen) == self._table_size - 1 else None
+
+    def _may_wait(self, one: Candidate) -> bool:
+        """House bots are always free, so without a wait two entrants might never be free together."""
+        return not one.playing and self._now < one.progress.last_ended_at + one.progress.last_took_ms
+
+    def _lacks_games(self, one: Candidate) -> bool:
+        return not one.is_house and one.games < self._wanted
+
+    def _is_free(self, one: Candidate) -> bool:
+        return one.room > 0 and (self._host_room > 0 or not one.is_hosted)
+
+
+def _in_seats(table: list[Candidate]) -> list[Candidate]:
+    """Each takes the seat that it has had least. Whoever has had them most unevenly chooses first."""
+    seats = range(len(table))
+
+    def unevenness(one: Candidate) -> int:
+        counts = [one.progress.seats.get(seat, 0) for seat in seats]
+        return max(counts) - min(counts)
+
+    seated: dict[int, Candidate] = {}
+    for one in sorted(table, key=unevenness, reverse=True):
+        _, seat = min((one.progress.seats.get(seat, 0), seat) for seat in seats if seat not in seated)
+        seated[seat] = one
+    return [seated[seat] for seat in seats]

@@ -1,0 +1,1 @@
+"""Ladders: a club's standing competitions."""

@@ -1,0 +1,75 @@
+"""The worker's two jobs for ladders: seating them, and rating them."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+
+from mookao.clock import now_ms
+from mookao.service.backend import Backend
+from mookao.service.faults import log_store_error
+from mookao.service.ladders import organising, rating, tables
+from mookao.store.clubs import queries as clubs
+from mookao.store.errors import HistoryUnavailable, StoreDown
+from mookao.store.keys import Schedule
+from mookao.store.ladders import queries
+from mookao.store.redis import schedules
+
+Work = Callable[[Backend, str], int | None]  # returns when the ladder is next due, if ever
+
+_LOOK_AGAIN_MS = 500  # for who has come online
+_SEATING_LEASE_MS = 2000
+_RATING_LEASE_MS = 5000
+_AT_ONCE = 8
+_LONGEST_REST_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+def seat_ladders(backend: Backend) -> float:
+    began = time.thread_time()
+    if _work_on_due(backend, Schedule.LADDERS, _SEATING_LEASE_MS, _seat):
+        # Every game's end wakes this job, and a rest lets one step count many.
+        time.sleep(min(_LONGEST_REST_SECONDS, 4 * (time.thread_time() - began)))
+    return _seconds_until_due(backend, Schedule.LADDERS)
+
+
+def rate_ladders(backend: Backend) -> float:
+    _work_on_due(backend, Schedule.LADDER_RATINGS, _RATING_LEASE_MS, rating.refresh)
+    return _seconds_until_due(backend, Schedule.LADDER_RATINGS)
+
+
+def _seat(backend: Backend, ladder_id: str) -> int | None:
+    stored = queries.load(backend.db, ladder_id, even_if_deleted=True)
+    if stored is None or clubs.load(backend.db, stored.value.club_id) is None:
+        return None
+    ladder = stored.value
+    if not ladder.is_deleted:
+        is_done = tables.step(backend, ladder_id)
+    else:  # a game that was arranged a moment ago may yet be made
+        latest = max((table.arranged_at for table in ladder.tables.values()), default=0)
+        is_done = latest + tables.MADE_WITHIN_MS < now_ms() and organising.finish_deletion(backend, ladder)
+    return None if is_done else now_ms() + _LOOK_AGAIN_MS
+
+
+def _work_on_due(backend: Backend, schedule: Schedule, lease_ms: int, work: Work) -> bool:
+    """Returns whether any was due. One that fails comes back when its lease ends, and holds up no other."""
+    db, now = backend.db, now_ms()
+    due = [partition for partition, at in schedules.next_due(db, schedule).items() if at <= now]
+    for partition in due:
+        for ladder_id in schedules.claim(db, partition, schedule, now, _AT_ONCE, lease_ms):
+            try:
+                schedules.release(
+                    db, partition, schedule, ladder_id, now + lease_ms, work(backend, ladder_id)
+                )
+            except HistoryUnavailable as error:
+                log_store_error(error)
+            except StoreDown:
+                raise
+            except Exception:
+                log.exception("A ladder's step failed", extra={"ladder": ladder_id})
+    return bool(due)
+
+
+def _seconds_until_due(backend: Backend, schedule: Schedule) -> float:
+    return (min(schedules.next_due(backend.db, schedule).values(), default=math.inf) - now_ms()) / 1000

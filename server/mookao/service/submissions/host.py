@@ -1,0 +1,153 @@
+"""A club's host: its token, its check-ins, and its reports of checks."""
+
+from functools import partial
+
+from mookao.clock import now_ms
+from mookao.json_values import Json
+from mookao.pacing import paced, paced_chunks
+from mookao.rules.draft import Draft
+from mookao.service import hosting, membership
+from mookao.service.backend import Backend, need_database
+from mookao.service.clubs.changes import change
+from mookao.service.games.live import live_game_ids
+from mookao.service.ladders.changes import unfinished
+from mookao.service.ladders.views import show_ladder
+from mookao.service.players.auth import new_token
+from mookao.service.problems import Problem
+from mookao.service.submissions import views
+from mookao.store.clubs import queries
+from mookao.store.clubs.draft import ClubDraft, save_host
+from mookao.store.clubs.state import Host, Submission
+from mookao.store.files import StoredFile
+from mookao.store.keys import host_of
+from mookao.store.ladders import queries as ladders
+from mookao.store.ladders.state import Ladder
+from mookao.store.players import Player
+from mookao.store.redis.commit import NEW, even_if_full
+from mookao.store.redis.retries import attempts
+
+_AT_ONCE = 250
+
+
+def create_token(backend: Backend, admin: Player, club_id: str) -> Json:
+    def edit(draft: ClubDraft) -> None:
+        club = membership.check_admin(draft.club, admin)
+        club.host_token_hash, club.host_token_by = hashed, admin.id
+
+    token, hashed = new_token(club_id)
+    change(backend, club_id, edit)
+    return {"token": token}
+
+
+def delete_token(backend: Backend, caller: Player, club_id: str) -> None:
+    def edit(draft: ClubDraft) -> None:
+        club = membership.check_admin(draft.club, caller)
+        club.host_token_hash, club.host_token_by = b"", ""
+
+    with even_if_full():
+        change(backend, club_id, edit)
+        release_seats(backend, club_id)
+
+
+def release_seats(
+    backend: Backend, club_id: str, player_id: str | None = None, submission_id: str | None = None
+) -> None:
+    """Those that the host plays: all, one member's, or one submission's.
+
+    A ladder's game is aborted, since it is that bot's. In a tournament's, the member takes over.
+    """
+
+    def release(draft: Draft) -> None:
+        game = draft.game
+        for number, seat in enumerate(game.seats):
+            is_meant = player_id in (None, seat.player_id) and submission_id in (None, seat.submission_id)
+            if game.is_over or seat.host_id != host_of(club_id) or not is_meant:
+                continue
+            if game.settings.ladder_id:
+                draft.abort()
+                continue
+            draft.hand_back(number)
+            if game.to_move == number and not game.clock_stopped_at:
+                draft.reset_clock(draft.now + game.settings.turn_ms)
+
+    for some in paced_chunks(live_game_ids(backend, player_id or host_of(club_id)), _AT_ONCE):
+        backend.games.change_many(some, release, live_only=True)
+
+
+def check_in(
+    backend: Backend,
+    caller: Player,
+    club_id: str,
+    *,
+    run_id: str,
+    takes_over: bool,
+    max_games: int,
+    ready: Json,
+) -> Json:
+    """Notes what the host can play, and returns all that it has to do."""
+    hosting.check_host(caller, club_id)
+    db, club = backend.db, membership.load_club(backend, club_id)
+    for _ in attempts("the club's host"):
+        before = queries.host(db, club_id)
+        if before and before.value.run_id != run_id and not takes_over:
+            raise Problem(409, "host_replaced", "Another host has taken this club over.")
+        with even_if_full():
+            if save_host(
+                db, club_id, Host(run_id, now_ms(), max_games, ready), before.revision if before else NEW
+            ):
+                break
+    active = queries.submissions(db, club_id, "active")
+    members = queries.members(db, club_id, (one.player_id for one in active))
+    active = [one for one in active if (member := members.get(one.player_id)) and member.may_play]
+    its_ladders = unfinished(backend, club, now_ms())
+    return {
+        "to_check": [one.id for one in reversed(queries.submissions(db, club_id, "checking"))],
+        "active": [one.id for one in active],
+        "ladders": list(map(show_ladder, its_ladders)),
+        "to_enter": {
+            ladder.id: ids for ladder in paced(its_ladders) if (ids := _not_entered(backend, ladder, active))
+        },
+    }
+
+
+def report_check(
+    backend: Backend, caller: Player, club_id: str, submission_id: str, passed: bool, log: str
+) -> None:
+    """The first report stands."""
+    hosting.check_host(caller, club_id)
+    submission = views.load(backend, club_id, submission_id)
+    if submission.status == "checking":
+        its_log = StoredFile(submission.id, "check-log", submission.player_id, club_id, log.encode())
+        need_database(backend).files.add([its_log])
+    change(backend, club_id, partial(_settle, backend, submission_id, passed))
+
+
+def _settle(backend: Backend, submission_id: str, passed: bool, draft: ClubDraft) -> None:
+    club_id = draft.club.id
+    submission = views.load(backend, club_id, submission_id)
+    if submission.status != "checking":
+        if passed == (submission.status == "failed"):
+            raise Problem(
+                409, "already_checked", f"Its check was reported before, and it is {submission.status}."
+            )
+        return
+    submission.checked_at = draft.now
+    member = queries.member(draft.db, club_id, submission.player_id)
+    earlier = queries.submissions(draft.db, club_id, submission.player_id)
+    active = next((one for one in earlier if one.status == "active"), None)
+    if not passed:
+        draft.set_status(submission, "failed")
+    elif member is None or (active and active.number > submission.number):
+        draft.set_status(submission, "replaced")
+    else:
+        if active:
+            draft.set_status(active, "replaced")
+        draft.set_status(submission, "active")
+        member.submission_id = submission.id
+        draft.put(member, member.external_id)
+
+
+def _not_entered(backend: Backend, ladder: Ladder, active: list[Submission]) -> list[str]:
+    """One that its author took off the ladder stays off."""
+    entered = {one.version.submission_id for one in ladders.entrants(backend.db, ladder.id, with_former=True)}
+    return [one.id for one in active if one.id not in entered]

@@ -1,0 +1,96 @@
+"""Writes a changed ladder and its entrants in one commit; and, apart from those, its figures."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from mookao.clock import now_ms
+from mookao.competition.ladder_seating import Progress
+from mookao.pacing import paced_chunks
+from mookao.store.ids import partition_of_ladder
+from mookao.store.keys import LADDER_PARTS, Audience, LadderPart, Schedule
+from mookao.store.ladders import queries
+from mookao.store.ladders.state import Entrant, Figures, Ladder, Version
+from mookao.store.redis.commit import NEW, Commit, encode
+from mookao.store.redis.db import Db
+from mookao.store.redis.retries import commit_with_retries
+
+T = TypeVar("T")
+_AT_ONCE = 500
+
+
+class LadderDraft:
+    """A ladder as it was read, and what has been done to it since."""
+
+    def __init__(self, db: Db, commit: Commit, ladder: Ladder, revision: bytes) -> None:
+        self.db = db
+        self.ladder = ladder
+        self.now = now_ms()
+        self._commit = commit
+        self._revision = revision
+        self._ladder_as_read = b"" if revision == NEW else encode(ladder)
+        self._fields: dict[LadderPart, dict[str, object]] = {}
+
+    def put_entrant(self, entrant: Entrant) -> None:
+        self._fields.setdefault("entrants", {})[entrant.key] = entrant
+
+    def put_versions(self, player_id: str, versions: list[Version]) -> None:
+        self._fields.setdefault("versions", {})[player_id] = versions
+
+    def put_progress(self, version: int, progress: Progress) -> None:
+        self._fields.setdefault("progress", {})[str(version)] = progress
+
+    def save(self, wakes_worker: bool = True) -> None:
+        ladder, commit, keys = self.ladder, self._commit, self.db.keys
+        if not self._fields and encode(ladder) == self._ladder_as_read:
+            return
+        commit.put(keys.ladder(ladder.id), self._revision, ladder)
+        if self._revision == NEW:
+            commit.put(keys.ladder_part(ladder.id, "fit"), NEW, 0)
+        for part, fields in self._fields.items():
+            _write_fields(commit, keys.ladder_part(ladder.id, part), fields)
+        if wakes_worker:
+            due = keys.schedule(partition_of_ladder(ladder.id) or 0, Schedule.LADDERS)
+            commit.write("ZADD", due, self.now, ladder.id)
+            commit.publish(keys.channel(Audience.WORKERS), Schedule.LADDERS.value)
+
+
+def change_ladder(
+    db: Db, ladder_id: str, edit: Callable[[LadderDraft], T], by_worker: bool = False
+) -> list[T]:
+    """What `edit` returned, or nothing if there is no such ladder. After a lost race it is called again."""
+
+    def attempt(commit: Commit) -> list[T]:
+        stored = queries.load(db, ladder_id)
+        if stored is None:
+            return []
+        draft = LadderDraft(db, commit, *stored)
+        result = edit(draft)
+        draft.save(wakes_worker=not by_worker)
+        return [result]
+
+    if partition_of_ladder(ladder_id) is None:
+        return []
+    return commit_with_retries(db, db.keys.ladder(ladder_id), attempt)
+
+
+def save_figures(
+    db: Db, ladder_id: str, revision: bytes, changed: Mapping[int, Figures], next_fit_at: int
+) -> bool:
+    """False if another fit was saved, or the ladder was deleted, since `queries.next_fit` gave `revision`."""
+    commit = Commit(db)
+    commit.put(db.keys.ladder_part(ladder_id, "fit"), revision, next_fit_at)
+    _write_fields(commit, db.keys.ladder_part(ladder_id, "figures"), {str(n): f for n, f in changed.items()})
+    return not commit.send()
+
+
+def delete_ladder(db: Db, ladder_id: str) -> None:
+    keys, commit = db.keys, Commit(db)
+    commit.remove("DEL", keys.ended_games(partition_of_ladder(ladder_id) or 0, ladder_id))
+    for key in (*(keys.ladder_part(ladder_id, part) for part in LADDER_PARTS), keys.ladder(ladder_id)):
+        commit.remove("DEL", key)
+    commit.send()
+
+
+def _write_fields(commit: Commit, key: str, fields: Mapping[str, object]) -> None:
+    for some in paced_chunks(list(fields), _AT_ONCE):
+        commit.write("HSET", key, *(word for name in some for word in (name, encode(fields[name]))))

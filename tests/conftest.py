@@ -5,6 +5,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support.ladders import Ladder  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.processes import RedisCluster, RedisServer, optional_program  # noqa: E402
 from tests.support.server import Server  # noqa: E402
@@ -120,3 +121,26 @@ def duel(ala, olek):
         return game_id
 
     return make
+
+
+@pytest.fixture
+def new_ladder(server):
+    """Makes ladders, and deletes their clubs afterwards, or the worker would go on looking at them."""
+    made = []
+
+    def make(at=server, club=None, **settings):
+        made.append(Ladder(at, club, **settings))
+        return made[-1]
+
+    yield make
+    for ladder in made:
+        ladder.admin.request("DELETE", ladder.club.path)
+
+
+@pytest.fixture(scope="session")
+def sqlite_site(redis_server, tmp_path_factory):
+    """A server with no worker."""
+    database = f"sqlite:///{tmp_path_factory.mktemp('site')}/history"
+    with Server(redis_server.url, role="web", database=database) as running:
+        yield running
+        assert running.faults() == []

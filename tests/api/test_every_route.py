@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.clubs import Club
+from tests.support.ladders import QUICK, Host, Ladder
 from tests.support.receiver import Receiver
 from tests.support.server import Caller, Server
 from tests.support.spec import operations
@@ -16,11 +17,14 @@ ANY_PLAYER = (401, 201, 201)
 OWNER_ONLY = (401, 403, 403)
 MEMBERS_ONLY = (401, 403, 200)
 AS_IF_MISSING = (401, 404, 404)
+FOR_THE_HOST = {"takeTurns", "enterLadder", "getSubmissionFile", "checkInHost", "reportCheck", "sendBotLogs"}
+NEEDS_NO_CALLER = {"getHealth", "getReadiness", "getMetrics"}
 SECRET = ["AS", "KH", "QD"]
 
 # By operation: the status with no token, for a stranger, and for Ala's rival; then the body, if it takes one.
 # Ala owns everything in the paths. Her rival sits in her game, and is in her tournament and her club.
 # Another club's admin fares as the stranger does. So do a member and a suspended one, but for MEMBERS_ONLY.
+# The club's host is refused wherever a caller counts, except in FOR_THE_HOST.
 EXPECTED = {
     "listRulesets": [PUBLIC],
     "getRuleset": [PUBLIC],
@@ -80,6 +84,27 @@ EXPECTED = {
     "getMember": [MEMBERS_ONLY],
     "updateMember": [OWNER_ONLY, {"role": "member"}],
     "removeMember": [OWNER_ONLY],
+    "createLadder": [OWNER_ONLY, lambda ala: {"name": "L", "club_id": ala["her_club"], **QUICK}],
+    "listLadders": [MEMBERS_ONLY],
+    "getLadder": [MEMBERS_ONLY],
+    "updateLadder": [OWNER_ONLY, {"status": "finished"}],
+    "deleteLadder": [OWNER_ONLY],
+    "enterLadder": [(401, 422, 422), lambda ala: {"submission_id": ala["her_submission"]}],
+    "leaveLadder": [OWNER_ONLY],
+    "listVersions": [MEMBERS_ONLY],
+    "listLadderStandings": [MEMBERS_ONLY],
+    "listCrosstable": [MEMBERS_ONLY],
+    "createSubmission": [(401, 403, 422)],
+    "listSubmissions": [MEMBERS_ONLY],
+    "getSubmission": [OWNER_ONLY],
+    "getSubmissionFile": [OWNER_ONLY],
+    "deleteSubmission": [OWNER_ONLY],
+    "getBotLog": [OWNER_ONLY],
+    "createHostToken": [OWNER_ONLY],
+    "deleteHostToken": [OWNER_ONLY],
+    "checkInHost": [OWNER_ONLY, {"run_id": "x", "max_games": 1}],
+    "reportCheck": [OWNER_ONLY, {"passed": False, "log": ""}],
+    "sendBotLogs": [OWNER_ONLY, {"logs": []}],
     "pauseTournament": [OWNER_ONLY],
     "resumeTournament": [OWNER_ONLY],
     "voidGame": [OWNER_ONLY, {"reason": "I lost"}],
@@ -125,6 +150,8 @@ def world(request, server):
         rival.post(f"{event.path}/entrants", {})
         entrant = event.add(name="Olek", external_id="olek-412346")
         hook = ala.post("/v1/webhooks", {"url": receiver.url, "events": ["game.aborted"]})
+        ladder, host = Ladder(server, club), Host(club)
+        submission_id = host.accept(ala, "ala's source", ladder)
         hand, names = ala.hand(game_id), {"name": "makao", "ruleset": "makao", "seat": 0}
         ids = {"game_id": game_id, "player_id": ala.id, "tournament_id": event.id, "webhook_id": hook["id"]}
         owned = [
@@ -134,6 +161,9 @@ def world(request, server):
             f"{event.path}/standings",
             "/v1/webhooks",
             club.path,
+            f"{club.path}/submissions",
+            ladder.path,
+            f"{ladder.path}/standings",
         ]
         secrets = [ala.token, entrant["token"], hook["secret"], hook["url"], "moo-moo", hand["turn_token"]]
         yield SimpleNamespace(
@@ -146,9 +176,13 @@ def world(request, server):
                 suspended,
             ],
             club=club,
-            hand=hand,
-            path_parts=names | ids | {"entrant_id": entrant["id"], "club_id": club.id},
-            secrets=[*secrets, club.invite_code, "ala-412345", "olek-412346"],
+            host=host,
+            hand=hand | {"her_club": club.id, "her_submission": submission_id},
+            path_parts=names
+            | ids
+            | {"entrant_id": entrant["id"], "club_id": club.id}
+            | {"ladder_id": ladder.id, "submission_id": submission_id},
+            secrets=[*secrets, club.invite_code, submission_id, "ala's source", "ala-412345", "olek-412346"],
             state=lambda: [*map(ala.get, owned), [m | {"last_seen_at": None} for m in club.members()]],
         )
 
@@ -162,9 +196,13 @@ def test_others_change_nothing_and_learn_no_secret(world, method, path, name):
     statuses, body = [*EXPECTED[name], None][:2]
     as_stranger, as_member = statuses[1], 200 if statuses == MEMBERS_ONLY else statuses[1]
     before, body = world.state(), body(world.hand) if callable(body) else body
-    for caller, status in zip(world.callers, (*statuses, as_stranger, as_member, as_member), strict=True):
-        with caller.request(method, path.format(**world.path_parts), body, status, stream=True) as answer:
-            text = read_to_the_turn(answer) if name == "streamEvents" else answer.text
+    path = path.format(**world.path_parts) + f"?club_id={world.club.id}" * (name == "listLadders")
+    as_active = statuses[2] if name == "createSubmission" else as_member
+    expected = dict(zip(world.callers, (*statuses, as_stranger, as_active, as_member), strict=True))
+    expected |= {} if name in FOR_THE_HOST else {world.host: 200 if name in NEEDS_NO_CALLER else 403}
+    for caller, status in expected.items():
+        with caller.request(method, path, body, status, stream=True) as answer:
+            text = read_to_the_turn(answer) if name == "streamEvents" and answer.ok else answer.text
         cards = [] if "Ruleset" in name else [f'"{card}"' for card in SECRET]
         assert [secret for secret in world.secrets + cards if secret in text] == []
     assert world.state() == before

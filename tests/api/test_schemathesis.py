@@ -9,12 +9,15 @@ import schemathesis
 from hypothesis import strategies as st
 from schemathesis.specs.openapi import checks
 
+from tests.support.clubs import Club
+from tests.support.ladders import Host, Ladder, hand_in
 from tests.support.processes import TIMEOUT
 from tests.support.receiver import Receiver
 from tests.support.server import Server
 from tests.support.spec import operations, spec
 from tests.support.tournaments import Event
 
+FOR_A_HOST = ("/check-ins", "/check", "/logs")
 CHECKS = [
     schemathesis.checks.not_a_server_error,
     checks.status_code_conformance,
@@ -63,6 +66,13 @@ def world(request, path):
         over.run()
         real["tournament_id"] = [fresh.id, paused.id, over.id]
         real |= {"entrant_id": [fresh.items("entrants")[0]["id"]], "game_id": paused.wait_for_games(1)}
+    elif "{ladder_id}" in path or "{submission_id}" in path or path.endswith(FOR_A_HOST):
+        ladder = Ladder(server, Club(server, ala))
+        ladder.set(status="paused")
+        host = Host(ladder.club)
+        real |= {"club_id": [ladder.club.id], "ladder_id": [ladder.id], "player_id": ["me", ala.id]}
+        real["submission_id"] = [host.accept(ala, ladder=ladder), hand_in(ladder.club, ala, "x")["id"]]
+        ala = host if path.endswith(FOR_A_HOST) else ala
     elif "{club_id}" in path:
         real["club_id"] = [ala.post("/v1/clubs", {"name": "3B"})["id"]]
         olek = ala.post(f"/v1/clubs/{real['club_id'][0]}/members", {"name": "Olek", "external_id": "1"})

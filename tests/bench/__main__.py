@@ -12,6 +12,7 @@ from tests.bench import (
     engine,
     growth,
     history,
+    ladder,
     league,
     requests_alone,
     tables,
@@ -42,6 +43,8 @@ BENCHMARKS = {
     "arena": script("arena"),
     "processes": league.beside_one_process,
     "league": league.sixty_bots,
+    "ladder": ladder.sixty_submissions,
+    "standings": ladder.as_games_pile_up,
     "lab": script("lab_statistics"),
 }
 

@@ -2,8 +2,8 @@ from math import isfinite, log10
 
 import pytest
 
-from mookao.competition.bradley_terry import fit_ratings
-from tests.support.leagues import coverage
+from mookao.competition.bradley_terry import fit_pairs, fit_ratings
+from tests.support.leagues import coverage, pairs_of
 
 
 def beats(winner, loser):
@@ -34,3 +34,19 @@ def test_one_who_won_or_lost_every_game_has_a_finite_rating_and_blurs_nobody_els
 def test_players_who_never_met_even_through_others_are_not_told_apart():
     ratings = fit_ratings({beats(0, 1): 900, beats(1, 0): 100, beats(2, 3): 500, beats(3, 2): 500})
     assert ratings[2].interval[0] < ratings[1].rating < ratings[0].rating < ratings[2].interval[1]
+
+
+def test_a_ladders_interval_covers_the_truth_as_often():
+    assert 0.93 <= coverage(4, bots=12, games_each=100, runs=150, as_a_ladder=True) <= 0.975
+
+
+def test_a_ladders_ratings_are_the_leagues_with_its_anchor_at_1500_whoever_else_comes():
+    outcomes = {beats(1, 2): 300, beats(2, 1): 700, beats(2, 3): 450, beats(3, 2): 550, ((1, 1), (3, 1)): 9}
+    league, ladder = fit_ratings(outcomes), fit_pairs(pairs_of(outcomes), 2, anchor=1)
+    assert ladder[1] == (1500, (1500, 1500))
+    assert [one.rating - 1500 for one in ladder.values()] == pytest.approx(
+        [one.rating - league[1].rating for one in league.values()]
+    )
+    later = fit_pairs(pairs_of(outcomes | {beats(4, 2): 900, beats(2, 4): 100}), 2, anchor=1)
+    assert later[2].rating == pytest.approx(ladder[2].rating, abs=1)
+    assert fit_pairs(pairs_of(outcomes), 2, anchor=None)[2].rating == pytest.approx(league[2].rating)

@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
+from mookao.competition.bot_files import BotFiles, UnreadableBot
 from mookao.competition.names import clean_name, name_key
 from mookao.competition.rosters import RosterError, read_roster
 from mookao.lab.verify import verify
@@ -15,6 +16,7 @@ from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.move import check_shape
 from mookao.rules.record import make_record
 from mookao.rules.registry import RULESETS, choose_rules
+from tests.competition.test_bot_files import AS_MADE, REFUSED
 from tests.support.games import random_game
 from tests.support.roster_files import FORM, Crossed, ods, parts_of, text, xls, xlsx, zipped
 
@@ -97,6 +99,13 @@ def _zip_edits():
     return [bytes([n % 16, n // 16, n, 1]) + b"9" for n in range(256)]
 
 
+def submission(data):
+    with suppress(UnreadableBot):
+        for file in BotFiles(data):
+            assert file.place
+            assert not any(part in ("", ".", "..") or "/" in part or "\0" in part for part in file.place)
+
+
 def record(data):
     with suppress(InvalidInput):
         assert len(verify(data).digest) == 64
@@ -147,6 +156,7 @@ TARGETS = {
     "workbook": (workbook, _zip_edits),
     "ods": (open_document, _zip_edits),
     "xls": (old_workbook, lambda: [_workbook(xls)]),
+    "submission": (submission, lambda: [*AS_MADE.values(), *REFUSED["leads outside the bot's folder"]]),
     "record": (record, lambda: [json.dumps(document).encode() for document in _documents()]),
     "structure": (structure, lambda: [bytes([n]) for n in range(100)]),
 }

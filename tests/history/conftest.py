@@ -4,14 +4,6 @@ from tests.support.server import Server
 
 
 @pytest.fixture(scope="session")
-def sqlite_site(redis_server, tmp_path_factory):
-    database = f"sqlite:///{tmp_path_factory.mktemp('site')}/history"
-    with Server(redis_server.url, role="web", database=database) as running:
-        yield running
-        assert running.faults() == []
-
-
-@pytest.fixture(scope="session")
 def postgres_site(redis_server, postgres):
     with Server(redis_server.url, role="web", database=postgres.new_database()) as running:
         yield running

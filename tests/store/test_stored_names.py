@@ -18,8 +18,9 @@ GAME, TOURNAMENT, CLUB = "g3_" + "a" * 20, "t5_" + "b" * 20, "c2_" + "c" * 20
 FIELDS = {
     Player: "id name kind created_at token_hash owner_id organiser_id last_seen_at banned interventions "
     "club_id token_replaced_at max_games followed_closely_until",
-    Club: "id name creator_id invite_code created_at admin_ids members joinings is_deleted",
-    Member: "player_id name external_id role suspended has_left number joined_at dedup_id",
+    Club: "id name creator_id invite_code created_at admin_ids members joinings is_deleted ladder_ids "
+    "submissions_close_at submissions submitted_bytes host_token_hash host_token_by",
+    Member: "player_id name external_id role suspended has_left number joined_at dedup_id submission_id",
     IdempotentRequest: "fingerprint ticket expires_at status body location",
     Webhook: "id player_id partition url events key created_at disabled_reason",
     Delivery: "id type at game_id seq data status attempts next_attempt_at",

@@ -30,6 +30,14 @@ def online_host(backend: Backend, club_id: str) -> Host | None:
     return host if host and host.max_games and host.seen_at > now_ms() - ONLINE_FOR_MS else None
 
 
+def is_missed(backend: Backend, club_id: str | None) -> bool:
+    """Whether the club has a host that should be playing, and isn't online."""
+    club = queries.load(backend.db, club_id) if club_id else None
+    if not (club and club.value.host_token_hash) or online_host(backend, club.value.id):
+        return False
+    return bool(queries.submissions(backend.db, club.value.id, "active", limit=1))
+
+
 def hosted(backend: Backend, club_id: str | None, player_ids: Iterable[str | None]) -> dict[str, str]:
     """By player, the submission that the club's host plays its seats with. It needn't be online just now."""
     club = queries.load(backend.db, club_id) if club_id else None

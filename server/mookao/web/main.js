@@ -10,7 +10,7 @@ import { fill, h } from "./ui/dom.js";
 import { header } from "./ui/header.js";
 import { explain, notices } from "./ui/notices.js";
 
-const SCREENS = ["replay", "game", "tournament", "tournaments", "club", "clubs", "leaderboard"];
+const SCREENS = ["replay", "game", "tournament", "tournaments", "club", "clubs", "ladder", "bot", "leaderboard"];
 
 function deadEnd(problem) {
   return h(

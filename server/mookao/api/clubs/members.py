@@ -144,7 +144,7 @@ def update_member(wanted: Json, club_id: str, player_id: str) -> Json:
 def remove_member(club_id: str, player_id: str) -> None:
     """Remove a member, or leave
 
-    It is withdrawn from the club's tournaments, and resigns its games there. If it joins again, it has its
-    rating and any suspension as before. The last admin can't leave.
+    It is withdrawn from the club's tournaments and resigns its games there, and its submissions are deleted.
+    If it joins again, it has its rating and any suspension as before. The last admin can't leave.
     """
     members.remove(context.backend(), context.caller(), club_id, player_id)

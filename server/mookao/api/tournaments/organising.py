@@ -87,7 +87,7 @@ def list_tournaments(query: Json) -> Json:
 @blueprint.answers(200, TournamentSchema(), example=examples.TOURNAMENT)
 def get_tournament(tournament_id: str) -> Json:
     """Get a tournament and its progress"""
-    return views.show_tournament(changes.load(context.backend(), tournament_id))
+    return views.show_with_host(context.backend(), changes.load(context.backend(), tournament_id))
 
 
 @blueprint.patch("/<tournament_id>")

@@ -128,7 +128,8 @@ def set_member(client: ClubClient, member: str, name: str | None, external_id: s
 def remove(client: ClubClient, member: str) -> None:
     """Take MEMBER out of the club.
 
-    It is withdrawn from the club's tournaments, and resigns its games there. Its results stay.
+    It is withdrawn from the club's tournaments, and resigns its games there. Its results stay, and the bots
+    that it handed in are deleted.
     """
     found = client.member(member)
     client.send("DELETE", f"/members/{found['player_id']}")

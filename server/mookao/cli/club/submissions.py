@@ -9,7 +9,7 @@ from mookao.cli.club.client import ClubClient, with_client
 from mookao.cli.files import make_room, new_file
 from mookao.cli.organiser.client import program
 from mookao.cli.organiser.display import show, table_of
-from mookao.cli.organiser.times import Deadline, local_time
+from mookao.cli.organiser.times import local_time, read_deadline
 from mookao.cli.terminal import printable
 from mookao.json_values import Json
 
@@ -53,7 +53,7 @@ def submissions(client: ClubClient, member: str | None, folder: Path | None) -> 
 
 @click.command()
 @with_client
-@click.argument("time", type=Deadline())
+@click.argument("time", type=read_deadline)
 def deadline(client: ClubClient, time: str) -> None:
     """Take no submissions after TIME: "2027-01-31 20:00", a date for the end of that day, or never."""
     closes_at = client.ask("PATCH", "", json={"submissions_close_at": time})["submissions_close_at"]

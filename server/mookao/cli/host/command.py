@@ -69,7 +69,6 @@ def host(
     run on any machine that reaches the server. From an admin's token it makes a new host token.
     """
     client = HostClient.find(club_id, url, token)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         python = other_python(python_name) if python_name else this_python()
         with running_bots(python, memory, not no_sandbox, share) as running:
@@ -87,6 +86,7 @@ def _serve(client: HostClient, bots: Bots, jobs: int, max_games: int) -> None:
     turns = Turns(client, bots)
     duties = Duties(client, bots, turns.logs, jobs, max_games)
     work = duties.begin()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
             counts = f"Active submissions: {len(work['active']):,}. Ladders: {len(work['ladders'])}."

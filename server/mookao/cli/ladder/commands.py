@@ -17,7 +17,7 @@ from mookao.cli.options import Number, rules_option, ruleset_option
 from mookao.cli.organiser.client import Command, program
 from mookao.cli.organiser.display import show
 from mookao.cli.organiser.people import described
-from mookao.cli.organiser.times import Deadline
+from mookao.cli.organiser.times import read_deadline
 from mookao.cli.terminal import printable
 from mookao.competition.csv_out import Delimiter, write_csv
 from mookao.competition.ladder_seating import LIMITS
@@ -35,7 +35,7 @@ def ladder() -> None:
 def _changeable(command: Command) -> Command:
     """The server checks their bounds, and has their defaults."""
     about = 'When it finishes: "2027-01-31 20:00", a date for the end of that day, or never.'
-    command = click.option("--ends-at", type=Deadline(), help=about)(command)
+    command = click.option("--ends-at", type=read_deadline, metavar="TIME", help=about)(command)
     for name, limit in reversed(LIMITS.items()):
         about = f"{limit.description} At first, {limit.default}."
         command = click.option(f"--{name.replace('_', '-')}", type=int, help=about)(command)

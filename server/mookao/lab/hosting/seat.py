@@ -1,5 +1,6 @@
 """One seat of one game, as the host keeps it."""
 
+import hashlib
 from dataclasses import dataclass, field
 
 from mookao.clock import now_ms
@@ -9,8 +10,6 @@ from mookao.lab.match import MAX_FAULTS
 from mookao.lab.processes.failure import BotFailed, illegal_move, not_a_move
 from mookao.rules.move import TURN_MOVES
 from mookao.rules.times import write_time
-
-_NO_TOKEN = "hosted"
 
 
 @dataclass(eq=False)
@@ -52,7 +51,9 @@ class Seat:
         if hand["turn_token"]:
             seconds = hand["hosting"]["turn_seconds"]
             table = hand["table"] | {"deadline": write_time(now_ms() + round(seconds * 1000))}
-            own |= {"turn_token": _NO_TOKEN, "seconds_left": seconds, "table": table}
+            # It moves nothing, but still differs from turn to turn, as bots may expect.
+            stand_in = hashlib.sha256(hand["turn_token"].encode()).hexdigest()[:24]
+            own |= {"turn_token": stand_in, "seconds_left": seconds, "table": table}
         if wanted != "none":
             after = self.told if wanted == "new" else 0
             own["events"] = [event for event in self.events if after < event["seq"] <= hand["version"]]

@@ -6,7 +6,7 @@ from mookao.clock import now_ms
 from mookao.competition.options import Options
 from mookao.competition.pairing import tables_ahead
 from mookao.json_values import Json, quote
-from mookao.service import hosting, limits, membership
+from mookao.service import limits, membership
 from mookao.service.backend import Backend
 from mookao.service.games.lifecycle import is_being_unlisted, secret_seed
 from mookao.service.problems import Problem, invalid
@@ -23,7 +23,7 @@ from mookao.service.tournaments.changes import (
     load,
     wait_for_worker,
 )
-from mookao.service.tournaments.views import show_tournament, show_void
+from mookao.service.tournaments.views import show_tournament, show_void, show_with_host
 from mookao.store.ids import make_tournament_id
 from mookao.store.keys import LISTED
 from mookao.store.players import OPERATOR, Player
@@ -33,10 +33,6 @@ from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Fixture, GameTask, Stage, Tournament, Void
 
 MAX_VOIDS = 1000
-_HOST_OFFLINE = {
-    "code": "host_offline",
-    "detail": "The club's host isn't running, and the games of members who handed a bot in will wait for it.",
-}
 _STAYS_RATED = {
     "code": "stays_rated",
     "detail": "The game stays in the public ratings. Otherwise an organiser could void its own losses.",
@@ -120,15 +116,7 @@ def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
     limits.spend(backend, "tournament games", caller.owner_id or caller.id, MAX_GAMES, games)
     started = change(backend, tournament_id, edit)
     wait_for_worker(backend, tournament_id, lambda now: now.tasks_done or now.status != "running")
-    shown = show_tournament(started)
-    return shown | {"warnings": shown["warnings"] + [_HOST_OFFLINE] * _waits_for_host(backend, started)}
-
-
-def _waits_for_host(backend: Backend, tournament: Tournament) -> bool:
-    if tournament.club_id is None or hosting.online_host(backend, tournament.club_id):
-        return False
-    entered = (entrant.player_id for entrant in queries.all_entrants(backend.db, tournament.id))
-    return bool(hosting.hosted(backend, tournament.club_id, entered))
+    return show_with_host(backend, started)
 
 
 def pause(backend: Backend, caller: Player, tournament_id: str, stop_clocks: bool = False) -> Json:

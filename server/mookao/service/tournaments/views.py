@@ -10,6 +10,7 @@ from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.dice import commitment
 from mookao.rules.times import write_optional_time, write_time
+from mookao.service import hosting
 from mookao.service.backend import Backend
 from mookao.service.paging import foreign_cursor, offset_of, page
 from mookao.service.tournaments import ranking, results
@@ -56,6 +57,16 @@ def show_tournament(tournament: Tournament) -> Json:
         "expires_at": write_optional_time(tournament.expires_at),
         "digest": tournament.digest if is_published else None,
     }
+
+
+def show_with_host(backend: Backend, tournament: Tournament) -> Json:
+    shown = show_tournament(tournament)
+    if tournament.is_open and hosting.is_missed(backend, tournament.club_id):
+        detail = (
+            "The club's host isn't running, and the games of members who handed a bot in will wait for it."
+        )
+        shown["warnings"].append({"code": "host_offline", "detail": detail})
+    return shown
 
 
 def warnings_of(tournament: Tournament, with_own_players: bool = False) -> list[Json]:

@@ -6,6 +6,9 @@ const HISTORY = 60; // events shown from before the visitor came
 
 export const isOver = (game) => game.status === "finished" || game.status === "aborted";
 
+/** Not if the club's host plays its seat. */
+export const playsInPerson = (game, playerId) => game.seats.some((seat) => seat.player_id === playerId && !seat.hosted);
+
 /** Before the start, a seat may have been lost since the Game was read. An event will say so. */
 async function handIn(game, path) {
   try {
@@ -28,7 +31,7 @@ export async function* followGame(id, playerId) {
     after = events.at(-1)?.seq ?? after;
     // While it is being played, a Hand has all of a Game that changes.
     if (after > game.version && !(hand && game.status === "playing")) game = await get(path);
-    const isSeated = playerId && game.seats.some((seat) => seat.player_id === playerId);
+    const isSeated = playerId && playsInPerson(game, playerId);
     hand = isSeated ? await handIn(game, path) : null;
     if (hand && game.status === "playing") {
       const { status, version, table, result } = hand;

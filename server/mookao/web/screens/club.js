@@ -7,6 +7,7 @@ import { fragment } from "../client/session.js";
 import { closedDoor, invitation } from "../club/door.js";
 import { greeting } from "../club/greeting.js";
 import { manageMember } from "../club/manage-member.js";
+import { Ladders } from "../club/ladders.js";
 import { Members } from "../club/members.js";
 import { clubOfMember, isAdminOf } from "../club/membership.js";
 import { RatedGames } from "../club/rated-games.js";
@@ -32,6 +33,7 @@ class ClubScreen {
     const manage = (member) => manageMember(club.id, member, me, this.links).then(refresh);
     [this.heading, this.games, this.settings] = ["heading", "own-games", "buttons"].map((kind) => h("div", { class: kind }));
     this.tournaments = new Tournaments(club, rulesets, me);
+    this.ladders = new Ladders(club, rulesets);
     this.ratedGames = new RatedGames(club, rulesets, me);
     this.members = new Members(me, isAdmin ? manage : null);
     this.recruiting = isAdmin ? new Recruiting(club, this.links, refresh) : null;
@@ -39,7 +41,7 @@ class ClubScreen {
       "div",
       { class: "club-page" },
       h("div", { class: "banner" }, cow("waving"), this.heading),
-      h("div", { class: "column" }, this.games, this.tournaments.element, this.ratedGames.element),
+      h("div", { class: "column" }, this.games, this.ladders.element, this.tournaments.element, this.ratedGames.element),
       h("div", { class: "column" }, this.recruiting?.element, this.members.element),
       this.settings,
     );
@@ -51,11 +53,17 @@ class ClubScreen {
     if (club?.role !== before.role || club.suspended !== before.suspended) return location.reload();
     this.club = club;
     const hasChanged = inFull || JSON.stringify(club) !== JSON.stringify(before);
-    await Promise.all([this.tournaments.refresh(), this.readGames(), hasChanged && this.readMembers(), hasChanged && this.ratedGames.refresh()]);
+    await Promise.all([
+      this.ladders.refresh(club),
+      this.tournaments.refresh(),
+      this.readGames(),
+      hasChanged && this.readMembers(),
+      hasChanged && this.ratedGames.refresh(),
+    ]);
   }
 
   async readGames() {
-    const games = (await getAll("/games", { mine: true, status: "playing" })).filter(({ club_id }) => club_id === this.club.id);
+    const games = (await getAll("/games", { mine: true, status: "playing" })).filter(({ club_id, ladder_id }) => club_id === this.club.id && !ladder_id);
     redraw(this.games, games.map(({ id }) => id), () => listPanel(t("home.my_games"), games.map(gameRow)));
   }
 

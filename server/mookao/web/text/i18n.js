@@ -2,17 +2,19 @@
 
 import { query } from "../client/links.js";
 import enClubs from "./en/clubs.js";
+import enLadders from "./en/ladders.js";
 import enRefusals from "./en/refusals.js";
 import enTable from "./en/table.js";
 import enTournaments from "./en/tournaments.js";
 import plClubs from "./pl/clubs.js";
+import plLadders from "./pl/ladders.js";
 import plRefusals from "./pl/refusals.js";
 import plTable from "./pl/table.js";
 import plTournaments from "./pl/tournaments.js";
 
 export const PHRASES = {
-  en: { ...enTable, ...enRefusals, ...enTournaments, ...enClubs },
-  pl: { ...plTable, ...plRefusals, ...plTournaments, ...plClubs },
+  en: { ...enTable, ...enRefusals, ...enTournaments, ...enClubs, ...enLadders },
+  pl: { ...plTable, ...plRefusals, ...plTournaments, ...plClubs, ...plLadders },
 };
 
 export const language =
@@ -36,7 +38,9 @@ export const t = (key, values) => phrase(key, values) ?? key.split(".").at(-1);
 export const decimal = (value, digits = 0) =>
   value.toLocaleString(language, { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
-export const dateAndTime = (timestamp) => new Date(timestamp).toLocaleString(language, { dateStyle: "long", timeStyle: "short" });
+export const dateAndTime = (timestamp, dateStyle = "long") => new Date(timestamp).toLocaleString(language, { dateStyle, timeStyle: "short" });
+
+export const percent = (share) => `${decimal(share * 100)}%`;
 
 /** "30 seconds", "2 minutes", "1 day". */
 export function duration(seconds) {

@@ -1,12 +1,10 @@
 // Standings, with each score's 95% interval drawn, so that nobody reads luck as skill.
 
 import { botTag, medal } from "../game/seats.js";
-import { decimal, phrase, t } from "../text/i18n.js";
+import { percent, phrase, t } from "../text/i18n.js";
 import { h, range, spoken } from "../ui/dom.js";
 
 const ROWS_IN_ONE_COLUMN = 16;
-
-const percent = (share) => `${decimal(share * 100)}%`;
 
 /** A bar from `low` to `high` with a dot at `value`, all from 0 to 1. */
 export const intervalBar = (low, value, high, words) =>

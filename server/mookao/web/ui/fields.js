@@ -24,8 +24,8 @@ export const nameInput = (value, attributes) =>
 export const playerNameField = (me) =>
   field(t("your_name"), nameInput(me?.name, { autocomplete: "nickname", placeholder: t("name_example") }));
 
-export function turnTimeField(chosen) {
-  const choices = [2, 10, 30, 60, 120, 300, 3600, 86400].map((seconds) => [seconds, duration(seconds)]);
+export function turnTimeField(chosen, longest = Infinity) {
+  const choices = [2, 10, 30, 60, 120, 300, 3600, 86400].filter((seconds) => seconds <= longest).map((seconds) => [seconds, duration(seconds)]);
   return field(t("turn_time"), select({ name: "turn_seconds" }, choices, chosen));
 }
 
@@ -71,3 +71,12 @@ export function download(name, content) {
 
 export const downloadJson = (name, document) =>
   download(name, new Blob([JSON.stringify(document)], { type: "application/json" }));
+
+/** A day and a time by the visitor's clock. `readDeadline` gives what the API takes. */
+export function deadlineInput(name, timestamp) {
+  const moment = timestamp && new Date(timestamp);
+  const value = moment && new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  return h("input", { type: "datetime-local", name, value, max: "8999-01-01T00:00" });
+}
+
+export const readDeadline = ({ value }) => value && new Date(value).toISOString();

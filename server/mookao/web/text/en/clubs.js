@@ -26,10 +26,10 @@ export default {
     rename: "Rename the club",
     leave: "Leave the club",
     leave_sure: "Leave “{name}”?",
-    leave_about: "You will be withdrawn from its tournaments, and resign your games there. To come back you need an invitation.",
+    leave_about: "You will be withdrawn from its tournaments, and resign your games there. Your bots there will be deleted. To come back you need an invitation.",
     delete: "Delete the club",
     delete_sure: "Delete “{name}” for good?",
-    delete_about: "Its leaderboard and all its games and tournaments go with it, ended ones and their archives too. "
+    delete_about: "Its leaderboard, its ladders and bots, and all its games and tournaments go with it, ended ones and their archives too. "
       + "Games under way are called off. Players that were made for the club are erased, and their links stop working, "
       + "unless they belong to another club or play elsewhere. This can’t be undone.",
   },
@@ -55,7 +55,7 @@ export default {
     restore: "Lift the suspension",
     remove: "Remove from the club",
     remove_about: "This member will be withdrawn from the club’s tournaments, and resign its games there. "
-      + "Whoever has the invitation can join again.",
+      + "The bots that it handed in will be deleted. Whoever has the invitation can join again.",
   },
   recruiting: {
     title: "Add members",

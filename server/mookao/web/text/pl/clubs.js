@@ -26,10 +26,10 @@ export default {
     rename: "Zmień nazwę klubu",
     leave: "Opuść klub",
     leave_sure: "Opuścić klub „{name}”?",
-    leave_about: "Wycofasz się z jego turniejów i poddasz trwające w nim gry. Do powrotu potrzebne będzie zaproszenie.",
+    leave_about: "Wycofasz się z jego turniejów i poddasz trwające w nim gry. Twoje boty zostaną usunięte. Do powrotu potrzebne będzie zaproszenie.",
     delete: "Usuń klub",
     delete_sure: "Usunąć klub „{name}” na zawsze?",
-    delete_about: "Razem z nim znikną ranking oraz wszystkie gry i turnieje, także zakończone, i ich archiwa. "
+    delete_about: "Razem z nim znikną ranking, ligi, boty oraz wszystkie gry i turnieje, także zakończone, i ich archiwa. "
       + "Trwające gry zostaną odwołane. Konta utworzone dla klubu zostaną usunięte, a ich linki przestaną działać, "
       + "chyba że należą też do innego klubu lub grają gdzie indziej. Tego nie da się cofnąć.",
   },
@@ -55,7 +55,7 @@ export default {
     restore: "Cofnij zawieszenie",
     remove: "Usuń z klubu",
     remove_about: "Ta osoba zostanie wycofana z klubowych turniejów i podda trwające w klubie gry. "
-      + "Kto ma zaproszenie, może dołączyć ponownie.",
+      + "Jej boty zostaną usunięte. Kto ma zaproszenie, może dołączyć ponownie.",
   },
   recruiting: {
     title: "Dodaj członków",

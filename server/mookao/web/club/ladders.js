@@ -1,0 +1,54 @@
+// The club's ladders and the way to a member's own bot; and for an admin, a new ladder and the deadline.
+
+import { getAll, patch } from "../client/http.js";
+import { linkTo } from "../client/links.js";
+import { newLadderForm } from "../ladder/settings.js";
+import { aboutLadder, deadlineNote } from "../ladder/words.js";
+import { t } from "../text/i18n.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { askInForm } from "../ui/dialog.js";
+import { h, redraw } from "../ui/dom.js";
+import { deadlineInput, field, readDeadline } from "../ui/fields.js";
+import { rowLink } from "../ui/lists.js";
+import { isAdminOf } from "./membership.js";
+
+const row = (ladder) =>
+  h("li", {}, rowLink({ ladder: ladder.id }, null, ladder.name, aboutLadder(ladder), ladder.status, t(`tournament_status.${ladder.status}`)));
+
+export class Ladders {
+  constructor(club, rulesets) {
+    [this.list, this.notes] = [h("ul", { class: "rows scrolling" }), h("div", { class: "seat-form" })];
+    this.element = h(
+      "section",
+      { class: "panel" },
+      h("h2", {}, t("ladder.list")),
+      this.list,
+      this.notes,
+      isAdminOf(club) && h("details", {}, h("summary", {}, t("ladder.new")), newLadderForm(rulesets, club.id)),
+    );
+  }
+
+  async setDeadline(club) {
+    const input = field(t("bot.deadline"), deadlineInput("deadline", club.submissions_close_at), t("ladder.no_end_hint"));
+    const save = ({ deadline }) => patch(`/clubs/${club.id}`, { submissions_close_at: readDeadline(deadline) });
+    await this.refresh((await askInForm(t("bot.set_deadline"), input, t("save"), save)) ?? club);
+  }
+
+  async refresh(club) {
+    const [ladders, isAdmin] = [await getAll("/ladders", { club_id: club.id }), isAdminOf(club)];
+    const takesBots = ladders.length > 0 || club.host_online || club.submissions_close_at;
+    this.element.hidden = !(takesBots || isAdmin);
+    redraw(this.list, ladders.map(({ id, name, status }) => [id, name, status]), () => (ladders.length ? ladders.map(row) : h("li", {}, t("ladder.none"))));
+    redraw(this.notes, [Boolean(takesBots), club.submissions_close_at, club.host_online], () =>
+      takesBots && [
+        deadlineNote(club),
+        isAdmin && !club.host_online && h("p", { class: "warning" }, t("bot.start_host"), " ", h("code", {}, `mookao host --club ${club.id}`)),
+        h(
+          "div",
+          { class: "buttons" },
+          linkButton("put", t("bot.title"), linkTo({ bot: club.id }), isAdmin ? "" : "primary"),
+          isAdmin && button("wait", t("bot.set_deadline"), () => this.setDeadline(club)),
+        ),
+      ]);
+  }
+}

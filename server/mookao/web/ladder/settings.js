@@ -1,0 +1,76 @@
+// An admin's part: the form that creates a ladder, and the buttons that change it.
+
+import { patch, post, remove } from "../client/http.js";
+import { goTo } from "../client/links.js";
+import { t } from "../text/i18n.js";
+import { button, form, submitButton } from "../ui/buttons.js";
+import { areYouSure, askInForm } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { deadlineInput, field, nameInput, numberInput, readDeadline, turnTimeField } from "../ui/fields.js";
+import { gamePicker, rulesForm } from "../ui/rules-form.js";
+
+const LIMITS = { games_per_version: 1000, versions_per_day: 10 };
+
+const nameField = (name) => field(t("ladder.name"), nameInput(name, { name: "title", placeholder: t("ladder.name_example") }));
+
+const limitFields = (ladder) => [
+  Object.keys(LIMITS).map((name) => field(t(`ladder.${name}`), numberInput(name, ladder[name], 1))),
+  h("div", { class: "wide" }, field(t("ladder.ends_at"), deadlineInput("ends_at", ladder.ends_at), t("ladder.no_end_hint"))),
+];
+
+const changes = (fields) => ({
+  name: fields.title.value.trim(),
+  ...Object.fromEntries(Object.keys(LIMITS).map((name) => [name, fields[name].valueAsNumber])),
+  // An end that has passed would be refused, so it is sent only if it was changed.
+  ends_at: fields.ends_at.value === fields.ends_at.defaultValue ? null : readDeadline(fields.ends_at),
+});
+
+export function newLadderForm(rulesets, club_id) {
+  const rulesPlace = h("div");
+  let rules = null;
+  const create = async ({ elements: fields }) => {
+    const game = { ruleset: fields.ruleset.value, table_size: fields.table_size.valueAsNumber, rules: rules.read() };
+    const ladder = await post("/ladders", { ...changes(fields), ...game, club_id, turn_seconds: Number(fields.turn_seconds.value) });
+    await goTo({ ladder: ladder.id });
+  };
+  const chooseGame = () => {
+    const ruleset = rulesets.find(({ name }) => name === element.elements.ruleset.value);
+    element.elements.table_size.max = ruleset.max_seats;
+    rules = rulesForm(ruleset);
+    fill(rulesPlace, rules.element);
+  };
+  const element = form(
+    { class: "seat-form" },
+    create,
+    nameField(null),
+    gamePicker(rulesets, rulesets[0].name),
+    h("div", { class: "fields" }, field(t("setting.table_size"), numberInput("table_size", 2, 2)), turnTimeField(10, 3600), limitFields(LIMITS)),
+    h("details", {}, h("summary", {}, t("house_rules")), rulesPlace),
+    submitButton("podium", t("tournaments.create"), "primary big"),
+  );
+  element.addEventListener("change", ({ target }) => target.name === "ruleset" && chooseGame());
+  chooseGame();
+  return element;
+}
+
+export function adminButtons(ladder, refresh) {
+  const path = `/ladders/${ladder.id}`;
+  const set = (status) => patch(path, { status }).then(refresh);
+  const isSure = (what) => areYouSure(t(`ladder.${what}_sure`, ladder), t(`ladder.${what}`), t(`ladder.${what}_about`));
+  const edit = async () => {
+    const fields = [nameField(ladder.name), h("div", { class: "fields" }, limitFields(ladder))];
+    await askInForm(t("ladder.edit"), fields, t("save"), (given) => patch(path, changes(given)));
+    await refresh();
+  };
+  const destroy = async () => {
+    if (!(await isSure("delete"))) return;
+    await remove(path);
+    await goTo({ club: ladder.club_id });
+  };
+  return [
+    ladder.status === "running" ? button("pause", t("ladder.pause"), () => set("paused")) : button("play", t("ladder.resume"), () => set("running")),
+    ladder.status !== "finished" && button("flag", t("ladder.finish"), async () => (await isSure("finish")) && set("finished")),
+    button("pencil", t("ladder.edit"), edit),
+    button("cross", t("ladder.delete"), destroy),
+  ];
+}

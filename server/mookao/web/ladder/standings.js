@@ -1,0 +1,61 @@
+// A ladder's standings, with every rating's interval drawn on one scale.
+
+import { botTag } from "../game/seats.js";
+import { decimal, percent, t } from "../text/i18n.js";
+import { intervalBar, rankCell, rankingTable } from "../tournament/standings.js";
+import { h } from "../ui/dom.js";
+import { interval, mishaps, rating } from "./words.js";
+
+const ROWS_IN_A_COLUMN = 12; // on a projector
+
+/** From a rating to its place between 0 and 1. The wide intervals of unranked versions may run off it. */
+export function scaleFor(rows) {
+  const rated = rows.filter((row) => row.rating !== null);
+  const sure = rated.filter((row) => row.rank !== null && !row.bot);
+  const ends = [...(sure.length ? sure : rated).flatMap((row) => row.rating_interval), ...rated.map((row) => row.rating)];
+  const [least, most] = [Math.min(...ends) - 5, Math.max(...ends) + 5];
+  return (value) => Math.max(0, Math.min(1, (value - least) / (most - least)));
+}
+
+function nameCell(row, ladder, open) {
+  const name = h("bdi", {}, row.name);
+  const notes = [
+    row.rank === null && !row.bot && t("ladder.games_so_far", { games: decimal(row.games), needed: decimal(ladder.games_per_version) }),
+    !row.online && ladder.status !== "finished" && t("ladder.offline"),
+    ...mishaps(row),
+  ].filter(Boolean);
+  const who = row.bot ? name : h("button", { class: "opens", "data-key": row.player_id, title: t("ladder.versions"), onclick: () => open(row) }, name);
+  return h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), who), notes.length > 0 && h("small", {}, notes.join(" · ")));
+}
+
+/** `open(row)` shows an entrant's versions. With a `page`, only so many as a projector has room for. */
+export function standingsTables(rows, ladder, me, open, page = null) {
+  const place = scaleFor(rows);
+  const line = (row) =>
+    h(
+      "tr",
+      { class: row.player_id === me.id ? "mine" : null },
+      rankCell(row.rank),
+      nameCell(row, ladder, open),
+      h("td", { class: "number extra" }, decimal(row.games)),
+      h("td", { class: "number extra" }, row.score === null ? "–" : percent(row.score)),
+      h("td", { class: "number score" }, rating(row.rating)),
+      h("td", { class: "bar" }, row.rating !== null && intervalBar(...[row.rating_interval[0], row.rating, row.rating_interval[1]].map(place), interval(row.rating_interval))),
+    );
+  const columns = [
+    ["number extra", t("standings.games")],
+    ["number extra", t("standings.score")],
+    ["number score", t("leaderboard.rating")],
+    ["bar", t("standings.interval")],
+  ];
+  const table = (some) => some.length > 0 && rankingTable(t("standings.title"), columns, some.map(line));
+  if (page === null) return table(rows);
+  const pages = Math.max(1, Math.ceil(rows.length / ROWS_IN_A_COLUMN / 2));
+  const perPage = Math.ceil(rows.length / pages);
+  const shown = rows.slice((page % pages) * perPage).slice(0, perPage);
+  const length = perPage > ROWS_IN_A_COLUMN ? Math.ceil(perPage / 2) : perPage;
+  return [
+    h("div", { class: "side-by-side", "--rows": length }, table(shown.slice(0, length)), table(shown.slice(length))),
+    pages > 1 && h("p", { class: "page-number" }, `${(page % pages) + 1} / ${pages}`),
+  ];
+}

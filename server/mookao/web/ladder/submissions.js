@@ -1,0 +1,81 @@
+// Handing a bot in, and what became of each one.
+
+import { get, post, remove } from "../client/http.js";
+import { dateAndTime, t } from "../text/i18n.js";
+import { button, once } from "../ui/buttons.js";
+import { areYouSure } from "../ui/dialog.js";
+import { h, redraw } from "../ui/dom.js";
+import { download } from "../ui/fields.js";
+import { deadlineNote, isClosed } from "./words.js";
+
+const MAX_MEGABYTES = 20;
+const MOST_LISTED = 20;
+
+export const logText = (text) => h("pre", { class: "bot-log", tabindex: 0, lang: "en" }, text);
+
+export class Submissions {
+  /** `isOwn` is false where an admin looks at a member's. */
+  constructor(clubId, playerId, isOwn, refresh) {
+    Object.assign(this, { path: `/clubs/${clubId}/submissions`, playerId, isOwn, refresh });
+    [this.upload, this.list] = [h("div", { class: "seat-form" }), h("ul", { class: "rows submissions" })];
+    this.refusal = h("p", { class: "warning", role: "alert", hidden: true }, t("bot.too_large", { most: MAX_MEGABYTES }));
+    this.element = h("section", { class: "panel" }, h("h2", {}, t("bot.handed_in")), this.upload, this.refusal, this.list);
+  }
+
+  chooser() {
+    const file = h("input", { type: "file", accept: ".py,.zip", hidden: true });
+    const choose = button("put", t("bot.upload"), () => file.click(), { class: "primary" });
+    const send = async () => {
+      const [chosen] = file.files;
+      this.refusal.hidden = !(chosen?.size > MAX_MEGABYTES * 2 ** 20);
+      // A copy, since a browser won't read a file again once its editor has saved it.
+      const content = chosen && this.refusal.hidden && new Blob([await chosen.arrayBuffer()]);
+      file.value = ""; // or the same file couldn't be chosen again
+      if (content) await post(this.path, content).then(this.refresh);
+    };
+    file.addEventListener("change", () => once(choose, send));
+    return [h("p", {}, t("bot.upload_about", { most: MAX_MEGABYTES })), choose, file];
+  }
+
+  row(submission, isLatest, hasHost) {
+    const { id, version, status, log, created_at: sent } = submission;
+    const save = async () => {
+      const content = await get(`${this.path}/${id}/file`);
+      download(`bot-${version}.${(await content.slice(0, 2).text()) === "PK" ? "zip" : "py"}`, content);
+    };
+    const destroy = async () => {
+      if (await areYouSure(t("bot.delete_sure", submission), t("bot.delete"), status === "active" && t("bot.delete_about"))) {
+        await remove(`${this.path}/${id}`).then(this.refresh);
+      }
+    };
+    return h(
+      "li",
+      {},
+      h(
+        "details",
+        { open: isLatest },
+        h("summary", {}, h("strong", {}, version), " ", h("span", { class: `tag ${status}` }, t(`bot.status.${status}`)), " ", h("small", {}, dateAndTime(sent, "short"))),
+        status === "checking" ? h("p", { role: "status" }, t(hasHost ? "bot.checking" : "bot.no_host")) : logText(log),
+        h("div", { class: "buttons" }, button("save", t("bot.download"), save), button("cross", t("bot.delete"), destroy)),
+      ),
+    );
+  }
+
+  /** Returns whether one is being checked. */
+  async read(club) {
+    const { items } = await get(this.path, { player_id: this.playerId, limit: MOST_LISTED });
+    if (items.length === MOST_LISTED && items.every(({ status }) => status !== "active")) {
+      items.push(...(await get(this.path, { player_id: this.playerId, status: "active" })).items);
+    }
+    const mayUpload = this.isOwn && !club.suspended && !isClosed(club);
+    redraw(this.upload, [club.submissions_close_at, mayUpload], () => [
+      deadlineNote(club),
+      this.isOwn && club.suspended && h("p", { class: "warning" }, t("club.you_are_suspended")),
+      mayUpload && this.chooser(),
+    ]);
+    const isChecking = items.some(({ status }) => status === "checking");
+    const rows = () => items.map((submission, index) => this.row(submission, index === 0, club.host_online));
+    redraw(this.list, [items, isChecking && club.host_online], () => (items.length ? rows() : h("li", {}, t("bot.none"))));
+    return isChecking;
+  }
+}

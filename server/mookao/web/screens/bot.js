@@ -1,0 +1,74 @@
+// /?bot=<club's id>: a member's own page, to hand a bot in and see how it does. An admin may add &member=<id>.
+
+import { get, getAll, oneAtATime, sleep } from "../client/http.js";
+import { linkTo, query } from "../client/links.js";
+import { closedDoor } from "../club/door.js";
+import { clubOfMember } from "../club/membership.js";
+import { BotGames } from "../ladder/bot-games.js";
+import { Submissions } from "../ladder/submissions.js";
+import { versionsView } from "../ladder/versions.js";
+import { decimal, t } from "../text/i18n.js";
+import { fill, h, redraw } from "../ui/dom.js";
+import { setTitle } from "../ui/header.js";
+import { rowLink } from "../ui/lists.js";
+
+const TICK_MS = 1000; // while a bot is being checked
+const TICKS_BETWEEN_READS = 5;
+
+class BotScreen {
+  refresh = oneAtATime(() => this.read());
+
+  constructor(club, member, me) {
+    const isOwn = member.player_id === me.id;
+    Object.assign(this, { clubId: club.id, playerId: member.player_id, title: isOwn ? t("bot.title") : t("bot.title_of", member) });
+    this.submissions = new Submissions(club.id, this.playerId, isOwn, this.refresh);
+    this.games = new BotGames(club.id, this.playerId);
+    this.ladders = h("div", { class: "column own-games" });
+    this.element = h(
+      "div",
+      { class: "club-page bot-page" },
+      h(
+        "div",
+        { class: "banner" },
+        h("div", { class: "heading" }, h("a", { class: "its-club", href: linkTo({ club: club.id }) }, t("tournament.club", club)), h("h1", {}, this.title), isOwn && h("p", {}, member.name)),
+      ),
+      h("div", { class: "column" }, this.submissions.element),
+      h("div", { class: "column" }, this.ladders, this.games.element),
+    );
+  }
+
+  /** Null if the member isn't on it. */
+  async placeOn(ladder) {
+    const standing = (await getAll(`/ladders/${ladder.id}/standings`)).find(({ player_id }) => player_id === this.playerId);
+    if (!standing) return null;
+    const { id, name, games_per_version: needed } = ladder;
+    return { id, name, needed, standing, versions: await getAll(`/ladders/${id}/entrants/${this.playerId}/versions`) };
+  }
+
+  async read() {
+    const [club, ladders] = await Promise.all([get(`/clubs/${this.clubId}`), getAll("/ladders", { club_id: this.clubId })]);
+    this.isChecking = await this.submissions.read(club);
+    const places = (await Promise.all(ladders.map((ladder) => this.placeOn(ladder)))).filter(Boolean);
+    redraw(this.ladders, places, () => places.map(ladderPanel));
+    if (this.games.isEmpty) await this.games.choose();
+  }
+}
+
+function ladderPanel({ id, name, needed, standing: { rank, games }, versions }) {
+  const about = rank === null ? t("ladder.games_so_far", { games: decimal(games), needed: decimal(needed) }) : t("ladder.games", { count: decimal(games) });
+  const place = rank === null ? t("bot.unranked") : `${t("place")} ${rank}`;
+  return h("section", { class: "panel" }, rowLink({ ladder: id }, null, name, about, rank === null ? "waiting" : "active", place), versionsView(versions));
+}
+
+export async function show(main, me) {
+  const club = await clubOfMember(query.get("bot"), me);
+  if (!club) return fill(main, closedDoor());
+  const screen = new BotScreen(club, await get(`/clubs/${club.id}/members/${encodeURIComponent(query.get("member") || "me")}`), me);
+  await screen.refresh();
+  setTitle(screen.title);
+  fill(main, screen.element);
+  for (let ticks = 1; ; ticks++) {
+    await sleep(TICK_MS);
+    if (!document.hidden && (screen.isChecking || ticks % TICKS_BETWEEN_READS === 0)) await screen.refresh();
+  }
+}

@@ -1,0 +1,113 @@
+// /?ladder=<id>[&crosstable]: one ladder, for its club's members.
+
+import { get, getAll, oneAtATime, sleep } from "../client/http.js";
+import { linkTo, query } from "../client/links.js";
+import { closedDoor } from "../club/door.js";
+import { asMember, isAdminOf } from "../club/membership.js";
+import { houseRules } from "../game/about.js";
+import { crosstable } from "../ladder/crosstable.js";
+import { adminButtons } from "../ladder/settings.js";
+import { standingsTables } from "../ladder/standings.js";
+import { versionsView } from "../ladder/versions.js";
+import { aboutLadder } from "../ladder/words.js";
+import { dateAndTime, decimal, t } from "../text/i18n.js";
+import { projectorButton } from "../tournament/projector.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { ask } from "../ui/dialog.js";
+import { fill, h, redraw } from "../ui/dom.js";
+import { download } from "../ui/fields.js";
+import { setTitle } from "../ui/header.js";
+import { complain } from "../ui/notices.js";
+
+const POLL_MS = 4000;
+const POLLS_FOR_A_PAGE = 2; // on a projector
+const MOST_IN_CROSSTABLE = 100;
+const PROJECTED_IN_CROSSTABLE = 20;
+
+class LadderScreen {
+  refresh = oneAtATime(() => this.read());
+  isCrosstable = query.has("crosstable");
+  polls = 0;
+
+  constructor(ladder, club, me) {
+    Object.assign(this, { club, me, path: `/ladders/${ladder.id}` });
+    [this.heading, this.board, this.note, this.admin] = ["heading", "ladder-board", "ladder-note", "buttons"].map((kind) => h("div", { class: kind }));
+    const tab = (words, isCrosstable) =>
+      h("a", { class: "button", href: linkTo({ ladder: ladder.id, crosstable: isCrosstable ? "" : null }), "aria-current": isCrosstable === this.isCrosstable && "page" }, words);
+    const save = async () => download("standings.csv", await get(`${this.path}/standings`, { format: "csv" }));
+    const onProjector = () => {
+      this.polls = 0;
+      this.draw();
+    };
+    this.element = h(
+      "div",
+      { class: "tournament ladder" },
+      h("div", { class: "masthead" }, this.heading, h("div", { class: "for-members" }, linkButton("put", t("bot.title"), linkTo({ bot: club.id }), "primary")), projectorButton(onProjector)),
+      h("section", { class: "panel standings" }, h("nav", { class: "buttons for-members", "aria-label": t("standings.title") }, tab(t("standings.title"), false), tab(t("ladder.crosstable"), true)), this.board, this.note),
+      h("div", { class: "small-print column" }, h("div", { class: "buttons" }, button("save", t("tournament.save_standings"), save)), this.admin, houseRules(ladder)),
+    );
+  }
+
+  async read() {
+    const rows = this.isCrosstable
+      ? get(`${this.path}/crosstable`, { limit: MOST_IN_CROSSTABLE }).then(({ items }) => items)
+      : getAll(`${this.path}/standings`);
+    [this.ladder, this.rows] = await Promise.all([get(this.path), rows]);
+    this.draw();
+  }
+
+  async showVersions({ player_id: playerId, name }) {
+    const versions = await getAll(`${this.path}/entrants/${playerId}/versions`);
+    const toBot = isAdminOf(this.club) && linkButton("eye", t("bot.of_member"), linkTo({ bot: this.club.id, member: playerId }));
+    await ask(name, () => h("div", { class: "seat-form" }, versionsView(versions), toBot));
+  }
+
+  draw() {
+    const { ladder, club, rows, me } = this;
+    const isProjected = document.documentElement.classList.contains("projector");
+    const page = isProjected ? Math.floor(this.polls / POLLS_FOR_A_PAGE) : null;
+    const facts = [
+      aboutLadder(ladder),
+      t("ladder.games", { count: decimal(ladder.games_finished) }),
+      ladder.ends_at && ladder.status !== "finished" && t("ladder.until", { when: dateAndTime(ladder.ends_at) }),
+    ];
+    redraw(this.heading, [ladder.name, ladder.status, facts], () => [
+      h("a", { class: "its-club", href: linkTo({ club: club.id }), "data-key": "club" }, t("tournament.club", club)),
+      h("h1", {}, ladder.name),
+      h("p", {}, h("span", { class: `tag ${ladder.status}` }, t(`tournament_status.${ladder.status}`)), " ", facts.filter(Boolean).join(" · ")),
+    ]);
+    const scrolled = this.board.firstChild;
+    const position = scrolled && { left: scrolled.scrollLeft, top: scrolled.scrollTop };
+    redraw(this.board, [rows, page, ladder.status, ladder.games_per_version], () =>
+      this.isCrosstable
+        ? crosstable(isProjected ? rows.slice(0, PROJECTED_IN_CROSSTABLE) : rows, me)
+        : standingsTables(rows, ladder, me, (row) => this.showVersions(row).catch(complain), page));
+    if (position) this.board.firstChild?.scrollTo(position);
+    fill(this.note, this.notes(isProjected).map((words) => words && h("p", {}, h("small", {}, words))));
+    const { games_finished: _, games_playing: __, ...settings } = ladder;
+    redraw(this.admin, settings, () => isAdminOf(club) && adminButtons(ladder, this.refresh));
+    setTitle(ladder.name);
+  }
+
+  notes(isProjected) {
+    const { ladder, rows } = this;
+    if (rows.every((row) => row.bot)) return [t("ladder.nobody")];
+    const most = isProjected ? PROJECTED_IN_CROSSTABLE : MOST_IN_CROSSTABLE;
+    if (this.isCrosstable) return [t("ladder.crosstable_about"), rows.length >= most && t("ladder.best_only", { count: most })];
+    const [anchor] = ladder.house_bots;
+    return isProjected ? [] : [[anchor && t("ladder.anchor", { bot: anchor }), t("ladder.about")].filter(Boolean).join(" ")];
+  }
+}
+
+export async function show(main, me) {
+  const ladder = await asMember("ladders", query.get("ladder"), me);
+  if (!ladder) return fill(main, closedDoor());
+  const screen = new LadderScreen(ladder, await get(`/clubs/${ladder.club_id}`), me);
+  await screen.refresh();
+  fill(main, screen.element);
+  for (;;) {
+    await sleep(POLL_MS);
+    screen.polls++;
+    if (!document.hidden) await screen.refresh();
+  }
+}

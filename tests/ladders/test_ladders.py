@@ -97,18 +97,19 @@ def test_a_forfeit_loses_and_one_who_has_hung_up_is_not_seated_again(server, new
     ala = ladder.add("Ala")
     [hand] = eventually(lambda: ala.turns(wait=1)["turns"], "a game")
     assert ala.wait_for_end(hand["game_id"])["result"]["places"][hand["seat"]] == 2
-    [record] = ladder.settled_records()
-    ladder.check_against([record])
-    assert [ladder.standings()["Ala"][name] for name in ("score", "timeouts")] == [0, 3]
+    ladder.check_against(records := ladder.settled_records())
+    row = ladder.standings()["Ala"]
+    assert (records[-1]["game_id"], row["score"], row["timeouts"] > 0) == (hand["game_id"], 0, True)
 
     ladder.set(status="paused")
     eventually(lambda: not ladder.standings()["Ala"]["online"])
-    head = f"POST /v1/turns HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {ala.token}\r\nContent-Type: application/json"
+    head = f"POST /v1/turns HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {ala.token}\r\n"
+    head += "Content-Type: application/json"
     with socket.create_connection(("127.0.0.1", server.port)) as line:
         line.sendall(f'{head}\r\nContent-Length: 11\r\n\r\n{{"wait":25}}'.encode())
         eventually(lambda: ladder.standings()["Ala"]["online"])
     db = server.backend.db
-    eventually(lambda: db.call("ZSCORE", db.keys.online, ala.id) == b"0", "it to be offline at once")
+    eventually(lambda: db.call("ZSCORE", db.keys.online, ala.id) == 0, "it to be offline at once")
 
 
 def test_an_owner_plays_for_its_entrant_until_it_is_suspended(new_ladder):

@@ -2,36 +2,11 @@
 
 import json
 import re
-import sys
-from pathlib import Path
-
-import pytest
 
 from tests.competition.test_rosters import xlsx
 from tests.support.history import ended_game, into_history
-from tests.support.manual import DEFAULT_URL, blocks, page
-from tests.support.processes import TIMEOUT, clean_environment, output_of, program
-
-
-@pytest.fixture
-def paste(server, tmp_path):
-    """Runs a block in a folder that has the checkout's `./run` and `.venv`, against the tests' server."""
-    (tmp_path / ".venv").symlink_to(Path(sys.executable).parents[1])
-    (tmp_path / "run").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m mookao "$@"\n')
-    (tmp_path / "run").chmod(0o755)
-    env = clean_environment(MOOKAO_URL=server.url, HOME=str(tmp_path), XDG_CONFIG_HOME=str(tmp_path))
-
-    def paste(text, language="sh", **variables):
-        command = [sys.executable, "-c"] if language == "python" else ["bash", "-euo", "pipefail", "-c"]
-        return output_of(
-            *command,
-            text.replace(DEFAULT_URL, server.url),
-            cwd=tmp_path,
-            env=env | variables,
-            timeout=TIMEOUT,
-        )
-
-    return paste
+from tests.support.manual import blocks, page
+from tests.support.processes import program
 
 
 def test_the_sdks_example_plays_a_game(paste):

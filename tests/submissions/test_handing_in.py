@@ -1,6 +1,5 @@
 """Submissions on the server, with the host played by hand."""
 
-
 from mookao.rules.replay import check_record
 from mookao.service.games import clocks
 from mookao.service.ladders import tables

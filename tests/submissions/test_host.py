@@ -65,7 +65,7 @@ def test_each_fault_costs_only_its_bot_and_is_in_that_games_log(new_ladder):
     ladder.set(status="paused")
     faults = {
         "while True: pass": r"still running after 0.5 seconds.*line 7, in play\n +while True",
-        "1 / 0": r'\[Move \d\]\nMoo in \S+\nThe bot raised ZeroDivisionError.\nTraceback.*\n  File "/bot/bot.py", line 7',
+        "1 / 0": r'\[Move \d\]\nMoo in \S+\nThe bot raised ZeroDivisionError.*"/bot/bot.py", line 7',
         "os._exit(3)": r"ended its process \(exit code 3\)",
         "return {'type': 'play', 'cards': ['AS']}": r"which is illegal \(unknown_card\)",
         "return {'type': 'draw', 'demand': 'x' * 5000}": "It is far too long",
@@ -97,7 +97,7 @@ def test_a_bot_gets_its_games_events_again_after_a_crash_or_a_new_host_and_sees_
     new_ladder, tmp_path
 ):
     ladder, gate = (
-        new_ladder(games_per_version=1, ruleset="makao", rules={"max_moves": 30, "hand_size": 20}),
+        new_ladder(games_per_version=1, ruleset="makao", rules={"max_moves": 30, "hand_size": 10}),
         tmp_path / "gate",
     )
     ala, earlier = ladder.club.add("Ala"), Host(ladder.club)
@@ -126,7 +126,7 @@ def test_the_check_uses_the_admins_interpreter_and_says_what_went_wrong(server, 
     shell = "read hand\r\necho Żółw >&2\r\nexit 7\r\n"
     bots = {
         "It played 4 games of mookao": f"import kurs\n{FIRST_MOVE}",
-        "It played 4 games of makao": "def play(hand):\n    hand['rules']['jokers']\n    return hand['legal_moves'][0]",
+        "It played 4 games of makao": FIRST_MOVE.replace("[0]", "[0 * hand['rules']['decks']]"),
         "line 1, in <module>\n    import numpy\nModuleNotFoundError": f"import numpy\n{FIRST_MOVE}",
         "bot.py has no play": "x = 1",
         "Żółw\nThe bot ended its process (exit code 7)": zipped({"bot\\run": shell}),

@@ -13,6 +13,12 @@ class Club:
         self.id, self.invite_code = made["id"], made["invite_code"]
         self.path = f"/v1/clubs/{self.id}"
 
+    @classmethod
+    def existing(cls, server, admin, club_id):
+        club = cls.__new__(cls)
+        club.server, club.admin, club.id, club.path = server, admin, club_id, f"/v1/clubs/{club_id}"
+        return club
+
     def add(self, name, **more):
         """A Caller for a new member."""
         return self.caller_for(self.admin.post(f"{self.path}/members", {"name": name, **more}))

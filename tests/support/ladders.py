@@ -28,6 +28,17 @@ class Ladder:
         )["id"]
         self.path = f"/v1/ladders/{self.id}"
 
+    @classmethod
+    def existing(cls, club, ladder_id):
+        ladder = cls.__new__(cls)
+        ladder.club, ladder.admin, ladder.id, ladder.path = (
+            club,
+            club.admin,
+            ladder_id,
+            f"/v1/ladders/{ladder_id}",
+        )
+        return ladder
+
     def get(self):
         return self.admin.get(self.path)
 

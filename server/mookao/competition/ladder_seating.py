@@ -91,18 +91,30 @@ class Seating:
                 one.progress.met[other] = one.progress.met.get(other, 0) + 1
 
     def _table_for(self, first: Candidate) -> list[Candidate] | None:
-        def meetings(other: Candidate) -> float:
-            met = first.progress.met.get(other.entrant, 0)
-            return met / self._house_share if other.is_house else met
-
-        others = [one for one in self._candidates if one is not first]
-        others.sort(key=lambda other: (meetings(other), not self._lacks_games(other)))
-        chosen = [other for other in others if self._is_free(other)][: self._table_size - 1]
-        if chosen and self._may_wait(first) and meetings(others[0]) + _LAG <= meetings(chosen[0]):
+        """Each next seat goes to whoever has met those at the table least."""
+        table, free = [first], [one for one in self._candidates if one is not first and self._is_free(one)]
+        met = {one.entrant: self._meetings(first, one) for one in self._candidates if one is not first}
+        if (
+            free
+            and self._may_wait(first)
+            and min(met.values()) + _LAG <= min(met[one.entrant] for one in free)
+        ):
             return None
+        while free and len(table) < self._table_size:
+            table.append(chosen := min(free, key=lambda one: (met[one.entrant], not self._lacks_games(one))))
+            free = [one for one in free if one is not chosen]
+            for one in free:
+                met[one.entrant] += self._meetings(chosen, one)
         # A house bot takes several seats only if nobody else can.
-        chosen += (self._house * self._table_size)[: self._table_size - 1 - len(chosen)]
-        return [first, *chosen] if len(chosen) == self._table_size - 1 else None
+        table += (self._house * self._table_size)[: self._table_size - len(table)]
+        return table if len(table) == self._table_size else None
+
+    def _meetings(self, one: Candidate, other: Candidate) -> float:
+        # A house bot's own count is of all an entrant's versions.
+        met = (
+            other.progress.met.get(one.entrant, 0) if one.is_house else one.progress.met.get(other.entrant, 0)
+        )
+        return met / self._house_share if one.is_house or other.is_house else met
 
     def _may_wait(self, one: Candidate) -> bool:
         """House bots are always free, so without a wait two entrants might never be free together."""

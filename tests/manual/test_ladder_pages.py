@@ -1,0 +1,55 @@
+"""The lecturer's page and the students', pasted in order."""
+
+import csv
+import re
+
+from tests.support.manual import blocks
+from tests.support.processes import Process, program
+
+
+def test_from_a_class_list_to_grades(paste, tmp_path):
+    program("bwrap")
+    (tmp_path / "lista.csv").write_text("Nr albumu,Imię i nazwisko\n0412,Ala Nowak\n0413,Olek Bąk\n")
+    _, club, ladder, host, follow, final, grades = blocks("docs/ladders.md", "sh")
+    trying, handing_in, by_oneself = blocks("docs/handing-in.md", "sh")
+    ids = {"CLUB": re.search(r"c\d+_\w+", paste(club))[0]}
+
+    def filled(block):
+        return re.sub(r"\b(CLUB|LADDER|ID)\b", lambda word: ids[word[0]], block)
+
+    def in_background(block, **more):
+        return Process(["bash", "-c", f"exec {filled(block)}"], paste.environment | more, tmp_path)
+
+    printed = paste(filled(ladder))
+    assert "Submissions close at 2099-06-15 20:00" in printed
+    ids["LADDER"] = re.search(r"l\d+_\w+", printed)[0]
+    paste(filled("./run ladder set LADDER --games-per-version 2"))
+    ala, olek = csv.DictReader((tmp_path / f"tokens-{ids['CLUB']}.csv").read_text("utf-8-sig").splitlines())
+    (tmp_path / "bot.py").write_text(blocks("docs/handing-in.md", "python")[0])
+    with in_background(host), in_background(by_oneself, MOOKAO_TOKEN=olek["token"]) as own:
+        assert re.search(
+            r"Won \d of 2.*is now your bot", paste(trying + handing_in, MOOKAO_TOKEN=ala["token"]), re.DOTALL
+        )
+        own.wait_until(lambda: "On the ladder as version" in own.output, "it to enter")
+        create, start = final.splitlines()
+        ids["ID"] = re.search(r"t\d+_\w+", paste(filled(create)))[0]
+        assert "Finał: finished, round 3 of 3, 6 of 6 games" in paste(filled(start))
+        assert own.popen.poll() is None
+    printed = paste(filled(follow + grades))
+    for words in (
+        r"1 +\w{8} \(current\)",
+        r"Ala Nowak +0412 +\w{8} +active",
+        r"With none \(1\): Olek Bąk",
+        "Each row's",
+    ):
+        assert re.search(words, printed)
+    rows = csv.DictReader((tmp_path / "oceny.csv").read_text("utf-8-sig").splitlines())
+    assert {(row["external_id"], row["hosted"]) for row in rows} == {("0412", "1"), ("0413", "0"), ("", "0")}
+    [saved] = tmp_path.glob("boty/0412-Ala_Nowak-*.py")
+    assert saved.read_bytes() == (tmp_path / "bot.py").read_bytes()
+
+
+def test_the_demo_fills_a_ladder(run, server):
+    words = blocks("docs/ladders.md", "sh")[0].split()[1:]
+    printed = run(*words, "--games", 2, "--url", server.url)
+    assert re.search(r"\d +Mućka +\d+ +-?\d+ to \d+.*1 +first .*2 +second \(current\)", printed, re.DOTALL)

@@ -1,0 +1,84 @@
+from playwright.sync_api import expect
+
+from tests.support.browser import MARKUP, PHONE
+from tests.support.clubs import Club
+from tests.support.ladders import Host, Ladder, first_move
+from tests.support.processes import eventually
+
+
+def test_a_lecturer_starts_a_ladder_and_a_student_hands_a_bot_in_and_opens_a_lost_game(server, visit):
+    club = Club(server)
+    ala, host = club.add(MARKUP), Host(club)
+    lecturer = visit(f"/?club={club.id}", club.admin)
+    lecturer.page.get_by_text("A new ladder").click()
+    lecturer.field("Ladder’s name").fill(MARKUP)
+    lecturer.field("Games for a rank").fill("1")
+    lecturer.page.locator("details[open]").get_by_role("button", name="Create").click()
+    ladder = Ladder.existing(club, lecturer.query("ladder"))
+    expect(lecturer(".ladder-note")).to_have_text("No bot has entered yet.")
+
+    student = visit(f"/?club={club.id}&lang=pl#token={ala.token}", viewport=PHONE)
+    student.page.get_by_role("link", name="Mój bot").click()
+    student.button("Wyślij bota").wait_for()
+    student.upload(b"Rar!\x1a\x07")
+    expect(student(".notice[role=alert]")).to_contain_text("Tego pliku nie da się odczytać")
+    student.forgive("422")
+    for passed, log in ((False, f"NameError: {MARKUP}"), (True, "Fine.")):
+        student.upload(f"passed = {passed}".encode())
+        expect(student(".submissions li").first).to_contain_text("trwa próba")
+        [submission_id] = host.check_in()["to_check"]
+        host.report({"id": submission_id}, passed, log)
+        expect(student(".submissions details[open] .bot-log")).to_have_text(log)
+    host.post(f"{ladder.path}/entrants", {"submission_id": submission_id})
+    hand = host.next_turn(submission_id)
+    host.turns(moves=[first_move(hand) | {"move": {"type": "resign"}}])
+    host.post(
+        f"{club.path}/logs",
+        {"logs": [{"game_id": hand["game_id"], "seat": hand["seat"], "text": MARKUP}]},
+        200,
+    )
+    ladder.wait_for_ranks(MARKUP)
+    student.page.reload()
+    student.check_access(".chart")
+    student.button("Log").click()
+    expect(student("dialog .bot-log")).to_have_text(MARKUP)
+    student.page.keyboard.press("Escape")
+    student(".bot-games a").click()
+    expect(student(".replay-controls")).to_be_visible()
+    assert student.query("game") == hand["game_id"]
+
+    lecturer.page.reload()
+    lecturer.check_access(".interval")
+    lecturer.button(MARKUP).click()
+    expect(lecturer("dialog .versions li")).to_have_count(1)
+    lecturer.page.get_by_role("link", name="Its submissions and games").click()
+    expect(lecturer(".submissions .tag")).to_have_text(["in play", "failed the check"])
+    assert lecturer.button("Hand in a bot").count() == 0
+    lecturer.open(f"/?club={club.id}").button("Set the deadline").click()
+    lecturer("dialog input").fill("2026-01-31T20:00")
+    lecturer.button("Save").click()
+    expect(lecturer(".lead")).to_contain_text("The deadline for bots passed on January 31, 2026")
+    lecturer.open(f"/?ladder={ladder.id}").button("Finish").click()
+    lecturer.confirm()
+    expect(lecturer(".heading .tag")).to_have_text("Finished")
+    student.open(f"/?ladder={ladder.id}&crosstable&lang=pl#token={ala.token}").check_access(".crosstable")
+    expect(student(".crosstable td")).to_have_text(["", "100", "0", ""])
+    expect(visit(f"/?ladder={ladder.id}")("h1")).to_have_text("This club is for its members")
+
+
+def test_on_a_projector_no_name_is_cut_and_a_long_ladder_turns_its_own_pages(visit, new_ladder):
+    ladder = new_ladder()
+    names = [f"Aleksandra Wiśniewska-Kowal {number}" for number in range(40)]
+    for name in names:
+        ladder.add(name)
+    screen = visit("/", ladder.admin)
+    screen.page.clock.install()
+    screen.open(f"/?ladder={ladder.id}").button("Projector").click()
+    seen = set()
+    for page in ("1 / 2", "2 / 2"):
+        eventually(lambda: screen(".page-number").inner_text() == page or screen.page.clock.run_for(1000))  # noqa: B023
+        seen |= set(screen(".ranking bdi").all_inner_texts())
+    assert seen == {*names, "greedy"}
+    fits = """() => document.documentElement.scrollHeight <= innerHeight
+        && [...document.querySelectorAll('.ranking bdi')].every(one => one.scrollWidth <= one.clientWidth)"""
+    assert screen.page.evaluate(fits)

@@ -6,11 +6,15 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config as AlembicConfig
 from alembic.migration import MigrationContext
+from sqlalchemy import insert, select
 
 from mookao.history import schema, upgrade
 from mookao.history.database import Database
+from mookao.history.engines import make_engine
 from mookao.store import history_id
 from mookao.store.errors import MissingDatabase, WrongDatabase
 from mookao.store.redis.db import Db
@@ -89,6 +93,20 @@ def test_only_its_own_database_is_taken(opened, new_database, redis_server, pref
         opened(ours, f"{prefix}-flushed")
     assert opened(ours).id == first
     assert opened(empty, f"{prefix}-new").id  # the refusal left it empty
+
+
+def test_a_database_of_schema_1_keeps_its_games(new_database):
+    engine, config = make_engine(new_database()), AlembicConfig()
+    config.set_main_option("script_location", str(Path(schema.__file__).with_name("migrations")))
+    with engine.connect() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "1")
+        connection.execute(insert(schema.games).values(id="g", revision=1, ended_at=5, document=b"moo"))
+        connection.commit()
+        upgrade.upgrade(connection, "id")
+        assert upgrade.read_version(connection) == schema.VERSION
+        assert connection.execute(select(schema.games)).all() == [(1, "g", 1, None, 5, None, b"moo", None)]
+    engine.dispose()
 
 
 def test_a_newer_schema_is_refused(opened, new_database):

@@ -1,5 +1,7 @@
 """Submissions on the server, with the host played by hand."""
 
+from mookao.api.app import create_app
+from mookao.api.http import body
 from mookao.rules.replay import check_record
 from mookao.service.games import clocks
 from mookao.service.ladders import tables
@@ -84,6 +86,19 @@ def test_what_is_refused_is_not_stored(server, new_ladder):
     club.set(ala, suspended=True)
     assert hand_in(club, ala, "1", 403)["code"] == "suspended"
     assert (statuses(club, ala), files_of(server, club)) == (["checking", "failed", "active"], 5)
+
+
+def test_uploads_under_way_share_one_limit_and_give_it_back(sqlite_site, monkeypatch):
+    club, backend = Club(sqlite_site), sqlite_site.backend
+    client, headers = create_app(backend).test_client(), {"Authorization": f"Bearer {club.admin.token}"}
+    monkeypatch.setattr(body, "MAX_UPLOAD_BYTES", 200_000)
+    sizes = (150_000, 150_000, 400_000, 150_000)
+    answers = [client.post(f"{club.path}/submissions", data=b"#" * size, headers=headers) for size in sizes]
+    assert [answer.json.get("size") or answer.json["code"] for answer in answers] == [
+        *sizes[:2],
+        "overloaded",
+        sizes[3],
+    ]
 
 
 def test_the_host_plays_only_for_those_who_submitted_and_only_in_its_club(server, new_ladder, monkeypatch):

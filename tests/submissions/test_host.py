@@ -1,6 +1,7 @@
 """`mookao host`, with real bots in the sandbox."""
 
 import re
+import time
 import venv
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from mookao.rules.replay import check_record
 from tests.support.clubs import Club
 from tests.support.lab import FIRST_MOVE, run
-from tests.support.ladders import Host, checked, first_move, hand_in, host_process
+from tests.support.ladders import Host, Ladder, checked, first_move, hand_in, host_process
 from tests.support.processes import TIMEOUT, eventually, program
 from tests.support.roster_files import zipped
 
@@ -153,3 +154,28 @@ def test_a_host_that_cannot_start_leaves_the_running_one_alone(server, flags, ca
     result = run("host", "--club", club.id, "--url", server.url, "--token", club.admin.token, *flags)
     assert (result.exit_code, cause in result.output) == (1, True)
     running.check_in()
+
+
+def test_a_bot_that_waits_for_a_core_loses_none_of_its_time(server):
+    """Five share one core, so each one's first move takes half as long again as it may."""
+    thinks = """
+        import os, time
+
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        time.sleep(max(0, {start} - time.time()))
+
+        def play(hand):
+            while time.process_time() < ready + 0.3:
+                pass
+            return hand["legal_moves"][0]
+
+        ready = time.process_time()
+    """
+    ladder = Ladder(server, turn_seconds=1)
+    ladder.set(status="paused")
+    club, ala = ladder.club, ladder.club.add("Ala")
+    with host_process(club, "--jobs", 5) as host:
+        host.wait_until(lambda: "Hosting" in host.output, "the host")
+        bot = thinks.format(start=time.time() + 2)
+        verdicts = [checked(club, ala, one) for one in [hand_in(club, ala, bot) for _ in range(5)]]
+    assert [one["log"] for one in verdicts if one["status"] == "failed"] == []

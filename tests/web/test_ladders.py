@@ -68,7 +68,7 @@ def test_a_lecturer_starts_a_ladder_and_a_student_hands_a_bot_in_and_opens_a_los
 
 def test_on_a_projector_no_name_is_cut_and_a_long_ladder_turns_its_own_pages(visit, new_ladder):
     ladder = new_ladder()
-    names = [f"Aleksandra Wiśniewska-Kowal {number}" for number in range(40)]
+    names = [f"Aleksandra Wiśniewska-Kowal {number}" for number in range(27)]
     for name in names:
         ladder.add(name)
     screen = visit("/", ladder.admin)

@@ -34,7 +34,7 @@ def run_worker(config: Config) -> None:
         Job(Schedule.TOURNAMENT_GAMES, driver.run_quick_steps),
         Job(Schedule.TOURNAMENT_JOBS, driver.SlowSteps().run),
         Job(Schedule.LADDERS, ladders.seat_ladders),
-        Job(Schedule.LADDER_RATINGS, ladders.rate_ladders),
+        Job(Schedule.LADDER_JOBS, ladders.run_slow_jobs),
         Job(Stream.NOTICES, queueing.read_notices),
         Job(Schedule.HISTORY, moving.move_ended_games),
         Job(Schedule.DELETED_CLUBS, deleting.finish_deletions),

@@ -44,6 +44,7 @@ class Backend:
         )
         self.waiters: Counter[str] = Counter()  # requests that wait, by player or address
         self.all_waiters = 0
+        self.upload_bytes = 0  # that requests under way hold
         self.askers = Askers()
         self.is_nearly_full = False  # Redis's memory, as last measured
         self.memory_measured_at = 0.0

@@ -14,7 +14,7 @@ from mookao.service import limits
 from mookao.service.backend import Backend
 from mookao.service.faults import log_recovery, log_store_error
 from mookao.store import heartbeat, metrics
-from mookao.store.errors import StoreDown, StoreError, StoreFaulty
+from mookao.store.errors import StoreDown, StoreError, StoreFaulty, StoreFull
 from mookao.store.keys import Audience
 from mookao.store.redis import pubsub
 
@@ -105,8 +105,9 @@ def _report_for_ever(backend: Backend) -> None:
     worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS
     while not backend.subscriber.closed:
         try:
-            backend.askers.report(backend.db)
             limits.measure_memory(backend)
+            with suppress(StoreFull):  # ladders start no games then
+                backend.askers.report(backend.db)
             if time.monotonic() >= report_at:
                 report_at = time.monotonic() + _REPORT_SECONDS
                 report_web(backend)

@@ -35,7 +35,7 @@ class Schedule(StrEnum):
     TOURNAMENT_JOBS = "tournament-jobs"  # those with a round to pair, an archive to seal, or an expiry
     DELETED_CLUBS = "deleted-clubs"  # clubs whose games, tournaments and members are still to be deleted
     LADDERS = "ladders"  # those that may have a game to count or to start
-    LADDER_RATINGS = "ladder-ratings"  # those with games in the database that their ratings lack
+    LADDER_JOBS = "ladder-jobs"  # those to rate again, or to delete
     OUTBOXES = "outboxes"  # webhooks with deliveries waiting
     SLOW_OUTBOXES = "slow-outboxes"  # those whose receiver failed or was slow last time
 

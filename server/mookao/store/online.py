@@ -20,7 +20,7 @@ def note(db: Db, seen_at: Mapping[str, int]) -> None:
 
 
 def last_seen(db: Db, names: Sequence[str]) -> dict[str, int]:
-    scores = db.call("ZMSCORE", db.keys.online, *names) if names else []
+    scores = db.calls([("ZSCORE", db.keys.online, name) for name in names])
     return {name: int(float(score or 0)) for name, score in zip(names, scores, strict=True)}
 
 

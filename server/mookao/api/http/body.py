@@ -11,10 +11,14 @@ from flask import Request, request
 from gunicorn.http.errors import ParseException
 from webargs.flaskparser import FlaskParser
 
+from mookao.api.http import context
 from mookao.json_values import quote
+from mookao.pacing import paced
 from mookao.service.problems import Problem
 
 MAX_BODY_BYTES = 256 * 1024
+MAX_UPLOAD_BYTES = 300 << 20  # of all files that one web process is taking
+_PIECE_BYTES = 65_536
 _MOST_ERRORS = 10
 _BODY = "mookao.body"
 
@@ -25,7 +29,8 @@ def read_body(req: Request, limit: int = MAX_BODY_BYTES) -> bytes:
     if _BODY not in environ:
         length = int(environ.get("CONTENT_LENGTH") or 0)  # the HTTP server has checked it
         try:
-            body = b"" if length > limit else environ["wsgi.input"].read(length or limit + 1)
+            take = _read_upload if limit > MAX_BODY_BYTES else environ["wsgi.input"].read
+            body = b"" if length > limit else take(length or limit + 1)
         except TimeoutError:
             raise Problem(408, "request_timeout", "The body didn't arrive in time.") from None
         except (OSError, ParseException):
@@ -38,6 +43,20 @@ def read_body(req: Request, limit: int = MAX_BODY_BYTES) -> bytes:
         environ[_BODY] = body
     read: bytes = environ[_BODY]
     return read
+
+
+def _read_upload(most: int) -> bytes:
+    """In pieces, so that other requests go on, and the uploads that are under way can't fill the memory."""
+    state, pieces = context.state(), []
+    for start in paced(range(0, most, _PIECE_BYTES)):
+        if state.backend.upload_bytes > MAX_UPLOAD_BYTES:
+            raise Problem(503, "overloaded", "Too many files are being sent to this server.", retry_after=5)
+        pieces.append(piece := request.environ["wsgi.input"].read(min(_PIECE_BYTES, most - start)))
+        state.upload_bytes += len(piece)
+        state.backend.upload_bytes += len(piece)
+        if len(piece) < _PIECE_BYTES:
+            break
+    return b"".join(pieces)
 
 
 def read_file(req: Request, limit: int) -> bytes:

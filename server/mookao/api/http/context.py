@@ -26,6 +26,7 @@ class RequestState:
     caller: Player | None = None
     dedup_id: str | None = None  # set if the request has an Idempotency-Key
     poll: LongPoll | None = None
+    upload_bytes: int = 0
 
 
 def state() -> RequestState:

@@ -87,11 +87,12 @@ class Duties:
         try:
             verdict = check(self._bots.launcher, self._bots.get(submission_id).launch(), ladders)
         except BotFailed as failure:
-            verdict = Verdict(False, f"The bot {failure.what}\n")
+            verdict = Verdict(failure, f"The bot {failure.what}\n")
         if not self._client.has_stopped.is_set():  # which ends every bot, through no fault of its own
-            self._client.send("POST", f"/submissions/{submission_id}/check", json=verdict._asdict())
-            last_line = "".join(verdict.log.splitlines()[-1:])
-            say(printable(f"{submission_id} {'passed' if verdict.passed else 'failed'}: {last_line:.200}"))
+            report = {"passed": verdict.failure is None, "log": verdict.log}
+            self._client.send("POST", f"/submissions/{submission_id}/check", json=report)
+            outcome = f"failed. {verdict.failure.summary()}" if verdict.failure else "passed."
+            say(printable(f"{submission_id} {outcome:.200}"))
 
     def _enter(self, ladder_id: str, submission_id: str) -> None:
         self._client.send("POST", f"/v1/ladders/{ladder_id}/entrants", json={"submission_id": submission_id})

@@ -24,7 +24,7 @@ _USUAL = {"rules": {}, "table_size": 2, "turn_seconds": 10}
 
 
 class Verdict(NamedTuple):
-    passed: bool
+    failure: BotFailed | None
     log: str
 
 
@@ -60,24 +60,27 @@ def check(launcher: Launcher, launch: Launch, ladders: Sequence[Json]) -> Verdic
     log = BotLog()
     if ladders:
         kinds = [{name: ladder[name] for name in ("ruleset", *_USUAL)} for ladder in ladders]
-        passed = all(_plays(launcher, launch, kind, log) for kind in {repr(k): k for k in kinds}.values())
+        failures = (_fault_in(launcher, launch, kind, log) for kind in {repr(k): k for k in kinds}.values())
+        failure = next(filter(None, failures), None)
     else:
-        passed = any(_plays(launcher, launch, _USUAL | {"ruleset": name}, log) for name in RULESETS)
-    return Verdict(passed, log.text)
+        for name in RULESETS:
+            if (failure := _fault_in(launcher, launch, _USUAL | {"ruleset": name}, log)) is None:
+                break
+    return Verdict(failure, log.text)
 
 
-def _plays(launcher: Launcher, launch: Launch, kind: Json, log: BotLog) -> bool:
+def _fault_in(launcher: Launcher, launch: Launch, kind: Json, log: BotLog) -> BotFailed | None:
     with closing(launcher.process(launch, log.printed)) as process:
         try:
             games = _play(process, kind, log)
         except BotFailed as failure:
             process.wait_for_log()
             log.fault(failure)
-            return False
+            return failure
     how_long = f"{games} games" if games == GAMES else f"{_ENOUGH_SECONDS} seconds"
     log.begin("Passed")
     log.say(f"It played {how_long} of {kind['ruleset']} with no fault.")
-    return True
+    return None
 
 
 def _play(process: BotProcess, kind: Json, log: BotLog) -> int:

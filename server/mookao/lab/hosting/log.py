@@ -31,7 +31,9 @@ class BotLog:
         self.printed((b"" if self._heading else self._new_line()) + f"{text}\n".encode(errors="replace"))
 
     def fault(self, failure: BotFailed) -> None:
-        self.say(f"The bot {failure.what}\n{failure.trace}".rstrip())
+        # Of a program that has crashed, the trace is only the last that it printed.
+        is_there = failure.has_ended and self.text.endswith(failure.trace)
+        self.say(f"The bot {failure.what}\n{'' if is_there else failure.trace}".rstrip())
 
     @property
     def text(self) -> str:

@@ -23,7 +23,7 @@ def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
         "suspended": bool(own and own.suspended),
         "created_at": write_time(club.created_at),
         "submissions_close_at": write_optional_time(club.submissions_close_at),
-        "host_online": bool(club.host_token_hash and hosting.online_host(backend, club.id)),
+        "host_online": bool(hosting.online_host(backend, club.id)),
     }
     return shown | {"invite_code": club.invite_code} if own is None or own.is_admin else shown
 

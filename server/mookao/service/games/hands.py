@@ -16,6 +16,11 @@ def holds(player: Player, seat: Seat, managed: bool = False) -> bool:
     return player.id in (seat.player_id, seat.host_id) or (managed and seat.owner_id == player.id)
 
 
+def plays(player: Player, seat: Seat, managed: bool = False) -> bool:
+    """A member whose seat the club's host plays can only look."""
+    return seat.host_id == player.id if seat.host_id else holds(player, seat, managed)
+
+
 def own_seat(game: Game, player: Player, number: int | None = None, managed: bool = False) -> int:
     """The seat asked for, if it is the player's. With none: its seat to move, or else its first."""
     if number is not None:

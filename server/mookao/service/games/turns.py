@@ -13,7 +13,7 @@ from mookao.rules.tokens import turn_token
 from mookao.service.backend import Backend
 from mookao.service.games.finished import Finished, hand_out_finished, read_cursor, write_cursor
 from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
-from mookao.service.games.hands import holds
+from mookao.service.games.hands import plays
 from mookao.service.games.moves import Made, Submission, make_moves
 from mookao.service.long_poll import LongPoll, wait_for
 from mookao.service.problems import Problem
@@ -129,7 +129,7 @@ def _seats_in(game: Game | None, player: Player, of_managed: bool) -> Seated:
 def _seat_to_offer(game: Game, player: Player, managed: bool, busy: frozenset[str]) -> int:
     """-1 if the turn has moved on since the index was read, or is being thought about."""
     seat = game.to_move
-    if seat is None or not holds(player, game.seats[seat], managed):
+    if seat is None or not plays(player, game.seats[seat], managed):
         return -1
     return -1 if busy and turn_token(game, game.turn, seat) in busy else seat
 

@@ -1,4 +1,4 @@
-"""The worker's two jobs for ladders: seating them, and rating them."""
+"""The worker's two jobs for ladders: seating them; and what is slow, which is rating and deleting them."""
 
 import logging
 import math
@@ -19,7 +19,7 @@ Work = Callable[[Backend, str], int | None]  # returns when the ladder is next d
 
 _LOOK_AGAIN_MS = 500  # for who has come online
 _SEATING_LEASE_MS = 2000
-_RATING_LEASE_MS = 5000
+_SLOW_LEASE_MS = 5000
 _AT_ONCE = 8
 _LONGEST_REST_SECONDS = 0.25
 
@@ -34,22 +34,27 @@ def seat_ladders(backend: Backend) -> float:
     return _seconds_until_due(backend, Schedule.LADDERS)
 
 
-def rate_ladders(backend: Backend) -> float:
-    _work_on_due(backend, Schedule.LADDER_RATINGS, _RATING_LEASE_MS, rating.refresh)
-    return _seconds_until_due(backend, Schedule.LADDER_RATINGS)
+def run_slow_jobs(backend: Backend) -> float:
+    _work_on_due(backend, Schedule.LADDER_JOBS, _SLOW_LEASE_MS, _rate_or_delete)
+    return _seconds_until_due(backend, Schedule.LADDER_JOBS)
 
 
 def _seat(backend: Backend, ladder_id: str) -> int | None:
-    stored = queries.load(backend.db, ladder_id, even_if_deleted=True)
+    stored = queries.load(backend.db, ladder_id)
     if stored is None or clubs.load(backend.db, stored.value.club_id) is None:
         return None
-    ladder = stored.value
-    if not ladder.is_deleted:
-        is_done = tables.step(backend, ladder_id)
-    else:  # a game that was arranged a moment ago may yet be made
-        latest = max((table.arranged_at for table in ladder.tables.values()), default=0)
-        is_done = latest + tables.MADE_WITHIN_MS < now_ms() and organising.finish_deletion(backend, ladder)
-    return None if is_done else now_ms() + _LOOK_AGAIN_MS
+    return None if tables.step(backend, ladder_id) else now_ms() + _LOOK_AGAIN_MS
+
+
+def _rate_or_delete(backend: Backend, ladder_id: str) -> int | None:
+    stored = queries.load(backend.db, ladder_id, even_if_deleted=True)
+    if stored is None or not stored.value.is_deleted:
+        return rating.refresh(backend, ladder_id)
+    # A game that was arranged a moment ago may yet be made.
+    latest = max((table.arranged_at for table in stored.value.tables.values()), default=0)
+    if latest + tables.MADE_WITHIN_MS < now_ms() and organising.finish_deletion(backend, stored.value):
+        return None
+    return now_ms() + _LOOK_AGAIN_MS
 
 
 def _work_on_due(backend: Backend, schedule: Schedule, lease_ms: int, work: Work) -> bool:

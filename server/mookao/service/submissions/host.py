@@ -43,6 +43,7 @@ def delete_token(backend: Backend, caller: Player, club_id: str) -> None:
     def edit(draft: ClubDraft) -> None:
         club = membership.check_admin(draft.club, caller)
         club.host_token_hash, club.host_token_by = b"", ""
+        draft.forget_host()
 
     with even_if_full():
         change(backend, club_id, edit)
@@ -96,12 +97,13 @@ def check_in(
                 db, club_id, Host(run_id, now_ms(), max_games, ready), before.revision if before else NEW
             ):
                 break
+    to_check = queries.submissions(db, club_id, "checking")  # first, so one that passes now is in either
     active = queries.submissions(db, club_id, "active")
     members = queries.members(db, club_id, (one.player_id for one in active))
     active = [one for one in active if (member := members.get(one.player_id)) and member.may_play]
     its_ladders = unfinished(backend, club, now_ms())
     return {
-        "to_check": [one.id for one in reversed(queries.submissions(db, club_id, "checking"))],
+        "to_check": [one.id for one in reversed(to_check)],
         "active": [one.id for one in active],
         "ladders": list(map(show_ladder, its_ladders)),
         "to_enter": {

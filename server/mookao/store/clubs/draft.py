@@ -83,6 +83,9 @@ class ClubDraft:
         self._commit.remove("HDEL", self._part("submissions"), submission.id)
         self._unlist(submission, queries.ALL, submission.player_id, submission.status)
 
+    def forget_host(self) -> None:
+        self._commit.remove("DEL", self._part("host"))
+
     def add_ladder(self, ladder: Ladder, edit: Callable[[LadderDraft], None]) -> None:
         """A ladder is in its club's partition, so both are written together."""
         self.club.ladder_ids.append(ladder.id)

@@ -106,7 +106,7 @@ def _let_go(db: Db, written: list[Stored[Game]]) -> None:
                 commit.guard(key, revision)
                 commit.write("SADD", db.keys.in_history(game.id), game.id)
                 if game.settings.ladder_id:
-                    due = db.keys.schedule(partition, Schedule.LADDER_RATINGS)
+                    due = db.keys.schedule(partition, Schedule.LADDER_JOBS)
                     commit.write("ZADD", due, game.ended_at or 0, game.settings.ladder_id)
                 commit.remove("ZREM", db.keys.schedule(partition, Schedule.HISTORY), game.id)
                 for its_key in (db.keys.game_log(game.id, "moves"), db.keys.game_log(game.id, "events"), key):

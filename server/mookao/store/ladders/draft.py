@@ -49,9 +49,9 @@ class LadderDraft:
         for part, fields in self._fields.items():
             _write_fields(commit, keys.ladder_part(ladder.id, part), fields)
         if wakes_worker:
-            due = keys.schedule(partition_of_ladder(ladder.id) or 0, Schedule.LADDERS)
-            commit.write("ZADD", due, self.now, ladder.id)
-            commit.publish(keys.channel(Audience.WORKERS), Schedule.LADDERS.value)
+            job = Schedule.LADDER_JOBS if ladder.is_deleted else Schedule.LADDERS
+            commit.write("ZADD", keys.schedule(partition_of_ladder(ladder.id) or 0, job), self.now, ladder.id)
+            commit.publish(keys.channel(Audience.WORKERS), job.value)
 
 
 def change_ladder(

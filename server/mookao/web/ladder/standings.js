@@ -6,10 +6,10 @@ import { intervalBar, rankCell, rankingTable } from "../tournament/standings.js"
 import { h } from "../ui/dom.js";
 import { interval, mishaps, rating } from "./words.js";
 
-const ROWS_IN_A_COLUMN = 12; // on a projector
+const ROWS_ON_A_PROJECTOR = 14;
 
 /** From a rating to its place between 0 and 1. The wide intervals of unranked versions may run off it. */
-export function scaleFor(rows) {
+function scaleFor(rows) {
   const rated = rows.filter((row) => row.rating !== null);
   const sure = rated.filter((row) => row.rank !== null && !row.bot);
   const ends = [...(sure.length ? sure : rated).flatMap((row) => row.rating_interval), ...rated.map((row) => row.rating)];
@@ -17,9 +17,10 @@ export function scaleFor(rows) {
   return (value) => Math.max(0, Math.min(1, (value - least) / (most - least)));
 }
 
-function nameCell(row, ladder, open) {
+function nameCell(row, rows, ladder, open) {
   const name = h("bdi", {}, row.name);
   const notes = [
+    rows.some((other) => other !== row && other.name === row.name) && row.external_id,
     row.rank === null && !row.bot && t("ladder.games_so_far", { games: decimal(row.games), needed: decimal(ladder.games_per_version) }),
     !row.online && ladder.status !== "finished" && t("ladder.offline"),
     ...mishaps(row),
@@ -29,14 +30,14 @@ function nameCell(row, ladder, open) {
 }
 
 /** `open(row)` shows an entrant's versions. With a `page`, only so many as a projector has room for. */
-export function standingsTables(rows, ladder, me, open, page = null) {
+export function standingsTable(rows, ladder, me, open, page = null) {
   const place = scaleFor(rows);
   const line = (row) =>
     h(
       "tr",
       { class: row.player_id === me.id ? "mine" : null },
       rankCell(row.rank),
-      nameCell(row, ladder, open),
+      nameCell(row, rows, ladder, open),
       h("td", { class: "number extra" }, decimal(row.games)),
       h("td", { class: "number extra" }, row.score === null ? "–" : percent(row.score)),
       h("td", { class: "number score" }, rating(row.rating)),
@@ -48,14 +49,12 @@ export function standingsTables(rows, ladder, me, open, page = null) {
     ["number score", t("leaderboard.rating")],
     ["bar", t("standings.interval")],
   ];
-  const table = (some) => some.length > 0 && rankingTable(t("standings.title"), columns, some.map(line));
-  if (page === null) return table(rows);
-  const pages = Math.max(1, Math.ceil(rows.length / ROWS_IN_A_COLUMN / 2));
-  const perPage = Math.ceil(rows.length / pages);
-  const shown = rows.slice((page % pages) * perPage).slice(0, perPage);
-  const length = perPage > ROWS_IN_A_COLUMN ? Math.ceil(perPage / 2) : perPage;
+  if (page === null) return rankingTable(t("standings.title"), columns, rows.map(line));
+  const pages = Math.max(1, Math.ceil(rows.length / ROWS_ON_A_PROJECTOR));
+  const length = Math.ceil(rows.length / pages);
+  const shown = rows.slice((page % pages) * length).slice(0, length);
   return [
-    h("div", { class: "side-by-side", "--rows": length }, table(shown.slice(0, length)), table(shown.slice(length))),
+    h("div", { "--rows": length }, rankingTable(t("standings.title"), columns, shown.map(line))),
     pages > 1 && h("p", { class: "page-number" }, `${(page % pages) + 1} / ${pages}`),
   ];
 }

@@ -7,7 +7,7 @@ import { asMember, isAdminOf } from "../club/membership.js";
 import { houseRules } from "../game/about.js";
 import { crosstable } from "../ladder/crosstable.js";
 import { adminButtons } from "../ladder/settings.js";
-import { standingsTables } from "../ladder/standings.js";
+import { standingsTable } from "../ladder/standings.js";
 import { versionsView } from "../ladder/versions.js";
 import { aboutLadder } from "../ladder/words.js";
 import { dateAndTime, decimal, t } from "../text/i18n.js";
@@ -81,7 +81,7 @@ class LadderScreen {
     redraw(this.board, [rows, page, ladder.status, ladder.games_per_version], () =>
       this.isCrosstable
         ? crosstable(isProjected ? rows.slice(0, PROJECTED_IN_CROSSTABLE) : rows, me)
-        : standingsTables(rows, ladder, me, (row) => this.showVersions(row).catch(complain), page));
+        : standingsTable(rows, ladder, me, (row) => this.showVersions(row).catch(complain), page));
     if (position) this.board.firstChild?.scrollTo(position);
     fill(this.note, this.notes(isProjected).map((words) => words && h("p", {}, h("small", {}, words))));
     const { games_finished: _, games_playing: __, ...settings } = ladder;

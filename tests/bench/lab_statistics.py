@@ -50,6 +50,8 @@ def rating_intervals():
     for bots, games in ((4, 20), (12, 100), (60, 1000)):
         shares = (f"{size} seats {coverage(size, bots, games, 24_000 // bots):.1%}" for size in (2, 4))
         print(f"  {bots} bots, {games} games each: {', '.join(shares)}", flush=True)
+        shares = (f"{size} seats {coverage(size, bots, games, 24_000 // bots, True):.1%}" for size in (2, 4))
+        print(f"    on a ladder: {', '.join(shares)}", flush=True)
 
 
 if __name__ == "__main__":

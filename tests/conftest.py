@@ -10,14 +10,19 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.ladders import Ladder  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
-from tests.support.processes import RedisCluster, RedisServer, optional_program  # noqa: E402
+from tests.support.processes import RedisCluster, RedisServer, long, optional_program  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--long", action="store_true", help="run the fault test and schemathesis ten times as long"
-    )
+    about = "also run the tests marked long, and the fault test and schemathesis ten times as long"
+    parser.addoption("--long", action="store_true", help=about)
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--long"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
 
 
 def pytest_collection_finish():
@@ -72,13 +77,13 @@ def cluster_server(redis_cluster, postgres):
         assert running.faults() == []
 
 
-@pytest.fixture(params=["server", "cluster_server"], ids=["redis", "cluster"])
+@pytest.fixture(params=[long("server"), "cluster_server"], ids=["redis", "cluster"])
 def any_server(request):
-    """Runs a test on one Redis with SQLite, and again on a cluster of three with PostgreSQL."""
+    """A cluster of three with PostgreSQL, which is the stricter; with `--long`, also one Redis with SQLite."""
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=["redis_server", "redis_cluster"], ids=["redis", "cluster"])
+@pytest.fixture(params=[long("redis_server"), "redis_cluster"], ids=["redis", "cluster"])
 def any_redis_url(request):
     return request.getfixturevalue(request.param).url
 

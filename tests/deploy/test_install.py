@@ -15,6 +15,7 @@ from tests.support.processes import (
     clean_environment,
     free_port,
     is_gone,
+    long,
     output_of,
     program,
 )
@@ -60,7 +61,7 @@ def test_run_sets_up_and_serves_in_a_folder_with_a_space_and_leaves_it_clean(clo
     assert output_of("git", "status", "--porcelain", cwd=clone) == ""
 
 
-@pytest.mark.parametrize("source", ["wheels", "git"])
+@pytest.mark.parametrize("source", ["wheels", long("git")])
 def test_both_distributions_work_outside_the_checkout(clone, tmp_path, source):
     # It borrows the dependencies: the test of `./run` shows that those declared are enough.
     home, pip = tmp_path / "elsewhere", [sys.executable, "-m", "pip", "--disable-pip-version-check"]

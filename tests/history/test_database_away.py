@@ -72,7 +72,8 @@ def test_a_server_starts_without_it_and_an_export_that_it_cuts_never_looks_whole
         # The last game's row can be listed, but reading it fails.
         own_postgres.run(
             "ALTER TABLE mookao_games RENAME TO kept; CREATE VIEW mookao_games AS SELECT number, id, "
-            "revision / (200 - number) AS revision, tournament_id, ended_at, expires_at, document FROM kept",
+            "revision / (200 - number) AS revision, tournament_id, ended_at, expires_at, document, "
+            "ladder_result FROM kept",
             url.rpartition("/")[2],
         )
         received = []

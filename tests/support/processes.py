@@ -53,6 +53,11 @@ def program(*names):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {names[0]} on PATH.")
 
 
+def long(value):
+    """A parameter whose test differs little from its twin's, and so runs only with `--long`."""
+    return pytest.param(value, marks=pytest.mark.long)
+
+
 def optional_program(name):
     return shutil.which(name) or pytest.skip(f"This needs {name} on PATH; conda-forge has it.")
 

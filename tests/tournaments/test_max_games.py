@@ -2,7 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from mookao.service.tournaments.capacity import Capacity
+import pytest
+
+from mookao.service.capacity import Capacity, PlayerTaken
 from tests.support.processes import eventually
 from tests.support.tournaments import Event, take_turns
 
@@ -29,11 +31,12 @@ def test_the_limit_holds_across_two_tournaments_and_every_game_is_played(any_ser
 
 def test_two_workers_cannot_both_take_a_players_last_place(server):
     slow = server.register()
-    slow.patch("/v1/players/me", {"max_games": 1})
-    first, second, later = (Capacity(server.backend, name, [slow.id]) for name in ("t0_a", "t0_b", "t0_b"))
+    first, second, later = (Capacity(server.backend, name, {slow.id: 1}) for name in ("t0_a", "t0_b", "t0_b"))
     assert (first.take([slow.id], "g0_" + "a" * 20), second.take([slow.id], "g0_" + "b" * 20)) == (True, True)
-    assert (first.save(), second.save()) == (True, False)
+    first.save()
+    with pytest.raises(PlayerTaken):
+        second.save()
     assert not later.take([slow.id], "g0_" + "c" * 20)
-    assert Capacity(server.backend, "t0_a", [slow.id]).take(
+    assert Capacity(server.backend, "t0_a", {slow.id: 1}).take(
         [slow.id], "g0_" + "d" * 20
     )  # its own commit lost

@@ -79,7 +79,7 @@ def cluster_server(redis_cluster, postgres):
 
 @pytest.fixture(params=[long("server"), "cluster_server"], ids=["redis", "cluster"])
 def any_server(request):
-    """A cluster of three with PostgreSQL, which is the stricter; with `--long`, also one Redis with SQLite."""
+    """The stricter: a cluster of three with PostgreSQL. With `--long`, also one Redis with SQLite."""
     return request.getfixturevalue(request.param)
 
 

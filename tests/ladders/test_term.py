@@ -1,12 +1,12 @@
 """A term in miniature, through the real commands."""
 
-import csv
 import gzip
 import json
 import re
 from contextlib import ExitStack
 from pathlib import Path
 
+from tests.cli.sheets import rows_of
 from tests.support.clubs import Club
 from tests.support.lab import write_bot
 from tests.support.ladders import Ladder
@@ -52,7 +52,7 @@ def test_a_term_in_miniature(own_server, run, tmp_path):
     club_id = re.search(r"c\d+_\w+", printed)[0]
     settings = ["--games-per-version", 16, "--turn-seconds", 6, "--rules", "max_moves=12"]
     ladder_id = re.search(r"l\d+_\w+", run("ladder", "create", "Zima", "--club", club_id, *settings))[0]
-    tokens = {row["name"]: row["token"] for row in rows_of(f"tokens-{club_id}.csv")}
+    tokens = {row["name"]: row["token"] for row in rows_of(Path(f"tokens-{club_id}.csv"))}
     admin = Caller(
         server.url, json.loads(next(tmp_path.glob(f"home/**/{club_id}.json")).read_text())["token"]
     )
@@ -127,7 +127,7 @@ def test_a_term_in_miniature(own_server, run, tmp_path):
     assert {record["status"] for record in records} == {"finished"}
     assert f"holds: {len(records):,} games" in run("verify", "gry.ndjson.gz")
     run("ladder", "standings", ladder_id, "--csv", "oceny.csv")
-    grades = {row["name"]: row for row in rows_of("oceny.csv")}
+    grades = {row["name"]: row for row in rows_of(Path("oceny.csv"))}
     assert [grades[name]["external_id"] for name in NAMES] == list(map(str, range(100, 112)))
     assert {row["timeouts"] for row in grades.values()} == {"0"}
     assert [name for name, row in grades.items() if row["faults"] != "0"] == ["Celina"]
@@ -139,7 +139,3 @@ def test_a_term_in_miniature(own_server, run, tmp_path):
     weak, strong = admin.get(f"{ladder.path}/entrants/{grades['Ala']['player_id']}/versions")["items"]
     assert weak["rating"] < strong["rating"]
     assert server.faults() == []
-
-
-def rows_of(name):
-    return list(csv.DictReader(Path(name).read_text("utf-8-sig").splitlines()))

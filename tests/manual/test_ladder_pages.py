@@ -1,8 +1,8 @@
 """The lecturer's page and the students', pasted in order."""
 
-import csv
 import re
 
+from tests.cli.sheets import rows_of
 from tests.support.manual import blocks
 from tests.support.processes import Process, program
 
@@ -24,7 +24,7 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
     assert "Submissions close at 2099-06-15 20:00" in printed
     ids["LADDER"] = re.search(r"l\d+_\w+", printed)[0]
     paste(filled("./run ladder set LADDER --games-per-version 2"))
-    ala, olek = csv.DictReader((tmp_path / f"tokens-{ids['CLUB']}.csv").read_text("utf-8-sig").splitlines())
+    ala, olek = rows_of(tmp_path / f"tokens-{ids['CLUB']}.csv")
     (tmp_path / "bot.py").write_text(blocks("docs/handing-in.md", "python")[0])
     with in_background(host), in_background(by_oneself, MOOKAO_TOKEN=olek["token"]) as own:
         assert re.search(
@@ -43,7 +43,7 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
         "Each row's",
     ):
         assert re.search(words, printed)
-    rows = csv.DictReader((tmp_path / "oceny.csv").read_text("utf-8-sig").splitlines())
+    rows = rows_of(tmp_path / "oceny.csv")
     assert {(row["external_id"], row["hosted"]) for row in rows} == {("0412", "1"), ("0413", "0"), ("", "0")}
     [saved] = tmp_path.glob("boty/0412-Ala_Nowak-*.py")
     assert saved.read_bytes() == (tmp_path / "bot.py").read_bytes()

@@ -47,7 +47,7 @@ def test_a_class_is_uploaded_once_and_its_ids_come_back_with_the_standings(visit
 
     teacher.page.get_by_text("A new tournament").click()
     teacher.field("Tournament’s name").fill("Cup")
-    teacher.field("Seats at a table").fill("2")
+    teacher.page.get_by_role("spinbutton", name="Seats at a table").fill("2")
     teacher.button("Create").click()
     teacher.button("Enter all members").click()
     expect(teacher(".entrants .who")).to_have_count(2)

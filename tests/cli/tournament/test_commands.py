@@ -10,7 +10,7 @@ import tempfile
 import psutil
 import pytest
 
-from mookao.cli.tournament import demo
+from mookao.cli.organiser import demo_server
 from tests.cli.sheets import rows_of
 from tests.support.processes import TIMEOUT, clean_environment, eventually, mookao
 from tests.support.server import Caller
@@ -26,7 +26,7 @@ def nobody(monkeypatch):
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{held.getsockname()[1]}"
-        monkeypatch.setattr(demo, "DEFAULT_URL", url)
+        monkeypatch.setattr(demo_server, "DEFAULT_URL", url)
         yield url
 
 
@@ -150,8 +150,8 @@ def test_a_terminal_gets_a_progress_bar_and_live_standings(server, tmp_path):
 
 
 def test_the_demo_starts_and_stops_a_server_when_none_is_running(nobody):
-    program = "from mookao.cli import main; from mookao.cli.tournament import demo; "
-    program += f"demo.DEFAULT_URL = {nobody!r}; main.main()"
+    program = "from mookao.cli import main; from mookao.cli.organiser import demo_server; "
+    program += f"demo_server.DEFAULT_URL = {nobody!r}; main.main()"
     with tempfile.TemporaryDirectory() as folder:
         command, env = [sys.executable, "-c", program, "tournament", "demo"], clean_environment(TMPDIR=folder)
         done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=200, check=False)

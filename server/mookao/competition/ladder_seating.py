@@ -23,7 +23,7 @@ LIMITS = {
         1000, 1_000_000, "A version is played first, and has no rank, until it has these."
     ),
     "versions_per_day": Limit(10, 1000, "New versions from one entrant in 24 hours."),
-    "parallel_tables": Limit(32, 2000, "The most games at once."),
+    "parallel_tables": Limit(100, 2000, "The most games at once."),
 }
 
 

@@ -10,7 +10,7 @@ import click
 from mookao.cli import options
 from mookao.cli.client import url_option
 from mookao.cli.host.client import HostClient, say
-from mookao.cli.host.duties import Duties
+from mookao.cli.host.duties import MOST_GAMES_IN_ALL, Duties
 from mookao.cli.host.turns import Turns
 from mookao.cli.terminal import printable
 from mookao.lab.hosting.bot import MOST_GAMES
@@ -21,8 +21,6 @@ from mookao.lab.processes.interpreter import other_python, this_python
 from mookao.lab.processes.running import running_bots
 from mookao.lab.processes.sandbox import NoSandbox
 from mookao.rules.errors import InvalidInput
-
-_MOST_GAMES = 2000
 
 
 @click.command()
@@ -38,7 +36,7 @@ _MOST_GAMES = 2000
 )
 @click.option(
     "--max-games",
-    type=click.IntRange(1, _MOST_GAMES),
+    type=click.IntRange(1, MOST_GAMES_IN_ALL),
     help=f"Ladder games to play at once.  [default: {MOST_GAMES} for each job]",
 )
 @click.option(
@@ -74,7 +72,7 @@ def host(
         with running_bots(python, memory, not no_sandbox, share) as running:
             client.become_host()
             bots = Bots(Launcher(running, python, load_seconds), jobs, client.fetch, client.note_trouble)
-            _serve(client, bots, jobs, max_games or min(_MOST_GAMES, MOST_GAMES * jobs))
+            _serve(client, bots, jobs, max_games or min(MOST_GAMES_IN_ALL, MOST_GAMES * jobs))
     except InvalidInput as refusal:
         raise click.ClickException(printable(refusal)) from None
     except NoSandbox as why:

@@ -18,6 +18,7 @@ from mookao.lab.hosting.bots import Bots
 from mookao.lab.hosting.check import Verdict, check
 from mookao.lab.processes.failure import BotFailed
 
+MOST_GAMES_IN_ALL = 2000
 _EVERY_SECONDS = 0.5
 _LOGS_AT_ONCE, _LOG_BYTES_AT_ONCE = 256, 240_000
 
@@ -38,7 +39,9 @@ class Duties:
         """Until the host has stopped. Raises if it may not go on."""
         while not self._client.has_stopped.is_set():
             try:
-                self._hand_out(self._check_in(self._max_games))
+                self._hand_out(
+                    self._check_in(min(MOST_GAMES_IN_ALL, self._max_games + self._bots.games_held_up()))
+                )
                 self._client.has_stopped.wait(_EVERY_SECONDS)
             except click.ClickException as error:
                 if is_final(error):

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 
 from mookao.lab.hosting.launcher import Launcher, delete_files
@@ -15,9 +16,10 @@ from mookao.rules.errors import InvalidInput
 from mookao.rules.move import TURN_MOVES, check_shape
 
 MOST_GAMES = 16  # at once
-_QUICK_SECONDS = 0.05
+_QUICK_SECONDS = 0.1
 _LONGEST_QUEUE_SECONDS = 0.4  # for which one of its games should wait for the others
-_NEWEST_WEIGHT = 0.1
+_TURNS_TIMED = 20
+_GAMES_AT_FIRST = 3
 _LONGEST_MOVE = 1600  # as JSON. A longer one could spoil the request that carries everybody's.
 
 
@@ -32,7 +34,7 @@ class HostedBot:
         self._unpacking = threading.Lock()
         self._process: BotProcess | None = None
         self._log: BotLog | None = None  # of the seat that it is thinking for
-        self._seconds: float | None = None  # that its turns have lately taken
+        self._turns: deque[float] = deque(maxlen=_TURNS_TIMED)  # the seconds that its latest took
 
     @property
     def is_ready(self) -> bool:
@@ -40,13 +42,18 @@ class HostedBot:
 
     @property
     def is_quick(self) -> bool:
-        return self._seconds is not None and self._seconds < _QUICK_SECONDS
+        """Until it shows otherwise."""
+        return self._pace() < _QUICK_SECONDS
 
     @property
     def games_at_once(self) -> int:
-        if self._seconds is None:
-            return 1
-        return max(1, min(MOST_GAMES, int(_LONGEST_QUEUE_SECONDS / max(self._seconds, 1e-6))))
+        if not self._turns:
+            return _GAMES_AT_FIRST
+        return max(1, min(MOST_GAMES, int(_LONGEST_QUEUE_SECONDS / max(self._pace(), 1e-6))))
+
+    def _pace(self) -> float:
+        turns = list(self._turns)
+        return sum(turns) / max(1, len(turns))
 
     def launch(self) -> Launch:
         with self._unpacking:
@@ -68,10 +75,7 @@ class HostedBot:
         finally:
             self._log, self.used_at = None, time.monotonic()
         if turn.token and not is_first:  # loading once says nothing of its pace, but restarting does
-            took = self.used_at - began
-            self._seconds = (
-                took if self._seconds is None else self._seconds + _NEWEST_WEIGHT * (took - self._seconds)
-            )
+            self._turns.append(self.used_at - began)
 
     def stop(self) -> None:
         """It starts again when it is next asked."""

@@ -62,6 +62,11 @@ class Bots:
             self._queues[bot].append(turn)
             return turn
 
+    def games_held_up(self) -> int:
+        """Those that a bot was given before it turned slow. They shouldn't keep other games from starting."""
+        with self._lock:
+            return sum(max(0, len(bot.seats) - bot.games_at_once) for bot in self._bots.values())
+
     def tidy(self, wanted: Container[str]) -> None:
         """Deletes those that are no longer needed, and stops those that are idle."""
         is_memory_low = psutil.virtual_memory().available < LOW_MEMORY

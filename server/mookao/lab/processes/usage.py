@@ -1,5 +1,6 @@
 """Watches what each bot's processes use together, which a limit on one process can't."""
 
+import math
 import os
 import sys
 import threading
@@ -16,7 +17,7 @@ from mookao.lab.processes.watchdog import Watchdog
 
 _TICK_SECONDS = 0.05
 _SURVEY_SECONDS = 1.0
-_LONGEST_EXCUSE = 10  # times a turn's own time
+_LONGEST_EXCUSE = 30  # times a turn's own time
 _SPARE_CPU_SECONDS = 5.0
 _LOWEST_PRIORITY = 19
 
@@ -39,26 +40,35 @@ def limiting_usage(watchdog: Watchdog, memory_mb: int) -> Iterator[None]:
     """
     is_over = threading.Event()
 
-    def watch() -> None:
-        families: dict[Process, Family] = {}
-        turns: dict[Process, _LongTurn] = {}
-        survey_at = time.monotonic() + _SURVEY_SECONDS
+    threading.Thread(
+        target=_watch, args=(watchdog, memory_mb, is_over), name="mookao-usage", daemon=True
+    ).start()
+    try:
+        yield
+    finally:
+        is_over.set()
+
+
+def _watch(watchdog: Watchdog, memory_mb: int, is_over: threading.Event) -> None:
+    families: dict[Process, Family] = {}
+    whole: set[Process] = set()  # those that had started by the last survey
+    turns: dict[Process, _LongTurn] = {}
+    survey_at = time.monotonic() + _SURVEY_SECONDS
+    try:
         while not is_over.wait(_TICK_SECONDS):
             now, processes = time.monotonic(), watchdog.processes
             slow = [process for process in processes if 0 < process.asked_at < now - _TICK_SECONDS]
-            if now > survey_at or any(not one.is_starting and one not in families for one in slow):
+            if now > survey_at or any(not one.is_starting and one not in whole for one in slow):
+                whole = {process for process in processes if not process.is_starting}
                 families, survey_at = _families(processes), now + _SURVEY_SECONDS
                 for process, family in families.items():
                     _check(process, family, memory_mb)
             turns = {
                 one: _excuse_waiting(one, families[one], turns.get(one)) for one in slow if one in families
             }
-
-    threading.Thread(target=watch, name="mookao-usage", daemon=True).start()
-    try:
-        yield
+            watchdog.judged_until = now
     finally:
-        is_over.set()
+        watchdog.judged_until = math.inf
 
 
 def _families(processes: Sequence[Process]) -> dict[Process, Family]:
@@ -80,8 +90,8 @@ def _excuse_waiting(process: Process, family: Family, turn: _LongTurn | None) ->
             cpu += sum(member.cpu_times()[:4])
             wants_a_core |= member.status() == psutil.STATUS_RUNNING
     if turn is None or turn.asked_at != asked_at:
-        return _LongTurn(asked_at, now, cpu)
-    if wants_a_core:
+        turn = _LongTurn(asked_at, asked_at, cpu)  # what it has used so far is not known, and not counted
+    if wants_a_core and asked_at:
         turn.waited += (now - turn.looked_at) - (cpu - turn.cpu)
         excuse = min(turn.waited, _LONGEST_EXCUSE * process.limit)
         process.excused_until = max(process.excused_until, asked_at + process.limit + excuse)

@@ -1,5 +1,6 @@
 """Starts a command's bots, stops those that are late, and ends them all at the end."""
 
+import math
 import threading
 import time
 from collections.abc import Mapping
@@ -23,6 +24,7 @@ class Watchdog:
         self._environment = {**environment, "PYTHONHASHSEED": "0"}
         self._processes: set[Process] = set()
         self._lock, self._is_closed = threading.Lock(), threading.Event()
+        self.judged_until = math.inf  # whoever excuses bots keeps this at when it last looked
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._watch, name="mookao-watchdog", daemon=True).start()
@@ -70,7 +72,7 @@ class Watchdog:
             for process in self.processes:
                 if now - before > 1:  # this command was suspended, which is no bot's fault
                     process.excused_until = now + min(process.limit, 10)
-                elif now > (deadline := max(process.deadline, process.excused_until)):
+                elif min(now, self.judged_until) > (deadline := max(process.deadline, process.excused_until)):
                     unit = "second" if process.limit == 1 else "seconds"
                     why = f"was still running after {process.limit:g} {unit}, and was stopped."
                     if not process.launch.is_python or now > deadline + _STACK_SECONDS:

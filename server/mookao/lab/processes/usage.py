@@ -39,7 +39,6 @@ def limiting_usage(watchdog: Watchdog, memory_mb: int) -> Iterator[None]:
     The time that a bot spends waiting for a core doesn't count against its turn.
     """
     is_over = threading.Event()
-
     threading.Thread(
         target=_watch, args=(watchdog, memory_mb, is_over), name="mookao-usage", daemon=True
     ).start()
@@ -93,8 +92,9 @@ def _excuse_waiting(process: Process, family: Family, turn: _LongTurn | None) ->
         turn = _LongTurn(asked_at, asked_at, cpu)  # what it has used so far is not known, and not counted
     if wants_a_core and asked_at:
         turn.waited += (now - turn.looked_at) - (cpu - turn.cpu)
-        excuse = min(turn.waited, _LONGEST_EXCUSE * process.limit)
-        process.excused_until = max(process.excused_until, asked_at + process.limit + excuse)
+    # Never beyond now, or a later and shorter turn would have the excuse too.
+    until = min(now, asked_at + process.limit + min(turn.waited, _LONGEST_EXCUSE * process.limit))
+    process.excused_until = max(process.excused_until, until)
     turn.looked_at, turn.cpu = now, cpu
     return turn
 

@@ -1,6 +1,5 @@
 """The export, through the route, the SDK and `mookao export`."""
 
-import csv
 import gzip
 import json
 
@@ -11,6 +10,7 @@ from mookao.cli.main import main
 from mookao.clock import now_ms
 from mookao.lab.verify import verify
 from mookao_sdk import Client
+from tests.cli.sheets import rows_of
 from tests.support.history import DAY, ended_game, exported, into_history
 from tests.support.long_games import long_game, store
 
@@ -58,7 +58,7 @@ def test_a_spreadsheet_has_a_row_for_each_seat_and_no_formula(sqlite_site, tmp_p
     ala, troll = site.register('Ala "Żółw", 3B'), site.register("=1+1")
     [game_id] = into_history(site, ended_game(site, [ala, troll]))
     export(site, ala.token, tmp_path / "games.csv")
-    rows = list(csv.DictReader((tmp_path / "games.csv").read_text("utf-8-sig").splitlines()))
+    rows = rows_of(tmp_path / "games.csv")
     assert [(row["name"], row["place"], row["won"], float(row["score"])) for row in rows] == [
         ('Ala "Żółw", 3B', "1", "1", 1),
         ("'=1+1", "2", "0", 0),

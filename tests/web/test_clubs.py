@@ -1,8 +1,7 @@
-import csv
-
 import pytest
 from playwright.sync_api import expect
 
+from tests.cli.sheets import rows_of
 from tests.support.browser import MARKUP, PHONE
 from tests.support.clubs import Club
 from tests.support.processes import eventually
@@ -23,7 +22,7 @@ def club(server, admin):
 def saved_rows(visitor, button):
     with visitor.page.expect_download() as saved:
         visitor.button(button).click()
-    return list(csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines()))
+    return rows_of(saved.value.path())
 
 
 def test_a_class_is_uploaded_once_and_its_ids_come_back_with_the_standings(visit):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+MOST_HOSTED_GAMES = 2000  # at once
 _LAG = 2  # meetings by which an opponent may fall behind the others before it is waited for
 
 

@@ -1,4 +1,3 @@
-import csv
 import json
 import os
 import signal
@@ -11,6 +10,7 @@ import psutil
 import pytest
 
 from mookao.lab.verify import verify
+from tests.cli.sheets import rows_of
 from tests.support.lab import CLEVER, FIRST_MOVE, interruptible, run, run_json, write_bot
 from tests.support.processes import eventually, is_gone, program
 from tests.support.sdk import EXAMPLES
@@ -75,7 +75,7 @@ def test_broken_bots_lose_their_own_games_and_leave_nothing_behind(tmp_path):
     )
     assert bots["exits"]["forfeits"] > 0 == bots["raises"]["forfeits"]
 
-    rows = list(csv.DictReader((out / "results.csv").read_text("utf-8-sig").splitlines()))
+    rows = rows_of(out / "results.csv")
     assert [row["name"] for row in rows] == [name.replace("=", "'=") for name in bots]
     assert len((out / "crosstable.csv").read_text().splitlines()) == 12
     logs = {name: (out / "bots" / name / "log.txt").read_text() for name in bots}

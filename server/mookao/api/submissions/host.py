@@ -6,6 +6,7 @@ from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.fields import Answer, Bounded, Flag, Request, Text, Whole, about
 from mookao.api.ladders.schemas import LadderSchema
+from mookao.competition.ladder_seating import MOST_HOSTED_GAMES
 from mookao.json_values import Json
 from mookao.rules.registry import MAX_SEATS
 from mookao.service.submissions import host, logs
@@ -32,11 +33,11 @@ class CheckIn(Request):
         load_default=False, metadata=about("In its first check-in. Any other host is then refused.")
     )
     max_games = Whole(
-        0, 2000, required=True, metadata=about("Ladders give it no more at once. 0 as it stops.")
+        0, MOST_HOSTED_GAMES, required=True, metadata=about("Ladders give it no more at once. 0 as it stops.")
     )
     ready = fields.Dict(
         keys=Text(64),
-        values=Whole(1, 2000),
+        values=Whole(1, MOST_HOSTED_GAMES),
         load_default=dict,
         validate=validate.Length(max=_MOST_READY),
         metadata=about("By submission: how many games it can play at once. Ladders seat no others."),

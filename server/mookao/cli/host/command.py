@@ -10,9 +10,10 @@ import click
 from mookao.cli import options
 from mookao.cli.client import url_option
 from mookao.cli.host.client import HostClient, say
-from mookao.cli.host.duties import MOST_GAMES_IN_ALL, Duties
+from mookao.cli.host.duties import Duties
 from mookao.cli.host.turns import Turns
 from mookao.cli.terminal import printable
+from mookao.competition.ladder_seating import MOST_HOSTED_GAMES
 from mookao.lab.hosting.bot import MOST_GAMES
 from mookao.lab.hosting.bots import Bots
 from mookao.lab.hosting.launcher import Launcher
@@ -36,7 +37,7 @@ from mookao.rules.errors import InvalidInput
 )
 @click.option(
     "--max-games",
-    type=click.IntRange(1, MOST_GAMES_IN_ALL),
+    type=click.IntRange(1, MOST_HOSTED_GAMES),
     help=f"Ladder games to play at once.  [default: {MOST_GAMES} for each job]",
 )
 @click.option(
@@ -72,7 +73,7 @@ def host(
         with running_bots(python, memory, not no_sandbox, share) as running:
             client.become_host()
             bots = Bots(Launcher(running, python, load_seconds), jobs, client.fetch, client.note_trouble)
-            _serve(client, bots, jobs, max_games or min(MOST_GAMES_IN_ALL, MOST_GAMES * jobs))
+            _serve(client, bots, jobs, max_games or MOST_GAMES * jobs)
     except InvalidInput as refusal:
         raise click.ClickException(printable(refusal)) from None
     except NoSandbox as why:

@@ -13,12 +13,12 @@ import click
 from mookao.cli.client import Refused
 from mookao.cli.host.client import HostClient, is_final, say
 from mookao.cli.terminal import printable
+from mookao.competition.ladder_seating import MOST_HOSTED_GAMES
 from mookao.json_values import Json
 from mookao.lab.hosting.bots import Bots
 from mookao.lab.hosting.check import Verdict, check
 from mookao.lab.processes.failure import BotFailed
 
-MOST_GAMES_IN_ALL = 2000
 _EVERY_SECONDS = 0.5
 _LOGS_AT_ONCE, _LOG_BYTES_AT_ONCE = 256, 240_000
 
@@ -39,9 +39,7 @@ class Duties:
         """Until the host has stopped. Raises if it may not go on."""
         while not self._client.has_stopped.is_set():
             try:
-                self._hand_out(
-                    self._check_in(min(MOST_GAMES_IN_ALL, self._max_games + self._bots.games_held_up()))
-                )
+                self._hand_out(self._check_in(self._max_games + self._bots.games_held_up()))
                 self._client.has_stopped.wait(_EVERY_SECONDS)
             except click.ClickException as error:
                 if is_final(error):
@@ -58,6 +56,7 @@ class Duties:
     def _check_in(self, max_games: int, takes_over: bool = False) -> Json:
         bots = {submission_id: self._bots.get(submission_id) for submission_id in self._active}
         ready = {submission_id: bot.games_at_once for submission_id, bot in bots.items() if bot.is_ready}
+        max_games = min(max_games, MOST_HOSTED_GAMES)
         said = {"run_id": self._run_id, "takes_over": takes_over, "max_games": max_games, "ready": ready}
         return self._client.ask("POST", "/check-ins", json=said)
 

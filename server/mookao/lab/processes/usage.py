@@ -90,7 +90,7 @@ def _excuse_waiting(process: Process, family: Family, turn: _LongTurn | None) ->
             wants_a_core |= member.status() == psutil.STATUS_RUNNING
     if turn is None or turn.asked_at != asked_at:
         turn = _LongTurn(asked_at, asked_at, cpu)  # what it has used so far is not known, and not counted
-    if wants_a_core and asked_at:
+    if wants_a_core:
         turn.waited += (now - turn.looked_at) - (cpu - turn.cpu)
     # Never beyond now, or a later and shorter turn would have the excuse too.
     until = min(now, asked_at + process.limit + min(turn.waited, _LONGEST_EXCUSE * process.limit))

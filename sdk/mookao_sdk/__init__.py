@@ -1,5 +1,6 @@
 """A client and bot runner for MooKao servers. `mookao_sdk.types` has the rest of the JSON's types."""
 
+from mookao_sdk.async_client import AsyncClient
 from mookao_sdk.client import Client
 from mookao_sdk.errors import (
     ApiError,
@@ -21,6 +22,7 @@ from mookao_sdk.version import __version__
 
 __all__ = [
     "ApiError",
+    "AsyncClient",
     "Client",
     "Conflict",
     "Event",

@@ -1,10 +1,10 @@
-"""A user's bot: a function, or a class with one instance for each seat of each game."""
+"""A user's bot: a function, or a class with one instance for each seat of each game. Either may be async."""
 
-import inspect
 import reprlib
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, Protocol, cast
 
+from mookao_sdk import bridge
 from mookao_sdk.errors import InvalidRequest
 from mookao_sdk.types import Hand, Move
 from mookao_sdk.values import plain
@@ -15,10 +15,10 @@ _MOST_BYTES = 1600
 
 
 class Plays(Protocol):
-    def play(self, hand: Hand, /) -> Move: ...
+    def play(self, hand: Hand, /) -> Move | Awaitable[Move]: ...
 
 
-BotCode = Callable[[Hand], Move] | type[Plays]
+BotCode = Callable[[Hand], Move | Awaitable[Move]] | type[Plays]
 
 
 def check_bot(code: BotCode, events: str | None = None) -> str:
@@ -26,8 +26,6 @@ def check_bot(code: BotCode, events: str | None = None) -> str:
     play = getattr(code, "play", None) if isinstance(code, type) else code
     if not callable(play):
         raise TypeError("A bot is a function that takes a Hand, or a class with a play method.")
-    if inspect.iscoroutinefunction(play):
-        raise TypeError("A bot's play can't be async. For slow decisions, use threads.")
     events = events or getattr(code, "events", None) or "none"
     if events not in ("none", "new", "all"):
         raise ValueError(f'A bot\'s events must be "none", "new" or "all", not {events!r}.')
@@ -40,14 +38,24 @@ class SeatedBot:
     def __init__(self, code: BotCode) -> None:
         self._code = code
         self._instance: Plays | None = None
+        # All of an async bot runs on the loop: its __init__ may open a session.
+        is_async = bridge.is_async(getattr(code, "play", None) if isinstance(code, type) else code)
+        self._call = bridge.call_on_loop if is_async else bridge.call
 
     def play(self, hand: Hand) -> Move:
-        code = self._code
-        return sendable(self._made(code).play(hand) if isinstance(code, type) else code(hand))
+        return sendable(self._call(self._play, hand))
 
     def finished(self, hand: Hand) -> None:
+        self._call(self._finished, hand)
+
+    def _play(self, hand: Hand) -> Move | Awaitable[Move]:
+        code = self._code
+        return self._made(code).play(hand) if isinstance(code, type) else code(hand)
+
+    def _finished(self, hand: Hand) -> object:
         if isinstance(self._code, type) and (finished := getattr(self._made(self._code), "finished", None)):
-            finished(hand)
+            return finished(hand)
+        return None
 
     def _made(self, kind: type[Plays]) -> Plays:
         if self._instance is None:

@@ -1,6 +1,5 @@
 """The client: every route, and two ways to let a bot play."""
 
-import threading
 from collections.abc import Callable
 from typing import Self
 
@@ -8,7 +7,7 @@ from mookao_sdk.bots import BotCode, check_bot
 from mookao_sdk.one_game import play_game
 from mookao_sdk.retries import FOR_EVER
 from mookao_sdk.routes.api import Api
-from mookao_sdk.runner.loop import MAX_THREADS, Runner
+from mookao_sdk.runner.loop import MAX_THREADS, Runner, Stop
 from mookao_sdk.runner.schedule import NewGame, Schedule
 from mookao_sdk.types import Game, Hand
 
@@ -45,14 +44,15 @@ class Client(Api):
         new_game: NewGame | None = None,
         parallel: int = 1,
         games: int | None = None,
-        stop: threading.Event | None = None,
+        stop: Stop | None = None,
     ) -> None:
         """Plays every turn in every game of yours. Returns on Ctrl-C, on `stop`, or after so many `games`.
 
         play: a function from Hand to Move; or a class with such a `play` method and perhaps
-            `finished(hand)`, of which each seat of each game gets an instance.
+            `finished(hand)`, of which each seat of each game gets an instance. Any of these may be
+            async, and so may `on_finished` and `new_game`.
         events: "all" or "new" puts `events` in each Hand. The default is the bot's attribute of that name.
-        threads: how many decisions may be under way at once. With 1, the bot runs in the calling thread.
+        threads: how many decisions may be under way at once. With 1, a plain bot runs in the calling thread.
         strict: raise the bot's first exception or illegal move, instead of playing a fallback move, and
             resigning at the third in a game.
         managed: play for your managed players too.

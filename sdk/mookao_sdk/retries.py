@@ -5,6 +5,7 @@ import math
 import random
 import time
 
+from mookao_sdk import bridge
 from mookao_sdk.errors import NOT_THE_API, ApiError, MookaoError, Unreachable
 
 log = logging.getLogger("mookao_sdk")
@@ -67,4 +68,4 @@ class Retries:
         self._first_failure = self._first_failure or time.monotonic()
         if time.monotonic() + pause - self._first_failure > allowed:
             raise error
-        time.sleep(pause)
+        bridge.sleep(pause)

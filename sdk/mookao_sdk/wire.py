@@ -13,6 +13,7 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
+from mookao_sdk.bridge import raise_if_cancelled
 from mookao_sdk.errors import NOT_THE_API, ApiError, Unreachable, error_for, printable
 from mookao_sdk.version import __version__
 
@@ -50,6 +51,7 @@ class Wire:
         self, method: str, path: str, headers: Mapping[str, str], body: bytes | None, timeout: float
     ) -> Any:
         """Returns the answer's JSON; or its text, its bytes or a stream's chunks; None for 204."""
+        raise_if_cancelled()
         if self._pid != os.getpid():
             self._open()  # after a fork, the parent's connections are not ours to use
         headers = {"User-Agent": f"mookao-sdk/{__version__}", **headers}
@@ -66,6 +68,7 @@ class Wire:
         except _BROKEN as error:
             raise self._unreachable(error) from None
         self.has_answered = True
+        raise_if_cancelled()
         return answer
 
     def _read(self, response: requests.Response, wanted: str) -> Any:
@@ -92,9 +95,12 @@ class Wire:
             try:
                 # iter_content waits for the end of a stream that a proxy sends without chunks.
                 if read := getattr(response.raw, "read1", None):
-                    yield from iter(lambda: read(1 << 16, decode_content=True), b"")
+                    chunks = iter(lambda: read(1 << 16, decode_content=True), b"")
                 else:
-                    yield from response.iter_content(None)
+                    chunks = response.iter_content(None)
+                for chunk in chunks:
+                    raise_if_cancelled()
+                    yield chunk
             except _BROKEN as error:
                 raise self._unreachable(error) from None
 

@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 _YES, _NO = ("1", "on", "true", "yes", "open"), ("0", "off", "false", "no", "closed")
+_FRAME_ANCESTOR = r"\*|self|'self'|https?://(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*(:(\d{1,5}|\*))?"
 NO_HISTORY = (
     "There is no database, so history, stats and clubs are off. To have them, set MOOKAO_DATABASE_URL."
 )
@@ -55,8 +57,14 @@ class Config:
 
     trusted_proxies: int = _setting(0, 0, 10)
     cors_origins: str = "*"
+    frame_ancestors: str = ""  # as Content-Security-Policy takes them
     webhooks_allow_private: bool = False
     access_log: bool = False
+
+    @property
+    def public_path(self) -> str:
+        """Such as `/cards`, or empty."""
+        return urlsplit(self.public_url).path
 
     @property
     def keep_ms(self) -> int:
@@ -73,6 +81,8 @@ def read_config(environ: Mapping[str, str] = os.environ) -> Config:
         name = f"MOOKAO_{setting.name.upper()}"
         if text := environ.get(name, "").strip():
             values[setting.name] = _read(name, text, setting.type, setting.metadata.get("range", (0, 0)))
+    values["public_url"] = _read_public_url(values.get("public_url", ""))
+    values["frame_ancestors"] = _read_frame_ancestors(values.get("frame_ancestors", ""))
     config = Config(**values)
     if not re.fullmatch(r"[\w.:-]{1,64}", config.redis_prefix, re.ASCII):
         raise BadSetting("MOOKAO_REDIS_PREFIX must be at most 64 letters, digits and the marks _ . : -")
@@ -85,6 +95,33 @@ def read_config(environ: Mapping[str, str] = os.environ) -> Config:
             "The database URL must start with postgresql://, postgres://, or sqlite:/// and a file's path."
         )
     return config
+
+
+def _read_public_url(text: str) -> str:
+    """With no slash at its end."""
+    if not text:
+        return ""
+    match = re.fullmatch(r"(https?://[^\s/\\?#@]+)((?:/(?!\.\.?(?:/|$))[^/\\?#]+)*)/*", text, re.IGNORECASE)
+    with suppress(ValueError):
+        if match and urlsplit(text).port != 0:
+            return match[1] + quote(match[2], safe="/%:@!$&()*+,;=")
+    raise BadSetting(
+        "MOOKAO_PUBLIC_URL must look like https://example.org or https://example.org/cards, "
+        "with no password or query."
+    )
+
+
+def _read_frame_ancestors(text: str) -> str:
+    origins = [origin.rstrip("/") for origin in text.replace(",", " ").split()]
+    if origins in (["none"], ["'none'"]):
+        return ""
+    for origin in origins:
+        if not re.fullmatch(_FRAME_ANCESTOR, origin, re.IGNORECASE | re.ASCII):
+            raise BadSetting(
+                "MOOKAO_FRAME_ANCESTORS takes origins, such as https://example.org or https://*.example.org, "
+                f"in ASCII and with no path; or self, or *. {origin!r} is none of those."
+            )
+    return " ".join("'self'" if origin.lower() == "self" else origin for origin in origins)
 
 
 def _check_redis_url(url: str) -> None:

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.clubs import Club
 from tests.support.ladders import QUICK, Host, Ladder
+from tests.support.processes import eventually
 from tests.support.receiver import Receiver
 from tests.support.server import Caller, Server
 from tests.support.spec import operations
@@ -19,6 +20,17 @@ MEMBERS_ONLY = (401, 403, 200)
 AS_IF_MISSING = (401, 404, 404)
 FOR_THE_HOST = {"takeTurns", "enterLadder", "getSubmissionFile", "checkInHost", "reportCheck", "sendBotLogs"}
 NEEDS_NO_CALLER = {"getHealth", "getReadiness", "getMetrics"}
+NAMES_EVERY_CARD = {"listRulesets", "getRuleset"}
+# What Ala's own play token gets, with a body that changes nothing. Any other route is 403.
+FOR_A_PLAY_TOKEN = {
+    **dict.fromkeys(("listRulesets", "getRuleset", "getGuide", "listBots", "getPlayer"), (200, None)),
+    **dict.fromkeys(("getGame", "getHand", "listEvents", "streamEvents", "listMoves"), (200, None)),
+    "getRecord": (409, None),
+    "joinGame": (200, {}),
+    "rematch": (409, {}),
+    "makeMove": (422, {"move": {"type": "call"}}),
+    "takeTurns": (200, {"events": "all"}),
+}
 SECRET = ["AS", "KH", "QD"]
 
 # By operation: the status with no token, for a stranger, and for Ala's rival; then the body, if it takes one.
@@ -28,6 +40,7 @@ SECRET = ["AS", "KH", "QD"]
 EXPECTED = {
     "listRulesets": [PUBLIC],
     "getRuleset": [PUBLIC],
+    "getGuide": [PUBLIC],
     "listBots": [PUBLIC],
     "getHealth": [PUBLIC],
     "getReadiness": [PUBLIC],
@@ -38,6 +51,7 @@ EXPECTED = {
     "updatePlayer": [OWNER_ONLY, {"name": "Ela"}],
     "erasePlayer": [OWNER_ONLY],
     "replaceToken": [OWNER_ONLY],
+    "createPlayToken": [OWNER_ONLY],
     "createGame": [ANY_PLAYER, {"ruleset": "mookao", "seats": ["me", "open"]}],
     "listGames": [PUBLIC],
     "getGame": [PUBLIC],
@@ -118,6 +132,8 @@ EXPECTED = {
     "createWebhook": [(401, 422, 422), {"events": ["game.finished"]}],
     "listWebhooks": [(401, 200, 200)],
     "getWebhook": [AS_IF_MISSING],
+    "updateWebhook": [AS_IF_MISSING, {"events": ["turn.started"]}],
+    "rotateWebhookSecret": [AS_IF_MISSING],
     "deleteWebhook": [AS_IF_MISSING],
     "listDeliveries": [AS_IF_MISSING],
     "sendTestDelivery": [AS_IF_MISSING],
@@ -136,6 +152,8 @@ def world(request, server):
     """Ala's game and her tournament are either."""
     with Receiver() as receiver:
         ala, rival, member, suspended = map(server.register, ("Ala", "Rival", "Member", "Suspended"))
+        play_tokens = "/v1/players/me/play-tokens"
+        expired = Caller(server.url, ala.post(play_tokens, {"seconds": 1})["token"])
         club = Club(server, ala)
         for player in (rival, member, suspended):
             club.join(player)
@@ -154,6 +172,11 @@ def world(request, server):
         submission_id = host.accept(ala, "ala's source", ladder)
         hand, names = ala.hand(game_id), {"name": "makao", "ruleset": "makao", "seat": 0}
         ids = {"game_id": game_id, "player_id": ala.id, "tournament_id": event.id, "webhook_id": hook["id"]}
+        any_game, this_game, other_game = (
+            Caller(server.url, ala.post(play_tokens, {"game_id": scope})["token"])
+            for scope in (None, game_id, ala.create(seats=["me", "open"]))
+        )
+        eventually(lambda: expired.request("GET", "/v1/players/me").status_code == 401, "a token's end")
         owned = [
             f"/v1/games/{game_id}",
             "/v1/players/me",
@@ -175,6 +198,7 @@ def world(request, server):
                 member,
                 suspended,
             ],
+            play_tokens=SimpleNamespace(good=(any_game, this_game), other_game=other_game, expired=expired),
             club=club,
             host=host,
             hand=hand | {"her_club": club.id, "her_submission": submission_id},
@@ -189,6 +213,7 @@ def world(request, server):
 
 def test_this_file_knows_every_route():
     assert EXPECTED.keys() == {operation["operationId"] for *_, operation in operations()}
+    assert FOR_A_PLAY_TOKEN.keys() == {op["operationId"] for *_, op in operations() if op.get("x-play-token")}
 
 
 @pytest.mark.parametrize(("method", "path", "name"), [(m, p, op["operationId"]) for m, p, op in operations()])
@@ -200,11 +225,23 @@ def test_others_change_nothing_and_learn_no_secret(world, method, path, name):
     as_active = statuses[2] if name == "createSubmission" else as_member
     expected = dict(zip(world.callers, (*statuses, as_stranger, as_active, as_member), strict=True))
     expected |= {} if name in FOR_THE_HOST else {world.host: 200 if name in NEEDS_NO_CALLER else 403}
-    for caller, status in expected.items():
+    secrets = world.secrets + ([] if name in NAMES_EVERY_CARD else [f'"{card}"' for card in SECRET])
+
+    def learnt_by(caller, status, body):
         with caller.request(method, path, body, status, stream=True) as answer:
             text = read_to_the_turn(answer) if name == "streamEvents" and answer.ok else answer.text
-        cards = [] if "Ruleset" in name else [f'"{card}"' for card in SECRET]
-        assert [secret for secret in world.secrets + cards if secret in text] == []
+        return [secret for secret in secrets if secret in text]
+
+    for caller, status in expected.items():
+        assert learnt_by(caller, status, body) == []
+
+    tokens, unguarded = world.play_tokens, 200 if name in NEEDS_NO_CALLER else None
+    status, body = FOR_A_PLAY_TOKEN.get(name, (unguarded or 403, body))
+    her_hand = {world.hand["turn_token"], *(f'"{card}"' for card in SECRET)}
+    for token in tokens.good:
+        assert set(learnt_by(token, status, body)) <= (her_hand if name in FOR_A_PLAY_TOKEN else set())
+    assert learnt_by(tokens.other_game, 403 if world.hand["game_id"] in path else status, body) == []
+    assert learnt_by(tokens.expired, unguarded or 401, body) == []
     assert world.state() == before
 
 

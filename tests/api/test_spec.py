@@ -5,6 +5,7 @@ from pathlib import Path
 from jsonschema_rs import Draft202012Validator
 from openapi_spec_validator import validate
 
+import mookao_sdk
 from tests.support.spec import operations, spec
 
 COMMITTED = Path(__file__).parents[2] / "openapi" / "openapi.json"
@@ -43,12 +44,24 @@ def test_every_json_request_has_an_example_and_every_example_fits_its_schema():
                     Draft202012Validator(schema).validate(content["example"])
 
 
+def test_a_body_of_text_is_described_as_a_string():
+    """A generated client hands it over as one, and would crash if it expected an object."""
+    answers = (answer for *_, operation in operations() for answer in operation["responses"].values())
+    bodies = [body for answer in answers for body in answer.get("content", {}).items()]
+    kinds = {(name, body["schema"].get("type")) for name, body in bodies if name.startswith("text/")}
+    assert kinds == {("text/event-stream", "string"), ("text/csv", "string"), ("text/plain", "string")}
+
+
+def test_the_server_the_sdk_and_the_spec_have_one_version(server):
+    assert server.anybody.get("/healthz")["version"] == spec()["info"]["version"] == mookao_sdk.__version__
+
+
 def test_the_docs_page_loads_nothing_from_elsewhere(server):
     page = server.anybody.request("GET", "/docs", expect=200)
     sources = re.findall(r'(?:src|href)="([^"]+)"', page.text)
     assert len(sources) == 4
     for source in sources:
-        server.anybody.request("GET", source, expect=200)
+        server.anybody.request("GET", f"/{source}", expect=200)
     assert page.headers["Content-Security-Policy"].startswith("default-src 'none'; script-src 'self';")
 
 

@@ -25,6 +25,32 @@ def test_a_managed_player_sits_at_once_and_anybody_elses_seat_is_kept(any_server
     assert own.hand(game_id)["seat"] == 1
 
 
+def test_a_challenge_is_listed_for_just_as_long_as_its_seat_waits(any_server, ala, olek):
+    def challenges(player):
+        return [game["id"] for game in player.get("/v1/games", challenges="true")["items"]]
+
+    game_id = ala.create(seats=["me", f"player:{olek.id}", "open"])
+    assert (challenges(olek), challenges(ala)) == ([game_id], [])
+    olek.join(game_id)
+    assert challenges(olek) == []
+    olek.delete(f"/v1/games/{game_id}/seats/me")
+    assert challenges(olek) == [game_id]
+    ala.delete(f"/v1/games/{game_id}")
+    assert challenges(olek) == []
+    any_server.anybody.get("/v1/games", 401, challenges="true")
+    olek.get("/v1/games", 422, challenges="true", mine="true")
+
+
+def test_one_request_starts_a_game_between_two_of_a_sites_users(ala):
+    users = ala.manage("Kasia"), ala.manage("Tomek")
+    game_id = ala.create(seats=[f"player:{user.id}" for user in users])
+    assert [(user.hand(game_id)["status"], user.hand(game_id)["seat"]) for user in users] == [
+        ("playing", 0),
+        ("playing", 1),
+    ]
+    ala.get(f"/v1/games/{game_id}/hands/me", 403)
+
+
 def test_a_seat_for_nobody_is_refused(server):
     refusal = server.register().post("/v1/games", {"ruleset": "makao", "seats": ["me", "player:u_x"]}, 422)
     assert "no player" in refusal["detail"]

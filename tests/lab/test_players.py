@@ -13,7 +13,7 @@ from mookao.lab.processes.failure import BotFailed
 from mookao.lab.processes.watchdog import Watchdog
 from mookao.rules.errors import InvalidInput
 from tests.support.lab import FIRST_MOVE, played_match, write_bot
-from tests.support.processes import TIMEOUT
+from tests.support.processes import TIMEOUT, eventually
 
 HAND = {"game_id": "g", "seat": 0, "status": "playing", "legal_moves": ["first"]}
 ECHO = 'while read -r hand; do echo "thinking"; echo "{\\"in\\": \\"${PWD##*/}\\"}"; done\n'
@@ -78,6 +78,26 @@ def test_a_move_is_read_as_it_would_arrive_over_http(load, tmp_path):
             return move | {"cards": tuple(card.lower() for card in move.get("cards", ()))}
     """
     assert played_match("makao", load(write_bot(tmp_path, source)), "greedy").game.status == "finished"
+
+
+def test_an_async_bot_plays_on_one_loop_from_its_making_to_its_end(load, tmp_path):
+    source = """
+        import asyncio
+
+        class Bot:
+            def __init__(self):
+                self.loops = {asyncio.get_running_loop()}
+
+            async def play(self, hand):
+                await asyncio.sleep(0)
+                self.loops.add(asyncio.get_running_loop())
+                return hand["legal_moves"][0]
+
+            async def finished(self, hand):
+                print(len(self.loops | {asyncio.get_running_loop()}), file=open("heard", "a"))
+    """
+    assert played_match("makao", load(write_bot(tmp_path, source)), "greedy").game.status == "finished"
+    assert eventually(lambda: (tmp_path / "heard").exists() and (tmp_path / "heard").read_text()) == "1\n"
 
 
 def test_a_class_gets_one_instance_for_each_seat_and_one_last_hand(load, tmp_path):
@@ -158,7 +178,6 @@ def test_a_program_that_is_too_late_is_restarted_so_its_answer_is_never_taken_fo
         ("", "missing.py:play", "no file 'missing.py'"),
         ("", "bot.py", "bot.py has no play"),
         ("play = 3", "bot.py", "must be a function"),
-        ("async def play(hand): pass", "bot.py", "is async"),
         ("class play: pass", "bot.py", "class with a play method"),
         (FIRST_MOVE + "play.events = 'some'", "bot.py", "not 'some'"),
         ("raise ModuleNotFoundError(name='mookao_sdk')", "bot.py", "pip install ./sdk"),

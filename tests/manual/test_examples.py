@@ -7,6 +7,7 @@ from tests.competition.test_rosters import xlsx
 from tests.support.history import ended_game, into_history
 from tests.support.manual import blocks, page
 from tests.support.processes import program
+from tests.support.server import Caller
 
 
 def test_the_sdks_example_plays_a_game(paste):
@@ -72,3 +73,13 @@ def test_a_user_is_given_their_data(paste, server, tmp_path):
     saved = {file.stem: json.loads(file.read_text()) for file in tmp_path.glob("*json")}
     assert (saved["profile"]["name"], saved["stats"]["items"][0]["wins"]) == ("Kasia", 1)
     assert (saved["their-games"]["game_id"], saved["tournaments"]["items"]) == (game_id, [])
+
+
+def test_the_asyncio_example_follows_the_game_that_it_plays(paste):
+    assert re.search(r"\nfinished\n\{'places'", paste(blocks("sdk/README.md", "python")[2], "python"))
+
+
+def test_a_site_is_given_a_frame_with_a_token_that_plays(paste, server):
+    frame = paste(blocks("docs/embedding.md", "python")[0], "python")
+    game_id, token = re.search(r'src=".*/\?game=(\w+)&embed#token=(.*?)"', frame).groups()
+    assert Caller(server.url, token).hand(game_id)["status"] == "playing"

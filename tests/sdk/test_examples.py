@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.processes import Process, clean_environment, mookao, program
+from tests.support.processes import Process, clean_environment, eventually, mookao, program
 from tests.support.sdk import EXAMPLES, mookao_bot, position, run_to_end
 
 
@@ -49,7 +49,7 @@ def test_the_javascript_bot_plays_many_games_over_a_bad_line(node, client, line)
     assert all(f"Game {game_id}: place 1" in output for game_id in games)
 
 
-def test_two_users_of_the_chat_play_a_game_and_start_a_rematch(client):
+def test_users_of_the_chat_play_a_rated_game_a_rematch_and_a_challenge(client):
     settings = clean_environment(MOOKAO_URL=client.url, MOOKAO_TOKEN=client.token, PYTHONUTF8="1")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8", "bufsize": 1}
     with subprocess.Popen([sys.executable, EXAMPLES / "chat.py"], env=settings, **pipes) as chat:
@@ -59,19 +59,28 @@ def test_two_users_of_the_chat_play_a_game_and_start_a_rematch(client):
             return next(found for line in chat.stdout if (found := re.search(pattern, line)))
 
         turn_or_end = r"^\[to (\w+)\] Top: .* Moves: 1\)|^Game over: \w+ takes place \d, \w+ takes place \d"
-        game_id = answer_to("ala: !new\n", r"Watch game (\S+),")[1]
+        answer_to("ala: !rated\n", "ala wants a rated game")
         answer_to("żaneta: !dance\n", r"\[to żaneta\] !new opens")
-        news = answer_to("żaneta: !join\n", turn_or_end)
+        news = answer_to("żaneta: !rated\n", turn_or_end)
         while news[1]:
             news = answer_to(f"{news[1]}: !play 1\n", turn_or_end)
-        answer_to("olek: !join\n", r"\[to olek\] This game was finished")
+        eventually(lambda: answer_to("olek: !top\n", r"Leaderboard: (1\. \w+ \S+, 2\. )?")[1], "the ratings")
         answer_to("ala: !again\nżaneta: !again\n", turn_or_end)
+        answer_to("olek: !challenge ala\nala: !join\n", "ala sat down")
+        game_id = answer_to("olek: !new\n", r"Watch game (\S+),")[1]
+        answer_to("olek: !bot\nala: !join\n", r"\[to ala\] This game has started")
         chat.stdin.close()
         assert chat.wait() == 0
-    game = client.get_game(game_id)
-    assert [seat["name"] for seat in game["seats"]] == ["ala", "żaneta"]
-    assert client.get_game(game["next_game_id"])["status"] == "playing"
-    assert {player["name"] for player in client.list_managed_players()} == {"ala", "żaneta", "olek"}
+    [club] = client.list_clubs()
+    assert {leader["name"] for leader in client.get_leaderboard("mookao", club_id=club["id"])} == {
+        "ala",
+        "żaneta",
+    }
+    games = [game for game in client.list_games(managed=True, status="playing") if game["id"] != game_id]
+    assert [[seat["name"] for seat in game["seats"]] for game in games] == [
+        ["olek", "ala"],
+        ["ala", "żaneta"],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -96,9 +96,7 @@ def test_play_goes_on_after_a_turn_has_timed_out(client):
 
 
 def test_what_is_no_bot_is_refused_before_any_request(client):
-    async def later(hand): ...
-
-    for wrong in ("greedy", dict, later):
+    for wrong in ("greedy", dict):
         with pytest.raises(TypeError, match="bot"):
             client.play("nothing", wrong)
     with pytest.raises(ValueError, match="everything"):

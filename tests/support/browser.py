@@ -28,7 +28,8 @@ class Visitor:
             settings["storage_state"] = {"origins": [{"origin": url, "localStorage": saved}]}
         self.context = browser.new_context(**settings)
         self.context.set_default_timeout(TIMEOUT * 1000)
-        self.page = self.context.new_page()
+        self.page = self.frame = self.context.new_page()  # `frame` is where the table is
+        self.hosts = [f"{url}/"]
         self.faults, self.requests = [], []
         self.page.on("console", self._on_console)
         self.page.on("pageerror", lambda error: self.faults.append(f"uncaught: {error.stack}"))
@@ -45,7 +46,7 @@ class Visitor:
 
     def _on_request(self, request):
         self.requests.append(request.url)
-        if not request.url.removeprefix("blob:").startswith(f"{self.url}/"):
+        if not request.url.removeprefix("blob:").startswith(tuple(self.hosts)):
             self.faults.append(f"another host: {request.url}")
 
     def forgive(self, pattern):
@@ -56,14 +57,17 @@ class Visitor:
         self.page.goto(address if address.startswith("http") else self.url + address)
         return self
 
+    def enter_frame(self):
+        self.frame = self.page.wait_for_selector("iframe").content_frame()
+
     def __call__(self, selector):
-        return self.page.locator(selector)
+        return self.frame.locator(selector)
 
     def button(self, name):
-        return self.page.get_by_role("button", name=name)
+        return self.frame.get_by_role("button", name=name)
 
     def field(self, label):
-        return self.page.get_by_label(label, exact=True)
+        return self.frame.get_by_label(label, exact=True)
 
     def upload(self, content):
         self("[type=file]").set_input_files({"name": "list.csv", "mimeType": "text/csv", "buffer": content})
@@ -96,7 +100,7 @@ class Visitor:
     def catch_up(self, game):
         """Waits until the page shows this version of the game, or a later one."""
         shown = "version => document.querySelector('main')?.dataset.version >= version"
-        self.page.wait_for_function(shown, arg=game["version"])
+        self.frame.wait_for_function(shown, arg=game["version"])
 
     def take_turn(self):
         """Plays by what the page shows: the first card that fits, with any moo and call that it offers."""

@@ -13,7 +13,7 @@ from tests.support.certificates import self_signed
 from tests.support.processes import TIMEOUT
 from tests.support.receiver import Receiver, drip, hang, raw, status
 
-MESSAGE = (b"key", "msg_1", b'{"type":"webhook.test"}')
+MESSAGE = ([b"key"], "msg_1", b'{"type":"webhook.test"}')
 
 
 def send(url, allow_private=True, resolve=None, seconds=TIMEOUT):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from mookao_sdk.routes.base import Routes, segment
-from mookao_sdk.types import Bot, Health, Ruleset
+from mookao_sdk.types import Bot, Guide, Health, Ruleset
 
 
 class CatalogueRoutes(Routes):
@@ -14,6 +14,13 @@ class CatalogueRoutes(Routes):
     def get_ruleset(self, name: str) -> Ruleset:
         """A game's options, presets and cards."""
         return cast(Ruleset, self._request("GET", f"/v1/rulesets/{segment(name)}"))
+
+    def get_guide(
+        self, name: str, *, lang: str | None = None, preset: str | None = None, game_id: str | None = None
+    ) -> Guide:
+        """How to play a game, in "en" or "pl": under its defaults, a preset, or one game's house rules."""
+        query = {"lang": lang, "preset": preset, "game_id": game_id}
+        return cast(Guide, self._request("GET", f"/v1/rulesets/{segment(name)}/guide", query=query))
 
     def list_bots(self) -> Iterator[Bot]:
         """The house bots."""

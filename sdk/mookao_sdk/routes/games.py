@@ -29,10 +29,15 @@ class GameRoutes(Routes):
         player_id: str | None = None,
         managed: bool = False,
         club_id: str | None = None,
+        challenges: bool = False,
         page_size: int | None = None,
     ) -> Iterator[Game]:
-        """Listed games; or the caller's own, one player's, all its managed players', or a club's."""
+        """Listed games; or the caller's own, one player's, all its managed players', or a club's.
+
+        `challenges` are those that keep a seat for the caller, and wait for it to join.
+        """
         whose: dict[str, Any] = {"mine": mine, "player_id": player_id, "managed": managed or None}
+        whose["challenges"] = challenges or None
         return self._items(
             "/v1/games", status=status, ruleset=ruleset, club_id=club_id, limit=page_size, **whose
         )

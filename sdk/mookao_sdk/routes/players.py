@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import cast
 
 from mookao_sdk.errors import Forbidden, NotFound, Unauthorized
-from mookao_sdk.routes.base import Routes, segment
-from mookao_sdk.types import Player, PlayerWithToken
+from mookao_sdk.routes.base import Routes, once, segment
+from mookao_sdk.types import Player, PlayerWithToken, PlayToken
 
 _TOKEN_LOST = (
     "The token was replaced, but the answer with the new one was lost on the way. "
@@ -65,6 +65,20 @@ class PlayerRoutes(Routes):
         if is_own and player["token"]:
             self._wire.token = player["token"]
         return player
+
+    def create_play_token(
+        self,
+        player_id: str = "me",
+        *,
+        seconds: int | None = None,
+        game_id: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> PlayToken:
+        """A token that lasts an hour, or so many `seconds`, and can only play: with `game_id`, only there."""
+        # By default no key: a repeated answer would have no token, while a repeated request makes one.
+        headers = None if idempotency_key is None else once(idempotency_key)
+        new = {"seconds": seconds, "game_id": game_id}
+        return cast(PlayToken, self._request("POST", f"{_path(player_id)}/play-tokens", new, headers=headers))
 
     def _holds_token_of(self, player_id: str) -> bool:
         try:

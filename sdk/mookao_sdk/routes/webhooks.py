@@ -27,6 +27,20 @@ class WebhookRoutes(Routes):
     def get_webhook(self, webhook_id: str) -> Webhook:
         return cast(Webhook, self._request("GET", _path(webhook_id)))
 
+    def update_webhook(
+        self, webhook_id: str, *, url: str | None = None, events: Sequence[str] | None = None
+    ) -> Webhook:
+        """Setting `url` also enables one that was disabled."""
+        return cast(Webhook, self._request("PATCH", _path(webhook_id), {"url": url, "events": events}))
+
+    def rotate_webhook_secret(
+        self, webhook_id: str, *, overlap_seconds: int | None = None
+    ) -> WebhookWithSecret:
+        """Keep the new `secret`. The old one signs too for a day, or for `overlap_seconds`."""
+        # No Idempotency-Key: a repeated answer would have no secret, while a repeated request makes one.
+        rotation = {"overlap_seconds": overlap_seconds}
+        return cast(WebhookWithSecret, self._request("POST", f"{_path(webhook_id)}/secret", rotation))
+
     def delete_webhook(self, webhook_id: str) -> None:
         self._request("DELETE", _path(webhook_id), done_if=(404,))
 

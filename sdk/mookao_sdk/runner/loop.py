@@ -10,7 +10,9 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Protocol
 
+from mookao_sdk import bridge
 from mookao_sdk.bots import BotCode
 from mookao_sdk.errors import MookaoError, ServerError
 from mookao_sdk.one_game import WAIT_SECONDS
@@ -30,6 +32,12 @@ _TICK_SECONDS = 0.1  # how soon `stop` is noticed
 _QUICK_SECONDS = 0.005  # a decision made this fast needs no second request
 
 
+class Stop(Protocol):
+    """threading's Event, or asyncio's."""
+
+    def is_set(self) -> bool: ...
+
+
 class Runner:
     def __init__(
         self,
@@ -43,7 +51,7 @@ class Runner:
         managed: bool,
         max_games: int | None,
         on_finished: Callable[[Hand], object] | None,
-        stop: threading.Event | None,
+        stop: Stop | None,
     ) -> None:
         self._client, self._code, self._schedule = client._with(retry_seconds=0), code, schedule
         self._events, self._managed, self._on_finished, self._stop = events, managed, on_finished, stop
@@ -73,6 +81,7 @@ class Runner:
             self._send_last_moves()
 
     def _should_stop(self) -> bool:
+        bridge.raise_if_cancelled()
         return self._schedule.is_done or (self._stop is not None and self._stop.is_set())
 
     def _round(self) -> None:
@@ -100,7 +109,9 @@ class Runner:
         except MookaoError as error:
             if not (isinstance(error, ServerError) or may_pass(error, self._cursor is not None)):
                 raise
-            (self._stop or threading.Event()).wait(self._backoff.pause_after(error))
+            until = time.monotonic() + self._backoff.pause_after(error)
+            while (left := until - time.monotonic()) > 0 and not self._should_stop():
+                time.sleep(min(left, _TICK_SECONDS))
             return
         self._backoff.succeeded()
         del self._outbox[: len(sent)]
@@ -205,7 +216,7 @@ class Runner:
         seat.last = None
         if self._on_finished:
             try:
-                self._on_finished(job.hand)
+                bridge.call_back(self._on_finished, job.hand)
             except Exception as error:
                 self._faults.raised(job, error)
         self._ending[seat.game_id] -= 1

@@ -3,13 +3,14 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from mookao_sdk import bridge
 from mookao_sdk.errors import MookaoError
 from mookao_sdk.retries import LONGEST_PAUSE, asked_pause, log, may_pass
 
-NewGame = Callable[[], Mapping[str, Any]]
+NewGame = Callable[[], Mapping[str, Any] | Awaitable[Mapping[str, Any]]]
 
 
 class Schedule:
@@ -34,7 +35,7 @@ class Schedule:
         until = time.monotonic() + 0.05
         while self._new_game and not self.seconds_to_next_start() and time.monotonic() < until:
             try:
-                made = self._new_game()
+                made: object = bridge.call_back(self._new_game)
             except MookaoError as error:
                 if not may_pass(error, has_answered=True):
                     raise

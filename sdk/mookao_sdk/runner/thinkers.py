@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 
+from mookao_sdk.bridge import start_thread
 from mookao_sdk.runner.pace import Pace
 from mookao_sdk.runner.seats import Job
 
@@ -21,13 +22,10 @@ class Thinkers:
         self._waiting: deque[Job] = deque()
         self._changed = threading.Condition()
         self._is_closed = False
-        # Daemons, so that a decision under way never holds up Ctrl-C.
         self._pool = [
-            threading.Thread(target=self._serve, name=f"mookao-bot-{number}", daemon=True)
+            start_thread(self._serve, f"mookao-bot-{number}")
             for number in range(threads if threads > 1 else 0)
         ]
-        for thread in self._pool:
-            thread.start()
 
     def add(self, job: Job) -> None:
         with self._changed:

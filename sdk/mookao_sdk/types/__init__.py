@@ -1,6 +1,6 @@
 """The API's JSON as TypedDicts, named as in the OpenAPI document. At run time they are plain dicts."""
 
-from mookao_sdk.types.catalogue import Bot, Health, Option, Ruleset
+from mookao_sdk.types.catalogue import Bot, Guide, Health, Option, Ruleset
 from mookao_sdk.types.clubs import AddedMember, Club, Member
 from mookao_sdk.types.games import (
     Event,
@@ -21,7 +21,7 @@ from mookao_sdk.types.games import (
 from mookao_sdk.types.history import HistoryFilters, Stats
 from mookao_sdk.types.ladders import CrosstableRow, Ladder, LadderLimits, LadderStanding, Opponent, Version
 from mookao_sdk.types.moves import BatchMove, DryRun, FieldError, MoveMade, MoveResult, Turns
-from mookao_sdk.types.players import Leader, Player, PlayerWithToken, Rating
+from mookao_sdk.types.players import Leader, Player, PlayerWithToken, PlayToken, PlayTokenLimits, Rating
 from mookao_sdk.types.rosters import ApiWarning, LeftOut, RosterName
 from mookao_sdk.types.submissions import BotLog, BotSubmission, HostToken, HostWork, LogsTaken, NewBotLog
 from mookao_sdk.types.tournaments import (
@@ -60,6 +60,7 @@ __all__ = [
     "FieldError",
     "Game",
     "GameSettings",
+    "Guide",
     "Hand",
     "Health",
     "HistoryFilters",
@@ -81,6 +82,8 @@ __all__ = [
     "Opponent",
     "Option",
     "Pending",
+    "PlayToken",
+    "PlayTokenLimits",
     "Player",
     "PlayerWithToken",
     "Progress",

@@ -23,6 +23,10 @@ class Ruleset(TypedDict):
     cards: list[str]
 
 
+class Guide(TypedDict):
+    markdown: str
+
+
 class Bot(TypedDict):
     name: str
     description: str

@@ -18,6 +18,15 @@ class Leader(Rating):
     external_id: NotRequired[str | None]  # for a club's admins
 
 
+class PlayTokenLimits(TypedDict):
+    expires_at: str
+    game_id: str | None  # None if it is good in any game
+
+
+class PlayToken(PlayTokenLimits):
+    token: str | None  # None only when you repeat an `idempotency_key` of your own
+
+
 class Player(TypedDict):
     id: str
     name: str
@@ -30,6 +39,7 @@ class Player(TypedDict):
     token_replaced_at: str | None
     created_at: str
     ratings: dict[str, Rating]
+    play_token: NotRequired[PlayTokenLimits]  # if it was asked for with one
 
 
 class PlayerWithToken(Player):

@@ -9,6 +9,7 @@ class Webhook(TypedDict):
     events: list[str]
     created_at: str
     disabled_reason: str | None
+    old_secret_expires_at: str | None
     pending: int
     dropped: int
 

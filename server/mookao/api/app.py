@@ -45,7 +45,7 @@ _RESOURCES = (
 def create_app(backend: Backend) -> Flask:
     app = Flask("mookao", static_folder=None)
     app.url_map.merge_slashes = False
-    api = DocumentedApi(app)
+    api = DocumentedApi(app, backend.config.public_path)
     for resource in _RESOURCES:
         api.register_blueprint(resource.blueprint)
     app.register_blueprint(pages.blueprint)

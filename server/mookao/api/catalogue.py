@@ -4,12 +4,15 @@ from dataclasses import asdict
 
 from marshmallow import fields
 
+from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
-from mookao.api.http.fields import Answer, about, one_of_so_far, page_of
+from mookao.api.http.fields import Answer, Choice, Query, Text, about, one_of_so_far, page_of, query_id
 from mookao.bots.house import HOUSE_BOTS
 from mookao.json_values import Json
 from mookao.rules.registry import RULESETS, choose_rules
-from mookao.service.problems import not_found
+from mookao.service.games.lookup import load_game
+from mookao.service.guides import writing
+from mookao.service.problems import invalid, not_found
 
 blueprint = Blueprint("catalogue", "The games, their options and cards, and the house bots.")
 
@@ -34,13 +37,23 @@ class RulesetSchema(Answer):
     cards = fields.List(fields.String(), metadata=about("One deck, under the default options."))
 
 
+class GuideQuery(Query):
+    lang = Choice(writing.LANGUAGES, load_default="en")
+    preset = Text(64, metadata=about("Under this preset's options."))
+    game_id = query_id("Under this game's house rules and clock.")
+
+
+class GuideSchema(Answer):
+    markdown = fields.String(metadata=about("Whatever is in code font is a card, in the API's notation."))
+
+
 class BotSchema(Answer):
     name = fields.String()
     description = fields.String()
 
 
 @blueprint.get("/rulesets")
-@blueprint.access("public")
+@blueprint.access("public", or_play_token=True)
 @blueprint.answers(200, page_of(RulesetSchema))
 def list_rulesets() -> Json:
     """List the games"""
@@ -48,22 +61,44 @@ def list_rulesets() -> Json:
 
 
 @blueprint.get("/rulesets/<name>")
-@blueprint.access("public")
+@blueprint.access("public", or_play_token=True)
 @blueprint.answers(200, RulesetSchema())
 def get_ruleset(name: str) -> Json:
     """Get a game's options and cards"""
-    if name not in RULESETS:
-        raise not_found("ruleset", name)
-    return _describe(name)
+    return _describe(_known(name))
+
+
+@blueprint.get("/rulesets/<name>/guide")
+@blueprint.access("public", errors=(409,), or_play_token=True)
+@blueprint.arguments(GuideQuery(), location="query")
+@blueprint.answers(200, GuideSchema())
+def get_guide(query: Json, name: str) -> Json:
+    """Get how to play a game, as text
+
+    It tells only of the rules that are in force: the defaults, a preset's or one game's.
+    """
+    name = _known(name)
+    if "game_id" not in query:
+        return {"markdown": writing.for_preset(name, query.get("preset"), query["lang"])}
+    if "preset" in query:
+        raise invalid("Give preset or game_id, not both.")
+    context.check_game(query["game_id"])
+    return {"markdown": writing.for_game(name, load_game(context.backend(), query["game_id"]), query["lang"])}
 
 
 @blueprint.get("/bots")
-@blueprint.access("public")
+@blueprint.access("public", or_play_token=True)
 @blueprint.answers(200, page_of(BotSchema))
 def list_bots() -> Json:
     """List the house bots"""
     items = [{"name": bot.name, "description": bot.description} for bot in HOUSE_BOTS.values()]
     return {"items": items, "next_cursor": None}
+
+
+def _known(name: str) -> str:
+    if name not in RULESETS:
+        raise not_found("ruleset", name)
+    return name
 
 
 def _describe(name: str) -> Json:

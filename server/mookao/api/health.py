@@ -28,7 +28,7 @@ class HealthSchema(Answer):
 
 
 @blueprint.get("/healthz")
-@blueprint.answers(200, HealthSchema(), example={"status": "ok", "version": "1.0.0"})
+@blueprint.answers(200, HealthSchema(), example={"status": "ok", "version": __version__})
 def get_health() -> Json:
     """Check that the process answers"""
     return {"status": "ok", "version": __version__}

@@ -1,10 +1,16 @@
-"""The playing table and the API's browser: static files, with nothing fetched from elsewhere."""
+"""The playing table and the API's browser: static files, with nothing fetched from elsewhere.
+
+Every address in them is relative, so they work under any path.
+"""
 
 import mimetypes
 from pathlib import Path
 
 import flask_swagger_ui
-from flask import Blueprint, Response, send_from_directory
+from flask import Blueprint, Response, redirect, request, send_from_directory
+from werkzeug import Response as BaseResponse
+
+from mookao.api.http import context
 
 blueprint = Blueprint("pages", __name__)
 
@@ -27,11 +33,19 @@ mimetypes.add_type("font/woff2", ".woff2")
 @blueprint.get("/")
 @blueprint.get("/static/<path:name>")
 def table(name: str = "index.html") -> Response:
-    return _send(_TABLE, name, _POLICY)
+    # Only the embedded table may be framed: it alone never uses the token that the browser has saved.
+    ancestors = "embed" in request.args and context.backend().config.frame_ancestors
+    return _send(
+        _TABLE, name, _POLICY.replace("ancestors 'none'", f"ancestors {ancestors}") if ancestors else _POLICY
+    )
+
+
+@blueprint.get("/docs/")
+def to_docs() -> BaseResponse:
+    return redirect("../docs")
 
 
 @blueprint.get("/docs")
-@blueprint.get("/docs/")
 @blueprint.get("/docs/<name>")
 def docs(name: str = "index.html") -> Response:
     return _send(_DOCS if name in ("index.html", "start.js") else _SWAGGER_UI, name, _DOCS_POLICY)

@@ -3,6 +3,7 @@
 from flask import Response
 from marshmallow import fields
 
+from mookao.api.games.schemas import sometimes
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.fields import (
@@ -24,7 +25,7 @@ from mookao.api.ratings import RatingSchema
 from mookao.api.rosters import KINDS
 from mookao.json_values import Json
 from mookao.service import moderation
-from mookao.service.players import accounts
+from mookao.service.players import accounts, play_tokens
 from mookao.service.problems import forbidden
 from mookao.store.players import OPERATOR
 
@@ -53,6 +54,25 @@ class PlayersQuery(PageQuery):
     )
 
 
+class NewPlayToken(Request):
+    seconds = Whole(
+        1,
+        play_tokens.MAX_SECONDS,
+        load_default=play_tokens.DEFAULT_SECONDS,
+        metadata=about("How long it lasts."),
+    )
+    game_id = Text(64, metadata=about("It is good in this game and its rematches alone."))
+
+
+class PlayTokenLimitsSchema(Answer):
+    expires_at = timestamp()
+    game_id = fields.String(allow_none=True, metadata=about("Null if it is good in any game."))
+
+
+class PlayTokenSchema(PlayTokenLimitsSchema):
+    token = fields.String(allow_none=True, metadata=about("Shown once: null in a repeated answer."))
+
+
 class PlayerSchema(Answer):
     id = fields.String()
     name = fields.String()
@@ -67,6 +87,7 @@ class PlayerSchema(Answer):
     token_replaced_at = timestamp("When its token was last replaced, by anybody.", allow_none=True)
     created_at = timestamp()
     ratings = fields.Dict(values=fields.Nested(RatingSchema), metadata=about("By ruleset."))
+    play_token = fields.Nested(PlayTokenLimitsSchema, metadata=sometimes("If it was asked for with one."))
 
 
 class PlayerWithTokenSchema(PlayerSchema):
@@ -106,11 +127,15 @@ def list_managed_players(query: Json) -> Json:
 
 
 @blueprint.get("/<player_id>")
-@blueprint.access("public")
+@blueprint.access("public", or_play_token=True)
 @blueprint.answers(200, PlayerSchema())
 def get_player(player_id: str) -> Json:
     """Get a player's profile and ratings"""
-    return accounts.profile(context.backend(), accounts.find(context.backend(), context.viewer(), player_id))
+    backend, play_token = context.backend(), context.state().play_token
+    if play_token and player_id not in ("me", play_token.player_id):
+        context.refuse_play_token("read another player's profile")
+    profile = accounts.profile(backend, accounts.find(backend, context.viewer(), player_id))
+    return profile | {"play_token": play_tokens.show(play_token)} if play_token else profile
 
 
 @blueprint.patch("/<player_id>")
@@ -147,7 +172,21 @@ def erase_player(player_id: str) -> None:
 def replace_token(player_id: str) -> Json:
     """Replace a player's token
 
-    The old one stops working. For the player, its owner, the operator, its organiser, or an admin of the
-    club that it was made for.
+    The old one stops working, and so do the player's play tokens and open streams. For the player, its owner,
+    the operator, its organiser, or an admin of the club that it was made for.
     """
     return accounts.replace_token(context.backend(), context.caller(), player_id)
+
+
+@blueprint.post("/<player_id>/play-tokens")
+@blueprint.access("player", errors=(429,), idempotent=True)
+@blueprint.arguments(NewPlayToken(), required=False, example={"seconds": 3600})
+@blueprint.answers(201, PlayTokenSchema())
+def create_play_token(new: Json, player_id: str) -> Json:
+    """Make a short-lived token that is good only for playing
+
+    For the player or its owner. It is safe to give to the player's browser: it works only on the routes
+    marked `x-play-token`, and never with `Act-As` or `managed`. It ends, and its open streams with it, at
+    its time or when the player's token is replaced.
+    """
+    return play_tokens.create(context.backend(), context.player(), player_id, **new)

@@ -7,6 +7,7 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from flask import Flask
 from flask_smorest import Api
 
+from mookao import __version__
 from mookao.api.games import examples
 from mookao.api.games.schemas import ProblemSchema
 from mookao.api.http.errors import MEDIA_TYPE, problem_document
@@ -72,13 +73,12 @@ _PATH_PARAMETERS: dict[str, Json] = {
 class DocumentedApi(Api):
     DEFAULT_ERROR_RESPONSE_NAME = None
 
-    def __init__(self, app: Flask) -> None:
-        app.config.update(API_TITLE="MooKao", API_VERSION="1", OPENAPI_VERSION="3.1.0")
+    def __init__(self, app: Flask, public_path: str) -> None:
+        app.config.update(API_TITLE="MooKao", API_VERSION=__version__, OPENAPI_VERSION="3.1.0")
         plugin = MarshmallowPlugin(schema_name_resolver=_schema_name)
         info = {"description": _DESCRIPTION, "license": {"name": "MIT", "identifier": "MIT"}}
-        super().__init__(
-            app, spec_kwargs={"marshmallow_plugin": plugin, "info": info, "servers": [{"url": "/"}]}
-        )
+        servers = [{"url": public_path or "/"}]
+        super().__init__(app, spec_kwargs={"marshmallow_plugin": plugin, "info": info, "servers": servers})
         self.spec.components.security_scheme("bearer", {"type": "http", "scheme": "bearer"})
         self.spec.components.schema("Problem", schema=ProblemSchema)
 

@@ -14,6 +14,7 @@ from mookao.api.http.fields import (
     PageQuery,
     Request,
     Text,
+    Whole,
     about,
     one_of_so_far,
     page_of,
@@ -32,12 +33,35 @@ blueprint = Blueprint("webhooks", "Being told when something happens.", "/v1/web
 _MAX_EVENTS = 64
 
 
-class NewWebhook(Request):
-    url = Text(
-        MAX_URL_LENGTH, required=True, metadata=about("An https:// or http:// URL on a public address.")
+def _url(required: bool) -> Text:
+    return Text(
+        MAX_URL_LENGTH, required=required, metadata=about("An https:// or http:// URL on a public address.")
     )
-    events = Bounded(Choice(EVENT_TYPES), _MAX_EVENTS, required=True)
+
+
+def _events(required: bool) -> Bounded:
+    events = Bounded(Choice(EVENT_TYPES), _MAX_EVENTS, required=required)
     events.validators.append(validate.Length(min=1, error="Must name at least one event."))
+    return events
+
+
+class NewWebhook(Request):
+    url = _url(required=True)
+    events = _events(required=True)
+
+
+class WebhookChanges(Request):
+    url = _url(required=False)
+    events = _events(required=False)
+
+
+class SecretRotation(Request):
+    overlap_seconds = Whole(
+        0,
+        7 * 86_400,
+        load_default=86_400,
+        metadata=about("How long the old secret signs too. 0 ends it now."),
+    )
 
 
 class WebhookSchema(Answer):
@@ -46,8 +70,11 @@ class WebhookSchema(Answer):
     events = fields.List(one_of_so_far(EVENT_TYPES))
     created_at = timestamp()
     disabled_reason = one_of_so_far(
-        DISABLED_REASONS, "Null while it works. A test that gets through enables it again.", allow_none=True
+        DISABLED_REASONS,
+        "Null while it works. A test that gets through, or setting `url`, enables it again.",
+        allow_none=True,
     )
+    old_secret_expires_at = timestamp("Until then, a secret that was rotated out signs too.", allow_none=True)
     pending = fields.Integer(metadata=about("Deliveries that wait."))
     dropped = fields.Integer(metadata=about("Events that found its backlog full."))
 
@@ -104,7 +131,7 @@ class WebhookMessageSchema(Answer):
 _NEW = {"url": "https://bot.example/hooks/mookao", "events": ["turn.started", "game.finished"]}
 _AT = examples.GAME["created_at"]
 _WEBHOOK = {"id": "w_nbxw623tmfzgkztvnyqq", **_NEW, "created_at": _AT}
-_WEBHOOK |= {"disabled_reason": None, "pending": 0, "dropped": 0}
+_WEBHOOK |= {"disabled_reason": None, "old_secret_expires_at": None, "pending": 0, "dropped": 0}
 _TEST = {"id": "msg_orsxg5demvwgs5tfoj4q", "type": TEST, "timestamp": _AT, "game_id": None}
 _TEST |= {"status": "pending", "next_attempt_at": None, "attempts": []}
 _ATTEMPT = {"at": _AT, "duration_ms": 48, "outcome": "delivered", "status_code": 204}
@@ -153,6 +180,32 @@ def list_webhooks(query: Json) -> Json:
 def get_webhook(webhook_id: str) -> Json:
     """Get one of the caller's webhooks"""
     return subscriptions.get(context.backend(), context.player(), webhook_id)
+
+
+@blueprint.patch("/<webhook_id>")
+@blueprint.access("player", errors=(429,))
+@blueprint.arguments(WebhookChanges(), example={"events": ["game.finished"]})
+@blueprint.answers(200, WebhookSchema())
+def update_webhook(changes: Json, webhook_id: str) -> Json:
+    """Change a webhook's URL or events
+
+    It keeps its secret and its log. The deliveries that wait go to a new URL at once, and those of events
+    that it no longer wants are cancelled. Setting `url`, even to the same one, enables it again.
+    """
+    return subscriptions.update(context.backend(), context.player(), webhook_id, **changes)
+
+
+@blueprint.post("/<webhook_id>/secret")
+@blueprint.access("player", errors=(409, 429), idempotent=True)
+@blueprint.arguments(SecretRotation(), required=False, example={"overlap_seconds": 3600})
+@blueprint.answers(200, WebhookWithSecretSchema())
+def rotate_webhook_secret(rotation: Json, webhook_id: str) -> Json:
+    """Give a webhook a new secret
+
+    During the overlap, `webhook-signature` has a signature for each secret, with spaces between them, so
+    the receiver can change over at any moment.
+    """
+    return subscriptions.rotate_secret(context.backend(), context.player(), webhook_id, **rotation)
 
 
 @blueprint.delete("/<webhook_id>")

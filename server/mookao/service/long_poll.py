@@ -1,5 +1,6 @@
 """Long polls: requests that wait for news, and the limits on how many may."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ class LongPoll:
     # Calls its argument if the client hangs up; returns what stops the watching.
     on_hang_up: Callable[[Callable[[], None]], Callable[[], None]]
     on_waited: Callable[[], None]
+    check_token: Callable[[], object]  # raises a Problem if the request's token is no longer good
+    token_ends_at: float = math.inf  # a play token's end, by `time.monotonic`
     waited: float = 0.0
     was_cut: bool = False  # the client has hung up, or the process is stopping
 
@@ -52,8 +55,9 @@ def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable
     """`read` returns an answer and whether it is worth sending. When time is up, the last one is sent."""
     if not poll.seconds:
         return read()[0]
-    until = time.monotonic() + poll.seconds
-    with backend.subscriber.waiter(*topics) as waiter:
+    until = min(time.monotonic() + poll.seconds, poll.token_ends_at)
+    has_play_token = poll.token_ends_at != math.inf
+    with backend.subscriber.waiter(*topics, *[poll.who] * has_play_token) as waiter:
         answer, is_news = read()
         if is_news:
             return answer
@@ -65,5 +69,7 @@ def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable
                     poll.was_cut = True
                     break
                 answer, is_news = read()
+                if has_play_token:
+                    poll.check_token()
         poll.on_waited()
     return answer

@@ -59,6 +59,11 @@ def managed_by(owner_id: str) -> str:
     return f"{owner_id}+"
 
 
+def challenges_to(player_id: str) -> str:
+    """Names the list of waiting games that keep a seat for this player."""
+    return f"{player_id}:challenges"
+
+
 def host_of(club_id: str) -> str:
     """Stands in for a player where a club's host is meant."""
     return f"{club_id}:host"
@@ -142,6 +147,9 @@ class Keys:
     def players_pattern(self) -> str:
         """For SCAN. A key that matches has the player's id for its tag."""
         return self.player(f"u_{'?' * 20}")
+
+    def play_token(self, player_id: str, token_hash: bytes) -> str:
+        return self.tagged(player_id, f"play-token:{token_hash.hex()}")
 
     def managed_players(self, owner_id: str) -> str:
         """A set."""

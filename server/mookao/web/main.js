@@ -3,6 +3,8 @@
 import { cow } from "./art/cow.js";
 import { Problem } from "./client/http.js";
 import { query } from "./client/links.js";
+import { tellOfProblem, watchToken } from "./client/parent.js";
+import { isEmbedded, root } from "./client/place.js";
 import { whoAmI } from "./client/player.js";
 import { language, t } from "./text/i18n.js";
 import { ignoreRepeats, linkButton } from "./ui/buttons.js";
@@ -19,15 +21,16 @@ function deadEnd(problem) {
     cow("standing mooing"),
     h("h1", {}, t("oops")),
     h("p", {}, explain(problem)),
-    linkButton("home", t("nav.home"), query.has("lang") ? `/?lang=${language}` : "/", "primary"),
+    !isEmbedded && linkButton("home", t("nav.home"), query.has("lang") ? `${root}?lang=${language}` : root, "primary"),
   );
 }
 
 const main = h("main");
-const name = SCREENS.find((screen) => query.has(screen)) ?? "home";
+const name = isEmbedded && !query.has("replay") ? "game" : (SCREENS.find((screen) => query.has(screen)) ?? "home");
 document.documentElement.lang = language;
 document.body.className = `screen-${name}`;
-fill(document.body, header(), main, notices());
+document.body.classList.toggle("embedded", isEmbedded);
+fill(document.body, !isEmbedded && header(), main, notices());
 ignoreRepeats();
 // Neither another join link pasted into this tab, nor the Back button, loads the page by itself.
 addEventListener("hashchange", () => location.reload());
@@ -35,8 +38,10 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 try {
   const [screen, me] = await Promise.all([import(`./screens/${name}.js`), whoAmI()]);
+  if (isEmbedded && me?.play_token) watchToken(me.play_token);
   await screen.show(main, me);
 } catch (problem) {
   if (!(problem instanceof Problem)) throw problem;
   fill(main, deadEnd(problem));
+  tellOfProblem(problem);
 }

@@ -24,17 +24,8 @@ blueprint = Blueprint(
 )
 
 _MOST_ITEMS = 10_000
-_MESSAGE = {
-    "description": "One message of the stream.",
-    "properties": {
-        "id": {"type": "string"},
-        "data": {
-            "type": "string",
-            "contentMediaType": "application/json",
-            "contentSchema": {"$ref": "#/components/schemas/Event"},
-        },
-    },
-}
+# OpenAPI 3.1 can only describe the whole body, and generators read any text/* body as a string.
+_STREAM = {"type": "string", "description": "The `data` of each message is an Event, as JSON."}
 _LAST_EVENT_ID = {
     "name": "Last-Event-ID",
     "in": "header",
@@ -66,7 +57,7 @@ def log_page(items: list[Json], after: int, total: int) -> Json:
 
 
 @blueprint.get("/events")
-@blueprint.access("public", errors=(429,))
+@blueprint.access("public", errors=(429,), or_play_token=True)
 @blueprint.arguments(EventsQuery(), location="query")
 @blueprint.answers(200, EventPage, example={"items": examples.EVENTS, "next_cursor": None})
 def list_events(query: Json, game_id: str) -> Json:
@@ -98,11 +89,11 @@ def _asking_to_reconnect(view: View) -> View:
 @blueprint.get("/events/stream")
 @_asking_to_reconnect
 @blueprint.doc(**{"x-parameters": [_LAST_EVENT_ID]})
-@blueprint.access("public", errors=(429,))
+@blueprint.access("public", errors=(429,), or_play_token=True)
 @blueprint.arguments(StreamQuery(), location="query")
 @blueprint.answers(
     200,
-    _MESSAGE,
+    _STREAM,
     "Unnamed messages, each an Event whose `id` is its seq; and a comment every 15 s.",
     also={204: (None, "The game is over, and there is no later event.")},
     content_type=EVENT_STREAM,
@@ -110,8 +101,9 @@ def _asking_to_reconnect(view: View) -> View:
 def stream_events(query: Json, game_id: str) -> Response:
     """Follow a game's events as server-sent events
 
-    The stream closes after the game's last event. With `Accept: text/event-stream`, as an EventSource sends
-    it, a 503 comes instead as a stream that names its cause in a comment, sets `retry`, and ends.
+    The stream closes after the game's last event, or when its token ends. With `Accept: text/event-stream`,
+    as an EventSource sends it, a 503 comes instead as a stream that names its cause in a comment, sets
+    `retry`, and ends.
     """
     resume_from = request.headers.get("Last-Event-ID")
     after = _read_count(resume_from, "Last-Event-ID") if resume_from else query["after"]

@@ -33,7 +33,7 @@ from mookao.service.games.lookup import load_game
 from mookao.service.players import accounts
 from mookao.service.problems import invalid
 from mookao.service.streaming import Streamed, stream_json
-from mookao.store.keys import LISTED, managed_by
+from mookao.store.keys import LISTED, challenges_to, managed_by
 
 blueprint = Blueprint("games", "Games, and the records of those that are over.", "/v1/games")
 
@@ -94,6 +94,7 @@ class GamesQuery(PageQuery):
     player_id = query_id("This player's games: for itself, its owner or the operator.")
     managed = query_flag("Those of all the caller's managed players.")
     club_id = query_id("This club's games: for its members.")
+    challenges = query_flag("Those that keep a seat for the caller, and wait for it to join.")
 
 
 class ListingChanges(Request):
@@ -101,8 +102,8 @@ class ListingChanges(Request):
 
 
 def whose_list(query: Json) -> str | None:
-    """The follower that `mine`, `player_id`, `managed` or `club_id` names."""
-    given = [name for name in ("mine", "player_id", "managed", "club_id") if query.get(name)]
+    """The follower that `mine`, `player_id`, `managed`, `club_id` or `challenges` names."""
+    given = [name for name in ("mine", "player_id", "managed", "club_id", "challenges") if query.get(name)]
     if len(given) > 1:
         raise invalid(f"Give {given[0]} or {given[1]}, not both.")
     if "player_id" in given:
@@ -111,6 +112,8 @@ def whose_list(query: Json) -> str | None:
         return membership.check_member(context.backend(), query["club_id"], context.caller()).id
     if "managed" in given:
         return managed_by(context.player().id)
+    if "challenges" in given:
+        return challenges_to(context.player().id)
     return context.player().id if given else None
 
 
@@ -124,7 +127,7 @@ def create_game(new: Json) -> Response:
     """Create a game
 
     It starts when no seat is open. `player:<id>` seats one of the caller's managed players at once; for
-    anyone else, the seat is kept until they join.
+    anyone else, the seat is kept until they join, and they find the game among their `challenges`.
     """
     game = lifecycle.create(context.backend(), context.player(), context.dedup_id(), **new)
     return created(game, f"/v1/games/{game['id']}")
@@ -145,7 +148,7 @@ def list_games(query: Json) -> Json:
 
 
 @blueprint.get("/<game_id>")
-@blueprint.access("public")
+@blueprint.access("public", or_play_token=True)
 @blueprint.answers(200, GameSchema(), example=examples.GAME)
 def get_game(game_id: str) -> Json:
     """Get what is public of a game"""
@@ -178,7 +181,7 @@ def abort_game(game_id: str) -> None:
 
 
 @blueprint.get("/<game_id>/record")
-@blueprint.access("public", errors=(409,))
+@blueprint.access("public", errors=(409,), or_play_token=True)
 @blueprint.answers(200, RecordSchema())
 def get_record(game_id: str) -> Json | Response:
     """Get the record of a game that is over

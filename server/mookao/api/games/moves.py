@@ -93,7 +93,7 @@ class DryRunSchema(Answer):
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(409,), idempotent=True)
+@blueprint.access("player", errors=(409,), idempotent=True, or_play_token=True)
 @blueprint.arguments(Submission(), example=examples.SUBMISSION)
 @blueprint.arguments(MoveQuery(), location="query")
 @blueprint.answers(
@@ -121,7 +121,7 @@ def make_move(sent: Json, query: Json, game_id: str) -> tuple[Json, int]:
 
 
 @blueprint.get("")
-@blueprint.access("public")
+@blueprint.access("public", or_play_token=True)
 @blueprint.arguments(LogQuery(), location="query")
 @blueprint.answers(200, MovePage, example={"items": examples.MOVES, "next_cursor": None})
 def list_moves(query: Json, game_id: str) -> Json:

@@ -29,7 +29,7 @@ class HandQuery(Query):
 
 
 @blueprint.post("/seats")
-@blueprint.access("player", errors=(409, 429), idempotent=True)
+@blueprint.access("player", errors=(409, 429), idempotent=True, or_play_token=True)
 @blueprint.arguments(NewSeat(), required=False, example={"moo_ms": 1800})
 @blueprint.answers(
     201,
@@ -41,6 +41,7 @@ def join_game(new: Json, game_id: str) -> tuple[Json, int]:
     """Take the first open seat, or give it to a house bot"""
     backend, player = context.backend(), context.player()
     if "bot" in new:
+        context.refuse_play_token("seat a house bot")
         return seats.add_bot(backend, player, game_id, context.dedup_id(), new["bot"]), 201
     hand, is_new = seats.join(backend, player, game_id, new["moo_ms"], new.get("join_code"))
     return hand, 201 if is_new else 200
@@ -58,7 +59,7 @@ def leave_game(game_id: str, seat: str) -> None:
 
 
 @blueprint.get("/hands/<seat>")
-@blueprint.access("player", errors=(429,))
+@blueprint.access("player", errors=(429,), or_play_token=True)
 @blueprint.arguments(HandQuery(), location="query")
 @blueprint.answers(200, HandSchema(), example=examples.HAND)
 def get_hand(query: Json, game_id: str, seat: str) -> Json:
@@ -71,7 +72,7 @@ def get_hand(query: Json, game_id: str, seat: str) -> Json:
 
 
 @blueprint.post("/rematch")
-@blueprint.access("player", errors=(409, 429), idempotent=True)
+@blueprint.access("player", errors=(409, 429), idempotent=True, or_play_token=True)
 @blueprint.arguments(Rematch(), required=False, example={})
 @blueprint.answers(201, HandSchema(), also=_ALREADY_SEATED)
 def rematch(new: Json, game_id: str) -> tuple[Json, int]:

@@ -119,7 +119,7 @@ class TurnsSchema(Answer):
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(429,), or_host=True)
+@blueprint.access("player", errors=(429,), or_host=True, or_play_token=True)
 @blueprint.arguments(
     TurnsRequest(), required=False, example={"moves": [{"game_id": examples.GAME_ID, **examples.SUBMISSION}]}
 )
@@ -129,7 +129,11 @@ def take_turns(asked: Json) -> Json:
 
     It waits only while there is nothing to hand out and no move has failed.
     A turn is offered until it is taken, so a bot that crashes loses nothing.
-    With a host token, the turns are those of the seats that the club's host plays.
+    With a host token, the turns are those of the seats that the club's host plays. With a play token for one
+    game, they are those of that game and its rematches.
     """
+    if asked["managed"]:
+        context.refuse_play_token("play for managed players")
     poll = context.long_poll(asked.pop("wait"))
-    return turns.take_turns(context.backend(), context.player(), poll, turns.TurnsRequest(**asked))
+    wanted = turns.TurnsRequest(**asked, play_token=context.state().play_token)
+    return turns.take_turns(context.backend(), context.player(), poll, wanted)

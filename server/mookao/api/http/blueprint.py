@@ -48,17 +48,21 @@ class Blueprint(flask_smorest.Blueprint):
         idempotent: bool = False,
         body_limit: int = MAX_BODY_BYTES,
         or_host: bool = False,
+        or_play_token: bool = False,
     ) -> Callable[[View], View]:
         """`public` takes a token but needs none; `caller` is a player or the operator.
 
-        A host token is refused, except where the route is for the `host`, or says `or_host`.
+        A host token is refused, except where the route is for the `host`, or says `or_host`. So is a play
+        token, except where it says `or_play_token`, and the token is good for the path's game.
         `errors` are the statuses that the view adds to those which any request, path or body can meet.
         """
-        docs = {
+        docs: dict[str, Any] = {
             "security": [{}, {"bearer": []}] if who == "public" else [{"bearer": []}],
             "x-errors": sorted({401, 403, 503, *errors}),
             "x-headers": ["ActAs", "IdempotencyKey"] if idempotent else ["ActAs"],
         }
+        if or_play_token:
+            docs["x-play-token"] = True
 
         require = _REQUIRE[who]
 
@@ -69,6 +73,11 @@ class Blueprint(flask_smorest.Blueprint):
                 found = require()
                 if found and found.is_host and not (or_host or who == "host"):
                     raise forbidden("A host token is only for checking and playing its club's submissions.")
+                if context.state().play_token:
+                    if not or_play_token:
+                        context.refuse_play_token("use this route")
+                    if "game_id" in path:
+                        context.check_game(path["game_id"])
                 if idempotent and found and (key := request.environ.get("HTTP_IDEMPOTENCY_KEY")) is not None:
                     return answer_once(key, found.id, body_limit, lambda: make_response(view(**path)))
                 return view(**path)

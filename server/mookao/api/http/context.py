@@ -1,6 +1,7 @@
 """What a view knows about its request."""
 
 import socket
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,22 +9,26 @@ from typing import Any
 import gevent
 from flask import request
 
+from mookao.clock import now_ms
 from mookao.service.backend import Backend
 from mookao.service.long_poll import LongPoll
-from mookao.service.players import auth
+from mookao.service.players import auth, play_tokens
 from mookao.service.problems import forbidden, unauthorized
 from mookao.store.ids import new_dedup_id
+from mookao.store.play_tokens import PlayToken
 from mookao.store.players import OPERATOR, Player
 
 # In the WSGI environment rather than Flask's `g`, since the middleware reads it after Flask is done.
 ENVIRON_KEY = "mookao.request"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class RequestState:
     backend: Backend
     operation: str | None = None  # the view's name, for metrics
     caller: Player | None = None
+    play_token: PlayToken | None = None  # if the caller came with one
+    credentials: tuple[str, str | None] | None = None  # the token, and Act-As
     dedup_id: str | None = None  # set if the request has an Idempotency-Key
     poll: LongPoll | None = None
     upload_bytes: int = 0
@@ -51,7 +56,8 @@ def authenticate(operation: str) -> None:
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer":
         raise unauthorized("The header must read: Authorization: Bearer <token>.")
-    current.caller = auth.authenticate(current.backend, token.strip(), act_as)
+    current.credentials = token.strip(), act_as
+    current.caller, current.play_token = auth.authenticate(current.backend, *current.credentials)
 
 
 def viewer() -> Player | None:
@@ -81,6 +87,17 @@ def host() -> Player:
     return found
 
 
+def refuse_play_token(what: str) -> None:
+    if state().play_token:
+        raise forbidden(f"A play token is only for playing, so it can't {what}.")
+
+
+def check_game(game_id: str) -> None:
+    """Refuses a play token that is for another game."""
+    if not play_tokens.covers(backend(), state().play_token, game_id):
+        raise play_tokens.other_game()
+
+
 def dedup_id() -> str:
     """The same for every request with one Idempotency-Key, so that they all make the same thing."""
     return state().dedup_id or new_dedup_id()
@@ -105,7 +122,13 @@ def long_poll(seconds: float) -> LongPoll:
         if current.caller and current.caller is not OPERATOR:
             auth.note_seen(current.backend, current.caller)
 
-    current.poll = LongPoll(who, seconds, _watch_for_hang_up, note_seen)
+    def check_token() -> None:
+        if current.credentials:
+            auth.authenticate(current.backend, *current.credentials)
+
+    current.poll = LongPoll(who, seconds, _watch_for_hang_up, note_seen, check_token)
+    if current.play_token:  # a millisecond late, so that it has surely run out by then
+        current.poll.token_ends_at = time.monotonic() + (current.play_token.expires_at + 1 - now_ms()) / 1000
     return current.poll
 
 

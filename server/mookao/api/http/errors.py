@@ -70,8 +70,14 @@ def _answer_http_error(error: HTTPException) -> Response:
         response.headers["Allow"] = allowed
         return response
     if status == 404:
-        return _answer(Problem(404, "not_found", f"There is no route {quote(request.path)}. See /docs."))
+        return _answer(Problem(404, "not_found", _no_route(context.backend().config.public_path)))
     return _answer(Problem(status, "bad_request", error.description or title_of(status)))
+
+
+def _no_route(public_path: str) -> str:
+    if public_path and f"{request.path}/".startswith(f"{public_path}/"):
+        return f"There is no route {quote(request.path)}. The proxy in front must strip {public_path}."
+    return f"There is no route {quote(request.path)}. See {public_path}/docs."
 
 
 def _answer_fault(error: Exception) -> Response:

@@ -7,6 +7,7 @@ from wsgiref.types import WSGIEnvironment
 from flask import Response
 from werkzeug.datastructures import Headers
 
+from mookao.api.http import context
 from mookao.json_values import encode_json
 from mookao.service.faults import log_store_error
 from mookao.store.errors import DamagedGame, StoreError
@@ -28,9 +29,9 @@ def no_content() -> Response:
     return response
 
 
-def created(body: object, location: str) -> Response:
+def created(body: object, path: str) -> Response:
     response = json_response(body, 201)
-    response.headers["Location"] = location
+    response.headers["Location"] = context.backend().config.public_path + path
     return response
 
 

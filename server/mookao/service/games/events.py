@@ -10,12 +10,10 @@ from mookao.service.backend import Backend
 from mookao.service.games.lookup import load_game
 from mookao.service.games.records import AT_ONCE, read_events
 from mookao.service.long_poll import LongPoll, wait_for, waiter_slot
-from mookao.service.players.presence import note_still_there
 from mookao.service.problems import Problem
 from mookao.store.errors import DamagedGame, StoreError
 
 QUIET_SECONDS = 15
-_SEEN_EVERY_SECONDS = 10
 
 
 def poll_events(
@@ -32,28 +30,30 @@ def poll_events(
 def follow_events(
     backend: Backend, viewer_id: str | None, game_id: str, after: int, poll: LongPoll
 ) -> Generator[list[Json], None, None]:
-    """Yields [] once it has its place; then events as they come, or [] after a quiet spell."""
-    with backend.subscriber.waiter(game_id) as waiter, waiter_slot(backend, poll, waiter):
+    """Yields [] once it has its place; then events as they come, or [] after a quiet spell.
+
+    It ends when its token does.
+    """
+    topics = [game_id, viewer_id] if viewer_id else [game_id]
+    with backend.subscriber.waiter(*topics) as waiter, waiter_slot(backend, poll, waiter):
         yield []
-        seen_at = time.monotonic()
+        sent_at = time.monotonic()
         while not waiter.cancelled:
             try:
-                if viewer_id and time.monotonic() > seen_at + _SEEN_EVERY_SECONDS:
-                    seen_at = time.monotonic()
-                    note_still_there(backend, viewer_id)
                 game = load_game(backend, game_id)
                 events = _events_after(backend, game, viewer_id, after, AT_ONCE)
+                poll.check_token()
             except (StoreError, DamagedGame, Problem):
                 return  # the client comes back, and is told then
-            if events:
-                after += len(events)
+            if events or time.monotonic() >= sent_at + QUIET_SECONDS:
+                after, sent_at = after + len(events), time.monotonic()
                 yield events
             if after >= game.version and game.is_over:
                 return
             if after < game.version:
                 pause()  # it is catching up with a long game
-            elif not waiter.wait(QUIET_SECONDS):
-                yield []
+            else:
+                waiter.wait(min(sent_at + QUIET_SECONDS, poll.token_ends_at) - time.monotonic())
 
 
 def _events_after(backend: Backend, game: Game, viewer_id: str | None, after: int, limit: int) -> list[Json]:

@@ -30,7 +30,7 @@ def list_games(
     cursor: str | None,
     limit: int,
 ) -> Json:
-    """`follower` is a player's or a club's id, `managed_by` an owner, or LISTED."""
+    """`follower` is a player's or a club's id, `managed_by` an owner, `challenges_to` a player, or LISTED."""
     found: list[Game] = []
     entries = _entries(backend, follower, status, cursor)
     for _ in paced(range(_MOST_LOOKED_AT // _AT_ONCE)):

@@ -16,9 +16,11 @@ from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
 from mookao.service.games.hands import plays
 from mookao.service.games.moves import Made, Submission, make_moves
 from mookao.service.long_poll import LongPoll, wait_for
+from mookao.service.players import play_tokens
 from mookao.service.problems import Problem
 from mookao.store.errors import HistoryUnavailable
 from mookao.store.games import lists
+from mookao.store.play_tokens import PlayToken
 from mookao.store.players import Player
 
 
@@ -29,6 +31,7 @@ class TurnsRequest(NamedTuple):
     events: str
     finished_after: str | None
     managed: bool
+    play_token: PlayToken | None
 
 
 class _News(NamedTuple):
@@ -50,9 +53,15 @@ def take_turns(backend: Backend, player: Player, poll: LongPoll, asked: TurnsReq
 
 
 def _make_moves(backend: Backend, player: Player, asked: TurnsRequest) -> list[Made | Problem]:
-    submissions = [move for move in asked.moves if isinstance(move, Submission)]
+    moves = asked.moves
+    if (only := play_tokens.games_of(backend, asked.play_token)) is not None:
+        moves = [
+            play_tokens.other_game() if isinstance(move, Submission) and move.game_id not in only else move
+            for move in moves
+        ]
+    submissions = [move for move in moves if isinstance(move, Submission)]
     made = iter(make_moves(backend, player, submissions, asked.managed))
-    return [next(made) if isinstance(move, Submission) else move for move in asked.moves]
+    return [next(made) if isinstance(move, Submission) else move for move in moves]
 
 
 def _wait_for_news(
@@ -88,6 +97,10 @@ def _read_news(
     # With the database away, the cursor waits before the first game that is there.
     ended = list(takewhile(lambda entry: entry.game_id not in out_of_reach, ended))
     offered = [games[game_id] for game_id in dict.fromkeys(to_move)]
+    if (only := play_tokens.games_of(backend, asked.play_token)) is not None:
+        # Not from the index, where the player's other games could crowd it out.
+        offered = list(backend.games.load_many(only[-1:], live_only=True).values())
+        games = {game_id: game for game_id, game in games.items() if game_id in only}
     turns = [(game, seat) for game in offered if (seat := _seat_to_offer(game, player, managed, busy)) >= 0]
     finished = [(entry, _seats_in(games.get(entry.game_id), player, entry.is_for_managed)) for entry in ended]
     is_news = bool(turns) or any(seated for _, seated in finished) or len(ended) == limit

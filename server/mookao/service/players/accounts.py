@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
@@ -15,9 +16,11 @@ from mookao.service.backend import Backend
 from mookao.service.players.auth import new_token
 from mookao.service.problems import Problem, forbidden, not_found, unauthorized
 from mookao.store import players, scans
-from mookao.store.errors import PlayerBarred
+from mookao.store.errors import PlayerBarred, StoreError
 from mookao.store.ids import make_id
+from mookao.store.keys import Audience
 from mookao.store.players import OPERATOR, Player
+from mookao.store.redis import pubsub
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -158,7 +161,10 @@ def replace_token(backend: Backend, caller: Player, player_id: str) -> Json:
             del player.interventions[1 : 1 + (len(player.interventions) >= _INTERVENTIONS_KEPT)]
             player.interventions.append((player.token_replaced_at, "token_replaced"))
 
-    return profile(backend, _change(backend, caller, player_id, edit)) | {"token": token}
+    player = _change(backend, caller, player_id, edit)
+    with suppress(StoreError):  # the new token must not be lost for this
+        pubsub.publish(backend.db, Audience.WEB, [player.id])  # so that its streams check their tokens now
+    return profile(backend, player) | {"token": token}
 
 
 def find_own(backend: Backend, caller: Player, player_id: str) -> Player:

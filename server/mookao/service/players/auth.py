@@ -5,18 +5,27 @@ import hmac
 import secrets
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
 from mookao.service.problems import Problem, forbidden, unauthorized
-from mookao.store import players
+from mookao.store import play_tokens, players
 from mookao.store.clubs import queries as clubs
 from mookao.store.errors import StoreError
+from mookao.store.ids import is_id
 from mookao.store.keys import host_of
+from mookao.store.play_tokens import PlayToken
 from mookao.store.players import OPERATOR, Player
 
 SEEN_CLOSELY_EVERY_MS = 2000
 _SEEN_EVERY_MS = 60_000
+PLAY_TOKEN_START = "play."
+
+
+class Caller(NamedTuple):
+    player: Player
+    play_token: PlayToken | None = None  # if it came with one, it may only play
 
 
 def new_token(holder_id: str) -> tuple[str, bytes]:
@@ -25,27 +34,34 @@ def new_token(holder_id: str) -> tuple[str, bytes]:
     return token, _hash(token)
 
 
-def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Player:
+def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Caller:
     hashed, admin_token = _hash(token), backend.config.admin_token
     if admin_token and hmac.compare_digest(hashed, _hash_once(admin_token)):
         if act_as is not None:
             raise forbidden("The operator can't act as a player.")
-        return OPERATOR
+        return Caller(OPERATOR)
     if token.startswith("c"):
-        return _authenticate_host(backend, token.partition(".")[0], hashed, act_as)
+        return Caller(_authenticate_host(backend, token.partition(".")[0], hashed, act_as))
+    if token.startswith(PLAY_TOKEN_START):
+        return _authenticate_play_token(backend, token.split(".", 2)[1], hashed, act_as)
     player = players.load(backend.db, token.partition(".")[0])
     if player is None or not hmac.compare_digest(hashed, player.token_hash):
         raise unauthorized("This token belongs to no player. It may have been replaced.")
-    _refuse_if_banned(player)
-    if player.owner_id:
-        _refuse_if_banned(players.load(backend.db, player.owner_id))
+    check_standing(backend, player)
     if act_as is not None and act_as != player.id:
         managed = players.load(backend.db, act_as)
         if managed is None or managed.owner_id != player.id:
             raise forbidden("Act-As must name one of your own managed players.")
         _refuse_if_banned(player := managed)
     note_seen(backend, player)
-    return player
+    return Caller(player)
+
+
+def check_standing(backend: Backend, player: Player) -> None:
+    """An owner's ban covers its players."""
+    _refuse_if_banned(player)
+    if player.owner_id:
+        _refuse_if_banned(players.load(backend.db, player.owner_id))
 
 
 def note_seen(backend: Backend, player: Player) -> None:
@@ -55,6 +71,18 @@ def note_seen(backend: Backend, player: Player) -> None:
         player.last_seen_at = now
         with suppress(StoreError):  # a full Redis must still let people read
             players.change(backend.db, player.id, lambda stored: setattr(stored, "last_seen_at", now))
+
+
+def _authenticate_play_token(backend: Backend, player_id: str, hashed: bytes, act_as: str | None) -> Caller:
+    token = play_tokens.load(backend.db, player_id, hashed) if is_id(players.KIND, player_id) else None
+    player = players.load(backend.db, player_id) if token and now_ms() < token.expires_at else None
+    if not (token and player and token.player_token_hash == player.token_hash):
+        raise unauthorized("This play token has run out, or its player's token was replaced. Get a new one.")
+    check_standing(backend, player)
+    if act_as is not None:
+        raise forbidden("A play token can't be sent with Act-As.")
+    note_seen(backend, player)
+    return Caller(player, token)
 
 
 def _authenticate_host(backend: Backend, club_id: str, hashed: bytes, act_as: str | None) -> Player:

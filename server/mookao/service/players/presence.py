@@ -3,7 +3,7 @@
 from mookao.clock import now_ms
 from mookao.rules.draft import Draft
 from mookao.service.backend import Backend
-from mookao.service.players.auth import SEEN_CLOSELY_EVERY_MS, note_seen
+from mookao.service.players.auth import SEEN_CLOSELY_EVERY_MS
 from mookao.store import players
 from mookao.store.players import Player
 
@@ -17,12 +17,6 @@ def follow_closely(backend: Backend, player_id: str) -> None:
         player.followed_closely_until = now + backend.config.start_within_ms
 
     players.change(backend.db, player_id, edit)
-
-
-def note_still_there(backend: Backend, player_id: str) -> None:
-    """For a request that has been open for long, and so has an old copy of its player."""
-    if player := players.load(backend.db, player_id):
-        note_seen(backend, player)
 
 
 def unseat_the_absent(backend: Backend, draft: Draft) -> None:

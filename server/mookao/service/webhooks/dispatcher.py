@@ -9,8 +9,6 @@ import time
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
 from mookao.service.faults import log_store_error
@@ -108,7 +106,8 @@ class Dispatcher:
             wanted = [
                 delivery
                 for delivery in (taken.deliveries if self._is_in_good_standing(webhook.player_id) else ())
-                if delivery.type == messages.TEST or not webhook.disabled_reason
+                if delivery.type == messages.TEST
+                or (delivery.type in webhook.events and not webhook.disabled_reason)
             ]
             sending = self._send(webhook, messages.bodies(self._backend, wanted))
             replies = asyncio.run_coroutine_threadsafe(sending, self._loop)
@@ -122,7 +121,8 @@ class Dispatcher:
         return player.owner_id is None or self._is_in_good_standing(player.owner_id)
 
     async def _send(self, webhook: Webhook, bodies: dict[str, bytes]) -> dict[str, Reply]:
-        sends = (self._sender.send(webhook.url, webhook.key, *message) for message in bodies.items())
+        keys = [webhook.key, *(key for key, _ in webhook.old_keys_at(now_ms()))]
+        sends = (self._sender.send(webhook.url, keys, *message) for message in bodies.items())
         replies = dict(zip(bodies, await asyncio.gather(*sends), strict=True))
         for reply in replies.values():
             self._backend.meter.count("webhook_attempts", reply.attempt.outcome)
@@ -131,13 +131,13 @@ class Dispatcher:
     def _settle(self, sent: _InFlight, replies: dict[str, Reply]) -> None:
         webhook = sent.webhook
         verdict = retries.judge(sent.taken, replies, webhook.disabled_reason, now_ms())
+
+        def note_verdict(stored: Webhook) -> None:
+            if stored.url == webhook.url:  # else it was about a receiver that has been replaced
+                stored.disabled_reason = verdict.disabled_reason
+
         if verdict.disabled_reason != webhook.disabled_reason:
-            changed = replace(webhook, disabled_reason=verdict.disabled_reason)
-            endpoints.change(
-                self._backend.db,
-                webhook.player_id,
-                lambda stored: [changed if one.id == webhook.id else one for one in stored],
-            )
+            endpoints.change_one(self._backend.db, webhook.player_id, webhook.id, note_verdict)
         sent.outbox.release(now_ms(), sent.holder, verdict.batch, verdict.is_healthy, verdict.pause_ms)
 
 

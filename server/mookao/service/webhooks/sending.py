@@ -95,7 +95,7 @@ class Sender:
     def _tls(self) -> ssl.SSLContext:
         return ssl.create_default_context()
 
-    async def send(self, url: str, key: bytes, message_id: str, body: bytes) -> Reply:
+    async def send(self, url: str, keys: Sequence[bytes], message_id: str, body: bytes) -> Reply:
         started_at, status, retry_after = now_ms(), None, None
         try:
             async with asyncio.timeout(self._seconds):
@@ -103,7 +103,7 @@ class Sender:
                 addresses = await checked_addresses(target, self._resolve, self._allow_private)
                 outcome = "dns_failed"
                 if addresses:
-                    request = _request(target, key, message_id, body)
+                    request = _request(target, keys, message_id, body)
                     response = await self._exchange(target, addresses, request, body)
                     status, retry_after = response.status_code, _read_retry_after(response)
                     outcome = "delivered" if status < 300 else "bad_status"
@@ -138,7 +138,7 @@ class Sender:
             writer.transport.abort()
 
 
-def _request(target: Target, key: bytes, message_id: str, body: bytes) -> h11.Request:
+def _request(target: Target, keys: Sequence[bytes], message_id: str, body: bytes) -> h11.Request:
     timestamp = int(time.time())
     headers = {
         "Host": target.host_header,
@@ -148,7 +148,7 @@ def _request(target: Target, key: bytes, message_id: str, body: bytes) -> h11.Re
         "Connection": "close",
         "webhook-id": message_id,
         "webhook-timestamp": str(timestamp),
-        "webhook-signature": sign(key, message_id, timestamp, body),
+        "webhook-signature": " ".join(sign(key, message_id, timestamp, body) for key in keys),
     }
     return h11.Request(method="POST", target=target.path, headers=list(headers.items()))
 

@@ -1,4 +1,4 @@
-"""Making, showing, testing and deleting a player's webhooks."""
+"""Making, showing, changing, testing and deleting a player's webhooks."""
 
 import secrets
 from collections.abc import Callable
@@ -21,20 +21,16 @@ from mookao.store.webhooks.endpoints import Webhook
 from mookao.store.webhooks.outbox import Delivery, Outbox
 
 WEBHOOKS_PER_HOUR = 100
+CHANGES_PER_HOUR = 100
 TESTS_PER_HOUR = 60
+MAX_OLD_SECRETS = 5
 
 _KEY_BYTES = 32
 _ROOM_FOR_TESTS = 100  # beyond a full backlog, which is just when a test is wanted
 
 
 def create(backend: Backend, player: Player, dedup_id: str, url: str, events: list[str]) -> Json:
-    db, url = backend.db, url.strip()
-    try:
-        # A name is looked up only when sending: here, a resolver that hangs would hold up a web process.
-        read_url(url, backend.config.webhooks_allow_private)
-    except Refused as error:
-        errors = [{"field": "url", "detail": str(error)}]
-        raise Problem(422, "invalid_request", f"url: {error}", errors=errors) from None
+    db, url = backend.db, _checked_url(backend, url)
     webhook_id = make_id(endpoints.KIND, dedup_id)
     key, partition = secrets.token_bytes(_KEY_BYTES), secrets.choice(db.partitions)
     new = Webhook(webhook_id, player.id, partition, url, list(dict.fromkeys(events)), key, now_ms())
@@ -69,6 +65,43 @@ def list_own(backend: Backend, player: Player, cursor: str | None, limit: int) -
     places = sorted(place for place in by_place if place > (cursor or ""))
     items = _show(backend, [by_place[place] for place in places[:limit]])
     return {"items": items, "next_cursor": places[limit - 1] if len(places) > limit else None}
+
+
+def update(
+    backend: Backend, player: Player, webhook_id: str, url: str | None = None, events: list[str] | None = None
+) -> Json:
+    new_url = url and _checked_url(backend, url)
+
+    def edit(webhook: Webhook) -> None:
+        if new_url:
+            webhook.url, webhook.disabled_reason = new_url, None
+        if events:
+            webhook.events = list(dict.fromkeys(events))
+
+    before = _find(backend, player, webhook_id)
+    changed = _change(backend, player, webhook_id, edit)
+    if (changed.url, changed.disabled_reason) != (before.url, before.disabled_reason):
+        Outbox.of(backend.db, changed).start_afresh(now_ms())
+        queueing.wake_dispatcher(backend)
+    return _show(backend, [changed])[0]
+
+
+def rotate_secret(backend: Backend, player: Player, webhook_id: str, overlap_seconds: int) -> Json:
+    """All earlier secrets sign on, not just the last: that one's answer may have been lost."""
+    new_key, now = secrets.token_bytes(_KEY_BYTES), now_ms()
+    until = now + overlap_seconds * 1000
+
+    def edit(webhook: Webhook) -> None:
+        old = [(webhook.key, until), *((key, min(end, until)) for key, end in webhook.old_keys_at(now))]
+        if overlap_seconds and len(old) > MAX_OLD_SECRETS:
+            detail = (
+                f"{MAX_OLD_SECRETS} old secrets are still signing. Wait, or end them with an overlap of 0."
+            )
+            raise Problem(409, "too_many_secrets", detail)
+        webhook.key, webhook.old_keys = new_key, old if overlap_seconds else []
+
+    _find(backend, player, webhook_id)
+    return _show(backend, [_change(backend, player, webhook_id, edit)])[0] | {"secret": show_secret(new_key)}
 
 
 def delete(backend: Backend, player: Player, webhook_id: str) -> None:
@@ -109,8 +142,26 @@ def _answerable(player: Player) -> str:
     return player.owner_id or player.id
 
 
+def _checked_url(backend: Backend, url: str) -> str:
+    try:
+        # A name is looked up only when sending: here, a resolver that hangs would hold up a web process.
+        read_url(url.strip(), backend.config.webhooks_allow_private)
+    except Refused as error:
+        errors = [{"field": "url", "detail": str(error)}]
+        raise Problem(422, "invalid_request", f"url: {error}", errors=errors) from None
+    return url.strip()
+
+
+def _change(backend: Backend, player: Player, webhook_id: str, edit: Callable[[Webhook], None]) -> Webhook:
+    limits.spend(backend, "webhook changes", _answerable(player), CHANGES_PER_HOUR)
+    return _found(endpoints.change_one(backend.db, player.id, webhook_id, edit), webhook_id)
+
+
 def _find(backend: Backend, player: Player, webhook_id: str) -> Webhook:
-    webhook = endpoints.load(backend.db, player.id, webhook_id)
+    return _found(endpoints.load(backend.db, player.id, webhook_id), webhook_id)
+
+
+def _found(webhook: Webhook | None, webhook_id: str) -> Webhook:
     if webhook is None:
         raise not_found("webhook of yours with the id", webhook_id)
     return webhook
@@ -138,6 +189,9 @@ def _show(backend: Backend, some: list[Webhook]) -> list[Json]:
             "events": webhook.events,
             "created_at": write_time(webhook.created_at),
             "disabled_reason": webhook.disabled_reason,
+            "old_secret_expires_at": write_optional_time(
+                max((until for _, until in webhook.old_keys_at(now_ms())), default=None)
+            ),
             "pending": pending,
             "dropped": dropped,
         }

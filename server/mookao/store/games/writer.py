@@ -12,7 +12,7 @@ from mookao.store.games.cache import GameCache
 from mookao.store.games.ended import LEAVES_AFTER_MS
 from mookao.store.games.lists import live_member
 from mookao.store.ids import partition_of
-from mookao.store.keys import LISTED, Audience, Schedule, Stream, managed_by
+from mookao.store.keys import LISTED, Audience, Schedule, Stream, challenges_to, managed_by
 from mookao.store.redis.batcher import Batcher
 from mookao.store.redis.commit import Commit, encode, ignores_memory_limit, revision_of
 from mookao.store.redis.connection import Word
@@ -208,10 +208,22 @@ class _PartitionCommit:
                 *(holder for seat in draft.leavers for holder in _holders(seat)),
             } - followers:
                 self._removed[self._keys.live_games(self._partition, gone)].append(member)
+        self._index_challenges(draft.game)
+
+    def _index_challenges(self, game: Game) -> None:
+        kept = game.settings.kept_seats
+        awaited = {kept[number] for number in kept if game.seats[number].is_open and not game.is_over}
+        for player_id in set(kept.values()):
+            key = self._keys.live_games(self._partition, challenges_to(player_id))
+            if player_id in awaited:
+                self._added[key] += (0, live_member(game))
+            else:
+                self._removed[key].append(live_member(game))
 
     def _index_end(self, draft: Draft) -> None:
         game, commit, keys = draft.game, self._commit, self._keys
         keep_ms = self._config.keep_ms
+        self._index_challenges(game)
         for follower in _followers(game):
             self._removed[keys.live_games(self._partition, follower)].append(live_member(game))
             key = keys.ended_games(self._partition, follower)

@@ -20,6 +20,10 @@ class Webhook(Struct, omit_defaults=True):
     key: bytes  # signs its deliveries
     created_at: int
     disabled_reason: str | None = None
+    old_keys: list[tuple[bytes, int]] = []  # those that were rotated out, each with when it stops signing
+
+    def old_keys_at(self, now: int) -> list[tuple[bytes, int]]:
+        return [(key, until) for key, until in self.old_keys if until > now]
 
 
 _lists = Reader(list[Webhook])
@@ -49,3 +53,15 @@ def change(db: Db, player_id: str, edit: Callable[[list[Webhook]], list[Webhook]
         return edited
 
     return commit_with_retries(db, key, attempt)
+
+
+def change_one(db: Db, player_id: str, webhook_id: str, edit: Callable[[Webhook], None]) -> Webhook | None:
+    """None if it has been deleted."""
+
+    def edit_list(webhooks: list[Webhook]) -> list[Webhook]:
+        for webhook in webhooks:
+            if webhook.id == webhook_id:
+                edit(webhook)
+        return webhooks
+
+    return next((webhook for webhook in change(db, player_id, edit_list) if webhook.id == webhook_id), None)

@@ -129,6 +129,14 @@ end
 redis.call('ZREM', schedule() == quick and slow or quick, name)
 """)
 
+_START_AFRESH = Script(f"""{_PREAMBLE}
+redis.call('HDEL', state, 'health', 'failing_since', 'paused_until', 'holder', 'held_until')
+redis.call('ZREM', slow, name)
+if redis.call('ZINTERSTORE', waiting, 2, waiting, order, 'WEIGHTS', 0, 1) > 0 then
+  redis.call('ZADD', quick, now, name)
+end
+""")
+
 _PURGE = Script(f"""{_PREAMBLE}
 redis.call('UNLINK', state, deliveries, order, waiting, settled)
 redis.call('ZREM', quick, name)
@@ -172,6 +180,10 @@ class Outbox:
         for delivery in done.deliveries:
             args += (delivery.id, encode(delivery), delivery.next_attempt_at or 0)
         self._db.run(_RELEASE, self._keys, args)
+
+    def start_afresh(self, now: int) -> None:
+        """For a new receiver: the old one's failures are forgotten, and all that waits is due now."""
+        self._db.run(_START_AFRESH, self._keys, (self._name, now))
 
     def purge(self) -> None:
         self._db.run(_PURGE, self._keys, (self._name, 0))

@@ -1,5 +1,6 @@
 // The one place that speaks HTTP.
 
+import { root } from "./place.js";
 import { currentToken } from "./session.js";
 
 const TIMEOUT_MS = 35_000; // the longest long poll, and some
@@ -16,7 +17,7 @@ export class Problem extends Error {
   }
 }
 
-/** Sends "lost" and "back" as the server goes and comes. */
+/** Sends "lost" and "back" as the server goes and comes, and "unauthorized" when it refuses the token. */
 export const connection = new EventTarget();
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -71,7 +72,7 @@ async function request(method, path, query = {}, body = undefined) {
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null)).toString();
   const options = prepare(method, body);
   for (let backoff = FIRST_BACKOFF_MS; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
-    const answer = await attempt(`/v1${path}${search && "?"}${search}`, options);
+    const answer = await attempt(`${root}v1${path}${search && "?"}${search}`, options);
     if (answer || backoff > FIRST_BACKOFF_MS) connection.dispatchEvent(new Event(answer ? "back" : "lost"));
     if (answer) return read(answer);
     await sleep(backoff * (0.5 + Math.random()));
@@ -82,6 +83,7 @@ async function request(method, path, query = {}, body = undefined) {
 function read({ response, content }) {
   const isJson = response.headers.get("Content-Type")?.includes("json") && content.byteLength > 0;
   const document = isJson ? JSON.parse(new TextDecoder().decode(content)) : null;
+  if (response.status === 401) connection.dispatchEvent(new Event("unauthorized"));
   if (!response.ok) throw new Problem({ detail: response.statusText, ...document, status: response.status });
   return document ?? new Blob([content]);
 }
@@ -92,7 +94,7 @@ export const patch = (path, body) => request("PATCH", path, {}, body);
 export const remove = (path) => request("DELETE", path);
 
 /** One try that outlives the page. Nobody is left to hear the answer. */
-export const removeOnLeaving = (path) => fetch(`/v1${path}`, { ...prepare("DELETE"), keepalive: true }).catch(() => {});
+export const removeOnLeaving = (path) => fetch(`${root}v1${path}`, { ...prepare("DELETE"), keepalive: true }).catch(() => {});
 
 /** Every page of a list. */
 export async function getAll(path, query) {

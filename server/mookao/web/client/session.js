@@ -1,12 +1,17 @@
 // What this browser remembers, and whose token it sends.
 
+import { isEmbedded, root } from "./place.js";
+
 export const fragment = new URLSearchParams(location.hash.slice(1));
 
-const unsaved = new Map(); // for browsers that refuse storage
+const unsaved = new Map(); // for the embedded table, and for browsers that refuse storage
+
+// Servers under two paths of one host share a storage, but not their players.
+const keyOf = (name) => `mookao${root === "/" ? "" : root}.${name}`;
 
 export function recall(name, store = "localStorage") {
   try {
-    return JSON.parse(window[store].getItem(`mookao.${name}`)) ?? unsaved.get(name) ?? null;
+    return (isEmbedded ? null : JSON.parse(window[store].getItem(keyOf(name)))) ?? unsaved.get(name) ?? null;
   } catch {
     return unsaved.get(name) ?? null;
   }
@@ -14,7 +19,8 @@ export function recall(name, store = "localStorage") {
 
 export function remember(name, value, store = "localStorage") {
   try {
-    window[store].setItem(`mookao.${name}`, JSON.stringify(value));
+    if (isEmbedded) unsaved.set(name, value);
+    else window[store].setItem(keyOf(name), JSON.stringify(value));
   } catch {
     unsaved.set(name, value);
   }

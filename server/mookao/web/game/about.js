@@ -2,12 +2,14 @@
 
 import { post } from "../client/http.js";
 import { linkTo, linkToShare } from "../client/links.js";
+import { isEmbedded } from "../client/place.js";
 import { decimal, duration, t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
+import { soundSwitch } from "../ui/header.js";
 import { choiceName, optionName } from "../ui/rules-form.js";
 
 function inWords(value) {
@@ -41,13 +43,14 @@ export const wayBack = ({ club_id: club }, kind) =>
 export function about(game, ...buttons) {
   const { ruleset, tournament_id: tournament } = game;
   const link = linkToShare({ game: game.id ?? game.game_id });
+  const wayOut = tournament ? linkButton("cup", t("to_tournament"), linkTo({ tournament })) : game.club_id && wayBack(game);
   return h(
     "section",
     { class: "panel about" },
     h("h1", {}, gameTitle(ruleset)),
     h("details", {}, h("summary", {}, t("how_to_play")), h("p", {}, t(`ruleset.${ruleset}.how`))),
     houseRules(game),
-    h("details", {}, h("summary", {}, t("watch_link")), linkToCopy(t("watch_link"), link)),
-    h("div", { class: "buttons" }, tournament && linkButton("cup", t("to_tournament"), linkTo({ tournament })), !tournament && game.club_id && wayBack(game), buttons),
+    !isEmbedded && h("details", {}, h("summary", {}, t("watch_link")), linkToCopy(t("watch_link"), link)),
+    h("div", { class: "buttons" }, isEmbedded ? soundSwitch() : wayOut, buttons),
   );
 }

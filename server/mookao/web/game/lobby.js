@@ -4,6 +4,7 @@ import { cow } from "../art/cow.js";
 import { qrCode } from "../art/qr.js";
 import { post, remove } from "../client/http.js";
 import { goTo, linkToShare } from "../client/links.js";
+import { isEmbedded } from "../client/place.js";
 import { signIn } from "../client/player.js";
 import { fragment } from "../client/session.js";
 import { t } from "../text/i18n.js";
@@ -21,7 +22,7 @@ const isKeptFor = (seat, me) => isOpen(seat) && Boolean(me) && seat.kept_for ===
 
 function joinForm(game, me, isKept) {
   const needsCode = game.needs_join_code && !isKept;
-  const needsName = !game.club_id; // a member has its name in the club
+  const needsName = !game.club_id && !isEmbedded; // a club or a site has named its players
   const code = needsCode && !fragment.has("code") && field(t("join_code"), h("input", { name: "code", required: true, autocomplete: "off" }));
   const join = async ({ elements }, moo_ms) => {
     if (needsName) await signIn(elements.name.value.trim());
@@ -38,7 +39,7 @@ function invitation(game) {
 }
 
 function offer(game, hand, me) {
-  if (game.tournament_id) return null;
+  if (game.tournament_id || (isEmbedded && (hand || !me))) return null;
   if (isMatchmade(game)) return hand && h("p", {}, t("queue.stay"));
   if (hand) return invitation(game);
   if (game.club_id && !me) return h("p", {}, t("club.members_only"));
@@ -86,6 +87,6 @@ export class Lobby {
     redraw(this.count, seats, () => t("lobby.waiting", { count: seats.filter(isOpen).length }));
     const prospects = [hand?.seat, seats.some(isFree)];
     redraw(this.offer, prospects, () => offer(game, hand, me));
-    redraw(this.buttons, prospects, () => me && hostButtons(game, hand, me));
+    redraw(this.buttons, prospects, () => me && !isEmbedded && hostButtons(game, hand, me));
   }
 }

@@ -2,6 +2,7 @@
 
 import { get, post, sleep } from "../client/http.js";
 import { goTo, linkTo } from "../client/links.js";
+import { isEmbedded } from "../client/place.js";
 import { fragment } from "../client/session.js";
 import { phrase, t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
@@ -55,6 +56,7 @@ async function offerNextGame(tournament, playerId, note, hasJustEnded) {
 
 function nextSteps(game, hand, note, hasJustEnded) {
   const { tournament_id: tournament } = game;
+  if (isEmbedded && (tournament || game.club_id || !hand || !game.result)) return null; // the site leads on
   if (tournament) {
     if (hand) offerNextGame(tournament, hand.player_id, note, hasJustEnded).catch(complain);
     return linkButton("cup", t("to_tournament"), linkTo({ tournament }), "primary");
@@ -82,7 +84,7 @@ export function resultPanel(game, hand, hasJustEnded = false) {
       "div",
       { class: "buttons" },
       nextSteps(game, hand, note, hasJustEnded),
-      game.table && linkButton("again", t("replay.open"), linkTo({ game: game.id, replay: "" })),
+      game.table && !isEmbedded && linkButton("again", t("replay.open"), linkTo({ game: game.id, replay: "" })),
     ),
   );
 }

@@ -2,6 +2,8 @@
 
 import { followGame, isOver } from "../client/follow.js";
 import { query } from "../client/links.js";
+import { tellOfGame } from "../client/parent.js";
+import { isEmbedded } from "../client/place.js";
 import { about, resignButton } from "../game/about.js";
 import { Board } from "../game/board.js";
 import { Lobby } from "../game/lobby.js";
@@ -28,7 +30,7 @@ class Table {
     this.player = hand && new Player(this.board, this.turnBar);
     this.resign = hand && resignButton(game);
     this.dock = h("div", { class: "dock" }, this.turnBar.element, this.player?.element);
-    if (hand && game.tournament_id) switchToDueGame(game, hand.player_id).catch(complain);
+    if (hand && game.tournament_id && !isEmbedded) switchToDueGame(game, hand.player_id).catch(complain);
     if (!hand) this.turnBar.say(t("hint.watching"));
     this.element = h(
       "div",
@@ -60,7 +62,8 @@ class Table {
     this.board.drawPile.classList.remove("beckons");
     this.result = resultPanel(game, hand, !this.isNew);
     fill(this.dock, this.result);
-    this.result.firstChild.focus({ preventScroll: true });
+    // The user may be typing in the site round the table.
+    if (!isEmbedded || document.hasFocus()) this.result.firstChild.focus({ preventScroll: true });
   }
 }
 
@@ -83,13 +86,14 @@ export async function show(main, me) {
   for await (const news of followGame(query.get("game"), me?.id)) {
     const { game, hand } = news;
     const View = viewFor(game, hand);
-    watchSeat(game, hand);
+    if (!isEmbedded) watchSeat(game, hand);
     if (!(view instanceof View)) {
       view = new View(game, hand, me);
       fill(main, view.element);
     }
     view.update(news);
     main.dataset.version = game.version;
+    tellOfGame(game, hand);
     if (View === LostSeat) setTitle(t("queue.lost"));
     else setTitle(hand?.turn_token ? t("turn.mine") : t(`status.${game.status}`));
   }

@@ -26,7 +26,7 @@ export async function show(main, me) {
       newGameForm(rulesets.items, bots.items, me),
     ),
     lists,
-    h("footer", {}, h("a", { href: "/docs" }, t("home.api"))),
+    h("footer", {}, h("a", { href: "docs" }, t("home.api"))),
   );
   const allMine = me ? games({ mine: true }) : [];
   const [listed, cameSoon] = await Promise.all([liveGames({}), Promise.race([allMine, sleep(PATIENCE_MS)])]);

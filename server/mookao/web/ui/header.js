@@ -7,7 +7,7 @@ import { language, t } from "../text/i18n.js";
 import { fill, h } from "./dom.js";
 import { isSoundOn, moo, setSound } from "./sound.js";
 
-function soundSwitch() {
+export function soundSwitch() {
   const element = h("button", { class: "bare", "aria-label": t("sound"), title: t("sound"), "data-repeats": true });
   const draw = () => fill(element, icon(isSoundOn() ? "sound" : "quiet")).setAttribute("aria-pressed", isSoundOn());
   element.addEventListener("click", () => {

@@ -2,11 +2,13 @@
 
 import { icon } from "../art/icons.js";
 import { Problem, connection } from "../client/http.js";
+import { isEmbedded } from "../client/place.js";
 import { language, phrase, t } from "../text/i18n.js";
 import { fill, h } from "./dom.js";
 
 /** A refusal in the visitor's language, from its stable `reason` or `code`. */
 export function explain(problem) {
+  if (isEmbedded && problem.status === 401) return t("embed.ran_out");
   const exact = phrase(`reason.${problem.reason}`) ?? phrase(`problem.${problem.code}`);
   if (exact) return exact;
   // Only the server's English can name the field or the limit.

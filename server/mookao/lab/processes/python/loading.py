@@ -1,7 +1,6 @@
 """Finds the function or class that is the bot."""
 
 import importlib
-import inspect
 import os
 import sys
 from pathlib import Path
@@ -31,8 +30,6 @@ def load_bot(source: str, is_file: bool, name: str) -> tuple[Any, ModuleType]:
         )
     target = f"{source}:{name}" if name else source
     play = getattr(code, "play", None) if isinstance(code, type) else code
-    if inspect.iscoroutinefunction(play):
-        raise NoBot(f"{target} is async, but a bot must return its move.")
     if not callable(play):
         raise NoBot(f"{target} must be a function that takes a Hand, or a class with a play method.")
     if (events := getattr(code, "events", None)) not in (None, "none", "new", "all"):

@@ -6,6 +6,7 @@ a game's end, `{"failed", "trace"}` or `{"refused"}`. Any other output is a stac
 """
 
 import faulthandler
+import inspect
 import json
 import os
 import signal
@@ -15,6 +16,7 @@ from collections.abc import Sequence
 from typing import Any, BinaryIO
 
 # Relative, since another Python loads this folder under another name.
+from .calling import call
 from .file_lock import locked
 from .loading import NoBot, load_bot
 from .seeding import Seeder
@@ -59,13 +61,15 @@ class _Bot:
         self.is_class = isinstance(self.code, type)
         # One that hears the end may save what it has learnt then, and load it in __init__.
         self._source = module.__file__ if self.is_class and hasattr(self.code, "finished") else None
+        self._is_async = inspect.iscoroutinefunction(self.code.play if self.is_class else self.code)
         self._instances: dict[tuple[str, int], Any] = {}
 
     def answer(self, hand: dict[str, Any]) -> str:
         if hand["status"] != "playing":
             self._finish(hand)
             return "{}"
-        move = self._instance(hand).play(hand) if self.is_class else self.code(hand)
+        play = self._instance(hand).play if self.is_class else self.code
+        move = call(lambda: play(hand), self._is_async)
         try:
             if len(text := _encode({"move": move})) < _MAX_MOVE_LENGTH:
                 return text
@@ -77,7 +81,7 @@ class _Bot:
         seat = hand["game_id"], hand["seat"]
         if seat not in self._instances:
             with locked(self._source, is_shared=True):
-                self._instances[seat] = self.code()
+                self._instances[seat] = call(self.code, self._is_async)
         return self._instances[seat]
 
     def _finish(self, hand: dict[str, Any]) -> None:
@@ -85,7 +89,7 @@ class _Bot:
         del self._instances[hand["game_id"], hand["seat"]]
         if finished := getattr(instance, "finished", None):
             with locked(self._source, is_shared=False):
-                finished(hand)
+                call(lambda: finished(hand), self._is_async)
 
 
 def _take_pipes() -> tuple[BinaryIO, BinaryIO]:

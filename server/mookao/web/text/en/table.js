@@ -120,6 +120,7 @@ export default {
     cancel: "Call it off",
     all_kept: "The empty seats are kept for other players. You can stay and watch.",
   },
+  embed: { ran_out: "Your session at this table has ended. If the game doesn't come back by itself, reload the page." },
   queue: {
     stay: "Keep this page open. If you leave it, or your phone goes to sleep, you leave the queue.",
     lost: "You are no longer in the queue",

@@ -137,6 +137,7 @@ export default {
     cancel: "Odwołaj grę",
     all_kept: "Puste miejsca są zarezerwowane dla innych. Możesz zostać i oglądać.",
   },
+  embed: { ran_out: "Twoja sesja przy tym stole wygasła. Jeśli gra sama nie wróci, odśwież stronę." },
   queue: {
     stay: "Nie zamykaj tej strony. Jeśli z niej wyjdziesz albo telefon się uśpi, wypadniesz z kolejki.",
     lost: "Nie ma cię już w kolejce",

@@ -1,0 +1,1 @@
+"""`mookao-mcp`: the games as tools for a language model."""

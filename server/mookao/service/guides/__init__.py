@@ -1,0 +1,1 @@
+"""How to play each game, in each language: `writing` fills in the templates beside it."""

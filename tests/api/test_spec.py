@@ -48,7 +48,11 @@ def test_a_body_of_text_is_described_as_a_string():
     """A generated client hands it over as one, and would crash if it expected an object."""
     answers = (answer for *_, operation in operations() for answer in operation["responses"].values())
     bodies = [body for answer in answers for body in answer.get("content", {}).items()]
-    kinds = {(name, body["schema"].get("type")) for name, body in bodies if name.startswith("text/")}
+    kinds = {
+        (name, body["schema"].get("anyOf", [body["schema"]])[0].get("type"))
+        for name, body in bodies
+        if name.startswith("text/")
+    }
     assert kinds == {("text/event-stream", "string"), ("text/csv", "string"), ("text/plain", "string")}
 
 

@@ -141,7 +141,7 @@ def test_the_host_plays_only_for_those_who_submitted_and_only_in_its_club(server
     ladder.set(status="paused")
     monkeypatch.setattr(logs, "LOGS_KEPT", 1)
     sent = [{"game_id": finish(host, later), "seat": later["seat"], "text": "Later"}]
-    logs.store(server.backend, authenticate(server.backend, host.token), club.id, sent)
+    logs.store(server.backend, authenticate(server.backend, host.token).player, club.id, sent)
     assert (ala.get(path)["text"], ala.get(f"/v1/games/{later['game_id']}/logs/me")["text"]) == ("", "Later")
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mookao_sdk.agent.words import SUITS, UnclearMove, in_words, read_words
 from mookao_sdk.types import Hand, Move
 
-MAX_LENGTH = 2000  # of a move in words; the longest real one is 80 cards
+MAX_LENGTH = 2000  # of a move in words; the longest real one is far shorter
 
 _JOKER = "play JOKER"
 _NUMBERED = re.compile(

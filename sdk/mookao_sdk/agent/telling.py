@@ -26,10 +26,8 @@ def quoted(name: str | None) -> str:
 
 def tell_table(game: Game, hand: Hand, events: Sequence[Event]) -> str:
     """`game` only names the seats."""
-    lines, table = (
-        [f"Game {hand['game_id']} ({hand['ruleset']}). You are seat {hand['seat']}."],
-        hand["table"],
-    )
+    lines = [f"Game {hand['game_id']} ({hand['ruleset']}). You are seat {hand['seat']}."]
+    table = hand["table"]
     if news := [text for event in events if (text := _tell_event(event, hand["seat"]))]:
         lines.append(f"Lately: {'; '.join(news[-_MOST_NEWS:])}.")
     if hand["status"] not in ("waiting", "playing"):

@@ -73,7 +73,7 @@ _PATH_PARAMETERS: dict[str, Json] = {
 class DocumentedApi(Api):
     DEFAULT_ERROR_RESPONSE_NAME = None
 
-    def __init__(self, app: Flask, public_path: str) -> None:
+    def __init__(self, app: Flask, public_path: str = "") -> None:
         app.config.update(API_TITLE="MooKao", API_VERSION=__version__, OPENAPI_VERSION="3.1.0")
         plugin = MarshmallowPlugin(schema_name_resolver=_schema_name)
         info = {"description": _DESCRIPTION, "license": {"name": "MIT", "identifier": "MIT"}}

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from mookao.service.backend import Backend
 from mookao.service.problems import Problem
+from mookao.store.keys import token_of
 from mookao.store.redis.pubsub import Waiter
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable
         return read()[0]
     until = min(time.monotonic() + poll.seconds, poll.token_ends_at)
     has_play_token = poll.token_ends_at != math.inf
-    with backend.subscriber.waiter(*topics, *[poll.who] * has_play_token) as waiter:
+    with backend.subscriber.waiter(*topics, *[token_of(poll.who)] * has_play_token) as waiter:
         answer, is_news = read()
         if is_news:
             return answer

@@ -64,6 +64,11 @@ def challenges_to(player_id: str) -> str:
     return f"{player_id}:challenges"
 
 
+def token_of(player_id: str) -> str:
+    """The topic that wakes a player's streams when its token is replaced, and not at each of its turns."""
+    return f"{player_id}:token"
+
+
 def host_of(club_id: str) -> str:
     """Stands in for a player where a club's host is meant."""
     return f"{club_id}:host"

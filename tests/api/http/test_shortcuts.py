@@ -9,7 +9,7 @@ from werkzeug.test import create_environ
 
 from mookao.api.games.events import EventsQuery
 from mookao.api.http.body import Parser
-from mookao.api.http.responses import created, json_response
+from mookao.api.http.responses import JsonResponse, json_response
 from tests.support.processes import output_of
 
 
@@ -18,7 +18,7 @@ from tests.support.processes import output_of
     [
         json_response({"name": "Żaneta"}),
         json_response({}, 503, "application/problem+json"),
-        created({}, "/v1/games/g0_a"),
+        JsonResponse(b"{}", 201, {"Location": "/cards/v1/games/g0_a"}),
     ],
 )
 def test_a_json_responses_headers_are_those_that_werkzeug_would_send(response):

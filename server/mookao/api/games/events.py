@@ -24,8 +24,21 @@ blueprint = Blueprint(
 )
 
 _MOST_ITEMS = 10_000
-# OpenAPI 3.1 can only describe the whole body, and generators read any text/* body as a string.
-_STREAM = {"type": "string", "description": "The `data` of each message is an Event, as JSON."}
+_MESSAGE = {
+    "title": "StreamMessage",
+    "description": "One message of the stream.",
+    "type": "object",
+    "properties": {
+        "id": {"type": "string"},
+        "data": {
+            "type": "string",
+            "contentMediaType": "application/json",
+            "contentSchema": {"$ref": "#/components/schemas/Event"},
+        },
+    },
+}
+# OpenAPI 3.1 has no word for a stream. Generators take this for the whole body, and testers for each message.
+_STREAM = {"anyOf": [{"type": "string", "description": "The whole stream."}, _MESSAGE]}
 _LAST_EVENT_ID = {
     "name": "Last-Event-ID",
     "in": "header",

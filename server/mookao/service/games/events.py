@@ -12,6 +12,7 @@ from mookao.service.games.records import AT_ONCE, read_events
 from mookao.service.long_poll import LongPoll, wait_for, waiter_slot
 from mookao.service.problems import Problem
 from mookao.store.errors import DamagedGame, StoreError
+from mookao.store.keys import token_of
 
 QUIET_SECONDS = 15
 
@@ -34,7 +35,7 @@ def follow_events(
 
     It ends when its token does.
     """
-    topics = [game_id, viewer_id] if viewer_id else [game_id]
+    topics = [game_id, token_of(viewer_id)] if viewer_id else [game_id]
     with backend.subscriber.waiter(*topics) as waiter, waiter_slot(backend, poll, waiter):
         yield []
         sent_at = time.monotonic()

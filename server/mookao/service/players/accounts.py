@@ -18,7 +18,7 @@ from mookao.service.problems import Problem, forbidden, not_found, unauthorized
 from mookao.store import players, scans
 from mookao.store.errors import PlayerBarred, StoreError
 from mookao.store.ids import make_id
-from mookao.store.keys import Audience
+from mookao.store.keys import Audience, token_of
 from mookao.store.players import OPERATOR, Player
 from mookao.store.redis import pubsub
 
@@ -163,7 +163,7 @@ def replace_token(backend: Backend, caller: Player, player_id: str) -> Json:
 
     player = _change(backend, caller, player_id, edit)
     with suppress(StoreError):  # the new token must not be lost for this
-        pubsub.publish(backend.db, Audience.WEB, [player.id])  # so that its streams check their tokens now
+        pubsub.publish(backend.db, Audience.WEB, [token_of(player.id)])
     return profile(backend, player) | {"token": token}
 
 

@@ -121,6 +121,7 @@ class AsyncClient:
 
     find_game = _awaited(Client.find_game)
     get_leaderboard = _iterated(Client.get_leaderboard)
+    list_rating_changes = _iterated(Client.list_rating_changes)
 
     create_club = _awaited(Client.create_club)
     list_clubs = _iterated(Client.list_clubs)

@@ -79,6 +79,7 @@ EXPECTED = {
     "listPlayerStats": [OWNER_ONLY],
     "findGame": [ANY_PLAYER, {"ruleset": "mookao", "table_size": 6}],
     "getLeaderboard": [PUBLIC],
+    "listRatingChanges": [PUBLIC],
     "createTournament": [ANY_PLAYER, {"name": "Cup", "ruleset": "makao", "table_size": 2, "rounds": 1}],
     "listTournaments": [PUBLIC],
     "getTournament": [PUBLIC],
@@ -219,6 +220,7 @@ def test_this_file_knows_every_route():
 @pytest.mark.parametrize(("method", "path", "name"), [(m, p, op["operationId"]) for m, p, op in operations()])
 def test_others_change_nothing_and_learn_no_secret(world, method, path, name):
     statuses, body = [*EXPECTED[name], None][:2]
+    statuses = MEMBERS_ONLY if name == "listRatingChanges" and world.hand["club_id"] else statuses
     as_stranger, as_member = statuses[1], 200 if statuses == MEMBERS_ONLY else statuses[1]
     before, body = world.state(), body(world.hand) if callable(body) else body
     path = path.format(**world.path_parts) + f"?club_id={world.club.id}" * (name == "listLadders")

@@ -57,13 +57,16 @@ def test_it_is_asked_for_by_language_preset_or_game(server):
     assert "Pierwsza karta ratuje" in text("makao", lang="pl", preset="popular")
     assert "Pierwsza karta ratuje" not in text("makao", lang="pl")
     assert re.search("Everybody gets 3 cards.*You have 7.5 s", text("makao", game_id=game_id), re.DOTALL)
+    assert "Pairs are not allowed" in text("makao", rules='{"pairs": false}')
     for name, query, status, words in (
         ("poker", {}, 404, "no ruleset"),
         ("makao", {"lang": "de"}, 422, "en, pl"),
         ("makao", {"preset": "mine"}, 422, "classic, popular"),
-        ("mookao", {"preset": "classic"}, 422, "MooKao has none"),
+        ("mookao", {"preset": "classic"}, 422, "no option"),
         ("mookao", {"game_id": game_id}, 422, "a game of makao"),
         ("makao", {"game_id": game_id, "preset": "classic"}, 422, "not both"),
+        ("makao", {"rules": "[1]"}, 422, "JSON object"),
+        ("makao", {"rules": '{"jokers": 9}'}, 422, "from 0 to 3"),
         ("makao", {"game_id": "g0_x"}, 404, "no game"),
     ):
         assert words in server.anybody.get(f"/v1/rulesets/{name}/guide", status, **query)["detail"]

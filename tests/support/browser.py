@@ -64,7 +64,8 @@ class Visitor:
         return self.frame.locator(selector)
 
     def button(self, name):
-        return self.frame.get_by_role("button", name=name)
+        """By the start of its name."""
+        return self.frame.get_by_role("button", name=re.compile(f"^{re.escape(name)}"))
 
     def field(self, label):
         return self.frame.get_by_label(label, exact=True)
@@ -119,6 +120,21 @@ class Visitor:
         if self("dialog").count():
             self("dialog .tile").first.click()
 
+    def download(self, button):
+        """The file's name and its text."""
+        with self.page.expect_download() as saved:
+            self.button(button).click()
+        return saved.value.suggested_filename, saved.value.path().read_text("utf-8-sig")
+
+    def out_of_sight(self, selector):
+        """The text of those that are not wholly on the screen."""
+        return self(selector).evaluate_all(
+            """all => all.filter(one => {
+                const {left, top, right, bottom} = one.getBoundingClientRect();
+                return Math.min(left, top, innerWidth - right, innerHeight - bottom) < 0;
+            }).map(one => one.ariaLabel ?? one.textContent)"""
+        )
+
     def scrolls_sideways(self):
         return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
@@ -139,3 +155,13 @@ def play_by_clicking(server, game_id, visitors):
             visitor.take_turn()
         server.anybody.events(game_id, after=game["version"], wait=20)
     return game
+
+
+def lose_first_answer(visitor, pattern):
+    """The server gets the request, and the browser never hears back."""
+
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    visitor.page.route(pattern, lose, times=1)

@@ -51,6 +51,7 @@ def test_a_class_is_uploaded_once_and_its_ids_come_back_with_the_standings(visit
     teacher.button("Enter all members").click()
     expect(teacher(".entrants .who")).to_have_count(2)
     teacher.button("Start").click()
+    teacher.confirm()
     assert {row["external_id"] for row in saved_rows(teacher, "Standings (CSV)")} == {"s11", "s12"}
     expect(teacher("img")).to_have_count(0)
 
@@ -73,7 +74,7 @@ def test_an_invitation_asks_first_and_stops_working_when_it_is_renewed(visit, ad
     guest.button("Join the club").click()
     expect(guest(".notice[role=alert]")).to_contain_text("has been renewed")
     guest.open(desk.field("Invitation link").input_value())
-    expect(guest("form")).to_contain_text("Join as Ola?")
+    expect(guest("form")).to_contain_text("You are Ola")
     assert admin.get(club.path)["member_count"] == 1
     guest.button("Join the club").click()
     expect(guest(".members .who bdi")).to_have_text(["Pani Gosia", "Ola"])

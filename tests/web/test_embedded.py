@@ -82,7 +82,7 @@ def test_two_users_of_a_site_play_to_the_end_in_its_frame_and_take_a_rematch(wor
     for user in (kasia, tomek):
         sit_at(user, game_id)
     expect(kasia.page.locator("#news")).to_have_text("Your turn!")
-    assert kasia("header, a[href], input").count() == 0
+    assert kasia(".top, a[href], input").count() == 0
     game = play_by_clicking(world.server, game_id, {0: kasia, 1: tomek})
 
     assert (game["result"]["reason"], len(world.server.anybody.moves(game_id))) == ("went_out", 6)
@@ -93,13 +93,13 @@ def test_two_users_of_a_site_play_to_the_end_in_its_frame_and_take_a_rematch(wor
         about | {"type": "result", "status": "finished", "result": game["result"]}
     ]
     assert {(one["to_move"], one["mine"]) for one in kasia.heard("turn")} == {(0, True), (1, False)}
-    assert kasia("header, a[href], input").count() == 0
+    assert kasia(".top, a[href], input").count() == 0
     assert kasia.frame.evaluate("[localStorage.length, sessionStorage.length, document.cookie]") == [0, 0, ""]
 
     steps_back = kasia.page.evaluate("history.length")
     kasia.button("Rematch").click()
     expect(kasia(".lobby")).to_contain_text("Waiting for 1 more")
-    assert kasia("header, a[href], input, main button").count() == 0
+    assert kasia(".top, a[href], input, main button:not([data-key='How to play'])").count() == 0
     tomek.button("Rewanż").click()
     next_id = world.server.anybody.game(game_id)["next_game_id"]
     for user in (kasia, tomek):
@@ -146,7 +146,7 @@ def test_only_the_embedded_table_can_be_framed_and_only_by_an_allowed_origin(wor
         eventually(
             lambda user=user: user.page.evaluate("1") and "frame-ancestors" in str(user.faults), "a refusal"
         )
-        assert [url for url in user.requests if "/static/" in url or "/v1/" in url] == []
+        assert [url for url in user.requests if "/static" in url or "/v1/" in url] == []
         user.forgive("frame-ancestors|ERR_BLOCKED")
     user.page.evaluate(add_frame, f"{table}&embed")
     user.enter_frame()
@@ -163,7 +163,7 @@ def test_the_pages_and_their_links_keep_to_the_path(world, visit):
     gosia.page.get_by_role("link", name="Tournaments").click()
     expect(gosia("h1")).to_have_text("Tournaments")
     gosia.open(f"/?game={game_id}&embed")(".lobby").wait_for()
-    assert gosia("main button").count() == 0, "an embedded table never uses the saved token"
+    assert gosia.button("Call it off").count() == 0, "an embedded table never uses the saved token"
 
     gosia.open("/docs/")
     expect(gosia(".servers select")).to_have_value("/cards")

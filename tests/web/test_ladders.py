@@ -3,7 +3,6 @@ from playwright.sync_api import expect
 from tests.support.browser import MARKUP, PHONE
 from tests.support.clubs import Club
 from tests.support.ladders import Host, Ladder, first_move
-from tests.support.processes import eventually
 
 
 def test_a_lecturer_starts_a_ladder_and_a_student_hands_a_bot_in_and_opens_a_lost_game(server, visit):
@@ -64,21 +63,3 @@ def test_a_lecturer_starts_a_ladder_and_a_student_hands_a_bot_in_and_opens_a_los
     student.open(f"/?ladder={ladder.id}&crosstable&lang=pl#token={ala.token}").check_access(".crosstable")
     expect(student(".crosstable td")).to_have_text(["", "100", "0", ""])
     expect(visit(f"/?ladder={ladder.id}")("h1")).to_have_text("This club is for its members")
-
-
-def test_on_a_projector_no_name_is_cut_and_a_long_ladder_turns_its_own_pages(visit, new_ladder):
-    ladder = new_ladder()
-    names = [f"Aleksandra Wiśniewska-Kowal {number}" for number in range(27)]
-    for name in names:
-        ladder.add(name)
-    screen = visit("/", ladder.admin)
-    screen.page.clock.install()
-    screen.open(f"/?ladder={ladder.id}").button("Projector").click()
-    seen = set()
-    for page in ("1 / 2", "2 / 2"):
-        eventually(lambda: screen(".page-number").inner_text() == page or screen.page.clock.run_for(1000))  # noqa: B023
-        seen |= set(screen(".ranking bdi").all_inner_texts())
-    assert seen == {*names, "greedy"}
-    fits = """() => document.documentElement.scrollHeight <= innerHeight
-        && [...document.querySelectorAll('.ranking bdi')].every(one => one.scrollWidth <= one.clientWidth)"""
-    assert screen.page.evaluate(fits)

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.browser import lose_first_answer
+
 HANDS = ["5H 5S 9D 10D", "5C 6C 8C"]
 
 
@@ -49,16 +51,6 @@ def test_a_double_tap_picks_once(sit):
     )
     table.pick("5S")
     assert table.cards(".hand [aria-pressed=true]") == ["5H", "5S"]
-
-
-def lose_first_answer(visitor, pattern):
-    """The server gets the request, and the browser never hears back."""
-
-    def lose(route):
-        route.fetch()
-        route.abort()
-
-    visitor.page.route(pattern, lose, times=1)
 
 
 def test_a_move_whose_answer_is_lost_is_sent_again_and_made_once(sit):

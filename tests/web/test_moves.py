@@ -49,12 +49,12 @@ def test_a_swap_asks_for_its_target(sit):
 def test_a_refusal_is_explained_in_the_players_language_and_changes_nothing(sit):
     table = sit("mookao", ["red-0-star blue-2-square yellow-4-heart", RIVAL], "red-2-triangle", locale="pl")
     table.held("yellow-4-heart").click()
-    expect(table(".refusal")).to_have_text("Ta karta nie pasuje do karty na wierzchu.")
+    expect(table(".refusal")).to_contain_text("Ta karta nie pasuje do karty na wierzchu. Pasują:")
     table(".draw-pile").click()
     expect(table(".refusal")).to_have_text("Masz pasującą kartę, więc ją zagraj!")
     table.pick("red-0-star")
     table.held("blue-2-square").click()
-    expect(table(".refusal")).to_have_text("Wszystkie muszą pasować w ten sam sposób.")
+    expect(table(".refusal")).to_contain_text("Wszystkie muszą pasować w ten sam sposób.")
     assert table.moves() == []
 
 

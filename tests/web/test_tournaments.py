@@ -58,6 +58,7 @@ def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server,
     organiser.page.keyboard.press("Escape")
 
     organiser.button("Start").dblclick()
+    organiser.confirm()
     expect(entrant(".seat.mine")).to_contain_text("Łucja")
     assert server.anybody.get(path)["status"] == "running"
     organiser.page.get_by_role("button", name="Przerwa", exact=True).click()
@@ -111,15 +112,13 @@ def test_an_entrant_with_games_side_by_side_is_taken_to_the_one_that_waits(serve
     assert [hand["game_id"] for hand in ola.turns()["turns"]] == [table.query("game")]
 
 
-def test_standings_go_live_with_their_intervals_and_fit_a_projector(server, visit):
+def test_standings_go_live_with_their_intervals(server, visit):
     organiser = server.register()
     tournament_id, path = create(organiser, table_size=4, games_per_table=2, rules={"max_moves": 6})
-    for _ in range(37):
+    for _ in range(7):
         organiser.post(f"{path}/entrants", {"bot": "random"})
     wall = visit(f"/?tournament={tournament_id}", organiser)
-    expect(wall(".standings h2")).to_have_text("Entrants: 37")
-    wall.button("Projector").click()
-    expect(wall(".organiser")).to_be_hidden()
+    expect(wall(".standings h2")).to_have_text("Entrants: 7")
     organiser.post(f"{path}/start", expect=200)
     expect(wall(".champion")).to_be_visible()
 
@@ -132,11 +131,7 @@ def test_standings_go_live_with_their_intervals_and_fit_a_projector(server, visi
         })"""
     )
     assert drawn == [pytest.approx(row["interval"], abs=0.02) for row in standings]
-    expect(wall(".tables > li")).to_have_count(10)
-    bottoms = wall("tr, .tables > li").evaluate_all(
-        "all => all.map(one => one.getBoundingClientRect().bottom)"
-    )
-    assert max(bottoms) <= wall.page.evaluate("innerHeight")
+    expect(wall(".tables > li")).to_have_count(2)
 
 
 def test_a_rated_game_is_found_from_the_first_page_and_reaches_the_leaderboard(visit, own_server):
@@ -169,6 +164,7 @@ def test_every_screen_of_a_tournament_is_open_to_everyone(server, visit, viewpor
     visitor.page.get_by_role("button", name="Enter", exact=True).click()
     expect(visitor(".greeting")).to_contain_text("You’re in.")
     visitor.button("Start").click()
+    visitor.button("Go on without them").click()
     visitor.page.get_by_role("link", name="To your game").wait_for()
     [game] = organiser.get("/v1/games", mine="true")["items"]
     organiser.post(f"/v1/games/{game['id']}/moves", {"move": {"type": "resign"}})

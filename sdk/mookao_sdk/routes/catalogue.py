@@ -16,10 +16,16 @@ class CatalogueRoutes(Routes):
         return cast(Ruleset, self._request("GET", f"/v1/rulesets/{segment(name)}"))
 
     def get_guide(
-        self, name: str, *, lang: str | None = None, preset: str | None = None, game_id: str | None = None
+        self,
+        name: str,
+        *,
+        lang: str | None = None,
+        preset: str | None = None,
+        rules: str | None = None,
+        game_id: str | None = None,
     ) -> Guide:
-        """How to play a game, in "en" or "pl": under its defaults, a preset, or one game's house rules."""
-        query = {"lang": lang, "preset": preset, "game_id": game_id}
+        """How to play a game, in "en" or "pl": under its defaults, a preset, `rules` as JSON, or a game's."""
+        query = {"lang": lang, "preset": preset, "rules": rules, "game_id": game_id}
         return cast(Guide, self._request("GET", f"/v1/rulesets/{segment(name)}/guide", query=query))
 
     def list_bots(self) -> Iterator[Bot]:

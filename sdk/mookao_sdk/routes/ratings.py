@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import cast
 
 from mookao_sdk.routes.base import Routes, segment
-from mookao_sdk.types import Hand, Leader
+from mookao_sdk.routes.games import game_path
+from mookao_sdk.types import Hand, Leader, RatingChange
 
 
 class RatingRoutes(Routes):
@@ -35,3 +36,7 @@ class RatingRoutes(Routes):
     ) -> Iterator[Leader]:
         """Best first: the public one, or a club's own."""
         return self._items(f"/v1/leaderboards/{segment(ruleset)}", club_id=club_id, limit=page_size)
+
+    def list_rating_changes(self, game_id: str) -> Iterator[RatingChange]:
+        """What a game did to each seat's rating. There are none until it has been rated."""
+        return self._items(f"{game_path(game_id)}/ratings")

@@ -21,7 +21,15 @@ from mookao_sdk.types.games import (
 from mookao_sdk.types.history import HistoryFilters, Stats
 from mookao_sdk.types.ladders import CrosstableRow, Ladder, LadderLimits, LadderStanding, Opponent, Version
 from mookao_sdk.types.moves import BatchMove, DryRun, FieldError, MoveMade, MoveResult, Turns
-from mookao_sdk.types.players import Leader, Player, PlayerWithToken, PlayToken, PlayTokenLimits, Rating
+from mookao_sdk.types.players import (
+    Leader,
+    Player,
+    PlayerWithToken,
+    PlayToken,
+    PlayTokenLimits,
+    Rating,
+    RatingChange,
+)
 from mookao_sdk.types.rosters import ApiWarning, LeftOut, RosterName
 from mookao_sdk.types.submissions import BotLog, BotSubmission, HostToken, HostWork, LogsTaken, NewBotLog
 from mookao_sdk.types.tournaments import (
@@ -88,6 +96,7 @@ __all__ = [
     "PlayerWithToken",
     "Progress",
     "Rating",
+    "RatingChange",
     "Record",
     "RecordSeat",
     "Result",

@@ -137,6 +137,7 @@ class Game(_SetUp):
     pace_ms: int
     listed: bool
     needs_join_code: bool
+    join_code: NotRequired[str]  # from `get_game`, for its creator, while it waits
     started_at: str | None
     ended_at: str | None
     expires_at: str | None

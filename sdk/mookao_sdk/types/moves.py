@@ -16,6 +16,7 @@ class DryRun(TypedDict):
     reason: str | None
     detail: str | None
     next_cards: list[str]
+    fitting_cards: list[str]  # if the cards are refused: all that would do in the last one's place
     demands: list[str]
     targets: list[int]
 

@@ -18,6 +18,13 @@ class Leader(Rating):
     external_id: NotRequired[str | None]  # for a club's admins
 
 
+class RatingChange(TypedDict):
+    seat: int
+    player_id: str
+    before: float
+    after: float
+
+
 class PlayTokenLimits(TypedDict):
     expires_at: str
     game_id: str | None  # None if it is good in any game

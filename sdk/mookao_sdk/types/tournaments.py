@@ -84,6 +84,8 @@ class _Identity(TypedDict):
 class Entrant(_Identity):
     id: str
     last_seen_at: str | None
+    made_by: str | None  # the organiser or club that made its player
+    token_replaced_at: str | None
 
 
 class Entered(Entrant):
@@ -124,6 +126,7 @@ class Standing(_Identity):
     walkovers: int
     faults: int
     timeouts: int
+    has_games_left: bool
     few_games: bool  # it came late, and has so few games that `interval[0]` ranks it
     score: float | None
     interval: list[float]

@@ -1,18 +1,20 @@
 """The games and house bots that there are."""
 
+from contextlib import suppress
 from dataclasses import asdict
 
 from marshmallow import fields
 
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
+from mookao.api.http.body import parse_json
 from mookao.api.http.fields import Answer, Choice, Query, Text, about, one_of_so_far, page_of, query_id
 from mookao.bots.house import HOUSE_BOTS
 from mookao.json_values import Json
 from mookao.rules.registry import RULESETS, choose_rules
 from mookao.service.games.lookup import load_game
 from mookao.service.guides import writing
-from mookao.service.problems import invalid, not_found
+from mookao.service.problems import Problem, invalid, not_found
 
 blueprint = Blueprint("catalogue", "The games, their options and cards, and the house bots.")
 
@@ -40,11 +42,14 @@ class RulesetSchema(Answer):
 class GuideQuery(Query):
     lang = Choice(writing.LANGUAGES, load_default="en")
     preset = Text(64, metadata=about("Under this preset's options."))
+    rules = Text(4000, metadata=about("Under these options, as a JSON object."))
     game_id = query_id("Under this game's house rules and clock.")
 
 
 class GuideSchema(Answer):
-    markdown = fields.String(metadata=about("Whatever is in code font is a card, in the API's notation."))
+    markdown = fields.String(
+        metadata=about("Whatever is in code font is a card. A block quote only explains their notation.")
+    )
 
 
 class BotSchema(Answer):
@@ -75,13 +80,16 @@ def get_ruleset(name: str) -> Json:
 def get_guide(query: Json, name: str) -> Json:
     """Get how to play a game, as text
 
-    It tells only of the rules that are in force: the defaults, a preset's or one game's.
+    It tells only of the rules that are in force: the defaults, a preset's, those given, or one game's.
     """
     name = _known(name)
+    if len(given := [one for one in ("preset", "rules", "game_id") if one in query]) > 1:
+        raise invalid(f"Give {given[0]} or {given[1]}, not both.")
     if "game_id" not in query:
-        return {"markdown": writing.for_preset(name, query.get("preset"), query["lang"])}
-    if "preset" in query:
-        raise invalid("Give preset or game_id, not both.")
+        options = (
+            {"preset": query["preset"]} if "preset" in query else _read_options(query.get("rules", "{}"))
+        )
+        return {"markdown": writing.for_options(name, options, query["lang"])}
     context.check_game(query["game_id"])
     return {"markdown": writing.for_game(name, load_game(context.backend(), query["game_id"]), query["lang"])}
 
@@ -93,6 +101,13 @@ def list_bots() -> Json:
     """List the house bots"""
     items = [{"name": bot.name, "description": bot.description} for bot in HOUSE_BOTS.values()]
     return {"items": items, "next_cursor": None}
+
+
+def _read_options(text: str) -> Json:
+    with suppress(Problem):
+        if isinstance(options := parse_json(text.encode()), dict):
+            return options
+    raise invalid('rules: Must be a JSON object, such as {"hand_size": 4}.')
 
 
 def _known(name: str) -> str:

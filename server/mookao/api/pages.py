@@ -3,7 +3,10 @@
 Every address in them is relative, so they work under any path.
 """
 
+import hashlib
 import mimetypes
+from functools import cache
+from html import escape
 from pathlib import Path
 
 import flask_swagger_ui
@@ -31,13 +34,22 @@ mimetypes.add_type("font/woff2", ".woff2")
 
 
 @blueprint.get("/")
-@blueprint.get("/static/<path:name>")
-def table(name: str = "index.html") -> Response:
+def table() -> Response:
+    config = context.backend().config
+    page = (_TABLE / "index.html").read_text(encoding="utf-8")
+    response = Response(page.format(static=f"static-{_edition()}", public_url=escape(config.public_url)))
+    response.cache_control.no_cache = True
     # Only the embedded table may be framed: it alone never uses the token that the browser has saved.
-    ancestors = "embed" in request.args and context.backend().config.frame_ancestors
-    return _send(
-        _TABLE, name, _POLICY.replace("ancestors 'none'", f"ancestors {ancestors}") if ancestors else _POLICY
-    )
+    ancestors = ("embed" in request.args and config.frame_ancestors) or "'none'"
+    return _guarded(response, _POLICY.replace("frame-ancestors 'none'", f"frame-ancestors {ancestors}"))
+
+
+@blueprint.get("/static/<path:name>")
+@blueprint.get("/static-<edition>/<path:name>")
+def static_file(name: str, edition: str = "") -> Response:
+    """Each screen loads some fifty files. Under their edition's name, a browser keeps them."""
+    max_age = 365 * 86_400 if edition == _edition() else None
+    return _guarded(send_from_directory(_TABLE, name, max_age=max_age), _POLICY)
 
 
 @blueprint.get("/docs/")
@@ -48,11 +60,20 @@ def to_docs() -> BaseResponse:
 @blueprint.get("/docs")
 @blueprint.get("/docs/<name>")
 def docs(name: str = "index.html") -> Response:
-    return _send(_DOCS if name in ("index.html", "start.js") else _SWAGGER_UI, name, _DOCS_POLICY)
+    folder = _DOCS if name in ("index.html", "start.js") else _SWAGGER_UI
+    return _guarded(send_from_directory(folder, name), _DOCS_POLICY)
 
 
-def _send(folder: Path, name: str, policy: str) -> Response:
-    response = send_from_directory(folder, name)  # with an ETag and no-cache, so an upgrade mixes nothing
+@cache
+def _edition() -> str:
+    """It changes with any file of the table, so an upgrade mixes nothing."""
+    digest = hashlib.sha256()
+    for path in sorted(path for path in _TABLE.rglob("*") if path.is_file()):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def _guarded(response: Response, policy: str) -> Response:
     response.headers["Content-Security-Policy"] = policy
     response.headers["Referrer-Policy"] = "no-referrer"
     return response

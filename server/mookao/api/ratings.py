@@ -24,6 +24,7 @@ from mookao.api.http.responses import created
 from mookao.json_values import Json
 from mookao.rules.registry import MAX_SEATS, RULESETS
 from mookao.service import matchmaking, ratings
+from mookao.service.games.lookup import load_game
 
 blueprint = Blueprint("ratings", "Rated games and leaderboards.")
 
@@ -59,6 +60,13 @@ class LeaderSchema(RatingSchema):
     external_id = fields.String(allow_none=True, metadata=sometimes("For the admins of a club."))
 
 
+class RatingChangeSchema(Answer):
+    seat = fields.Integer()
+    player_id = fields.String()
+    before = fields.Float()
+    after = fields.Float()
+
+
 @blueprint.post("/matchmaking")
 @blueprint.access("player", errors=(404, 429, 501), idempotent=True)
 @blueprint.arguments(Match(), example={"ruleset": "makao", "table_size": 2})
@@ -83,3 +91,15 @@ def get_leaderboard(query: Json, ruleset: str) -> Json:
     if "club_id" in query:
         return ratings.club_leaderboard(backend, context.caller(), query["club_id"], ruleset, *paging)
     return ratings.leaderboard(backend, ruleset, *paging)
+
+
+@blueprint.get("/games/<game_id>/ratings")
+@blueprint.access("public", errors=(501,))
+@blueprint.answers(200, page_of(RatingChangeSchema))
+def list_rating_changes(game_id: str) -> Json:
+    """List what a game did to its players' ratings
+
+    It is empty until the game has been rated: a moment after its end, or in a club's tournament after that
+    has ended. A club's game is for its members.
+    """
+    return ratings.changes_by(context.backend(), context.viewer(), load_game(context.backend(), game_id))

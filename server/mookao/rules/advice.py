@@ -14,6 +14,7 @@ def advise(rules: Rules, position: Position, seat: int, fields: Json) -> Json:
         "reason": None,
         "detail": None,
         "next_cards": [],
+        "fitting_cards": [],
         "demands": [],
         "targets": [],
     }
@@ -28,6 +29,8 @@ def advise(rules: Rules, position: Position, seat: int, fields: Json) -> Json:
         if _refusal(rules, position, move.cards) is None:
             advice["demands"] = list(rules.demands(position, move.cards))
             advice["targets"] = list(rules.targets(position, move.cards))
+        elif move.cards:
+            advice["fitting_cards"] = rules.write_cards(_fitting_cards(rules, position, move.cards[:-1]))
     return advice
 
 
@@ -36,6 +39,19 @@ def next_cards(rules: Rules, position: Position, cards: bytes) -> bytes:
     left = without(position.hands[position.to_move], cards.translate(rules.as_held))
     candidates = b"".join(rules.forms(card) for card in dict.fromkeys(left))
     return bytes(card for card in candidates if _leads_to_a_play(rules, position, cards + CARD[card]))
+
+
+def _fitting_cards(rules: Rules, position: Position, cards: bytes) -> bytes:
+    """The deck's cards that could follow these, whoever holds them. It says nothing of any hand."""
+
+    def fits(card: int) -> bool:
+        try:
+            rules.check_cards(position, cards + CARD[card])
+        except IllegalMove as refusal:
+            return refusal.reason == "no_pairs"
+        return True
+
+    return bytes(card for card in dict.fromkeys(rules.deck) if any(map(fits, rules.forms(card))))
 
 
 def _leads_to_a_play(rules: Rules, position: Position, cards: bytes) -> bool:

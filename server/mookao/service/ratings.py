@@ -13,7 +13,7 @@ from mookao.rules.registry import RULESETS
 from mookao.service import membership
 from mookao.service.backend import Backend
 from mookao.service.paging import offset_of, page
-from mookao.service.problems import not_found
+from mookao.service.problems import not_found, unauthorized
 from mookao.store import players, ratings
 from mookao.store.clubs import queries as clubs
 from mookao.store.keys import board_of
@@ -74,6 +74,22 @@ def rate_all(backend: Backend, ruleset: str, club_id: str | None, results: Seque
 def ratings_of(backend: Backend, player_id: str) -> Json:
     found = ratings.by_board(backend.db, boards_of(None), player_id)
     return {ruleset: _show(rating) for ruleset, rating in found.items()}
+
+
+def changes_by(backend: Backend, viewer: Player | None, game: Game) -> Json:
+    """An erased player's are left out."""
+    if club_id := game.settings.club_id:
+        if viewer is None:
+            raise unauthorized("A club's ratings are for its members: send a token.")
+        membership.check_member(backend, club_id, viewer)
+    changes = ratings.changes_by(backend.db, board_of(game.settings.ruleset, club_id), game.id)
+    people = players.load_many(backend.db, (seat.player_id for seat in game.seats))
+    items = [
+        {"seat": number, "player_id": who, "before": before, "after": after}
+        for number, (before, after) in enumerate(changes)
+        if (who := game.seats[number].player_id) in people
+    ]
+    return {"items": items, "next_cursor": None}
 
 
 def leaderboard(
@@ -137,13 +153,16 @@ def _rate(
         return
     before = ratings.of_players(db, board, list(kept))
     now = {player_id: stored.value for player_id, stored in before.items()}
+    changes: dict[str, ratings.Changes] = {}
     for result in (result for result in results if result.game_id in fresh):
         old = [now.get(player_id, Rating()) for player_id in result.player_ids]
-        now.update(zip(result.player_ids, rate_game(old, result.places, result.forfeits), strict=True))
+        new = rate_game(old, result.places, result.forfeits)
+        now.update(zip(result.player_ids, new, strict=True))
+        changes[result.game_id] = [(a.conservative, b.conservative) for a, b in zip(old, new, strict=True)]
     after = {who: rating for who, rating in now.items() if who in kept and rating.games}
     # By then the game can't come round again.
     until = now_ms() + max(backend.config.keep_ms, _LEAST_REMEMBERED_MS)
-    ratings.put(db, commit, board, fresh, before, after, unlisted, until)
+    ratings.put(db, commit, board, changes, before, after, unlisted, until)
 
 
 def _show(rating: Rating) -> Json:

@@ -9,7 +9,10 @@ from mookao.store.redis.db import Db
 
 _FORGOTTEN_AT_ONCE = 250
 
+Changes = list[tuple[float, float]]  # by seat: the rating before a game, and after it
+
 _ratings = Reader(Rating)
+_marks: Reader[Changes | bool] = Reader(Changes | bool)  # type: ignore[arg-type]
 
 
 def of_players(db: Db, board: str, player_ids: Sequence[str]) -> dict[str, Stored[Rating]]:
@@ -28,19 +31,25 @@ def not_yet_rated(db: Db, board: str, game_ids: Sequence[str]) -> set[str]:
     return {game_id for game_id, is_marked in zip(game_ids, marks, strict=True) if not is_marked}
 
 
+def changes_by(db: Db, board: str, game_id: str) -> Changes:
+    """None before it is rated, or if an earlier release rated it, whose mark is only `true`."""
+    stored = _marks.get(db, db.keys.rated_mark(board, game_id))
+    return stored.value if stored and isinstance(stored.value, list) else []
+
+
 def put(
     db: Db,
     commit: Commit,
     board: str,
-    game_ids: Iterable[str],
+    changes: Mapping[str, Changes],
     before: Mapping[str, Stored[Rating]],
     after: Mapping[str, Rating],
     unlisted: Collection[str],
     remembered_until: int,
 ) -> None:
     """The new ratings, with the marks that these games have been rated."""
-    for game_id in game_ids:
-        commit.put(db.keys.rated_mark(board, game_id), NEW, True, remembered_until)
+    for game_id, its_changes in changes.items():
+        commit.put(db.keys.rated_mark(board, game_id), NEW, its_changes, remembered_until)
     for player_id, rating in after.items():
         revision = before[player_id].revision if player_id in before else NEW
         commit.put(db.keys.rating(board, player_id), revision, rating)

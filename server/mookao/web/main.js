@@ -5,7 +5,7 @@ import { Problem } from "./client/http.js";
 import { query } from "./client/links.js";
 import { tellOfProblem, watchToken } from "./client/parent.js";
 import { isEmbedded, root } from "./client/place.js";
-import { whoAmI } from "./client/player.js";
+import { takeKeyFromAddress, whoAmI } from "./client/player.js";
 import { language, t } from "./text/i18n.js";
 import { ignoreRepeats, linkButton } from "./ui/buttons.js";
 import { fill, h } from "./ui/dom.js";
@@ -37,7 +37,7 @@ addEventListener("hashchange", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 try {
-  const [screen, me] = await Promise.all([import(`./screens/${name}.js`), whoAmI()]);
+  const [screen, me] = await Promise.all([import(`./screens/${name}.js`), takeKeyFromAddress().then(whoAmI)]);
   if (isEmbedded && me?.play_token) watchToken(me.play_token);
   await screen.show(main, me);
 } catch (problem) {

@@ -79,7 +79,7 @@ class NewGame(GameSettings):
     )
     club_id = Text(64, metadata=about("The club that it belongs to. Only members and house bots sit in it."))
     pace_ms = Whole(0, 60_000, load_default=0, metadata=about("How long house bots pause before a move."))
-    join_code = Text(128, metadata=about("Joining must quote it. Never shown."))
+    join_code = Text(128, metadata=about("Joining must quote it. Shown only to the game's creator."))
     metadata = Metadata()
     first_seat = Whole(0, MAX_SEATS - 1)
     moo_ms = moo_ms()
@@ -152,7 +152,10 @@ def list_games(query: Json) -> Json:
 @blueprint.answers(200, GameSchema(), example=examples.GAME)
 def get_game(game_id: str) -> Json:
     """Get what is public of a game"""
-    return lifecycle.show(context.backend(), load_game(context.backend(), game_id))
+    game, viewer = load_game(context.backend(), game_id), context.viewer()
+    shown, code = lifecycle.show(context.backend(), game), game.settings.join_code
+    is_creator = viewer and viewer.id == game.settings.creator_id and not context.state().play_token
+    return shown | {"join_code": code} if code and is_creator and game.status == "waiting" else shown
 
 
 @blueprint.patch("/<game_id>")

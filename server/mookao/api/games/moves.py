@@ -88,6 +88,10 @@ class DryRunSchema(Answer):
     reason = reason(allow_none=True)
     detail = fields.String(allow_none=True)
     next_cards = fields.List(fields.String(), metadata=about("Cards that may follow those sent."))
+    fitting_cards = fields.List(
+        fields.String(),
+        metadata=about("If the cards are refused: all that would do in the last one's place, held or not."),
+    )
     demands = fields.List(fields.String(), metadata=about("What these cards may demand."))
     targets = fields.List(fields.Integer(), metadata=about("Whom these cards may swap with."))
 

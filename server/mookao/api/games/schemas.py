@@ -106,6 +106,7 @@ class GameSchema(_Settings):
     pace_ms = fields.Integer()
     listed = fields.Boolean()
     needs_join_code = fields.Boolean()
+    join_code = fields.String(metadata=sometimes("When its creator gets it by its id, while it waits."))
     started_at = timestamp(allow_none=True)
     ended_at = timestamp(allow_none=True)
     expires_at = timestamp(

@@ -78,7 +78,8 @@ def get_hand(query: Json, game_id: str, seat: str) -> Json:
 def rematch(new: Json, game_id: str) -> tuple[Json, int]:
     """Take the same seat in the next game
 
-    It has the same settings and a fresh deal, and starts once every player has asked for it.
+    It has the same settings and a fresh deal, and starts once every player has asked for it. If it is called
+    off before that, asking again makes another.
     """
     hand, is_new = seats.rematch(context.backend(), context.player(), game_id, new["moo_ms"])
     return hand, 201 if is_new else 200

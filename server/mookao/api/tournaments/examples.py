@@ -33,6 +33,7 @@ INVITED = ENTRANT | {
 }
 ROSTER = {"items": [INVITED], "next_cursor": None, "left_out": [], "warnings": []}
 STANDING = show_standing(Standing(1, _ENTRANT.id, _TALLY)) | views.identify(_ENTRANT, _PEOPLE)
+STANDING["has_games_left"] = True
 NEW_VOID = {"reason": "The network was down in room 12.", "replay": True}
 VOID: Json = views.show_void(
     Fixture(GAME_ID, 0, (1, 1), 1, _SEATED, void=Void(str(NEW_VOID["reason"]), _NOW, True))

@@ -68,6 +68,11 @@ class _Identity(Answer):
 class EntrantSchema(_Identity):
     id = fields.String()
     last_seen_at = timestamp("Its player's last request, to within a minute.", allow_none=True)
+    made_by = fields.String(
+        allow_none=True,
+        metadata=about("The organiser or club that made its player, and can replace its token."),
+    )
+    token_replaced_at = timestamp("A join link from before then no longer works.", allow_none=True)
 
 
 class EnteredSchema(EntrantSchema, WithToken):
@@ -121,6 +126,9 @@ class ArchivedStandingSchema(Answer):
 class StandingSchema(ArchivedStandingSchema, _Identity):
     faults = fields.Integer(metadata=about("Fallback moves, made because its bot failed."))
     timeouts = fields.Integer(metadata=about("Turns that it lost to the clock."))
+    has_games_left = fields.Boolean(
+        metadata=about("As things stand. In a knockout it is false as soon as its table has put it out.")
+    )
     few_games = fields.Boolean(
         metadata=about("It came late or was reinstated, and has so few games that `interval[0]` ranks it.")
     )

@@ -51,7 +51,9 @@ class Makao(Rules):
         needed = -(-seats // PLAYERS_FOR_EACH_DECK)
         options["decks"] = options["decks"] or needed
         if options["decks"] < needed:
-            raise InvalidInput(f"{seats} players need at least {needed} decks, not {options['decks']}.")
+            raise InvalidInput(
+                f"decks: {seats} players need at least {needed} decks, not {options['decks']}."
+            )
         return options
 
     def tidy_card(self, text: str) -> str:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from mookao.clock import now_ms
 from mookao.json_values import Json
+from mookao.pacing import pause
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game, Seat
 from mookao.rules.views import show_hand
@@ -79,7 +80,8 @@ def rematch(backend: Backend, player: Player, game_id: str, moo_ms: int) -> tupl
     own_seat(old, player)
     if not old.is_over:
         raise not_over("A rematch comes after it.")
-    if old.next_game_id is None:
+    last = _last_called_off(backend, old)
+    if last.next_game_id is None:
         limits.allow_new_game(backend, player)
 
     def name_the_next(draft: Draft) -> str:
@@ -87,6 +89,11 @@ def rematch(backend: Backend, player: Player, game_id: str, moo_ms: int) -> tupl
             draft.game.next_game_id = lifecycle.game_id_for(backend, new_dedup_id())
             draft.touch()
         return draft.game.next_game_id
+
+    def skip_those_called_off(draft: Draft) -> None:
+        if draft.game.next_game_id == old.next_game_id:
+            draft.game.next_game_id = next_id
+            draft.touch()
 
     def sit_down(draft: Draft) -> tuple[Json, bool]:
         game = draft.game
@@ -100,7 +107,9 @@ def rematch(backend: Backend, player: Player, game_id: str, moo_ms: int) -> tupl
         return show_hand(game, own_seat(game, player), draft.now), is_new
 
     # The old game names the new one first. Whoever comes next makes it, should this request die here.
-    next_id = change_game(backend, game_id, name_the_next)
+    next_id = change_game(backend, last.id, name_the_next)
+    if last is not old:
+        change_game(backend, game_id, skip_those_called_off)
     draft = _next_game(old, next_id, player)
     seated = sit_down(draft)
     return change_game(backend, next_id, sit_down) if backend.games.add([draft]) else seated
@@ -112,6 +121,18 @@ def first_open_seat(game: Game) -> int:
         if seat.is_open and number not in game.settings.kept_seats:
             return number
     raise Problem(403, "seat_kept", "The seats that are still empty are kept for other players.")
+
+
+def _last_called_off(backend: Backend, game: Game) -> Game:
+    """The game itself, unless its rematch was called off before it began. That one then names the next."""
+    while (after := game.next_game_id and backend.games.load(game.next_game_id)) and _never_began(after):
+        game = after
+        pause()
+    return game
+
+
+def _never_began(game: Game) -> bool:
+    return game.status == "aborted" and game.started_at is None
 
 
 def _check_join_code(game: Game, join_code: str | None) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from mookao.json_values import Json
 from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game
 from mookao.rules.registry import RULESETS, choose_rules
@@ -21,13 +22,11 @@ _templates = Environment(
 )
 
 
-def for_preset(ruleset: str, preset: str | None, language: str) -> str:
-    kind = RULESETS[ruleset]
+def for_options(ruleset: str, options: Json, language: str) -> str:
     try:
-        rules = choose_rules(ruleset, {} if preset is None else {"preset": preset}, kind.min_seats)
-    except InvalidInput:
-        known = f"Must be one of {', '.join(kind.presets)}." if kind.presets else f"{kind.title} has none."
-        raise invalid(f"preset: {known}") from None
+        rules = choose_rules(ruleset, options, RULESETS[ruleset].min_seats)
+    except InvalidInput as error:
+        raise invalid(str(error)) from None
     return _write(rules, None, language)
 
 

@@ -124,7 +124,9 @@ def check_size(tournament: Tournament, ahead: list[int]) -> None:
     """`ahead` has the number of tables in each round that is still to be paired."""
     to_come = tournament.games_unstarted + sum(ahead) * tournament.options.games_per_table
     if (games := tournament.games_arranged + to_come) > MAX_GAMES:
-        raise invalid(f"A tournament has at most {MAX_GAMES:,} games, and this one would have {games:,}.")
+        raise invalid(
+            f"games: A tournament has at most {MAX_GAMES:,} games, and this one would have {games:,}."
+        )
 
 
 def tallies_of(entrants: list[Entrant]) -> tuple[dict[str, Tally], dict[str, Tally]]:

@@ -4,9 +4,10 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
+from mookao.competition.knockout import going_on, is_final
 from mookao.competition.standings import Standing, standings
 from mookao.service.backend import Backend
 from mookao.service.tournaments.changes import load_stored, tallies_of
@@ -50,6 +51,35 @@ def standings_now(backend: Backend, tournament_id: str) -> list[tuple[Entrant, S
     return _shared(backend, tournament_id, _read_standings)
 
 
+def done_now(backend: Backend, tournament_id: str) -> set[str]:
+    """The ids of those whose last table has finished, though their round may not have."""
+    return _shared(backend, tournament_id, _read_done)
+
+
+def _read_done(backend: Backend, tournament: Tournament) -> set[str]:
+    is_knockout, number = tournament.options.format == "knockout", tournament.round
+    if not (number and tournament.is_open and (is_knockout or number == tournament.options.rounds)):
+        return set()
+    [paired] = queries.rounds(backend.db, tournament.id, number, number)
+    tables = queries.tables(
+        backend.db, tournament.id, ((number, n) for n in range(1, len(paired.tables) + 1))
+    )
+    done = {
+        entrant_id
+        for table in tables.values()
+        if table.started >= tournament.options.games_per_table and not (table.live or table.replays)
+        for entrant_id in table.entrants
+    }
+    if not is_knockout:
+        return done | set(filter(None, [paired.sits_out]))
+    if not done or is_final(paired):
+        return done
+    entrants = _read_entrants(backend, tournament)
+    present = [entrant.id for entrant in entrants if entrant.left is None]
+    compute = partial(going_on, tournament.settings, present, paired, *tallies_of(entrants))
+    return done - (in_thread(compute) if len(entrants) > _LARGE else compute())
+
+
 def _read_entrants(backend: Backend, tournament: Tournament) -> list[Entrant]:
     return queries.all_entrants(backend.db, tournament.id)
 
@@ -67,7 +97,7 @@ class _Cached:
     value: Any = None
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=12)
 def _cached(tournament_id: str, read: object) -> _Cached:
     return _Cached()
 

@@ -128,7 +128,13 @@ def identify(entrant: Entrant, people: People) -> Json:
 def show_entrant(entrant: Entrant, people: People) -> Json:
     player = people.get(entrant.player_id or "")
     last_seen_at = write_optional_time(player.last_seen_at if player else None)
-    return {"id": entrant.id, **identify(entrant, people), "last_seen_at": last_seen_at}
+    return {
+        "id": entrant.id,
+        **identify(entrant, people),
+        "last_seen_at": last_seen_at,
+        "made_by": (player.organiser_id or player.club_id) if player else None,
+        "token_replaced_at": write_optional_time(player.token_replaced_at if player else None),
+    }
 
 
 def list_entrants(backend: Backend, tournament_id: str, cursor: str | None, limit: int) -> Json:
@@ -188,11 +194,12 @@ def list_standings(
         with suppress(StoreFull, HistoryUnavailable):  # the next request tries again
             results.count_old_timeouts(backend, tournament.id)
     start, ranked = offset_of(cursor), ranking.standings_now(backend, tournament.id)
-    some = ranked[start : start + limit]
+    some, done = ranked[start : start + limit], ranking.done_now(backend, tournament.id)
     people = people_of(backend, (entrant for entrant, _ in some))
     items = [
         show_standing(row)
         | identify(entrant, people)
+        | {"has_games_left": tournament.is_open and entrant.status == "active" and entrant.id not in done}
         | ({"external_id": entrant.external_id} if with_external_ids else {})
         for entrant, row in paced(some)
     ]

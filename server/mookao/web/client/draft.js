@@ -28,6 +28,12 @@ export class Draft {
     return this.picks.length === this.held.length;
   }
 
+  /** Then the top card does nothing. */
+  get endsGame() {
+    const { rules, table } = this.hand;
+    return this.isWholeHand && (!rules.play_on || table.active.filter(Boolean).length === 2);
+  }
+
   get mayCall() {
     return this.isCallDue || this.plays.some((move) => move.call);
   }

@@ -1,6 +1,7 @@
 // Following a game. Events say that something happened, and what; the Game or Hand says how things stand.
 
-import { get } from "./http.js";
+import { withoutIdleEffects } from "./effects.js";
+import { get, waitFor } from "./http.js";
 
 const HISTORY = 60; // events shown from before the visitor came
 
@@ -25,9 +26,9 @@ export async function* followGame(id, playerId) {
   let game = await get(path);
   let after = Math.max(0, game.version - HISTORY);
   let hand = null;
-  for (let wait = 0; ; wait = 25) {
-    const { items: events } = await get(`${path}/events`, { after, wait, limit: 100 });
-    if (wait && !events.length) continue;
+  for (let read = get; ; read = waitFor) {
+    const { items: events } = await read(`${path}/events`, { after, limit: 100 });
+    if (read === waitFor && !events.length) continue;
     after = events.at(-1)?.seq ?? after;
     // While it is being played, a Hand has all of a Game that changes.
     if (after > game.version && !(hand && game.status === "playing")) game = await get(path);
@@ -37,7 +38,7 @@ export async function* followGame(id, playerId) {
       const { status, version, table, result } = hand;
       game = { ...game, status, version, table, result };
     }
-    yield { game, hand, events };
+    yield { game, hand, events: withoutIdleEffects(events) };
     if (isOver(game) && after >= game.version) return;
   }
 }

@@ -1,5 +1,6 @@
 // A record as a list of positions, one for each move. Its events name every card, so this needs no rules.
 
+import { withoutIdleEffects } from "./effects.js";
 import { asHeld, without } from "./notation.js";
 
 function leave(frame, seat) {
@@ -55,7 +56,7 @@ export function framesOf(record) {
   const table = { active: forEachSeat(() => true), waits: forEachSeat(() => 0) };
   const frames = [{ table, hands: forEachSeat(() => []), result: null, events: [] }];
   let number;
-  for (const event of record.events) {
+  for (const event of withoutIdleEffects(record.events)) {
     if (event.number != null && event.number !== number) {
       number = event.number;
       frames.push(structuredClone({ ...frames.at(-1), events: [] }));

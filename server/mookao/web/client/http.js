@@ -2,8 +2,12 @@
 
 import { root } from "./place.js";
 import { currentToken } from "./session.js";
+import { rightToWait } from "./tabs.js";
 
 const TIMEOUT_MS = 35_000; // the longest long poll, and some
+const WAIT_SECONDS = 25;
+const SHORT_POLL_MS = 1500;
+const MOST_ON_A_PAGE = 1000;
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 2000;
 const SERVER_AWAY = [502, 503, 504];
@@ -54,8 +58,9 @@ function prepare(method, body) {
 }
 
 async function attempt(url, options) {
+  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), options.signal].filter(Boolean));
   try {
-    const response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const response = await fetch(url, { ...options, signal });
     checkClock(response);
     if ((options.method === "GET" ? WORTH_READING_AGAIN : SERVER_AWAY).includes(response.status)) return null;
     return { response, content: await response.arrayBuffer() };
@@ -68,11 +73,12 @@ async function attempt(url, options) {
  * Tries until the server answers. That is safe because every try is the same request:
  * a move has its turn token, and whatever creates something has its Idempotency-Key.
  */
-async function request(method, path, query = {}, body = undefined) {
+async function request(method, path, query = {}, body = undefined, signal = undefined) {
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null)).toString();
-  const options = prepare(method, body);
+  const options = { ...prepare(method, body), signal };
   for (let backoff = FIRST_BACKOFF_MS; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
     const answer = await attempt(`${root}v1${path}${search && "?"}${search}`, options);
+    if (!answer && signal?.aborted) return null;
     if (answer || backoff > FIRST_BACKOFF_MS) connection.dispatchEvent(new Event(answer ? "back" : "lost"));
     if (answer) return read(answer);
     await sleep(backoff * (0.5 + Math.random()));
@@ -93,17 +99,27 @@ export const post = (path, body, query) => request("POST", path, query, body);
 export const patch = (path, body) => request("PATCH", path, {}, body);
 export const remove = (path) => request("DELETE", path);
 
+/** A long poll; or, in a tab that may not hold a connection, a pause and a short one. */
+export async function waitFor(path, query) {
+  const signal = rightToWait();
+  const answer = !signal.aborted && (await request("GET", path, { ...query, wait: WAIT_SECONDS }, undefined, signal));
+  return answer || sleep(SHORT_POLL_MS).then(() => get(path, query));
+}
+
 /** One try that outlives the page. Nobody is left to hear the answer. */
 export const removeOnLeaving = (path) => fetch(`${root}v1${path}`, { ...prepare("DELETE"), keepalive: true }).catch(() => {});
 
-/** Every page of a list. */
-export async function getAll(path, query) {
+/** `{items, hasMore}`: the first so many of a list. */
+export async function getFirst(path, query, count) {
   const items = [];
   let cursor = null;
   do {
-    const page = await get(path, { ...query, cursor });
+    const page = await get(path, { ...query, limit: Math.min(MOST_ON_A_PAGE, count - items.length), cursor });
     items.push(...page.items);
     cursor = page.next_cursor;
-  } while (cursor);
-  return items;
+  } while (cursor && items.length < count);
+  return { items, hasMore: Boolean(cursor) };
 }
+
+/** Every page of a list. */
+export const getAll = async (path, query) => (await getFirst(path, query, Infinity)).items;

@@ -1,6 +1,6 @@
 // The addresses of the screens. Secrets go in the fragment, which a browser sends to nobody.
 
-import { isEmbedded, root } from "./place.js";
+import { isEmbedded, publicUrl, root } from "./place.js";
 import { linkToken } from "./session.js";
 
 export const query = new URLSearchParams(location.search);
@@ -12,15 +12,15 @@ function write(fields) {
 
 function address(fields, secrets) {
   const [search, hash] = [write(fields), write(secrets)];
-  return `${root}${search && "?"}${search}${hash && "#"}${hash}`;
+  return `${search && "?"}${search}${hash && "#"}${hash}`;
 }
 
 /** For this visitor: it keeps their language, their join link's token, and the table embedded. */
 export const linkTo = (fields = {}, secrets = {}) =>
-  address({ ...fields, embed: isEmbedded ? "" : null, lang: query.get("lang") }, { token: linkToken, ...secrets });
+  root + address({ ...fields, embed: isEmbedded ? "" : null, lang: query.get("lang") }, { token: linkToken, ...secrets });
 
 /** For somebody else: it has no secret but those named. */
-export const linkToShare = (fields, secrets = {}) => location.origin + address(fields, secrets);
+export const linkToShare = (fields, secrets = {}) => `${publicUrl}/${address(fields, secrets)}`;
 
 export function goTo(fields, secrets) {
   // A frame shares its history with the site, whose Back button should stay its own.

@@ -4,6 +4,11 @@ import { isEmbedded, root } from "./place.js";
 
 export const fragment = new URLSearchParams(location.hash.slice(1));
 
+export function dropFromAddress(secret) {
+  fragment.delete(secret);
+  history.replaceState(null, "", `${location.pathname}${location.search}${String(fragment) && "#"}${fragment}`);
+}
+
 const unsaved = new Map(); // for the embedded table, and for browsers that refuse storage
 
 // Servers under two paths of one host share a storage, but not their players.
@@ -29,5 +34,11 @@ export function remember(name, value, store = "localStorage") {
 /** A join link's token is never saved: on a shared computer it signs in one tab, and replaces nobody's own. */
 export const linkToken = fragment.get("token");
 
+// Read once, so that a game goes on here when somebody else signs in in another tab.
+let token = linkToken ?? recall("token");
+
 // Encoded, because `fetch` throws on a header with whatever a chat app may have stuck to the link.
-export const currentToken = () => (linkToken ? encodeURI(linkToken) : recall("token"));
+export const currentToken = () => token && encodeURI(token);
+
+/** For this page alone. */
+export const useToken = (another) => (token = another);

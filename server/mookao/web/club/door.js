@@ -4,10 +4,10 @@ import { cow } from "../art/cow.js";
 import { post } from "../client/http.js";
 import { linkTo } from "../client/links.js";
 import { signIn } from "../client/player.js";
+import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { form, linkButton, submitButton } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
-import { playerNameField } from "../ui/fields.js";
 
 export const closedDoor = () =>
   h(
@@ -21,7 +21,7 @@ export const closedDoor = () =>
 
 export function invitation(clubId, invite_code, me) {
   const join = async ({ elements }) => {
-    if (!me) await signIn(elements.name.value.trim());
+    await signIn(elements);
     await post(`/clubs/${encodeURIComponent(clubId)}/members`, { invite_code });
     location.replace(linkTo({ club: clubId })); // so that Back doesn't lead to the invitation
   };
@@ -34,7 +34,7 @@ export function invitation(clubId, invite_code, me) {
     form(
       { class: "seat-form" },
       join,
-      me ? h("p", { class: "lead" }, t("club.join_as", me)) : playerNameField(me),
+      playerNameField(me),
       h("div", { class: "buttons" }, submitButton("tick", t("club.join")), linkButton("back", t("never_mind"), linkTo())),
     ),
   );

@@ -2,6 +2,7 @@
 
 import { getAll, patch } from "../client/http.js";
 import { linkTo } from "../client/links.js";
+import { hostTokenButton, submissionsButton } from "../ladder/hosting.js";
 import { newLadderForm } from "../ladder/settings.js";
 import { aboutLadder, deadlineNote } from "../ladder/words.js";
 import { t } from "../text/i18n.js";
@@ -16,7 +17,7 @@ const row = (ladder) =>
   h("li", {}, rowLink({ ladder: ladder.id }, null, ladder.name, aboutLadder(ladder), ladder.status, t(`tournament_status.${ladder.status}`)));
 
 export class Ladders {
-  constructor(club, rulesets) {
+  constructor(club, rulesets, houseBots) {
     [this.list, this.notes] = [h("ul", { class: "rows scrolling" }), h("div", { class: "seat-form" })];
     this.element = h(
       "section",
@@ -24,7 +25,7 @@ export class Ladders {
       h("h2", {}, t("ladder.list")),
       this.list,
       this.notes,
-      isAdminOf(club) && h("details", {}, h("summary", {}, t("ladder.new")), newLadderForm(rulesets, club.id)),
+      isAdminOf(club) && h("details", {}, h("summary", {}, t("ladder.new")), newLadderForm(rulesets, houseBots, club.id)),
     );
   }
 
@@ -47,7 +48,7 @@ export class Ladders {
           "div",
           { class: "buttons" },
           linkButton("put", t("bot.title"), linkTo({ bot: club.id }), isAdmin ? "" : "primary"),
-          isAdmin && button("wait", t("bot.set_deadline"), () => this.setDeadline(club)),
+          isAdmin && [button("wait", t("bot.set_deadline"), () => this.setDeadline(club)), submissionsButton(club), hostTokenButton(club)],
         ),
       ]);
   }

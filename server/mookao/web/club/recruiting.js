@@ -3,6 +3,7 @@
 import { patch, post } from "../client/http.js";
 import { linkToShare } from "../client/links.js";
 import { t } from "../text/i18n.js";
+import { handOut, handOutState } from "../tournament/hand-out.js";
 import { showLink } from "../tournament/links.js";
 import { rosterForm } from "../tournament/roster.js";
 import { button, form, submitButton } from "../ui/buttons.js";
@@ -22,7 +23,7 @@ export class Recruiting {
       "section",
       { class: "panel recruiting" },
       h("h2", {}, t("recruiting.title")),
-      part(t("recruiting.roster"), roster, club.member_count === 1),
+      part(t("recruiting.roster"), roster.element, club.member_count === 1),
       part(t("recruiting.by_name"), this.oneMemberForm()),
       part(t("recruiting.invite"), this.invite),
       this.handOut,
@@ -30,9 +31,9 @@ export class Recruiting {
     );
   }
 
-  welcome(members) {
-    this.links.keep(members);
-    return this.refresh();
+  async welcome(members) {
+    await this.links.keep(members);
+    await this.refresh();
   }
 
   oneMemberForm() {
@@ -48,14 +49,14 @@ export class Recruiting {
   }
 
   update(club, members) {
-    this.members = members;
     this.links.title = club.name;
     redraw(this.invite, club.invite_code, () => this.drawInvite(club));
-    const count = this.links.of(members).length;
-    redraw(this.handOut, count, () => count > 0 && [
-      h("h3", {}, t("recruiting.links", { count })),
+    const state = handOutState(this.links, members);
+    redraw(this.handOut, state, () => state.all > 0 && [
+      h("h3", {}, t("recruiting.links", state)),
       h("small", {}, t("recruiting.links_about")),
-      h("div", { class: "buttons" }, this.links.buttons(() => this.members), button("cross", t("recruiting.forget"), () => this.forgetLinks())),
+      handOut(this.links, members, this.refresh),
+      state.count > 0 && button("cross", t("recruiting.forget"), () => this.forgetLinks(), { class: "plain" }),
     ]);
   }
 

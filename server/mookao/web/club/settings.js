@@ -2,14 +2,14 @@
 
 import { patch, remove } from "../client/http.js";
 import { goTo } from "../client/links.js";
+import { keyButton } from "../player/key.js";
 import { t } from "../text/i18n.js";
-import { ownLinkButton } from "../tournament/links.js";
 import { button } from "../ui/buttons.js";
 import { areYouSure, askInForm } from "../ui/dialog.js";
 import { field, nameInput } from "../ui/fields.js";
 import { isAdminOf } from "./membership.js";
 
-export function settingsButtons(club, links, refresh) {
+export function settingsButtons(club, me, links, refresh) {
   const path = `/clubs/${club.id}`;
   const parting = (what, target) => async () => {
     if (!(await areYouSure(t(`club.${what}_sure`, club), t(`club.${what}`), t(`club.${what}_about`)))) return;
@@ -23,7 +23,7 @@ export function settingsButtons(club, links, refresh) {
     await refresh();
   };
   return [
-    ownLinkButton({ club: club.id }),
+    keyButton(me, { club: club.id }),
     isAdminOf(club) && button("pencil", t("club.rename"), rename),
     button("back", t("club.leave"), parting("leave", `${path}/members/me`)),
     isAdminOf(club) && button("cross", t("club.delete"), parting("delete", path)),

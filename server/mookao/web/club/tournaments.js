@@ -1,28 +1,28 @@
 // The club's tournaments, and for an admin a new one.
 
-import { get } from "../client/http.js";
 import { t } from "../text/i18n.js";
 import { newTournamentForm } from "../tournament/new-tournament.js";
 import { tournamentRow } from "../tournament/row.js";
-import { h, redraw } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
+import { PagedList, rowList } from "../ui/lists.js";
 import { isAdminOf } from "./membership.js";
+
+const SHOWN = 5;
 
 export class Tournaments {
   constructor(club, rulesets, me) {
-    this.clubId = club.id;
-    this.list = h("ul", { class: "rows scrolling" });
+    const draw = (items) => rowList(items.map(tournamentRow)) || h("p", {}, t("club.no_tournaments"));
+    this.list = new PagedList("/tournaments", { club_id: club.id }, SHOWN, draw);
     this.element = h(
       "section",
       { class: "panel" },
       h("h2", {}, t("nav.tournaments")),
-      this.list,
+      this.list.element,
       isAdminOf(club) && h("details", {}, h("summary", {}, t("tournaments.new")), newTournamentForm(rulesets, me, club.id)),
     );
   }
 
-  async refresh() {
-    const { items } = await get("/tournaments", { club_id: this.clubId, limit: 100 });
-    const rows = () => items.map((tournament) => h("li", {}, tournamentRow(tournament)));
-    redraw(this.list, items.map(({ id, status }) => [id, status]), () => (items.length ? rows() : h("li", {}, t("club.no_tournaments"))));
+  refresh() {
+    return this.list.refresh();
   }
 }

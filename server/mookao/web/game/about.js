@@ -11,6 +11,8 @@ import { h } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 import { soundSwitch } from "../ui/header.js";
 import { choiceName, optionName } from "../ui/rules-form.js";
+import { hasNoHurry } from "./clock.js";
+import { ratedTag } from "./rating.js";
 
 function inWords(value) {
   if (typeof value === "number") return decimal(value);
@@ -20,7 +22,7 @@ function inWords(value) {
 
 export function houseRules({ rules, turn_seconds }) {
   const rows = Object.entries(rules).map(([name, value]) => [optionName(name), inWords(value)]);
-  rows.unshift([t("turn_time"), duration(turn_seconds)]);
+  rows.unshift([t("turn_time"), hasNoHurry({ turn_seconds }) ? t("no_hurry") : duration(turn_seconds)]);
   return h(
     "details",
     {},
@@ -43,12 +45,11 @@ export const wayBack = ({ club_id: club }, kind) =>
 export function about(game, ...buttons) {
   const { ruleset, tournament_id: tournament } = game;
   const link = linkToShare({ game: game.id ?? game.game_id });
-  const wayOut = tournament ? linkButton("cup", t("to_tournament"), linkTo({ tournament })) : game.club_id && wayBack(game);
+  const wayOut = tournament ? linkButton("cup", t("standings.title"), linkTo({ tournament })) : game.club_id && wayBack(game);
   return h(
     "section",
     { class: "panel about" },
-    h("h1", {}, gameTitle(ruleset)),
-    h("details", {}, h("summary", {}, t("how_to_play")), h("p", {}, t(`ruleset.${ruleset}.how`))),
+    h("header", {}, h("h1", {}, gameTitle(ruleset)), ratedTag(game)),
     houseRules(game),
     !isEmbedded && h("details", {}, h("summary", {}, t("watch_link")), linkToCopy(t("watch_link"), link)),
     h("div", { class: "buttons" }, isEmbedded ? soundSwitch() : wayOut, buttons),

@@ -14,6 +14,14 @@ export const listed = (hand, type) => hand.legal_moves.find((move) => move.type 
 const moveButton = (move, picture, text, work, attributes = {}) =>
   button(picture, text, work, { "data-move": move, "data-key": move, ...attributes });
 
+/** What a draw or a pass will cost. */
+function inWords({ type }, { table: { pending }, rules }) {
+  if (type === "pass" && pending?.type === "wait") return t("move.wait", pending);
+  if (pending?.type !== "draw") return t(`move.${type}`);
+  if (type === "pass") return t("move.take_rest", { count: pending.count - 1 });
+  return t(rules.first_card_saves ? "move.draw_first" : "move.draw_all", pending);
+}
+
 export class Actions {
   /** `on` has `play(declared)`, `send(move)` and `toggleCall()`. */
   constructor(names, on) {
@@ -38,7 +46,7 @@ export class Actions {
     const play = (declared) => () => this.on.play(declared);
     if (draft.isWholeHand) {
       const cry = victoryCry(draft.hand.ruleset);
-      return moveButton("play", cowFace(), cry, play({ moo: Boolean(effect) }), { class: "primary", disabled });
+      return moveButton("play", cowFace(), cry, play({ moo: Boolean(effect) && effect !== "swap" && !draft.endsGame }), { class: "primary", disabled });
     }
     if (!effect) return moveButton("play", "put", t("move.play"), play({}), { class: "primary", disabled });
     return [
@@ -52,7 +60,7 @@ export class Actions {
     const canPlay = Boolean(listed(hand, "play"));
     return [
       (canPlay || !move) && moveButton("play", "put", t("move.play"), null, { disabled: true }),
-      move && moveButton(move.type, move.type, t(`move.${move.type}`), () => this.on.send(move), { class: canPlay ? "" : "primary" }),
+      move && moveButton(move.type, move.type, inWords(move, hand), () => this.on.send(move), { class: canPlay ? "" : "primary" }),
     ];
   }
 

@@ -8,6 +8,7 @@ import { isAboutClocks, sentence, shout } from "../text/story.js";
 import { fill, h, range, redraw, spoken } from "../ui/dom.js";
 import * as sound from "../ui/sound.js";
 import { flyBacks, flyIn } from "./motion.js";
+import { MyNews } from "./my-news.js";
 import { pendingSign } from "./pending.js";
 import { Seats, avatar } from "./seats.js";
 
@@ -22,6 +23,7 @@ export class Board {
     this.game = game;
     this.names = seatNames(game.seats);
     this.seats = new Seats(game.seats, this.names, mine);
+    this.myNews = mine === null ? null : new MyNews(mine, this.names);
     this.drawPile = h(mine === null ? "div" : "button", { class: "draw-pile" });
     this.discards = h("div", { class: "discards", role: "group", "aria-label": t("top_card") });
     this.pending = h("p", { class: "pending", role: "status" });
@@ -46,15 +48,20 @@ export class Board {
     redraw(this.party, Boolean(result), () => result && [confetti(), cow("dancing mooing")]);
   }
 
-  /** Shows the last move among these events. */
+  /** Shows the last move among these events, after whatever was done to the visitor. */
   caption(events) {
+    this.myNews?.add(events);
     const told = events.filter((event) => !isAboutClocks(event) && sentence(event, this.names, this.game.ruleset));
     if (!told.length) return;
     const last = told.filter((event) => event.number === told.at(-1).number);
     const shouts = last.map((event) => shout(event, this.game.ruleset)).filter(Boolean);
     const bubble = ({ seat, text }) => h("p", { class: "bubble" }, avatar(this.game.seats[seat]), text);
     const line = () => h("p", { class: "caption" }, sentence(last[0], this.names, this.game.ruleset));
-    fill(this.latest, shouts.length ? shouts.slice(-2).map(bubble) : line());
+    const isOver = told.some(({ type }) => type === "finished" || type === "aborted");
+    const news = isOver ? [] : (this.myNews?.lines ?? []);
+    if (!news.length) return fill(this.latest, shouts.length ? shouts.slice(-2).map(bubble) : line());
+    const isToldAlready = last[0].seat === this.myNews.mine;
+    fill(this.latest, h("div", { class: "my-news" }, h("p", {}, news.map((words) => [words, " "])), !isToldAlready && line()));
   }
 
   /** Moves and sounds for events whose outcome is already drawn. */

@@ -34,6 +34,7 @@ export class HandView {
       return { card: order ? picks[order - 1].card : card, order, fits };
     });
     this.element.classList.toggle("choosing", isMyTurn);
+    this.element.style.setProperty("--count", held.length || 1);
     this.element.dataset.size = held.length >= A_HEAP ? "heap" : held.length >= MANY ? "many" : "few";
     redraw(this.element, cards, () => cards.map((card, index) => this.draw(card, index)));
     if (!this.element.contains(document.activeElement)) this.setTabStop(this.best());

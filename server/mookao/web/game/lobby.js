@@ -3,18 +3,23 @@
 import { cow } from "../art/cow.js";
 import { qrCode } from "../art/qr.js";
 import { post, remove } from "../client/http.js";
-import { goTo, linkToShare } from "../client/links.js";
+import { goTo, linkTo, linkToShare } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
 import { signIn } from "../client/player.js";
 import { fragment } from "../client/session.js";
+import { guideToGame } from "../learn/guide.js";
+import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { gameTitle, isOpen, seatNames } from "../text/names.js";
 import { button } from "../ui/buttons.js";
+import { areYouSure } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
-import { field, linkToCopy, loopbackWarning, playerNameField } from "../ui/fields.js";
+import { field, linkToCopy, loopbackWarning } from "../ui/fields.js";
 import { seatForm } from "../ui/seat-form.js";
 import { houseRules } from "./about.js";
+import { NO_HURRY_SECONDS } from "./clock.js";
 import { isMatchmade, leaveQueue } from "./queue.js";
+import { ratedTag } from "./rating.js";
 import { avatar, botTag } from "./seats.js";
 
 const isFree = (seat) => isOpen(seat) && !seat.kept_for;
@@ -25,36 +30,54 @@ function joinForm(game, me, isKept) {
   const needsName = !game.club_id && !isEmbedded; // a club or a site has named its players
   const code = needsCode && !fragment.has("code") && field(t("join_code"), h("input", { name: "code", required: true, autocomplete: "off" }));
   const join = async ({ elements }, moo_ms) => {
-    if (needsName) await signIn(elements.name.value.trim());
+    await signIn(elements);
     const join_code = needsCode ? (fragment.get("code") ?? elements.code.value) : undefined;
     await post(`/games/${game.id}/seats`, { moo_ms, join_code });
-    location.reload(); // as a player, this time
+    // As a player this time, and with the code to pass on.
+    history.replaceState(null, "", linkTo({ game: game.id }, { code: join_code }));
+    location.reload();
   };
   return seatForm(game.ruleset, t("lobby.join"), join, needsName && playerNameField(me), code);
 }
 
 function invitation(game) {
-  const link = linkToShare({ game: game.id }, { code: fragment.get("code") });
-  return [h("p", {}, t("lobby.send_link")), linkToCopy(t("lobby.link"), link), loopbackWarning() || qrCode(link)];
+  const code = game.join_code ?? fragment.get("code");
+  const link = linkToShare({ game: game.id }, { code });
+  const about = t(game.needs_join_code && !code ? "lobby.send_link_and_code" : "lobby.send_link");
+  return [h("p", {}, about), linkToCopy(t("lobby.link"), link), loopbackWarning() || qrCode(link)];
+}
+
+/** A clock can't be changed, so a table that is left with nobody to keep waiting is made again without one. */
+async function seatBot({ id, ruleset, rules, seats, pace_ms, listed, metadata }, me) {
+  const bot = metadata.bot ?? seats.find((seat) => seat.bot)?.bot ?? "greedy";
+  const others = seats.filter((seat) => !seat.bot && seat.player_id !== me.id);
+  if (metadata.clock !== "automatic" || others.length > 1) return post(`/games/${id}/seats`, { bot });
+  const alone = seats.map((seat) => (seat.player_id ? "me" : `bot:${seat.bot ?? bot}`));
+  // If a friend has sat down meanwhile, this is refused.
+  await remove(`/games/${id}`);
+  const game = await post("/games", { ruleset, rules, seats: alone, pace_ms, listed, turn_seconds: NO_HURRY_SECONDS, moo_ms: 1 });
+  return location.replace(linkTo({ game: game.id }));
 }
 
 function offer(game, hand, me) {
   if (game.tournament_id || (isEmbedded && (hand || !me))) return null;
   if (isMatchmade(game)) return hand && h("p", {}, t("queue.stay"));
-  if (hand) return invitation(game);
+  if (hand) return game.seats.some(isFree) && invitation(game);
   if (game.club_id && !me) return h("p", {}, t("club.members_only"));
   const isKept = game.seats.some((seat) => isKeptFor(seat, me));
   return isKept || game.seats.some(isFree) ? joinForm(game, me, isKept) : h("p", {}, t("lobby.all_kept"));
 }
 
-function hostButtons(game, hand, me) {
+/** `now()` gives the Game as it is at a click. */
+function hostButtons(now, hand, me) {
+  const game = now();
   const path = `/games/${game.id}`;
   const leaving = (what) => () => remove(what).then(() => goTo());
   if (isMatchmade(game)) return hand && button("back", t("lobby.leave"), () => leaveQueue(game));
   if (game.creator_id !== me.id) return hand && button("back", t("lobby.leave"), leaving(`${path}/seats/${hand.seat}`));
   return [
-    game.seats.some(isFree) && button("plus", t("lobby.add_bot"), () => post(`${path}/seats`, { bot: "greedy" })),
-    button("cross", t("lobby.cancel"), leaving(path)),
+    game.seats.some(isFree) && button("plus", t("lobby.add_bot"), () => seatBot(now(), me)),
+    button("cross", t("lobby.cancel"), async () => (await areYouSure(t("lobby.cancel_sure"), t("yes"))) && leaving(path)()),
   ];
 }
 
@@ -69,6 +92,7 @@ export class Lobby {
       { class: "panel lobby" },
       cow("waving"),
       h("h1", {}, gameTitle(game.ruleset)),
+      h("div", { class: "buttons" }, ratedTag(game), guideToGame(game, { class: "plain" })),
       this.count,
       this.seats,
       this.offer,
@@ -78,7 +102,7 @@ export class Lobby {
   }
 
   update({ game, hand }) {
-    const { me } = this;
+    const { me } = Object.assign(this, { game });
     const { seats } = game;
     const names = seatNames(seats);
     const nameOf = (seat) => (isKeptFor(seat, me) ? t("seat.kept_for_you") : names[seat.seat]);
@@ -87,6 +111,6 @@ export class Lobby {
     redraw(this.count, seats, () => t("lobby.waiting", { count: seats.filter(isOpen).length }));
     const prospects = [hand?.seat, seats.some(isFree)];
     redraw(this.offer, prospects, () => offer(game, hand, me));
-    redraw(this.buttons, prospects, () => me && !isEmbedded && hostButtons(game, hand, me));
+    redraw(this.buttons, prospects, () => me && !isEmbedded && hostButtons(() => this.game, hand, me));
   }
 }

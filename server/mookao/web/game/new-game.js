@@ -1,30 +1,37 @@
 // The form that starts a game. A name is all that it needs.
 
 import { robot } from "../art/animals.js";
+import { cowFace } from "../art/cow.js";
 import { icon } from "../art/icons.js";
 import { post } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { signIn } from "../client/player.js";
 import { recall, remember } from "../client/session.js";
-import { t } from "../text/i18n.js";
+import { startFirstGame } from "../learn/first-game.js";
+import { guideButton } from "../learn/guide.js";
+import { playerNameField } from "../player/name.js";
+import { duration, t } from "../text/i18n.js";
 import { button, form } from "../ui/buttons.js";
 import { fill, h, range } from "../ui/dom.js";
-import { checkbox, field, numberInput, playerNameField, select, stepper, turnTimeField } from "../ui/fields.js";
-import { choiceName, gamePicker, rulesForm } from "../ui/rules-form.js";
+import { checkbox, field, numberInput, select, stepper } from "../ui/fields.js";
+import { botChoice, gamePicker, rulesForm } from "../ui/rules-form.js";
 import { seatButton } from "../ui/seat-form.js";
+import { NO_HURRY_SECONDS, WITH_FRIENDS_SECONDS } from "./clock.js";
 import { joinQueue } from "./queue.js";
 
 const PACES_MS = { slow: 2500, steady: 1300, quick: 500, instant: 0 };
+const TURN_SECONDS = [10, 30, 60, 120, 300, 3600, 86400];
 
 function settings(bots) {
   const paces = Object.entries(PACES_MS).map(([name, ms]) => [ms, t(`pace.${name}`)]);
   return h(
     "div",
     { class: "fields" },
-    field(t("home.bot_kind"), select({ name: "bot" }, bots.map(({ name }) => [name, choiceName(name)]), "greedy")),
+    field(t("home.bot_kind"), botChoice(bots)),
     field(t("home.pace"), select({ name: "pace_ms" }, paces, PACES_MS.steady)),
-    turnTimeField(300),
+    field(t("turn_time"), select({ name: "turn_seconds" }, [["", t("automatic")], ...TURN_SECONDS.map((seconds) => [seconds, duration(seconds)])])),
     field(t("join_code"), h("input", { name: "join_code", autocomplete: "off", placeholder: t("optional") })),
+    h("small", { class: "wide" }, t("home.automatic_time")),
     checkbox(t("home.listed"), { name: "listed" }),
   );
 }
@@ -38,13 +45,15 @@ export function newGameForm(rulesets, houseBots, me) {
   async function create(moo_ms) {
     const fields = element.elements;
     const code = fields.join_code.value.trim() || null;
-    await signIn(fields.name.value.trim());
+    await signIn(fields);
     const seats = (count, seat) => range(count.valueAsNumber).map(() => seat);
     const game = await post("/games", {
       ruleset: ruleset.name,
       seats: ["me", ...seats(friends, "open"), ...seats(bots, `bot:${fields.bot.value}`)],
       rules: rules.read(),
-      turn_seconds: Number(fields.turn_seconds.value),
+      turn_seconds: Number(fields.turn_seconds.value) || (friends.valueAsNumber ? WITH_FRIENDS_SECONDS : NO_HURRY_SECONDS),
+      // For the lobby, should a bot take a friend's seat.
+      metadata: friends.valueAsNumber ? { bot: fields.bot.value, clock: fields.turn_seconds.value || "automatic" } : {},
       pace_ms: Number(fields.pace_ms.value),
       listed: fields.listed.checked,
       join_code: code,
@@ -53,11 +62,14 @@ export function newGameForm(rulesets, houseBots, me) {
     await goTo({ game: game.id }, { code });
   }
 
-  async function findOpponents() {
-    if (!element.elements.name.reportValidity()) return;
-    await signIn(element.elements.name.value.trim());
-    await goTo({ game: await joinQueue(ruleset.name, ruleset.min_seats) });
-  }
+  /** For what needs a player, and nothing else from the form. */
+  const asPlayer = (work) => async () => {
+    if (element.elements.name?.reportValidity() === false) return;
+    await signIn(element.elements);
+    await work();
+  };
+  const findOpponents = asPlayer(async () => goTo({ game: await joinQueue(ruleset.name, ruleset.min_seats) }));
+  const firstGame = button(cowFace(), t("first_game"), asPlayer(startFirstGame));
 
   /** Whichever count wasn't touched gives way, so that the table is never too small or too big. */
   function fitSeats(touched) {
@@ -75,6 +87,7 @@ export function newGameForm(rulesets, houseBots, me) {
     rules = rulesForm(ruleset);
     fill(rulesPlace, rules.element);
     fill(startPlace, seatButton(name, t("home.play"), create));
+    firstGame.hidden = name !== "mookao";
     fitSeats(friends);
   }
 
@@ -86,6 +99,7 @@ export function newGameForm(rulesets, houseBots, me) {
     gamePicker(rulesets, ruleset.name),
     h("div", { class: "steppers" }, stepper(robot(), t("home.bots"), bots), stepper(icon("people"), t("home.friends"), friends)),
     startPlace,
+    h("div", { class: "buttons learning" }, guideButton(() => [ruleset.name, { rules: rules.read() }]), firstGame),
     more,
     button("podium", t("home.matchmaking"), findOpponents, { class: "plain" }),
   );

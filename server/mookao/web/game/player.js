@@ -2,6 +2,7 @@
 
 import { Draft } from "../client/draft.js";
 import { Problem, post } from "../client/http.js";
+import { whatWouldDo } from "../text/fitting.js";
 import { t } from "../text/i18n.js";
 import { h } from "../ui/dom.js";
 import { explain } from "../ui/notices.js";
@@ -9,13 +10,16 @@ import { chime } from "../ui/sound.js";
 import { Actions, listed } from "./actions.js";
 import { HandView } from "./hand.js";
 import { shake } from "./motion.js";
-import { askDemand, askJoker, askTarget } from "./questions.js";
+import { askDemand, askJoker, askTarget, closeQuestions } from "./questions.js";
+
+const ABOUT_THE_CARD = ["does_not_fit", "demand_not_met", "penalty_not_answered", "mixed_ranks", "no_shared_attribute", "plain_kings_only", "battle_cards_only"];
 
 export class Player {
   queue = Promise.resolve();
 
-  constructor(board, turnBar) {
-    Object.assign(this, { board, turnBar });
+  /** In a lesson, `coach(draft)` says what to press next. */
+  constructor(board, turnBar, coach) {
+    Object.assign(this, { board, turnBar, coach });
     this.handView = new HandView((index) => this.inTurn(() => this.pick(index)));
     this.actions = new Actions(board.names, {
       play: (declared) => this.inTurn(() => this.play(declared)),
@@ -34,7 +38,7 @@ export class Player {
     } else {
       this.draft = fresh;
       this.refusal = null;
-      if (before?.hand.turn_token) document.querySelector("dialog")?.close();
+      if (before?.hand.turn_token) closeQuestions();
       else if (hand.turn_token) chime();
       if (!before) this.inTurn(() => fresh.restore());
     }
@@ -75,7 +79,7 @@ export class Player {
     const { draft } = this;
     const { demands, targets } = draft.advice;
     let choice = {};
-    if (demands.length && !draft.isWholeHand) choice = await askDemand(demands);
+    if (demands.length && !draft.endsGame) choice = await askDemand(demands);
     if (targets.length && declared.moo) choice = await askTarget(targets, this.game);
     if (choice) await this.send(draft.move({ ...declared, ...choice }));
   }
@@ -101,9 +105,20 @@ export class Player {
     if (listed(hand, "call")) return t("hint.call");
     if (!hand.turn_token) return hand.table.active[hand.seat] ? "" : t("hint.out");
     if (picks.length) return t(advice.next_cards.length ? "hint.add" : "hint.play");
-    if (hand.drawn) return t(listed(hand, "play") ? "hint.play_drawn" : "hint.pass");
-    if (listed(hand, "play")) return t("hint.pick");
+    const { pending } = hand.table;
+    const canPlay = Boolean(listed(hand, "play"));
+    if (hand.drawn && pending?.type === "draw") return t(canPlay ? "hint.saved" : "hint.not_saved", { count: pending.count - 1 });
+    if (hand.drawn) return t(canPlay ? "hint.play_drawn" : "hint.pass");
+    if (canPlay) return t(pending?.count ? "hint.defend" : "hint.pick");
+    if (pending?.count) return t("hint.no_defence");
     return t(listed(hand, "draw") ? "hint.draw" : "hint.pass");
+  }
+
+  /** Why not, and what would do. */
+  refuse(refusal) {
+    const { reason, fitting_cards: cards } = refusal;
+    if (!cards || !ABOUT_THE_CARD.includes(reason)) return explain(refusal);
+    return [explain(refusal), " ", cards.length ? whatWouldDo(cards) : t("nothing_would_do")];
   }
 
   draw() {
@@ -113,7 +128,10 @@ export class Player {
     this.actions.update(draft);
     this.board.drawPile.classList.toggle("beckons", Boolean(listed(draft.hand, "draw") && !listed(draft.hand, "play")));
     const refusal = this.refusal ?? (draft.picks.length && !draft.advice.legal ? draft.advice : null);
-    this.turnBar.say(refusal ? explain(refusal) : this.hint(), Boolean(refusal));
+    const lesson = this.coach?.(draft);
+    this.turnBar.say(refusal ? this.refuse(refusal) : (lesson?.words ?? this.hint()), Boolean(refusal));
+    this.element.querySelector(".pointed")?.classList.remove("pointed");
+    if (lesson) this.element.querySelector(lesson.at)?.classList.add("pointed");
     // The button that had the focus is gone: the keyboard carries on from the hand.
     if (hadFocus && !this.element.contains(document.activeElement)) this.handView.best()?.focus({ preventScroll: true });
   }

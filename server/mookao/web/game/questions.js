@@ -34,3 +34,6 @@ export const askTarget = (targets, { seats, table }) =>
     };
     return h("div", { class: "buttons" }, targets.map(choice));
   });
+
+/** Their turn is over. The guide may stay open. */
+export const closeQuestions = () => document.querySelector("dialog:not(:has(.guide))")?.close();

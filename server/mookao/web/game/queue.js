@@ -1,7 +1,7 @@
 // Waiting for a rated game. The seat lasts only while a page waits, so that nobody loses a game unawares.
 
 import { cow } from "../art/cow.js";
-import { post, remove, removeOnLeaving } from "../client/http.js";
+import { getAll, post, remove, removeOnLeaving } from "../client/http.js";
 import { goTo, linkTo } from "../client/links.js";
 import { recall, remember } from "../client/session.js";
 import { t } from "../text/i18n.js";
@@ -13,11 +13,13 @@ export const isMatchmade = (game) => game.rated && !game.tournament_id;
 
 const noteQueued = (gameId) => remember(`queued.${gameId}`, true, "sessionStorage");
 
-/** Takes a seat, and returns its game's id. */
-export async function joinQueue(ruleset, table_size, club_id) {
-  const { game_id } = await post("/matchmaking", { ruleset, table_size, club_id: club_id ?? undefined, while_present: true });
-  noteQueued(game_id);
-  return game_id;
+/** Takes a seat, unless one like it is waiting already, and returns its game's id. */
+export async function joinQueue(ruleset, table_size, club_id = null) {
+  const isAlike = (game) => isMatchmade(game) && game.club_id === club_id && game.seats.length === table_size;
+  const waiting = (await getAll("/games", { mine: true, status: "waiting", ruleset })).find(isAlike);
+  const gameId = waiting?.id ?? (await post("/matchmaking", { ruleset, table_size, club_id, while_present: true })).game_id;
+  noteQueued(gameId);
+  return gameId;
 }
 
 /** Whether this tab waited for the game, and has no seat in it: it was reloaded, say, or the phone slept. */

@@ -4,24 +4,32 @@ import { get, post, sleep } from "../client/http.js";
 import { goTo, linkTo } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
 import { fragment } from "../client/session.js";
-import { phrase, t } from "../text/i18n.js";
+import { listOf, phrase, t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
 import { nextGame } from "../tournament/next-game.js";
-import { linkButton } from "../ui/buttons.js";
-import { fill, h } from "../ui/dom.js";
+import { button, linkButton } from "../ui/buttons.js";
+import { fill, h, redraw } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
 import { seatForm } from "../ui/seat-form.js";
 import { wayBack } from "./about.js";
+import { isMatchmade, joinQueue } from "./queue.js";
+import { ratingNote } from "./rating.js";
 import { avatar, medal } from "./seats.js";
 
 const TIME_TO_CHEER_MS = 4000;
 const REMATCH_POLL_MS = 2000;
-const REMATCH_POLLS = 150;
+const MOST_WINNERS_NAMED = 5;
+
+export function tie(names) {
+  const unnamed = names.length > MOST_WINNERS_NAMED + 1 ? names.length - MOST_WINNERS_NAMED : 0;
+  const named = unnamed ? [...names.slice(0, MOST_WINNERS_NAMED), t("result.others", { count: unnamed })] : names;
+  return t("result.tie", { names: listOf(named) });
+}
 
 export function headline({ seats, result }, mine = null) {
   if (!result) return t("result.aborted");
   const winners = seats.filter(({ seat }) => result.places[seat] === 1);
-  if (winners.length > 1) return t("result.tie");
+  if (winners.length > 1) return tie(winners.map(({ seat }) => seatNames(seats)[seat]));
   const [{ seat }] = winners;
   return seat === mine ? t("result.mine") : t("result.other", { name: seatNames(seats)[seat] });
 }
@@ -36,10 +44,18 @@ function places({ seats, result }) {
   return h("ol", { class: "places" }, [...seats].sort(byPlace).map(row));
 }
 
+/** Whether somebody sits at the next table and waits. It may have been called off, and asked for again. */
+async function isRematchOffered(game) {
+  const { next_game_id: id } = await get(`/games/${game.id}`);
+  const next = id && (await get(`/games/${id}`).catch((problem) => (problem.status === 404 ? null : Promise.reject(problem)))); // it is named a moment before it is made
+  return next?.status === "waiting" && next.seats.some((seat) => seat.player_id);
+}
+
 /** No event follows the last one, so a rematch has to be asked after. */
-async function awaitRematch(game, note) {
-  for (let polls = 0; polls < REMATCH_POLLS; polls++) {
-    if ((await get(`/games/${game.id}`)).next_game_id) return fill(note, t("result.rematch_offered"));
+async function watchForRematch(game, note) {
+  for (;;) {
+    const isOffered = !document.hidden && (await isRematchOffered(game));
+    redraw(note, isOffered, () => isOffered && t("result.rematch_offered"));
     await sleep(REMATCH_POLL_MS);
   }
 }
@@ -61,13 +77,17 @@ function nextSteps(game, hand, note, hasJustEnded) {
     if (hand) offerNextGame(tournament, hand.player_id, note, hasJustEnded).catch(complain);
     return linkButton("cup", t("to_tournament"), linkTo({ tournament }), "primary");
   }
-  if (game.club_id) return wayBack(game, "primary"); // a rematch would not be the club's
-  if (!hand || !game.result) return linkButton("play", t("result.new_game"), linkTo(), "primary");
-  if (game.seats.some((seat) => seat.player_id && seat.seat !== hand.seat)) awaitRematch(game, note).catch(complain);
-  return seatForm(game.ruleset, t("result.rematch"), async (_, moo_ms) => {
+  const findAnother = async () => goTo({ game: await joinQueue(game.ruleset, game.seats.length, game.club_id) });
+  const another = hand && isMatchmade(game) && !isEmbedded && button("podium", t("result.find_another"), findAnother);
+  if (game.club_id) return [wayBack(game, "primary"), another]; // a rematch would not be the club's
+  const newGame = (look) => !isEmbedded && linkButton("play", t("result.new_game"), linkTo(), look);
+  if (!hand || !game.result) return newGame("primary");
+  if (game.seats.some((seat) => seat.player_id && seat.seat !== hand.seat)) watchForRematch(game, note).catch(complain);
+  const rematch = seatForm(game.ruleset, t(game.rated ? "result.unrated_rematch" : "result.rematch"), async (_, moo_ms) => {
     const next = await post(`/games/${game.id}/rematch`, { moo_ms });
     await goTo({ game: next.game_id }, { code: fragment.get("code") });
   });
+  return [rematch, another, newGame()];
 }
 
 export function resultPanel(game, hand, hasJustEnded = false) {
@@ -78,7 +98,7 @@ export function resultPanel(game, hand, hasJustEnded = false) {
     { class: "panel result" },
     h("h2", { tabindex: -1 }, headline(game, hand?.seat)),
     why && h("p", {}, why),
-    game.result && places(game),
+    game.result && [places(game), ratingNote(game, hand)],
     note,
     h(
       "div",

@@ -8,8 +8,21 @@ import { avatar } from "./seats.js";
 
 const FACES_SHOWN = 4;
 
-export function gameRow(game) {
-  const names = seatNames(game.seats).filter((_, seat) => !isOpen(game.seats[seat]));
+export const isDue = ({ status, seats, table }, playerId) => status === "playing" && seats[table.to_move].player_id === playerId;
+
+/** Its look, and its words. */
+function state(game, names, me) {
+  const { status, seats, table, result } = game;
+  const mine = me && seats.find((seat) => seat.player_id === me.id);
+  if (me && seats.some((seat) => isOpen(seat) && seat.kept_for === me.id) && status === "waiting") return ["due", t("home.challenge")];
+  if (mine && isDue(game, me.id)) return ["due", t("turn.mine")];
+  if (mine && status === "playing") return [status, t("turn.other", { name: names[table.to_move] })];
+  return [status, mine && result ? `${t("place")} ${result.places[mine.seat]}` : t(`status.${status}`)];
+}
+
+export function gameRow(game, me) {
+  const names = seatNames(game.seats);
   const faces = h("span", { class: "faces" }, game.seats.slice(0, FACES_SHOWN).map(avatar));
-  return rowLink({ game: game.id }, faces, gameTitle(game.ruleset), names.join(", "), game.status, t(`status.${game.status}`));
+  const seated = names.filter((_, seat) => !isOpen(game.seats[seat])).join(", ");
+  return rowLink({ game: game.id }, faces, gameTitle(game.ruleset), seated, ...state(game, names, me));
 }

@@ -5,6 +5,7 @@ import { serverNow } from "../client/http.js";
 import { duration, t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
 import { h, redraw } from "../ui/dom.js";
+import { hasNoHurry } from "./clock.js";
 import { avatar } from "./seats.js";
 
 const HURRY_SECONDS = 10;
@@ -15,12 +16,14 @@ function clockFace(seconds) {
 }
 
 export class TurnBar {
+  frozenAt = null;
+
   constructor(game, mine) {
     Object.assign(this, { game, mine, names: seatNames(game.seats) });
     this.face = h("span");
     this.who = h("strong", { role: "status" });
     this.hint = h("span", { class: "hint", role: "status" });
-    this.clock = h("span", { class: "clock", role: "timer", "aria-label": t("time_left") });
+    this.clock = h("span", { class: "clock", role: "timer", "aria-label": t("time_left"), hidden: hasNoHurry(game) });
     this.stopNote = h("span", { class: "stop-note", role: "status" });
     this.element = h("div", { class: "turn-bar" }, this.face, h("p", {}, this.who, this.hint, this.stopNote), this.clock);
     setInterval(() => this.tick(), 250);
@@ -31,16 +34,24 @@ export class TurnBar {
     const isMine = seat === this.mine;
     this.deadline = Date.parse(deadline);
     this.frozenAt = isStopped ? (secondsLeft ?? this.secondsToDeadline()) : null;
-    redraw(this.stopNote, isStopped, () => isStopped && t("turn.clock_stopped"));
+    this.noteBreak(this.isPaused);
     this.element.classList.toggle("my-turn", isMine);
     redraw(this.face, seat, () => avatar(this.game.seats[seat]));
     redraw(this.who, seat, () => (isMine ? t("turn.mine") : t("turn.other", { name: this.names[seat] })));
     this.tick();
   }
 
-  say(text, isRefusal = false) {
+  /** Whether the game's tournament is paused. */
+  noteBreak(isPaused) {
+    this.isPaused = isPaused;
+    const words = this.frozenAt !== null ? t("turn.clock_stopped") : isPaused && t("turn.paused");
+    redraw(this.stopNote, words, () => words);
+  }
+
+  say(words, isRefusal = false) {
     this.hint.classList.toggle("refusal", isRefusal);
-    redraw(this.hint, text, () => text);
+    // Only if they have changed, or a screen reader would say them again.
+    redraw(this.hint, [words].flat(Infinity).map((part) => part?.dataset?.card ?? part?.textContent ?? part), () => words);
   }
 
   secondsToDeadline() {

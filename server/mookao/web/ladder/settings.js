@@ -6,10 +6,10 @@ import { t } from "../text/i18n.js";
 import { button, form, submitButton } from "../ui/buttons.js";
 import { areYouSure, askInForm } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
-import { deadlineInput, field, nameInput, numberInput, readDeadline, turnTimeField } from "../ui/fields.js";
-import { gamePicker, rulesForm } from "../ui/rules-form.js";
+import { checkbox, deadlineInput, field, nameInput, numberInput, readDeadline, turnSecondsField } from "../ui/fields.js";
+import { choiceName, gamePicker, rulesForm } from "../ui/rules-form.js";
 
-const LIMITS = { games_per_version: 1000, versions_per_day: 10 };
+const LIMITS = { games_per_version: 1000, versions_per_day: 10, parallel_tables: 100 };
 
 const nameField = (name) => field(t("ladder.name"), nameInput(name, { name: "title", placeholder: t("ladder.name_example") }));
 
@@ -25,12 +25,15 @@ const changes = (fields) => ({
   ends_at: fields.ends_at.value === fields.ends_at.defaultValue ? null : readDeadline(fields.ends_at),
 });
 
-export function newLadderForm(rulesets, club_id) {
+export function newLadderForm(rulesets, houseBots, club_id) {
+  // The first anchors the ratings, and greedy is the usual anchor.
+  const botNames = houseBots.map(({ name }) => name).sort((one, other) => (other === "greedy") - (one === "greedy"));
   const rulesPlace = h("div");
   let rules = null;
   const create = async ({ elements: fields }) => {
     const game = { ruleset: fields.ruleset.value, table_size: fields.table_size.valueAsNumber, rules: rules.read() };
-    const ladder = await post("/ladders", { ...changes(fields), ...game, club_id, turn_seconds: Number(fields.turn_seconds.value) });
+    const house_bots = botNames.filter((name) => fields[`bot.${name}`].checked);
+    const ladder = await post("/ladders", { ...changes(fields), ...game, club_id, house_bots, turn_seconds: Number(fields.turn_seconds.value) });
     await goTo({ ladder: ladder.id });
   };
   const chooseGame = () => {
@@ -44,7 +47,8 @@ export function newLadderForm(rulesets, club_id) {
     create,
     nameField(null),
     gamePicker(rulesets, rulesets[0].name),
-    h("div", { class: "fields" }, field(t("setting.table_size"), numberInput("table_size", 2, 2)), turnTimeField(10, 3600), limitFields(LIMITS)),
+    h("div", { class: "fields" }, field(t("setting.table_size"), numberInput("table_size", 2, 2)), turnSecondsField(10, 3600), limitFields(LIMITS)),
+    h("fieldset", {}, h("legend", {}, t("ladder.house_bots")), botNames.map((name) => checkbox(`${name} (${choiceName(name)})`, { name: `bot.${name}`, checked: name === "greedy" }))),
     h("details", {}, h("summary", {}, t("house_rules")), rulesPlace),
     submitButton("podium", t("tournaments.create"), "primary big"),
   );

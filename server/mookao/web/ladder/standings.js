@@ -2,11 +2,10 @@
 
 import { botTag } from "../game/seats.js";
 import { decimal, percent, t } from "../text/i18n.js";
+import { projectedRow } from "../tournament/projector.js";
 import { intervalBar, rankCell, rankingTable } from "../tournament/standings.js";
 import { h } from "../ui/dom.js";
 import { interval, mishaps, rating } from "./words.js";
-
-const ROWS_ON_A_PROJECTOR = 14;
 
 /** From a rating to its place between 0 and 1. The wide intervals of unranked versions may run off it. */
 function scaleFor(rows) {
@@ -29,8 +28,16 @@ function nameCell(row, rows, ladder, open) {
   return h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), who), notes.length > 0 && h("small", {}, notes.join(" · ")));
 }
 
-/** `open(row)` shows an entrant's versions. With a `page`, only so many as a projector has room for. */
-export function standingsTable(rows, ladder, me, open, page = null) {
+const barOn = (place, row) =>
+  row.rating !== null && intervalBar(...[row.rating_interval[0], row.rating, row.rating_interval[1]].map(place), interval(row.rating_interval));
+
+export function projectedStandings(rows) {
+  const place = scaleFor(rows);
+  return rows.map((row) => projectedRow(row, row.name, row.rank, rating(row.rating), barOn(place, row)));
+}
+
+/** `open(row)` shows an entrant's versions. */
+export function standingsTable(rows, ladder, me, open) {
   const place = scaleFor(rows);
   const line = (row) =>
     h(
@@ -41,7 +48,7 @@ export function standingsTable(rows, ladder, me, open, page = null) {
       h("td", { class: "number extra" }, decimal(row.games)),
       h("td", { class: "number extra" }, row.score === null ? "–" : percent(row.score)),
       h("td", { class: "number score" }, rating(row.rating)),
-      h("td", { class: "bar" }, row.rating !== null && intervalBar(...[row.rating_interval[0], row.rating, row.rating_interval[1]].map(place), interval(row.rating_interval))),
+      h("td", { class: "bar" }, barOn(place, row)),
     );
   const columns = [
     ["number extra", t("standings.games")],
@@ -49,12 +56,5 @@ export function standingsTable(rows, ladder, me, open, page = null) {
     ["number score", t("leaderboard.rating")],
     ["bar", t("standings.interval")],
   ];
-  if (page === null) return rankingTable(t("standings.title"), columns, rows.map(line));
-  const pages = Math.max(1, Math.ceil(rows.length / ROWS_ON_A_PROJECTOR));
-  const length = Math.ceil(rows.length / pages);
-  const shown = rows.slice((page % pages) * length).slice(0, length);
-  return [
-    h("div", { "--rows": length }, rankingTable(t("standings.title"), columns, shown.map(line))),
-    pages > 1 && h("p", { class: "page-number" }, `${(page % pages) + 1} / ${pages}`),
-  ];
+  return rankingTable(t("standings.title"), columns, rows.map(line));
 }

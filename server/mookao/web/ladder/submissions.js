@@ -1,6 +1,6 @@
 // Handing a bot in, and what became of each one.
 
-import { get, post, remove } from "../client/http.js";
+import { get, getFirst, post, remove } from "../client/http.js";
 import { dateAndTime, t } from "../text/i18n.js";
 import { button, once } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
@@ -9,17 +9,24 @@ import { download } from "../ui/fields.js";
 import { deadlineNote, isClosed } from "./words.js";
 
 const MAX_MEGABYTES = 20;
-const MOST_LISTED = 20;
+const LISTED_AT_ONCE = 20;
 
 export const logText = (text) => h("pre", { class: "bot-log", tabindex: 0, lang: "en" }, text);
 
 export class Submissions {
+  count = LISTED_AT_ONCE;
+
   /** `isOwn` is false where an admin looks at a member's. */
   constructor(clubId, playerId, isOwn, refresh) {
     Object.assign(this, { path: `/clubs/${clubId}/submissions`, playerId, isOwn, refresh });
     [this.upload, this.list] = [h("div", { class: "seat-form" }), h("ul", { class: "rows submissions" })];
     this.refusal = h("p", { class: "warning", role: "alert", hidden: true }, t("bot.too_large", { most: MAX_MEGABYTES }));
-    this.element = h("section", { class: "panel" }, h("h2", {}, t("bot.handed_in")), this.upload, this.refusal, this.list);
+    const showMore = () => {
+      this.count += LISTED_AT_ONCE;
+      return refresh();
+    };
+    this.more = button("plus", t("show_more"), showMore, { class: "plain", hidden: true });
+    this.element = h("section", { class: "panel" }, h("h2", {}, t("bot.handed_in")), this.upload, this.refusal, this.list, this.more);
   }
 
   chooser() {
@@ -63,8 +70,9 @@ export class Submissions {
 
   /** Returns whether one is being checked. */
   async read(club) {
-    const { items } = await get(this.path, { player_id: this.playerId, limit: MOST_LISTED });
-    if (items.length === MOST_LISTED && items.every(({ status }) => status !== "active")) {
+    const { items, hasMore } = await getFirst(this.path, { player_id: this.playerId }, this.count);
+    this.more.hidden = !hasMore;
+    if (hasMore && items.every(({ status }) => status !== "active")) {
       items.push(...(await get(this.path, { player_id: this.playerId, status: "active" })).items);
     }
     const mayUpload = this.isOwn && !club.suspended && !isClosed(club);

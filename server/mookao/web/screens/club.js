@@ -6,8 +6,8 @@ import { query } from "../client/links.js";
 import { fragment } from "../client/session.js";
 import { closedDoor, invitation } from "../club/door.js";
 import { greeting } from "../club/greeting.js";
-import { manageMember } from "../club/manage-member.js";
 import { Ladders } from "../club/ladders.js";
+import { manageMember } from "../club/manage-member.js";
 import { Members } from "../club/members.js";
 import { clubOfMember, isAdminOf } from "../club/membership.js";
 import { RatedGames } from "../club/rated-games.js";
@@ -15,11 +15,12 @@ import { Recruiting } from "../club/recruiting.js";
 import { settingsButtons } from "../club/settings.js";
 import { Tournaments } from "../club/tournaments.js";
 import { gameRow } from "../game/row.js";
+import { keyReminder } from "../player/key.js";
 import { t } from "../text/i18n.js";
 import { JoinLinks } from "../tournament/links.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
-import { listPanel } from "../ui/lists.js";
+import { listPanel, rowList } from "../ui/lists.js";
 
 const POLL_MS = 4000;
 const POLLS_BETWEEN_FULL_READS = 5;
@@ -27,13 +28,13 @@ const POLLS_BETWEEN_FULL_READS = 5;
 class ClubScreen {
   refresh = oneAtATime((inFull) => this.read(inFull));
 
-  constructor(club, rulesets, me) {
-    Object.assign(this, { club, me, links: JoinLinks.ofClub(club) });
+  constructor(club, rulesets, houseBots, me) {
+    Object.assign(this, { club, me, links: JoinLinks.ofClub(club, me) });
     const [isAdmin, refresh] = [isAdminOf(club), () => this.refresh(true)];
     const manage = (member) => manageMember(club.id, member, me, this.links).then(refresh);
     [this.heading, this.games, this.settings] = ["heading", "own-games", "buttons"].map((kind) => h("div", { class: kind }));
     this.tournaments = new Tournaments(club, rulesets, me);
-    this.ladders = new Ladders(club, rulesets);
+    this.ladders = new Ladders(club, rulesets, houseBots);
     this.ratedGames = new RatedGames(club, rulesets, me);
     this.members = new Members(me, isAdmin ? manage : null);
     this.recruiting = isAdmin ? new Recruiting(club, this.links, refresh) : null;
@@ -41,6 +42,7 @@ class ClubScreen {
       "div",
       { class: "club-page" },
       h("div", { class: "banner" }, cow("waving"), this.heading),
+      isAdmin && keyReminder(me, t("key.of_admin"), { club: club.id }),
       h("div", { class: "column" }, this.games, this.ladders.element, this.tournaments.element, this.ratedGames.element),
       h("div", { class: "column" }, this.recruiting?.element, this.members.element),
       this.settings,
@@ -64,27 +66,26 @@ class ClubScreen {
 
   async readGames() {
     const games = (await getAll("/games", { mine: true, status: "playing" })).filter(({ club_id, ladder_id }) => club_id === this.club.id && !ladder_id);
-    redraw(this.games, games.map(({ id }) => id), () => listPanel(t("home.my_games"), games.map(gameRow)));
+    redraw(this.games, games.map(({ id, version }) => [id, version]), () => games.length > 0 && listPanel(t("home.my_games"), rowList(games.map((game) => gameRow(game, this.me)))));
   }
 
   async readMembers() {
     const { club, me, links } = this;
-    const members = await getAll(`/clubs/${club.id}/members`, { limit: 1000 });
+    const members = await getAll(`/clubs/${club.id}/members`);
     const own = members.find(({ player_id }) => player_id === me.id) ?? me;
-    links.dropReplaced(members);
     this.members.update(members);
     this.recruiting?.update(club, members);
     redraw(this.heading, [club.name, own.name, own.token_replaced_at], () => greeting(club, own));
-    redraw(this.settings, club.name, () => settingsButtons(club, links, () => this.refresh(true)));
+    redraw(this.settings, club.name, () => settingsButtons(club, me, links, () => this.refresh(true)));
     setTitle(club.name);
   }
 }
 
 export async function show(main, me) {
   const id = query.get("club");
-  const [club, rulesets] = await Promise.all([clubOfMember(id, me), get("/rulesets")]);
+  const [club, rulesets, bots] = await Promise.all([clubOfMember(id, me), get("/rulesets"), get("/bots")]);
   if (!club) return fill(main, id && fragment.get("invite") ? invitation(id, fragment.get("invite"), me) : closedDoor());
-  const screen = new ClubScreen(club, rulesets.items, me);
+  const screen = new ClubScreen(club, rulesets.items, bots.items, me);
   await screen.refresh(true);
   fill(main, screen.element);
   for (let polls = 1; ; polls++) {

@@ -3,12 +3,13 @@
 import { getAll, post } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { signIn } from "../client/player.js";
+import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { form, submitButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
-import { field, nameInput, playerNameField } from "../ui/fields.js";
+import { field, nameInput } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
-import { listPanel, rowLink } from "../ui/lists.js";
+import { listPanel, rowLink, rowList } from "../ui/lists.js";
 import { listsPage } from "../ui/pages.js";
 
 function row({ id, name, member_count: count, role, suspended }) {
@@ -19,7 +20,7 @@ function row({ id, name, member_count: count, role, suspended }) {
 function newClubForm(me) {
   if (me?.club_id || me?.organiser_id) return h("p", { class: "panel" }, t("clubs.cannot_create"));
   const create = async ({ elements }) => {
-    await signIn(elements.name.value.trim());
+    await signIn(elements);
     const club = await post("/clubs", { name: elements.title.value.trim() });
     await goTo({ club: club.id });
   };
@@ -37,6 +38,6 @@ export async function show(main, me) {
   const clubs = me ? await getAll("/clubs") : [];
   clubs.sort((one, other) => one.name.localeCompare(other.name));
   setTitle(t("nav.clubs"));
-  const mine = listPanel(t("clubs.mine"), clubs.map(row));
+  const mine = listPanel(t("clubs.mine"), rowList(clubs.map(row)));
   fill(main, listsPage(t("nav.clubs"), t("clubs.about"), mine, h("div", { class: "column" }, newClubForm(me))));
 }

@@ -9,12 +9,16 @@ import { Board } from "../game/board.js";
 import { Lobby } from "../game/lobby.js";
 import { Log } from "../game/log.js";
 import { Player } from "../game/player.js";
+import { closeQuestions } from "../game/questions.js";
 import { LostSeat, hasLostSeat, watchSeat } from "../game/queue.js";
 import { resultPanel } from "../game/result.js";
 import { TurnBar } from "../game/turn-bar.js";
+import { coach } from "../learn/coach.js";
+import { isLesson } from "../learn/first-game.js";
+import { guideToGame } from "../learn/guide.js";
 import { t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
-import { switchToDueGame } from "../tournament/next-game.js";
+import { followTournament, noteShown, switchToDueGame } from "../tournament/next-game.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
 import { complain } from "../ui/notices.js";
@@ -22,22 +26,31 @@ import { complain } from "../ui/notices.js";
 class Table {
   isNew = true;
 
-  constructor(game, hand) {
+  constructor(game, hand, me) {
     const mine = hand?.seat ?? null;
     this.board = new Board(game, mine);
     this.log = new Log(game);
     this.turnBar = new TurnBar(game, mine);
-    this.player = hand && new Player(this.board, this.turnBar);
+    this.player = hand && new Player(this.board, this.turnBar, isLesson(game) ? coach : null);
+    this.board.element.append(guideToGame(game, { class: "round help-key", title: t("how_to_play") }));
     this.resign = hand && resignButton(game);
     this.dock = h("div", { class: "dock" }, this.turnBar.element, this.player?.element);
-    if (hand && game.tournament_id && !isEmbedded) switchToDueGame(game, hand.player_id).catch(complain);
+    if (game.tournament_id && !isEmbedded) this.followTournament(game, hand, me);
     if (!hand) this.turnBar.say(t("hint.watching"));
     this.element = h(
       "div",
-      { class: "table" },
+      { class: isLesson(game) ? "table lesson" : "table" },
       h("div", { class: "stage" }, this.board.element, this.dock),
       h("aside", {}, this.log.element, about(game, this.resign)),
     );
+  }
+
+  followTournament(game, hand, me) {
+    const onNews = ({ status }) => this.turnBar.noteBreak(status === "paused");
+    followTournament(game.tournament_id, hand ? null : me, onNews).catch(complain);
+    if (!hand) return;
+    noteShown(game);
+    switchToDueGame(game, hand.player_id).catch(complain);
   }
 
   update({ game, hand, events }) {
@@ -57,7 +70,7 @@ class Table {
 
   end(game, hand) {
     if (this.result) return;
-    document.querySelector("dialog")?.close();
+    closeQuestions();
     this.board.drawPile.toggleAttribute("disabled", Boolean(hand));
     this.board.drawPile.classList.remove("beckons");
     this.result = resultPanel(game, hand, !this.isNew);

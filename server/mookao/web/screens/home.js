@@ -1,40 +1,58 @@
-// /: start a game, go back to one, or watch one.
+// /: go back to a game, start one, or watch one.
 
 import { cow } from "../art/cow.js";
-import { get, sleep } from "../client/http.js";
+import { isOver } from "../client/follow.js";
+import { get, getAll, sleep } from "../client/http.js";
 import { newGameForm } from "../game/new-game.js";
-import { gameRow } from "../game/row.js";
+import { gameRow, isDue } from "../game/row.js";
+import { keyReminder } from "../player/key.js";
 import { t } from "../text/i18n.js";
-import { fill, h } from "../ui/dom.js";
-import { listPanel } from "../ui/lists.js";
+import { fill, h, redraw } from "../ui/dom.js";
+import { PagedList, listPanel, rowList } from "../ui/lists.js";
+import { complain } from "../ui/notices.js";
 
 const GAMES_SHOWN = 6;
-const PATIENCE_MS = 1500;
+const POLL_MS = 5000;
 
-const games = async (filter) => (await get("/games", { ...filter, limit: GAMES_SHOWN })).items;
-const liveGames = async (filter) => (await Promise.all(["waiting", "playing"].map((status) => games({ ...filter, status })))).flat();
+/** Those that wait for the visitor come first. */
+async function unfinishedGames(me) {
+  if (!me) return [];
+  const filters = [{ mine: true, status: "playing" }, { challenges: true, status: "waiting" }, { mine: true, status: "waiting" }];
+  const games = (await Promise.all(filters.map((filter) => getAll("/games", filter)))).flat();
+  return games.sort((one, other) => isDue(other, me.id) - isDue(one, me.id));
+}
+
+function otherLists(me, unfinished) {
+  const list = (query, size, isWanted) => {
+    const paged = new PagedList("/games", query, size, (games) => rowList(games.filter(isWanted).map((game) => gameRow(game, me))));
+    paged.refresh().catch(complain); // not waited for: ended games need the server's database, which may be away
+    return paged.element;
+  };
+  const isOthers = (game) => !unfinished.some(({ id }) => id === game.id);
+  return [
+    me && listPanel(t("home.ended_games"), list({ mine: true }, unfinished.length + GAMES_SHOWN, isOver)),
+    listPanel(t("home.open_games"), ["waiting", "playing"].map((status) => list({ status }, GAMES_SHOWN, isOthers))),
+  ];
+}
 
 export async function show(main, me) {
-  const [rulesets, bots] = await Promise.all([get("/rulesets"), get("/bots")]);
-  const lists = h("div", { class: "game-lists" });
+  const [rulesets, bots, unfinished] = await Promise.all([get("/rulesets"), get("/bots"), unfinishedGames(me)]);
+  const mine = h("div", { class: "scrolling" });
+  const draw = (games) => redraw(mine, games.map(({ id, version }) => [id, version]), () => rowList(games.map((game) => gameRow(game, me))));
+  draw(unfinished);
   fill(
     main,
     h(
       "div",
       { class: "welcome" },
       h("div", { class: "hero" }, cow("waving"), h("div", {}, h("h1", {}, t("home.hello")), h("p", {}, t("home.about")))),
-      newGameForm(rulesets.items, bots.items, me),
+      h("div", { class: "column" }, listPanel(t("home.my_games"), mine), newGameForm(rulesets.items, bots.items, me), me && keyReminder(me, t("key.only_here"))),
     ),
-    lists,
+    h("div", { class: "game-lists" }, otherLists(me, unfinished)),
     h("footer", {}, h("a", { href: "docs" }, t("home.api"))),
   );
-  const allMine = me ? games({ mine: true }) : [];
-  const [listed, cameSoon] = await Promise.all([liveGames({}), Promise.race([allMine, sleep(PATIENCE_MS)])]);
-  const draw = (mine) => {
-    const others = listed.filter((game) => !mine.some(({ id }) => id === game.id));
-    fill(lists, listPanel(t("home.my_games"), mine.map(gameRow)), listPanel(t("home.open_games"), others.map(gameRow)));
-  };
-  // Ended games need the server's database. While that is away, the way back to a live one must still show.
-  if (!cameSoon) draw(await liveGames({ mine: true }));
-  draw(await allMine);
+  while (me) {
+    await sleep(POLL_MS);
+    if (!document.hidden) draw(await unfinishedGames(me));
+  }
 }

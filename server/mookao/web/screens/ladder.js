@@ -1,33 +1,32 @@
 // /?ladder=<id>[&crosstable]: one ladder, for its club's members.
 
-import { get, getAll, oneAtATime, sleep } from "../client/http.js";
+import { get, getAll, oneAtATime, remove, sleep } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { closedDoor } from "../club/door.js";
 import { asMember, isAdminOf } from "../club/membership.js";
 import { houseRules } from "../game/about.js";
 import { crosstable } from "../ladder/crosstable.js";
 import { adminButtons } from "../ladder/settings.js";
-import { standingsTable } from "../ladder/standings.js";
+import { projectedStandings, standingsTable } from "../ladder/standings.js";
 import { versionsView } from "../ladder/versions.js";
 import { aboutLadder } from "../ladder/words.js";
 import { dateAndTime, decimal, t } from "../text/i18n.js";
-import { projectorButton } from "../tournament/projector.js";
+import { SelfPaging, isProjected, projectorButton } from "../tournament/projector.js";
 import { button, linkButton } from "../ui/buttons.js";
-import { ask } from "../ui/dialog.js";
+import { areYouSure, ask } from "../ui/dialog.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { download } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 import { complain } from "../ui/notices.js";
 
 const POLL_MS = 4000;
-const POLLS_FOR_A_PAGE = 2; // on a projector
 const MOST_IN_CROSSTABLE = 100;
 const PROJECTED_IN_CROSSTABLE = 20;
 
 class LadderScreen {
   refresh = oneAtATime(() => this.read());
   isCrosstable = query.has("crosstable");
-  polls = 0;
+  projected = new SelfPaging(21);
 
   constructor(ladder, club, me) {
     Object.assign(this, { club, me, path: `/ladders/${ladder.id}` });
@@ -35,17 +34,13 @@ class LadderScreen {
     const tab = (words, isCrosstable) =>
       h("a", { class: "button", href: linkTo({ ladder: ladder.id, crosstable: isCrosstable ? "" : null }), "aria-current": isCrosstable === this.isCrosstable && "page" }, words);
     const save = async () => download("standings.csv", await get(`${this.path}/standings`, { format: "csv" }));
-    const onProjector = () => {
-      this.polls = 0;
-      this.draw();
-    };
-    this.element = h(
-      "div",
-      { class: "tournament ladder" },
-      h("div", { class: "masthead" }, this.heading, h("div", { class: "for-members" }, linkButton("put", t("bot.title"), linkTo({ bot: club.id }), "primary")), projectorButton(onProjector)),
+    const toBot = h("div", { class: "for-members" }, linkButton("put", t("bot.title"), linkTo({ bot: club.id }), "primary"));
+    this.masthead = h("div", { class: "masthead" }, this.heading, toBot, projectorButton(() => this.draw()));
+    this.desk = [
       h("section", { class: "panel standings" }, h("nav", { class: "buttons for-members", "aria-label": t("standings.title") }, tab(t("standings.title"), false), tab(t("ladder.crosstable"), true)), this.board, this.note),
       h("div", { class: "small-print column" }, h("div", { class: "buttons" }, button("save", t("tournament.save_standings"), save)), this.admin, houseRules(ladder)),
-    );
+    ];
+    this.element = h("div", { class: "tournament ladder" });
   }
 
   async read() {
@@ -59,13 +54,16 @@ class LadderScreen {
   async showVersions({ player_id: playerId, name }) {
     const versions = await getAll(`${this.path}/entrants/${playerId}/versions`);
     const toBot = isAdminOf(this.club) && linkButton("eye", t("bot.of_member"), linkTo({ bot: this.club.id, member: playerId }));
-    await ask(name, () => h("div", { class: "seat-form" }, versionsView(versions), toBot));
+    const mayWithdraw = (isAdminOf(this.club) || playerId === this.me.id) && this.ladder.status !== "finished";
+    const content = (answer) => h("div", { class: "seat-form" }, versionsView(versions), toBot, mayWithdraw && button("cross", t("ladder.withdraw"), () => answer(true)));
+    if (!(await ask(name, content)) || !(await areYouSure(name, t("ladder.withdraw"), t("ladder.withdraw_about")))) return;
+    await remove(`${this.path}/entrants/${playerId}`);
+    await this.refresh();
   }
 
   draw() {
     const { ladder, club, rows, me } = this;
-    const isProjected = document.documentElement.classList.contains("projector");
-    const page = isProjected ? Math.floor(this.polls / POLLS_FOR_A_PAGE) : null;
+    const isOnWall = isProjected() && !this.isCrosstable;
     const facts = [
       aboutLadder(ladder),
       t("ladder.games", { count: decimal(ladder.games_finished) }),
@@ -76,26 +74,28 @@ class LadderScreen {
       h("h1", {}, ladder.name),
       h("p", {}, h("span", { class: `tag ${ladder.status}` }, t(`tournament_status.${ladder.status}`)), " ", facts.filter(Boolean).join(" · ")),
     ]);
+    redraw(this.element, isOnWall, () => [this.masthead, isOnWall ? h("div", { class: "wall" }, this.projected.element) : this.desk]);
+    if (isOnWall) this.projected.update(t("standings.title"), rows, () => projectedStandings(rows));
     const scrolled = this.board.firstChild;
     const position = scrolled && { left: scrolled.scrollLeft, top: scrolled.scrollTop };
-    redraw(this.board, [rows, page, ladder.status, ladder.games_per_version], () =>
+    redraw(this.board, [rows, isProjected(), ladder.status, ladder.games_per_version], () =>
       this.isCrosstable
-        ? crosstable(isProjected ? rows.slice(0, PROJECTED_IN_CROSSTABLE) : rows, me)
-        : standingsTable(rows, ladder, me, (row) => this.showVersions(row).catch(complain), page));
+        ? crosstable(isProjected() ? rows.slice(0, PROJECTED_IN_CROSSTABLE) : rows, me)
+        : standingsTable(rows, ladder, me, (row) => this.showVersions(row).catch(complain)));
     if (position) this.board.firstChild?.scrollTo(position);
-    fill(this.note, this.notes(isProjected).map((words) => words && h("p", {}, h("small", {}, words))));
+    fill(this.note, this.notes().map((words) => words && h("p", {}, h("small", {}, words))));
     const { games_finished: _, games_playing: __, ...settings } = ladder;
     redraw(this.admin, settings, () => isAdminOf(club) && adminButtons(ladder, this.refresh));
     setTitle(ladder.name);
   }
 
-  notes(isProjected) {
+  notes() {
     const { ladder, rows } = this;
     if (rows.every((row) => row.bot)) return [t("ladder.nobody")];
-    const most = isProjected ? PROJECTED_IN_CROSSTABLE : MOST_IN_CROSSTABLE;
+    const most = isProjected() ? PROJECTED_IN_CROSSTABLE : MOST_IN_CROSSTABLE;
     if (this.isCrosstable) return [t("ladder.crosstable_about"), rows.length >= most && t("ladder.best_only", { count: most })];
     const [anchor] = ladder.house_bots;
-    return isProjected ? [] : [[anchor && t("ladder.anchor", { bot: anchor }), t("ladder.about")].filter(Boolean).join(" ")];
+    return [[anchor && t("ladder.anchor", { bot: anchor }), t("ladder.about")].filter(Boolean).join(" ")];
   }
 }
 
@@ -107,7 +107,6 @@ export async function show(main, me) {
   fill(main, screen.element);
   for (;;) {
     await sleep(POLL_MS);
-    screen.polls++;
     if (!document.hidden) await screen.refresh();
   }
 }

@@ -3,7 +3,7 @@
 import { get } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { t } from "../text/i18n.js";
-import { leadersTable } from "../tournament/leaders.js";
+import { leadersList } from "../tournament/leaders.js";
 import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
 import { banner } from "../ui/pages.js";
@@ -11,7 +11,8 @@ import { banner } from "../ui/pages.js";
 export async function show(main, me) {
   const { items: rulesets } = await get("/rulesets");
   const chosen = query.get("leaderboard") || rulesets[0].name;
-  const { items: leaders } = await get(`/leaderboards/${encodeURIComponent(chosen)}`);
+  const leaders = leadersList(chosen, null, me, t("leaderboard.empty"));
+  await leaders.refresh();
   const tab = ({ name, title }) =>
     h("a", { class: "button", href: linkTo({ leaderboard: name }), "aria-current": name === chosen && "page" }, title);
   setTitle(t("nav.leaderboard"));
@@ -25,7 +26,7 @@ export async function show(main, me) {
         "section",
         { class: "panel" },
         h("div", { class: "buttons" }, rulesets.map(tab)),
-        leaders.length ? leadersTable(leaders, me) : h("p", { class: "lead" }, t("leaderboard.empty")),
+        leaders.element,
       ),
     ),
   );

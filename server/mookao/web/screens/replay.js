@@ -4,15 +4,19 @@ import { icon } from "../art/icons.js";
 import { framesOf } from "../client/frames.js";
 import { get } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
+import { isEmbedded } from "../client/place.js";
 import { about } from "../game/about.js";
 import { Board } from "../game/board.js";
 import { Log } from "../game/log.js";
 import { headline } from "../game/result.js";
+import { guideToGame } from "../learn/guide.js";
 import { t } from "../text/i18n.js";
+import { followTournament } from "../tournament/next-game.js";
 import { button } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { downloadJson } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
+import { complain } from "../ui/notices.js";
 
 const STEP_MS = 1100;
 const MOVES_IN_LOG = 20;
@@ -33,7 +37,7 @@ class Replay {
       "div",
       { class: "table" },
       h("div", { class: "stage" }, this.board.element, this.controls()),
-      h("aside", {}, this.log.element, about(record, save)),
+      h("aside", {}, this.log.element, about(record, guideToGame(record), save)),
     );
   }
 
@@ -102,17 +106,18 @@ class Replay {
   }
 }
 
-export async function show(main) {
+export async function show(main, me) {
   const game = query.get("game") ?? "";
   const record = await get(`/games/${encodeURIComponent(game)}/record`);
   if (!record.events.some((event) => event.type === "started")) return location.replace(linkTo({ game }));
   const replay = new Replay(record);
   setTitle(t("replay.open"));
+  if (me && record.tournament_id && !isEmbedded) followTournament(record.tournament_id, me).catch(complain);
   fill(main, replay.element);
   replay.log.add(replay.frames[0].events);
   replay.goTo(Number.parseInt(query.get("replay"), 10) || 0);
   addEventListener("keydown", (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by && !event.altKey && !event.target.matches("input")) replay.jump(replay.at + by);
+    if (by && !event.altKey && !event.target.closest("input, dialog")) replay.jump(replay.at + by);
   });
 }

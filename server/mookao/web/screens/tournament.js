@@ -5,19 +5,21 @@ import { get, getAll, oneAtATime, sleep } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { clubOfMember, isAdminOf } from "../club/membership.js";
 import { houseRules } from "../game/about.js";
-import { botTag } from "../game/seats.js";
+import { tie } from "../game/result.js";
+import { guideButton } from "../learn/guide.js";
 import { t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
 import { updateEntry } from "../tournament/entry.js";
 import { Organiser } from "../tournament/organiser.js";
-import { projectorButton } from "../tournament/projector.js";
+import { isProjected, projectorButton } from "../tournament/projector.js";
 import { Rounds } from "../tournament/rounds.js";
-import { entrantName, standingsTables } from "../tournament/standings.js";
+import { entered, entrantChip, entrantName, standingsTable } from "../tournament/standings.js";
 import { voidGame } from "../tournament/void.js";
+import { Wall } from "../tournament/wall.js";
 import { warningNotes } from "../tournament/warnings.js";
 import { button } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
-import { download, downloadJson } from "../ui/fields.js";
+import { download, downloadJson, linkToCopy } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 
 const POLL_MS = 1500;
@@ -36,18 +38,22 @@ function heading({ name, ruleset, format, status, progress, clock_stopped }, clu
 }
 
 function field(standings) {
-  const entered = standings.filter(({ status }) => status === "active");
-  entered.sort((one, other) => entrantName(one).localeCompare(entrantName(other)));
-  const chip = (entrant) => h("li", { class: "who" }, botTag(entrant), h("bdi", {}, entrantName(entrant)));
+  const entrants = entered(standings);
   return [
-    h("h2", {}, t("tournament.entrants", { count: entered.length })),
-    entered.length ? h("ul", { class: "field-of-entrants" }, entered.map(chip)) : h("p", {}, t("tournament.nobody")),
+    h("h2", {}, t("tournament.entrants", { count: entrants.length })),
+    entrants.length ? h("ul", { class: "field-of-entrants" }, entrants.map(entrantChip)) : h("p", {}, t("tournament.nobody")),
   ];
 }
 
+const proof = (digest) => [
+  h("h2", {}, t("tournament.digest")),
+  linkToCopy(t("tournament.digest"), digest),
+  h("small", {}, t("tournament.digest_about"), " ", h("code", {}, `mookao verify archive.json --digest ${digest}`)),
+];
+
 function champions(standings) {
   const names = standings.filter(({ rank }) => rank === 1).map(entrantName);
-  const words = names.length === 1 ? t("result.other", { name: names[0] }) : t("result.tie");
+  const words = names.length === 1 ? t("result.other", { name: names[0] }) : tie(names);
   return h("div", { class: "champion" }, cow("dancing mooing"), h("strong", {}, words));
 }
 
@@ -55,25 +61,26 @@ class TournamentScreen {
   refresh = oneAtATime((inFull) => this.read(inFull));
 
   /** `club` is the tournament's, if the visitor is a member. */
-  constructor(tournament, me, club) {
+  constructor(tournament, me, club, houseBots) {
     const isOrganiser = tournament.club_id ? isAdminOf(club) : me?.id === tournament.organiser_id;
     const refresh = () => this.refresh(true);
-    Object.assign(this, { visitor: { me, club, isOrganiser }, path: `/tournaments/${tournament.id}` });
-    this.organiser = isOrganiser ? new Organiser(tournament, me, refresh) : null;
-    for (const part of ["heading", "crown", "warnings", "entry"]) this[part] = h("div", { class: part });
+    Object.assign(this, { visitor: { me, club, isOrganiser, refresh }, path: `/tournaments/${tournament.id}` });
+    this.organiser = isOrganiser ? new Organiser(tournament, me, houseBots, refresh) : null;
+    for (const part of ["heading", "crown", "warnings", "entry", "proof"]) this[part] = h("div", { class: part });
     this.files = h("div", { class: "buttons" });
     this.standings = h("section", { class: "panel standings" });
     this.rounds = new Rounds(isOrganiser && ((table) => voidGame(tournament.id, table).then(refresh)));
-    this.element = h(
-      "div",
-      { class: "tournament" },
-      h("div", { class: "masthead" }, this.heading, this.crown, projectorButton(() => this.drawStandings())),
+    this.wall = new Wall();
+    this.masthead = h("div", { class: "masthead" }, this.heading, this.crown, projectorButton(() => this.draw()));
+    const guide = guideButton(() => [tournament.ruleset, { rules: tournament.rules }]);
+    this.desk = [
       this.warnings,
       this.organiser?.element,
       this.entry,
       h("div", { class: "scoreboard" }, this.standings, this.rounds.element),
-      h("section", { class: "panel small-print" }, houseRules(tournament), this.files),
-    );
+      h("section", { class: "panel small-print" }, houseRules(tournament), h("div", { class: "buttons" }, guide, this.files), this.proof),
+    ];
+    this.element = h("div", { class: "tournament" });
   }
 
   /** The long lists are read again only when the tournament says that something has changed. */
@@ -82,10 +89,10 @@ class TournamentScreen {
     const { me } = visitor;
     const tournament = await get(this.path);
     if (inFull || JSON.stringify(tournament) !== JSON.stringify(this.tournament)) {
-      const all = (list) => getAll(`${this.path}/${list}`, { limit: 1000 });
-      const [standings, rounds, entrants] = await Promise.all([all("standings"), all("rounds"), organiser?.read()]);
+      const all = (list) => getAll(`${this.path}/${list}`);
+      const [standings, rounds, entrants] = await Promise.all([all("standings"), all("rounds"), organiser?.links.readPeople()]);
       this.tournament = tournament;
-      this.rows = standings;
+      [this.rows, this.round] = [standings, rounds.at(-1)];
       this.mine = me && standings.find(({ player_id }) => player_id === me.id);
       this.rounds.update(rounds, standings, this.mine?.entrant_id, Boolean(tournament.ended_at));
       organiser?.update(tournament, entrants);
@@ -104,17 +111,19 @@ class TournamentScreen {
       tournament.started_at && button("save", t("tournament.save_standings"), async () => download("standings.csv", await get(`${path}/standings`, { format: "csv" }))),
       tournament.digest && button("save", t("tournament.save_archive"), async () => downloadJson("archive.json", await get(`${path}/archive`))),
     ]);
-    this.drawStandings();
+    redraw(this.proof, tournament.digest, () => tournament.digest && proof(tournament.digest));
+    redraw(this.element, isProjected(), () => [this.masthead, isProjected() ? this.wall.element : this.desk]);
+    if (isProjected()) this.wall.update(tournament, rows, this.round);
+    else this.drawStandings();
   }
 
   drawStandings() {
     const { tournament, rows, mine } = this;
-    const isProjected = document.documentElement.classList.contains("projector");
-    redraw(this.standings, [rows, tournament.started_at, isProjected], () => {
+    redraw(this.standings, [rows, tournament.started_at], () => {
       if (!tournament.started_at) return field(rows);
       return [
         h("h2", {}, t("standings.title")),
-        standingsTables(rows, mine?.entrant_id, isProjected),
+        standingsTable(rows, mine?.entrant_id),
         rows.some(({ few_games }) => few_games) && h("small", {}, `* ${t("standings.few_games_rule")}`),
         h("small", {}, t("standings.about")),
       ];
@@ -124,7 +133,8 @@ class TournamentScreen {
 
 export async function show(main, me) {
   const tournament = await get(`/tournaments/${encodeURIComponent(query.get("tournament"))}`);
-  const screen = new TournamentScreen(tournament, me, await clubOfMember(tournament.club_id, me));
+  const [club, bots] = await Promise.all([clubOfMember(tournament.club_id, me), get("/bots")]);
+  const screen = new TournamentScreen(tournament, me, club, bots.items);
   setTitle(tournament.name);
   await screen.refresh(true);
   fill(main, screen.element);

@@ -9,6 +9,9 @@ function declared({ demand, effect }) {
   return effect ? t(`moo.${effect}`) : null;
 }
 
+/** A phrase with each `[name]` in it drawn as that card. */
+export const withCards = (text, cards) => text.split(/\[(\w+)\]/).map((part, at) => (at % 2 ? cardFace(cards[part]) : part));
+
 /** Such an event names the seat to move, but is none of its doing. */
 export const isAboutClocks = ({ type }) => type === "clock_stopped" || type === "clock_resumed";
 
@@ -49,4 +52,15 @@ export function shout(event, ruleset) {
     default:
       return by(phrase(`shout.${event.type}`));
   }
+}
+
+const MOST_CARDS_TOLD = 6;
+
+/** What an event did to this seat, said to its player; or null. */
+export function toldTo(mine, event, names) {
+  if (event.seat !== mine) return null;
+  const { type, count, cards = [] } = event;
+  if (type === "drew" && event.reason !== "deal" && count) return [t("to_me.drew", { count }), " ", cards.slice(0, MOST_CARDS_TOLD).map(cardFace)];
+  if (type === "played") return [t("to_me.played"), " ", cards.map(cardFace)];
+  return type === "drew" ? null : phrase(`to_me.${type}`, { other: names[event.by ?? event.with] });
 }

@@ -2,9 +2,15 @@
 
 import { decimal, t } from "../text/i18n.js";
 import { h } from "../ui/dom.js";
+import { PagedList } from "../ui/lists.js";
 import { intervalBar, nameCell, rankCell, rankingTable } from "./standings.js";
 
-export function leadersTable(leaders, me) {
+const SHOWN = 100;
+
+export const leadersList = (ruleset, club_id, me, ifEmpty) =>
+  new PagedList(`/leaderboards/${encodeURIComponent(ruleset)}`, { club_id }, SHOWN, (leaders) => (leaders.length ? leadersTable(leaders, me) : h("p", {}, ifEmpty)));
+
+function leadersTable(leaders, me) {
   // A rating is the low end of a player's likely skill, so the high end is as far above `mu`.
   const highest = ({ mu, rating }) => 2 * mu - rating;
   const [least, most] = [Math.min(...leaders.map(({ rating }) => rating)), Math.max(...leaders.map(highest))];

@@ -3,14 +3,25 @@
 import { post } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { signIn } from "../client/player.js";
+import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { form, submitButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
-import { checkbox, field, nameInput, numberInput, playerNameField, select, turnTimeField } from "../ui/fields.js";
+import { checkbox, field, nameInput, numberInput, select, turnSecondsField } from "../ui/fields.js";
 import { gamePicker, rulesForm } from "../ui/rules-form.js";
 
 const FORMATS = ["balanced", "swiss", "knockout"];
-const NUMBERS = ["table_size", "rounds", "advance", "games_per_table", "parallel_games", "turn_seconds"];
+// Each with the most that the server takes. The game chosen limits the table, and the table how many go on.
+const NUMBERS = {
+  table_size: null,
+  rounds: 1000,
+  advance: null,
+  games_per_table: 10_000,
+  parallel_games: 10_000,
+  turn_seconds: 7 * 86400,
+  max_timeouts: 100_000,
+  drop_after_forfeits: 100_000,
+};
 
 /** With a `clubId` it is a part of the club's page, whose visitor has a name already. */
 export function newTournamentForm(rulesets, me, clubId) {
@@ -20,8 +31,8 @@ export function newTournamentForm(rulesets, me, clubId) {
 
   async function create() {
     const fields = element.elements;
-    const given = NUMBERS.filter((name) => !fields[name].disabled && fields[name].value !== "");
-    if (!clubId) await signIn(fields.name.value.trim());
+    const given = Object.keys(NUMBERS).filter((name) => !fields[name].disabled && fields[name].value !== "");
+    await signIn(fields);
     const tournament = await post("/tournaments", {
       ...Object.fromEntries(given.map((name) => [name, Number(fields[name].value)])),
       name: fields.title.value.trim(),
@@ -47,15 +58,16 @@ export function newTournamentForm(rulesets, me, clubId) {
   }
 
   function chooseFormat() {
-    const { format, rounds, advance, open, late_entry } = element.elements;
+    const { format, rounds, advance, open, late_entry, table_size } = element.elements;
     rounds.disabled = format.value === "knockout";
     advance.disabled = !rounds.disabled;
+    advance.max = Math.max(1, table_size.value - 1);
     late_entry.disabled = rounds.disabled || !open.checked;
     fill(aboutFormat, t(`format_about.${format.value}`));
   }
 
   const count = (name, value) => {
-    const input = numberInput(name, value, 1);
+    const input = numberInput(name, value, 1, NUMBERS[name]);
     if (value === null) input.placeholder = t("automatic");
     return field(t(`setting.${name}`), input);
   };
@@ -87,7 +99,9 @@ export function newTournamentForm(rulesets, me, clubId) {
         { class: "fields" },
         count("games_per_table", null),
         count("parallel_games", 1),
-        turnTimeField(60),
+        turnSecondsField(60, NUMBERS.turn_seconds),
+        count("max_timeouts", 3),
+        count("drop_after_forfeits", 3),
         ["pauses", "listed"].map((name) => checkbox(t(`setting.${name}`), { name })),
         !clubId && checkbox(t("setting.rated"), { name: "rated" }),
       ),
@@ -96,7 +110,7 @@ export function newTournamentForm(rulesets, me, clubId) {
     ),
     submitButton("cup", t("tournaments.create"), "primary big"),
   );
-  element.addEventListener("change", ({ target }) => ({ ruleset: chooseGame, format: chooseFormat, open: chooseFormat })[target.name]?.());
+  element.addEventListener("change", ({ target }) => ({ ruleset: chooseGame, format: chooseFormat, open: chooseFormat, table_size: chooseFormat })[target.name]?.());
   chooseGame();
   chooseFormat();
   return element;

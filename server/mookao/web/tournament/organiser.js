@@ -1,15 +1,18 @@
 // What only an organiser sees: starting and pausing, entering people, and their links.
 
 import { robot } from "../art/animals.js";
-import { getAll, patch, post, remove } from "../client/http.js";
+import { patch, post, remove } from "../client/http.js";
 import { botTag } from "../game/seats.js";
-import { phrase, t } from "../text/i18n.js";
+import { keyButton, keyReminder } from "../player/key.js";
+import { dateAndTime, phrase, t } from "../text/i18n.js";
 import { button, iconButton } from "../ui/buttons.js";
-import { areYouSure, askInForm } from "../ui/dialog.js";
+import { areYouSure, askInForm, askWhich } from "../ui/dialog.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { field, loopbackWarning, nameInput } from "../ui/fields.js";
+import { botChoice } from "../ui/rules-form.js";
 import { takesEntrants } from "./admission.js";
-import { JoinLinks, ownLinkButton } from "./links.js";
+import { handOut, handOutState } from "./hand-out.js";
+import { JoinLinks } from "./links.js";
 import { rosterForm } from "./roster.js";
 import { entrantName } from "./standings.js";
 
@@ -17,19 +20,20 @@ const NEXT_STEP = { registering: ["play", "start"], running: ["pause", "pause"],
 
 export class Organiser {
   /** `refresh()` brings the whole screen up to date. */
-  constructor(tournament, me, refresh) {
+  constructor(tournament, me, houseBots, refresh) {
     const { id, club_id: clubId, status } = tournament;
     Object.assign(this, { id, clubId, me, refresh, path: `/tournaments/${id}` });
-    this.links = JoinLinks.ofTournament(tournament);
-    [this.controls, this.handOut] = [h("div", { class: "buttons" }), h("div", { class: "buttons" })];
+    this.links = JoinLinks.ofTournament(tournament, me);
+    [this.controls, this.handOut] = [h("div", { class: "buttons" }), h("div", { class: "seat-form hand-out" })];
     this.list = h("ul", { class: "rows entrants" });
     this.lateNote = h("p", {}, t("organiser.late"));
     this.people = h("details", { open: status === "registering" }, h("summary", {}, t("organiser.entrants")), this.handOut, this.list, loopbackWarning());
-    this.entering = h("details", { open: status === "registering" }, h("summary", {}, t("organiser.enter")), this.waysIn());
+    this.entering = h("details", { open: status === "registering" }, h("summary", {}, t("organiser.enter")), this.waysIn(houseBots));
     this.element = h(
       "section",
       { class: "panel organiser" },
       h("header", {}, h("h2", {}, t("organiser.title")), this.controls),
+      keyReminder(me, t("key.of_organiser"), { tournament: id }),
       h("div", { class: "halves" }, this.entering, this.people),
     );
   }
@@ -38,34 +42,29 @@ export class Organiser {
     return () => work().then(this.refresh);
   }
 
-  waysIn() {
+  waysIn(houseBots) {
     const { path, clubId } = this;
-    const onEntered = (entrants) => {
-      this.links.keep(entrants);
+    const onEntered = async (entrants) => {
+      await this.links.keep(entrants);
       this.people.open = true;
-      return this.refresh();
+      await this.refresh();
     };
     const outcome = h("small", { role: "status" }, t("organiser.all_members_about"));
     const enterAll = async () => {
       const { items } = await post(`${path}/entrants`, { all_members: true });
       fill(outcome, items.length ? t("roster.entered", { count: items.length }) : t("roster.nobody_new"));
     };
+    const bot = botChoice(houseBots, null, { "aria-label": t("home.bot_kind") });
+    const addBot = this.doing(() => post(`${path}/entrants`, { bot: bot.value }));
+    this.roster = rosterForm(`${path}/roster`, onEntered, { isInClub: Boolean(clubId) });
     return h(
       "div",
       { class: "seat-form" },
       this.lateNote,
       clubId && [button("people", t("organiser.all_members"), this.doing(enterAll)), outcome],
-      rosterForm(`${path}/roster`, onEntered, { isInClub: Boolean(clubId) }),
-      button(robot(), t("organiser.add_bot"), this.doing(() => post(`${path}/entrants`, { bot: "greedy" })), { "data-repeats": true }),
+      this.roster.element,
+      h("div", { class: "add-bot" }, button(robot(), t("organiser.add_bot"), addBot, { "data-repeats": true }), bot),
     );
-  }
-
-  /** Reads what an organiser needs beyond the standings. */
-  async read() {
-    if (this.clubId && Object.keys(this.links.tokens).length) {
-      this.links.dropReplaced(await getAll(`/clubs/${this.clubId}/members`, { limit: 1000 }));
-    }
-    return getAll(`${this.path}/entrants`, { limit: 1000 });
   }
 
   update(tournament, entrants) {
@@ -76,10 +75,11 @@ export class Organiser {
     this.lateNote.hidden = status === "registering";
     this.entering.hidden = !hasRoom;
     redraw(this.controls, [status, clock_stopped], () => isOpen && this.steps(tournament));
-    this.playing = entrants.filter((entrant) => entrant.status !== "withdrawn");
-    const hasLinks = isOpen && this.links.of(this.playing).length > 0;
-    redraw(this.handOut, hasLinks, () => hasLinks && this.links.buttons(() => this.playing));
-    const rows = entrants.map(({ last_seen_at, ...entrant }) => ({ ...entrant, isHere: isOpen && Boolean(last_seen_at) }));
+    this.tournament = tournament;
+    this.fieldSize = entrants.filter((entrant) => entrant.status === "active").length;
+    redraw(this.handOut, isOpen && handOutState(this.links, entrants), () => isOpen && handOut(this.links, entrants, this.refresh));
+    const seen = (at) => isOpen && at && t("organiser.last_seen", { when: dateAndTime(at, "short") });
+    const rows = entrants.map(({ last_seen_at, ...entrant }) => ({ ...entrant, seen: seen(last_seen_at) }));
     redraw(this.list, [rows, isOpen, hasRoom], () =>
       rows.length ? rows.map((row) => this.row(row, isOpen, hasRoom)) : h("li", {}, t("tournament.nobody")),
     );
@@ -89,26 +89,43 @@ export class Organiser {
     const [picture, step] = NEXT_STEP[status];
     const stopClocks = this.doing(() => post(`${this.path}/pause`, { stop_clocks: true }));
     return [
-      button(picture, t(`organiser.${step}`), this.doing(() => post(`${this.path}/${step}`)), { class: "primary", "data-key": "step" }),
+      button(picture, t(`organiser.${step}`), this.doing(() => this.take(step)), { class: "primary", "data-key": "step" }),
       status !== "registering" && !clock_stopped
         && button("wait", t(status === "paused" ? "organiser.stop_clocks" : "organiser.pause_and_stop"), stopClocks, { "data-key": "step" }),
-      ownLinkButton({ tournament: this.id }),
+      keyButton(this.me, { tournament: this.id }),
       button("cross", t("organiser.cancel"), this.doing(() => this.cancel())),
     ];
   }
 
+  /** Starting pairs a round, and so may resuming. Neither can be undone, and whoever isn't entered by then misses it. */
+  async take(step) {
+    const list = step !== "pause" && !this.entering.hidden && this.roster.unfinished();
+    if (list) {
+      const about = list.add ? t("organiser.list_waits", list) : t("organiser.list_unread");
+      const choice = await askWhich(t(`organiser.${step}_sure`), about, [
+        list.add && ["tick", t("organiser.enter_them_first", list), "with", "primary"],
+        ["play", t("organiser.go_without"), "without", "danger"],
+      ]);
+      if (!choice) return;
+      if (choice === "with") await list.add();
+    } else if (step === "start" && this.fieldSize > 1) {
+      const late = t(this.tournament.format === "knockout" ? "organiser.nobody_later" : "organiser.late_from_next");
+      if (!(await areYouSure(t("organiser.start_sure"), t("yes"), [t("tournament.entrants", { count: this.fieldSize }), late]))) return;
+    }
+    await post(`${this.path}/${step}`);
+  }
+
   row(entrant, isOpen, hasRoom) {
-    const { id, status, player_id } = entrant;
+    const { id, status, seen } = entrant;
     const [name, path] = [entrantName(entrant), `${this.path}/entrants/${id}`];
     const key = (picture, what, work) => iconButton(picture, t(`organiser.${what}`, { name }), this.doing(work), what + id);
-    const note = phrase(`entrant_status.${status}`) ?? (entrant.isHere && t("organiser.here"));
+    const note = phrase(`entrant_status.${status}`) ?? (seen && t("organiser.here"));
     const isErased = entrant.name === null;
     return h(
       "li",
       {},
-      h("div", { class: "person" }, h("span", { class: "who" }, botTag(entrant), h("bdi", {}, name)), note && h("span", { class: `tag ${status}` }, note)),
-      // A new link for oneself would sign this page out.
-      isOpen && !isErased && player_id && player_id !== this.me.id && key("link", "link_of", () => this.links.show(entrant)),
+      h("div", { class: "person" }, h("span", { class: "who" }, botTag(entrant), h("bdi", {}, name)), note && h("span", { class: `tag ${status}`, title: seen }, note)),
+      isOpen && this.links.getsLink(entrant) && key("link", "link_of", () => this.links.show(entrant)),
       !isErased && key("pencil", "rename", () => this.rename(path, name)),
       isOpen && status === "active" && key("cross", "withdraw", () => this.withdraw(path, name)),
       hasRoom && !isErased && status !== "active" && key("again", "reinstate", () => post(`${path}/reinstate`)),

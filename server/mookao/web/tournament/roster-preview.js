@@ -2,6 +2,7 @@
 
 import { language, phrase, t } from "../text/i18n.js";
 import { h } from "../ui/dom.js";
+import { inEnglish } from "../ui/notices.js";
 
 const MOST_ROWS_NAMED = 10;
 // The server's words for these name its query parameters.
@@ -11,7 +12,7 @@ export function refusal({ reason, rows = [], detail }) {
   if (QUESTIONS.includes(reason)) return h("p", { class: "refusal" }, t(`roster_reason.${reason}`));
   if (language === "en") return h("p", { class: "refusal" }, detail);
   const where = rows.length > 0 && ` ${t("roster.rows", { rows: rows.slice(0, MOST_ROWS_NAMED).join(", ") })}`;
-  return [h("p", { class: "refusal" }, t(`roster_reason.${reason}`), where), h("small", { lang: "en" }, detail)];
+  return [h("p", { class: "refusal" }, t(`roster_reason.${reason}`), where), inEnglish(detail)];
 }
 
 export function newPeople(people) {

@@ -8,9 +8,13 @@ import { field } from "../ui/fields.js";
 import { leftOut, newPeople, refusal } from "./roster-preview.js";
 import { warningNotes } from "./warnings.js";
 
-/** `onAdded(people)` gets them with their tokens. `words` has the phrases `enter` and `entered`. */
+/**
+ * `onAdded(people)` gets them with their tokens. `words` has the phrases `enter` and `entered`.
+ * Returns `{element, unfinished}`. `unfinished()` is null, or has the `count` and `add()` of a list that is ready.
+ */
 export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
   const outcome = h("div", { class: "preview", role: "status" });
+  let unfinished = null;
 
   /** `upload` is `{content, column, id_column}`. */
   const send = ({ content, column, id_column }, dry_run) => post(path, content, { dry_run, column, id_column });
@@ -18,8 +22,9 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
   async function add(upload) {
     const { items } = await send(upload);
     element.reset();
+    unfinished = null;
     const done = items.length ? t(`${words}.entered`, { count: items.length }) : t("roster.saved");
-    fill(outcome, h("p", {}, done, items.some(({ token }) => token) && ` ${t("roster.hand_out")}`));
+    fill(outcome, h("p", {}, done, items.some(({ is_new_player }) => is_new_player) && ` ${t("roster.hand_out")}`));
     await onAdded(items);
   }
 
@@ -40,6 +45,7 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
   }
 
   function accepted(upload, { items, left_out, warnings, other_columns }) {
+    unfinished = items.length ? { count: items.length, add: () => add(upload) } : null;
     // Members who were added without an id get their row's.
     const mayGiveIds = upload.id_column && left_out.some(({ reason }) => reason.startsWith("already_"));
     const confirm = items.length ? t(`${words}.enter`, { count: items.length }) : mayGiveIds && t("roster.save_ids");
@@ -60,6 +66,7 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
 
   async function preview(upload) {
     fill(outcome);
+    unfinished = {};
     try {
       fill(outcome, accepted(upload, await send(upload, true)));
     } catch (problem) {
@@ -78,7 +85,11 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
       await preview({ content });
     }),
   );
-  const names = h("textarea", { rows: 3, required: true, oninput: () => fill(outcome) });
+  const onTyping = () => {
+    fill(outcome);
+    unfinished = names.value.trim() ? {} : null;
+  };
+  const names = h("textarea", { rows: 3, required: true, oninput: onTyping });
   const element = form(
     { class: "seat-form" },
     () => preview({ content: new Blob([names.value]) }),
@@ -88,5 +99,5 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
     submitButton("eye", t("roster.preview"), ""),
     outcome,
   );
-  return element;
+  return { element, unfinished: () => unfinished };
 }

@@ -4,11 +4,13 @@ import { icon } from "../art/icons.js";
 import { linkTo } from "../client/links.js";
 import { t } from "../text/i18n.js";
 import { button, iconButton } from "../ui/buttons.js";
-import { h, redraw } from "../ui/dom.js";
+import { ask } from "../ui/dialog.js";
+import { h, range, redraw } from "../ui/dom.js";
 import { entrantName } from "./standings.js";
 import { gamesThatCount } from "./void.js";
 
 const GAMES_SHOWN = 8;
+const MOST_NAMES_IN_A_BOX = 12; // on a projector
 
 function gameLinks({ table, games, voided }) {
   const link = (game, index) => {
@@ -16,7 +18,21 @@ function gameLinks({ table, games, voided }) {
     const words = t("rounds.game", { table, number: index + 1 }) + (why ? `. ${t("rounds.voided", { why })}` : "");
     return h("a", { class: why ? "chip voided" : "chip", href: linkTo({ game }), "aria-label": words, title: words, "data-key": game }, index + 1);
   };
-  return h("p", { class: "games" }, games.length > 0 && icon("eye"), games.map(link).slice(-GAMES_SHOWN));
+  const showAll = () => ask(t("rounds.table", { table }), () => h("p", { class: "games" }, games.map(link)));
+  const earlier = games.length > GAMES_SHOWN && h("button", { class: "chip", "aria-label": t("show_more"), onclick: showAll }, "…");
+  return h("p", { class: "games" }, games.length > 0 && icon("eye"), earlier, games.map(link).slice(-GAMES_SHOWN));
+}
+
+const nameList = (names) => h("ul", {}, names.map((name) => h("li", {}, h("bdi", {}, name))));
+
+/** Who sits where in a round, as boxes for a projector. */
+export function projectedTables({ tables, sits_out: resting }, standings) {
+  const names = new Map(standings.map((row) => [row.entrant_id, entrantName(row)]));
+  const box = (title, ids) => h("li", { class: "table-box" }, h("h3", {}, title), nameList(ids.map((id) => names.get(id))));
+  const boxes = ({ table, entrants }) =>
+    range(Math.ceil(entrants.length / MOST_NAMES_IN_A_BOX))
+      .map((part) => box(t("rounds.table", { table }), entrants.slice(part * MOST_NAMES_IN_A_BOX).slice(0, MOST_NAMES_IN_A_BOX)));
+  return [...tables.flatMap(boxes), ...(resting ? [box(t("rounds.resting"), [resting])] : [])];
 }
 
 export class Rounds {
@@ -61,7 +77,7 @@ export class Rounds {
         "li",
         { class: table.entrants.includes(this.myEntrantId) ? "mine" : null },
         h("div", { class: "table-title" }, h("h3", {}, t("rounds.table", table)), voidKey(table)),
-        h("ul", {}, table.names.map((name) => h("li", { title: name }, h("bdi", {}, name)))),
+        nameList(table.names),
         gameLinks(table),
       );
     this.keys[0].disabled = this.number === 1;

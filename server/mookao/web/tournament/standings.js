@@ -2,9 +2,8 @@
 
 import { botTag, medal } from "../game/seats.js";
 import { percent, phrase, t } from "../text/i18n.js";
-import { h, range, spoken } from "../ui/dom.js";
-
-const ROWS_IN_ONE_COLUMN = 16;
+import { h, spoken } from "../ui/dom.js";
+import { projectedRow } from "./projector.js";
 
 /** A bar from `low` to `high` with a dot at `value`, all from 0 to 1. */
 export const intervalBar = (low, value, high, words) =>
@@ -13,7 +12,7 @@ export const intervalBar = (low, value, high, words) =>
 export const entrantName = (entrant) => entrant?.name ?? t("seat.erased");
 
 export const nameCell = (row, beside, below) =>
-  h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), h("bdi", { title: entrantName(row) }, entrantName(row)), beside), below);
+  h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), h("bdi", {}, entrantName(row)), beside), below);
 
 export const rankCell = (rank) => h("td", { class: "rank" }, rank === null ? "–" : rank <= 3 ? medal(rank) : rank);
 
@@ -28,14 +27,26 @@ export function rankingTable(title, columns, rows) {
   );
 }
 
+/** Those who are still in, by name. */
+export const entered = (standings) =>
+  standings.filter(({ status }) => status === "active").sort((one, other) => entrantName(one).localeCompare(entrantName(other)));
+
+export const entrantChip = (entrant) => h("li", { class: "who" }, botTag(entrant), h("bdi", {}, entrantName(entrant)));
+
+const rankOf = ({ rank, score }) => (score === null ? null : rank);
+const scoreOf = ({ score }) => (score === null ? "–" : percent(score));
+const barOf = ({ score, interval: [low, high] }) => score !== null && intervalBar(low, score, high, `${percent(low)} – ${percent(high)}`);
+
+export const projectedStanding = (standing) =>
+  projectedRow(standing, entrantName(standing), rankOf(standing), scoreOf(standing), barOf(standing));
+
 function row(standing, myEntrantId) {
-  const { rank, score, interval, games, wins, timeouts, few_games, status } = standing;
-  const [low, high] = interval;
+  const { games, wins, timeouts, few_games, status } = standing;
   const wayOut = phrase(`entrant_status.${status}`);
   return h(
     "tr",
     { class: standing.entrant_id === myEntrantId ? "mine" : null },
-    rankCell(score === null ? null : rank),
+    rankCell(rankOf(standing)),
     nameCell(
       standing,
       [few_games && h("span", { class: "few-games" }, "*", spoken(t("standings.few_games"))), wayOut && h("small", {}, wayOut)],
@@ -44,13 +55,12 @@ function row(standing, myEntrantId) {
     h("td", { class: "number extra" }, games),
     h("td", { class: "number extra" }, wins),
     h("td", { class: "number extra" }, timeouts),
-    h("td", { class: "number score" }, score === null ? "–" : percent(score)),
-    h("td", { class: "bar" }, score !== null && intervalBar(low, score, high, `${percent(low)} – ${percent(high)}`)),
+    h("td", { class: "number score" }, scoreOf(standing)),
+    h("td", { class: "bar" }, barOf(standing)),
   );
 }
 
-/** On a projector, which nobody can scroll, long standings stand side by side. */
-export function standingsTables(standings, myEntrantId, isProjected) {
+export function standingsTable(standings, myEntrantId) {
   const columns = [
     ["number extra", t("standings.games")],
     ["number extra", t("standings.wins")],
@@ -58,11 +68,5 @@ export function standingsTables(standings, myEntrantId, isProjected) {
     ["number score", t("standings.score")],
     ["bar", t("standings.interval")],
   ];
-  const parts = isProjected ? Math.min(2, Math.ceil(standings.length / ROWS_IN_ONE_COLUMN)) : 1;
-  const length = Math.ceil(standings.length / parts);
-  const table = (part) => {
-    const rows = standings.slice(part * length, (part + 1) * length);
-    return rankingTable(t("standings.title"), columns, rows.map((standing) => row(standing, myEntrantId)));
-  };
-  return h("div", { class: "side-by-side", "--rows": length }, range(parts).map(table));
+  return rankingTable(t("standings.title"), columns, standings.map((standing) => row(standing, myEntrantId)));
 }

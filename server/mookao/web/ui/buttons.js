@@ -1,6 +1,7 @@
 // Buttons that do their job once, however they are hammered.
 
 import { icon } from "../art/icons.js";
+import { decimal, t } from "../text/i18n.js";
 import { h } from "./dom.js";
 import { clearNotice, complain } from "./notices.js";
 
@@ -39,11 +40,23 @@ export const iconButton = (picture, words, work, key) =>
 export const linkButton = (picture, text, href, kind = "") =>
   h("a", { class: `button ${kind}`, href, "data-key": text }, icon(picture), h("span", {}, text));
 
+/** A browser's own words would be in its language, and not the page's. */
+function whatIsWrong({ validity, type, min, max }) {
+  if (validity.valueMissing || validity.patternMismatch) return t("invalid.missing");
+  if (type !== "number") return t("invalid.other");
+  if (validity.rangeUnderflow) return t("invalid.too_small", { min: decimal(Number(min), min % 1 && 1) });
+  return validity.rangeOverflow ? t("invalid.too_large", { max: decimal(Number(max)) }) : t("invalid.not_a_number");
+}
+
 /** A form that calls `work(form)` in place of loading a page. */
 export function form(attributes, work, ...children) {
   const element = h("form", attributes, children);
-  // A browser can't point at a bad field that is folded away.
-  element.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+  const explainField = ({ target }) => {
+    target.setCustomValidity(whatIsWrong(target));
+    target.closest("details")?.setAttribute("open", ""); // a browser can't point at one that is folded away
+  };
+  element.addEventListener("invalid", explainField, true);
+  element.addEventListener("input", () => [...element.elements].forEach((field) => field.setCustomValidity("")));
   element.addEventListener("submit", (event) => {
     event.preventDefault();
     once(element, () => work(element));

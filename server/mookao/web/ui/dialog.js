@@ -25,25 +25,28 @@ export function ask(title, build) {
   });
 }
 
-export const areYouSure = (question, yes, consequences) =>
+/** `choices` is a list of `[picture, words, value, look]`. Resolves with the chosen value, or null. */
+export const askWhich = (question, about, choices) =>
   ask(question, (answer) =>
     h(
       "div",
       { class: "seat-form" },
-      consequences && h("p", {}, consequences),
+      [about].flat().map((words) => words && h("p", {}, words)),
       h(
         "div",
         { class: "buttons" },
-        button("tick", yes, () => answer(true), { class: "danger" }),
+        choices.filter(Boolean).map(([picture, words, value, look]) => button(picture, words, () => answer(value), { class: look })),
         button("back", t("never_mind"), () => answer(null)),
       ),
     ),
   );
 
+export const areYouSure = (question, yes, consequences) => askWhich(question, consequences, [["tick", yes, true, "danger"]]);
+
 /** Resolves with the result of `work(form.elements)`. A refusal shows in the dialog, which keeps what was typed. */
 export const askInForm = (title, fields, yes, work) =>
   ask(title, (answer) => {
-    const refusal = h("p", { class: "refusal", role: "alert" });
+    const refusal = h("div", { class: "refusal", role: "alert" });
     const submit = async ({ elements }) => {
       try {
         answer(await work(elements));

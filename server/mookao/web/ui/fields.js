@@ -1,7 +1,8 @@
 // Labelled inputs.
 
 import { icon } from "../art/icons.js";
-import { duration, t } from "../text/i18n.js";
+import { publicUrl } from "../client/place.js";
+import { t } from "../text/i18n.js";
 import { button } from "./buttons.js";
 import { fill, h } from "./dom.js";
 
@@ -21,13 +22,9 @@ export const numberInput = (name, value, min, max) =>
 export const nameInput = (value, attributes) =>
   h("input", { name: "name", value, required: true, maxlength: 64, pattern: ".*\\S.*", ...attributes });
 
-export const playerNameField = (me) =>
-  field(t("your_name"), nameInput(me?.name, { autocomplete: "nickname", placeholder: t("name_example") }));
-
-export function turnTimeField(chosen, longest = Infinity) {
-  const choices = [2, 10, 30, 60, 120, 300, 3600, 86400].filter((seconds) => seconds <= longest).map((seconds) => [seconds, duration(seconds)]);
-  return field(t("turn_time"), select({ name: "turn_seconds" }, choices, chosen));
-}
+/** Any time, down to the tenth of a second that bots may be given. */
+export const turnSecondsField = (chosen, longest) =>
+  field(t("turn_seconds"), h("input", { type: "number", name: "turn_seconds", value: chosen, min: 0.1, max: longest, step: "any", required: true }));
 
 /** A number between a minus and a plus. Its input sends "input" however it is changed. */
 export function stepper(picture, text, input) {
@@ -47,21 +44,23 @@ export function stepper(picture, text, input) {
   );
 }
 
-/** A link to pass on, with a button that copies it. */
-export function linkToCopy(text, link) {
+/** A link or a code to pass on, with a button that copies it. */
+export function linkToCopy(text, link, onCopied = () => {}) {
   const input = h("input", { readonly: true, value: link, "aria-label": text, onfocus: () => input.select() });
   const copy = button("link", t("copy"), async () => {
     input.select();
     // The clipboard API is missing over plain HTTP, and may be refused.
     const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
-    if (copied || document.execCommand("copy")) fill(copy, icon("tick"), h("span", { role: "status" }, t("copied")));
+    if (!copied && !document.execCommand("copy")) return;
+    fill(copy, icon("tick"), h("span", { role: "status" }, t("copied")));
+    onCopied();
   });
   return h("div", { class: "link-to-copy" }, input, copy);
 }
 
-/** A link is made from the address in use, and a loopback one leads nowhere on other devices. */
+/** A link to a loopback address leads nowhere on other devices. */
 export const loopbackWarning = () =>
-  /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname) && h("small", {}, t("only_this_computer"));
+  /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(publicUrl).hostname) && h("small", {}, t("only_this_computer"));
 
 export function download(name, content) {
   const href = URL.createObjectURL(content);

@@ -6,15 +6,19 @@ import { isEmbedded } from "../client/place.js";
 import { language, phrase, t } from "../text/i18n.js";
 import { fill, h } from "./dom.js";
 
+/** The server's own words, folded away. */
+export const inEnglish = (detail) => h("details", { class: "in-english" }, h("summary", {}, t("in_english")), h("small", { lang: "en" }, detail));
+
 /** A refusal in the visitor's language, from its stable `reason` or `code`. */
 export function explain(problem) {
   if (isEmbedded && problem.status === 401) return t("embed.ran_out");
   const exact = phrase(`reason.${problem.reason}`) ?? phrase(`problem.${problem.code}`);
   if (exact) return exact;
-  // Only the server's English can name the field or the limit.
+  // Only the server's English can name the limit.
   if (language === "en") return problem.detail;
-  const general = phrase(`vague.${problem.code}`) ?? t("vague.other");
-  return [general, " ", h("small", { lang: "en" }, problem.detail)];
+  const field = problem.errors?.[0].field ?? problem.detail?.match(/^([a-z_.]+): /)?.[1];
+  const general = phrase(`wrong_field.${field?.split(".").at(-1)}`) ?? phrase(`vague.${problem.code}`) ?? t("vague.other");
+  return [general, inEnglish(problem.detail)];
 }
 
 const notice = h("div", { class: "notice", role: "alert" });
@@ -25,7 +29,7 @@ export const clearNotice = () => fill(notice);
 export function complain(problem) {
   if (!(problem instanceof Problem)) throw problem;
   const close = h("button", { class: "bare", "aria-label": t("close"), onclick: clearNotice }, icon("cross"));
-  fill(notice, h("p", {}, explain(problem)), close);
+  fill(notice, h("div", {}, explain(problem)), close);
 }
 
 export function notices() {

@@ -45,7 +45,7 @@ function cardMap(option, cards, text) {
     if (lists.every((list) => list.value === list.dataset.was)) return null;
     return Object.fromEntries(lists.filter((list) => list.value).map((list) => [list.dataset.for, list.value]));
   };
-  return { element, read, write() {} };
+  return { element, read };
 }
 
 /** `{element, read, write}` for one option, or null for a type that this page doesn't know. */
@@ -82,8 +82,9 @@ export function rulesForm(ruleset) {
     .filter(({ element }) => element);
   const preset = controls.find(({ option }) => option.name === "preset");
   preset?.element.addEventListener("change", () => {
-    const values = { ...ruleset.presets[preset.read()], preset: preset.read() };
-    for (const { option, write } of controls) write(values[option.name] ?? option.default);
+    const values = ruleset.presets[preset.read()];
+    const isOfPresets = ({ option }) => Object.values(ruleset.presets).some((changes) => option.name in changes);
+    for (const { option, write } of controls.filter(isOfPresets)) write(values[option.name] ?? option.default);
   });
   const ofType = (...types) => controls.filter(({ option }) => types.includes(option.type)).map(({ element }) => element);
   return {
@@ -91,3 +92,7 @@ export function rulesForm(ruleset) {
     read: () => Object.fromEntries(controls.map(({ option, read }) => [option.name, read()])),
   };
 }
+
+/** `bots` is what /v1/bots lists. */
+export const botChoice = (bots, chosen, attributes) =>
+  select({ name: "bot", ...attributes }, bots.map(({ name }) => [name, choiceName(name)]), chosen ?? "greedy");

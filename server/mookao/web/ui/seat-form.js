@@ -1,13 +1,15 @@
 // Taking a seat: with a moo in MooKao, where the longest one starts, and with a plain button otherwise.
 
 import { form, submitButton } from "./buttons.js";
+import { h } from "./dom.js";
 import { mooButton } from "./moo-button.js";
 
 /** For a form. It either submits it, or checks its fields and calls `work(moo_ms)`. */
 export function seatButton(ruleset, text, work) {
   if (ruleset !== "mookao") return submitButton("play", text, "primary big");
   const element = mooButton(text, work, () => element.form.reportValidity());
-  return element;
+  // Without one, Enter in a field does nothing.
+  return [element, h("input", { type: "submit", hidden: true })];
 }
 
 /** Calls `work(form, moo_ms)`. */

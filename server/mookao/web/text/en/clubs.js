@@ -14,7 +14,6 @@ export default {
     members_only: "Only the club’s members can play here. If you are one, open the link that you were given.",
     invited: "You are invited to a club",
     invited_about: "Its members will see your name and your results there. You can leave at any time.",
-    join_as: "Join as {name}?",
     join: "Join the club",
     keep_link: "Bookmark this page: its address signs you in, so keep it to yourself.",
     you_are_suspended: "You are suspended from this club. You can look, but not play, until an admin lifts that.",

@@ -7,6 +7,10 @@ export default {
     name_example: "e.g. Winter term",
     games_per_version: "Games for a rank",
     versions_per_day: "New versions a day",
+    parallel_tables: "Games at once",
+    house_bots: "House bots that play too",
+    withdraw: "Take off the ladder",
+    withdraw_about: "It plays no more games here, until it enters again or hands in a new bot.",
     ends_at: "It ends at",
     no_end_hint: "Leave it empty for never.",
     seats: "seats: {count}",
@@ -32,6 +36,17 @@ export default {
     delete: "Delete the ladder",
     delete_sure: "Delete “{name}” for good?",
     delete_about: "Its ratings and all its games go with it. To keep them, finish it instead.",
+  },
+
+  host: {
+    who: "Who has handed in",
+    none: "no bot",
+    token: "The host’s token",
+    token_about: "The machine that plays the bots needs one. Making a new one, or ending it, stops the host that runs now.",
+    new_token: "Make a new token",
+    end_token: "End the token",
+    run_this: "Run this on that machine. It is shown only once.",
+    command: "Command",
   },
 
   bot: {

@@ -1,6 +1,28 @@
 export default {
   oops: "Oh dear!",
   offline: "Can’t reach the server. Nothing is lost: trying again…",
+  in_english: "Details",
+
+  // A field that the browser refuses.
+  invalid: {
+    missing: "Fill this in.",
+    too_small: "This must be at least {min}.",
+    too_large: "This can be at most {max}.",
+    not_a_number: "This must be a whole number.",
+    other: "This isn’t right yet.",
+  },
+
+  // One that the server refuses, by its name. In English, the server's own words are shown.
+  wrong_field: {
+    name: "A name needs 1 to 64 characters, at least one of them visible, and no control characters.",
+    external_id: "An id needs 1 to 128 characters, and no control characters.",
+    join_code: "A code has at most 128 characters.",
+    reason: "Say why, in at most 500 characters.",
+    decks: "So many players need more decks: one for every four.",
+    games: "That would be too many games. Choose fewer rounds, or fewer games at each table.",
+    ends_at: "Choose a time that is still to come.",
+    submissions_close_at: "That date can’t be used.",
+  },
 
   // By the `reason` of an illegal move.
   reason: {
@@ -18,7 +40,7 @@ export default {
     mixed_ranks: "Cards played together must have the same rank.",
     no_shared_attribute: "They must all match the top card in the same way.",
     one_card_only: "Only one card this time!",
-    only_drawn_card: "After drawing, you may play only the card you drew.",
+    only_drawn_card: "After drawing, you may play only the card you drew, if it fits. Or pass.",
     no_pairs: "No pairs here: play one card, or three or more.",
     plain_kings_only: "Only plain kings meet this demand.",
     battle_cards_only: "Only battle cards answer an attack.",
@@ -29,9 +51,9 @@ export default {
     target_required: "Choose who to swap with.",
     invalid_target: "You can’t swap with that player.",
     must_play: "You have a card that fits, so play it!",
-    already_drawn: "You have already drawn.",
-    cannot_draw: "You can’t draw now.",
-    cannot_pass: "You can’t pass now.",
+    already_drawn: "You have already drawn. Play that card, or pass.",
+    cannot_draw: "After a 4 nobody draws. Defend, or wait.",
+    cannot_pass: "You can’t pass now. Play, or draw.",
     nothing_to_call: "There is nothing to call now.",
     nothing_to_catch: "Too late: there is nobody to catch.",
   },
@@ -70,6 +92,7 @@ export default {
     unauthorized: "This link no longer signs you in. Ask the organiser for a new one.",
     wrong_invite_code: "This invitation is wrong, or has been renewed. Ask the club’s admin for the new one.",
     wrong_join_code: "That isn’t the right code.",
+    wrong_key: "This key signs nobody in. It may be cut short, or have been replaced.",
   },
 
   // By `code`, where the server's English `detail` is shown as well.

@@ -14,7 +14,6 @@ export default {
     members_only: "Tu grają tylko członkowie klubu. Jeśli do niego należysz, otwórz swój link.",
     invited: "Masz zaproszenie do klubu",
     invited_about: "Jego członkowie zobaczą twoje imię i twoje wyniki w klubie. Zawsze możesz z niego odejść.",
-    join_as: "Dołączyć jako {name}?",
     join: "Dołącz do klubu",
     keep_link: "Dodaj tę stronę do zakładek. Jej adres cię loguje, więc nie dawaj go nikomu.",
     you_are_suspended: "Twoje członkostwo jest zawieszone. Możesz oglądać, ale nie grać, dopóki administrator tego nie cofnie.",

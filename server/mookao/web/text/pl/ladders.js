@@ -7,6 +7,10 @@ export default {
     name_example: "np. Semestr zimowy",
     games_per_version: "Gier do klasyfikacji",
     versions_per_day: "Nowych wersji na dobę",
+    parallel_tables: "Gry naraz",
+    house_bots: "Boty serwera, które też grają",
+    withdraw: "Wycofaj z ligi",
+    withdraw_about: "Nie zagra tu więcej, dopóki nie zgłosi się ponownie albo nie wyśle nowego bota.",
     ends_at: "Koniec ligi",
     no_end_hint: "Puste pole oznacza brak terminu.",
     seats: "miejsca: {count}",
@@ -32,6 +36,17 @@ export default {
     delete: "Usuń ligę",
     delete_sure: "Usunąć ligę „{name}” na zawsze?",
     delete_about: "Razem z nią znikną ranking i wszystkie gry. Aby je zachować, lepiej ją zakończyć.",
+  },
+
+  host: {
+    who: "Kto wysłał bota",
+    none: "brak bota",
+    token: "Token hosta",
+    token_about: "Potrzebuje go komputer, na którym grają boty. Nowy token albo unieważnienie obecnego zatrzyma działającego hosta.",
+    new_token: "Utwórz nowy token",
+    end_token: "Unieważnij token",
+    run_this: "Uruchom to na tamtym komputerze. Zobaczysz to tylko raz.",
+    command: "Polecenie",
   },
 
   bot: {

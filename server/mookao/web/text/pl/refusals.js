@@ -1,6 +1,26 @@
 export default {
   oops: "Ojej!",
   offline: "Brak połączenia z serwerem. Nic nie przepadło, próbuję dalej…",
+  in_english: "Szczegóły po angielsku",
+
+  invalid: {
+    missing: "Wypełnij to pole.",
+    too_small: "Wpisz co najmniej {min}.",
+    too_large: "Wpisz najwyżej {max}.",
+    not_a_number: "Wpisz liczbę całkowitą.",
+    other: "Popraw to pole.",
+  },
+
+  wrong_field: {
+    name: "Imię lub nazwa ma od 1 do 64 znaków, w tym co najmniej jeden widoczny, i nie ma znaków sterujących.",
+    external_id: "Identyfikator ma od 1 do 128 znaków i nie ma znaków sterujących.",
+    join_code: "Kod ma najwyżej 128 znaków.",
+    reason: "Podaj powód, najwyżej 500 znaków.",
+    decks: "Tyle osób potrzebuje więcej talii: jednej na każde cztery osoby.",
+    games: "To byłoby za dużo gier. Wybierz mniej rund albo mniej gier przy stole.",
+    ends_at: "Wybierz termin, który jeszcze nie minął.",
+    submissions_close_at: "Tej daty nie można użyć.",
+  },
 
   reason: {
     game_over: "Gra już się skończyła.",
@@ -17,7 +37,7 @@ export default {
     mixed_ranks: "Karty zagrane razem muszą mieć tę samą wartość.",
     no_shared_attribute: "Wszystkie muszą pasować w ten sam sposób.",
     one_card_only: "Tym razem tylko jedna karta!",
-    only_drawn_card: "Po dobraniu możesz zagrać tylko dobraną kartę.",
+    only_drawn_card: "Po dobraniu możesz zagrać tylko dobraną kartę, jeśli pasuje. Albo spasuj.",
     no_pairs: "Bez par: zagraj jedną kartę albo co najmniej trzy.",
     plain_kings_only: "To żądanie spełniają tylko zwykłe króle.",
     battle_cards_only: "Na atak odpowiadają tylko karty waleczne.",
@@ -28,9 +48,9 @@ export default {
     target_required: "Wybierz, z kim się zamieniasz.",
     invalid_target: "Z tą osobą nie możesz się zamienić.",
     must_play: "Masz pasującą kartę, więc ją zagraj!",
-    already_drawn: "Karta już dobrana.",
-    cannot_draw: "Teraz nie możesz dobrać.",
-    cannot_pass: "Teraz nie możesz spasować.",
+    already_drawn: "Karta już dobrana. Zagraj ją albo spasuj.",
+    cannot_draw: "Po czwórce się nie dobiera. Obroń się albo czekaj.",
+    cannot_pass: "Teraz nie możesz spasować. Zagraj albo dobierz.",
     nothing_to_call: "Teraz nie trzeba wołać.",
     nothing_to_catch: "Za późno: nie ma kogo łapać.",
   },
@@ -68,6 +88,7 @@ export default {
     unauthorized: "Ten link już nie działa. Poproś organizatora o nowy.",
     wrong_invite_code: "To zaproszenie jest błędne albo zostało odnowione. Poproś administratora klubu o nowe.",
     wrong_join_code: "To nie jest właściwy kod.",
+    wrong_key: "Ten klucz nikogo nie loguje. Może być ucięty albo został wymieniony.",
   },
 
   vague: {

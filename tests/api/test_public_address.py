@@ -1,5 +1,7 @@
 """The settings for a sub-path and for frames. tests/web/test_embedded.py runs them behind nginx."""
 
+import re
+
 import pytest
 
 from mookao.config import BadSetting, read_config
@@ -59,3 +61,16 @@ def test_frame_ancestors_are_origins_and_nothing_else():
 def test_by_default_nobody_may_frame_the_table(server):
     policy = server.anybody.request("GET", "/?game=g&embed", expect=200).headers["Content-Security-Policy"]
     assert policy.endswith("frame-ancestors 'none'")
+
+
+def test_a_browser_keeps_the_files_of_this_edition_of_the_table_and_of_no_other(server):
+    page = server.anybody.request("GET", "/", expect=200)
+    script = re.search(r'src="(static-\w+/main.js)"', page.text)[1]
+    paths = (f"/{script}", "/static-earlier/main.js", "/static/main.js")
+    rules = [server.anybody.request("GET", path, expect=200).headers["Cache-Control"] for path in paths]
+    assert [page.headers["Cache-Control"], *rules] == [
+        "no-cache",
+        "public, max-age=31536000",
+        "no-cache",
+        "no-cache",
+    ]

@@ -1,6 +1,7 @@
 """The server behind nginx under /cards/, and the example site, on another origin, framing its table."""
 
 import http.client
+import json
 import sys
 from contextlib import suppress
 from types import SimpleNamespace
@@ -160,10 +161,16 @@ def test_the_pages_and_their_links_keep_to_the_path(world, visit):
     gosia.button("Play").click()
     game_id = gosia.query("game")
     assert gosia.field("Invitation link").input_value() == f"{world.nginx.url}/?game={game_id}"
+    gosia_player = Caller(
+        world.server.url, json.loads(gosia.page.evaluate("localStorage['mookao/cards/.token']"))
+    )
     gosia.page.get_by_role("link", name="Tournaments").click()
     expect(gosia("h1")).to_have_text("Tournaments")
     gosia.open(f"/?game={game_id}&embed")(".lobby").wait_for()
     assert gosia.button("Call it off").count() == 0, "an embedded table never uses the saved token"
+
+    at_the_server = visit(f"/?game={game_id}", gosia_player, world.server)
+    assert at_the_server.field("Invitation link").input_value() == f"{world.nginx.url}/?game={game_id}"
 
     gosia.open("/docs/")
     expect(gosia(".servers select")).to_have_value("/cards")

@@ -1,8 +1,11 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import MARKUP, PHONE
 from tests.support.clubs import Club
 from tests.support.ladders import Host, Ladder, first_move
+from tests.support.server import Caller
 
 
 def test_a_lecturer_starts_a_ladder_and_a_student_hands_a_bot_in_and_opens_a_lost_game(server, visit):
@@ -63,3 +66,26 @@ def test_a_lecturer_starts_a_ladder_and_a_student_hands_a_bot_in_and_opens_a_los
     student.open(f"/?ladder={ladder.id}&crosstable&lang=pl#token={ala.token}").check_access(".crosstable")
     expect(student(".crosstable td")).to_have_text(["", "100", "0", ""])
     expect(visit(f"/?ladder={ladder.id}")("h1")).to_have_text("This club is for its members")
+
+
+def test_an_admin_sees_who_has_handed_in_makes_a_host_token_and_takes_a_bot_off(visit, new_ladder):
+    ladder = new_ladder()
+    ola, _ = ladder.club.add("Ola Bąk"), ladder.club.add("Iga Nowak")
+    host = Host(ladder.club)
+    host.accept(ola, "source", ladder)
+    desk = visit(f"/?club={ladder.club.id}", ladder.admin)
+    desk.button("Who has handed in").click()
+    expect(desk("dialog li")).to_have_text([re.compile("Iga Nowak.*no bot"), re.compile("Ola Bąk.*in play")])
+    desk.button("Close").click()
+    desk.button("The host’s token").click()
+    desk.button("Make a new token").click()
+    token = desk.field("Command").input_value().split()[-1]
+    assert [Caller(ola.url, one).request("POST", "/v1/turns").status_code for one in (token, host.token)] == [
+        200,
+        401,
+    ]
+
+    desk.open(f"/?ladder={ladder.id}").button("Ola Bąk").click()
+    desk.button("Take off the ladder").click()
+    desk.confirm()
+    expect(desk(".ranking bdi")).to_have_text(["greedy"])

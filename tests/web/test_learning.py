@@ -49,6 +49,9 @@ def test_a_child_wins_her_first_game_by_pressing_what_is_pointed_at_and_then_rea
             zosia.page.get_by_role(
                 "button", name="Graj" if place == "form" else "Posadź bota", exact=True
             ).click()
+    assert server.anybody.game(zosia.query("game"))["turn_seconds"] == 7 * 86_400, (
+        "now it is against bots alone"
+    )
 
 
 def test_a_refusal_names_what_would_do_and_a_penalty_says_what_it_costs(sit):

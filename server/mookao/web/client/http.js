@@ -109,12 +109,12 @@ export async function waitFor(path, query) {
 /** One try that outlives the page. Nobody is left to hear the answer. */
 export const removeOnLeaving = (path) => fetch(`${root}v1${path}`, { ...prepare("DELETE"), keepalive: true }).catch(() => {});
 
-/** `{items, hasMore}`: the first so many of a list. */
+/** `{items, hasMore}`: the first so many of a list. One that has smaller pages needs its `limit` in `query`. */
 export async function getFirst(path, query, count) {
   const items = [];
   let cursor = null;
   do {
-    const page = await get(path, { ...query, limit: Math.min(MOST_ON_A_PAGE, count - items.length), cursor });
+    const page = await get(path, { ...query, limit: Math.min(query?.limit ?? MOST_ON_A_PAGE, count - items.length), cursor });
     items.push(...page.items);
     cursor = page.next_cursor;
   } while (cursor && items.length < count);

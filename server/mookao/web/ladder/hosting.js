@@ -8,10 +8,11 @@ import { ask, askWhich } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 import { rowLink, rowList } from "../ui/lists.js";
+import { MOST_ON_A_PAGE } from "./submissions.js";
 
 export const submissionsButton = ({ id }) =>
   button("people", t("host.who"), async () => {
-    const [members, active] = await Promise.all([getAll(`/clubs/${id}/members`), getAll(`/clubs/${id}/submissions`, { status: "active" })]);
+    const [members, active] = await Promise.all([getAll(`/clubs/${id}/members`), getAll(`/clubs/${id}/submissions`, { status: "active", limit: MOST_ON_A_PAGE })]);
     const versions = new Map(active.map(({ player_id, version }) => [player_id, version]));
     const row = ({ player_id, name }) => {
       const state = versions.has(player_id) ? ["active", t("bot.status.active")] : ["failed", t("host.none")];

@@ -9,6 +9,7 @@ import { download } from "../ui/fields.js";
 import { deadlineNote, isClosed } from "./words.js";
 
 const MAX_MEGABYTES = 20;
+export const MOST_ON_A_PAGE = 100;
 const LISTED_AT_ONCE = 20;
 
 export const logText = (text) => h("pre", { class: "bot-log", tabindex: 0, lang: "en" }, text);
@@ -70,7 +71,7 @@ export class Submissions {
 
   /** Returns whether one is being checked. */
   async read(club) {
-    const { items, hasMore } = await getFirst(this.path, { player_id: this.playerId }, this.count);
+    const { items, hasMore } = await getFirst(this.path, { player_id: this.playerId, limit: MOST_ON_A_PAGE }, this.count);
     this.more.hidden = !hasMore;
     if (hasMore && items.every(({ status }) => status !== "active")) {
       items.push(...(await get(this.path, { player_id: this.playerId, status: "active" })).items);

@@ -108,7 +108,7 @@ export class Organiser {
       ]);
       if (!choice) return;
       if (choice === "with") await list.add();
-    } else if (step === "start" && this.fieldSize > 1) {
+    } else if (step === "start") {
       const late = t(this.tournament.format === "knockout" ? "organiser.nobody_later" : "organiser.late_from_next");
       if (!(await areYouSure(t("organiser.start_sure"), t("yes"), [t("tournament.entrants", { count: this.fieldSize }), late]))) return;
     }

@@ -8,7 +8,7 @@ import { fill, h, redraw } from "../ui/dom.js";
 
 const PAGE_MS = 8000;
 const SMALLEST_PIXELS = 16;
-const LINES_ON_A_SCREEN = { fewest: 16, most: 42 };
+const LINES_ON_A_SCREEN = { fewest: 16, most: 50 };
 const SHRINK = 0.92;
 
 const root = document.documentElement;

@@ -217,7 +217,7 @@ export default {
   leaderboard: {
     about: "Liczą się gry rankingowe: znajdź taką na stronie głównej albo zagraj w turnieju rankingowym.",
     rating: "Punkty",
-    skill: "Szacowana siła",
+    skill: "Siła gry",
     empty: "Nikt jeszcze nie zagrał gry rankingowej. Zacznij ty!",
   },
 };

@@ -125,6 +125,7 @@ def test_a_dry_run_builds_a_play_card_by_card_and_changes_nothing(ala, duel):
         "reason": None,
         "detail": None,
         "next_cards": ["JS"],
+        "fitting_cards": [],
         "demands": ["5", "6", "7", "8", "9", "10", "K"],
         "targets": [],
     }

@@ -41,7 +41,7 @@ def test_a_swap_asks_for_its_target(sit):
     table = sit("mookao", hands, "blue-0-star")
     table.pick("blue-3-heart:swap")
     table.press("moo")
-    table.button("Kuba 3").click()
+    table("dialog .tile").filter(has_text="Kuba 3").click()
     expect(table.held("yellow-1-star")).to_be_visible()
     assert table.cards(".hand") == ["yellow-1-star", "yellow-2-star"]
 

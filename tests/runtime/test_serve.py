@@ -10,7 +10,7 @@ import redis
 
 from mookao.rules.replay import check_record
 from mookao_sdk import Client, ServerError, Unreachable
-from tests.support.processes import RedisServer, eventually, free_port, is_gone, mookao
+from tests.support.processes import RedisServer, eventually, free_port, is_gone, long, mookao
 from tests.support.server import Server
 
 
@@ -75,7 +75,7 @@ def test_every_write_is_on_disk_before_its_reply_and_redis_has_no_port(own_serve
     assert {name: settings[name] for name in wanted} == wanted
 
 
-@pytest.mark.parametrize("how", ["Ctrl-C", "SIGTERM"])
+@pytest.mark.parametrize("how", [long("Ctrl-C"), "SIGTERM"])
 def test_stopping_releases_waiters_and_leaves_no_process(tmp_path, how):
     with Server(data_dir=tmp_path / ("a long name " * 9) / "żółw") as server, ThreadPoolExecutor() as pool:
         ala = server.register()

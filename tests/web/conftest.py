@@ -12,6 +12,7 @@ KEEP_OFF_THE_NETWORK = [
     "--disable-sync",
     "--no-first-run",
 ]
+NO_WEBGL = "--disable-software-rasterizer"  # no page uses it, and it takes time to start
 
 
 # Not for the session: while Playwright runs, no other test in this process can start an event loop.
@@ -19,7 +20,7 @@ KEEP_OFF_THE_NETWORK = [
 def browser():
     path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=KEEP_OFF_THE_NETWORK)
+        yield playwright.chromium.launch(executable_path=path, args=[*KEEP_OFF_THE_NETWORK, NO_WEBGL])
 
 
 @pytest.fixture

@@ -4,7 +4,9 @@ from playwright.sync_api import expect
 from tests.support.browser import MARKUP, PHONE, play_by_clicking
 
 
-@pytest.mark.parametrize(("ruleset", "seed"), [("mookao", "1"), ("makao", "1")])
+@pytest.mark.parametrize(
+    ("ruleset", "seed"), [("mookao", "1"), pytest.param("makao", "1", marks=pytest.mark.long)]
+)
 def test_two_browsers_and_a_bot_play_to_the_end_by_clicking(server, visit, ruleset, seed):
     host = server.register("Gosia")
     game_id = host.create(ruleset, ["me", "open", "bot:greedy"], seed=seed, first_seat=0)

@@ -14,6 +14,7 @@ from pathlib import Path
 from mookao_sdk.client import Client
 from mookao_sdk.errors import MookaoError, printable
 from mookao_sdk.loading import NoSuchBot, load_bot
+from mookao_sdk.one_game import is_over
 from mookao_sdk.packing import version_of
 from mookao_sdk.retries import log
 from mookao_sdk.routes.base import DEFAULT_URL
@@ -180,7 +181,7 @@ def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> 
 
     def join() -> Hand:
         hand = client.join_game(args.join, join_code=args.join_code)
-        if hand["status"] not in ("waiting", "playing"):
+        if is_over(hand):
             raise MookaoError(f"Game {hand['game_id']} is over.")
         return hand
 

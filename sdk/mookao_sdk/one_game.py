@@ -10,11 +10,15 @@ from mookao_sdk.types import Event, Game, Hand, LoggedMove
 WAIT_SECONDS = 20
 
 
+def is_over(hand: Hand) -> bool:
+    return hand["status"] not in ("waiting", "playing")
+
+
 def play_game(client: Api, game_id: str, code: BotCode, events: str | None) -> Game:
     history = _History(client, game_id, check_bot(code, events))
     bots: dict[int, SeatedBot] = defaultdict(lambda: SeatedBot(code))
     hand = client.get_hand(game_id)
-    while hand["status"] in ("waiting", "playing"):
+    while not is_over(hand):
         if hand["turn_token"]:
             hand = _take_turn(client, bots[hand["seat"]], history.added_to(hand))
         else:

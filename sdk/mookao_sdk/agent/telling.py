@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mookao_sdk.agent.choices import choices_in
 from mookao_sdk.agent.words import SUITS
 from mookao_sdk.errors import printable
+from mookao_sdk.one_game import is_over
 from mookao_sdk.types import Event, Game, Hand, Pending, Seat, Table
 
 _MOST_NEWS = 12
@@ -30,7 +31,7 @@ def tell_table(game: Game, hand: Hand, events: Sequence[Event]) -> str:
     table = hand["table"]
     if news := [text for event in events if (text := _tell_event(event, hand["seat"]))]:
         lines.append(f"Lately: {'; '.join(news[-_MOST_NEWS:])}.")
-    if hand["status"] not in ("waiting", "playing"):
+    if is_over(hand):
         return "\n".join([*lines, tell_result(game, hand["player_id"])])
     if table is None:
         return "\n".join([*lines, f"{tell_result(game, None)} Others join with its id. Call wait_for_turn."])

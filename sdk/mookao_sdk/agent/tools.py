@@ -11,7 +11,7 @@ from mookao_sdk.agent.words import UnclearMove
 from mookao_sdk.async_client import AsyncClient
 from mookao_sdk.bots import TURN_MOVES
 from mookao_sdk.errors import Conflict, IllegalMove
-from mookao_sdk.one_game import WAIT_SECONDS
+from mookao_sdk.one_game import WAIT_SECONDS, is_over
 from mookao_sdk.types import Hand
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ class Tools:
         while True:
             wait = round(min(WAIT_SECONDS, max(0.0, until - time.monotonic())), 2)
             hand = await client.get_hand(game_id, wait=wait) if game_id else await self._any_news(wait)
-            if not wait or (hand and (hand["turn_token"] or _is_over(hand))):
+            if not wait or (hand and (hand["turn_token"] or is_over(hand))):
                 return await self._show(hand) if hand else "It is your turn in no game yet. Call it again."
 
     async def see_table(self, game_id: str) -> str:
@@ -190,14 +190,10 @@ class Tools:
         events = await _first(self._client.list_events(game_id, after=after), version - after)
         text = telling.tell_table(await self._client.get_game(game_id), hand, events)
         self._shown[game_id] = hand
-        if _is_over(hand):
+        if is_over(hand):
             del self._shown[game_id]
             self._told_over.add(game_id)
         return text
-
-
-def _is_over(hand: Hand) -> bool:
-    return hand["status"] not in ("waiting", "playing")
 
 
 async def _first(items: AsyncIterator[T], most: int = _MOST_ROWS) -> list[T]:

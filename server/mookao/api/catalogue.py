@@ -14,7 +14,7 @@ from mookao.json_values import Json
 from mookao.rules.registry import RULESETS, choose_rules
 from mookao.service.games.lookup import load_game
 from mookao.service.guides import writing
-from mookao.service.problems import Problem, invalid, not_found
+from mookao.service.problems import Problem, invalid, not_found, refuse_several
 
 blueprint = Blueprint("catalogue", "The games, their options and cards, and the house bots.")
 
@@ -83,8 +83,7 @@ def get_guide(query: Json, name: str) -> Json:
     It tells only of the rules that are in force: the defaults, a preset's, those given, or one game's.
     """
     name = _known(name)
-    if len(given := [one for one in ("preset", "rules", "game_id") if one in query]) > 1:
-        raise invalid(f"Give {given[0]} or {given[1]}, not both.")
+    refuse_several([one for one in ("preset", "rules", "game_id") if one in query])
     if "game_id" not in query:
         options = (
             {"preset": query["preset"]} if "preset" in query else _read_options(query.get("rules", "{}"))

@@ -54,4 +54,4 @@ def allow_new_game(backend: Backend, player: Player) -> None:
     check_room(backend)
     check_live_games(backend, player)
     # An owner answers for its players, or making more of them would lift the limit.
-    spend(backend, "new games", player.owner_id or player.id, backend.config.games_per_hour)
+    spend(backend, "new games", player.answerable_id, backend.config.games_per_hour)

@@ -58,7 +58,9 @@ def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable
         return read()[0]
     until = min(time.monotonic() + poll.seconds, poll.token_ends_at)
     has_play_token = poll.token_ends_at != math.inf
-    with backend.subscriber.waiter(*topics, *[token_of(poll.who)] * has_play_token) as waiter:
+    if has_play_token:
+        topics = [*topics, token_of(poll.who)]
+    with backend.subscriber.waiter(*topics) as waiter:
         answer, is_news = read()
         if is_news:
             return answer

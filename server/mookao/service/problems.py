@@ -1,6 +1,7 @@
 """Why a request is refused. docs/api.md lists the codes: programs rely on them, so they never change."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from mookao.json_values import Json, quote
@@ -44,6 +45,12 @@ def not_found(what: str, name: object) -> Problem:
 
 def invalid(detail: str) -> Problem:
     return Problem(422, "invalid_request", detail)
+
+
+def refuse_several(given: Sequence[str]) -> None:
+    """For the names of fields that exclude each other."""
+    if len(given) > 1:
+        raise invalid(f"Give {given[0]} or {given[1]}, not both.")
 
 
 def illegal(refusal: IllegalMove) -> Problem:

@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 
 def read(backend: Backend, caller: Player, upload: Upload, taken: Collection[str] = ()) -> Roster:
-    who = caller.owner_id or caller.id
+    who = caller.answerable_id
     limits.spend(backend, "rosters", who, ROSTERS_PER_HOUR)
     limits.spend(backend, "KB of rosters", who, ROSTER_KB_PER_HOUR, len(upload.data) // 1024 + 1)
     with refusing_bad_rosters():

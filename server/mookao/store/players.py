@@ -38,6 +38,11 @@ class Player(Struct, omit_defaults=True):
         return self.kind == "host"
 
     @property
+    def answerable_id(self) -> str:
+        """Whose rates it uses up: making more players must not lift them."""
+        return self.owner_id or self.id
+
+    @property
     def was_made_by_another(self) -> bool:
         return bool(self.organiser_id or self.club_id)
 

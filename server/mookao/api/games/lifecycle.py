@@ -31,7 +31,7 @@ from mookao.service import membership
 from mookao.service.games import lifecycle, listing, records
 from mookao.service.games.lookup import load_game
 from mookao.service.players import accounts
-from mookao.service.problems import invalid
+from mookao.service.problems import refuse_several
 from mookao.service.streaming import Streamed, stream_json
 from mookao.store.keys import LISTED, challenges_to, managed_by
 
@@ -104,8 +104,7 @@ class ListingChanges(Request):
 def whose_list(query: Json) -> str | None:
     """The follower that `mine`, `player_id`, `managed`, `club_id` or `challenges` names."""
     given = [name for name in ("mine", "player_id", "managed", "club_id", "challenges") if query.get(name)]
-    if len(given) > 1:
-        raise invalid(f"Give {given[0]} or {given[1]}, not both.")
+    refuse_several(given)
     if "player_id" in given:
         return accounts.find_private(context.backend(), context.caller(), query["player_id"]).id
     if "club_id" in given:

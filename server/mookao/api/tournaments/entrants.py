@@ -29,7 +29,7 @@ from mookao.api.tournaments.schemas import EnteredSchema, EntrantSchema, RosterS
 from mookao.competition.rosters import MAX_BYTES, Person
 from mookao.json_values import Json
 from mookao.service.clubs import rosters as club_rosters
-from mookao.service.problems import invalid
+from mookao.service.problems import invalid, refuse_several
 from mookao.service.tournaments import changes, entrants, inviting, views
 
 _EntrantPage = page_of(EntrantSchema)
@@ -154,8 +154,7 @@ def reinstate_entrant(tournament_id: str, entrant_id: str) -> Json:
 
 def _check_one_way(new: Json) -> None:
     ways = [way for way in ("bot" if "bot" in new else "name", "player_id", "all_members") if way in new]
-    if len(ways) > 1:
-        raise invalid(f"Give {ways[0]} or {ways[1]}, not both.")
+    refuse_several(ways)
     if new.get("all_members") is False:
         raise invalid("all_members: Send true, or leave it out.")
     for field in ("kind", "external_id"):

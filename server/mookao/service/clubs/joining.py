@@ -142,4 +142,4 @@ def _admit(
 def _allow(backend: Backend, caller: Player, club: Club, more: int) -> None:
     limits.check_room(backend)
     check_space(backend, club, more)
-    limits.spend(backend, "new members", caller.owner_id or caller.id, MEMBERS_PER_HOUR, more)
+    limits.spend(backend, "new members", caller.answerable_id, MEMBERS_PER_HOUR, more)

@@ -29,7 +29,7 @@ def create(backend: Backend, creator: Player, dedup_id: str, name: str) -> Json:
     if queries.load(db, club.id, even_if_deleted=True) is None:
         limits.check_room(backend)
         check_may_join_another(backend, creator.id)
-        limits.spend(backend, "new clubs", creator.owner_id or creator.id, backend.config.clubs_per_hour)
+        limits.spend(backend, "new clubs", creator.answerable_id, backend.config.clubs_per_hour)
         note_joining(db, club.id, [creator.id])
         create_club(db, club, add_admin)
     return views.get_club(backend, creator, club.id)

@@ -62,7 +62,7 @@ def export(backend: Backend, caller: Player, filters: Filters) -> Iterator[bytes
 
     first = history.find(search, None, _EXPORTED_AT_ONCE, oldest_first=True)
     if caller is not OPERATOR:
-        limits.spend(backend, "exports", caller.owner_id or caller.id, EXPORTS_PER_HOUR)
+        limits.spend(backend, "exports", caller.answerable_id, EXPORTS_PER_HOUR)
     return stream_json_lines(records(first))
 
 

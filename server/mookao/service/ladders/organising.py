@@ -73,7 +73,7 @@ def create(
         **settings,
     )
     limits.check_room(backend)
-    limits.spend(backend, "new ladders", admin.owner_id or admin.id, backend.config.tournaments_per_hour)
+    limits.spend(backend, "new ladders", admin.answerable_id, backend.config.tournaments_per_hour)
     change_club(backend, club.id, edit)
     return views.get_ladder(backend, admin, ladder.id)
 

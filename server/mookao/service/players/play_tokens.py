@@ -31,7 +31,7 @@ def create(
     if game_id is not None and backend.games.load(game_id) is None:
         raise not_found("game", game_id)
     limits.check_room(backend)
-    limits.spend(backend, "play tokens", player.owner_id or player.id, PER_HOUR)
+    limits.spend(backend, "play tokens", player.answerable_id, PER_HOUR)
     text, hashed = auth.new_token(auth.PLAY_TOKEN_START + player.id)
     # The caller's copy is the one that its token was checked against, so a replacement since then counts.
     its_own = caller.token_hash if caller.id == player.id else player.token_hash

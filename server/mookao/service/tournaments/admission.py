@@ -60,7 +60,7 @@ def plan_with(db: Db, tournament: Tournament, more: int) -> list[int]:
 
 def allow(backend: Backend, caller: Player, tournament: Tournament, more: int) -> None:
     """Spends the rates for so many more entrants, and after the start for their games."""
-    who = caller.owner_id or caller.id
+    who = caller.answerable_id
     limits.check_room(backend)
     limits.spend(backend, "new entrants", who, ENTRANTS_PER_HOUR, more)
     if tournament.status in ("running", "paused"):

@@ -73,9 +73,7 @@ def create(
         limits.check_quota(
             backend, "live tournaments", most, lambda: queries.count_organised(db, organiser.id)
         )
-        limits.spend(
-            backend, "new tournaments", organiser.owner_id or organiser.id, config.tournaments_per_hour
-        )
+        limits.spend(backend, "new tournaments", organiser.answerable_id, config.tournaments_per_hour)
         change_once(backend, Stored(new, NEW), introduce)
     return show_tournament(load(backend, new.id))
 
@@ -113,7 +111,7 @@ def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
     before = load(backend, tournament_id)
     games = sum(check(before)) * before.options.games_per_table
     limits.check_room(backend)
-    limits.spend(backend, "tournament games", caller.owner_id or caller.id, MAX_GAMES, games)
+    limits.spend(backend, "tournament games", caller.answerable_id, MAX_GAMES, games)
     started = change(backend, tournament_id, edit)
     wait_for_worker(backend, tournament_id, lambda now: now.tasks_done or now.status != "running")
     return show_with_host(backend, started)

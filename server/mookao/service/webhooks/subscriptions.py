@@ -43,7 +43,7 @@ def create(backend: Backend, player: Player, dedup_id: str, url: str, events: li
 
     limits.check_room(backend)
     add(endpoints.of_players(db, [player.id]))  # a refusal should cost nothing
-    limits.spend(backend, "new webhooks", _answerable(player), WEBHOOKS_PER_HOUR)
+    limits.spend(backend, "new webhooks", player.answerable_id, WEBHOOKS_PER_HOUR)
     # Before, in case of a crash; and after, in case its last webhook was being deleted meanwhile.
     listeners.add(db, player.id)
     [made] = [one for one in endpoints.change(db, player.id, add) if one.id == webhook_id]
@@ -116,7 +116,7 @@ def forget_player(backend: Backend, player_id: str) -> None:
 def send_test(backend: Backend, player: Player, webhook_id: str, dedup_id: str) -> Json:
     webhook, now = _find(backend, player, webhook_id), now_ms()
     limits.check_room(backend)
-    limits.spend(backend, "test deliveries", _answerable(player), TESTS_PER_HOUR)
+    limits.spend(backend, "test deliveries", player.answerable_id, TESTS_PER_HOUR)
     delivery = messages.about_other(dedup_id, messages.TEST, now, {"webhook_id": webhook.id})
     room = queueing.MAX_BACKLOG + _ROOM_FOR_TESTS
     Outbox.of(backend.db, webhook).add(now, [(delivery, room)], urgent=True)
@@ -137,11 +137,6 @@ def list_deliveries(
     }
 
 
-def _answerable(player: Player) -> str:
-    """Whose rates a player uses up: making more players must not lift them."""
-    return player.owner_id or player.id
-
-
 def _checked_url(backend: Backend, url: str) -> str:
     try:
         # A name is looked up only when sending: here, a resolver that hangs would hold up a web process.
@@ -153,7 +148,7 @@ def _checked_url(backend: Backend, url: str) -> str:
 
 
 def _change(backend: Backend, player: Player, webhook_id: str, edit: Callable[[Webhook], None]) -> Webhook:
-    limits.spend(backend, "webhook changes", _answerable(player), CHANGES_PER_HOUR)
+    limits.spend(backend, "webhook changes", player.answerable_id, CHANGES_PER_HOUR)
     return _found(endpoints.change_one(backend.db, player.id, webhook_id, edit), webhook_id)
 
 

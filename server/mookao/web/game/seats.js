@@ -20,6 +20,8 @@ export const botTag = (seat) => seat.bot && h("span", { class: "bot-tag", title:
 
 export const medal = (place) => h("span", { class: `medal place-${place}` }, spoken(`${t("place")} `), place);
 
+export const rankMark = (rank) => (rank === null ? "–" : rank <= 3 ? medal(rank) : rank);
+
 /** Evenly spaced points on a rounded outline, from -1 to 1, clockwise from the bottom. */
 function ring(count) {
   const squareness = count > CROWD ? 6 : 2.6;

@@ -3,6 +3,7 @@
 import { post } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { signIn } from "../client/player.js";
+import { NO_HURRY_SECONDS } from "../game/clock.js";
 import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { form, submitButton } from "../ui/buttons.js";
@@ -18,7 +19,7 @@ const NUMBERS = {
   advance: null,
   games_per_table: 10_000,
   parallel_games: 10_000,
-  turn_seconds: 7 * 86400,
+  turn_seconds: NO_HURRY_SECONDS,
   max_timeouts: 100_000,
   drop_after_forfeits: 100_000,
 };

@@ -1,7 +1,7 @@
 // The projector's view: names first, nothing that only the organiser should see, and no scrolling.
 
 import { query } from "../client/links.js";
-import { botTag, medal } from "../game/seats.js";
+import { botTag, rankMark } from "../game/seats.js";
 import { t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
@@ -45,7 +45,7 @@ export const projectedRow = (who, name, rank, figure, bar) =>
     h(
       "div",
       {},
-      h("span", { class: "rank" }, rank === null ? "–" : rank <= 3 ? medal(rank) : rank),
+      h("span", { class: "rank" }, rankMark(rank)),
       h("span", { class: "who" }, botTag(who), h("bdi", {}, name)),
       h("strong", {}, figure),
       h("span", { class: "bar" }, bar),

@@ -1,6 +1,6 @@
 // Standings, with each score's 95% interval drawn, so that nobody reads luck as skill.
 
-import { botTag, medal } from "../game/seats.js";
+import { botTag, rankMark } from "../game/seats.js";
 import { percent, phrase, t } from "../text/i18n.js";
 import { h, spoken } from "../ui/dom.js";
 import { projectedRow } from "./projector.js";
@@ -14,7 +14,7 @@ export const entrantName = (entrant) => entrant?.name ?? t("seat.erased");
 export const nameCell = (row, beside, below) =>
   h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), h("bdi", {}, entrantName(row)), beside), below);
 
-export const rankCell = (rank) => h("td", { class: "rank" }, rank === null ? "–" : rank <= 3 ? medal(rank) : rank);
+export const rankCell = (rank) => h("td", { class: "rank" }, rankMark(rank));
 
 /** `columns` is a list of `[class, heading]`. */
 export function rankingTable(title, columns, rows) {

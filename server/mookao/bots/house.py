@@ -47,10 +47,14 @@ def bot_due_at(game: Game) -> int:
     return game.clock_started_at + game.settings.pace_ms
 
 
-def play_bot_move(referee: Referee, bot: HouseBot) -> None:
-    """Have the bot make one move for the seat to move."""
+def bot_move(referee: Referee, bot: HouseBot) -> Json:
+    """What the bot chooses for the seat to move."""
     game = referee.game
-    seat = game.to_move
-    assert seat is not None
-    chosen = bot.choose(show_hand(game, seat, referee.now), dice_for(game))
-    referee.move(seat, game.rules.read_move(check_shape(chosen)))
+    assert game.to_move is not None
+    return bot.choose(show_hand(game, game.to_move, referee.now), dice_for(game))
+
+
+def play_bot_move(referee: Referee, bot: HouseBot) -> None:
+    game = referee.game
+    assert game.to_move is not None
+    referee.move(game.to_move, game.rules.read_move(check_shape(bot_move(referee, bot))))

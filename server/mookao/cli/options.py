@@ -30,6 +30,9 @@ class Number(click.FloatRange):
         return number
 
 
+TURN_SECONDS = Number(0.1, 7 * 24 * 3600)
+
+
 def _read_rules(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> Json:
     rules: Json = {}
     for text in given:
@@ -81,7 +84,7 @@ jobs_option = click.option(
 )
 turn_seconds_option = click.option(
     "--turn-seconds",
-    type=Number(0.1, 7 * 24 * 3600),
+    type=TURN_SECONDS,
     default=10,
     help="A bot that takes longer over one move is stopped.",
 )

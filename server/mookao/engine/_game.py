@@ -2,7 +2,9 @@
 
 import json
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from os import PathLike
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -10,6 +12,7 @@ from msgspec.structs import replace
 from mookao.bots.house import HOUSE_BOTS
 from mookao.competition.scoring import game_scores
 from mookao.json_values import Json, quote
+from mookao.lab.record_file import read_record
 from mookao.rules import game as stored
 from mookao.rules.dice import Dice
 from mookao.rules.engine import legal_moves
@@ -17,8 +20,9 @@ from mookao.rules.errors import InvalidInput
 from mookao.rules.move import check_shape
 from mookao.rules.position import Position
 from mookao.rules.referee import Referee
-from mookao.rules.views import show_hand, show_result
-from mookao.rules.worlds import deal_world, recall, rules_of, seen_position, unseen_cards
+from mookao.rules.replay import check_record, names_in, positions
+from mookao.rules.views import Names, show_hand, show_hand_events, show_result
+from mookao.rules.worlds import deal_world, reading_hand, recall, rules_of, seen_position, unseen_cards
 
 Seed = str | int | None
 
@@ -37,7 +41,7 @@ class Game:
         first_seat: int | None = None,
     ) -> None:
         """The arguments are those of POST /v1/games, and a seed gives the same deal as there."""
-        self._game = stored.new_game(
+        game = stored.new_game(
             "engine",
             ruleset,
             seats,
@@ -48,21 +52,19 @@ class Game:
             first_seat=first_seat,
             fixed_deal=True,
         )
-        referee = Referee(self._game, 0)
+        self._hold(Referee(game, 0))
         for seat in range(seats):
-            referee.seat(seat, stored.Seat(f"player-{seat}"))
+            self._referee.seat(seat, stored.Seat(f"player-{seat}"))
 
     @classmethod
     def from_hand(cls, hand: Mapping[str, Any], seed: Seed = None) -> Self:
         """A random world that agrees with a Hand: the cards that its seat can't see are dealt anew."""
-        try:
+        with reading_hand():
             rules = rules_of(hand)
             seen = seen_position(rules, hand)
             if (events := hand.get("events")) and events[0]["seq"] == 1:
                 recall(rules, seen, hand["seat"], events)
             version = hand["version"]
-        except (KeyError, IndexError, TypeError) as error:
-            raise InvalidInput(f"This is not a whole Hand ({type(error).__name__}: {error}).") from None
         world = deal_world(seen, unseen_cards(rules, seen), random.Random(_text(seed)))
         settings = stored.Settings(
             rules.name, json.dumps(rules.options, separators=(",", ":")), world.seed, True
@@ -70,12 +72,33 @@ class Game:
         seats = [stored.Seat(f"player-{seat}") for seat in range(len(world.hands))]
         game = stored.Game("engine", settings, seats, 0, "playing", world, version, turn=1)
         game.deadline = settings.turn_ms
-        return cls._around(game)
+        return cls._around(Referee(game, 0), earlier=tuple(events or ()))
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any] | str | PathLike[str], moves: int | None = None) -> Self:
+        """A record's game after so many of its moves, or after all. `record` may be the path of its file."""
+        if isinstance(record, str | PathLike):
+            with open(record, "rb") as file:
+                record = read_record(file)
+        document: Any = dict(record) if isinstance(record, Mapping) else record
+        ended = check_record(document)
+        if ended.position is None:
+            raise InvalidInput("This game was aborted before its deal.")
+        if moves is not None and moves not in range(ended.moves + 1):
+            raise InvalidInput(
+                f"The record has {ended.moves} moves, so there is no position after {quote(moves)}."
+            )
+        wanted = ended.moves if moves is None else moves
+        then = next(referee for referee in positions(document) if referee.game.moves == wanted)
+        return cls._around(then, names_in(document))
 
     def copy(self) -> Self:
         """A twin that plays on by itself, with the same cards to come."""
         seats = [replace(seat) for seat in self._game.seats]
-        return self._around(replace(self._game, seats=seats, position=self._position.copy()))
+        game = replace(self._game, seats=seats, position=self._position.copy())
+        referee = Referee(game, self._referee.now)
+        referee.events += self._referee.events
+        return self._around(referee, self._names, self._earlier)
 
     __copy__ = copy
 
@@ -96,9 +119,20 @@ class Game:
             return None
         return [float(score or 0) for score in game_scores(self._position.places)]
 
-    def hand(self, seat: int | None = None) -> Json:
-        """What a seat sees. Here and below, the seat is the one to move unless another is named."""
-        return show_hand(self._game, self._seat(seat), 0)
+    def hand(self, seat: int | None = None, events: str | None = None) -> Json:
+        """What a seat sees, with its "new" or "all" `events` as from POST /v1/turns.
+
+        Here and below, the seat is the one to move unless another is named.
+        """
+        game, seat = self._game, self._seat(seat)
+        hand = show_hand(game, seat, self._referee.now)
+        if events in ("new", "all"):
+            first = game.seats[seat].last_move_seq if events == "new" else 1
+            hand["events"] = [_as_seen(event, seat) for event in self._earlier if event["seq"] >= first]
+            hand["events"] += show_hand_events(game, self._referee.events, seat, events, self._names)
+        elif events not in (None, "none"):
+            raise InvalidInput(f'events must be "none", "new" or "all", not {quote(events)}.')
+        return hand
 
     def legal_moves(self, seat: int | None = None) -> list[Json]:
         rules = self._game.rules
@@ -106,13 +140,21 @@ class Game:
 
     def apply(self, move: Mapping[str, Any], seat: int | None = None) -> None:
         """Make a move, listed or not. IllegalMove or InvalidInput leaves the game as it was."""
-        Referee(self._game, 0).move(self._seat(seat), self._game.rules.read_move(check_shape(move)))
+        self._referee.move(self._seat(seat), self._game.rules.read_move(check_shape(move)))
 
     @classmethod
-    def _around(cls, game: stored.Game) -> Self:
+    def _around(cls, referee: Referee, names: Names | None = None, earlier: Sequence[Json] = ()) -> Self:
         made = cls.__new__(cls)
-        made._game = game
+        made._hold(referee, names, earlier)
         return made
+
+    def _hold(self, referee: Referee, names: Names | None = None, earlier: Sequence[Json] = ()) -> None:
+        """`earlier` are a world's events from before it was dealt, as its Hand had them."""
+        self._referee, self._names, self._earlier = referee, names or {}, earlier
+
+    @property
+    def _game(self) -> stored.Game:
+        return self._referee.game
 
     @property
     def _position(self) -> Position:
@@ -134,6 +176,12 @@ def house_move(bot: str, hand: Mapping[str, Any], seed: Seed = None) -> Json:
     if hand["table"] is None or hand["table"]["to_move"] != hand["seat"]:
         raise InvalidInput("It is not this Hand's turn.")
     return HOUSE_BOTS[bot].choose(dict(hand), Dice(_text(seed), "choice"))
+
+
+def _as_seen(event: Json, seat: int) -> Json:
+    """Of one Hand's events, another seat sees no cards that were drawn or swapped."""
+    is_hidden = event["type"] in ("drew", "swapped") and event["seat"] != seat
+    return {field: deepcopy(value) for field, value in event.items() if not (is_hidden and field == "cards")}
 
 
 def _text(seed: Seed) -> str:

@@ -1,29 +1,22 @@
-"""Each game as a PettingZoo AEC environment. docs/engine.md describes the actions and observations."""
+"""Each game as a PettingZoo AEC environment. docs/learning.md describes the actions and observations."""
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from mookao.engine._actions import ActionEncoder
-from mookao.engine._game import Game
-from mookao.json_values import Json, quote
-from mookao.rules.errors import InvalidInput
-from mookao.rules.registry import RULESETS, choose_rules, pending_types
-
 try:
-    import numpy as np
-    from gymnasium import spaces
-    from numpy.typing import NDArray
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ImportError as error:
     raise ImportError("This needs PettingZoo. In the checkout: pip install '.[pettingzoo]'") from error
 
-__all__ = ["env"]
+from mookao.engine._environments import RENDER_MODES, check_render_mode, named_deal, new_spaces, render
+from mookao.engine._game import Game
+from mookao.engine._turn import Observation, Turn, blank_encoder
+from mookao.json_values import Json
+from mookao.rules.registry import choose_rules
 
-_MOST = 1000  # no count is shown as more than this
-# These were released with one layout, which has columns for the words of both. Any other has only its own.
-_ONE_LAYOUT = ("makao", "mookao")
+__all__ = ["env"]
 
 
 def env(
@@ -39,29 +32,17 @@ class _Env(AECEnv):
         self._rules = choose_rules(ruleset, options, seats)
         self.metadata = {
             "name": f"{ruleset}_v0",
-            "render_modes": ["ansi", "human"],
+            "render_modes": list(RENDER_MODES),
             "is_parallelizable": False,
         }
-        if render_mode not in (None, "ansi", "human"):
-            raise InvalidInput(f"render_mode must be ansi or human, not {quote(render_mode)}.")
-        self.render_mode = render_mode
+        self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
-        self._encoder = ActionEncoder(self._rules, seats)
-        self.action_names = self._encoder.names
-        games = _ONE_LAYOUT if ruleset in _ONE_LAYOUT else (ruleset,)
-        self._pending_types = pending_types(games)
-        self._demands = [value for game in games for value in RULESETS[game].vocabulary.demands]
+        self.action_names = blank_encoder(self._rules, seats).names
         self._seeds = random.Random()
         self._deal("0")
-        size, actions = len(self._observation(0)), len(self.action_names)
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, _MOST, (size,), np.float32),
-                action_mask=spaces.Box(0, 1, (actions,), np.int8),
-            )
-            for agent in self.possible_agents
-        }
+        self.observation_spaces, self.action_spaces = {}, {}
+        for agent in self.possible_agents:
+            self.observation_spaces[agent], self.action_spaces[agent] = new_spaces(self._rules, seats)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -72,7 +53,7 @@ class _Env(AECEnv):
     def reset(self, seed: int | None = None, options: Json | None = None) -> None:
         if seed is not None:
             self._seeds.seed(int(seed))
-        self._deal(str(self._seeds.getrandbits(64) if seed is None else seed))
+        self._deal(named_deal(options) or str(self._seeds.getrandbits(64) if seed is None else seed))
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -85,11 +66,9 @@ class _Env(AECEnv):
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        if action not in self._allowed:
-            raise InvalidInput(f"Action {quote(action)} is not in {self.agent_selection}'s action mask.")
-        if move := self._encoder.take(self.game._position, int(action)):
-            self.game.apply(self._rules.write_move(move))
-        self._offer()
+        if move := self._turn.take(action):
+            self.game.apply(move)
+            self._begin_turn()
         if scores := self.game.scores:
             self.rewards = {agent: 2 * score - 1 for agent, score in zip(self.agents, scores, strict=True)}
             self.terminations = dict.fromkeys(self.agents, True)
@@ -97,61 +76,20 @@ class _Env(AECEnv):
         if move and self.render_mode == "human":
             self.render()
 
-    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+    def observe(self, agent: str) -> Observation:
         seat = self.possible_agents.index(agent)
-        mask = np.zeros(len(self.action_names), np.int8)
-        if seat == self.game.to_move:
-            mask[self._allowed] = 1
-        return {"observation": self._observation(seat), "action_mask": mask}
+        return (self._turn if seat == self.game.to_move else Turn(self.game.hand(seat))).observe()
 
     def render(self) -> str | None:
-        if self.render_mode is None:
-            return None
-        table = self.game.hand(0)["table"]
-        lines = [f"top: {table['top']}, pending: {table['pending']}, to move: {table['to_move']}"]
-        for seat, agent in enumerate(self.possible_agents):
-            lines.append(f"{agent}: {' '.join(self.game.hand(seat)['cards'])}")
-        if self.render_mode == "ansi":
-            return "\n".join(lines)
-        print(*lines, sep="\n", end="\n\n")
-        return None
+        return render(self.game, self.render_mode)
 
     def close(self) -> None:
         """It holds nothing that needs closing."""
 
     def _deal(self, seed: str) -> None:
         self.game = Game(self._rules.name, len(self.possible_agents), rules=self._rules.options, seed=seed)
-        self._encoder.clear()
-        self._offer()
+        self._begin_turn()
 
-    def _offer(self) -> None:
-        position = self.game._position
-        self._allowed = [] if position.end else self._encoder.allowed(position)
-        self.agent_selection = self.possible_agents[position.to_move]
-
-    def _observation(self, seat: int) -> NDArray[np.float32]:
-        """Made from the seat's Hand and its own unfinished play, so it can leak nothing."""
-        hand, rules = self.game.hand(seat), self._rules
-        table, is_mine = hand["table"], seat == self.game.to_move
-        chosen = rules.write_cards(self._encoder.cards) if is_mine else []
-        drawn = [hand["drawn"]] if hand["drawn"] else []
-        piles = (hand["cards"], chosen, chosen[-1:], drawn, [table["top"]], table["discards"])
-        pending = table["pending"] or {}
-        numbers = [
-            *(pending.get("type") == kind for kind in self._pending_types),
-            *(pending.get("value") == value for value in self._demands),
-            pending.get("count", 0),
-            table["draw_pile_size"],
-            table["has_drawn"],
-            is_mine and not self._encoder.calls,
-        ]
-        seats = len(self.possible_agents)
-        for other in (*range(seat, seats), *range(seat)):
-            numbers += (table["hand_sizes"][other], table["active"][other], table["waits"][other])
-            numbers += (table["to_move"] == other, table["catchable"] == other, pending.get("by") == other)
-        shown: NDArray[np.float32] = np.concatenate([*map(self._counts, piles), numbers], dtype=np.float32)
-        return shown.clip(0, _MOST)
-
-    def _counts(self, cards: Iterable[str]) -> NDArray[Any]:
-        codes = np.fromiter(map(self._rules.read_card, cards), np.intp)
-        return np.bincount(codes, minlength=len(self._rules.card_names))
+    def _begin_turn(self) -> None:
+        hand = self.game.hand()
+        self._turn, self.agent_selection = Turn(hand), self.possible_agents[hand["seat"]]

@@ -1,6 +1,7 @@
 """One game between bots, through the same referee and views as on the server."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol
 
 from mookao.bots.house import HouseBot, play_bot_move
@@ -14,7 +15,7 @@ from mookao.rules.game import Game, Seat
 from mookao.rules.move import RESIGN, check_shape
 from mookao.rules.record import make_record
 from mookao.rules.referee import Referee
-from mookao.rules.views import show_events, show_hand
+from mookao.rules.views import Names, show_hand, show_hand_events
 
 MAX_FAULTS = 3  # in one game
 
@@ -43,14 +44,39 @@ def random_seed(seed: str, seat: int | None = None) -> int:
     return int.from_bytes(derive(seed, "globals" if seat is None else f"globals:{seat}")[:4])
 
 
-class Match:
-    """`bots` and `names` go by seat."""
+def player_seed(game: Game, seat: int) -> int:
+    """What a seat's bot is given to sit down with. The only one that is no house bot has it in any seat."""
+    is_alone = sum(other.bot is None for other in game.seats) == 1
+    return random_seed(game.settings.seed, None if is_alone else seat)
 
-    def __init__(self, game: Game, bots: Sequence[Bot], names: Sequence[str]) -> None:
+
+def hand_for(referee: Referee, seat: int, events: str, names: Names) -> Json:
+    """As POST /v1/turns gives it, and only to be read."""
+    hand = show_hand(referee.game, seat, referee.now, read_only=True)
+    if events != "none":
+        hand["events"] = show_hand_events(referee.game, referee.events, seat, events, names)
+    return hand
+
+
+@contextmanager
+def blaming(chosen: object) -> Iterator[None]:
+    """Turns the rules' refusal of what a bot has chosen into BotFailed."""
+    try:
+        yield
+    except IllegalMove as refusal:
+        raise illegal_move(chosen, refusal.reason, str(refusal)) from None
+    except InvalidInput as refusal:
+        raise not_a_move(chosen, str(refusal)) from None
+
+
+class Match:
+    """`bots` and `names` go by seat. The caller itself moves for a seat whose bot is None."""
+
+    def __init__(self, game: Game, bots: Sequence[Bot | None], names: Sequence[str]) -> None:
         self.game, self.referee = game, Referee(game, game.created_at)
         self.names = {f"player-{seat}": name for seat, name in enumerate(names)}
         self._bots = bots
-        self._players = {seat: bot for seat, bot in enumerate(bots) if not isinstance(bot, HouseBot)}
+        self._players = {seat: bot for seat, bot in enumerate(bots) if bot and not isinstance(bot, HouseBot)}
         for seat, bot in enumerate(bots):
             self.referee.seat(
                 seat,
@@ -61,11 +87,19 @@ class Match:
 
     def play(self, on_fault: OnFault) -> None:
         """To the end. `on_fault` hears of each fault and its seat, before the fallback move. It may raise."""
-        game, players = self.game, self._players
-        for seat, player in players.items():
-            player.sit_down(random_seed(game.settings.seed, seat if len(players) > 1 else None))
-        while (to_move := game.to_move) is not None:
+        self.sit_down()
+        self.play_on(on_fault)
+
+    def sit_down(self) -> None:
+        for seat, player in self._players.items():
+            player.sit_down(player_seed(self.game, seat))
+
+    def play_on(self, on_fault: OnFault) -> None:
+        """Until it is the caller's turn, or the bots have been told of the end."""
+        while (to_move := self.game.to_move) is not None:
             bot = self._bots[to_move]
+            if bot is None:
+                return
             if isinstance(bot, HouseBot):
                 play_bot_move(self.referee, bot)
                 continue
@@ -74,7 +108,7 @@ class Match:
             except BotFailed as failure:
                 on_fault(to_move, failure)
                 self._fall_back(to_move)
-        for seat, player in players.items():
+        for seat, player in self._players.items():
             try:
                 if player.hears_end:
                     player.finished(self.hand(seat))
@@ -82,13 +116,7 @@ class Match:
                 on_fault(seat, failure)
 
     def hand(self, seat: int) -> Json:
-        """As POST /v1/turns gives it."""
-        game, wanted = self.game, self._players[seat].events
-        hand = show_hand(game, seat, self.referee.now, read_only=True)
-        if wanted != "none":
-            first = game.seats[seat].last_move_seq if wanted == "new" else 1
-            hand["events"] = show_events(game, self.referee.events[first - 1 :], first, (seat,), self.names)
-        return hand
+        return hand_for(self.referee, seat, self._players[seat].events, self.names)
 
     def record(self) -> Json:
         """Of the game so far: one that is not over is aborted."""
@@ -99,12 +127,8 @@ class Match:
     def _take_turn(self, seat: int, player: Player) -> None:
         chosen = player.play(self.hand(seat))
         self.referee.now = max(self.referee.now, now_ms())
-        try:
+        with blaming(chosen):
             self.referee.move(seat, self.game.rules.read_move(check_shape(chosen)))
-        except IllegalMove as refusal:
-            raise illegal_move(chosen, refusal.reason, str(refusal)) from None
-        except InvalidInput as refusal:
-            raise not_a_move(chosen, str(refusal)) from None
 
     def _fall_back(self, seat: int) -> None:
         game = self.game

@@ -49,6 +49,10 @@ class Referee:
 
     def time_out(self) -> None:
         """End the whole turn of the seat to move. Its last allowed time-out resigns it instead."""
+        self.begin_time_out()
+        self.finish_time_out()
+
+    def begin_time_out(self) -> None:
         game, position = self.game, self._position()
         number = position.to_move
         seat = game.seats[number]
@@ -60,9 +64,16 @@ class Referee:
             move = engine.mildest_move(game.rules, position)
             events = engine.advance(game.rules, position, number, move)
         self._log_move(LoggedMove(self.now, number, move, 0, "timeout"), [TimedOut(number), *events], True)
-        if position.drawn is not None:
-            events = engine.advance(game.rules, position, number, PASS)
-            self._log_move(LoggedMove(self.now, number, PASS, 0, "timeout"), events, True)
+
+    def finish_time_out(self) -> bool:
+        """A card that a time-out has drawn is passed, as a second move. Says whether there was one."""
+        position = self.game.position
+        if not (position and position.drawn is not None and self.moves and self.moves[-1].auto == "timeout"):
+            return False
+        number = position.to_move
+        events = engine.advance(self.game.rules, position, number, PASS)
+        self._log_move(LoggedMove(self.now, number, PASS, 0, "timeout"), events, True)
+        return True
 
     def reset_clock(self, deadline: int) -> None:
         self.game.turn_began_at = self.game.clock_started_at

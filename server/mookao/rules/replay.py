@@ -91,8 +91,28 @@ def replay(document: object) -> Iterator[Referee]:
                 raise BrokenRecord("The record stops before its game is over.")
             _step(referee, record, record.events[referee.game.version])
             yield referee
+            if referee.finish_time_out():
+                yield referee
     except ValueError as error:  # InvalidInput, an impossible date, text that isn't Unicode
         raise BrokenRecord(str(error)) from None
+
+
+def positions(record: Json) -> Iterator[Referee]:
+    """Of a record that holds: the one referee just before each move, and then before any abort."""
+    for referee in replay(record):
+        game = referee.game
+        coming = {} if game.is_over else record["events"][game.version]
+        if game.position and (
+            game.status == "finished" or "number" in coming or coming.get("type") == "aborted"
+        ):
+            yield referee
+
+
+def names_in(record: Json) -> dict[str, str]:
+    """Of a record that holds: its players' names, by id."""
+    return {
+        seat["player_id"]: seat["name"] for seat in record["seats"] if seat["player_id"] and seat.get("name")
+    }
 
 
 def first_difference(path: str, found: Any, wanted: Any) -> str | None:
@@ -177,7 +197,7 @@ def _make_move(referee: Referee, made: _Move) -> None:
     if made.auto and not is_fallback:
         if game.clock_stopped_at:
             raise BrokenRecord(f"Move {game.moves + 1} is a time-out, but the clock was stopped.")
-        referee.time_out()
+        referee.begin_time_out()
         return
     try:
         if not 0 <= made.seat < len(game.seats):

@@ -3,7 +3,7 @@
 Every field is named here, so nothing is visible by default. Hidden cards pass through `_if_seen` alone.
 """
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import Any
@@ -137,6 +137,15 @@ def show_events(
             event["number"] = logged.number
         shown.append(event)
     return shown
+
+
+def show_hand_events(
+    game: Game, latest: Sequence[LoggedEvent], seat: int, wanted: str, names: Names
+) -> list[Json]:
+    """A Hand's "new" or "all" events, as far as the game's `latest` reach back."""
+    before = game.version - len(latest)
+    skipped = max(0, game.seats[seat].last_move_seq - 1 - before) if wanted == "new" else 0
+    return show_events(game, latest[skipped:], before + skipped + 1, (seat,), names)
 
 
 def players_named_in(events: Iterable[LoggedEvent]) -> set[str]:

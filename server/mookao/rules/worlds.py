@@ -1,7 +1,8 @@
 """From a Hand back to positions: what its seat sees, and the worlds that agree with it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from random import Random
 from typing import Any
 
@@ -12,6 +13,15 @@ from mookao.rules.registry import rules_for
 from mookao.rules.ruleset import Rules
 
 _FACE_DOWN = b"\xff"
+
+
+@contextmanager
+def reading_hand() -> Iterator[None]:
+    """Round code that reads a Hand which a program has given."""
+    try:
+        yield
+    except (KeyError, IndexError, TypeError) as error:
+        raise InvalidInput(f"This is not a whole Hand ({type(error).__name__}: {error}).") from None
 
 
 def rules_of(hand: Mapping[str, Any]) -> Rules:

@@ -8,12 +8,12 @@ import click
 from rich.text import Text
 
 from mookao.cli import options as options
+from mookao.cli.lab.loading import blame, load
 from mookao.cli.lab.narration import event_lines, move_text, seat_labels, table_lines
 from mookao.cli.terminal import printable, terminal
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.lab.match import Bot, Match
-from mookao.lab.players import load_bot
+from mookao.lab.match import Match
 from mookao.lab.processes.failure import BotFailed
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.watchdog import Watchdog
@@ -46,13 +46,15 @@ def play(bots: tuple[str, ...], ruleset: str, rules: Json, seed: str, record: st
         raise click.ClickException(f"There is no folder {printable(Path(record).parent)}.")
 
     def stop(seat: int, failure: BotFailed) -> None:
-        raise _blame(names[seat], failure) from None
+        raise blame(names[seat], failure) from None
 
     with reaping() as run, Watchdog(run.environment) as watchdog:
         try:
             game = new_game("terminal", ruleset, len(names), seed, now_ms(), rules=rules, fixed_deal=True)
             person = _Person(game, seat_labels(names))
-            match = Match(game, [person, *(_load(name, seed, watchdog) for name in names[1:])], names)
+            match = Match(
+                game, [person, *(load(name, seed, watchdog, math.inf) for name in names[1:])], names
+            )
         except InvalidInput as refusal:
             raise click.ClickException(printable(refusal)) from None
         person.console.print(_HELP)
@@ -63,18 +65,6 @@ def play(bots: tuple[str, ...], ruleset: str, rules: Json, seed: str, record: st
             Path(record).write_text(json.dumps(match.record()) + "\n")
         except OSError as error:
             raise click.ClickException(f"Can't write {printable(record)}: {error.strerror}.") from None
-
-
-def _load(target: str, seed: str, watchdog: Watchdog) -> Bot:
-    try:
-        return load_bot(target, seed, watchdog, math.inf, has_keyboard=True)
-    except BotFailed as failure:
-        raise _blame(target, failure) from None
-
-
-def _blame(name: str, failure: BotFailed) -> click.ClickException:
-    lines = [f"{name} {failure.what}", *failure.trace.splitlines()]
-    return click.ClickException("\n".join(map(printable, lines)))
 
 
 class _Person:

@@ -1,5 +1,6 @@
 """`mookao replay`"""
 
+import json
 import sys
 from collections.abc import Container, Sequence
 from typing import IO, NamedTuple
@@ -8,18 +9,21 @@ import click
 from msgspec.structs import replace
 from rich.text import Text
 
+from mookao.cli.lab.asking import Opinion
 from mookao.cli.lab.narration import event_lines, seat_labels, table_lines
+from mookao.cli.options import TURN_SECONDS
 from mookao.cli.terminal import printable, terminal
 from mookao.json_values import Json
-from mookao.lab.json_file import read_json
+from mookao.lab.record_file import read_record
 from mookao.rules import replay as records
 from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game
 from mookao.rules.views import show_events, show_table
 
-MAX_MEGABYTES = 64  # 20,000 moves at 32 seats take about 10
+_LEAST_SECONDS = 10
 _KEYS = "Enter or → next, b or ← back, s start, e end, q quit"
-_BACK = ("b", "\x1b[D", "\x1b[A", "\x7f")
+# ←, ↑ and Backspace, as a terminal sends them and as Windows does.
+_BACK = ("b", "\x1b[D", "\x1b[A", "\x7f", "\xe0K", "\xe0H", "\x00K", "\x00H", "\b")
 
 
 @click.command()
@@ -28,21 +32,72 @@ _BACK = ("b", "\x1b[D", "\x1b[A", "\x7f")
     "--seat", type=click.IntRange(0), help="Show only what this seat saw.  [default: all hands open]"
 )
 @click.option("--all", "at_once", is_flag=True, help="Print every move without waiting for keys.")
-def replay(file: IO[bytes], seat: int | None, at_once: bool) -> None:
-    """Step through a game's record.
+@click.option(
+    "--ask",
+    metavar="BOT",
+    help="Show where this bot, knowing only what --seat knew, would have played otherwise.",
+)
+@click.option(
+    "--turn-seconds",
+    type=TURN_SECONDS,
+    help=f"For --ask: the bot's time for a move.  [default: the game's, and at least {_LEAST_SECONDS}]",
+)
+@click.option("--json", "as_json", is_flag=True, help="For --ask: print the differences as JSON.")
+def replay(
+    file: IO[bytes],
+    seat: int | None,
+    at_once: bool,
+    ask: str | None,
+    turn_seconds: float | None,
+    as_json: bool,
+) -> None:
+    """Step through a game's record, or ask a bot about it.
 
-    FILE comes from `arena --records`, `play --record` or GET /v1/games/{id}/record.
+    FILE comes from `mookao-bot --records`, `arena --records`, `play --record` or GET /v1/games/{id}/record.
+    BOT is named as for `arena`.
     """
+    if ask is None and (as_json or turn_seconds):
+        raise click.UsageError("--json and --turn-seconds need --ask.")
+    if as_json and at_once:
+        raise click.UsageError("--json prints only the differences, so it takes no --all.")
     try:
-        record = read_json(file, MAX_MEGABYTES)
-        seats = len(records.check_record(record).seats)
+        record = read_record(file)
+        game = records.check_record(record)
     except InvalidInput as refusal:
         raise click.ClickException(printable(f"{getattr(file, 'name', 'The input')}: {refusal}")) from None
+    seats = len(game.seats)
     if seat is not None and seat >= seats:
         raise click.ClickException(f"This game has seats 0 to {seats - 1}, so there is no seat {seat}.")
     labels = seat_labels(each.get("name") for each in record["seats"])
-    seen = range(seats) if seat is None else (seat,)
-    console, frames = terminal(), _frames(record, labels, seen)
+    if ask is None:
+        _show(record, labels, range(seats) if seat is None else (seat,), at_once)
+        return
+    if seat is None:
+        raise click.UsageError(f"--ask needs --seat N. The seats are: {', '.join(labels)}.")
+    seconds = turn_seconds or max(record["turn_seconds"], _LEAST_SECONDS)
+    opinion = Opinion(record, game.rules, labels, seat, ask, seconds)
+    if as_json:
+        click.echo(json.dumps(opinion.as_json()))
+    else:
+        if at_once:
+            _show(record, labels, (seat,), at_once, opinion)
+        else:
+            _show_differences(record, opinion)
+        click.echo(opinion.summary())
+    if opinion.has_new_fault:
+        raise SystemExit(1)
+
+
+def _show_differences(record: Json, opinion: Opinion) -> None:
+    for number, answer in opinion.notable.items():
+        lines = [*opinion.table_before(answer), opinion.made(answer), *opinion.advice(answer)]
+        terminal().print(_title(number, record), *lines, "", sep="\n", soft_wrap=True)
+
+
+def _show(
+    record: Json, labels: Sequence[str], seen: Container[int], at_once: bool, opinion: Opinion | None = None
+) -> None:
+    console, frames = terminal(), _frames(record, labels, seen, opinion)
 
     def drawn(frame: _Frame) -> Text:
         return Text("\n").join([*frame.lines, *_table(frame.game, labels, seen)])
@@ -67,7 +122,9 @@ class _Frame(NamedTuple):
     game: Game
 
 
-def _frames(record: Json, labels: Sequence[str], seen: Container[int]) -> list[_Frame]:
+def _frames(
+    record: Json, labels: Sequence[str], seen: Container[int], opinion: Opinion | None
+) -> list[_Frame]:
     """One for the deal, and one for each move."""
     frames: list[_Frame] = []
     told = 0
@@ -76,10 +133,16 @@ def _frames(record: Json, labels: Sequence[str], seen: Container[int]) -> list[_
         lines = event_lines(game.rules, show_events(game, referee.events[told:], told + 1, seen, {}), labels)
         told = game.version
         if lines or (game.position and not frames):
-            title = f"Move {game.moves} of {len(record['moves'])}" if game.moves else game.rules.title
+            title = _title(game.moves, record) if game.moves else Text(game.rules.title, "reverse")
+            if opinion and game.moves in opinion.notable and game.status != "aborted":
+                lines += opinion.advice(opinion.notable[game.moves])
             then = replace(game, position=game.position and game.position.copy())
-            frames.append(_Frame([Text(title, "reverse"), *lines], then))
+            frames.append(_Frame([title, *lines], then))
     return frames
+
+
+def _title(number: int, record: Json) -> Text:
+    return Text(f"Move {number} of {len(record['moves'])}", "reverse")
 
 
 def _table(game: Game, labels: Sequence[str], seen: Container[int]) -> list[Text]:

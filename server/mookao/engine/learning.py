@@ -1,0 +1,65 @@
+"""Between Hands and what a learner sees. docs/learning.md describes it.
+
+Only `gym_env` needs the extra `pettingzoo`, so a trained bot plays wherever mookao is installed.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from mookao.engine._turn import Observation, Turn, blank_encoder
+from mookao.json_values import Json, quote
+from mookao.rules.errors import InvalidInput
+from mookao.rules.registry import RULESETS, choose_rules
+
+__all__ = ["Observation", "Policy", "action_names", "as_bot", "gym_env", "observe"]
+
+Policy = Callable[[Observation], Any]
+
+
+def observe(hand: Mapping[str, Any], actions: Iterable[Any] = ()) -> Observation:
+    """What the environments show this Hand's seat, after these `actions` of a play that is not yet sent."""
+    turn = Turn(hand)
+    for action in actions:
+        if turn.take(action):
+            raise InvalidInput(f"Action {quote(action)} sends the move, so what follows is another Hand.")
+    return turn.observe()
+
+
+def as_bot(policy: Policy) -> Callable[[Mapping[str, Any]], Json]:
+    """A bot that asks the policy for actions until they make a move."""
+    if not callable(policy):
+        raise InvalidInput(f"A policy is a function from an observation to an action, not {quote(policy)}.")
+
+    def play(hand: Mapping[str, Any]) -> Json:
+        turn, move = Turn(hand), None
+        if hand["table"]["to_move"] != hand["seat"]:
+            raise InvalidInput("It is not this Hand's turn.")
+        while move is None:
+            move = turn.take(policy(turn.observe()))
+        return move
+
+    return play
+
+
+def action_names(ruleset: str, rules: Mapping[str, Any] | None = None) -> tuple[str, ...]:
+    """By action. They are the same at any number of seats."""
+    seats = RULESETS[ruleset].min_seats if ruleset in RULESETS else 0
+    return blank_encoder(choose_rules(ruleset, rules or {}, seats), seats).names
+
+
+def gym_env(
+    ruleset: str,
+    opponents: Sequence[str | Callable[..., Any]] = ("greedy",),
+    *,
+    seat: int = 0,
+    rules: Mapping[str, Any] | None = None,
+    turn_seconds: float = 10,
+    render_mode: str | None = None,
+) -> Any:
+    """A Gymnasium environment with the learner in `seat`, and the opponents in the others, in order.
+
+    An opponent is named as for `mookao arena`, or is a bot's function or class.
+    """
+    from mookao.engine._gym import LearnerEnv
+
+    return LearnerEnv(ruleset, opponents, seat, dict(rules or {}), turn_seconds, render_mode)

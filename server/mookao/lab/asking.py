@@ -1,0 +1,84 @@
+"""Asks a bot what it would have done at each of one seat's turns in a record."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from mookao.bots.house import HouseBot, bot_move
+from mookao.json_values import Json
+from mookao.lab.match import MAX_FAULTS, Bot, blaming, hand_for, player_seed
+from mookao.lab.processes.failure import BotFailed
+from mookao.rules.engine import advance
+from mookao.rules.game import Game
+from mookao.rules.move import Move, check_shape
+from mookao.rules.position import Position
+from mookao.rules.replay import names_in, positions
+
+
+@dataclass(frozen=True)
+class Answer:
+    made: Json  # the record's move, with its number
+    hand: Json
+    move: Json | None  # the bot's, unless it failed
+    failure: BotFailed | None
+    differs: bool
+
+
+def lab_seed(record: Json) -> str:
+    """The `--seed` of the command that played this game, with which it loaded its bots."""
+    seed: str = record["seed"]
+    return seed.rpartition("/")[0] if record["game_id"].startswith(("arena-", "league-")) else seed
+
+
+def ask(record: Json, seat: int, bot: Bot) -> Iterator[Answer]:
+    """Of a record that holds. It stops at the bot's last allowed fault.
+
+    The bot isn't told of the end, where one that learns would save what it never played.
+    """
+    moves, names, faults = record["moves"], names_in(record), 0
+    for referee in positions(record):
+        game = referee.game
+        if not game.moves and not isinstance(bot, HouseBot):
+            bot.sit_down(player_seed(game, seat))
+        if game.to_move != seat or not _is_decision(moves, game, seat):
+            continue
+        made = moves[game.moves]
+        hand = hand_for(referee, seat, "none" if isinstance(bot, HouseBot) else bot.events, names)
+        try:
+            chosen = bot_move(referee, bot) if isinstance(bot, HouseBot) else bot.play(hand)
+            with blaming(chosen):
+                move = game.rules.read_move(check_shape(chosen))
+                is_same = _is_same(game, move, game.rules.read_move(check_shape(made["move"])))
+        except BotFailed as failure:
+            yield Answer(made, hand, None, failure, differs=not made["auto"])
+            if (faults := faults + 1) == MAX_FAULTS:
+                return
+        else:
+            # At a time-out, the seat chose nothing to differ from.
+            differs = not is_same and made["auto"] != "timeout"
+            yield Answer(made, hand, game.rules.write_move(move), None, differs)
+
+
+def _is_decision(moves: list[Json], game: Game, seat: int) -> bool:
+    """Whether the next move is the seat's, and more than the `pass` that ends a time-out."""
+    if game.moves == len(moves) or moves[game.moves]["seat"] != seat:
+        return False
+    assert game.position is not None
+    return not (game.position.drawn is not None and moves[game.moves - 1]["auto"] == "timeout")
+
+
+def _is_same(game: Game, chosen: Move, made: Move) -> bool:
+    """A call or a moo that does nothing is no difference, nor is the order of cards under the top one."""
+    after = _after(game, chosen)
+    if (sorted(chosen.cards), chosen.cards[-1:]) == (sorted(made.cards), made.cards[-1:]):
+        after = _after(game, replace(chosen, cards=made.cards))
+    return after == _after(game, made)
+
+
+def _after(game: Game, move: Move) -> Position:
+    """Raises IllegalMove."""
+    assert game.position is not None
+    position = game.position.copy()
+    advance(game.rules, position, position.to_move, move)
+    return position

@@ -1,6 +1,7 @@
 """The `mookao-bot` command."""
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -16,6 +17,7 @@ from mookao_sdk.errors import MookaoError, printable
 from mookao_sdk.loading import NoSuchBot, load_bot
 from mookao_sdk.one_game import is_over
 from mookao_sdk.packing import version_of
+from mookao_sdk.records import RecordFolder
 from mookao_sdk.retries import log
 from mookao_sdk.routes.base import DEFAULT_URL
 from mookao_sdk.runner.loop import MAX_THREADS
@@ -60,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
         help="the most tournament and ladder games that this player gets at once; it stays set; 0 unsets it",
     )
     add("--games", type=_count(10**9), metavar="N", help="stop when N games have ended")
+    add("--records", metavar="DIR", help="save each game's record there, for `mookao replay`")
     add("--quiet", action="store_true", help="log only what goes wrong")
     add("--version", action="version", version=f"mookao-bot {__version__}")
     finding = parser.add_argument_group("finding games")
@@ -103,6 +106,8 @@ def _read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
     is_submit = _is_submit(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # or a bot that prints ♥ would fail on Windows
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, signal.default_int_handler)
     try:
@@ -124,6 +129,7 @@ def _is_submit(words: list[str]) -> bool:
 
 def _run(args: argparse.Namespace) -> int:
     started_in = Path.cwd()
+    records = None if args.records is None else RecordFolder(args.records)
     bot = load_bot(args.bot, copies=args.threads)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.WARNING if args.quiet else logging.INFO)
@@ -149,10 +155,12 @@ def _run(args: argparse.Namespace) -> int:
         joined.discard(hand["game_id"])
         places = hand["result"]["places"] if hand["result"] else []
         outcome = f"place {places[hand['seat']]} of {len(places)}" if places else printable(hand["status"])
-        log.info("Game %s: %s", hand["game_id"], outcome)
         if places:
             tally["played"] += 1
             tally["won"] += places[hand["seat"]] == 1
+        if records and (path := records.save(client, hand["game_id"])):
+            outcome += f", in seat {hand['seat']} of {printable(path)}"
+        log.info("Game %s: %s", hand["game_id"], outcome)
 
     try:
         client.run_bot(
@@ -173,6 +181,8 @@ def _run(args: argparse.Namespace) -> int:
     finally:
         _leave_waiting_games(client, joined)
     print(f"Won {tally['won']} of {tally['played']}.")
+    if records:
+        records.finish(client)
     return 0
 
 

@@ -11,6 +11,8 @@ from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
+from mookao_sdk.interrupts import interruptibly
+
 T = TypeVar("T")
 
 
@@ -102,7 +104,7 @@ def call_on_loop(function: Callable[..., T | Awaitable[T]], *args: object) -> T:
         if caller:
             wait([outcome, caller.cancelled], return_when="FIRST_COMPLETED")
             raise_if_cancelled()
-        return outcome.result()
+        return interruptibly(outcome.result)
     finally:
         if not outcome.done():
             task.cancel()

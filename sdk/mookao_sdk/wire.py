@@ -15,6 +15,7 @@ from requests.adapters import HTTPAdapter
 
 from mookao_sdk.bridge import raise_if_cancelled
 from mookao_sdk.errors import NOT_THE_API, ApiError, Unreachable, error_for, printable
+from mookao_sdk.interrupts import interruptibly
 from mookao_sdk.version import __version__
 
 _BROKEN = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
@@ -62,9 +63,13 @@ class Wire:
         request.prepare_headers(headers)
         request.prepare_body(body, None)
         timeouts = (min(timeout, _CONNECT_SECONDS), timeout)
-        try:
+
+        def exchange() -> Any:
             response = self._adapter.send(request, True, timeouts, self._verify, None, self._proxies)
-            answer = self._read(response, headers.get("Accept", "application/json"))
+            return self._read(response, headers.get("Accept", "application/json"))
+
+        try:
+            answer = interruptibly(exchange)
         except _BROKEN as error:
             raise self._unreachable(error) from None
         self.has_answered = True
@@ -74,7 +79,7 @@ class Wire:
     def _read(self, response: requests.Response, wanted: str) -> Any:
         status, media_type = response.status_code, response.headers.get("Content-Type", "").partition(";")[0]
         if status == 200 and media_type == wanted and wanted in _STREAMS:
-            return self._chunks(response)
+            return _one_by_one(self._chunks(response))
         content = response.content
         if status == 204:
             return None
@@ -121,6 +126,11 @@ class Wire:
         never_left = any(isinstance(cause, urllib3.exceptions.ConnectTimeoutError) for cause in causes)
         why = getattr(causes[-1], "strerror", None) or str(causes[-1])
         return Unreachable(printable(f"No answer from {self.url}: {why}"), may_have_arrived=not never_left)
+
+
+def _one_by_one(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    while (chunk := interruptibly(lambda: next(chunks, None))) is not None:
+        yield chunk
 
 
 def _checked_url(url: str) -> str:

@@ -1,12 +1,16 @@
 """What goes wrong with the private Redis is named, with what to do about it."""
 
+import errno
 import shlex
+import socket
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
+import redis
 
+from mookao.runtime.private_redis import private_redis, running_redis_url
 from tests.support.processes import TIMEOUT, eventually, mookao
 from tests.support.server import Server
 
@@ -63,3 +67,15 @@ def test_a_full_disk_is_named_once_and_redis_comes_back_when_there_is_room(tmp_p
         filler.unlink()
         eventually(lambda: ala.request("GET", "/readyz").ok)
         assert ala.play_out(ala.create())["status"] == "finished"
+
+
+def test_a_folder_that_cant_hold_a_socket_keeps_the_data_all_the_same(tmp_path, monkeypatch):
+    def bind(self, path):  # as on a Windows drive under WSL 2
+        raise OSError(errno.EOPNOTSUPP, "Operation not supported")
+
+    monkeypatch.setattr(socket.socket, "bind", bind)
+    for count in (1, 2):
+        with private_redis(tmp_path) as own, redis.Redis.from_url(own.url, protocol=2) as client:
+            assert client.incr("starts") == count
+            assert running_redis_url(tmp_path) == own.url
+            assert str(tmp_path) not in own.url

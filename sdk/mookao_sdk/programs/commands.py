@@ -14,9 +14,9 @@ def split_command(command: str) -> list[str]:
     words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
     if not words:
         raise ValueError('a command must follow cmd:, in quotes, as in "cmd:node bot.mjs"')
-    if not shutil.which(words[0]):
+    if not (found := shutil.which(words[0])):
         raise ValueError(f"{words[0]!r} is not found, or is not a program that may be run")
-    return words
+    return [found, *words[1:]] if sys.platform == "win32" else words  # by itself, it finds no npx.cmd
 
 
 def command_for(run: Path) -> list[str]:
@@ -31,4 +31,7 @@ def command_for(run: Path) -> list[str]:
     can_be_an_argument = len(head) < _LONGEST_SCRIPT and "\0" not in script
     if was_mended and can_be_an_argument and any(Path(word).name in _SHELLS for word in words):
         words += ["-c", script]
+    if sys.platform == "win32":  # it has no /usr/bin
+        words = words[1:] if Path(words[0]).name == "env" and words[1:] else words
+        words[0] = shutil.which(Path(words[0]).name.replace("python3", "python")) or words[0]
     return [*words, "./run"]

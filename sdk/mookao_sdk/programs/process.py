@@ -10,6 +10,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from mookao_sdk.errors import MookaoError
+from mookao_sdk.interrupts import interruptibly
 
 MAX_LINE_BYTES = 131_072
 _ENDED = b""
@@ -63,7 +64,7 @@ class Process:
 
     def _next_answer(self, seconds: float) -> bytes:
         try:
-            answer = self._answers.get(timeout=seconds)
+            answer = interruptibly(lambda: self._answers.get(timeout=seconds))
         except Empty:
             hint = "" if self.has_answered else " Does it flush its output after each line?"
             raise ProgramFailed(f"It gave no answer in time, and was stopped.{hint}") from None

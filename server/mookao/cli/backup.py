@@ -17,6 +17,7 @@ import click
 
 from mookao.cli.serve import data_dir_option, database_option, load_config, redis_option
 from mookao.config import Config
+from mookao.runtime.errors import refuse_on_windows
 from mookao.store.errors import StoreError
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def backup(file: str, redis_url: str | None, database_url: str | None, data_dir:
 
     The file holds hidden hands and webhooks' secrets: keep it private. With - it goes to standard output.
     """
+    refuse_on_windows()
     from mookao.store.backup.keyspace import open_keyspace
     from mookao.store.backup.snapshot import back_up
 
@@ -68,6 +70,7 @@ def restore(file: str, redis_url: str | None, database_url: str | None, data_dir
 
     No server may be running on them. With - the backup comes from standard input.
     """
+    refuse_on_windows()
     from mookao.store.backup import file_format
     from mookao.store.backup.keyspace import open_keyspace
     from mookao.store.backup.restore import restore as fill

@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from mookao.config import NO_HISTORY, BadSetting, Config, read_config
+from mookao.runtime.errors import refuse_on_windows
 
 Command = Callable[..., Any]
 
@@ -69,6 +70,7 @@ def serve(
     host: str, port: int, workers: int, redis_url: str | None, database_url: str | None, data_dir: Path
 ) -> None:
     """Run everything: the API, the worker and, with no Redis URL, a private Redis and a SQLite file."""
+    refuse_on_windows()
     from mookao.runtime.listener import listen
     from mookao.runtime.private_redis import private_redis
     from mookao.runtime.supervisor import StopSignals, supervise
@@ -103,6 +105,7 @@ def web(
     host: str, port: int, workers: int, redis_url: str | None, database_url: str | None, fd: int | None
 ) -> None:
     """Run the API alone. A worker must run too."""
+    refuse_on_windows()
     from mookao.runtime.listener import listen
     from mookao.runtime.web import run_web
 
@@ -117,6 +120,7 @@ def web(
 @database_option
 def worker(redis_url: str | None, database_url: str | None) -> None:
     """Run clocks, house bots, tournaments, history and webhooks. Any number may run."""
+    refuse_on_windows()
     from mookao.runtime.worker import run_worker
 
     run_worker(load_config(redis_url, database_url))

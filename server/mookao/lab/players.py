@@ -79,9 +79,11 @@ def _program(command: str) -> Launch:
         raise InvalidInput(f"Can't read the command {quote(command)}: {str(error).lower()}.") from None
     if not words:
         raise InvalidInput('A command must follow cmd:, in quotes, as in "cmd:node bot.mjs".')
-    if not shutil.which(words[0]):
+    if not (found := shutil.which(words[0])):
         why = "is not a program that may be run" if os.path.exists(words[0]) else "is not found"
         raise InvalidInput(f"The command {quote(command)} can't start: {quote(words[0])} {why}.")
+    if sys.platform == "win32":
+        words[0] = found  # by itself, it finds no npx.cmd
     return Launch(tuple(words), files=tuple(filter(os.path.isfile, words)))
 
 

@@ -7,6 +7,7 @@ runs ahead blocks on its full pipe, so memory doesn't grow with the number of ga
 import os
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Generator, Mapping
 from contextlib import closing, suppress
@@ -17,6 +18,7 @@ from mookao.lab import worker
 from mookao.lab.plan import Plan
 from mookao.lab.players import find_bot
 from mookao.lab.processes.groups import end_within, how_it_ended, own_group
+from mookao.lab.processes.interrupts import interruptibly
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.reports import Failed, Played, Refused, Report, Stopped
 from mookao.rules.errors import InvalidInput
@@ -70,14 +72,15 @@ def _from_workers(plan: Plan, jobs: int, environment: Mapping[str, str]) -> Gene
         until = time.monotonic() + seconds
         for process in workers:
             assert process.stdout is not None
-            process.stdout.close()
+            # In a thread, since on Windows it waits for a read that Ctrl-C has left behind.
+            threading.Thread(target=process.stdout.close, daemon=True).start()
         for process in workers:
             end_within(process, max(0.0, until - time.monotonic()))
 
 
 def _next_report(process: subprocess.Popen[bytes]) -> Report:
     assert process.stdout is not None
-    if not (line := process.stdout.readline()).endswith(b"\n"):
+    if not (line := interruptibly(process.stdout.readline)).endswith(b"\n"):
         return Refused(f"A worker ended its process ({how_it_ended(process.wait())}).")
     report: Report = _decode(line)
     return report

@@ -3,6 +3,7 @@
 import fcntl
 import logging
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
@@ -120,7 +121,7 @@ class _RedisServer:
         self._socket = folder / "redis.sock"
         if running_redis_url(folder):
             self._socket = Path((folder / "redis.lock").read_text())
-        elif len(bytes(self._socket)) > _LONGEST_SOCKET_PATH:
+        elif not _can_hold_socket(self._socket):
             self._socket = Path(tempfile.mkdtemp(prefix="mookao-", dir="/tmp")) / "redis.sock"
         self.url = socket_url(self._socket)
         self.database_url = sqlite_url(folder)
@@ -194,6 +195,22 @@ class _RedisServer:
             self._process = spawn(
                 command, cwd=self._folder, stdin=subprocess.DEVNULL, pass_fds=[lock.fileno()]
             )
+
+
+def _can_hold_socket(path: Path) -> bool:
+    """A Windows drive under WSL can't, nor can many shared folders and memory sticks."""
+    if len(bytes(path)) > _LONGEST_SOCKET_PATH:
+        return False
+    try:
+        path.unlink(missing_ok=True)  # a dead Redis's
+        with socket.socket(socket.AF_UNIX) as trial:
+            trial.bind(str(path))
+    except OSError:
+        return False
+    finally:
+        with suppress(OSError):
+            path.unlink()
+    return True
 
 
 def _try_lock(file: IO[str]) -> bool:

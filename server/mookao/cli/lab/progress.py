@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
@@ -101,7 +102,13 @@ def _command_for(plan: Plan, number: int) -> str:
     is_on_path = found and Path(found).parent == Path(sys.executable).parent
     words = ["mookao"] if is_on_path else [sys.executable, "-m", "mookao"]
     words += ["arena", *plan.bots, "--ruleset", plan.ruleset]
-    if plan.rules:
-        words += ["--rules", json.dumps(plan.rules)]
+    for (
+        name,
+        value,
+    ) in plan.rules.items():  # not as JSON, whose quotes each of Windows' shells wants otherwise
+        is_word = (
+            isinstance(value, str) and value.isalpha() and value.lower() not in ("true", "false", "null")
+        )
+        words += ["--rules", f"{name}={value if is_word else json.dumps(value)}"]
     words += ["--seed", plan.seed, "--turn-seconds", f"{plan.turn_seconds:g}", "--only-game", str(number)]
-    return shlex.join(words)
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

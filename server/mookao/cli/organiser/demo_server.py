@@ -14,6 +14,7 @@ import click
 
 from mookao.cli.client import DEFAULT_URL, ServerClient, ServerUnavailable
 from mookao.runtime.children import spawn, stop_all
+from mookao.runtime.errors import refuse_on_windows
 
 _STOP_SECONDS = 20
 
@@ -24,6 +25,7 @@ def demo_server(url: str | None, token: str | None) -> Iterator[tuple[str, str |
     if url or _answers(ServerClient(DEFAULT_URL, token)):
         yield url or DEFAULT_URL, token
         return
+    refuse_on_windows()
     click.echo("No server is running, so here is a temporary one.")
     with (
         tempfile.TemporaryDirectory(prefix="mookao-demo-") as folder,

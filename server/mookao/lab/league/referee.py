@@ -18,6 +18,7 @@ from mookao.lab.match import Bot, Match, random_seed
 from mookao.lab.processes.bot import BotProcess
 from mookao.lab.processes.failure import BotFailed
 from mookao.lab.processes.interpreter import this_python
+from mookao.lab.processes.interrupts import result_of
 from mookao.lab.processes.launch import Launch
 from mookao.lab.processes.running import running_bots
 from mookao.lab.processes.sandbox import Sandbox
@@ -63,16 +64,16 @@ class Referee:
 
     def load(self) -> Iterator[None]:
         """Yields as each is done. One that fails is left with its `error`."""
-        return self._threads.map(self._load, range(len(self.entrants)))
+        return map(result_of, [self._threads.submit(self._load, bot) for bot in range(len(self.entrants))])
 
     def results(self) -> Iterator[Result]:
         plan, ahead = self._plan, deque[Future[Result]]()
         for number, seating in enumerate(seatings(self.playing, plan.table_size, plan.rounds, plan.seed), 1):
             ahead.append(self._threads.submit(self._play, number, seating))
             if len(ahead) > plan.jobs * _GAMES_AHEAD:
-                yield self._counted(ahead.popleft().result())
+                yield self._counted(result_of(ahead.popleft()))
         while ahead:
-            yield self._counted(ahead.popleft().result())
+            yield self._counted(result_of(ahead.popleft()))
 
     def _load(self, bot: int) -> None:
         entrant, logbook, plan = self.entrants[bot], self.logbooks[bot], self._plan

@@ -50,6 +50,7 @@ class BotProcess:
         """Raises BotFailed, or InvalidInput if there is no such bot. A program is only started."""
         self._load_seed = seed
         keyboard = _inheritable_keyboard() if self._has_keyboard else None
+        handle = None if keyboard is None else _handle(keyboard)
         try:
             self._process = self._watchdog.start(self._launch, self._log, keyboard is not None)
         except OSError as error:
@@ -63,7 +64,7 @@ class BotProcess:
         if not self._launch.is_python:
             return
         try:
-            answer = self._ask({"seed": seed, "keyboard": keyboard and _handle(keyboard)})
+            answer = self._ask({"seed": seed, "keyboard": handle})
         except BotFailed as failure:
             self.close()
             raise BotFailed(failure.what, failure.trace, has_ended=True) from None

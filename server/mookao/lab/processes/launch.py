@@ -1,6 +1,8 @@
 """How a bot is started: its command, and the folder that it runs in."""
 
 import os
+import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,7 +61,16 @@ def _words_to_run(program: Path) -> tuple[str, ...]:
     text = start.decode("utf-8-sig", errors="surrogateescape")
     interpreter = (text[2:].partition("\n")[0].split() if text.startswith("#!") else []) or ["sh"]
     is_shell = any(Path(word).name in _SHELLS for word in interpreter)
+    if sys.platform == "win32":
+        interpreter = _on_windows(interpreter)
     needs_mending = b"\r\n" in start or start.startswith(b"\xef\xbb\xbf")
     if is_shell and needs_mending and len(start) < _MAX_SCRIPT_BYTES and "\0" not in text:
         return *interpreter, "-c", text.replace("\r\n", "\n"), "./run"
     return *interpreter, "./run"
+
+
+def _on_windows(interpreter: list[str]) -> list[str]:
+    """It has no /usr/bin, so a script's interpreter is looked for on PATH."""
+    program, *arguments = interpreter[Path(interpreter[0]).name == "env" :] or interpreter
+    name = Path(program).name.replace("python3", "python")
+    return [shutil.which(name) or name, *arguments]

@@ -13,9 +13,11 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from typing import IO
 
 from mookao.lab.processes.groups import STOP_SIGNAL, how_it_ended, kill_group, own_group
+from mookao.lab.processes.interrupts import interruptibly
 from mookao.lab.processes.launch import Launch
 
 MAX_LINE_BYTES = 131_072
@@ -94,7 +96,7 @@ class Process:
     def interrupt(self, why: str) -> None:
         """Like `stop`, but a Python bot first says where it is. It may need stopping all the same."""
         self.stopped_for = self.stopped_for or why
-        with suppress(OSError):
+        with suppress(OSError, SystemError):  # the second is CPython's, on Windows with no console
             os.kill(self.pid if self.launch.copy is None else self._pid_in_sandbox(), STOP_SIGNAL)
 
     def end_input(self) -> None:
@@ -112,7 +114,7 @@ class Process:
 
     def _read_answer(self) -> bytes:
         while True:
-            data = os.read(self._output, 65_536)
+            data = interruptibly(partial(os.read, self._output, 65_536))
             is_whole_answer = not self._unread and data[:1] == b"{" and data.find(b"\n") == len(data) - 1
             if is_whole_answer and not self.stopped_for:
                 return data

@@ -31,6 +31,7 @@ BENCHMARKS = {
     "single": requests_alone.beside_an_empty_route,
     "latency": requests_alone.latency_at_half_load,
     "engine": engine.beside_peers,
+    "rollout": engine.rollouts,
     "growth": growth.cost_as_things_grow,
     "memory": growth.memory_for_a_game,
     "history": history.as_history_grows,

@@ -2,8 +2,10 @@
 
 import itertools
 import random
+import time
 from collections import defaultdict
 
+from mookao.engine import Game, house_move
 from mookao.rules.deal import deal
 from mookao.rules.engine import advance, legal_moves
 from mookao.rules.registry import RULESETS, choose_rules
@@ -40,3 +42,23 @@ def beside_peers(options):
         report(f"{name}: steps a second", values)
     for ours, theirs in itertools.product(RULESETS, ("rlcard", "open_spiel")):
         report_ratio(f"{ours} beside {theirs}", rates[ours], rates[theirs])
+
+
+def rollouts(options):
+    """From the deal of two-seat games. Both ways make the same moves, which the first counts."""
+    for name in RULESETS:
+        worlds, rates = [Game(name, seed=seed) for seed in range(300)], defaultdict(list)
+        for _ in range(options.runs):
+            steps, began = 0, time.process_time()
+            for game in map(Game.copy, worlds):
+                while game.to_move is not None:
+                    game.apply(house_move("greedy", game.hand()))
+                    steps += 1
+            between = time.process_time()
+            for world in worlds:
+                world.rollout()
+            rates["loop"].append(steps / (between - began))
+            rates["rollout"].append(steps / (time.process_time() - between))
+        report(f"{name}: steps a second of a loop round house_move", rates["loop"])
+        report(f"{name}: of rollout", rates["rollout"])
+        report_ratio(f"{name}: rollout beside the loop", rates["rollout"], rates["loop"])

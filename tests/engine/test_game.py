@@ -76,6 +76,8 @@ def test_a_refused_move_changes_nothing():
         (lambda: Game("uno"), "no ruleset"),
         (lambda: Game("mookao", 7), "2 to 6 seats"),
         (lambda: Game.from_hand({"ruleset": "makao"}), "not a whole Hand"),
+        (lambda: Game("makao").rollout(bot="ismcts"), "too slow"),
+        (lambda: Game("makao").rollout("greedy"), "A move is an object"),
         (lambda: house_move("clever", Game("makao").hand()), "no house bot"),
         (lambda: house_move("greedy", Game("makao", first_seat=0).hand(1)), "not this Hand's turn"),
     ],
@@ -126,3 +128,25 @@ def test_a_world_remembers_the_cards_that_were_swapped_away():
     assert show_table(referee.game)["hand_sizes"] == [2, 2]
     assert Game.from_hand(with_events(referee, 0)).hand(1)["cards"] == ["blue-0-heart", "red-3-heart"]
     assert Game.from_hand(hand(referee, 0), 1).hand(1)["cards"] != ["blue-0-heart", "red-3-heart"]
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "rules"), [("mookao", {"play_on": True}), ("makao", {"preset": "popular"})]
+)
+def test_a_rollout_ends_as_the_house_bot_would_end_the_game(ruleset, rules):
+    for seed in range(12):
+        game = Game(ruleset, 4, rules=rules | {"hand_size": 2 + seed % 3}, seed=seed)
+        before, move = game.hand(), game.legal_moves()[0] | {"call": False}
+        scores = game.rollout(move)
+        assert game.hand() == before
+        game.apply(move)
+        assert game.rollout() == scores
+        play_out(game)
+        assert game.scores == game.rollout() == scores
+
+
+def test_a_random_rollout_follows_its_seed():
+    game = Game("mookao", seed=1)
+    firsts = [game.rollout(bot="random", seed=seed)[0] for seed in range(20)]
+    assert firsts == [game.rollout(bot="random", seed=seed)[0] for seed in range(20)]
+    assert set(firsts) == {0, 1}

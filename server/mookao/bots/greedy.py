@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from mookao.bots.tactics import tactics_for
 from mookao.json_values import Json
 from mookao.rules.dice import Dice
+from mookao.rules.engine import call_or_catch
 from mookao.rules.move import Move
 from mookao.rules.position import Position
 from mookao.rules.ruleset import Rules
@@ -12,17 +13,15 @@ from mookao.rules.worlds import rules_of, seen_position
 
 
 def choose(hand: Json, dice: Dice) -> Json:
-    if owed := call_or_catch(hand):
-        return owed
     rules = rules_of(hand)
-    position = seen_position(rules, hand)
-    return announce(rules, position, best_move(rules, position))
+    return rules.write_move(choose_in(rules, seen_position(rules, hand), dice))
 
 
-def call_or_catch(hand: Json) -> Json | None:
-    """Either is free, and the turn is still there afterwards."""
-    last: Json = hand["legal_moves"][-1]
-    return last if last["type"] in ("call", "catch") else None
+def choose_in(rules: Rules, position: Position, dice: Dice) -> Move:
+    """It reads only the mover's cards and the public table."""
+    if position.catchable is not None:  # a call or a catch is free, and the turn is still there afterwards
+        return call_or_catch(position, position.to_move)
+    return cheering(position, best_move(rules, position))
 
 
 def best_move(rules: Rules, position: Position) -> Move:
@@ -35,7 +34,6 @@ def best_move(rules: Rules, position: Position) -> Move:
     return max(moves, key=lambda play: worth(rules, position, play))
 
 
-def announce(rules: Rules, position: Position, move: Move) -> Json:
-    """The move as JSON, with a cheer on the last card."""
-    is_last = len(move.cards) == len(position.hands[position.to_move])
-    return rules.write_move(replace(move, call=True) if is_last else move)
+def cheering(position: Position, move: Move) -> Move:
+    """With a cheer on the last card."""
+    return replace(move, call=True) if len(move.cards) == len(position.hands[position.to_move]) else move

@@ -7,8 +7,10 @@ from mookao.bots import chance, greedy, ismcts
 from mookao.json_values import Json
 from mookao.rules.dice import Dice, derive
 from mookao.rules.game import Game
-from mookao.rules.move import check_shape
+from mookao.rules.move import Move, check_shape
+from mookao.rules.position import Position
 from mookao.rules.referee import Referee
+from mookao.rules.ruleset import Rules
 from mookao.rules.views import show_hand
 
 
@@ -18,13 +20,20 @@ class HouseBot:
     description: str
     choose: Callable[[Json, Dice], Json]
     slow: bool = False  # thinks in a process of its own on the server
+    # The same choice with no JSON, for rollouts. At a real table a bot gets only its Hand.
+    choose_in: Callable[[Rules, Position, Dice], Move] | None = None
 
 
 HOUSE_BOTS = {
     bot.name: bot
     for bot in (
-        HouseBot("random", "Any listed move, at random.", chance.choose),
-        HouseBot("greedy", "Sheds what it can, defends, calls and catches.", greedy.choose),
+        HouseBot("random", "Any listed move, at random.", chance.choose, choose_in=chance.choose_in),
+        HouseBot(
+            "greedy",
+            "Sheds what it can, defends, calls and catches.",
+            greedy.choose,
+            choose_in=greedy.choose_in,
+        ),
         HouseBot(
             "ismcts", "Searches the ways in which the hidden cards could lie.", ismcts.choose, slow=True
         ),

@@ -10,11 +10,11 @@ from math import sqrt
 from random import Random
 
 from mookao.bots.evaluation import evaluate
-from mookao.bots.greedy import announce, best_move, call_or_catch
+from mookao.bots.greedy import best_move, cheering
 from mookao.bots.tactics import tactics_for
 from mookao.json_values import Json
 from mookao.rules.dice import Dice
-from mookao.rules.engine import advance
+from mookao.rules.engine import advance, call_or_catch
 from mookao.rules.move import Move
 from mookao.rules.position import Position
 from mookao.rules.ruleset import Rules
@@ -27,12 +27,12 @@ _EXPLORATION = 0.15
 
 
 def choose(hand: Json, dice: Dice, iterations: int = ITERATIONS) -> Json:
-    if owed := call_or_catch(hand):
-        return owed
     rules = rules_of(hand)
     seen = seen_position(rules, hand)
+    if seen.catchable is not None:
+        return rules.write_move(call_or_catch(seen, seen.to_move))
     move = _sure_move(rules, seen) or _Search(rules, seen, Random(dice.below(1 << 32))).run(iterations)
-    return announce(rules, seen, move)
+    return rules.write_move(cheering(seen, move))
 
 
 def _plain_move(rules: Rules, position: Position) -> Move:

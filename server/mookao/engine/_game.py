@@ -9,13 +9,13 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from mookao.bots.house import HOUSE_BOTS
+from mookao.bots.house import HOUSE_BOTS, HouseBot
 from mookao.competition.scoring import game_scores
 from mookao.json_values import Json, quote
 from mookao.lab.record_file import read_record
 from mookao.rules import game as stored
 from mookao.rules.dice import Dice
-from mookao.rules.engine import legal_moves
+from mookao.rules.engine import advance, legal_moves
 from mookao.rules.errors import InvalidInput
 from mookao.rules.move import check_shape
 from mookao.rules.position import Position
@@ -115,9 +115,7 @@ class Game:
     @property
     def scores(self) -> list[float] | None:
         """From 0 for last to 1 for first, by seat, once the game is over."""
-        if not self._game.is_over:
-            return None
-        return [float(score or 0) for score in game_scores(self._position.places)]
+        return _scores(self._position) if self._game.is_over else None
 
     def hand(self, seat: int | None = None, events: str | None = None) -> Json:
         """What a seat sees, with its "new" or "all" `events` as from POST /v1/turns.
@@ -141,6 +139,19 @@ class Game:
     def apply(self, move: Mapping[str, Any], seat: int | None = None) -> None:
         """Make a move, listed or not. IllegalMove or InvalidInput leaves the game as it was."""
         self._referee.move(self._seat(seat), self._game.rules.read_move(check_shape(move)))
+
+    def rollout(
+        self, move: Mapping[str, Any] | None = None, bot: str = "greedy", seed: Seed = None
+    ) -> list[float]:
+        """The scores if this move were made, and a house bot then played every seat. Nothing changes."""
+        rules, world, dice = self._game.rules, self._position.copy(), Dice(_text(seed), "choice")
+        if (choose := _house_bot(bot).choose_in) is None:
+            raise InvalidInput(f"{bot} is too slow for rollouts. Use greedy or random.")
+        if move is not None:
+            advance(rules, world, world.to_move, rules.read_move(check_shape(move)))
+        while not world.end:
+            advance(rules, world, world.to_move, choose(rules, world, dice))
+        return _scores(world)
 
     @classmethod
     def _around(cls, referee: Referee, names: Names | None = None, earlier: Sequence[Json] = ()) -> Self:
@@ -171,11 +182,20 @@ class Game:
 
 def house_move(bot: str, hand: Mapping[str, Any], seed: Seed = None) -> Json:
     """The move that a house bot would make with this Hand, on its turn."""
-    if bot not in HOUSE_BOTS:
-        raise InvalidInput(f"There is no house bot {quote(bot)}. There are: {', '.join(HOUSE_BOTS)}.")
+    choose = _house_bot(bot).choose
     if hand["table"] is None or hand["table"]["to_move"] != hand["seat"]:
         raise InvalidInput("It is not this Hand's turn.")
-    return HOUSE_BOTS[bot].choose(dict(hand), Dice(_text(seed), "choice"))
+    return choose(dict(hand), Dice(_text(seed), "choice"))
+
+
+def _house_bot(name: str) -> HouseBot:
+    if name not in HOUSE_BOTS:
+        raise InvalidInput(f"There is no house bot {quote(name)}. There are: {', '.join(HOUSE_BOTS)}.")
+    return HOUSE_BOTS[name]
+
+
+def _scores(position: Position) -> list[float]:
+    return [float(score or 0) for score in game_scores(position.places)]
 
 
 def _as_seen(event: Json, seat: int) -> Json:

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import struct
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -24,24 +24,24 @@ class Dice:
     """The random numbers of one seed under one label."""
 
     def __init__(self, seed: str, label: str) -> None:
-        self._words: Iterator[int] = (
-            word for block in count() for word in _unpack_words(derive(seed, f"{label}:{block}"))
-        )
+        blocks = (_unpack_words(derive(seed, f"{label}:{block}")) for block in count())
+        self._words: Iterator[int] = chain.from_iterable(blocks)
 
     def below(self, bound: int) -> int:
-        # Words past the last whole multiple of the bound would favour small numbers.
-        limit = _WORD - _WORD % bound
-        word = next(self._words)
-        while word >= limit:
-            word = next(self._words)
-        return word % bound
+        return self._fair(next(self._words), bound) % bound
 
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 
     def shuffled(self, cards: bytes) -> bytes:
-        deck = bytearray(cards)
-        for i in range(len(deck) - 1, 0, -1):
-            j = self.below(i + 1)
+        deck, surely_fair = list(cards), _WORD - len(cards)
+        for i, word in zip(range(len(deck) - 1, 0, -1), self._words, strict=False):
+            j = (word if word < surely_fair else self._fair(word, i + 1)) % (i + 1)
             deck[i], deck[j] = deck[j], deck[i]
         return bytes(deck)
+
+    def _fair(self, word: int, bound: int) -> int:
+        """Words past the last whole multiple of the bound would favour small numbers."""
+        while word >= _WORD - _WORD % bound:
+            word = next(self._words)
+        return word

@@ -12,8 +12,13 @@ def legal_moves(rules: Rules, position: Position, seat: int) -> list[Move]:
         return []
     moves = rules.turn_moves(position) if seat == position.to_move else []
     if position.catchable is not None:
-        moves.append(CALL if position.catchable == seat else Move("catch", target=position.catchable))
+        moves.append(call_or_catch(position, seat))
     return moves
+
+
+def call_or_catch(position: Position, seat: int) -> Move:
+    """While some seat is catchable."""
+    return CALL if position.catchable == seat else Move("catch", target=position.catchable)
 
 
 def judge(rules: Rules, position: Position, seat: int, move: Move) -> None:

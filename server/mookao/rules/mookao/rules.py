@@ -1,7 +1,6 @@
 """The rules of MooKao."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 from mookao.json_values import Json, quote
@@ -21,7 +20,7 @@ from mookao.rules.move import DRAW, Move
 from mookao.rules.options import Option, common_options
 from mookao.rules.position import CARD, Pending, Position
 from mookao.rules.ruleset import Rules
-from mookao.rules.sets import listed_orders
+from mookao.rules.sets import listed_sets
 from mookao.rules.vocabulary import Vocabulary
 
 _ONE_CARD = Pending("one_card")
@@ -77,24 +76,24 @@ class MooKao(Rules):
         return Pending(attribute, 0, ATTRIBUTES[top][ATTRIBUTE_INDEX[attribute]]) if attribute else None
 
     def turn_moves(self, position: Position) -> list[Move]:
-        hand = position.hands[position.to_move]
-        orders: dict[bytes, None] = {}
+        hand, is_one_card = position.hands[position.to_move], position.pending == _ONE_CARD
+        orders: list[bytes] = []
         for group in _groups(position, hand):
             if len(group) == 1:
-                orders[group] = None
-            elif position.pending == _ONE_CARD:
-                orders.update((CARD[card], None) for card in group)
+                orders.append(group)
             elif group:
-                orders.update(_orders(group))
-        moves = []
-        for cards in orders:
-            call, effect = len(hand) - len(cards) == 1, self._effects[cards[-1]]
-            if effect == "swap" and len(cards) < len(hand):
-                for target in self.targets(position, cards):
-                    owes_call = call or len(position.hands[target]) == 1
-                    moves.append(Move("play", cards, owes_call, None, True, target))
-            elif effect:
-                moves.append(Move("play", cards, call, None, True))
+                orders += [CARD[card] for card in group]
+                orders += () if is_one_card else listed_sets(group)
+        moves, effects, all_but_one = [], self._effects, len(hand) - 1
+        for cards in dict.fromkeys(orders):
+            call = len(cards) == all_but_one
+            if effect := effects[cards[-1]]:
+                if effect == "swap" and len(cards) <= all_but_one:
+                    for target in self.targets(position, cards):
+                        owes_call = call or len(position.hands[target]) == 1
+                        moves.append(Move("play", cards, owes_call, None, True, target))
+                else:
+                    moves.append(Move("play", cards, call, None, True))
             moves.append(Move("play", cards, call))
         if self._voluntary_draw or not moves:
             moves.append(DRAW)
@@ -181,12 +180,6 @@ def _groups(position: Position, cards: bytes) -> tuple[bytes, ...]:
         return (cards.translate(None, lacking[ATTRIBUTE_INDEX[pending.type]]),)
     colour, digit, symbol = lacking
     return cards.translate(None, colour), cards.translate(None, digit), cards.translate(None, symbol)
-
-
-@lru_cache(maxsize=8192)
-def _orders(group: bytes) -> dict[bytes, None]:
-    singles = dict.fromkeys(CARD[card] for card in group)
-    return singles | dict.fromkeys(listed_orders(group, group))
 
 
 def _read_effects(asked: Mapping[Any, Any]) -> dict[str, str]:

@@ -30,6 +30,10 @@ class LongPoll:
     waited: float = 0.0
     was_cut: bool = False  # the client has hung up, or the process is stopping
 
+    @property
+    def has_play_token(self) -> bool:
+        return self.token_ends_at != math.inf
+
 
 @contextmanager
 def waiter_slot(backend: Backend, poll: LongPoll, waiter: Waiter) -> Iterator[None]:
@@ -52,27 +56,31 @@ def waiter_slot(backend: Backend, poll: LongPoll, waiter: Waiter) -> Iterator[No
             del backend.waiters[who]
 
 
+def waiter_for(backend: Backend, poll: LongPoll, topics: list[str]) -> Waiter:
+    """It must be entered before the first read."""
+    return backend.subscriber.waiter(*topics, *[token_of(poll.who)] * poll.has_play_token)
+
+
 def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable[[], tuple[T, bool]]) -> T:
     """`read` returns an answer and whether it is worth sending. When time is up, the last one is sent."""
-    if not poll.seconds:
-        return read()[0]
+    with waiter_for(backend, poll, topics) as waiter:
+        return wait_with(backend, poll, waiter, read)
+
+
+def wait_with(backend: Backend, poll: LongPoll, waiter: Waiter, read: Callable[[], tuple[T, bool]]) -> T:
     until = min(time.monotonic() + poll.seconds, poll.token_ends_at)
-    has_play_token = poll.token_ends_at != math.inf
-    if has_play_token:
-        topics = [*topics, token_of(poll.who)]
-    with backend.subscriber.waiter(*topics) as waiter:
-        answer, is_news = read()
-        if is_news:
-            return answer
-        with waiter_slot(backend, poll, waiter):
-            while not is_news and (began := time.monotonic()) < until:
-                waiter.wait(until - began)
-                poll.waited += time.monotonic() - began
-                if waiter.cancelled:
-                    poll.was_cut = True
-                    break
-                answer, is_news = read()
-                if has_play_token:
-                    poll.check_token()
-        poll.on_waited()
+    answer, is_news = read()
+    if is_news or not poll.seconds:
+        return answer
+    with waiter_slot(backend, poll, waiter):
+        while not is_news and (began := time.monotonic()) < until:
+            waiter.wait(until - began)
+            poll.waited += time.monotonic() - began
+            if waiter.cancelled:
+                poll.was_cut = True
+                break
+            answer, is_news = read()
+            if poll.has_play_token:
+                poll.check_token()
+    poll.on_waited()
     return answer

@@ -22,6 +22,7 @@ from mookao.service.games.lookup import load_game, missing_game, not_playing
 from mookao.service.problems import Problem, forbidden, illegal, invalid, storage_problem
 from mookao.store.errors import HistoryUnavailable
 from mookao.store.players import Player
+from mookao.store.redis.read_ahead import ReadAhead
 
 _MOVES_AT_ONCE = 1000
 
@@ -50,7 +51,11 @@ def make_move(backend: Backend, player: Player, submission: Submission) -> Json:
 
 
 def make_moves(
-    backend: Backend, player: Player, submissions: Sequence[Submission], managed: bool
+    backend: Backend,
+    player: Player,
+    submissions: Sequence[Submission],
+    managed: bool,
+    reads: Sequence[ReadAhead] = (),
 ) -> list[Made | Problem]:
     """An outcome for each submission, in order."""
     by_game: dict[str, list[Submission]] = defaultdict(list)
@@ -72,7 +77,7 @@ def make_moves(
             answer_inline(draft)
         return outcomes
 
-    judged = backend.games.change_many(by_game, judge_game, live_only=True)
+    judged = backend.games.change_many(by_game, judge_game, live_only=True, reads=reads)
     if len(judged) < len(by_game) and (ended := backend.games.in_history(by_game.keys() - judged.keys())):
         try:  # a move that is sent again is still answered
             judged |= backend.games.change_many(ended, judge_game)

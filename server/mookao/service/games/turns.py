@@ -15,11 +15,12 @@ from mookao.service.games.finished import Finished, hand_out_finished, read_curs
 from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
 from mookao.service.games.hands import plays
 from mookao.service.games.moves import Made, Submission, make_moves
-from mookao.service.long_poll import LongPoll, wait_for
+from mookao.service.long_poll import LongPoll, wait_with, waiter_for
 from mookao.service.players import play_tokens
 from mookao.service.problems import Problem
 from mookao.store.errors import HistoryUnavailable
 from mookao.store.games import lists
+from mookao.store.games.news import NewsReader
 from mookao.store.play_tokens import PlayToken
 from mookao.store.players import Player
 
@@ -43,54 +44,53 @@ def take_turns(backend: Backend, player: Player, poll: LongPoll, asked: TurnsReq
     # Read before the moves are made, so that "now" includes a game that they end.
     bookmarks = read_cursor(backend, player, asked.finished_after)
     holders = lists.holders_for(player.id, asked.managed)
+    busy = frozenset(asked.thinking)
+    reader = NewsReader(backend.db, player.id, asked.managed, bookmarks, asked.limit, len(busy))
+
+    def read() -> tuple[_News, bool]:
+        return _read_news(backend, player, asked, busy, reader)
+
     backend.askers.begin(holders)
     try:
-        outcomes = _make_moves(backend, player, asked)
-        news = _wait_for_news(backend, player, poll, asked, bookmarks, outcomes)
+        # The first read travels with the commit, so the waiter is there before both.
+        with waiter_for(backend, poll, holders) as waiter:
+            outcomes = _make_moves(backend, player, asked, reader)
+            if any(isinstance(outcome, Problem) for outcome in outcomes):
+                poll.seconds = 0  # a refusal is news
+            try:
+                news = wait_with(backend, poll, waiter, read)
+            except Problem:
+                if not outcomes:
+                    raise
+                news = _News([], [])  # it may not wait, but it must hear that its moves were made
     finally:
         backend.askers.end(holders, poll.was_cut)
     return _show(backend, outcomes, news, bookmarks, asked.events)
 
 
-def _make_moves(backend: Backend, player: Player, asked: TurnsRequest) -> list[Made | Problem]:
+def _make_moves(
+    backend: Backend, player: Player, asked: TurnsRequest, reader: NewsReader
+) -> list[Made | Problem]:
     moves = asked.moves
-    if (only := play_tokens.games_of(backend, asked.play_token)) is not None:
+    if moves and (only := play_tokens.games_of(backend, asked.play_token)) is not None:
         moves = [
             play_tokens.other_game() if isinstance(move, Submission) and move.game_id not in only else move
             for move in moves
         ]
     submissions = [move for move in moves if isinstance(move, Submission)]
-    made = iter(make_moves(backend, player, submissions, asked.managed))
+    made = iter(make_moves(backend, player, submissions, asked.managed, [reader]))
     return [next(made) if isinstance(move, Submission) else move for move in moves]
 
 
-def _wait_for_news(
-    backend: Backend,
-    player: Player,
-    poll: LongPoll,
-    asked: TurnsRequest,
-    bookmarks: lists.Bookmarks | None,
-    outcomes: list[Made | Problem],
-) -> _News:
-    if any(isinstance(outcome, Problem) for outcome in outcomes):
-        poll.seconds = 0  # a refusal is news
-    topics = lists.holders_for(player.id, asked.managed)
-    try:
-        return wait_for(backend, poll, topics, lambda: _read_news(backend, player, asked, bookmarks))
-    except Problem:
-        if not outcomes:
-            raise
-        return _News([], [])  # it may not wait, but it must hear that its moves were made
-
-
 def _read_news(
-    backend: Backend, player: Player, asked: TurnsRequest, bookmarks: lists.Bookmarks | None
+    backend: Backend, player: Player, asked: TurnsRequest, busy: frozenset[str], reader: NewsReader
 ) -> tuple[_News, bool]:
     """Also returns whether there is any."""
-    limit, managed, busy = asked.limit, asked.managed, frozenset(asked.thinking)
+    limit, managed = asked.limit, asked.managed
     while True:
-        to_move, ended = lists.turns_and_ended(backend.db, player.id, managed, bookmarks, limit, len(busy))
-        games, out_of_reach = backend.games.load_within_reach({*to_move, *(entry.game_id for entry in ended)})
+        to_move, ended, documents = reader.read()
+        wanted = {*to_move, *(entry.game_id for entry in ended)}
+        games, out_of_reach = backend.games.load_within_reach(wanted, documents)
         if not (lost := [game_id for game_id in to_move if game_id not in games]):
             break
         lists.drop_turns(backend.db, lists.holders_for(player.id, managed), lost)

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import product
-from typing import NamedTuple
 
 from mookao.rules.game import Game
 from mookao.store.ids import partition_of
 from mookao.store.keys import managed_by
-from mookao.store.redis.connection import Command
 from mookao.store.redis.db import Db
 
 # Where a reader is in the ended games, by "<partition>" or "<partition>+" for its managed players.
@@ -22,49 +20,6 @@ def holders_for(player_id: str, managed: bool) -> list[str]:
 
 def live_member(game: Game) -> str:
     return f"{game.created_at:013}:{game.id}"
-
-
-class Ended(NamedTuple):
-    """An entry in a list of ended games."""
-
-    list_name: str  # as in Bookmarks
-    entry: str
-    game_id: str
-
-    @property
-    def is_for_managed(self) -> bool:
-        return self.list_name.endswith("+")
-
-
-class TurnsAndEnded(NamedTuple):
-    to_move: list[str]  # games, most urgent first
-    ended: list[Ended]  # oldest first
-
-
-def turns_and_ended(
-    db: Db, player_id: str, managed: bool, bookmarks: Bookmarks | None, limit: int, spare: int
-) -> TurnsAndEnded:
-    """In one round trip: `limit` and `spare` more turns and, given bookmarks, `limit` ended games."""
-    holders = holders_for(player_id, managed)
-    indexes = [db.keys.turns(p, holder) for p in db.partitions for holder in holders]
-    scores = ("WITHSCORES",) if len(indexes) > 1 else ()
-    commands: list[Command] = [("ZRANGE", key, 0, limit + spare - 1, *scores) for key in indexes]
-    if bookmarks is None:
-        return TurnsAndEnded(_most_urgent(db.calls(commands), limit + spare), [])
-    logs = _ended_keys(db, player_id, managed)
-    commands += [
-        ("XRANGE", key, f"({bookmarks.get(name, '0-0')}", "+", "COUNT", limit) for name, key in logs.items()
-    ]
-    replies = db.calls(commands)
-    ended = sorted(
-        (_entry_order(entry), name, entry.decode(), fields[b"game"].decode())
-        for name, reply in zip(logs, replies[len(indexes) :], strict=True)
-        for entry, fields in reply
-    )[:limit]
-    return TurnsAndEnded(
-        _most_urgent(replies[: len(indexes)], limit + spare),
-        [Ended(name, entry, game_id) for _, name, entry, game_id in ended],
-    )
 
 
 def drop_turns(db: Db, holders: Iterable[str], game_ids: Iterable[str]) -> None:
@@ -100,7 +55,7 @@ def ended_games(db: Db, follower: str, before: Place | None, limit: int) -> list
     keys = [db.keys.ended_games(p, follower) for p in db.partitions]
     replies = db.calls([("XREVRANGE", key, start, "-", "COUNT", limit + 1) for key in keys])
     found = [
-        ((*_entry_order(entry), partition), fields[b"game"].decode())
+        ((*entry_order(entry), partition), fields[b"game"].decode())
         for partition, reply in enumerate(replies)
         for entry, fields in reply
     ]
@@ -108,29 +63,12 @@ def ended_games(db: Db, follower: str, before: Place | None, limit: int) -> list
 
 
 def bookmarks_now(db: Db, player_id: str) -> Bookmarks:
-    keys = _ended_keys(db, player_id, managed=True)
+    holders = {"": player_id, "+": managed_by(player_id)}
+    keys = {f"{p}{mark}": db.keys.ended_games(p, who) for p in db.partitions for mark, who in holders.items()}
     replies = db.calls([("XREVRANGE", key, "+", "-", "COUNT", 1) for key in keys.values()])
     return {name: reply[0][0].decode() for name, reply in zip(keys, replies, strict=True) if reply}
 
 
-def _most_urgent(replies: list[list[bytes]], limit: int) -> list[str]:
-    if len(replies) == 1:
-        return list(map(bytes.decode, replies[0]))
-    turns = sorted(
-        pair for reply in replies for pair in zip(map(float, reply[1::2]), reply[::2], strict=True)
-    )
-    return [game_id.decode() for _, game_id in turns[:limit]]
-
-
-def _ended_keys(db: Db, player_id: str, managed: bool) -> dict[str, str]:
-    holders = {"": player_id, "+": managed_by(player_id)} if managed else {"": player_id}
-    return {
-        f"{partition}{mark}": db.keys.ended_games(partition, holder)
-        for partition in db.partitions
-        for mark, holder in holders.items()
-    }
-
-
-def _entry_order(entry: bytes) -> tuple[int, int]:
+def entry_order(entry: bytes) -> tuple[int, int]:
     time, _, sequence = entry.partition(b"-")
     return int(time), int(sequence)

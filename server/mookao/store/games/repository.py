@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import TypeVar
@@ -24,6 +24,7 @@ from mookao.store.ids import partition_of
 from mookao.store.keys import GameLog, Schedule
 from mookao.store.redis.commit import Reader, Stored
 from mookao.store.redis.db import Db
+from mookao.store.redis.read_ahead import ReadAhead
 from mookao.store.redis.retries import attempts
 
 T = TypeVar("T")
@@ -61,12 +62,16 @@ class GameRepository:
         self._damaged: set[str] = set()
 
     def change_many(
-        self, game_ids: Collection[str], judge: Callable[[Draft], T], live_only: bool = False
+        self,
+        game_ids: Collection[str],
+        judge: Callable[[Draft], T],
+        live_only: bool = False,
+        reads: Sequence[ReadAhead] = (),
     ) -> dict[str, T]:
         """What `judge` returned for each game that exists and isn't damaged.
 
         `judge` changes a draft, leaves it alone, or raises. It may be called again with a fresh one, so it
-        must change nothing else.
+        must change nothing else. `reads` travel with the commit, if there is one.
         """
         results: dict[str, T] = {}
         cached, left = self._cache.get_many(game_ids), game_ids
@@ -77,7 +82,7 @@ class GameRepository:
             verdicts = _judge_all(drafts, judge, cached)
             # 3. Commit, if nobody else has changed the game since it was loaded.
             # 4. Announce: the same script wakes whoever waits, so no change is stored and left untold.
-            lost = self._commit([draft for draft in verdicts if draft.is_changed])
+            lost = self._commit([draft for draft in verdicts if draft.is_changed], reads)
             results |= {draft.game.id: verdict for draft, verdict in verdicts.items() if draft not in lost}
             left = [d.game.id for d in drafts if d.game.id not in results and not lost.get(d)]
             cached = {}
@@ -102,13 +107,23 @@ class GameRepository:
             found |= {game.id: game for game, _ in self._fetch_from_history(set(wanted) - found.keys())}
         return found
 
-    def load_within_reach(self, game_ids: Collection[str]) -> tuple[dict[str, Game], set[str]]:
-        """Like `load_many`. If the database is away, also returns the ids of those that are in it."""
+    def load_within_reach(
+        self, game_ids: Collection[str], just_read: Mapping[str, bytes] | None = None
+    ) -> tuple[dict[str, Game], set[str]]:
+        """Like `load_many`, but it doesn't fetch the documents that the caller has just read.
+
+        If the database is away, also returns the ids of those that are in it.
+        """
+        just_read = just_read or {}
+        unpacked = (self._unpack(key, just_read[key]) for key in paced(game_ids) if key in just_read)
+        found = {stored.value.id: stored.value for stored in unpacked if stored}
+        if not (rest := [game_id for game_id in game_ids if game_id not in just_read]):
+            return found, set()
         try:
-            return self.load_many(game_ids), set()
+            return found | self.load_many(rest), set()
         except HistoryUnavailable:
-            found = self.load_many(game_ids, live_only=True)
-            return found, set(self.in_history(set(game_ids) - found.keys()))
+            found |= self.load_many(rest, live_only=True)
+            return found, set(self.in_history(set(rest) - found.keys()))
 
     def in_history(self, game_ids: Iterable[str]) -> list[str]:
         """Those that have ended and left Redis, which Redis itself knows."""
@@ -188,10 +203,10 @@ class GameRepository:
         self.note_damage(game_id, "It can't be read.")
         return None
 
-    def _commit(self, drafts: list[Draft]) -> Unwritten:
+    def _commit(self, drafts: list[Draft], reads: Sequence[ReadAhead] = ()) -> Unwritten:
         for draft in drafts:
             draft.set_expiry(*self._lifetimes)
-        unwritten = self._writer.commit(drafts)
+        unwritten = self._writer.commit(drafts, reads)
         self._on_commit([draft for draft in drafts if draft not in unwritten])
         for draft, why in unwritten.items():
             if isinstance(why, DamagedGame):

@@ -1,6 +1,7 @@
 """What a commit of games writes: each game, its logs, every index of it, and its announcements."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from mookao.bots.house import bot_due_at, bot_to_move
 from mookao.config import Config
@@ -17,6 +18,7 @@ from mookao.store.redis.batcher import Batcher
 from mookao.store.redis.commit import Commit, encode, ignores_memory_limit, revision_of
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
+from mookao.store.redis.read_ahead import ReadAhead
 from mookao.store.redis.schedules import WORKER_POLL_MS
 from mookao.store.webhooks.listeners import listeners_to
 
@@ -28,6 +30,7 @@ _MOST_LISTENERS_TESTED = 4000  # Lua takes 8,000 words in one command, and 256 l
 
 # The drafts that were not written, each with why: None if its game had changed meanwhile.
 Unwritten = dict[Draft, Exception | None]
+_Request = tuple[list[Draft], Sequence[ReadAhead]]
 
 
 class GameWriter:
@@ -37,21 +40,24 @@ class GameWriter:
         self._db = db
         self._config = config
         self._cache = cache
-        self._batchers: dict[int, Batcher[list[Draft], Unwritten]] = defaultdict(
+        self._batchers: dict[int, Batcher[_Request, Unwritten]] = defaultdict(
             lambda: Batcher(self._write_together)
         )
 
-    def commit(self, drafts: list[Draft]) -> Unwritten:
+    def commit(self, drafts: list[Draft], reads: Sequence[ReadAhead] = ()) -> Unwritten:
         partitions = {partition_of(draft.game.id) or 0 for draft in drafts}
         if len(partitions) == 1 and len(drafts) <= _MOST_TO_BATCH and not ignores_memory_limit.get():
-            return self._batchers[partitions.pop()].submit(drafts)
-        return self._write(drafts)
+            return self._batchers[partitions.pop()].submit((drafts, reads))
+        return self._write(drafts, reads)
 
-    def _write_together(self, requests: list[list[Draft]]) -> list[Unwritten]:
-        unwritten = self._write([draft for drafts in requests for draft in drafts])
-        return [{draft: unwritten[draft] for draft in drafts if draft in unwritten} for drafts in requests]
+    def _write_together(self, requests: list[_Request]) -> list[Unwritten]:
+        unwritten = self._write(
+            [draft for drafts, _ in requests for draft in drafts],
+            [read for _, reads in requests for read in reads],
+        )
+        return [{draft: unwritten[draft] for draft in drafts if draft in unwritten} for drafts, _ in requests]
 
-    def _write(self, drafts: list[Draft]) -> Unwritten:
+    def _write(self, drafts: list[Draft], reads: Sequence[ReadAhead]) -> Unwritten:
         # Of two drafts of one game, the first wins.
         firsts = {draft.game.id: draft for draft in reversed(drafts)}
         left = list(firsts.values())
@@ -62,11 +68,11 @@ class GameWriter:
                 if (partition := partition_of(draft.game.id) or 0) not in commits:
                     commits[partition] = _PartitionCommit(self._db, partition, self._config)
                 commits[partition].add(draft)
-            outcomes = Commit.send_all(self._db, [commit.finish() for commit in commits.values()])
+            outcomes = Commit.send_all(self._db, [commit.finish() for commit in commits.values()], reads)
             left = left[_MOST_IN_A_SCRIPT:]
             for commit, changed in zip(commits.values(), outcomes, strict=True):
                 if isinstance(changed, StoreFaulty):
-                    unwritten |= self._find_the_faulty(commit, changed)
+                    unwritten |= self._find_the_faulty(commit, changed, reads)
                     continue
                 for key, (draft, document) in commit.drafts.items():
                     if not changed:
@@ -80,11 +86,15 @@ class GameWriter:
                         left.append(draft)
         return unwritten
 
-    def _find_the_faulty(self, commit: "_PartitionCommit", fault: StoreFaulty) -> Unwritten:
+    def _find_the_faulty(
+        self, commit: "_PartitionCommit", fault: StoreFaulty, reads: Sequence[ReadAhead]
+    ) -> Unwritten:
         """Writes each game alone, so that one bad key fails only the games that need it."""
         if len(commit.drafts) > 1:
             return {
-                lost: why for draft, _ in commit.drafts.values() for lost, why in self._write([draft]).items()
+                lost: why
+                for draft, _ in commit.drafts.values()
+                for lost, why in self._write([draft], reads).items()
             }
         [(key, (draft, _))] = commit.drafts.items()
         self._cache.discard(draft.game.id)

@@ -12,6 +12,7 @@ from mookao.pacing import paced_chunks
 from mookao.store.errors import PlayerBarred, StoreFaulty
 from mookao.store.redis.connection import Command, Word
 from mookao.store.redis.db import Db, Run, Script
+from mookao.store.redis.read_ahead import ReadAhead
 
 T = TypeVar("T")
 
@@ -175,9 +176,11 @@ class Commit:
         return changed
 
     @staticmethod
-    def send_all(db: Db, commits: Sequence["Commit"]) -> list[list[str] | StoreFaulty]:
+    def send_all(
+        db: Db, commits: Sequence["Commit"], reads: Sequence[ReadAhead] = ()
+    ) -> list[list[str] | StoreFaulty]:
         """In one round trip. Each stands or falls alone."""
-        replies = db.runs([commit._run() for commit in commits], keep_faults=True)
+        replies = ReadAhead.send_behind(db, [commit._run() for commit in commits], reads)
         return [
             lost if isinstance(lost, StoreFaulty) else lost and commit._name_guards(lost)
             for commit, lost in zip(commits, replies, strict=True)

@@ -34,8 +34,8 @@ Run = tuple["Script", Sequence[str], Sequence[Word]]  # a script, its keys and i
 
 
 class Script:
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, only_reads: bool = False) -> None:
+        self.source, self.only_reads = source, only_reads
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
 
@@ -113,12 +113,17 @@ class Db:
         return self.runs([(script, keys, args)])[0]
 
     def runs(self, runs: Sequence[Run], keep_faults: bool = False) -> list[Any]:
-        """One round trip for each node. Each script is atomic by itself."""
+        """One round trip for each node. Each script is atomic by itself.
+
+        On one Redis, a script that `only_reads` sees what those before it have written.
+        """
         commands = [("EVALSHA", script.sha, len(keys), *keys, *args) for script, keys, args in runs]
         replies = self._exchange(commands) if commands else []
-        for index, reply in enumerate(replies):
-            if isinstance(reply, NoScriptError):
-                replies[index] = self._exchange([("EVAL", runs[index][0].source, *commands[index][2:])])[0]
+        has_resent = False
+        for index, (script, _, _) in enumerate(runs):
+            if isinstance(replies[index], NoScriptError) or (has_resent and script.only_reads):
+                replies[index] = self._exchange([("EVAL", script.source, *commands[index][2:])])[0]
+                has_resent = True
         return _checked(replies, keep_faults)
 
     def nodes(self) -> list[redis.Redis]:

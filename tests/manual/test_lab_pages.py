@@ -20,7 +20,8 @@ def test_each_step_to_a_better_bot_prints_what_the_page_says(tmp_path, monkeypat
         shown = run(*shlex.split(command)[2:]).stdout
         assert re.sub(r"in [\d.]+ s", "in … s", shown).split() == printed.split()
     for command in blocks("docs/better-bot.md", "sh")[0].splitlines():
-        assert run(*shlex.split(command)[1:]).exit_code == 0
+        assert (last := run(*shlex.split(command)[1:])).exit_code == 0
+    assert blocks("docs/better-bot.md", "text")[0].removeprefix("…") in last.stdout
 
 
 def test_the_engines_examples_run():

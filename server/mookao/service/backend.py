@@ -44,6 +44,7 @@ class Backend:
         )
         self.waiters: Counter[str] = Counter()  # requests that wait, by player or address
         self.all_waiters = 0
+        self.owner_ids: dict[str, str] = {}  # of recent callers: only a hint at whom to read with them
         self.upload_bytes = 0  # that requests under way hold
         self.askers = Askers()
         self.is_nearly_full = False  # Redis's memory, as last measured

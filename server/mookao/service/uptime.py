@@ -47,7 +47,7 @@ def web_seen_after(backend: Backend, moment: int) -> heartbeat.Heartbeat:
     """The heartbeat, after asking for a new one if the last is from before that moment."""
     last_beat = heartbeat.read(backend.db)
     if last_beat.seen_at < moment and last_beat.seen_at > now_ms() - _OUTAGE_AFTER_MS:
-        pubsub.publish(backend.db, Audience.WEB, [_BEAT_NOW])
+        pubsub.publish(backend.db, Audience.WEB, _BEAT_NOW)
         give_up_at = time.monotonic() + _BEAT_NOW_SECONDS
         while last_beat.seen_at < moment and time.monotonic() < give_up_at:
             time.sleep(0.003)

@@ -105,8 +105,10 @@ class Keys:
         """A key with the same tag, which is never written."""
         return f"{key}:unused"
 
-    def channel(self, audience: Audience) -> str:
-        return f"{self.prefix}:bell:{audience}"
+    def channel(self, audience: Audience, topic: str = "") -> str:
+        """Every process subscribes to its audience's. For web processes, each topic has one of its own."""
+        shared = f"{self.prefix}:bell:{audience}"
+        return f"{shared}:{topic}" if topic and audience == Audience.WEB else shared
 
     def schedule(self, partition: int, schedule: Schedule) -> str:
         return self.in_partition(partition, schedule)

@@ -59,8 +59,8 @@ def load(db: Db, player_id: str) -> Player | None:
 
 
 def load_many(db: Db, player_ids: Iterable[str | None]) -> dict[str, Player]:
-    """Erased players are left out."""
-    keys = [db.keys.player(player_id) for player_id in set(player_ids) if player_id]
+    """Erased players are left out, and so is text that is no player's id."""
+    keys = [db.keys.player(one) for one in set(player_ids) if one and is_id(KIND, one)]
     return {stored.value.id: stored.value for stored in _players.get_many(db, keys) if stored}
 
 

@@ -1,6 +1,7 @@
 """What the commands that play many games show: progress, the table of results, and a bot's failure."""
 
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -89,7 +90,7 @@ def _report(plan: Plan, failed: Failed) -> None:
         return
     hand = show_hand(game, failed.seat, game.clock_started_at)
     labels = seat_labels(plan.bots[bot] for bot in plan.seating(failed.game_number))
-    console.print(f"\nThe position, after {game.moves} moves:")
+    console.print(f"\nThe position, before move {game.moves + 1}:")
     console.print(*table_lines(game.rules, hand["table"], labels, {failed.seat: hand["cards"]}), sep="\n")
     if moves := [move_text(game.rules, move).plain for move in hand["legal_moves"]]:
         more = f", and {len(moves) - _MOVES_SHOWN} more" if len(moves) > _MOVES_SHOWN else ""
@@ -101,6 +102,7 @@ def _command_for(plan: Plan, number: int) -> str:
     found = shutil.which("mookao")
     is_on_path = found and Path(found).parent == Path(sys.executable).parent
     words = ["mookao"] if is_on_path else [sys.executable, "-m", "mookao"]
+    words = [os.environ["MOOKAO_COMMAND"]] if "MOOKAO_COMMAND" in os.environ else words  # from ./run
     words += ["arena", *plan.bots, "--ruleset", plan.ruleset]
     for (
         name,

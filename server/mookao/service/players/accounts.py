@@ -163,7 +163,7 @@ def replace_token(backend: Backend, caller: Player, player_id: str) -> Json:
 
     player = _change(backend, caller, player_id, edit)
     with suppress(StoreError):  # the new token must not be lost for this
-        pubsub.publish(backend.db, Audience.WEB, [token_of(player.id)])
+        pubsub.publish(backend.db, Audience.WEB, token_of(player.id))
     return profile(backend, player) | {"token": token}
 
 

@@ -20,6 +20,7 @@ from mookao.store.players import OPERATOR, Player
 
 SEEN_CLOSELY_EVERY_MS = 2000
 _SEEN_EVERY_MS = 60_000
+_OWNERS_REMEMBERED = 20_000
 PLAY_TOKEN_START = "play."
 
 
@@ -44,12 +45,15 @@ def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Cal
         return Caller(_authenticate_host(backend, token.partition(".")[0], hashed, act_as))
     if token.startswith(PLAY_TOKEN_START):
         return _authenticate_play_token(backend, token.split(".", 2)[1], hashed, act_as)
-    player = players.load(backend.db, token.partition(".")[0])
+    player_id = token.partition(".")[0]
+    # In one round trip, with all who may be needed.
+    found = players.load_many(backend.db, (player_id, act_as, backend.owner_ids.get(player_id)))
+    player = found.get(player_id)
     if player is None or not hmac.compare_digest(hashed, player.token_hash):
         raise unauthorized("This token belongs to no player. It may have been replaced.")
-    check_standing(backend, player)
+    check_standing(backend, player, found.get(player.owner_id or ""))
     if act_as is not None and act_as != player.id:
-        managed = players.load(backend.db, act_as)
+        managed = found.get(act_as)
         if managed is None or managed.owner_id != player.id:
             raise forbidden("Act-As must name one of your own managed players.")
         _refuse_if_banned(player := managed)
@@ -57,11 +61,14 @@ def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Cal
     return Caller(player)
 
 
-def check_standing(backend: Backend, player: Player) -> None:
-    """An owner's ban covers its players."""
+def check_standing(backend: Backend, player: Player, owner: Player | None = None) -> None:
+    """An owner's ban covers its players. Give the `owner` if it has just been read."""
     _refuse_if_banned(player)
     if player.owner_id:
-        _refuse_if_banned(players.load(backend.db, player.owner_id))
+        if len(backend.owner_ids) >= _OWNERS_REMEMBERED:
+            backend.owner_ids.clear()
+        backend.owner_ids[player.id] = player.owner_id
+        _refuse_if_banned(owner or players.load(backend.db, player.owner_id))
 
 
 def note_seen(backend: Backend, player: Player) -> None:

@@ -77,7 +77,7 @@ class SlowSteps:
             while _try_step(backend, Schedule.TOURNAMENT_JOBS, tournament_id):
                 pass
             self._running.discard(tournament_id)
-            pubsub.publish(backend.db, Audience.WORKERS, [Schedule.TOURNAMENT_JOBS])  # there is room again
+            pubsub.publish(backend.db, Audience.WORKERS, Schedule.TOURNAMENT_JOBS)  # there is room again
         except StoreDown:
             self._running.discard(tournament_id)  # its lease brings it back
 

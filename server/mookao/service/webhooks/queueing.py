@@ -51,7 +51,7 @@ def follow_partitions(backend: Backend) -> float:
 
 
 def wake_dispatcher(backend: Backend) -> None:
-    pubsub.publish(backend.db, Audience.WORKERS, [OUTBOXES_TOPIC])
+    pubsub.publish(backend.db, Audience.WORKERS, OUTBOXES_TOPIC)
 
 
 def _with_owners(backend: Backend, player_ids: set[str]) -> set[str]:

@@ -103,7 +103,7 @@ class ClubDraft:
                 commit.write(command, self._part(part), *some)
         if club.is_deleted:
             commit.write("ZADD", keys.schedule(self._partition, Schedule.DELETED_CLUBS), self.now, club.id)
-            commit.publish(keys.channel(Audience.WORKERS), Schedule.DELETED_CLUBS.value)
+            commit.publish(Audience.WORKERS, Schedule.DELETED_CLUBS.value)
 
     def _put_submission(self, submission: Submission, *new_lists: str) -> None:
         self._has_changed_parts = True

@@ -179,9 +179,8 @@ class _PartitionCommit:
                 commit.write_if(("SMISMEMBER", keys.listeners(self._partition), *self._listeners), *notice)
             else:
                 commit.write(*notice)
-        commit.publish(keys.channel(Audience.WEB), " ".join(self._web_topics))
-        if self._worker_topics:
-            commit.publish(keys.channel(Audience.WORKERS), " ".join(self._worker_topics))
+        commit.publish(Audience.WEB, *self._web_topics)
+        commit.publish(Audience.WORKERS, *self._worker_topics)
 
     def _index_turn(self, draft: Draft) -> None:
         game = draft.game

@@ -51,7 +51,7 @@ class LadderDraft:
         if wakes_worker:
             job = Schedule.LADDER_JOBS if ladder.is_deleted else Schedule.LADDERS
             commit.write("ZADD", keys.schedule(partition_of_ladder(ladder.id) or 0, job), self.now, ladder.id)
-            commit.publish(keys.channel(Audience.WORKERS), job.value)
+            commit.publish(Audience.WORKERS, job.value)
 
 
 def change_ladder(

@@ -10,6 +10,7 @@ import msgspec
 
 from mookao.pacing import paced_chunks
 from mookao.store.errors import PlayerBarred, StoreFaulty
+from mookao.store.keys import Audience
 from mookao.store.redis.connection import Command, Word
 from mookao.store.redis.db import Db, Run, Script
 from mookao.store.redis.read_ahead import ReadAhead
@@ -163,8 +164,9 @@ class Commit:
         self._keys[key] = None
         self._removals.setdefault((command, key), []).extend(members)
 
-    def publish(self, channel: str, message: str) -> None:
-        self._messages += (b"3", b"PUBLISH", channel, message)
+    def publish(self, audience: Audience, *topics: str) -> None:
+        for topic in topics:
+            self._messages += (b"3", b"PUBLISH", self._db.keys.channel(audience, topic), topic)
 
     def send(self) -> list[str]:
         """The documents that had changed. With any, nothing was written."""
@@ -179,8 +181,13 @@ class Commit:
     def send_all(
         db: Db, commits: Sequence["Commit"], reads: Sequence[ReadAhead] = ()
     ) -> list[list[str] | StoreFaulty]:
-        """In one round trip. Each stands or falls alone."""
-        replies = ReadAhead.send_behind(db, [commit._run() for commit in commits], reads)
+        """In one round trip, with the `reads` behind them. Each stands or falls alone."""
+        reads = () if db.is_cluster else reads  # there a commit may be redirected, and be overtaken
+        runs = [commit._run() for commit in commits] + [run for read in reads for run in read.runs]
+        replies = db.runs(runs, keep_faults=True)
+        for read in reversed(reads):
+            read.leave(replies[-len(read.runs) :])
+            del replies[-len(read.runs) :]
         return [
             lost if isinstance(lost, StoreFaulty) else lost and commit._name_guards(lost)
             for commit, lost in zip(commits, replies, strict=True)

@@ -1,7 +1,11 @@
 """Wake-ups over Redis pub/sub, for whoever waits for a game, a player or some work.
 
-A message names topics and carries no data, so a lost one only delays. A waiter registers first and reads
+A message names a topic and carries no data, so a lost one only delays. A waiter registers first and reads
 second, so no change can slip in between.
+
+Workers all wait for the same few topics, and share a channel. For web processes each topic has its own, so
+that a process hears only what it waits for. It subscribes when a waiter first has to wait. Once Redis
+confirms that, the waiter reads again, and so misses nothing.
 """
 
 import logging
@@ -10,6 +14,7 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import redis
@@ -19,14 +24,13 @@ from mookao.store.keys import Audience
 from mookao.store.redis.connection import connect
 from mookao.store.redis.db import Db
 from mookao.store.redis.locks import native_lock
-
-_WOKEN_AT_ONCE = 50
+from mookao.store.redis.subscriptions import Subscriptions
 
 log = logging.getLogger(__name__)
 
 
-def publish(db: Db, audience: Audience, topics: Iterable[str]) -> None:
-    db.call("PUBLISH", db.keys.channel(audience), " ".join(topics))
+def publish(db: Db, audience: Audience, topic: str) -> None:
+    db.call("PUBLISH", db.keys.channel(audience, topic), topic)
 
 
 class Waiter:
@@ -57,6 +61,8 @@ class Waiter:
 
     def wait(self, seconds: float) -> bool:
         """True if it was woken, now or since the last wait."""
+        if subscriptions := self._subscriber.subscriptions:
+            subscriptions.want(self._topics)
         return self.cancelled or self._woken.acquire(timeout=max(0.0, seconds))
 
     def wake(self) -> None:
@@ -70,11 +76,12 @@ class Waiter:
 
 
 class Subscriber:
-    """One subscription for the whole process."""
+    """One connection for the whole process."""
 
     def __init__(self, db: Db, audience: Audience) -> None:
         self._db = db
-        self._channel = db.keys.channel(audience)
+        self._audience = audience
+        self.subscriptions: Subscriptions | None = None
         self.waiters: dict[str, set[Waiter]] = {}
         self.lock = native_lock()
         self.closed = False
@@ -101,6 +108,9 @@ class Subscriber:
                 try:
                     self._listen(connection)
                 finally:
+                    if self.subscriptions:
+                        self.subscriptions.close()
+                    self.subscriptions = None
                     connection.disconnect()
             except (StoreError, redis.RedisError, OSError):
                 pass
@@ -110,13 +120,17 @@ class Subscriber:
 
     def _listen(self, connection: Any) -> None:
         failovers = self._db.failovers
-        connection.send_command("SUBSCRIBE", self._channel)
+        channel = self._db.keys.channel(self._audience)
+        connection.send_command("SUBSCRIBE", channel)
         connection.read_response()
-        # Messages may have been missed, so all read again: a few at a time, so as not to swamp Redis.
-        for count, waiter in enumerate(self._all_waiters(), 1):
-            waiter.wake()
-            if count % _WOKEN_AT_ONCE == 0:
-                time.sleep(0.02)
+        if self._audience == Audience.WEB:
+            self.subscriptions = Subscriptions(
+                connection, partial(self._db.keys.channel, Audience.WEB), self.waiters
+            )
+            threading.Thread(target=self.subscriptions.run, name="subscriptions", daemon=True).start()
+        else:
+            for waiter in self._all_waiters():  # messages may have been missed
+                waiter.wake()
         while not self.closed and self._db.failovers == failovers:  # a demoted primary may hear nothing
             try:
                 reply = connection.read_response(disconnect_on_error=False)
@@ -124,8 +138,12 @@ class Subscriber:
                 connection.send_command("PING")  # a dead connection then times out again
                 reply = connection.read_response()
             if reply[0] == b"message":
-                with self.lock:
-                    topics = self.waiters.keys() & reply[2].decode().split()
-                    woken = [waiter for topic in topics for waiter in self.waiters[topic]]
-                for waiter in woken:
-                    waiter.wake()
+                self._wake(reply[2].decode())
+            elif reply[0] == b"subscribe":
+                self._wake(reply[1].decode().removeprefix(f"{channel}:"))
+
+    def _wake(self, topic: str) -> None:
+        with self.lock:
+            woken = list(self.waiters.get(topic, ()))
+        for waiter in woken:
+            waiter.wake()

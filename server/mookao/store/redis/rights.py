@@ -31,7 +31,7 @@ def check_rights(node: redis.Redis, keys: Keys) -> None:
     commands = [
         [keys.meta if word == "K" else word for word in text.split()] for text in _COMMANDS.split(",")
     ]
-    for channel in map(keys.channel, Audience):
+    for channel in (keys.channel(audience, topic) for audience in Audience for topic in ("", "topic")):
         commands += (["PUBLISH", channel, ""], ["SUBSCRIBE", channel])
     connection = connect(node)
     try:

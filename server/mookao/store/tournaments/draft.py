@@ -155,7 +155,7 @@ class TournamentDraft:
         else:
             commit.remove("SREM", organised, tournament.id)
         self._schedule(due)
-        commit.publish(self._keys.channel(Audience.WEB), tournament.id)
+        commit.publish(Audience.WEB, tournament.id)
 
     def delete(self, followers: Sequence[str]) -> None:
         """Instead of `save`."""
@@ -185,7 +185,7 @@ class TournamentDraft:
             key = self._keys.schedule(self._partition, schedule)
             if due and due[0] == schedule:
                 self._commit.write("ZADD", key, due[1], self.tournament.id)
-                self._commit.publish(self._keys.channel(Audience.WORKERS), schedule.value)
+                self._commit.publish(Audience.WORKERS, schedule.value)
             else:
                 self._commit.remove("ZREM", key, self.tournament.id)
 

@@ -1,0 +1,69 @@
+"""Keeps a web process's connection subscribed to the topics that its requests wait for."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from typing import Any
+
+import redis
+
+_AT_ONCE = 100
+_PAUSE_SECONDS = 0.02
+# A topic is kept for at least so long after its last wait, since the next usually follows at once.
+KEPT_SECONDS = 5.0
+
+
+class Subscriptions:
+    """One for each connection. `run` does its writing, so that no request waits for that."""
+
+    def __init__(self, connection: Any, channel_of: Callable[[str], str], awaited: Collection[str]) -> None:
+        """`awaited` always holds the topics that have a waiter."""
+        self._connection, self._channel_of, self._awaited = connection, channel_of, awaited
+        self._is_recent = dict.fromkeys(awaited, True)  # for every topic that is subscribed, or soon will be
+        self._unsent = deque(self._is_recent)
+        self._has_work, self._is_closed = threading.Event(), False
+
+    def want(self, topics: Iterable[str]) -> None:
+        for topic in topics:
+            if topic not in self._is_recent:
+                self._unsent.appendleft(topic)
+                self._has_work.set()
+            self._is_recent[topic] = True
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._has_work.set()
+
+    def run(self) -> None:
+        sweep_at = time.monotonic() + KEPT_SECONDS
+        try:
+            with suppress(redis.RedisError, OSError):
+                while not self._is_closed:
+                    self._has_work.clear()
+                    self._send(
+                        "SUBSCRIBE", [self._unsent.popleft() for _ in range(min(_AT_ONCE, len(self._unsent)))]
+                    )
+                    if self._unsent:  # each one's waiters read again, and mustn't swamp Redis
+                        time.sleep(_PAUSE_SECONDS)
+                    elif (left := sweep_at - time.monotonic()) > 0:
+                        self._has_work.wait(left)
+                    else:
+                        self._sweep()
+                        sweep_at = time.monotonic() + KEPT_SECONDS
+        finally:
+            self._connection.disconnect()  # so its reader starts again
+
+    def _sweep(self) -> None:
+        kept = {
+            topic: False
+            for topic, is_recent in self._is_recent.items()
+            if is_recent or topic in self._awaited
+        }
+        idle, self._is_recent = self._is_recent.keys() - kept.keys(), kept
+        self._send("UNSUBSCRIBE", idle)
+
+    def _send(self, command: str, topics: Collection[str]) -> None:
+        if topics:
+            self._connection.send_command(command, *map(self._channel_of, topics))

@@ -1,0 +1,105 @@
+"""The app in this process, on a real Redis, with nothing else that talks to it."""
+
+import secrets
+
+import pytest
+
+from mookao.api.app import create_app
+from mookao.config import read_config
+from mookao.service.backend import Backend
+from mookao.store import players
+from mookao.store.games.news import NewsReader
+from tests.games.test_turns import answer, game_ids
+
+
+class App:
+    def __init__(self, redis_url, prefix, partitions=1):
+        settings = {"REDIS_URL": redis_url, "REDIS_PREFIX": prefix, "PARTITIONS": str(partitions)}
+        self.backend = Backend(read_config({f"MOOKAO_{name}": value for name, value in settings.items()}))
+        self._client, self.trips = create_app(self.backend).test_client(), 0
+        exchange = self.backend.db._exchange
+
+        def counted(commands):
+            self.trips += 1
+            return exchange(commands)
+
+        self.backend.db._exchange = counted
+
+    def post(self, path, headers=None, **body):
+        self.trips = 0
+        return self._client.post(f"/v1/{path}", json=body, headers=headers).json
+
+    def register(self, headers=None, **more):
+        made = self.post("players", headers, name="Ala", **more)
+        return made["id"], {"Authorization": f"Bearer {made['token']}"}
+
+    def deal(self, headers, games=3):
+        for seed in range(games):
+            self.post("games", headers, ruleset="mookao", seats=["me", "me"], seed=str(seed))
+        return self.post("turns", headers, finished_after="now", limit=256)
+
+
+@pytest.fixture
+def new_app(redis_server):
+    prefix = f"test{secrets.token_hex(4)}"
+    return lambda **settings: App(redis_server.url, prefix, **settings)
+
+
+@pytest.mark.parametrize(("who", "partitions"), [("plain", 1), ("plain", 4), ("managed", 1), ("acted as", 1)])
+def test_moves_and_the_next_turns_take_two_trips(new_app, who, partitions):
+    app = new_app(partitions=partitions)
+    _, me = app.register()
+    if who != "plain":
+        player_id, own = app.register(me, managed=True)
+        me = own if who == "managed" else me | {"Act-As": player_id}
+    before = app.deal(me)
+    ended = app.post("turns", me, moves=[answer(before["turns"][0], {"type": "resign"})])  # loads the scripts
+    after = app.post(
+        "turns",
+        me,
+        moves=list(map(answer, ended["turns"])),
+        finished_after=before["finished_cursor"],
+        wait=20,
+    )
+    assert app.trips == 2
+    assert [result["status"] for result in after["results"]] == [201, 201]
+    assert [
+        hand["version"] > old["version"] for hand, old in zip(after["turns"], ended["turns"], strict=True)
+    ] == [True] * 2
+    assert set(game_ids(after["finished"])) == {before["turns"][0]["game_id"]}
+    assert app.post("turns", me)["turns"]
+    assert app.trips == 2
+
+
+def test_an_owners_ban_holds_from_the_next_request_of_a_player_that_is_remembered(new_app):
+    app = new_app()
+    owner_id, owner = app.register()
+    _, me = app.register(owner, managed=True)
+    hand = app.deal(me, 1)["turns"][0]
+    players.change(new_app().backend.db, owner_id, lambda player: setattr(player, "banned", True))
+    assert app.post("turns", me, moves=[answer(hand)])["code"] == "banned"
+
+
+def test_the_turns_are_read_after_a_commit_that_had_to_be_sent_again(new_app, redis_server):
+    app, other = new_app(), new_app()
+    player_id, me = app.register()
+    first, second, third = app.deal(me)["turns"]
+
+    def tokens_after(hand):
+        return {turn["turn_token"] for turn in app.post("turns", me, moves=[answer(hand)])["turns"]}
+
+    # Redis has the script that reads, and lacks the one that writes.
+    redis_server.client.script_flush()
+    NewsReader(app.backend.db, player_id, False, None, 1, 0).read()
+    assert first["turn_token"] not in tokens_after(first)
+
+    # Another process has changed the game, so this one's copy is out of date.
+    other.backend.games.change_many([second["game_id"]], lambda draft: draft.touch())
+    tokens = tokens_after(second)
+    assert (second["turn_token"] in tokens, third["turn_token"] in tokens, len(tokens)) == (False, True, 3)
+
+
+def test_games_beyond_those_that_a_script_brings_are_fetched(new_app, monkeypatch):
+    monkeypatch.setattr("mookao.store.games.news._MOST_DOCUMENTS", 2)
+    app = new_app()
+    assert len(app.deal(app.register()[1], 5)["turns"]) == 5

@@ -151,7 +151,7 @@ def main():
         "--against", default="greedy", help="any bot that the arena can name (default: greedy)"
     )
     parser.add_argument("--games", type=int, help="to learn from (default: a few minutes' worth)")
-    parser.add_argument("--test-games", type=int, default=4000, help="against each house bot, afterwards")
+    parser.add_argument("--test-games", type=int, default=2000, help="against each house bot, afterwards")
     parser.add_argument("--seed", type=int, default=1, help="of all its luck")
     args = parser.parse_args()
     if (args.games is not None and args.games < GAMES_IN_A_ROUND) or args.test_games < 1 or args.seed < 0:

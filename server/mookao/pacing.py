@@ -9,12 +9,14 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
+import gevent
 from gevent.monkey import is_module_patched
 
 T = TypeVar("T")
 
 _SLICE_SECONDS = 0.005
 _PAUSE_SECONDS = 0.001  # with 0, gevent would not look for new requests
+_CATCH_UP_SECONDS = 0.005
 
 _queue = threading.Lock()
 
@@ -37,3 +39,10 @@ def pause() -> None:
     if is_module_patched("threading"):  # a worker has real threads, which take turns by themselves
         with _queue:
             time.sleep(_PAUSE_SECONDS)
+
+
+def let_others_catch_up() -> None:
+    """Waits while the process has other requests to run, which on a quiet one is no time at all."""
+    if is_module_patched("threading"):
+        with gevent.Timeout(_CATCH_UP_SECONDS, False):
+            gevent.idle()

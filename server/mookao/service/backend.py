@@ -10,7 +10,9 @@ from mookao.service.problems import Problem
 from mookao.store.errors import StoreFaulty
 from mookao.store.games.repository import GameRepository
 from mookao.store.keys import Audience
+from mookao.store.players import Player
 from mookao.store.redis.db import Db
+from mookao.store.redis.piggyback import Revisions
 from mookao.store.redis.pubsub import Subscriber
 
 if TYPE_CHECKING:
@@ -44,7 +46,8 @@ class Backend:
         )
         self.waiters: Counter[str] = Counter()  # requests that wait, by player or address
         self.all_waiters = 0
-        self.owner_ids: dict[str, str] = {}  # of recent callers: only a hint at whom to read with them
+        # By token's hash and Act-As: who that was, while these documents are unchanged.
+        self.recent_callers: dict[tuple[bytes, str | None], tuple[Player, Revisions]] = {}
         self.upload_bytes = 0  # that requests under way hold
         self.askers = Askers()
         self.is_nearly_full = False  # Redis's memory, as last measured

@@ -9,6 +9,7 @@ from mookao.store.ids import is_id
 from mookao.store.keys import managed_by
 from mookao.store.redis.commit import NEW, Commit, Reader
 from mookao.store.redis.db import Db
+from mookao.store.redis.piggyback import Revisions
 from mookao.store.redis.retries import commit_with_retries
 
 KIND = "u"
@@ -53,14 +54,19 @@ OPERATOR = Player("operator", "operator", "operator", 0, b"")
 _players = Reader(Player)
 
 
-def load(db: Db, player_id: str) -> Player | None:
-    stored = _players.get(db, db.keys.player(player_id)) if is_id(KIND, player_id) else None
+def load(db: Db, player_id: str, revisions: Revisions | None = None) -> Player | None:
+    """Its revision is noted among the `revisions`."""
+    if not is_id(KIND, player_id):
+        return None
+    stored = _players.get(db, key := db.keys.player(player_id))
+    if revisions is not None:
+        revisions[key] = stored.revision if stored else NEW
     return stored.value if stored else None
 
 
 def load_many(db: Db, player_ids: Iterable[str | None]) -> dict[str, Player]:
-    """Erased players are left out, and so is text that is no player's id."""
-    keys = [db.keys.player(one) for one in set(player_ids) if one and is_id(KIND, one)]
+    """Erased players are left out."""
+    keys = [db.keys.player(player_id) for player_id in set(player_ids) if player_id]
     return {stored.value.id: stored.value for stored in _players.get_many(db, keys) if stored}
 
 

@@ -119,7 +119,7 @@ class TurnsSchema(Answer):
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(429,), or_host=True, or_play_token=True)
+@blueprint.access("player", errors=(429,), or_host=True, or_play_token=True, commit_checks_token=True)
 @blueprint.arguments(
     TurnsRequest(), required=False, example={"moves": [{"game_id": examples.GAME_ID, **examples.SUBMISSION}]}
 )
@@ -135,5 +135,6 @@ def take_turns(asked: Json) -> Json:
     if asked["managed"]:
         context.refuse_play_token("play for managed players")
     poll = context.long_poll(asked.pop("wait"))
-    wanted = turns.TurnsRequest(**asked, play_token=context.state().play_token)
+    state = context.state()
+    wanted = turns.TurnsRequest(**asked, play_token=state.play_token, assumption=state.assumption)
     return turns.take_turns(context.backend(), context.player(), poll, wanted)

@@ -22,7 +22,8 @@ from mookao.api.http import context
 from mookao.api.http.body import MAX_BODY_BYTES, Parser
 from mookao.api.http.idempotency import answer_once
 from mookao.api.http.responses import json_response, no_content
-from mookao.service.problems import forbidden
+from mookao.service.problems import Problem, forbidden
+from mookao.store.errors import DamagedGame
 
 View = Callable[..., Any]
 Access = Literal["public", "caller", "player", "host"]
@@ -49,12 +50,16 @@ class Blueprint(flask_smorest.Blueprint):
         body_limit: int = MAX_BODY_BYTES,
         or_host: bool = False,
         or_play_token: bool = False,
+        commit_checks_token: bool = False,
     ) -> Callable[[View], View]:
         """`public` takes a token but needs none; `caller` is a player or the operator.
 
         A host token is refused, except where the route is for the `host`, or says `or_host`. So is a play
         token, except where it says `or_play_token`, and the token is good for the path's game.
         `errors` are the statuses that the view adds to those which any request, path or body can meet.
+
+        With `commit_checks_token`, a recent caller is let in with no trip to Redis. The view must change
+        nothing but by a commit that is given the request's `assumption`.
         """
         docs: dict[str, Any] = {
             "security": [{}, {"bearer": []}] if who == "public" else [{"bearer": []}],
@@ -68,8 +73,17 @@ class Blueprint(flask_smorest.Blueprint):
 
         def decorate(view: View) -> View:
             @wraps(self.doc(**docs)(view))
+            def authenticated(**path: Any) -> Any:
+                context.authenticate(view.__name__, may_assume=commit_checks_token)
+                try:
+                    answer = admit(**path)
+                except (Problem, DamagedGame):  # a refusal may tell as much as an answer
+                    context.settle_token()
+                    raise
+                context.settle_token()
+                return answer
+
             def admit(**path: Any) -> Any:
-                context.authenticate(view.__name__)
                 found = require()
                 if found and found.is_host and not (or_host or who == "host"):
                     raise forbidden("A host token is only for checking and playing its club's submissions.")
@@ -79,10 +93,11 @@ class Blueprint(flask_smorest.Blueprint):
                     if "game_id" in path:
                         context.check_game(path["game_id"])
                 if idempotent and found and (key := request.environ.get("HTTP_IDEMPOTENCY_KEY")) is not None:
+                    context.settle_token()  # a receipt is written by another commit
                     return answer_once(key, found.id, body_limit, lambda: make_response(view(**path)))
                 return view(**path)
 
-            return admit
+            return authenticated
 
         return decorate
 

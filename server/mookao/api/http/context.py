@@ -17,6 +17,7 @@ from mookao.service.problems import forbidden, unauthorized
 from mookao.store.ids import new_dedup_id
 from mookao.store.play_tokens import PlayToken
 from mookao.store.players import OPERATOR, Player
+from mookao.store.redis.piggyback import Assumption
 
 # In the WSGI environment rather than Flask's `g`, since the middleware reads it after Flask is done.
 ENVIRON_KEY = "mookao.request"
@@ -29,6 +30,7 @@ class RequestState:
     caller: Player | None = None
     play_token: PlayToken | None = None  # if the caller came with one
     credentials: tuple[str, str | None] | None = None  # the token, and Act-As
+    assumption: Assumption | None = None  # that they are as good as they last were
     dedup_id: str | None = None  # set if the request has an Idempotency-Key
     poll: LongPoll | None = None
     upload_bytes: int = 0
@@ -43,8 +45,8 @@ def backend() -> Backend:
     return state().backend
 
 
-def authenticate(operation: str) -> None:
-    """Finds the caller from the request's token, if it has one."""
+def authenticate(operation: str, may_assume: bool = False) -> None:
+    """Finds the caller from the request's token, if it has one. See `Blueprint.access` for `may_assume`."""
     environ = request.environ
     current: RequestState = environ[ENVIRON_KEY]
     current.operation = operation
@@ -56,8 +58,23 @@ def authenticate(operation: str) -> None:
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer":
         raise unauthorized("The header must read: Authorization: Bearer <token>.")
-    current.credentials = token.strip(), act_as
-    current.caller, current.play_token = auth.authenticate(current.backend, *current.credentials)
+    sent = current.credentials = token.strip(), act_as
+
+    def check() -> None:
+        current.caller, current.play_token = (auth.remember if may_assume else auth.authenticate)(
+            current.backend, *sent
+        )
+
+    if may_assume and (known := auth.recall(current.backend, *sent)):
+        current.caller, current.assumption = known[0], Assumption(current.backend.db, known[1], check)
+    else:
+        check()
+
+
+def settle_token() -> None:
+    """Refuses a token that was assumed to be good, and isn't."""
+    if assumption := state().assumption:
+        assumption.settle()
 
 
 def viewer() -> Player | None:

@@ -22,7 +22,7 @@ from mookao.service.games.lookup import load_game, missing_game, not_playing
 from mookao.service.problems import Problem, forbidden, illegal, invalid, storage_problem
 from mookao.store.errors import HistoryUnavailable
 from mookao.store.players import Player
-from mookao.store.redis.read_ahead import ReadAhead
+from mookao.store.redis.piggyback import Assumption, Piggyback
 
 _MOVES_AT_ONCE = 1000
 
@@ -42,8 +42,10 @@ class Made(NamedTuple):
     seat: int
 
 
-def make_move(backend: Backend, player: Player, submission: Submission) -> Json:
-    [made] = make_moves(backend, player, [submission], managed=False)
+def make_move(
+    backend: Backend, player: Player, submission: Submission, assumption: Assumption | None = None
+) -> Json:
+    [made] = make_moves(backend, player, [submission], managed=False, piggyback=Piggyback(assumption))
     if isinstance(made, Problem):
         raise made
     hand = show_hand(made.game, made.seat, now_ms(), read_only=True)
@@ -55,7 +57,7 @@ def make_moves(
     player: Player,
     submissions: Sequence[Submission],
     managed: bool,
-    reads: Sequence[ReadAhead] = (),
+    piggyback: Piggyback,
 ) -> list[Made | Problem]:
     """An outcome for each submission, in order."""
     by_game: dict[str, list[Submission]] = defaultdict(list)
@@ -77,7 +79,7 @@ def make_moves(
             answer_inline(draft)
         return outcomes
 
-    judged = backend.games.change_many(by_game, judge_game, live_only=True, reads=reads)
+    judged = backend.games.change_many(by_game, judge_game, live_only=True, piggyback=piggyback)
     if len(judged) < len(by_game) and (ended := backend.games.in_history(by_game.keys() - judged.keys())):
         try:  # a move that is sent again is still answered
             judged |= backend.games.change_many(ended, judge_game)

@@ -23,6 +23,7 @@ from mookao.store.games import lists
 from mookao.store.games.news import NewsReader
 from mookao.store.play_tokens import PlayToken
 from mookao.store.players import Player
+from mookao.store.redis.piggyback import Assumption, Piggyback
 
 
 class TurnsRequest(NamedTuple):
@@ -33,6 +34,7 @@ class TurnsRequest(NamedTuple):
     finished_after: str | None
     managed: bool
     play_token: PlayToken | None
+    assumption: Assumption | None  # that the caller's token is still good
 
 
 class _News(NamedTuple):
@@ -50,26 +52,25 @@ def take_turns(backend: Backend, player: Player, poll: LongPoll, asked: TurnsReq
     def read() -> tuple[_News, bool]:
         return _read_news(backend, player, asked, busy, reader)
 
-    backend.askers.begin(holders)
-    try:
-        # The first read travels with the commit, so the waiter is there before both.
-        with waiter_for(backend, poll, holders) as waiter:
-            outcomes = _make_moves(backend, player, asked, reader)
-            if any(isinstance(outcome, Problem) for outcome in outcomes):
-                poll.seconds = 0  # a refusal is news
-            try:
-                news = wait_with(backend, poll, waiter, read)
-            except Problem:
-                if not outcomes:
-                    raise
-                news = _News([], [])  # it may not wait, but it must hear that its moves were made
-    finally:
-        backend.askers.end(holders, poll.was_cut)
+    # The first read travels with the commit, so the waiter is there before both.
+    with waiter_for(backend, poll, holders) as waiter:
+        outcomes = _make_moves(backend, player, asked, Piggyback(asked.assumption, reader))
+        if any(isinstance(outcome, Problem) for outcome in outcomes):
+            poll.seconds = 0  # a refusal is news
+        backend.askers.begin(holders)
+        try:
+            news = wait_with(backend, poll, waiter, read)
+        except Problem:
+            if not outcomes:
+                raise
+            news = _News([], [])  # it may not wait, but it must hear that its moves were made
+        finally:
+            backend.askers.end(holders, poll.was_cut)
     return _show(backend, outcomes, news, bookmarks, asked.events)
 
 
 def _make_moves(
-    backend: Backend, player: Player, asked: TurnsRequest, reader: NewsReader
+    backend: Backend, player: Player, asked: TurnsRequest, piggyback: Piggyback
 ) -> list[Made | Problem]:
     moves = asked.moves
     if moves and (only := play_tokens.games_of(backend, asked.play_token)) is not None:
@@ -78,7 +79,7 @@ def _make_moves(
             for move in moves
         ]
     submissions = [move for move in moves if isinstance(move, Submission)]
-    made = iter(make_moves(backend, player, submissions, asked.managed, [reader]))
+    made = iter(make_moves(backend, player, submissions, asked.managed, piggyback))
     return [next(made) if isinstance(move, Submission) else move for move in moves]
 
 

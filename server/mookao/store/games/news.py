@@ -5,7 +5,7 @@ from typing import NamedTuple
 from mookao.store.games.lists import Bookmarks, entry_order, holders_for
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db, Run, Script
-from mookao.store.redis.read_ahead import ReadAhead
+from mookao.store.redis.piggyback import ReadAhead
 
 _MOST_DOCUMENTS = 256  # from one script
 _LEAST_DOCUMENTS = 16

@@ -24,7 +24,7 @@ from mookao.store.ids import partition_of
 from mookao.store.keys import GameLog, Schedule
 from mookao.store.redis.commit import Reader, Stored
 from mookao.store.redis.db import Db
-from mookao.store.redis.read_ahead import ReadAhead
+from mookao.store.redis.piggyback import NOTHING, Piggyback
 from mookao.store.redis.retries import attempts
 
 T = TypeVar("T")
@@ -66,12 +66,12 @@ class GameRepository:
         game_ids: Collection[str],
         judge: Callable[[Draft], T],
         live_only: bool = False,
-        reads: Sequence[ReadAhead] = (),
+        piggyback: Piggyback = NOTHING,
     ) -> dict[str, T]:
         """What `judge` returned for each game that exists and isn't damaged.
 
         `judge` changes a draft, leaves it alone, or raises. It may be called again with a fresh one, so it
-        must change nothing else. `reads` travel with the commit, if there is one.
+        must change nothing else. Nothing is written or returned on a wrong assumption.
         """
         results: dict[str, T] = {}
         cached, left = self._cache.get_many(game_ids), game_ids
@@ -82,7 +82,7 @@ class GameRepository:
             verdicts = _judge_all(drafts, judge, cached)
             # 3. Commit, if nobody else has changed the game since it was loaded.
             # 4. Announce: the same script wakes whoever waits, so no change is stored and left untold.
-            lost = self._commit([draft for draft in verdicts if draft.is_changed], reads)
+            lost = self._commit([draft for draft in verdicts if draft.is_changed], piggyback)
             results |= {draft.game.id: verdict for draft, verdict in verdicts.items() if draft not in lost}
             left = [d.game.id for d in drafts if d.game.id not in results and not lost.get(d)]
             cached = {}
@@ -203,16 +203,18 @@ class GameRepository:
         self.note_damage(game_id, "It can't be read.")
         return None
 
-    def _commit(self, drafts: list[Draft], reads: Sequence[ReadAhead] = ()) -> Unwritten:
+    def _commit(self, drafts: list[Draft], piggyback: Piggyback = NOTHING) -> Unwritten:
         for draft in drafts:
             draft.set_expiry(*self._lifetimes)
-        unwritten = self._writer.commit(drafts, reads)
+        unwritten = self._writer.commit(drafts, piggyback)
         self._on_commit([draft for draft in drafts if draft not in unwritten])
         for draft, why in unwritten.items():
             if isinstance(why, DamagedGame):
                 self.note_damage(draft.game.id, "One of its logs has the wrong type.")
             elif why:
                 raise why
+        if assumption := piggyback.assumption:
+            (assumption.prove if len(unwritten) < len(drafts) else assumption.settle)()
         return unwritten
 
     def _read_logs(self, log: GameLog, decode: Callable[[bytes], T], spans: Sequence[Span]) -> list[list[T]]:

@@ -1,10 +1,10 @@
 """What a commit of games writes: each game, its logs, every index of it, and its announcements."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from mookao.bots.house import bot_due_at, bot_to_move
 from mookao.config import Config
+from mookao.pacing import let_others_catch_up
 from mookao.rules.draft import Draft
 from mookao.rules.events import Aborted, Finished, Joined
 from mookao.rules.game import Game, Seat
@@ -18,7 +18,7 @@ from mookao.store.redis.batcher import Batcher
 from mookao.store.redis.commit import Commit, encode, ignores_memory_limit, revision_of
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
-from mookao.store.redis.read_ahead import ReadAhead
+from mookao.store.redis.piggyback import NOTHING, Assumption, Piggyback
 from mookao.store.redis.schedules import WORKER_POLL_MS
 from mookao.store.webhooks.listeners import listeners_to
 
@@ -28,9 +28,9 @@ _STOPPED_CLOCK_CHECK_MS = 3_600_000
 _MOST_LISTENERS_TESTED = 4000  # Lua takes 8,000 words in one command, and 256 large tables can seat more
 
 
-# The drafts that were not written, each with why: None if its game had changed meanwhile.
+# The drafts that were not written, each with why: None if its game, or what it assumed, had changed.
 Unwritten = dict[Draft, Exception | None]
-_Request = tuple[list[Draft], Sequence[ReadAhead]]
+_Drafts = dict[Draft, Piggyback]
 
 
 class GameWriter:
@@ -40,24 +40,23 @@ class GameWriter:
         self._db = db
         self._config = config
         self._cache = cache
-        self._batchers: dict[int, Batcher[_Request, Unwritten]] = defaultdict(
-            lambda: Batcher(self._write_together)
+        self._batchers: dict[int, Batcher[_Drafts, Unwritten]] = defaultdict(
+            lambda: Batcher(self._write_together, gather=let_others_catch_up)
         )
 
-    def commit(self, drafts: list[Draft], reads: Sequence[ReadAhead] = ()) -> Unwritten:
+    def commit(self, drafts: list[Draft], piggyback: Piggyback = NOTHING) -> Unwritten:
         partitions = {partition_of(draft.game.id) or 0 for draft in drafts}
+        request = dict.fromkeys(drafts, piggyback)
         if len(partitions) == 1 and len(drafts) <= _MOST_TO_BATCH and not ignores_memory_limit.get():
-            return self._batchers[partitions.pop()].submit((drafts, reads))
-        return self._write(drafts, reads)
+            return self._batchers[partitions.pop()].submit(request)
+        return self._write(request)
 
-    def _write_together(self, requests: list[_Request]) -> list[Unwritten]:
-        unwritten = self._write(
-            [draft for drafts, _ in requests for draft in drafts],
-            [read for _, reads in requests for read in reads],
-        )
-        return [{draft: unwritten[draft] for draft in drafts if draft in unwritten} for drafts, _ in requests]
+    def _write_together(self, requests: list[_Drafts]) -> list[Unwritten]:
+        unwritten = self._write({draft: its for drafts in requests for draft, its in drafts.items()})
+        return [{draft: unwritten[draft] for draft in drafts if draft in unwritten} for drafts in requests]
 
-    def _write(self, drafts: list[Draft], reads: Sequence[ReadAhead]) -> Unwritten:
+    def _write(self, drafts: _Drafts) -> Unwritten:
+        reads = list(dict.fromkeys(piggyback.read for piggyback in drafts.values() if piggyback.read))
         # Of two drafts of one game, the first wins.
         firsts = {draft.game.id: draft for draft in reversed(drafts)}
         left = list(firsts.values())
@@ -67,18 +66,19 @@ class GameWriter:
             for draft in left[:_MOST_IN_A_SCRIPT]:
                 if (partition := partition_of(draft.game.id) or 0) not in commits:
                     commits[partition] = _PartitionCommit(self._db, partition, self._config)
-                commits[partition].add(draft)
+                if not commits[partition].add(draft, drafts[draft].assumption):
+                    unwritten[draft] = None
             outcomes = Commit.send_all(self._db, [commit.finish() for commit in commits.values()], reads)
             left = left[_MOST_IN_A_SCRIPT:]
             for commit, changed in zip(commits.values(), outcomes, strict=True):
                 if isinstance(changed, StoreFaulty):
-                    unwritten |= self._find_the_faulty(commit, changed, reads)
+                    unwritten |= self._find_the_faulty(commit, changed, drafts)
                     continue
                 for key, (draft, document) in commit.drafts.items():
                     if not changed:
                         draft.revision = revision_of(document)
                         self._cache.put(draft.game, document)
-                    elif key in changed or draft.game.id in changed:
+                    elif key in changed or draft.game.id in changed or _was_wrong(drafts[draft], changed):
                         unwritten[draft] = None
                     elif commit.bars[draft].intersection(changed):
                         unwritten[draft] = PlayerBarred()
@@ -86,15 +86,13 @@ class GameWriter:
                         left.append(draft)
         return unwritten
 
-    def _find_the_faulty(
-        self, commit: "_PartitionCommit", fault: StoreFaulty, reads: Sequence[ReadAhead]
-    ) -> Unwritten:
+    def _find_the_faulty(self, commit: "_PartitionCommit", fault: StoreFaulty, drafts: _Drafts) -> Unwritten:
         """Writes each game alone, so that one bad key fails only the games that need it."""
         if len(commit.drafts) > 1:
             return {
                 lost: why
                 for draft, _ in commit.drafts.values()
-                for lost, why in self._write([draft], reads).items()
+                for lost, why in self._write({draft: drafts[draft]}).items()
             }
         [(key, (draft, _))] = commit.drafts.items()
         self._cache.discard(draft.game.id)
@@ -120,7 +118,10 @@ class _PartitionCommit:
         self._listeners: set[str] = set()
         self._notices: list[tuple[str, int, int]] = []
 
-    def add(self, draft: Draft) -> None:
+    def add(self, draft: Draft, assumption: Assumption | None) -> bool:
+        """False if its assumption contradicts another's, so that one of them must be wrong."""
+        if assumption and not self._commit.guard_all(assumption.revisions):
+            return False
         self._save(draft)
         self._index_turn(draft)
         self._schedule(draft)
@@ -130,6 +131,7 @@ class _PartitionCommit:
                 self.bars[draft].add(self._commit.refuse_if_barred(self._partition, player_id))
         if draft.events and type(draft.events[-1].event) in (Finished, Aborted):
             self._index_end(draft)
+        return True
 
     def finish(self) -> Commit:
         for key, pairs in self._added.items():
@@ -246,6 +248,10 @@ class _PartitionCommit:
             due = keys.schedule(self._partition, Schedule.LADDERS)
             self._added[due] += (draft.now, game.settings.ladder_id)
             self._worker_topics.add(Schedule.LADDERS)
+
+
+def _was_wrong(piggyback: Piggyback, changed: list[str]) -> bool:
+    return bool(piggyback.assumption and piggyback.assumption.revisions.keys() & changed)
 
 
 def _due_at(game: Game, now: int) -> int:

@@ -23,11 +23,13 @@ class Batcher(Generic[T, R]):
     """`run_batch` takes a list of items, and returns a result for each.
 
     An item that is submitted while no batch runs is run at once. Those submitted while one runs make up the
-    next batch, which the first of their threads runs.
+    next batch, which the first of their threads runs. `gather` is called before each, for more to join.
     """
 
-    def __init__(self, run_batch: Callable[[list[T]], list[R]]) -> None:
-        self._run_batch = run_batch
+    def __init__(
+        self, run_batch: Callable[[list[T]], list[R]], gather: Callable[[], None] | None = None
+    ) -> None:
+        self._run_batch, self._gather = run_batch, gather
         self._lock = native_lock()
         self._waiting: list[_Call[T, R]] = []
         self._is_busy = False
@@ -43,6 +45,8 @@ class Batcher(Generic[T, R]):
         if call.wake_up:
             call.wake_up.acquire()
         if call.outcome is None:
+            if self._gather:
+                self._gather()
             self._run_waiting()
         if not isinstance(call.outcome, tuple):
             raise call.outcome or AssertionError

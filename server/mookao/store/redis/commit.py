@@ -13,7 +13,7 @@ from mookao.store.errors import PlayerBarred, StoreFaulty
 from mookao.store.keys import Audience
 from mookao.store.redis.connection import Command, Word
 from mookao.store.redis.db import Db, Run, Script
-from mookao.store.redis.read_ahead import ReadAhead
+from mookao.store.redis.piggyback import ReadAhead, Revisions
 
 T = TypeVar("T")
 
@@ -127,6 +127,14 @@ class Commit:
         """Go ahead only if the document is as it was when this revision was read."""
         self._guards[key] = revision[:ID_BYTES]
 
+    def guard_all(self, revisions: Revisions) -> bool:
+        """Guards none and says so, if one of them is already guarded at another revision."""
+        wanted = {key: revision[:ID_BYTES] for key, revision in revisions.items()}
+        if any(self._guards.get(key, revision) != revision for key, revision in wanted.items()):
+            return False
+        self._guards |= wanted
+        return True
+
     def guard_absent(self, key: str, member: str) -> None:
         """Go ahead only if the set lacks this id. If not, the id is named among those that changed."""
         self._absent[member] = key
@@ -182,7 +190,7 @@ class Commit:
         db: Db, commits: Sequence["Commit"], reads: Sequence[ReadAhead] = ()
     ) -> list[list[str] | StoreFaulty]:
         """In one round trip, with the `reads` behind them. Each stands or falls alone."""
-        reads = () if db.is_cluster else reads  # there a commit may be redirected, and be overtaken
+        reads = reads if db.is_one_node else ()  # a cluster may redirect a commit, which would be overtaken
         runs = [commit._run() for commit in commits] + [run for read in reads for run in read.runs]
         replies = db.runs(runs, keep_faults=True)
         for read in reversed(reads):

@@ -65,6 +65,7 @@ class Db:
         self._url = url
         self._min_partitions = min_partitions
         self._partitions = 0
+        self._is_one_node = False
         self._client: Any = None
         self._opening = threading.Lock()
         self._connection: SharedConnection | ClusterConnection  # once it is open
@@ -77,6 +78,12 @@ class Db:
     @property
     def is_cluster(self) -> bool:
         return isinstance(self.client(), redis.RedisCluster)
+
+    @property
+    def is_one_node(self) -> bool:
+        """Whether one script may touch any keys. A proxy may hide a cluster, but still refuses that."""
+        self.client()
+        return self._is_one_node
 
     @property
     def failovers(self) -> int:
@@ -115,7 +122,7 @@ class Db:
     def runs(self, runs: Sequence[Run], keep_faults: bool = False) -> list[Any]:
         """One round trip for each node. Each script is atomic by itself.
 
-        On one Redis, a script that `only_reads` sees what those before it have written.
+        On one node, a script that `only_reads` sees what those before it have written.
         """
         commands = [("EVALSHA", script.sha, len(keys), *keys, *args) for script, keys, args in runs]
         replies = self._exchange(commands) if commands else []
@@ -197,6 +204,7 @@ class Db:
         version, partitions = map(int, client.execute_command("EVAL", _OPEN, 1, self.keys.meta, *wanted))
         self.check_format(version)
         self._partitions = partitions
+        self._is_one_node = not isinstance(client, redis.RedisCluster) and _takes_any_keys(client, self.keys)
         self._connection = (
             ClusterConnection(client) if isinstance(client, redis.RedisCluster) else SharedConnection(client)
         )
@@ -208,6 +216,14 @@ def is_cluster(client: redis.Redis) -> bool:
         return bool(client.execute_command("INFO", "cluster").get("cluster_enabled"))
     except redis.ResponseError:  # the stand-in has no INFO, and a user may be barred from it
         return False
+
+
+def _takes_any_keys(client: redis.Redis, keys: Keys) -> bool:
+    try:
+        client.execute_command("EVAL", "return 1", 2, keys.meta, keys.listeners(0))
+    except redis.ResponseError:
+        return False
+    return True
 
 
 def _checked(replies: list[Any], keep_faults: bool) -> list[Any]:

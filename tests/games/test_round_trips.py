@@ -101,6 +101,7 @@ REQUESTS = {
     "one move": lambda hand: (f"games/{hand['game_id']}/moves", {}, single(hand)),
     "a stale one": lambda hand: (f"games/{hand['game_id']}/moves", {}, single(hand | {"turn_token": "x"})),
     "a dry run": lambda hand: (f"games/{hand['game_id']}/moves?dry_run=true", {}, single(hand)),
+    "its seat again": lambda hand: (f"games/{hand['game_id']}/seats", {}, {}),
     "with a key": lambda hand: (f"games/{hand['game_id']}/moves", {"Idempotency-Key": "k"}, single(hand)),
 }
 
@@ -176,3 +177,14 @@ def test_games_beyond_those_that_a_script_brings_are_fetched(new_app, monkeypatc
     monkeypatch.setattr("mookao.store.games.news._MOST_DOCUMENTS", 2)
     app = new_app()
     assert len(app.deal(app.register()[1], 5)["turns"]) == 5
+
+
+@pytest.mark.parametrize("seat", [{}, {"bot": "greedy"}])
+def test_a_replaced_token_fills_no_seat(new_app, seat):
+    app = new_app()
+    player_id, me = app.register()
+    game_id = app.post("games", me, ruleset="makao", seats=["open", "open"])["id"]
+    app.post("turns", me)
+    players.change(app.backend.db, player_id, set_field("token_hash", b"new"))
+    assert app.post(f"games/{game_id}/seats", me, **seat)["code"] == "unauthorized"
+    assert app.backend.games.load(game_id).version == 0

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mookao.store.errors import StoreFaulty
-from mookao.store.redis.batcher import Batcher
+from mookao.store.redis.batcher import Batcher, PatientBatcher
 from tests.support.processes import TIMEOUT, eventually
 
 
@@ -62,3 +62,25 @@ def test_the_shared_connection_answers_as_redis_py_does(db):
         ]
 
     assert db.calls(commands("ours")) == [db.client().execute_command(*words) for words in commands("theirs")]
+
+
+def test_a_patient_batch_waits_for_as_many_as_have_lately_come_together_and_no_more():
+    batches, gate = [], threading.Event()
+
+    def run_batch(items):
+        batches.append(sorted(items))
+        assert gate.wait(TIMEOUT)
+        return items
+
+    batcher = PatientBatcher(run_batch, lambda item: 10 * TIMEOUT if item in (1, 3) else 0.001)
+    with ThreadPoolExecutor(2) as pool:
+        calls = [pool.submit(batcher.submit, 1)]
+        eventually(lambda: batches)  # alone, it didn't wait
+        calls.append(pool.submit(batcher.submit, 2))
+        eventually(lambda: batcher._waiting)
+        gate.set()
+        assert [call.result(TIMEOUT) for call in calls] == [1, 2]  # the second ran out of patience
+        third = pool.submit(batcher.submit, 3)
+        eventually(lambda: batcher._waiting)
+        assert (batcher.submit(4), third.result(TIMEOUT)) == (4, 3)
+    assert batches == [[1], [2], [3, 4]]

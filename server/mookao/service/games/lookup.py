@@ -7,6 +7,7 @@ from mookao.rules.draft import Draft
 from mookao.rules.game import Game
 from mookao.service.backend import Backend
 from mookao.service.problems import Problem, damaged, not_found
+from mookao.store.redis.piggyback import Assumption, Piggyback
 
 T = TypeVar("T")
 
@@ -18,8 +19,10 @@ def load_game(backend: Backend, game_id: str) -> Game:
     return game
 
 
-def change_game(backend: Backend, game_id: str, judge: Callable[[Draft], T]) -> T:
-    results = backend.games.change_many([game_id], judge)
+def change_game(
+    backend: Backend, game_id: str, judge: Callable[[Draft], T], assumption: Assumption | None = None
+) -> T:
+    results = backend.games.change_many([game_id], judge, piggyback=Piggyback(assumption))
     if not results:
         raise missing_game(backend, game_id)
     return results[game_id]

@@ -19,10 +19,16 @@ from mookao.service.games.lookup import change_game, load_game, not_over
 from mookao.service.problems import Problem, forbidden, not_found
 from mookao.store.ids import new_dedup_id
 from mookao.store.players import Player
+from mookao.store.redis.piggyback import Assumption
 
 
 def join(
-    backend: Backend, player: Player, game_id: str, moo_ms: int, join_code: str | None
+    backend: Backend,
+    player: Player,
+    game_id: str,
+    moo_ms: int,
+    join_code: str | None,
+    assumption: Assumption | None = None,
 ) -> tuple[Json, bool]:
     """The player's Hand, and whether the seat is new."""
 
@@ -44,7 +50,7 @@ def join(
         answer_inline(draft)
         return show_hand(game, own_seat(game, player), draft.now), True
 
-    return change_game(backend, game_id, change)
+    return change_game(backend, game_id, change, assumption)
 
 
 def add_bot(backend: Backend, caller: Player, game_id: str, dedup_id: str, bot: str) -> Json:

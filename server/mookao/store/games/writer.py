@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from mookao.bots.house import bot_due_at, bot_to_move
 from mookao.config import Config
-from mookao.pacing import let_others_catch_up
 from mookao.rules.draft import Draft
 from mookao.rules.events import Aborted, Finished, Joined
 from mookao.rules.game import Game, Seat
@@ -14,7 +13,7 @@ from mookao.store.games.ended import LEAVES_AFTER_MS
 from mookao.store.games.lists import live_member
 from mookao.store.ids import partition_of
 from mookao.store.keys import LISTED, Audience, Schedule, Stream, challenges_to, managed_by
-from mookao.store.redis.batcher import Batcher
+from mookao.store.redis.batcher import PatientBatcher
 from mookao.store.redis.commit import Commit, encode, ignores_memory_limit, revision_of
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
@@ -22,7 +21,9 @@ from mookao.store.redis.piggyback import NOTHING, Assumption, Piggyback
 from mookao.store.redis.schedules import WORKER_POLL_MS
 from mookao.store.webhooks.listeners import listeners_to
 
-_MOST_TO_BATCH = 8  # a request with more games gains nothing by sharing a script
+_MOST_TO_BATCH = 64  # a request with more games gains nothing by sharing a script
+_PATIENCE_FOR_EACH_GAME = 0.0005  # seconds: about what its move costs
+_MOST_PATIENCE = 0.02
 _MOST_IN_A_SCRIPT = 256
 _STOPPED_CLOCK_CHECK_MS = 3_600_000
 _MOST_LISTENERS_TESTED = 4000  # Lua takes 8,000 words in one command, and 256 large tables can seat more
@@ -40,15 +41,19 @@ class GameWriter:
         self._db = db
         self._config = config
         self._cache = cache
-        self._batchers: dict[int, Batcher[_Drafts, Unwritten]] = defaultdict(
-            lambda: Batcher(self._write_together, gather=let_others_catch_up)
+        self._batchers: dict[int, PatientBatcher[_Drafts, Unwritten]] = defaultdict(
+            lambda: PatientBatcher(self._write_together, lambda _: 0)
         )
+        # Those with a read are bots' batches, which need every partition anyway, and can wait a little.
+        self._batcher_for_turns = PatientBatcher(self._write_together, _patience)
 
     def commit(self, drafts: list[Draft], piggyback: Piggyback = NOTHING) -> Unwritten:
-        partitions = {partition_of(draft.game.id) or 0 for draft in drafts}
         request = dict.fromkeys(drafts, piggyback)
-        if len(partitions) == 1 and len(drafts) <= _MOST_TO_BATCH and not ignores_memory_limit.get():
-            return self._batchers[partitions.pop()].submit(request)
+        if 0 < len(drafts) <= _MOST_TO_BATCH and not ignores_memory_limit.get():
+            if piggyback.read:
+                return self._batcher_for_turns.submit(request)
+            if len(partitions := {partition_of(draft.game.id) or 0 for draft in drafts}) == 1:
+                return self._batchers[partitions.pop()].submit(request)
         return self._write(request)
 
     def _write_together(self, requests: list[_Drafts]) -> list[Unwritten]:
@@ -248,6 +253,10 @@ class _PartitionCommit:
             due = keys.schedule(self._partition, Schedule.LADDERS)
             self._added[due] += (draft.now, game.settings.ladder_id)
             self._worker_topics.add(Schedule.LADDERS)
+
+
+def _patience(drafts: _Drafts) -> float:
+    return min(_MOST_PATIENCE, _PATIENCE_FOR_EACH_GAME * len(drafts))
 
 
 def _was_wrong(piggyback: Piggyback, changed: list[str]) -> bool:

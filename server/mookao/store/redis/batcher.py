@@ -1,13 +1,16 @@
 """Batches the work of concurrent requests, so that they share one round trip to Redis."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from mookao.pacing import let_others_catch_up
 from mookao.store.redis.locks import native_lock
 
 T = TypeVar("T")
 R = TypeVar("R")
+_ARRIVALS_REMEMBERED = 32
 
 
 class _Call(Generic[T, R]):
@@ -23,13 +26,11 @@ class Batcher(Generic[T, R]):
     """`run_batch` takes a list of items, and returns a result for each.
 
     An item that is submitted while no batch runs is run at once. Those submitted while one runs make up the
-    next batch, which the first of their threads runs. `gather` is called before each, for more to join.
+    next batch, which the first of their threads runs.
     """
 
-    def __init__(
-        self, run_batch: Callable[[list[T]], list[R]], gather: Callable[[], None] | None = None
-    ) -> None:
-        self._run_batch, self._gather = run_batch, gather
+    def __init__(self, run_batch: Callable[[list[T]], list[R]]) -> None:
+        self._run_batch = run_batch
         self._lock = native_lock()
         self._waiting: list[_Call[T, R]] = []
         self._is_busy = False
@@ -42,15 +43,21 @@ class Batcher(Generic[T, R]):
                 call.wake_up = threading.Lock()
                 call.wake_up.acquire()
             self._is_busy = True
+        self._note_arrival(len(self._waiting))
         if call.wake_up:
             call.wake_up.acquire()
         if call.outcome is None:
-            if self._gather:
-                self._gather()
+            self._gather(item)
             self._run_waiting()
         if not isinstance(call.outcome, tuple):
             raise call.outcome or AssertionError
         return call.outcome[0]
+
+    def _note_arrival(self, waiting: int) -> None:
+        """For a subclass."""
+
+    def _gather(self, first: T) -> None:
+        """For a subclass: others can join the batch until this returns."""
 
     def _run_waiting(self) -> None:
         with self._lock:
@@ -71,3 +78,36 @@ class Batcher(Generic[T, R]):
         for call in to_wake:
             assert call.wake_up
             call.wake_up.release()
+
+
+class PatientBatcher(Batcher[T, R]):
+    """For work that costs much less when shared, such as a commit with its disk flush.
+
+    A batch waits until it has as many items as have lately been here at once, but no longer than its first
+    item's `patience`, in seconds. So items that come one at a time never wait.
+    """
+
+    def __init__(self, run_batch: Callable[[list[T]], list[R]], patience: Callable[[T], float]) -> None:
+        super().__init__(run_batch)
+        self._patience = patience
+        self._here = 0
+        self._lately_here = deque([1], _ARRIVALS_REMEMBERED)
+        self._all_have_come = threading.Event()
+
+    def submit(self, item: T) -> R:
+        self._here += 1
+        self._lately_here.append(self._here)
+        try:
+            return super().submit(item)
+        finally:
+            self._here -= 1
+
+    def _note_arrival(self, waiting: int) -> None:
+        if waiting >= max(self._lately_here):
+            self._all_have_come.set()
+
+    def _gather(self, first: T) -> None:
+        if len(self._waiting) < max(self._lately_here) and (seconds := self._patience(first)):
+            self._all_have_come.clear()
+            self._all_have_come.wait(seconds)
+        let_others_catch_up()

@@ -75,6 +75,7 @@ def beside_boardgame_io(options):
         for _ in range(options.runs):
             with durable_server() as server:
                 rate, cost = play_tables(server, tables, options.seconds)
+                runs["open"].append(server.metric("mookao_live_games"))
             for name, value in (("rate", rate), ("ours", 1 / server_cost(cost)), *cost.items()):
                 runs[name].append(value)
             runs["peer"].append(peers.boardgame_io(options.seconds, tables))
@@ -83,6 +84,7 @@ def beside_boardgame_io(options):
         report("  boardgame.io's", runs["peer"])
         report_ratio("  beside boardgame.io", runs["ours"], runs["peer"])
         report("  moves a second, with the bots on the same cores", runs["rate"])
+        report("  tables open at the end, since opening one takes four requests", runs["open"])
         for role in ("web", "redis", "worker", "bots"):
             report(f"  CPU for each move: {role}", [seconds * 1e6 for seconds in runs[role]], " µs")
         report_ratio(

@@ -35,5 +35,6 @@ class Bot(TypedDict):
 class Health(TypedDict):
     status: str
     version: str
+    public_url: NotRequired[str]
     workers: NotRequired[int]  # from `get_readiness`
     history: NotRequired[str]  # likewise: "ok", "away" or "off"

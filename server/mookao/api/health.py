@@ -19,6 +19,9 @@ blueprint = Blueprint("health", "For load balancers and monitoring.", "")
 class HealthSchema(Answer):
     status = fields.String()
     version = fields.String()
+    public_url = fields.String(
+        metadata=about("In `/healthz`, if the operator has set it: the address for links.", optional=True)
+    )
     workers = fields.Integer(
         metadata=about("In `/readyz`: how many are running. With 0, games wait.", optional=True)
     )
@@ -31,7 +34,8 @@ class HealthSchema(Answer):
 @blueprint.answers(200, HealthSchema(), example={"status": "ok", "version": __version__})
 def get_health() -> Json:
     """Check that the process answers"""
-    return {"status": "ok", "version": __version__}
+    public_url = context.backend().config.public_url
+    return {"status": "ok", "version": __version__} | ({"public_url": public_url} if public_url else {})
 
 
 @blueprint.get("/readyz")

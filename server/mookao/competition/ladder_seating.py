@@ -21,7 +21,9 @@ class Limit(NamedTuple):
 # What an admin can change while a ladder runs. Its requests and the command's flags derive from these.
 LIMITS = {
     "games_per_version": Limit(
-        1000, 1_000_000, "A version is played first, and has no rank, until it has these."
+        1000,
+        1_000_000,
+        "The games that a version needs for a rank. Until then it is seated before the others.",
     ),
     "versions_per_day": Limit(10, 1000, "New versions from one entrant in 24 hours."),
     "parallel_tables": Limit(100, 2000, "The most games at once."),

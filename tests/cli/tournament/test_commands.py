@@ -13,7 +13,7 @@ import pytest
 from mookao.cli.organiser import demo_server
 from tests.cli.sheets import rows_of
 from tests.support.processes import TIMEOUT, clean_environment, eventually, mookao
-from tests.support.server import Caller
+from tests.support.server import Caller, Server
 from tests.support.tournaments import Event
 
 ROSTER = "Zapisy;\nImię i nazwisko;E-mail\nŻaneta Łoś;z@example.com\n=1+1;x@example.com\n".encode("cp1250")
@@ -188,3 +188,12 @@ def test_an_afternoon_with_lunch_a_latecomer_and_one_who_returns(run, server, tm
     assert "will be replayed" in run(*void, "--reason", "Away", "--replay")
     assert "clocks" not in run("tournament", "resume", cup)
     run("tournament", "cancel", cup, "--yes")
+
+
+def test_links_that_are_passed_on_name_the_public_address(run, redis_server, tmp_path):
+    (tmp_path / "names.txt").write_text("Ala Nowak\n")
+    with Server(redis_server.url, role="web", MOOKAO_PUBLIC_URL="https://cards.example.org/3b") as server:
+        printed = run("tournament", "create", "Cup", "--url", server.url, "--roster", "names.txt")
+        cup = re.search(r"tournament (t\d+_\w+)", printed)[1]
+        printed += run("tournament", "new-token", cup, "Ala Nowak")
+    assert printed.count(f"https://cards.example.org/3b/?tournament={cup}") == 2

@@ -128,7 +128,9 @@ def invite(client: ClubClient, renew: bool) -> None:
     """Show the link and the code with which anybody can join."""
     club = client.ask("PATCH", "", json={"renew_invite_code": True}) if renew else client.as_admin()
     click.echo(f"In a browser: {printable(club['invite_link'])}")
-    command = f"{program()} club join {client.id} {club['invite_code']} --url {client.url} --token TOKEN"
+    command = (
+        f"{program()} club join {client.id} {club['invite_code']} --url {client.public_url} --token TOKEN"
+    )
     click.echo(f"Or as a player who has a token: {printable(command)}")
 
 

@@ -37,7 +37,7 @@ def _changeable(command: Command) -> Command:
     about = 'When it finishes: "2027-01-31 20:00", a date for the end of that day, or never.'
     command = click.option("--ends-at", type=read_deadline, metavar="TIME", help=about)(command)
     for name, limit in reversed(LIMITS.items()):
-        about = f"{limit.description} At first, {limit.default}."
+        about = f"{limit.description} A new ladder has {limit.default}."
         command = click.option(f"--{name.replace('_', '-')}", type=int, help=about)(command)
     return command
 
@@ -70,7 +70,7 @@ def create(club: str, url: str | None, token: str | None, **settings: Any) -> No
         summary(made),
         f"Its page, for members: {client.page}",
         f"To play the bots that are handed in: {program()} host --club {admin.id}{admin.where()}",
-        f"A member hands one in with: mookao-bot submit bot.py --url {admin.url} --token ITS_TOKEN",
+        f"A member hands one in with: mookao-bot submit bot.py --url {admin.public_url} --token ITS_TOKEN",
     )
     click.echo("\n".join(map(printable, lines)))
 

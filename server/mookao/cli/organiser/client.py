@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -82,9 +82,16 @@ class OrganiserClient(ServerClient):
     def _folder(cls) -> Path:
         return _saved_tokens_folder() / f"{cls.kind}s"
 
+    @cached_property
+    def public_url(self) -> str:
+        """For links that are passed on: this computer may know the server as 127.0.0.1."""
+        with suppress(click.ClickException):
+            return str(self.read(super().send("GET", "/healthz")).get("public_url") or self.url).rstrip("/")
+        return self.url
+
     @property
     def page(self) -> str:
-        return f"{self.url}/?{self.kind}={self.id}"
+        return f"{self.public_url}/?{self.kind}={self.id}"
 
     def send(self, method: str, path: str, **options: Any) -> requests.Response:
         """A `path` that doesn't start with /v1 is within the tournament, club or ladder."""

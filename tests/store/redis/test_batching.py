@@ -72,15 +72,15 @@ def test_a_patient_batch_waits_for_as_many_as_have_lately_come_together_and_no_m
         assert gate.wait(TIMEOUT)
         return items
 
-    batcher = PatientBatcher(run_batch, lambda item: 10 * TIMEOUT if item in (1, 3) else 0.001)
+    batcher = PatientBatcher(run_batch, 10 * TIMEOUT)
     with ThreadPoolExecutor(2) as pool:
         calls = [pool.submit(batcher.submit, 1)]
         eventually(lambda: batches)  # alone, it didn't wait
         calls.append(pool.submit(batcher.submit, 2))
         eventually(lambda: batcher._waiting)
         gate.set()
-        assert [call.result(TIMEOUT) for call in calls] == [1, 2]  # the second ran out of patience
-        third = pool.submit(batcher.submit, 3)
-        eventually(lambda: batcher._waiting)
-        assert (batcher.submit(4), third.result(TIMEOUT)) == (4, 3)
-    assert batches == [[1], [2], [3, 4]]
+        assert calls[0].result(TIMEOUT) == 1
+        assert (batcher.submit(3), calls[1].result(TIMEOUT)) == (3, 2)
+        batcher._seconds = 0.001
+        assert batcher.submit(4) == 4  # nobody came
+    assert batches == [[1], [2, 3], [4]]

@@ -22,8 +22,7 @@ from mookao.store.redis.schedules import WORKER_POLL_MS
 from mookao.store.webhooks.listeners import listeners_to
 
 _MOST_TO_BATCH = 64  # a request with more games gains nothing by sharing a script
-_PATIENCE_FOR_EACH_GAME = 0.0005  # seconds: about what its move costs
-_MOST_PATIENCE = 0.02
+_PATIENCE_SECONDS = 0.002
 _MOST_IN_A_SCRIPT = 256
 _STOPPED_CLOCK_CHECK_MS = 3_600_000
 _MOST_LISTENERS_TESTED = 4000  # Lua takes 8,000 words in one command, and 256 large tables can seat more
@@ -42,10 +41,10 @@ class GameWriter:
         self._config = config
         self._cache = cache
         self._batchers: dict[int, PatientBatcher[_Drafts, Unwritten]] = defaultdict(
-            lambda: PatientBatcher(self._write_together, lambda _: 0)
+            lambda: PatientBatcher(self._write_together, seconds=0)
         )
         # Those with a read are bots' batches, which need every partition anyway, and can wait a little.
-        self._batcher_for_turns = PatientBatcher(self._write_together, _patience)
+        self._batcher_for_turns = PatientBatcher(self._write_together, _PATIENCE_SECONDS)
 
     def commit(self, drafts: list[Draft], piggyback: Piggyback = NOTHING) -> Unwritten:
         request = dict.fromkeys(drafts, piggyback)
@@ -253,10 +252,6 @@ class _PartitionCommit:
             due = keys.schedule(self._partition, Schedule.LADDERS)
             self._added[due] += (draft.now, game.settings.ladder_id)
             self._worker_topics.add(Schedule.LADDERS)
-
-
-def _patience(drafts: _Drafts) -> float:
-    return min(_MOST_PATIENCE, _PATIENCE_FOR_EACH_GAME * len(drafts))
 
 
 def _was_wrong(piggyback: Piggyback, changed: list[str]) -> bool:

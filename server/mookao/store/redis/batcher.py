@@ -47,7 +47,7 @@ class Batcher(Generic[T, R]):
         if call.wake_up:
             call.wake_up.acquire()
         if call.outcome is None:
-            self._gather(item)
+            self._gather()
             self._run_waiting()
         if not isinstance(call.outcome, tuple):
             raise call.outcome or AssertionError
@@ -56,7 +56,7 @@ class Batcher(Generic[T, R]):
     def _note_arrival(self, waiting: int) -> None:
         """For a subclass."""
 
-    def _gather(self, first: T) -> None:
+    def _gather(self) -> None:
         """For a subclass: others can join the batch until this returns."""
 
     def _run_waiting(self) -> None:
@@ -83,13 +83,13 @@ class Batcher(Generic[T, R]):
 class PatientBatcher(Batcher[T, R]):
     """For work that costs much less when shared, such as a commit with its disk flush.
 
-    A batch waits until it has as many items as have lately been here at once, but no longer than its first
-    item's `patience`, in seconds. So items that come one at a time never wait.
+    A batch waits up to `seconds` for as many items as have lately been here at once, and then for the
+    process's other requests to catch up. So items that come one at a time never wait.
     """
 
-    def __init__(self, run_batch: Callable[[list[T]], list[R]], patience: Callable[[T], float]) -> None:
+    def __init__(self, run_batch: Callable[[list[T]], list[R]], seconds: float) -> None:
         super().__init__(run_batch)
-        self._patience = patience
+        self._seconds = seconds
         self._here = 0
         self._lately_here = deque([1], _ARRIVALS_REMEMBERED)
         self._all_have_come = threading.Event()
@@ -106,8 +106,8 @@ class PatientBatcher(Batcher[T, R]):
         if waiting >= max(self._lately_here):
             self._all_have_come.set()
 
-    def _gather(self, first: T) -> None:
-        if len(self._waiting) < max(self._lately_here) and (seconds := self._patience(first)):
-            self._all_have_come.clear()
-            self._all_have_come.wait(seconds)
+    def _gather(self) -> None:
+        self._all_have_come.clear()
+        if self._seconds and len(self._waiting) < max(self._lately_here):
+            self._all_have_come.wait(self._seconds)
         let_others_catch_up()

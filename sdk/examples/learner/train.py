@@ -15,7 +15,7 @@ from policy import Features, layers
 from mookao.engine.learning import gym_env
 
 HERE = Path(__file__).resolve().parent
-GAMES = {"mookao": 48_000, "makao": 20_000}  # about three minutes each, on two cores
+GAMES = {"mookao": 48_000, "makao": 20_000}  # two or three minutes each, on two cores
 GAMES_IN_A_ROUND = 400
 SHARES = 2  # of a round, each played in a process of its own
 SHORT_GAMES = {"max_moves": 100}  # or a beginner who only draws would take all day

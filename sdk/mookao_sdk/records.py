@@ -17,10 +17,8 @@ class RecordFolder:
     """Raises MookaoError unless it can be written in. What it already holds stays."""
 
     def __init__(self, name: str) -> None:
-        self._as_named, self._path = (
-            Path(name),
-            Path(name).absolute(),
-        )  # a bot's folder becomes the current one
+        self._as_named = Path(name)
+        self._path = self._as_named.absolute()  # a bot's folder becomes the current one
         self._unsaved: set[str] = set()
         try:
             self._path.mkdir(parents=True, exist_ok=True)

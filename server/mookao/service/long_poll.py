@@ -58,11 +58,15 @@ def waiter_slot(backend: Backend, poll: LongPoll, waiter: Waiter) -> Iterator[No
 
 def waiter_for(backend: Backend, poll: LongPoll, topics: list[str]) -> Waiter:
     """It must be entered before the first read."""
-    return backend.subscriber.waiter(*topics, *[token_of(poll.who)] * poll.has_play_token)
+    if poll.has_play_token:
+        topics = [*topics, token_of(poll.who)]
+    return backend.subscriber.waiter(*topics)
 
 
 def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable[[], tuple[T, bool]]) -> T:
     """`read` returns an answer and whether it is worth sending. When time is up, the last one is sent."""
+    if not poll.seconds:
+        return read()[0]
     with waiter_for(backend, poll, topics) as waiter:
         return wait_with(backend, poll, waiter, read)
 

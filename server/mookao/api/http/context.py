@@ -61,9 +61,8 @@ def authenticate(operation: str, may_assume: bool = False) -> None:
     sent = current.credentials = token.strip(), act_as
 
     def check() -> None:
-        current.caller, current.play_token = (auth.remember if may_assume else auth.authenticate)(
-            current.backend, *sent
-        )
+        find = auth.remember if may_assume else auth.authenticate
+        current.caller, current.play_token = find(current.backend, *sent)
 
     if may_assume and (known := auth.recall(current.backend, *sent)):
         current.caller, current.assumption = known[0], Assumption(current.backend.db, known[1], check)

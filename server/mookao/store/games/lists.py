@@ -10,6 +10,7 @@ from mookao.store.redis.db import Db
 
 # Where a reader is in the ended games, by "<partition>" or "<partition>+" for its managed players.
 Bookmarks = dict[str, str]
+MARKS = ("", "+")  # after the partition, for each of `holders_for`
 Place = tuple[int, int, int]  # of an ended game among all partitions: time, sequence, partition
 
 
@@ -63,7 +64,7 @@ def ended_games(db: Db, follower: str, before: Place | None, limit: int) -> list
 
 
 def bookmarks_now(db: Db, player_id: str) -> Bookmarks:
-    holders = {"": player_id, "+": managed_by(player_id)}
+    holders = dict(zip(MARKS, holders_for(player_id, managed=True), strict=True))
     keys = {f"{p}{mark}": db.keys.ended_games(p, who) for p in db.partitions for mark, who in holders.items()}
     replies = db.calls([("XREVRANGE", key, "+", "-", "COUNT", 1) for key in keys.values()])
     return {name: reply[0][0].decode() for name, reply in zip(keys, replies, strict=True) if reply}

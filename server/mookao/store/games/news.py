@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mookao.store.games.lists import Bookmarks, entry_order, holders_for
+from mookao.store.games.lists import MARKS, Bookmarks, entry_order, holders_for
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db, Run, Script
 from mookao.store.redis.piggyback import ReadAhead
@@ -38,7 +38,6 @@ return found
 """,
     only_reads=True,
 )
-_MARKS = ("", "+")  # after a partition's number, they name its lists as Bookmarks do
 
 
 class Ended(NamedTuple):
@@ -76,7 +75,7 @@ class NewsReader(ReadAhead):
             ]
             args: list[Word] = [keys.in_partition(p, ""), documents, self._most_turns - 1, limit]
             if bookmarks is not None:
-                args += [f"({bookmarks.get(f'{p}{mark}', '0-0')}" for mark in _MARKS[: len(holders)]]
+                args += [f"({bookmarks.get(f'{p}{mark}', '0-0')}" for mark in MARKS[: len(holders)]]
             runs.append((_READ, lists, args))
         super().__init__(runs)
 
@@ -89,7 +88,7 @@ class NewsReader(ReadAhead):
                 if holder < 0:
                     turns.append((float(place), game_id))
                 else:
-                    entry = Ended(f"{partition}{_MARKS[holder - 1]}", place.decode(), game_id)
+                    entry = Ended(f"{partition}{MARKS[holder - 1]}", place.decode(), game_id)
                     ended.append((entry_order(place), entry))
                 if document:
                     documents[game_id] = document

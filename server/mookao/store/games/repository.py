@@ -214,7 +214,10 @@ class GameRepository:
             elif why:
                 raise why
         if assumption := piggyback.assumption:
-            (assumption.prove if len(unwritten) < len(drafts) else assumption.settle)()
+            if len(unwritten) < len(drafts):  # its guards held for those that were written
+                assumption.prove()
+            else:
+                assumption.settle()
         return unwritten
 
     def _read_logs(self, log: GameLog, decode: Callable[[bytes], T], spans: Sequence[Span]) -> list[list[T]]:

@@ -39,13 +39,16 @@ def submit(argv: Sequence[str]) -> int:
     packed, club_id = pack(args.path), args.club or _only_club(client)
     sent = client.create_submission(club_id, packed)
     print(printable(f"Handed in {args.path} as version {sent['version']}."), flush=True)
+    for warning in sent.get("warnings", ()):
+        print(printable(f"Warning: {warning['detail']}"), file=sys.stderr)
     if args.no_wait:
         return 0
     checked = _wait_for_check(client._with(retry_seconds=60), club_id, sent)
     print("\n".join(map(printable, checked["log"].expandtabs().splitlines())))
     if checked["status"] == "failed":
         active = next(client.list_submissions(club_id, player_id="me", status="active"), None)
-        rest = f"Version {active['version']} is still in play." if active else "You have no bot in play."
+        state = "in play" if active and active["ladder_ids"] else "your bot"
+        rest = f"Version {active['version']} is still {state}." if active else "You have no bot in play."
         print(printable(f"It failed the check. {rest}"))
         return 1
     outcome = (

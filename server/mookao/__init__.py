@@ -1,3 +1,3 @@
 """A self-hosted server for the card games MooKao and Makao."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

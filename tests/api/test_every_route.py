@@ -247,6 +247,26 @@ def test_others_change_nothing_and_learn_no_secret(world, method, path, name):
     assert world.state() == before
 
 
+@pytest.mark.parametrize(("method", "path", "operation"), list(operations()))
+def test_a_parameter_or_a_field_that_it_doesnt_know_is_refused_by_name(world, method, path, operation):
+    name, path, before = operation["operationId"], path.format(**world.path_parts), world.state()
+    body = [*EXPECTED[name], None][1]
+    body = body(world.hand) if callable(body) else body
+    body = body | {"url": "https://example.org/"} if name == "createWebhook" else body
+    caller = world.host if name in ("checkInHost", "reportCheck", "sendBotLogs") else world.club.admin
+    assert "colour: Unknown parameter." in caller.request(method, f"{path}?colour=red", body, 422).text
+    if method.upper() != "GET" and "requestBody" not in operation:
+        assert "colour: Unknown field." in caller.request(method, path, {"colour": "red"}, 422).text
+    assert world.state() == before
+
+
+def test_a_parameter_that_is_given_twice_is_refused(world):
+    assert (
+        world.club.admin.get("/v1/games?status=waiting&status=playing", 422)["detail"]
+        == "status: Give it once."
+    )
+
+
 def test_what_takes_a_club_id_is_for_members_and_what_plays_for_those_who_are_not_suspended(world):
     club_id = world.club.id
     new = {"ruleset": "mookao", "club_id": club_id}

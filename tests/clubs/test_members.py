@@ -6,9 +6,9 @@ import pytest
 
 from mookao.service.clubs import rosters
 from mookao.service.players import accounts
+from mookao.service.players.auth import authenticate
 from mookao.service.problems import Problem
 from mookao.service.rosters import Upload
-from mookao.store import players
 from tests.support.clubs import Club
 from tests.support.processes import eventually
 from tests.support.server import Caller, Server
@@ -190,7 +190,7 @@ def test_a_roster_that_another_process_takes_meanwhile_adds_nobody_twice(server,
         return make_players(*args, **more)
 
     monkeypatch.setattr(accounts, "make_players", overtaken)
-    admin = players.load(server.backend.db, club.admin.id)
+    admin = authenticate(server.backend, club.admin.token)
     with pytest.raises(Problem, match="'Ala' became a member"):
         rosters.add_roster(server.backend, admin, club.id, club.id, Upload(b"name\nOlek\nAla\n"))
     assert names(club.members()) == ["Prowadząca", "Ala"]

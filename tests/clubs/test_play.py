@@ -32,7 +32,7 @@ def test_an_owners_players_meet_and_are_rated_in_the_club_alone(any_server):
     assert (kept["id"], kept["club_id"], kept["rated"], kept["expires_at"]) == (game_id, club.id, True, None)
     assert olek.get("/v1/history", club_id=club.id, player_id=ala.id, won="true")["items"] == [kept]
     rematch = ala.game(ala.post(f"/v1/games/{game_id}/rematch", {})["game_id"])
-    assert (rematch["club_id"], rematch["rated"]) == (None, False)
+    assert (rematch["club_id"], rematch["rated"]) == (club.id, False)
 
 
 def test_a_members_history_in_a_club_has_none_of_its_other_games(server):

@@ -35,7 +35,7 @@ def test_a_tally_is_the_same_in_any_order_and_voiding_leaves_no_trace():
         sum(scores) / len(scores),
         kept.interval,
     )
-    assert len(stored.counts) < 30
+    assert len(stored.counts) < 2 * 30  # for each possible score, one of its own and one of the ranking's
     assert kept - kept == Tally()
 
 

@@ -1,18 +1,33 @@
 """One backup covers Redis and the database."""
 
 import json
+import time
 
 import pytest
 
 from mookao.clock import now_ms
 from mookao.history import backup
+from mookao.history import backup as history_backup
 from mookao.history.games import GameRows
+from mookao.history.questions import Search
 from mookao.lab.verify import verify
 from mookao.service.history.moving import move_ended_games
 from mookao.store.errors import HistoryUnavailable, WrongDatabase
 from tests.support.backups import Store
-from tests.support.history import DAY, ended_game, exported, into_history, leave_redis, recounted, stats_of
+from tests.support.clubs import Club
+from tests.support.history import (
+    DAY,
+    ended_game,
+    exported,
+    history_ids,
+    into_history,
+    leave_redis,
+    recounted,
+    stats_of,
+)
+from tests.support.ladders import Ladder, hand_in, playing
 from tests.support.long_games import long_game, store
+from tests.support.processes import eventually
 from tests.support.server import Caller, Server
 
 
@@ -91,5 +106,41 @@ def test_a_restore_that_loses_its_database_can_be_run_again(saved, redis_server,
         patched.setattr(GameRows, "add", add_and_fail)
         assert "It has gone" in target.refuses("restore", saved)
     target.succeeds("restore", saved)
-    [stats] = Server(**target.settings).backend.history.stats_of("u_" + "a" * 20)
+    [stats] = Server(**target.settings).backend.history.stats_of(Search("u_" + "a" * 20))
     assert stats.games == 1
+
+
+def test_what_is_deleted_during_a_backup_is_restored_whole(redis_server, tmp_path, monkeypatch):
+    with Server(redis_server.url, database=f"sqlite:///{tmp_path}/first") as server:
+        ladder, other_club = Ladder(server, games_per_version=2), Club(server)
+        club, ala = ladder.club, ladder.add("Ala")
+        with playing(ala):
+            ladder.wait_for_ranks("Ala")
+        games = [record["game_id"] for record in ladder.settled_records()]
+        authors = [(club, club.add("Olek")), (club, club.add("Ewa")), (other_club, other_club.admin)]
+        paths = [f"{its.path}/submissions/{hand_in(its, one, one.id)['id']}" for its, one in authors]
+        all_games = history_backup.all_games
+
+        def after_deleting(*args):
+            """Redis has been copied by now, and the database not yet."""
+            for admin, path in (
+                (club.admin, paths[0]),
+                (club.admin, ladder.path),
+                (other_club.admin, other_club.path),
+            ):
+                admin.delete(path)
+            authors[1][1].delete("/v1/players/me")
+            time.sleep(3)  # in which the worker would delete it all
+            yield from all_games(*args)
+
+        monkeypatch.setattr(history_backup, "all_games", after_deleting)
+        Store.of(server).succeeds("backup", tmp_path / "file")
+        names = [path.rpartition("/")[2] for path in paths]
+        eventually(lambda: not server.backend.history.files.read("submission", names), "the files to go")
+        eventually(lambda: not history_ids(server.operator), "the games to go")
+    target = Store(redis_server.url, database=f"sqlite:///{tmp_path}/second")
+    target.succeeds("restore", tmp_path / "file")
+    with Server(role="web", **target.settings) as restored:
+        for path, (_, author) in zip(paths, authors, strict=True):
+            assert restored.operator.request("GET", f"{path}/file", expect=200).text == author.id
+        assert sorted(history_ids(restored.operator, ladder_id=ladder.id)) == sorted(games)

@@ -1,6 +1,7 @@
 """Which database a Redis belongs with, and its tables."""
 
 import secrets
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +11,8 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.config import Config as AlembicConfig
 from alembic.migration import MigrationContext
-from sqlalchemy import insert, select
+from msgspec import msgpack
+from sqlalchemy import event, insert, select, text, update
 
 from mookao.history import schema, upgrade
 from mookao.history.database import Database
@@ -155,3 +157,51 @@ def test_an_operator_can_go_on_after_losing_the_database(redis_server, tmp_path)
         ala.get(f"/v1/games/{lost}", 404)
         assert [game["id"] for game in ala.get("/v1/games", mine=True)["items"]] == [live]
         assert into_history(after, ended_game(after, [ala, ala])) == history_ids(ala)
+
+
+def test_nothing_needs_a_later_sqlite_than_rhel_9_has_and_one_too_old_is_named(sqlite_site, monkeypatch):
+    statements, engine = [], sqlite_site.backend.history.database.engine
+
+    def note(connection, cursor, statement, *_):
+        statements.append(statement)
+
+    event.listen(engine, "before_cursor_execute", note)
+    ala = sqlite_site.register("Ala")
+    into_history(sqlite_site, ended_game(sqlite_site, [ala, ala]), ended_game(sqlite_site, [ala, ala]))
+    event.remove(engine, "before_cursor_execute", note)
+    assert any("INSERT INTO mookao_games" in one for one in statements)
+    assert [one for one in statements if "RETURNING" in one] == []
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    with pytest.raises(WrongDatabase, match=r"needs 3\.24 or later"):
+        make_engine("sqlite://")
+
+
+def test_no_statement_is_prepared_since_a_pooler_would_lose_it(postgres):
+    engine = make_engine(postgres.new_database())
+    with engine.connect() as connection:
+        counts = [connection.scalar(text("SELECT count(*) FROM pg_prepared_statements")) for _ in range(20)]
+    engine.dispose()
+    assert counts == [0] * 20
+
+
+def test_schema_3_counts_the_resignations_that_are_there_and_takes_them_out_again(redis_server, new_database):
+    with Server(redis_server.url, role="web", database=new_database()) as server:
+        ala, history = server.register("Ala"), server.backend.history
+        drafts = [ended_game(server, [ala, ala], ladder_id="l0_" + "a" * 20) for _ in range(2)]
+        for draft in drafts:
+            draft.game.seats[0].version, draft.game.seats[1].version = 1, 2
+        ids = into_history(server, *drafts)
+    with history.database.engine.begin() as connection:
+        ladder_id, seats = msgpack.decode(connection.scalar(select(schema.games.c.ladder_result)))
+        as_then = msgpack.encode([ladder_id, [seat[:5] for seat in seats]])
+        connection.execute(update(schema.games).values(ladder_result=as_then))
+        connection.execute(text("ALTER TABLE mookao_ladder_versions DROP COLUMN resignations"))
+        connection.execute(text("UPDATE mookao_schema SET version_num = '2'"))
+    history.database.claim(history.database.id)
+
+    def resignations():
+        return {n: sums.resignations for n, sums in history.ladder_sums(ladder_id, (), 2).versions.items()}
+
+    assert resignations() == {1: 0, 2: 2}
+    history.games.delete(ids[0])
+    assert resignations() == {1: 0, 2: 1}

@@ -1,13 +1,17 @@
 """Games go on without the database, and history catches up when it is back."""
 
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from mookao_sdk import Client, Unreachable
+from tests.support.clubs import Club
 from tests.support.history import ended_game, exported, history_ids, into_history, recounted, stats_of
+from tests.support.ladders import hand_in
 from tests.support.postgres import Postgres
-from tests.support.processes import eventually
+from tests.support.processes import TIMEOUT, eventually
 from tests.support.server import Server
 from tests.support.tournaments import Event
 
@@ -80,3 +84,51 @@ def test_a_server_starts_without_it_and_an_export_that_it_cuts_never_looks_whole
         with pytest.raises(Unreachable):
             received.extend(Client(server.url, ala.token, retry_seconds=0).export_history())
         assert 0 < len(received) < len(ids)
+
+
+def test_a_removal_an_erasure_and_a_deletion_are_whole_without_it(run, redis_server, own_postgres):
+    with Server(redis_server.url, database=own_postgres.new_database()) as server:
+        club = Club(server)
+        ala, olek, ewa, jan = members = [club.add(name) for name in ("Ala", "Olek", "Ewa", "Jan")]
+        sent = [hand_in(club, member, member.id)["id"] for member in members]
+        own_postgres.kill()
+        history_is(server, "away")
+        remove = ("club", "remove", club.id, "Ala", "--url", server.url, "--token", club.admin.token)
+        assert "Remove Ala" in run(*remove, expect=1)
+        ala.get(club.path)
+        run(*remove, "--yes")
+        olek.delete("/v1/players/me")
+        ewa.delete(f"{club.path}/submissions/{sent[2]}")
+        assert [member["name"] for member in club.members()] == ["Prowadząca", "Ewa", "Jan"]
+        own_postgres.start()
+        history_is(server, "ok")
+        assert [one["player_id"] for one in club.admin.get(f"{club.path}/submissions")["items"]] == [jan.id]
+        eventually(lambda: server.backend.history.files.read("submission", sent).keys() == {sent[3]})
+        assert server.faults() == []
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+def test_one_that_takes_no_writes_is_not_ok_and_is_still_read(redis_server, postgres, tmp_path, kind):
+    url = postgres.new_database() if kind == "postgres" else f"sqlite:///{tmp_path}/db"
+
+    def set_read_only(is_on):
+        if kind == "sqlite":
+            with closing(sqlite3.connect(tmp_path / "db", TIMEOUT)) as connection:
+                refuse = "BEFORE UPDATE ON mookao_installation BEGIN SELECT RAISE(FAIL, 'disk is full'); END"
+                connection.execute(
+                    f"CREATE TRIGGER full_disk {refuse}" if is_on else "DROP TRIGGER full_disk"
+                )
+        else:
+            name = url.rpartition("/")[2]
+            postgres.run(f"ALTER DATABASE {name} SET default_transaction_read_only = {is_on}")
+            postgres.run(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'")
+
+    with Server(redis_server.url, role="web", database=url) as server:
+        ala = server.register("Ala")
+        ended = into_history(server, ended_game(server, [ala, ala]))
+        set_read_only(True)
+        history_is(server, "read_only")
+        assert (server.metric("mookao_database_up"), history_ids(ala)) == (0, ended)
+        set_read_only(False)
+        history_is(server, "ok")
+        assert server.metric("mookao_database_up") == 1

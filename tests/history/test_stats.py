@@ -1,5 +1,8 @@
+from mookao.clock import now_ms
+from mookao.rules.times import write_time
 from mookao.store.games.ended import WholeGame
-from tests.support.history import ended_game, exported, into_history, recounted, stats_of
+from tests.support.clubs import Club
+from tests.support.history import DAY, ended_game, exported, into_history, recounted, stats_of
 
 
 def test_stats_count_places_by_ruleset(site, ala, olek):
@@ -46,3 +49,17 @@ def test_stats_are_for_the_player_its_owner_and_the_operator(site, ala, olek):
     assert stats_of(kasia) == stats_of(ala, kasia.id) == stats_of(site.operator, kasia.id) != stats_of(ala)
     olek.get(f"/v1/players/{kasia.id}/stats", 403)
     site.anybody.get(f"/v1/players/{kasia.id}/stats", 401)
+
+
+def test_stats_take_the_filters_of_history(site, ala, olek):
+    ewa, now = site.register("Ewa"), now_ms()
+    tables = ([ala, olek], [olek, ala, ewa], [ewa, ala], [ala, ewa])
+    into_history(site, *(ended_game(site, one, now - days * DAY) for days, one in enumerate(tables)))
+    into_history(site, ended_game(site, [olek, ala], now, "mookao"))
+    day_before = write_time(now - DAY)
+    filters = [{"since": day_before}, {"until": day_before}, {"opponent_id": olek.id, "won": "false"}]
+    for query in (*filters, {"ruleset": "mookao"}):
+        found = {one.pop("ruleset"): one for one in ala.get("/v1/players/me/stats", **query)["items"]}
+        assert {} != found == recounted(exported(ala, **query), ala.id) != stats_of(ala)
+    assert ala.get("/v1/players/me/stats", since="2099-01-01")["items"] == []
+    ala.get("/v1/players/me/stats", 403, club_id=Club(site).id)

@@ -62,7 +62,7 @@ def test_those_who_are_online_are_rated_and_then_the_ladder_goes_quiet(any_serve
         False,
     )
     rematch = olek.post(f"/v1/games/{history_ids(olek, ladder_id=ladder.id, player_id='me')[0]}/rematch")
-    assert (rematch["ladder_id"], rematch["club_id"], rematch["metadata"]) == (None, None, {})
+    assert (rematch["ladder_id"], rematch["club_id"], rematch["metadata"]) == (None, ladder.club.id, {})
 
     ladder.admin.delete(ladder.path)
     olek.get(ladder.path, 404)

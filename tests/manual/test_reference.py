@@ -12,7 +12,12 @@ from mookao_sdk import Client
 from tests.support.manual import page
 from tests.support.sdk import ROOT
 
-PAGES = ["README.md", "sdk/README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
+PAGES = [
+    "README.md",
+    "CHANGELOG.md",
+    "sdk/README.md",
+    *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md"))),
+]
 
 
 def in_code_font(*names):

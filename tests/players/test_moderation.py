@@ -6,6 +6,7 @@ from mookao.rules.replay import check_record
 from mookao.service import matchmaking, moderation
 from mookao.service.games import lifecycle, seats
 from mookao.service.players import accounts
+from mookao.service.players.auth import authenticate
 from mookao.service.problems import Problem
 from mookao.service.tournaments import entrants, organising
 from mookao.service.webhooks import subscriptions
@@ -22,14 +23,14 @@ CUP = {"name": "Cup", "rounds": 1, "turn_seconds": 9, "max_timeouts": 3, "listed
 UNDER_WAY = {
     "join": lambda backend, who, lobby, cup: seats.join(backend, who, lobby, 0, None),
     "create": lambda backend, who, *_: lifecycle.create(
-        backend, who, new_dedup_id(), ruleset="makao", seats=["open", "open"], turn_seconds=9
+        backend, who.player, new_dedup_id(), ruleset="makao", seats=["open", "open"], turn_seconds=9
     ),
-    "queue": lambda backend, who, *_: matchmaking.find_game(backend, who, new_dedup_id(), "mookao", 5),
+    "queue": lambda backend, who, *_: matchmaking.find_game(backend, who.player, new_dedup_id(), "mookao", 5),
     "enter": lambda backend, who, lobby, cup: entrants.enter(backend, who, cup),
     "organise": lambda backend, who, *_: organising.create(backend, who, new_dedup_id(), **CUP),
     "manage": lambda backend, who, *_: accounts.register(backend, who, "", new_dedup_id(), "A", "bot", True),
     "webhook": lambda backend, who, *_: subscriptions.create(
-        backend, who, new_dedup_id(), "https://hooks.invalid/", ["tournament.finished"]
+        backend, who.player, new_dedup_id(), "https://hooks.invalid/", ["tournament.finished"]
     ),
 }
 
@@ -54,7 +55,7 @@ def test_a_request_that_was_let_in_just_before_is_refused(any_server, ala, olek,
         olek.create(seats=["me", "open"]),
         Event(any_server, entry="open"),
     )
-    let_in = players.load(backend.db, ala.id)
+    let_in = authenticate(backend, ala.token)
     ala.delete("/v1/players/me") if how == "erased" else ban(any_server, ala)
     with pytest.raises(PlayerBarred):
         UNDER_WAY[request_name](backend, let_in, lobby, cup.id)
@@ -72,7 +73,7 @@ def test_a_request_that_lands_just_before_the_bar_stops_the_erasure(
         olek.create(seats=["me", "open"]),
         Event(any_server, entry="open"),
     )
-    player, bar = players.load(backend.db, ala.id), players.bar
+    player, bar = authenticate(backend, ala.token), players.bar
     monkeypatch.setattr(
         players, "bar", lambda *args: (UNDER_WAY[request_name](backend, player, lobby, cup.id), bar(*args))
     )

@@ -91,6 +91,8 @@ def test_a_ladder_and_its_host_through_the_sdk(server):
     assert b";Dr Nowak;" in admin.get_ladder_standings_csv(ladder, delimiter="semicolon")
     assert [admin.get_submission(club, sent)] == list(admin.list_submissions(club, status="active"))
     admin.leave_ladder(ladder), admin.delete_submission(club, sent), admin.delete_host_token(club)
+    admin.update_ladder(ladder, status="finished")
+    eventually(lambda: admin.get_ladder(ladder)["final"])
     assert (
         [admin.update_ladder(ladder, status="finished")]
         == [admin.get_ladder(ladder)]

@@ -1,7 +1,5 @@
 """Submissions on the server, with the host played by hand."""
 
-from mookao.api.app import create_app
-from mookao.api.http import body
 from mookao.rules.replay import check_record
 from mookao.service.games import clocks
 from mookao.service.ladders import tables
@@ -59,10 +57,12 @@ def test_a_submission_is_stored_checked_and_replaced_and_never_run(any_server, t
     assert not (tmp_path / "ran").exists()
 
     ala.delete(f"{club.path}/submissions/{newer['id']}")
-    assert (host.check_in()["active"], files_of(any_server, club)) == ([], 6)
+    assert host.check_in()["active"] == []
+    eventually(lambda: files_of(any_server, club) == 6, "its files to go")
     host.accept(olek)
     ala.delete(f"{club.path}/members/me")
-    assert (statuses(club, club.admin), files_of(any_server, club)) == (["active"], 2)
+    assert statuses(club, club.admin) == ["active"]
+    eventually(lambda: files_of(any_server, club) == 2, "their files to go")
     club.admin.delete(club.path)
     host.check_in(expect=401)
     eventually(lambda: files_of(any_server, club) == 0, "its files to go")
@@ -80,25 +80,13 @@ def test_what_is_refused_is_not_stored(server, new_ladder):
     hand_in(club, ala, "3")
     club.admin.patch(club.path, {"submissions_close_at": "2026-01-31T20:00:00+01:00"})
     assert (
-        hand_in(club, ala, "1", 409)["detail"] == "The club's submissions closed at 2026-01-31T19:00:00.000Z."
+        hand_in(club, ala, "1", 409)["detail"]
+        == "The club's submissions closed at 2026-01-31T19:00:00.000Z. After that, nobody can hand a bot in."
     )
     assert club.admin.patch(club.path, {"submissions_close_at": ""})["submissions_close_at"] is None
     club.set(ala, suspended=True)
     assert hand_in(club, ala, "1", 403)["code"] == "suspended"
     assert (statuses(club, ala), files_of(server, club)) == (["checking", "failed", "active"], 5)
-
-
-def test_uploads_under_way_share_one_limit_and_give_it_back(sqlite_site, monkeypatch):
-    club, backend = Club(sqlite_site), sqlite_site.backend
-    client, headers = create_app(backend).test_client(), {"Authorization": f"Bearer {club.admin.token}"}
-    monkeypatch.setattr(body, "MAX_UPLOAD_BYTES", 200_000)
-    sizes = (150_000, 150_000, 400_000, 150_000)
-    answers = [client.post(f"{club.path}/submissions", data=b"#" * size, headers=headers) for size in sizes]
-    assert [answer.json.get("size") or answer.json["code"] for answer in answers] == [
-        *sizes[:2],
-        "overloaded",
-        sizes[3],
-    ]
 
 
 def test_the_host_plays_only_for_those_who_submitted_and_only_in_its_club(server, new_ladder, monkeypatch):
@@ -141,7 +129,7 @@ def test_the_host_plays_only_for_those_who_submitted_and_only_in_its_club(server
     ladder.set(status="paused")
     monkeypatch.setattr(logs, "LOGS_KEPT", 1)
     sent = [{"game_id": finish(host, later), "seat": later["seat"], "text": "Later"}]
-    logs.store(server.backend, authenticate(server.backend, host.token).player, club.id, sent)
+    logs.store(server.backend, authenticate(server.backend, host.token), club.id, sent)
     assert (ala.get(path)["text"], ala.get(f"/v1/games/{later['game_id']}/logs/me")["text"]) == ("", "Later")
 
 
@@ -180,7 +168,7 @@ def test_a_new_submission_takes_over_at_its_next_game_and_deleting_it_withdraws_
     assert host.check_in()["to_enter"] == {}
     assert ladder.enter(ala, ladder.versions(ala)[-1]["version"])["hosted"]
     ala.delete(f"{ladder.club.path}/submissions/{second}")
-    assert (ala.game(hand["game_id"])["status"], list(ladder.standings())) == ("aborted", ["greedy"])
+    assert (ala.game(hand["game_id"])["status"], list(ladder.standings())) == ("finished", ["greedy"])
     assert not ladder.enter(ala, "mine")["hosted"]
 
 

@@ -1,5 +1,7 @@
 """A ladder in a test, bots to hand in to it, and counting its figures without the server's code."""
 
+import csv
+import io
 import textwrap
 import threading
 from collections import Counter, defaultdict
@@ -55,6 +57,15 @@ class Ladder:
 
     def standings(self):
         return {row["name"]: row for row in self.admin.get(f"{self.path}/standings")["items"]}
+
+    def grades(self, caller=None):
+        """The rows of the standings' CSV."""
+        answer = (caller or self.admin).request("GET", f"{self.path}/standings?format=csv", expect=200)
+        return list(csv.DictReader(io.StringIO(answer.content.decode("utf-8-sig"))))
+
+    def finish(self):
+        self.set(status="finished")
+        eventually(lambda: self.get()["final"], "the standings to be final")
 
     def versions(self, member):
         return self.admin.get(f"{self.path}/entrants/{member.id}/versions")["items"]

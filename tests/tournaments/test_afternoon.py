@@ -69,7 +69,7 @@ def test_an_afternoon_with_all_its_mishaps_ends_in_standings_that_match_a_recoun
     tables = [(paired["round"], table["table"]) for paired in rounds for table in paired["tables"]]
     made = Counter((game["round"], game["table"], game["number"]) for game in games if not game["void"])
     assert made == {(*table, number): 1 for table in tables for number in (1, 2)}
-    assert (archive["format_version"], finished["progress"]["games_finished"]) == (2, len(games) - 1)
+    assert (archive["format_version"], finished["progress"]["games_finished"]) == (3, len(games) - 1)
     own_server.wait_for_history(*event.game_ids())
     assert own_server.redis.keys(f"*:g0_{'?' * 20}") == []
     assert len(history_ids(own_server.operator)) == len(games)

@@ -66,7 +66,7 @@ FORGERIES = {
     "a round left out": (leave_out_a_round, "round 2 is left out"),
     "a game counted twice": (lambda a: a["games"].append(a["games"][4]), "seed is used twice"),
     "who sat where": (lambda a: a["games"][4]["entrants"].reverse(), r"Game 5 .*entrants\[0\]"),
-    "a later format": (lambda a: a.update(format_version=3), "format version 3"),
+    "a later format": (lambda a: a.update(format_version=4), "format version 4"),
 }
 
 

@@ -1,5 +1,7 @@
 """Offers the tools over MCP. Nothing else imports the `mcp` package."""
 
+import asyncio
+import inspect
 from collections.abc import Awaitable, Callable
 from functools import wraps
 from typing import Any
@@ -14,6 +16,8 @@ from mookao_sdk.errors import MookaoError
 from mookao_sdk.version import __version__
 
 Tool = Callable[..., Awaitable[str]]
+
+ANSWER_WITHIN_SECONDS = 55  # many clients give up on a call after 60
 
 _INSTRUCTIONS = (
     "Play the card games MooKao and Makao, in which the first player with no cards wins. Call read_rules, "
@@ -39,13 +43,27 @@ def make_server(client: AsyncClient, guest_name: str) -> MCPServer:
 
 
 def _explaining(tool: Tool) -> Tool:
-    """The model is told the text of a ToolError, and of no other exception."""
+    """The model is told the text of a ToolError, and of no other exception.
+
+    Models send null for an argument that they don't need, which is the same as leaving it out.
+    """
 
     @wraps(tool)
     async def run(**arguments: Any) -> str:
         try:
-            return await tool(**arguments)
+            async with asyncio.timeout(ANSWER_WITHIN_SECONDS):
+                return await tool(**{name: value for name, value in arguments.items() if value is not None})
         except (MookaoError, ValueError) as error:
             raise ToolError(str(error)) from None
+        except TimeoutError:
+            raise ToolError(
+                "The server didn't answer in time. Call list_games to see how things stand."
+            ) from None
 
+    signature = inspect.signature(tool)
+    parameters = [
+        one if one.default is one.empty else one.replace(annotation=one.annotation | None)
+        for one in signature.parameters.values()
+    ]
+    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     return run

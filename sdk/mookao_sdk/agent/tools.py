@@ -16,7 +16,7 @@ from mookao_sdk.types import Hand
 
 T = TypeVar("T")
 
-MAX_WAIT_SECONDS = 300
+MAX_WAIT_SECONDS = 50  # many clients give up on a call after 60
 _MOST_EVENTS = 40
 _MOST_ROWS = 20
 
@@ -95,15 +95,21 @@ class Tools:
 
     async def wait_for_turn(self, game_id: str = "", seconds: float = 45) -> str:
         """Wait until it is your turn or the game is over, and see the table. With no `game_id`, wait in all
-        your games, a tournament's too. If nothing has happened after `seconds`, call it again."""
-        if not 0 <= seconds <= MAX_WAIT_SECONDS:
-            raise ValueError(f"seconds must be from 0 to {MAX_WAIT_SECONDS}.")
-        client, until = await self._signed_in(), time.monotonic() + seconds
+        your games, a tournament's too. If nothing has happened after `seconds`, or after 50 at most, call
+        it again."""
+        if not seconds >= 0:
+            raise ValueError("seconds must be 0 or more.")
+        until, client = time.monotonic() + min(seconds, MAX_WAIT_SECONDS), await self._signed_in()
         while True:
             wait = round(min(WAIT_SECONDS, max(0.0, until - time.monotonic())), 2)
             hand = await client.get_hand(game_id, wait=wait) if game_id else await self._any_news(wait)
-            if not wait or (hand and (hand["turn_token"] or is_over(hand))):
-                return await self._show(hand) if hand else "It is your turn in no game yet. Call it again."
+            if hand and (hand["turn_token"] or is_over(hand)):
+                return await self._show(hand)
+            if not wait:
+                shown = await self._show(hand) if hand else "It is your turn in no game yet. Call it again."
+                return shown + f"\nOne call waits {MAX_WAIT_SECONDS} s at most." * (
+                    seconds > MAX_WAIT_SECONDS
+                )
 
     async def see_table(self, game_id: str) -> str:
         """See the top card, your cards, the other seats and, on your turn, your numbered moves."""
@@ -157,10 +163,10 @@ class Tools:
             rows = await _first(self._client.list_ladder_standings(ladder_id))
         else:
             rows = await _first(self._client.get_leaderboard(ruleset.lower(), club_id=club_id or None))
-        figure = "score" if tournament_id else "rating"
+        figure, field = ("score", "ranking_score") if tournament_id else ("rating", "rating")
         lines = (
-            f"{row['rank'] or '-'}. {telling.quoted(row['name'])}: "
-            f"{figure} {'none' if row[figure] is None else round(row[figure], 2)}, games {row['games']}"
+            f"{row['member_rank' if ladder_id else 'rank'] or '-'}. {telling.quoted(row['name'])}: "
+            f"{figure} {'none' if row[field] is None else round(row[field], 2)}, games {row['games']}"
             for row in rows
         )
         return "\n".join(lines) or "Nobody is ranked yet."

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from mookao_sdk.errors import Unreachable
 from mookao_sdk.routes.base import Routes, segment
-from mookao_sdk.types import Game, HistoryFilters, Record, Stats
+from mookao_sdk.types import Game, HistoryFilters, Record, Stats, StatsFilters
 from mookao_sdk.wire import JSON_LINES
 
 
@@ -23,9 +23,9 @@ class HistoryRoutes(Routes):
             self._request("GET", "/v1/history/export", query=filters, headers={"Accept": JSON_LINES})
         )
 
-    def list_player_stats(self, player_id: str = "me") -> Iterator[Stats]:
+    def list_player_stats(self, player_id: str = "me", **filters: Unpack[StatsFilters]) -> Iterator[Stats]:
         """One for each ruleset in which the player has finished a game."""
-        return self._items(f"/v1/players/{segment(player_id)}/stats")
+        return self._items(f"/v1/players/{segment(player_id)}/stats", **filters)
 
 
 def _records(chunks: Iterator[bytes]) -> Iterator[Record]:

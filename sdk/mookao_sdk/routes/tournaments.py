@@ -67,10 +67,15 @@ class TournamentRoutes(RosterRoutes):
     def resume_tournament(self, tournament_id: str) -> Tournament:
         return cast(Tournament, self._create(f"{_path(tournament_id)}/resume", {}))
 
-    def void_game(self, tournament_id: str, game_id: str, reason: str, *, replay: bool = False) -> Void:
-        """The game no longer counts. With `replay`, its table plays another."""
+    def void_game(
+        self, tournament_id: str, game_id: str, reason: str, *, replay: bool = False, draw_lots: bool = False
+    ) -> Void:
+        """The game no longer counts. With `replay`, its table plays another.
+
+        A void that leaves a knockout's table undecided needs `replay` or `draw_lots`.
+        """
         path = f"{_path(tournament_id)}/games/{segment(game_id)}/void"
-        return cast(Void, self._create(path, {"reason": reason, "replay": replay}))
+        return cast(Void, self._create(path, {"reason": reason, "replay": replay, "draw_lots": draw_lots}))
 
     @overload
     def add_entrant(

@@ -18,7 +18,7 @@ from mookao_sdk.types.games import (
     Setup,
     Table,
 )
-from mookao_sdk.types.history import HistoryFilters, Stats
+from mookao_sdk.types.history import HistoryFilters, Stats, StatsFilters
 from mookao_sdk.types.ladders import CrosstableRow, Ladder, LadderLimits, LadderStanding, Opponent, Version
 from mookao_sdk.types.moves import BatchMove, DryRun, FieldError, MoveMade, MoveResult, Turns
 from mookao_sdk.types.players import (
@@ -108,6 +108,7 @@ __all__ = [
     "Setup",
     "Standing",
     "Stats",
+    "StatsFilters",
     "Table",
     "Tournament",
     "TournamentOptions",

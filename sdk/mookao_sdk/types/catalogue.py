@@ -37,4 +37,5 @@ class Health(TypedDict):
     version: str
     public_url: NotRequired[str]
     workers: NotRequired[int]  # from `get_readiness`
-    history: NotRequired[str]  # likewise: "ok", "away" or "off"
+    history: NotRequired[str]  # likewise: "ok", "read_only", "away" or "off"
+    redis: NotRequired[str]  # likewise: "ok" or "evicts"

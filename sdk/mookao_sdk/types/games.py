@@ -2,6 +2,8 @@
 
 from typing import Any, NotRequired, Required, TypedDict
 
+from mookao_sdk.types.rosters import ApiWarning
+
 
 class Move(TypedDict, total=False):
     type: Required[str]  # play, draw, pass, call, catch or resign
@@ -105,6 +107,7 @@ class Hand(_OfAGame):
     legal_moves: list[Move]
     events: NotRequired[list[Event]]
     hosting: NotRequired[Hosting]  # for a club's host
+    warnings: NotRequired[list[ApiWarning]]  # of a rematch
 
 
 class Seat(TypedDict):

@@ -3,9 +3,7 @@
 from typing import TypedDict
 
 
-class HistoryFilters(TypedDict, total=False):
-    player_id: str
-    managed: bool
+class StatsFilters(TypedDict, total=False):
     tournament_id: str
     club_id: str
     ladder_id: str
@@ -14,6 +12,11 @@ class HistoryFilters(TypedDict, total=False):
     since: str  # "2026-09-01", or a time as `datetime.isoformat` writes it
     until: str
     won: bool
+
+
+class HistoryFilters(StatsFilters, total=False):
+    player_id: str
+    managed: bool
 
 
 class Stats(TypedDict):

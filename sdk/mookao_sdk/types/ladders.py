@@ -7,6 +7,7 @@ class LadderLimits(TypedDict, total=False):
     games_per_version: int
     versions_per_day: int
     parallel_tables: int
+    hosted_only: bool
     ends_at: str  # as `datetime.isoformat` writes it; "" for never
 
 
@@ -23,6 +24,8 @@ class Ladder(TypedDict):
     parallel_tables: int
     games_per_version: int
     versions_per_day: int
+    hosted_only: bool
+    final: bool  # it is finished, and its standings no longer change
     games_finished: int
     games_playing: int
     created_at: str
@@ -36,6 +39,7 @@ class _Figures(TypedDict):
     rating_interval: list[float] | None
     faults: int
     timeouts: int
+    resignations: int
     hosted: bool
 
 
@@ -45,12 +49,14 @@ class _Who(TypedDict):
 
 
 class _Entrant(_Who):
-    name: str
+    name: str | None  # None if it was erased after the ladder finished
     version: str
 
 
 class LadderStanding(_Entrant, _Figures):
     rank: int | None  # None until it has games_per_version
+    member_rank: int | None  # likewise, but with house bots left out
+    status: str  # ranked, too_few_games or house_bot
     online: bool
     external_id: NotRequired[str | None]  # for admins
 

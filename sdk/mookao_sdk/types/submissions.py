@@ -1,8 +1,9 @@
 """Bots that are handed in, and the work of the host that plays them."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from mookao_sdk.types.ladders import Ladder
+from mookao_sdk.types.rosters import ApiWarning
 
 
 class BotSubmission(TypedDict):
@@ -10,10 +11,12 @@ class BotSubmission(TypedDict):
     player_id: str
     version: str
     status: str  # checking, failed, active or replaced
+    ladder_ids: list[str]  # the running ladders on which it is in play
     size: int
     log: str  # of its check
     created_at: str
     checked_at: str | None
+    warnings: NotRequired[list[ApiWarning]]
 
 
 class NewBotLog(TypedDict):

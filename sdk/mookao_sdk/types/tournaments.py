@@ -127,7 +127,9 @@ class Standing(_Identity):
     faults: int
     timeouts: int
     has_games_left: bool
-    few_games: bool  # it came late, and has so few games that `interval[0]` ranks it
+    few_games: bool  # it came late, and has so few games that its interval's low end ranks it
+    by_lot: bool  # in a knockout, a drawing of lots decided how far it got
+    ranking_score: float | None  # what ranks it: whoever stays away from a game comes last in it
     score: float | None
     interval: list[float]
     external_id: NotRequired[str | None]  # for the organiser, or a club's admins

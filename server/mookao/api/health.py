@@ -10,6 +10,7 @@ from mookao.api.http.fields import Answer, about, one_of_so_far
 from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.service import metrics
+from mookao.service.history import watching
 from mookao.service.problems import Problem, storage_problem
 from mookao.store.metrics import count_workers
 
@@ -26,7 +27,12 @@ class HealthSchema(Answer):
         metadata=about("In `/readyz`: how many are running. With 0, games wait.", optional=True)
     )
     history = one_of_so_far(
-        ("ok", "away", "off"), "In `/readyz`: the database. Games go on without it.", optional=True
+        ("ok", "read_only", "away", "off"),
+        "In `/readyz`: the database. Games go on without it.",
+        optional=True,
+    )
+    redis = one_of_so_far(
+        ("ok", "evicts"), "In `/readyz`: whether it would delete keys when full.", optional=True
     )
 
 
@@ -48,9 +54,13 @@ def get_readiness() -> Json:
         raise Problem(503, "unavailable", "This process is stopping.", retry_after=1)
     if backend.store_fault:
         raise storage_problem(backend.store_fault)
-    history = "off" if backend.history is None else "away" if backend.history.database.fault else "ok"
-    workers = count_workers(backend.db, now_ms())
-    return {"status": "ok", "version": __version__, "workers": workers, "history": history}
+    return {
+        "status": "ok",
+        "version": __version__,
+        "workers": count_workers(backend.db, now_ms()),
+        "history": watching.state(backend),
+        "redis": "evicts" if backend.does_redis_evict else "ok",
+    }
 
 
 @blueprint.get("/metrics")

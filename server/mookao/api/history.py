@@ -28,9 +28,7 @@ blueprint = Blueprint("history", "Games that have ended. A server needs a databa
 _JSON_LINES = "application/x-ndjson"
 
 
-class HistoryFilters(Query):
-    player_id = query_id("This player's games: for itself, its owner or the operator.")
-    managed = query_flag("Those of all the caller's managed players.")
+class StatsFilters(Query):
     tournament_id = query_id("This tournament's games: for its organiser, its entrants and its club.")
     club_id = query_id("This club's games: for its members.")
     ladder_id = query_id("This ladder's games: for its club's members.")
@@ -41,6 +39,11 @@ class HistoryFilters(Query):
     )
     until = Moment(metadata=about("Only those that ended before then."))
     won = query_flag("Only those won, or only those lost. An aborted game is neither.", default=None)
+
+
+class HistoryFilters(StatsFilters):
+    player_id = query_id("This player's games: for itself, its owner or the operator.")
+    managed = query_flag("Those of all the caller's managed players.")
 
 
 class HistoryQuery(HistoryFilters, PageQuery):
@@ -85,10 +88,11 @@ def export_history(query: Json) -> Response:
 
 @blueprint.get("/players/<player_id>/stats")
 @blueprint.access("caller", errors=(501,))
+@blueprint.arguments(StatsFilters(), location="query")
 @blueprint.answers(200, page_of(StatsSchema))
-def list_player_stats(player_id: str) -> Json:
+def list_player_stats(query: Json, player_id: str) -> Json:
     """List a player's stats, by ruleset
 
-    For the player, its owner or the operator.
+    For the player, its owner or the operator. It takes the filters of `/v1/history`.
     """
-    return queries.stats(context.backend(), context.caller(), player_id)
+    return queries.stats(context.backend(), context.caller(), player_id, queries.Filters(**query))

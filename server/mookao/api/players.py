@@ -27,7 +27,6 @@ from mookao.json_values import Json
 from mookao.service import moderation
 from mookao.service.players import accounts, play_tokens
 from mookao.service.problems import forbidden
-from mookao.store.players import OPERATOR
 
 blueprint = Blueprint("players", "People and bots. `me` stands for the caller's id.", "/v1/players")
 
@@ -119,7 +118,7 @@ def list_managed_players(query: Json) -> Json:
     The operator gets all players, and can search them by name.
     """
     backend, caller, paging = context.backend(), context.caller(), (query.get("cursor"), query["limit"])
-    if caller is OPERATOR:
+    if caller.is_operator:
         return accounts.list_all(backend, query.get("name"), *paging)
     if "name" in query:
         raise forbidden("Only the operator can search players by name.")
@@ -131,7 +130,7 @@ def list_managed_players(query: Json) -> Json:
 @blueprint.answers(200, PlayerSchema())
 def get_player(player_id: str) -> Json:
     """Get a player's profile and ratings"""
-    backend, play_token = context.backend(), context.state().play_token
+    backend, play_token = context.backend(), context.play_token()
     if play_token and player_id not in ("me", play_token.player_id):
         context.refuse_play_token("read another player's profile")
     profile = accounts.profile(backend, accounts.find(backend, context.viewer(), player_id))
@@ -189,4 +188,4 @@ def create_play_token(new: Json, player_id: str) -> Json:
     marked `x-play-token`, and never with `Act-As` or `managed`. It ends, and its open streams with it, at
     its time or when the player's token is replaced.
     """
-    return play_tokens.create(context.backend(), context.player(), player_id, **new)
+    return play_tokens.create(context.backend(), context.caller(), player_id, **new)

@@ -7,11 +7,11 @@ from flask import Response, request
 from marshmallow import fields
 
 from mookao.api.http import context
-from mookao.api.http.body import read_file
+from mookao.api.http.body import read_body
 from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
-from mookao.api.http.fields import Answer, Choice, Text, about, one_of_so_far, query_flag
+from mookao.api.http.fields import Answer, Choice, Text, about, one_of_so_far, query_flag, warnings
 from mookao.api.http.responses import json_response
-from mookao.competition.rosters import MAX_BYTES, LeftOutReason
+from mookao.competition.rosters import LeftOutReason
 from mookao.json_values import Json
 from mookao.service.rosters import Outcome, Upload
 
@@ -43,16 +43,6 @@ class RosterQuery(FormatQuery):
     )
     id_column = Text(500, 0, metadata=about("Likewise, a column to keep as each one's `external_id`."))
     kind = Choice(KINDS, load_default="human", metadata=about("Of the new players."))
-
-
-class WarningSchema(Answer):
-    code = one_of_so_far(("not_rated", "stays_rated", "host_offline"))
-    detail = fields.String()
-
-
-def warnings(**options: object) -> fields.List[Json]:
-    metadata = about("Where less will happen than might be expected.", **options)
-    return fields.List(fields.Nested(WarningSchema), metadata=metadata)
 
 
 class LeftOutSchema(Answer):
@@ -91,8 +81,8 @@ class WithToken(Answer):
 
 
 def read_upload(query: Json) -> Upload:
-    data = read_file(request, MAX_BYTES)
-    return Upload(data, query.get("column"), query.get("id_column") or None, query["kind"], query["dry_run"])
+    columns = query.get("column"), query.get("id_column") or None
+    return Upload(read_body(), *columns, query["kind"], query["dry_run"])
 
 
 def roster_response(query: Json, outcome: Outcome, page: str, its_warnings: Sequence[Json] = ()) -> Response:

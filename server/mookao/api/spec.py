@@ -100,7 +100,7 @@ class DocumentedApi(Api):
             for parameter in item.get("parameters", ()):
                 parameter.update(_PATH_PARAMETERS.get(parameter["name"], {}))
             for method in item.keys() - {"parameters"}:
-                _finish(item[method], views[path, method], path)
+                _finish(item[method], views[path, method], method, path)
         return document
 
 
@@ -116,7 +116,7 @@ def _put_defaults_in_words(schema: Json) -> None:
             field["description"] = f"{field.get('description', '')} Default: `{json.dumps(default)}`.".strip()
 
 
-def _finish(operation: Json, view_name: str, path: str) -> None:
+def _finish(operation: Json, view_name: str, method: str, path: str) -> None:
     first, *rest = view_name.split("_")
     operation["operationId"] = first + "".join(map(str.title, rest))
     operation.setdefault("security", [])
@@ -127,9 +127,8 @@ def _finish(operation: Json, view_name: str, path: str) -> None:
     headers = operation.pop("x-headers", ())
     errors |= {400, 414, 431}  # the HTTP server's own, for any request
     errors |= {404} if "{" in path else set()
-    errors |= {409} if "{game_id}" in path else set()  # it may be damaged
-    errors |= {408, 413, 415, 422} if "requestBody" in operation else set()
-    errors |= {408, 413, 422} if "IdempotencyKey" in headers else set()
+    errors |= {409} if operation["security"] else set()  # what it reads may be damaged, even its caller
+    errors |= {422} if method == "get" else {408, 413, 415, 422}  # a parameter or a body that it doesn't take
     operation["responses"] |= {
         str(code): {"$ref": f"#/components/responses/{_ERRORS[code][0]}"} for code in errors
     }

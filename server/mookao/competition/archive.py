@@ -1,6 +1,6 @@
 """What the writer and the checker of a tournament's archive share. docs/tournaments.md has the format."""
 
-from mookao.competition.archive_format import SETTINGS_FIELDS, STANDING_FIELDS
+from mookao.competition.archive_format import SETTINGS_FIELDS, STANDING_FIELDS, STANDING_FIELDS_OF_FORMAT_3
 from mookao.competition.options import Options, show_options
 from mookao.competition.standings import Standing, show_standing
 from mookao.json_values import Json
@@ -13,6 +13,8 @@ def archived_settings(options: Options) -> Json:
     return {name: shown[name] for name in SETTINGS_FIELDS}
 
 
-def archived_standing(row: Standing) -> Json:
+def archived_standing(row: Standing, format_version: int) -> Json:
     shown = show_standing(row)
-    return {name: shown[name] for name in STANDING_FIELDS}
+    return {
+        name: shown[name] for name in STANDING_FIELDS + STANDING_FIELDS_OF_FORMAT_3 * (format_version >= 3)
+    }

@@ -1,5 +1,8 @@
-"""The fields of an archive in formats 1 and 2. Only format 2 may hold records of format 2, and
-entrants who `joined` late or have `absences`.
+"""The fields of an archive in each format.
+
+From format 2 it may hold records of format 2, and entrants who `joined` late or have `absences`. From
+format 3, whoever stays away from a game is ranked as last in it, the standings show lots, and an entrant who
+left in the last round may be back, or may keep its place.
 
 Published digests cover exactly these, so they never change, whatever the live views gain. To archive anything
 more, add a format.
@@ -18,7 +21,7 @@ from mookao.rules.record import canonical
 T = TypeVar("T")
 
 FORMAT = "mookao-archive"
-FORMAT_VERSIONS = (1, 2)
+FORMAT_VERSIONS = (1, 2, 3)
 
 _Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 _Ordinal = Annotated[int, Meta(ge=1, le=1_000_000)]
@@ -50,6 +53,9 @@ SETTINGS_FIELDS = Options.__struct_fields__
 STANDING_FIELDS = ("rank", "entrant_id", "games", "wins", "forfeits", "walkovers", "score", "interval")
 
 
+STANDING_FIELDS_OF_FORMAT_3 = ("ranking_score", "by_lot")
+
+
 class Point(_Closed):
     at: str
     after_rounds: _Count
@@ -74,8 +80,9 @@ class Entrant(_Closed):
     status: Literal["active", "withdrawn", "dropped", "eliminated"]
     left: Point | None
     interventions: list[Intervention]
-    joined: Point | None = None  # each of these two is written only if it says something
+    joined: Point | None = None  # each of these three is written only if it says something
     absences: list[Absence] = []
+    keeps_place: bool = False
 
 
 class Table(_Closed):

@@ -1,10 +1,12 @@
 """The knockout format: the best of each table go on, until one table is left."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import pairwise
 
 from mookao.competition.rounds import Round, Settings, by_lot, next_to_sit_out, table_sizes
 from mookao.competition.seating import Seating, numbered
-from mookao.competition.tally import NO_GAMES, Tallies, Tally
+from mookao.competition.tally import NO_GAMES, Merit, Tallies
 
 _EFFORT = 200_000
 
@@ -16,10 +18,7 @@ def is_final(round_: Round) -> bool:
 def table_order(settings: Settings, table: Sequence[str], tallies: Tallies, last_round: Tallies) -> list[str]:
     """Best first: by the games at this table, then by all games so far, then by lot."""
 
-    def merit(entrant: str) -> tuple[object, ...]:
-        here = last_round.get(entrant, NO_GAMES)
-        return not _never_came(here), here.merit, tallies.get(entrant, NO_GAMES).merit
-
+    merit = partial(_merit_at_table, settings, tallies, last_round)
     return sorted(by_lot(table, settings.seed, "tie"), key=merit, reverse=True)
 
 
@@ -34,10 +33,25 @@ def going_on(
     present = set(entrants)
     through = {entrant for entrant in present if entrant == round_.sits_out}
     for table in round_.tables:
-        able = [e for e in table if e in present and not _never_came(last_round.get(e, NO_GAMES))]
-        places = 1 if is_final(round_) else min(settings.advance, len(table) - 1)
-        through.update(table_order(settings, able, tallies, last_round)[:places])
+        able = [e for e in table if e in present and not last_round.get(e, NO_GAMES).never_came]
+        through.update(table_order(settings, able, tallies, last_round)[: _places(settings, round_, table)])
     return through
+
+
+def drawing_lots(
+    settings: Settings, entrants: Collection[str], round_: Round, tallies: Tallies, last_round: Tallies
+) -> set[str]:
+    """Those whom only a lot separates, where that decides who goes on, or any place of the final."""
+    present, merit = set(entrants), partial(_merit_at_table, settings, tallies, last_round)
+    drawing: set[str] = set()
+    for table in round_.tables:
+        merits = {entrant: merit(entrant) for entrant in table if entrant in present}
+        best_first, places = sorted(merits.values(), reverse=True), _places(settings, round_, table)
+        for above, (one, other) in enumerate(pairwise(best_first), 1):
+            has_come = one[0]
+            if one == other and (is_final(round_) or (above == places and has_come)):
+                drawing.update(entrant for entrant in merits if merits[entrant] == one)
+    return drawing
 
 
 def pair_knockout(
@@ -51,7 +65,7 @@ def pair_knockout(
         sitting_out = [[next_to_sit_out(people, history)]]
         people.remove(sitting_out[0][0])
         sizes.pop()
-    people.sort(key=lambda entrant: tallies.get(entrant, NO_GAMES).merit, reverse=True)
+    people.sort(key=lambda entrant: settings.merit(tallies.get(entrant, NO_GAMES)), reverse=True)
 
     tables: list[list[int]] = [[] for _ in sizes]
     for person in range(len(people)):  # dealt there and back again
@@ -63,5 +77,13 @@ def pair_knockout(
     return [[people[person] for person in table] for table in seating.rounds[0]] + sitting_out
 
 
-def _never_came(tally: Tally) -> bool:
-    return 0 < tally.forfeits == tally.games + tally.walkovers
+def _places(settings: Settings, round_: Round, table: Sequence[str]) -> int:
+    """How many of the table go on."""
+    return 1 if is_final(round_) else min(settings.advance, len(table) - 1)
+
+
+def _merit_at_table(
+    settings: Settings, tallies: Tallies, last_round: Tallies, entrant: str
+) -> tuple[bool, Merit, Merit]:
+    here = last_round.get(entrant, NO_GAMES)
+    return not here.never_came, settings.merit(here), settings.merit(tallies.get(entrant, NO_GAMES))

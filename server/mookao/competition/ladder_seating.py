@@ -121,7 +121,7 @@ class Seating:
 
     def _may_wait(self, one: Candidate) -> bool:
         """House bots are always free, so without a wait two entrants might never be free together."""
-        return not one.playing and self._now < one.progress.last_ended_at + one.progress.last_took_ms
+        return not one.playing and abs(self._now - one.progress.last_ended_at) < one.progress.last_took_ms
 
     def _lacks_games(self, one: Candidate) -> bool:
         return not one.is_house and one.games < self._wanted

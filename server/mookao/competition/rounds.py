@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal, TypeVar, get_args
 
+from mookao.competition.tally import Merit, Tally
+
 Format = Literal["balanced", "swiss", "knockout"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
@@ -21,6 +23,10 @@ class Settings:
     seed: str  # decides every lot, so an archive needs it
     rounds: int | None = None  # a knockout ignores it
     advance: int = 1  # only a knockout uses it
+    absent_are_last: bool = True  # false where an earlier release began it, and in archives before format 3
+
+    def merit(self, tally: Tally) -> Merit:
+        return tally.merit if self.absent_are_last else tally.merit_before_format_3
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:

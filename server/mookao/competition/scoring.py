@@ -26,3 +26,11 @@ def game_scores(places: Sequence[int], forfeits: Sequence[bool] | None = None) -
         return Fraction(2 * beaten + tied, 2 * opponents)
 
     return [Fraction(0) if forfeit else score(place) for place, forfeit in zip(places, forfeits, strict=True)]
+
+
+def ranking_scores(places: Sequence[int], forfeits: Sequence[bool], missing: int = 0) -> list[Fraction]:
+    """Each seat's score, as if those who forfeited, and the `missing` who had no seat, had come last."""
+    last = max(places) + 1
+    as_if = [last if forfeit else place for place, forfeit in zip(places, forfeits, strict=True)]
+    scores = game_scores([*as_if, *[last] * missing])
+    return [Fraction(0 if forfeit else score or 0) for score, forfeit in zip(scores, forfeits, strict=False)]

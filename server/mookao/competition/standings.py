@@ -1,13 +1,14 @@
 """Ranks a tournament's entrants from their tallies."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from mookao.competition.knockout import going_on, is_final, table_order
+from mookao.competition.intervals import mean_interval
+from mookao.competition.knockout import drawing_lots, going_on, is_final, table_order
 from mookao.competition.rounds import Round, Settings
-from mookao.competition.tally import NO_GAMES, Tallies, Tally
+from mookao.competition.tally import NO_GAMES, Merit, Tallies, Tally
 from mookao.json_values import Json
 
 _PLACES = 10_000  # an interval is widened to four decimal places, which every language writes alike
@@ -18,7 +19,9 @@ class Standing:
     rank: int | None
     entrant_id: str
     tally: Tally
+    ranking_score: Fraction | None = None
     few_games: bool = False
+    by_lot: bool = False
 
 
 def standings(
@@ -30,8 +33,12 @@ def standings(
     latecomers: Collection[str] = (),
     history: Sequence[Round] = (),
     last_round: Tallies | None = None,
+    drew_lots: Collection[str] = (),
 ) -> list[Standing]:
-    """Everyone, best first: by score, then more wins, then fewer forfeits.
+    """Everyone, best first: by ranking score, then more wins, then fewer forfeits.
+
+    To stay away from a game is to come last in it. So it never lifts anybody above anybody else, and never
+    costs those who came a place.
 
     Those still level share a rank (1, 2, 2, 4) and are listed by id. The `unranked`, who withdrew or were
     dropped, come last with no rank.
@@ -41,28 +48,46 @@ def standings(
 
     Only a knockout needs `history`, and `last_round`: the tallies of the last round in it, None until that
     round is over. There, how far one got comes first, and the final is ranked as any table of it is.
+    `drew_lots` are those who did so in its earlier rounds.
     """
-    ranked = set(entrants).difference(unranked)
-    progress = _progress(settings, ranked, tallies, history, last_round)
-    most = max((tally.games + tally.walkovers for tally in tallies.values()), default=0) if latecomers else 0
-    few = {entrant for entrant in latecomers if 2 * tallies.get(entrant, NO_GAMES).games <= most}
+    ranked, everybody = set(entrants).difference(unranked), sorted({*entrants, *unranked})
+    progress, by_lot = _progress(settings, ranked, tallies, history, last_round), set(drew_lots)
+    if progress and last_round is not None:
+        by_lot |= drawing_lots(settings, ranked, history[-1], tallies, last_round)
+    few = _with_few_games(settings, latecomers, tallies)
     merits = {
-        entrant: (progress.get(entrant, 0), _merit(tallies.get(entrant, NO_GAMES), entrant in few))
-        for entrant in sorted({*entrants, *unranked})
+        e: (progress.get(e, 0), _merit(settings, tallies.get(e, NO_GAMES), e in few)) for e in everybody
     }
     rows: list[Standing] = []
     for entrant in sorted(merits, key=lambda entrant: (entrant in ranked, merits[entrant]), reverse=True):
         level = rows and merits[rows[-1].entrant_id] == merits[entrant]
-        rank = rows[-1].rank if level else len(rows) + 1
+        rank = (rows[-1].rank if level else len(rows) + 1) if entrant in ranked else None
         tally = tallies.get(entrant, NO_GAMES)
-        rows.append(Standing(rank if entrant in ranked else None, entrant, tally, entrant in few))
+        score = merits[entrant][1][0] if _scores(settings, tally) else None
+        rows.append(Standing(rank, entrant, tally, score, entrant in few, entrant in by_lot))
     return rows
 
 
-def _merit(tally: Tally, has_few_games: bool) -> tuple[Fraction, int, int]:
-    if has_few_games and tally.games:
-        return Fraction(math.floor(tally.interval[0] * _PLACES), _PLACES), *tally.merit[1:]
-    return tally.merit
+def _scores(settings: Settings, tally: Tally) -> Mapping[Fraction, int]:
+    """How often it had each score, of those that rank it."""
+    return tally.ranking_scores if settings.absent_are_last else tally.scores
+
+
+def _with_few_games(settings: Settings, latecomers: Collection[str], tallies: Tallies) -> set[str]:
+    def games(tally: Tally) -> int:
+        return sum(_scores(settings, tally).values())
+
+    def with_walkovers(tally: Tally) -> int:
+        return games(tally) if settings.absent_are_last else tally.games + tally.walkovers
+
+    most = max(map(with_walkovers, tallies.values()), default=0) if latecomers else 0
+    return {entrant for entrant in latecomers if 2 * games(tallies.get(entrant, NO_GAMES)) <= most}
+
+
+def _merit(settings: Settings, tally: Tally, has_few_games: bool) -> Merit:
+    if has_few_games and (scores := _scores(settings, tally)):
+        return Fraction(math.floor(mean_interval(scores)[0] * _PLACES), _PLACES), *settings.merit(tally)[1:]
+    return settings.merit(tally)
 
 
 def _progress(
@@ -99,6 +124,8 @@ def show_standing(row: Standing) -> Json:
         "faults": tally.faults,
         "timeouts": tally.timeouts,
         "few_games": row.few_games,
+        "by_lot": row.by_lot,
+        "ranking_score": None if row.ranking_score is None else float(row.ranking_score),
         "score": None if tally.score is None else float(tally.score),
         "interval": [math.floor(low * _PLACES) / _PLACES, math.ceil(high * _PLACES) / _PLACES],
     }

@@ -1,15 +1,19 @@
 """An entrant's results so far, as counters that add up the same in any order."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
 from mookao.competition.intervals import mean_interval
-from mookao.competition.scoring import game_scores
+from mookao.competition.scoring import game_scores, ranking_scores
 
 _SCORE = "score:"
+_RANKED = "ranked:"
+
+
+Merit = tuple[Fraction, int, int, bool]
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,9 @@ class Tally:
     `counts` is the stored form: `wins`, `forfeits`, `walkovers`, `faults`, `timeouts`, and a counter such as
     `score:2/3` for each score that came up. A store can add them field by field, and there are no more of
     them after 10,000 games than there are possible scores.
+
+    Counters such as `ranked:1` hold how the ranking's scores differ from those, after somebody stayed away.
+    `unopposed` counts the games that were never dealt, since everybody else at the table had left.
     """
 
     counts: Mapping[str, int] = field(default_factory=dict)
@@ -40,7 +47,7 @@ class Tally:
     @property
     def games(self) -> int:
         """The games that count in the mean: forfeits do, walkovers don't."""
-        return sum(self._scores.values())
+        return sum(self.scores.values())
 
     @property
     def wins(self) -> int:
@@ -68,41 +75,91 @@ class Tally:
 
     @cached_property
     def score(self) -> Fraction | None:
-        if not self.games:
-            return None
-        return Fraction(sum(score * count for score, count in self._scores.items()), self.games)
+        return _mean(self.scores)
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        return mean_interval(self._scores)
+        return mean_interval(self.scores)
 
     @cached_property
-    def merit(self) -> tuple[Fraction, int, int]:
-        """Greater is better: the score (none is below 0), then more wins, then fewer forfeits."""
-        return Fraction(-1) if self.score is None else self.score, self.wins, -self.forfeits
+    def ranking_scores(self) -> dict[Fraction, int]:
+        """How often it had each score, if whoever stayed away from a game is counted as last in it."""
+        scores = Counter(self.scores) + Counter(self._counted(_RANKED))
+        return {Fraction(0): scores.total()} if self.never_came else scores
+
+    @property
+    def never_came(self) -> bool:
+        """Whether it forfeited every game that it was dealt. It then wins none of the others either."""
+        return 0 < self.forfeits == self.games + self.walkovers
+
+    @property
+    def has_absences(self) -> bool:
+        """Whether it, or anybody at its tables, stayed away from a game."""
+        return bool(self.forfeits) or any(key.startswith(_RANKED) for key in self.counts)
 
     @cached_property
-    def _scores(self) -> dict[Fraction, int]:
-        return {
-            Fraction(key.removeprefix(_SCORE)): count
-            for key, count in self.counts.items()
-            if key.startswith(_SCORE)
-        }
+    def merit(self) -> Merit:
+        """Greater is better: the ranking's mean, more wins by any means, fewer forfeits, any game at all."""
+        wins = 0 if self.never_came else self.wins + self.walkovers + self.counts.get("unopposed", 0)
+        return _mean(self.ranking_scores) or Fraction(0), wins, -self.forfeits, bool(self.ranking_scores)
+
+    @cached_property
+    def merit_before_format_3(self) -> Merit:
+        return Fraction(-1) if self.score is None else self.score, self.wins, -self.forfeits, True
+
+    @cached_property
+    def scores(self) -> dict[Fraction, int]:
+        return self._counted(_SCORE)
+
+    def _counted(self, kind: str) -> dict[Fraction, int]:
+        return {Fraction(key.removeprefix(kind)): n for key, n in self.counts.items() if key.startswith(kind)}
+
+
+def _mean(scores: Mapping[Fraction, int]) -> Fraction | None:
+    games = sum(scores.values())
+    return Fraction(sum(score * count for score, count in scores.items()), games) if games else None
 
 
 Tallies = Mapping[str, Tally]
 """By entrant id. An entrant who is left out has no games."""
 
 NO_GAMES = Tally()
+MISSED = Tally({f"{_RANKED}0": 1})  # a game of its table for which it wasn't there
+UNOPPOSED = Tally({f"{_RANKED}1": 1, "unopposed": 1})
 
 
-def game_tallies(places: Sequence[int], forfeits: Sequence[bool] | None = None) -> list[Tally]:
-    """What one game adds to each seat's tally."""
+def game_tallies(
+    places: Sequence[int], forfeits: Sequence[bool] | None = None, missing: int = 0
+) -> list[Tally]:
+    """What one game adds to each seat's tally. `missing` is how many of its table had no seat in it."""
+    forfeits = forfeits or [False] * len(places)
     scores = game_scores(places, forfeits)
     best = max((score for score in scores if score), default=None)
-    return [
-        Tally({"walkovers": 1})
-        if score is None
-        else Tally({f"{_SCORE}{score}": 1, "wins": int(score == best), "forfeits": int(forfeit)})
-        for score, forfeit in zip(scores, forfeits or [False] * len(places), strict=True)
-    ]
+    tallies = []
+    for score, ranked, forfeit in zip(
+        scores, ranking_scores(places, forfeits, missing), forfeits, strict=True
+    ):
+        if score is None:
+            counts = {"walkovers": 1}
+        else:
+            counts = {f"{_SCORE}{score}": 1, "wins": int(score == best), "forfeits": int(forfeit)}
+        if ranked != score:
+            counts |= {f"{_RANKED}{ranked}": 1} | ({} if score is None else {f"{_RANKED}{score}": -1})
+        tallies.append(Tally(counts))
+    return tallies
+
+
+def table_tallies(
+    table: Sequence[str], seated: Sequence[str], places: Sequence[int], forfeits: Sequence[bool]
+) -> dict[str, Tally]:
+    """What one game adds to the tally of each entrant of its table, with a seat in it or not."""
+    by_seat = game_tallies(places, forfeits, len(table) - len(seated))
+    return dict.fromkeys(table, MISSED) | dict(zip(seated, by_seat, strict=True))
+
+
+def undealt_tallies(table: Sequence[str], present: Container[str], games: int) -> dict[str, Tally]:
+    """The same for the games that a table never had, since fewer than two of it were `present`."""
+    return {
+        entrant: Tally(dict.fromkeys((UNOPPOSED if entrant in present else MISSED).counts, games))
+        for entrant in table
+    }

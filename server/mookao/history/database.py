@@ -5,9 +5,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import DBAPIError
 
 from mookao.history import engines, schema, upgrade
@@ -21,6 +22,7 @@ QUICK_SECONDS = 3  # for what a request waits for
 SLOW_SECONDS = 30  # for a worker's batch
 _QUEUE_SECONDS = 15
 _FAULT_LASTS_SECONDS = 5  # unless `check` ends it sooner
+_PROBE_ID = "probe"
 
 
 class Database:
@@ -30,6 +32,7 @@ class Database:
         self.engine = engines.make_engine(url)
         self.description = engines.describe(self.engine.url)
         self.fault: HistoryUnavailable | None = None  # why it can't be used just now
+        self.takes_writes = True  # as `check_writing` last found
         self.id: str | None = None  # known while it has been checked, and hasn't failed since
         self._db = db
         self._lost_id = lost_id
@@ -40,6 +43,22 @@ class Database:
     def check(self) -> None:
         """Raises HistoryUnavailable. It is called every second, so that no request has to find out."""
         self._attempt(lambda connection: self._still_ours(connection, locking=False), QUICK_SECONDS)
+
+    def check_writing(self) -> None:
+        """Commits a change that leaves nothing behind. Its failure is raised, but stops no reading."""
+
+        def write_and_undo(connection: Connection) -> None:
+            row = schema.installation
+            connection.execute(insert(row).values(id=_PROBE_ID))
+            connection.execute(delete(row).where(row.c.id == _PROBE_ID))
+
+        try:
+            self._run(partial(self._transaction, write_and_undo), QUICK_SECONDS)
+        except HistoryUnavailable:
+            self.takes_writes = False
+            self.engine.dispose()  # a connection may keep the setting that made it read-only
+            raise
+        self.takes_writes = True
 
     def refuse_if_away(self) -> None:
         if (fault := self.fault) and time.monotonic() < self._failed_at + _FAULT_LASTS_SECONDS:
@@ -58,17 +77,7 @@ class Database:
     def write(self, change: Callable[[Connection], T], seconds: float = QUICK_SECONDS) -> T:
         """In one transaction, and one writer at a time. `change` must bear being done twice."""
 
-        def transaction(connection: Connection) -> T:
-            if connection.dialect.name == "postgresql":  # so that a writer that freezes loses its lock
-                connection.exec_driver_sql(
-                    f"SET LOCAL idle_in_transaction_session_timeout = '{SLOW_SECONDS}s'"
-                )
-            self._still_ours(connection, locking=True)
-            result = change(connection)
-            connection.commit()
-            return result
-
-        return self.read(transaction, seconds)
+        return self.read(partial(self._transaction, change), seconds)
 
     def peek_id(self) -> str | None:
         """The id that the database has, if any. It changes nothing."""
@@ -89,6 +98,14 @@ class Database:
         if self.id:
             engines.empty_log(self.engine)
         self.engine.dispose()
+
+    def _transaction(self, change: Callable[[Connection], T], connection: Connection) -> T:
+        if connection.dialect.name == "postgresql":  # so that a writer that freezes loses its lock
+            connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{SLOW_SECONDS}s'")
+        self._still_ours(connection, locking=True)
+        result = change(connection)
+        connection.commit()
+        return result
 
     def _attempt(self, work: Callable[[Connection], T], seconds: float) -> T:
         try:
@@ -153,12 +170,12 @@ class Database:
             return engines.run_bounded(connection, work_and_end, seconds)
 
     def _still_ours(self, connection: Connection, locking: bool) -> None:
-        row = schema.installation
-        statement = update(row).values(id=row.c.id).returning(row.c.id) if locking else select(row.c.id)
-        expected = self.id
+        row, expected = schema.installation, self.id
         if expected is None:
             raise _ConnectionLost(f"{self.description} has just failed.")
-        if connection.execute(statement).scalars().all() != [expected]:
+        if locking:
+            connection.execute(update(row).values(id=row.c.id))
+        if connection.scalars(select(row.c.id)).all() != [expected]:
             raise WrongDatabase(f"{self.description} has been replaced by another database.")
 
     def _forget(self) -> None:

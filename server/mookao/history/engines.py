@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -28,6 +29,7 @@ _SQLITE_PRAGMAS = (
     "foreign_keys = ON",
 )
 _SQLITE_LOCK_SECONDS = 5
+_OLDEST_SQLITE = (3, 24)  # the first with ON CONFLICT
 _CONNECT_SECONDS = 3
 # Answers that no waiting will change. A failed connection has no SQLSTATE, only these words.
 _REFUSALS = ("password", "does not exist", "pg_hba.conf", "permission denied", "invalid connection option")
@@ -43,13 +45,19 @@ def make_engine(url: str) -> Engine:
     # Parameters stay out of errors, and so out of the log: they hold cards.
     make = partial(create_engine, pool_size=MAX_CONNECTIONS, max_overflow=-1, hide_parameters=True)
     if parsed.drivername == "sqlite":
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise WrongDatabase(
+                f"This Python has SQLite {sqlite3.sqlite_version}. MooKao needs 3.24 or later."
+            )
         engine = make(parsed, connect_args={"timeout": _SQLITE_LOCK_SECONDS})
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
     # A server that vanishes is noticed even on a connection that is idle.
     usual = {"connect_timeout": str(_CONNECT_SECONDS), "keepalives_idle": "60", "application_name": "mookao"}
     try:
-        return make(parsed.set(drivername="postgresql+psycopg", query={**usual, **parsed.query}))
+        with_driver = parsed.set(drivername="postgresql+psycopg", query={**usual, **parsed.query})
+        # psycopg would prepare statements, which a pooler such as PgBouncer loses between transactions.
+        return make(with_driver, connect_args={"prepare_threshold": None})
     except ImportError:
         raise WrongDatabase(
             "PostgreSQL needs psycopg. In the checkout, run: pip install '.[postgres]'"

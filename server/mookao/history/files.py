@@ -47,8 +47,9 @@ class Files:
     def delete_named(self, name: str) -> None:
         self._delete(files.c.name == name)
 
-    def delete_all(self, club_id: str, player_id: str | None = None) -> None:
-        self._delete(files.c.club_id == club_id, *([files.c.player_id == player_id] if player_id else []))
+    def delete_all(self, club_id: str, player_id: str | None = None, kind: FileKind | None = None) -> None:
+        wanted = {"club_id": club_id, "player_id": player_id, "kind": kind}
+        self._delete(*(files.c[column] == value for column, value in wanted.items() if value))
 
     def _delete(self, *which: ColumnElement[bool]) -> None:
         """In short steps, so others can write."""

@@ -52,9 +52,9 @@ class GameRows:
             ]
             if not new:
                 return
-            inserted = connection.execute(
-                insert(games).returning(games.c.id, games.c.number), [row for row, _, _ in new]
-            )
+            # Not with RETURNING, which the SQLite of RHEL 9 and Debian 11 lacks.
+            connection.execute(insert(games), [row for row, _, _ in new])
+            inserted = connection.execute(select(games.c.id, games.c.number).where(games.c.id.in_(made)))
             numbers = {row.id: {"game": row.number} for row in inserted}
             if pieces := [piece | numbers[row["id"]] for row, some, _ in new for piece in some]:
                 connection.execute(insert(logs), pieces)

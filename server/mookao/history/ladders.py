@@ -26,7 +26,11 @@ def count(connection: Connection, results: Iterable[bytes | None], sign: int) ->
     for result in map(_decode, filter(None, results)):
         for seat in result.seats:
             by_version[result.ladder_id, seat.version].update(
-                games=1, score=seat.score, faults=seat.faults, timeouts=seat.timeouts
+                games=1,
+                score=seat.score,
+                faults=seat.faults,
+                timeouts=seat.timeouts,
+                resignations=seat.has_resigned,
             )
         for seat, other in permutations(result.seats, 2):
             if seat.version != other.version:

@@ -35,6 +35,7 @@ class VersionSums(NamedTuple):
     score: float  # the mean
     faults: int
     timeouts: int
+    resignations: int
 
 
 class PairSums(NamedTuple):

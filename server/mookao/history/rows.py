@@ -34,6 +34,7 @@ class SeatResult(Struct, array_like=True):
     score: int
     faults: int
     timeouts: int
+    has_resigned: bool = False
 
 
 class LadderResult(Struct, array_like=True):
@@ -112,10 +113,11 @@ def _ladder_result(whole: WholeGame) -> bytes | None:
     game = whole.game
     if not (game.settings.ladder_id and game.position and game.status == "finished"):
         return None
-    places, timeouts = game.position.places, _timeouts(whole)
+    places, exits, timeouts = game.position.places, game.position.exits, _timeouts(whole)
+    scores = [round(FULL_SCORE * (score or 0)) for score in game_scores(places)]
     seats = [
-        SeatResult(seat.version or 0, places[n], round(FULL_SCORE * (score or 0)), seat.faults, timeouts[n])
-        for n, (seat, score) in enumerate(zip(game.seats, game_scores(places), strict=True))
+        SeatResult(seat.version or 0, places[n], scores[n], seat.faults, timeouts[n], exits[n] == "resigned")
+        for n, seat in enumerate(game.seats)
     ]
     return encode(LadderResult(game.settings.ladder_id, seats))
 

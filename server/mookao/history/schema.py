@@ -13,7 +13,7 @@ from sqlalchemy import (
     Table,
 )
 
-VERSION = 2  # the last migration's
+VERSION = 3  # the last migration's
 VERSION_TABLE = "mookao_schema"
 
 metadata = MetaData()
@@ -81,6 +81,7 @@ ladder_versions = Table(
     Column("score", BigInteger, nullable=False),
     Column("faults", BigInteger, nullable=False),
     Column("timeouts", BigInteger, nullable=False),
+    Column("resignations", BigInteger, nullable=False, server_default="0"),
     sqlite_with_rowid=False,
 )
 

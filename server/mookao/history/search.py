@@ -22,7 +22,7 @@ def find(database: Database, search: Search, after: Place | None, limit: int, ol
     high: Place = (2**62 if search.until is None else search.until, 0)
     if after:
         low, high = (max(low, after), high) if oldest_first else (low, min(high, after))
-    filters = _filters(search)
+    filters = filters_of(search)
 
     def between(low: Place, high: Place) -> Any:
         return walk.where(place > _value(low), place < _value(high))
@@ -45,7 +45,7 @@ def _value(place: Place) -> Any:
     return tuple_(*(literal(number, BigInteger) for number in place))
 
 
-def _filters(search: Search) -> Sequence[ColumnElement[bool]]:
+def filters_of(search: Search) -> Sequence[ColumnElement[bool]]:
     filters = []
     if search.ruleset:
         filters.append(lists.c.ruleset == search.ruleset)

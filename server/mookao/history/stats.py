@@ -4,21 +4,45 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Integer, Select, cast, func, select
 
-from mookao.history.database import Database
-from mookao.history.questions import Stats
+from mookao.history.database import SLOW_SECONDS, Database
+from mookao.history.questions import Search, Stats
 from mookao.history.rows import FULL_SCORE
-from mookao.history.schema import stats
+from mookao.history.schema import lists, stats
+from mookao.history.search import filters_of
 from mookao.history.sums import add_up
 
 
-def of_player(database: Database, player_id: str) -> list[Stats]:
-    query = select(stats).where(stats.c.player_id == player_id).order_by(stats.c.ruleset)
+def of_player(database: Database, search: Search) -> list[Stats]:
+    """The search's list is a player's. With no filter its sums are ready, and otherwise they are added up."""
+    query: Select[Any] = select(stats).where(stats.c.player_id == search.list_name)
+    if search != Search(search.list_name):
+        query = _adding_up(search)
+    found = database.read(
+        lambda connection: connection.execute(query.order_by("ruleset")).all(), SLOW_SECONDS
+    )
     return [
         Stats(row.ruleset, row.games, row.wins, round(row.score / row.games / FULL_SCORE, 9), row.timeouts)
-        for row in database.read(lambda connection: connection.execute(query).all())
+        for row in found
     ]
+
+
+def _adding_up(search: Search) -> Select[Any]:
+    sums = {"wins": cast(lists.c.won, Integer), "score": lists.c.score, "timeouts": lists.c.timeouts}
+    in_time = (
+        lists.c.ended_at >= (search.since or 0),
+        lists.c.ended_at < (2**62 if search.until is None else search.until),
+    )
+    return (
+        select(
+            lists.c.ruleset,
+            func.count().label("games"),
+            *(func.sum(c).label(name) for name, c in sums.items()),
+        )
+        .where(lists.c.name == search.list_name, lists.c.score.is_not(None), *in_time, *filters_of(search))
+        .group_by(lists.c.ruleset)
+    )
 
 
 def count(connection: Connection, entries: Iterable[Mapping[Any, Any]], sign: int) -> None:

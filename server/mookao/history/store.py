@@ -19,8 +19,8 @@ class HistoryStore:
     def find(self, wanted: Search, after: Place | None, limit: int, oldest_first: bool = False) -> Found:
         return search.find(self.database, wanted, after, limit, oldest_first)
 
-    def stats_of(self, player_id: str) -> list[Stats]:
-        return stats.of_player(self.database, player_id)
+    def stats_of(self, wanted: Search) -> list[Stats]:
+        return stats.of_player(self.database, wanted)
 
     def ladder_sums(self, ladder_id: str, current: Collection[int], most: int) -> LadderSums:
         return ladders.sums_of(self.database, ladder_id, current, most)

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from mookao.competition.archive import archived_standing
 from mookao.competition.archive_format import FORMAT_VERSIONS, Entrant, Fixture, Head, Table, Void, read
+from mookao.competition.knockout import drawing_lots
 from mookao.competition.pairing import next_field
 from mookao.competition.rounds import Round, Settings, seat_order, table_sizes
 from mookao.competition.standings import standings
-from mookao.competition.tally import Tally, game_tallies
+from mookao.competition.tally import Tally, table_tallies, undealt_tallies
 from mookao.json_values import Json, quote
 from mookao.lab import verify_attendance as attendance
 from mookao.rules.dice import commitment
@@ -59,6 +60,7 @@ class _Recount:
                 seed=head.seed,
                 rounds=options.rounds,
                 advance=options.advance,
+                absent_are_last=head.format_version >= 3,
             )
         except ValueError as error:
             raise InvalidInput(f"Its settings are impossible: {error}") from None
@@ -86,6 +88,7 @@ class _Recount:
         self.voids: list[tuple[str, Void]] = []
         self.aborted: list[str] = []
         self.last_round: dict[str, Tally] | None = None
+        self.drew_lots: set[str] = set()
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
 
     def checked(self, games: Iterable[Json]) -> Iterator[Json]:
@@ -129,6 +132,8 @@ class _Recount:
             )
             for entrant_id, tally in self.by_round[number].items():
                 self.tallies[entrant_id] += tally
+            if number < len(self.history) or self.head.status == "finished":
+                self._close_round(number, paired)
         still_in = self.history[-1].entrants if self.history else frozenset(self.entrants)
         if self.head.status == "finished":
             still_in = frozenset(self._field_after(len(self.history)))
@@ -138,7 +143,9 @@ class _Recount:
             self._check_status(entrant, self.settings.format == "knockout" and entrant.id not in still_in)
 
     def check_standings(self, written: object) -> None:
-        unranked = [entrant.id for entrant in self.entrants.values() if entrant.left]
+        unranked = [
+            entrant.id for entrant in self.entrants.values() if entrant.left and not entrant.keeps_place
+        ]
         rows = standings(
             self.settings,
             self.entrants,
@@ -147,8 +154,9 @@ class _Recount:
             latecomers=[e.id for e in self.entrants.values() if attendance.is_latecomer(e)],
             history=self.history,
             last_round=self.last_round,
+            drew_lots=self.drew_lots,
         )
-        _same("standings", written, list(map(archived_standing, rows)))
+        _same("standings", written, [archived_standing(row, self.head.format_version) for row in rows])
 
     def notes(self, document: Json) -> list[str]:
         notes = ["The tournament was cancelled."] * (self.head.status == "cancelled")
@@ -162,7 +170,26 @@ class _Recount:
                 for done in entrant.interventions
             ]
             notes += [f"{who}: {what}" for what in attendance.describe(entrant)]
+            notes += [f"{who}: a drawing of lots decided how far it got."] * (entrant.id in self.drew_lots)
         return notes
+
+    def _close_round(self, number: int, paired: Round) -> None:
+        """Notes who drew lots in a knockout, or else counts the games that a table was too empty to play."""
+        if self.settings.format == "knockout":
+            present = [e.id for e in self.entrants.values() if attendance.is_in_round(e, number + 1)]
+            self.drew_lots |= drawing_lots(
+                self.settings, present, paired, self.tallies, self.by_round[number]
+            )
+            return
+        is_last = number == self.options.rounds
+        for n, table in enumerate(paired.tables, 1):
+            present = [e for e in table if attendance.is_there_at_end(self.entrants[e], number, is_last)]
+            undealt = self.options.games_per_table - self.started[number, n]
+            _demand(
+                len(present) < 2 or not undealt, f"Round {number}, table {n} lacks {undealt} of its games."
+            )
+            for entrant_id, tally in undealt_tallies(table, present, undealt).items():
+                self.tallies[entrant_id] += tally
 
     def _check_game(self, index: int, fixture: Fixture, record: Json) -> None:
         game, table_id = check_record(record), (fixture.round, fixture.table)
@@ -194,8 +221,8 @@ class _Recount:
 
     def _check_seats(self, index: int, fixture: Fixture, game: Game) -> None:
         table = [self.entrants[entrant] for entrant in self.tables[fixture.round, fixture.table].entrants]
-        is_replay = fixture.replaces is not None
-        present = [e for e in table if attendance.is_in_game(e, index, fixture.round, is_replay)]
+        is_open_to_all = fixture.replaces is not None or fixture.round == self.options.rounds
+        present = [e for e in table if attendance.is_in_game(e, index, fixture.round, is_open_to_all)]
         _demand(len(present) > 1, "Its table had no two entrants left.")
         seated = seat_order(present, fixture.number - 1)
         _same("entrants", fixture.entrants, [entrant.id for entrant in seated])
@@ -215,9 +242,10 @@ class _Recount:
             if fixture.void.replay:
                 self.owed[table_id][game.id] = fixture.number
         elif game.status == "finished" and game.position:
-            for entrant, tally in zip(
-                fixture.entrants, game_tallies(game.position.places, forfeits), strict=True
-            ):
+            table = fixture.entrants if self.settings.format == "knockout" else self.tables[table_id].entrants
+            for entrant, tally in table_tallies(
+                table, fixture.entrants, game.position.places, forfeits
+            ).items():
                 self.by_round[fixture.round][entrant] += tally
         else:
             self.aborted.append(game.id)
@@ -239,6 +267,10 @@ class _Recount:
             f"The entrant {quote(entrant.id)} is {entrant.status}, but should be {' or '.join(possible)}."
         )
         _demand(entrant.status in possible, detail)
+        _demand(
+            not entrant.keeps_place or attendance.may_keep_place(self.head, entrant),
+            f"The entrant {quote(entrant.id)} keeps its place, but didn't withdraw in the last round.",
+        )
         drops = sum(away.status == "dropped" for away in entrant.absences)
         _demand(
             self.forfeits[entrant.id] >= drops * self.options.drop_after_forfeits,

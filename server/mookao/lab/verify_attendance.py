@@ -23,15 +23,29 @@ def is_in_round(entrant: Entrant, number: int) -> bool:
     )
 
 
-def is_in_game(entrant: Entrant, index: int, round_number: int, is_replay: bool) -> bool:
-    """Of one who has a place at the game's table. Once back, it sits in replays, and in later rounds."""
+def is_in_game(entrant: Entrant, index: int, round_number: int, is_open_to_all: bool) -> bool:
+    """Of one who has a place at the game's table. Once back, it sits in later rounds.
+
+    A replay, and a game of the last round, `is_open_to_all`, even to one who has come back in that round.
+    """
     for away in entrant.absences:
         is_back = away.returned.after_games <= index and (
-            is_replay or away.returned.after_rounds < round_number
+            is_open_to_all or away.returned.after_rounds < round_number
         )
         if away.left.after_games <= index and not is_back:
             return False
     return entrant.left is None or entrant.left.after_games > index
+
+
+def is_there_at_end(entrant: Entrant, number: int, is_last: bool) -> bool:
+    """Whether, when that round was over, it could still have sat at its table."""
+    was_away = any(away.left.after_rounds == number for away in entrant.absences)
+    return (entrant.left is None or entrant.left.after_rounds > number) and (is_last or not was_away)
+
+
+def may_keep_place(head: Head, entrant: Entrant) -> bool:
+    has_left_last_round = entrant.left is not None and entrant.left.after_rounds == head.settings.rounds
+    return head.format_version >= 3 and entrant.status == "withdrawn" and has_left_last_round
 
 
 def stayed(entrant: Entrant, first_round: int, last_round: int) -> bool:
@@ -65,7 +79,11 @@ def describe(entrant: Entrant) -> list[str]:
 
 
 def _fault(head: Head, entrant: Entrant, paired_by: Sequence[int]) -> str | None:
-    arrivals = [*filter(None, [entrant.joined]), *(away.returned for away in entrant.absences)]
+    last_round = (
+        head.settings.rounds if head.format_version >= 3 else None
+    )  # in which one may leave and return
+    returns = (away.returned for away in entrant.absences if away.left.after_rounds != last_round)
+    arrivals = [*filter(None, [entrant.joined]), *returns]
     between = (point for away in entrant.absences for point in (away.left, away.returned))
     points = [point for point in (entrant.joined, *between, entrant.left) if point]
     if head.format_version < 2:

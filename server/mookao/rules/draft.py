@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from mookao.rules.events import Joined
 from mookao.rules.game import Game, Seat
+from mookao.rules.move import RESIGN
 from mookao.rules.referee import Referee
 
 
@@ -41,7 +42,7 @@ class Draft(Referee):
 
     @property
     def newcomers(self) -> set[str]:
-        """The players who asked for this game or a seat in it just now, and their owners.
+        """The players who asked for this game or a seat in it just now, their owners, and those challenged.
 
         In a club's game, also the club and their memberships: all that could be barred.
         """
@@ -51,6 +52,7 @@ class Draft(Referee):
             if isinstance(event, Joined) and not settings.tournament_id:
                 people.append((event.player_id, game.seats[event.seat].owner_id))
         found = {who for pair in people for who in pair if who}
+        found.update(settings.kept_seats.values() if self.is_new else ())
         if found and settings.club_id:
             found |= {settings.club_id, *(as_member(settings.club_id, who) for who, _ in people if who)}
         return found
@@ -63,6 +65,16 @@ class Draft(Referee):
         self.leavers += (self.game.seats[number],)
         self.needs_listing = True
         super().unseat(number)
+
+    def is_still_in(self, number: int) -> bool:
+        """Whether the game is being played, and this seat has neither gone out nor resigned."""
+        position = self.game.position
+        return position is not None and not self.game.is_over and position.exits[number] is None
+
+    def resign(self, number: int) -> None:
+        """For a seat whose holder has been taken out of play. One that is out already keeps its place."""
+        if self.is_still_in(number):
+            self.move(number, RESIGN)
 
     def hand_back(self, number: int) -> None:
         """A seat that the club's host played is its player's own from now on."""

@@ -18,7 +18,7 @@ from mookao.rules.ruleset import Rules
 from mookao.rules.times import write_optional_time, write_time
 from mookao.rules.tokens import turn_token
 
-Names = Mapping[str, str]  # by player id; an erased player is missing
+Names = Mapping[str, str]  # by `name_key_of` a seat; an erased player is missing
 
 _write_once = lru_cache(maxsize=16_384)(Rules.write_move)
 
@@ -148,9 +148,14 @@ def show_hand_events(
     return show_events(game, latest[skipped:], before + skipped + 1, (seat,), names)
 
 
-def players_named_in(events: Iterable[LoggedEvent]) -> set[str]:
-    arrivals = (logged.event for logged in events if isinstance(logged.event, e.Joined | e.Left))
-    return {event.player_id for event in arrivals if event.player_id}
+def players_named_in(events: Iterable[LoggedEvent]) -> set[str | None]:
+    """None stands for a house bot."""
+    return {logged.event.player_id for logged in events if isinstance(logged.event, e.Joined | e.Left)}
+
+
+def name_key_of(seat: int, player_id: str | None) -> str:
+    """A player's id, or the seat of a house bot, which a tournament may rename after the game was dealt."""
+    return player_id or f"seat {seat}"
 
 
 def _show_event(game: Game, logged: LoggedEvent, seen: Container[int], names: Names) -> Json:
@@ -202,7 +207,7 @@ def _if_seen(game: Game, event: e.Drew | e.Swapped, seen: Container[int]) -> dic
 
 
 def _show_seat(number: int, seat: Seat | e.Joined | e.Left, names: Names) -> Json:
-    name = names.get(seat.player_id) if seat.player_id else seat.label or seat.bot
+    name = names.get(name_key_of(number, seat.player_id)) or seat.label or seat.bot
     return {"seat": number, "name": name, "player_id": seat.player_id, "bot": seat.bot}
 
 

@@ -9,12 +9,13 @@ from mookao.config import Config, read_config
 from mookao.logs import set_up_logging
 from mookao.runtime.children import Process, spawn_python, stop_all, stop_with_parent
 from mookao.runtime.errors import CannotStart
-from mookao.service import uptime
+from mookao.service import server_clock, uptime
 from mookao.service.backend import Backend
 from mookao.service.clubs import deleting
 from mookao.service.games import clocks
 from mookao.service.history import moving, upkeep, watching
 from mookao.service.ladders import driver as ladders
+from mookao.service.submissions import deleted_files
 from mookao.service.tournaments import driver, results
 from mookao.service.webhooks import dispatcher, queueing
 from mookao.service.worker import Job, flush_metrics, start_jobs
@@ -38,7 +39,9 @@ def run_worker(config: Config) -> None:
         Job(Stream.NOTICES, queueing.read_notices),
         Job(Schedule.HISTORY, moving.move_ended_games),
         Job(Schedule.DELETED_CLUBS, deleting.finish_deletions),
+        Job(Schedule.DELETED_FILES, deleted_files.delete_files),
         Job("upkeep", upkeep.Upkeep().run),
+        Job("clock", server_clock.notice_if_put_back),
         Job("heartbeat", uptime.report_worker),
         Job("listeners", queueing.follow_partitions),
         Job("deliveries", dispatcher.deliver),

@@ -4,10 +4,12 @@ import logging
 import time
 
 from mookao.store.errors import (
+    Damaged,
     HistoryUnavailable,
     MissingDatabase,
     StoreContended,
     StoreError,
+    StoreEvicts,
     StoreFull,
     StoreUnavailable,
     WrongDatabase,
@@ -19,6 +21,8 @@ _MESSAGES: dict[type, tuple[int, str]] = {
     HistoryUnavailable: (logging.WARNING, "The database is away"),
     WrongDatabase: (logging.ERROR, "The database can't be used"),
     MissingDatabase: (logging.ERROR, "The database can't be used"),
+    StoreEvicts: (logging.ERROR, "Redis may lose data"),
+    Damaged: (logging.ERROR, "Stored data is damaged"),
     StoreContended: (logging.WARNING, "A change kept losing its race"),
 }
 _FAULT = (logging.ERROR, "Redis refused a command")

@@ -3,19 +3,20 @@
 from collections.abc import Iterable
 
 from mookao.clock import now_ms
+from mookao.json_values import Json
 from mookao.rules.game import Seat
-from mookao.service.backend import Backend, need_database
+from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.problems import forbidden
 from mookao.store.clubs import queries
-from mookao.store.clubs.draft import ClubDraft, change_club
 from mookao.store.clubs.state import Host
 from mookao.store.keys import host_of
-from mookao.store.players import Player
 
 ONLINE_FOR_MS = 5000  # after a check-in
+_NOBODY = dict.fromkeys(("name", "player_id", "bot"))
 
 
-def check_host(caller: Player, club_id: str) -> None:
+def check_host(caller: Caller, club_id: str) -> None:
     if caller.id != host_of(club_id):
         raise forbidden("Only the host of that club can do that, with its host token.")
 
@@ -27,7 +28,7 @@ def last_check_in(backend: Backend, club_id: str) -> Host | None:
 
 def online_host(backend: Backend, club_id: str) -> Host | None:
     host = last_check_in(backend, club_id)
-    return host if host and host.max_games and host.seen_at > now_ms() - ONLINE_FOR_MS else None
+    return host if host and host.max_games and abs(now_ms() - host.seen_at) < ONLINE_FOR_MS else None
 
 
 def is_missed(backend: Backend, club_id: str | None) -> bool:
@@ -53,14 +54,14 @@ def with_host(seat: Seat, club_id: str | None, submission_id: str | None) -> Sea
     return seat
 
 
-def forget_author(backend: Backend, club_id: str, player_id: str) -> None:
-    """Deletes the submissions and logs of one who is no member any more."""
-
-    def edit(draft: ClubDraft) -> None:
-        for submission in queries.submissions(draft.db, club_id, player_id):
-            draft.remove_submission(submission)
-
-    club = queries.load(backend.db, club_id)
-    if club and club.value.submissions:
-        need_database(backend).files.delete_all(club_id, player_id)
-        change_club(backend.db, club_id, edit)
+def without_opponents(hand: Json) -> Json:
+    """A hosted bot's Hand. It doesn't say who else plays, or the bot could throw its games to a friend."""
+    own_version = f"version_{hand['seat']}"
+    metadata = {key: text for key, text in hand["metadata"].items() if key in ("ladder_id", own_version)}
+    if "events" not in hand:
+        return hand | {"metadata": metadata}
+    events = [
+        event | _NOBODY if "player_id" in event and event["seat"] != hand["seat"] else event
+        for event in hand["events"]
+    ]
+    return hand | {"metadata": metadata, "events": events}

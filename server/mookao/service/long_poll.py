@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from mookao.clock import now_ms
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.problems import Problem
 from mookao.store.keys import token_of
 from mookao.store.redis.pubsub import Waiter
@@ -20,19 +22,20 @@ MAX_WAIT_SECONDS = 25  # hosted routers cut a silent request at 30
 class LongPoll:
     """How long a request may wait for news, and how long it has."""
 
-    who: str  # a player's id, or an address
+    caller: Caller | None
+    who: str  # whose limit it counts towards: the caller's id, or an address
     seconds: float
     # Calls its argument if the client hangs up; returns what stops the watching.
     on_hang_up: Callable[[Callable[[], None]], Callable[[], None]]
-    on_waited: Callable[[], None]
     check_token: Callable[[], object]  # raises a Problem if the request's token is no longer good
-    token_ends_at: float = math.inf  # a play token's end, by `time.monotonic`
     waited: float = 0.0
     was_cut: bool = False  # the client has hung up, or the process is stopping
 
     @property
-    def has_play_token(self) -> bool:
-        return self.token_ends_at != math.inf
+    def token_ends_at(self) -> float:
+        """A play token's end, by `time.monotonic`. It is a millisecond late, so that it has surely come."""
+        token = self.caller.play_token if self.caller else None
+        return time.monotonic() + (token.expires_at + 1 - now_ms()) / 1000 if token else math.inf
 
 
 @contextmanager
@@ -57,10 +60,8 @@ def waiter_slot(backend: Backend, poll: LongPoll, waiter: Waiter) -> Iterator[No
 
 
 def waiter_for(backend: Backend, poll: LongPoll, topics: list[str]) -> Waiter:
-    """It must be entered before the first read."""
-    if poll.has_play_token:
-        topics = [*topics, token_of(poll.who)]
-    return backend.subscriber.waiter(*topics)
+    """Enter the waiter before the first read. It also wakes when the caller's token may have ended."""
+    return backend.subscriber.waiter(*topics, *map(token_of, poll.caller.rests_on if poll.caller else ()))
 
 
 def wait_for(backend: Backend, poll: LongPoll, topics: list[str], read: Callable[[], tuple[T, bool]]) -> T:
@@ -84,7 +85,5 @@ def wait_with(backend: Backend, poll: LongPoll, waiter: Waiter, read: Callable[[
                 poll.was_cut = True
                 break
             answer, is_news = read()
-            if poll.has_play_token:
-                poll.check_token()
-    poll.on_waited()
+            poll.check_token()  # after the read, so that nothing newer than the token's end is sent
     return answer

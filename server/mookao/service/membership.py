@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 
+from mookao.clock import now_ms
 from mookao.json_values import quote
+from mookao.rules.times import write_time
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.problems import Problem, forbidden, not_found
+from mookao.store import players
 from mookao.store.clubs import queries
 from mookao.store.clubs.state import Club, Member
-from mookao.store.players import OPERATOR, Player
+from mookao.store.players import Player
 
 
 def load_club(backend: Backend, club_id: str) -> Club:
@@ -24,31 +28,40 @@ def find(backend: Backend, club_id: str | None, player_id: str) -> Member | None
     return queries.member(backend.db, club_id, player_id)
 
 
-def is_admin(backend: Backend, club_id: str | None, caller: Player) -> bool:
+def is_admin(backend: Backend, club_id: str | None, caller: Caller) -> bool:
     stored = queries.load(backend.db, club_id) if club_id else None
     return stored is not None and caller.id in stored.value.admin_ids
 
 
-def may_manage(club: Club, caller: Player) -> bool:
-    return caller is OPERATOR or caller.id in club.admin_ids
+def may_manage(club: Club, caller: Caller) -> bool:
+    return caller.is_operator or caller.id in club.admin_ids
 
 
-def check_admin(club: Club, caller: Player) -> Club:
+def check_admin(club: Club, caller: Caller) -> Club:
     if not may_manage(club, caller):
         raise forbidden("Only an admin of the club can do that.")
     return club
 
 
-def check_member(backend: Backend, club_id: str, caller: Player) -> Club:
+def load_as_admin(backend: Backend, caller: Caller, club_id: str) -> Club:
+    return check_admin(load_club(backend, club_id), caller)
+
+
+def check_member(backend: Backend, club_id: str, caller: Caller) -> Club:
     """For reading, which a suspended member and the operator may do too."""
     club = load_club(backend, club_id)
-    if caller is not OPERATOR and queries.member(backend.db, club_id, caller.id) is None:
+    if not caller.is_operator and queries.member(backend.db, club_id, caller.id) is None:
         raise not_a_member()
     return club
 
 
 def not_a_member() -> Problem:
     return forbidden("That is only for the club's members.")
+
+
+def check_may_act(backend: Backend, caller: Caller, club_id: str) -> Member:
+    """For anything but reading, which is all that a suspended member may do."""
+    return check_may_play(backend, club_id, [caller.id])[caller.id]
 
 
 def check_may_play(backend: Backend, club_id: str, player_ids: Iterable[str]) -> dict[str, Member]:
@@ -62,3 +75,36 @@ def check_may_play(backend: Backend, club_id: str, player_ids: Iterable[str]) ->
             detail = f"The club has suspended {quote(found[player_id].name)} ({player_id})."
             raise Problem(403, "suspended", detail)
     return found
+
+
+def check_before_deadline(club: Club, what: str) -> None:
+    """The deadline binds every author, an admin too. `what` is what can't be done, as in "hand a bot in"."""
+    if club.submissions_close_at is not None and club.is_closed_at(now_ms()):
+        detail = f"The club's submissions closed at {write_time(club.submissions_close_at)}."
+        raise Problem(409, "submissions_closed", f"{detail} After that, nobody can {what}.")
+
+
+def sharing_limits(backend: Backend, club: Club, player: Player) -> list[str]:
+    """The ids of all who have one set of limits with this player in the club. The first answers for them.
+
+    That is an owner and its managed players, unless the owner is an admin, whose players are other people.
+    """
+    if player.answerable_id in club.admin_ids:
+        return [player.id]
+    managed = players.managed_ids(backend.db, player.answerable_id)
+    return [player.answerable_id, *queries.members(backend.db, club.id, managed, with_former=True)]
+
+
+def is_own_act(backend: Backend, caller: Caller, player_id: str) -> bool:
+    """Whether the caller is that player or its owner, as opposed to an admin who acts on somebody else."""
+    player = players.load(backend.db, player_id) if caller.own_player else None
+    return player is not None and caller.id in player.with_owner
+
+
+def check_may_withdraw(backend: Backend, caller: Caller, club: Club, author_id: str, what: str) -> None:
+    """An author may withdraw its own bot unless suspended, until the deadline. An admin may any other."""
+    if author_id == caller.id:
+        check_may_act(backend, caller, club.id)
+        check_before_deadline(club, what)
+    else:
+        check_admin(club, caller)

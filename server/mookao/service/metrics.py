@@ -10,6 +10,7 @@ from prometheus_client.registry import Collector
 from mookao.clock import now_ms
 from mookao.service import uptime
 from mookao.service.backend import Backend
+from mookao.service.history import watching
 from mookao.service.meter import BUCKETS
 from mookao.store import metrics
 from mookao.store.keys import Schedule, Stream
@@ -68,9 +69,11 @@ class _Totals(Collector):
         yield GaugeMetricFamily(
             "mookao_workers", "Workers that are reporting.", metrics.count_workers(db, now)
         )
-        if history := self._backend.history:
-            is_up = history.database.fault is None
-            yield GaugeMetricFamily("mookao_database_up", "Whether history's database answers.", is_up)
+        evicts = self._backend.does_redis_evict
+        yield GaugeMetricFamily("mookao_redis_evicts", "Whether Redis would delete keys when full.", evicts)
+        if self._backend.history:
+            is_up = watching.state(self._backend) == "ok"
+            yield GaugeMetricFamily("mookao_database_up", "Whether history's database takes writes.", is_up)
         depths = GaugeMetricFamily("mookao_queue_depth", "Work that waits for a worker.", labels=["queue"])
         for schedule in (Schedule.GAMES, Schedule.SLOW_BOTS, Schedule.HISTORY):
             depths.add_metric([schedule], schedules.count(db, schedule, now))

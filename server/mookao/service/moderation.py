@@ -4,29 +4,26 @@ The last two first bar the player in every partition, and then look at what it i
 entry that it asked for at the same moment is either refused, or there to be seen.
 """
 
-from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from functools import partial
 
 from mookao.json_values import Json
 from mookao.pacing import paced
-from mookao.rules.draft import Draft
-from mookao.rules.move import RESIGN
-from mookao.service import hosting, membership, ratings
+from mookao.service import membership, ratings
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games.live import live_game_ids
-from mookao.service.players import accounts
+from mookao.service.ladders import members as ladder_members
+from mookao.service.out_of_play import call_off_challenges, take_out
+from mookao.service.players import accounts, auth
 from mookao.service.problems import Problem, forbidden
-from mookao.service.tournaments import changes, entrants, names, organising
+from mookao.service.tournaments import changes, names
 from mookao.service.webhooks import subscriptions
 from mookao.store import players
 from mookao.store.clubs import queries as clubs
 from mookao.store.clubs.draft import ClubDraft, change_club
 from mookao.store.clubs.state import Member
-from mookao.store.errors import StoreError
-from mookao.store.ladders import queries as ladders
-from mookao.store.ladders.draft import LadderDraft, change_ladder
-from mookao.store.players import OPERATOR, Player
+from mookao.store.errors import Damaged, StoreError
+from mookao.store.players import Player
 from mookao.store.redis.commit import even_if_full
 from mookao.store.redis.retries import one_at_a_time
 from mookao.store.tournaments import queries
@@ -44,14 +41,14 @@ _MOST_IN_A_SENTENCE = 5
 
 def update(
     backend: Backend,
-    caller: Player,
+    caller: Caller,
     player_id: str,
     name: str | None = None,
     banned: bool | None = None,
     max_games: int | None = None,
 ) -> Json:
     """Renames a player, and bans it or lifts its ban. A ban that is sent again finishes what it began."""
-    if banned is not None and caller is not OPERATOR:
+    if banned is not None and not caller.is_operator:
         raise forbidden("Only the operator can ban a player.")
     player = accounts.find_own(backend, caller, player_id)
     with nullcontext() if banned is None else even_if_full():
@@ -60,6 +57,7 @@ def update(
             _rename_in_clubs(backend, caller, player, name)
         player = accounts.update(backend, caller, player_id, name, banned, max_games)
         if banned:
+            auth.announce_change(backend, player.id)
             players.bar(backend.db, player.id)
             take_out(backend, {player.id, *players.managed_ids(backend.db, player.id)})
         elif banned is False:
@@ -67,8 +65,8 @@ def update(
     return accounts.profile(backend, player)
 
 
-def erase(backend: Backend, caller: Player, player_id: str) -> None:
-    db, player = backend.db, accounts.find_own(backend, caller, player_id)
+def erase(backend: Backend, caller: Caller, player_id: str) -> None:
+    db, player = backend.db, _find_even_if_damaged(backend, caller, player_id)
     _refuse_if_in_use(backend, caller, player)  # so that an erasure which is sure to be refused bars nobody
     with even_if_full(), one_at_a_time(db.keys.bar(0, player.id)):
         try:
@@ -83,50 +81,56 @@ def erase(backend: Backend, caller: Player, player_id: str) -> None:
         ratings.forget_player(backend, player.id)
         subscriptions.forget_player(backend, player.id)
         names.forget_player(backend, player.id)
-        _change_memberships(backend, player.id, ClubDraft.remove)
+        call_off_challenges(backend, player.id)
         for club_id in clubs.ids_joined_by(db, player.id):
-            hosting.forget_author(backend, club_id, player.id)
-            _forget_versions(backend, club_id, player.id)
+            _forget_member(backend, club_id, player.id)
         if player.owner_id:
             players.remove_managed(db, player.owner_id, player.id)
         players.erase(db, player.id)
+    auth.announce_change(backend, player.id)
 
 
-def _forget_versions(backend: Backend, club_id: str, player_id: str) -> None:
-    """Their names are its own text. Their figures stay, since others' ratings rest on them."""
-
-    def edit(draft: LadderDraft) -> None:
-        if entrant := ladders.entrant(backend.db, draft.ladder.id, player_id):
-            entrant.has_left, entrant.version.label = True, ""
-            draft.put_entrant(entrant)
-            draft.put_versions(player_id, [])
-
-    club = clubs.load(backend.db, club_id)
-    for ladder_id in club.value.ladder_ids if club else ():
-        change_ladder(backend.db, ladder_id, edit)
+def _find_even_if_damaged(backend: Backend, caller: Caller, player_id: str) -> Player:
+    """Erasing needs only the id, but nobody's right to it can then be told, except the operator's."""
+    try:
+        return accounts.find_own(backend, caller, player_id)
+    except Damaged:
+        if not caller.is_operator:
+            raise
+        return Player(player_id, "", "", 0, b"")
 
 
-def _rename_in_clubs(backend: Backend, caller: Player, player: Player, name: str) -> None:
+def _forget_member(backend: Backend, club_id: str, player_id: str) -> None:
+    """Of a player who is being erased, and may have left the club before."""
+
+    def edit(draft: ClubDraft) -> None:
+        if member := clubs.member(backend.db, club_id, player_id):
+            draft.remove(member)
+        draft.delete_files("player", player_id)
+
+    if stored := clubs.load(backend.db, club_id):
+        if member := clubs.member(backend.db, club_id, player_id):
+            ladder_members.on_leaving(backend, stored.value, member)
+        ladder_members.on_erasure(backend, stored.value, player_id)
+        change_club(backend.db, club_id, edit)
+
+
+def _rename_in_clubs(backend: Backend, caller: Caller, player: Player, name: str) -> None:
     """Only in those that the caller runs, as with tournaments."""
 
-    def rename(draft: ClubDraft, member: Member) -> None:
-        if membership.may_manage(draft.club, caller) and member.name != name:
+    def rename(draft: ClubDraft) -> Member | None:
+        if member := clubs.member(backend.db, draft.club.id, player.id):
             member.name = name
             draft.put(member, member.external_id)
+        return member
 
-    _change_memberships(backend, player.id, rename)
-
-
-def _change_memberships(backend: Backend, player_id: str, edit: Callable[[ClubDraft, Member], None]) -> None:
-    def edit_member(draft: ClubDraft) -> None:
-        if member := clubs.member(backend.db, draft.club.id, player_id):
-            edit(draft, member)
-
-    for club_id in paced(clubs.ids_joined_by(backend.db, player_id)):
-        change_club(backend.db, club_id, edit_member)
+    for club, _ in paced(clubs.memberships(backend.db, player.id)):
+        if membership.may_manage(club, caller):
+            for member in filter(None, change_club(backend.db, club.id, rename)):
+                ladder_members.on_renaming(backend, club, member)
 
 
-def _refuse_if_in_use(backend: Backend, caller: Player, player: Player) -> None:
+def _refuse_if_in_use(backend: Backend, caller: Caller, player: Player) -> None:
     tournaments = [
         one for one in queries.all_followed_by(backend.db, player.id) if _needs(backend, one, player)
     ]
@@ -142,7 +146,7 @@ def _refuse_if_in_use(backend: Backend, caller: Player, player: Player) -> None:
     if not any(in_the_way.values()):
         return
     named = {kind: ids[:_MOST_NAMED] for kind, ids in in_the_way.items()}
-    if not accounts.may_see_games_of(caller, player):  # its maker: an id is the right to watch
+    if not accounts.answers_for(caller, player):  # its maker: an id is the right to watch
         own = [one.id for one in tournaments if changes.is_organiser(backend, one, caller)]
         named = {kind: [] for kind in named} | {"tournaments": own[:_MOST_NAMED]}
     causes = "; ".join(
@@ -168,43 +172,3 @@ def _needs(backend: Backend, tournament: Tournament, player: Player) -> bool:
     if entrant is None or entrant.left is None:
         return entrant is not None
     return tournament.started_at is not None and entrant.left.at >= tournament.started_at
-
-
-def take_out(backend: Backend, banned: set[str], club_id: str | None = None) -> None:
-    """Out of all their tournaments and games, or those of one club. They must be barred first."""
-    # Tournaments first, or they would seat these players again.
-    for player_id in paced(banned):
-        for tournament in queries.all_followed_by(backend.db, player_id):
-            if tournament.is_open and club_id in (None, tournament.club_id):
-                with suppress(Problem):  # it has ended meanwhile
-                    _leave_tournament(backend, tournament, player_id)
-    for player_id in paced(banned):
-        backend.games.change_many(
-            live_game_ids(backend, player_id), partial(_leave_game, banned, club_id), live_only=True
-        )
-
-
-def _leave_tournament(backend: Backend, tournament: Tournament, player_id: str) -> None:
-    if tournament.organiser_id == player_id and not tournament.club_id:  # a club's belongs to its admins
-        organising.cancel(backend, OPERATOR, tournament.id, wait=False)
-    elif (entrant := changes.entrant_of(backend, tournament, player_id)) and entrant.status == "active":
-        entrants.withdraw(backend, OPERATOR, tournament.id, entrant.id)
-        # Its games that are arranged already must be made before they can be resigned.
-        then = changes.load(backend, tournament.id)
-        changes.wait_for_worker(backend, then.id, lambda now: now.tasks_done >= then.tasks_done + then.tasks)
-
-
-def _leave_game(banned: set[str], club_id: str | None, draft: Draft) -> None:
-    game = draft.game
-    held = [number for number, seat in enumerate(game.seats) if seat.player_id in banned]
-    has_others = any(seat.player_id and seat.player_id not in banned for seat in game.seats)
-    if game.is_over or club_id not in (None, game.settings.club_id):
-        return
-    if game.settings.creator_id in banned and (game.status == "waiting" or not has_others):
-        draft.abort()
-        return
-    for number in held:
-        if game.status == "waiting":
-            draft.unseat(number)
-        elif game.position and not game.is_over and game.position.exits[number] is None:
-            draft.move(number, RESIGN)

@@ -7,6 +7,7 @@ from typing import Any
 from mookao.json_values import Json, quote
 from mookao.rules.errors import IllegalMove
 from mookao.store.errors import (
+    Damaged,
     HistoryUnavailable,
     NewerFormat,
     StoreContended,
@@ -64,6 +65,9 @@ def damaged(game_id: str) -> Problem:
 
 def storage_problem(error: StoreError) -> Problem:
     """The cause goes to the log: it may name keys and hosts."""
+    if isinstance(error, Damaged):
+        detail = "Something that this request needs is damaged in storage. The server's log names it."
+        return Problem(409, "damaged", detail)
     if isinstance(error, StoreFull):
         return Problem(503, "storage_full", "The server's storage is full. Nothing changed.", retry_after=30)
     if isinstance(error, StoreContended):

@@ -12,6 +12,7 @@ from mookao.rules.game import Game
 from mookao.rules.registry import RULESETS
 from mookao.service import membership
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.paging import offset_of, page
 from mookao.service.problems import not_found, unauthorized
 from mookao.store import players, ratings
@@ -76,7 +77,7 @@ def ratings_of(backend: Backend, player_id: str) -> Json:
     return {ruleset: _show(rating) for ruleset, rating in found.items()}
 
 
-def changes_by(backend: Backend, viewer: Player | None, game: Game) -> Json:
+def changes_by(backend: Backend, viewer: Caller | None, game: Game) -> Json:
     """An erased player's are left out."""
     if club_id := game.settings.club_id:
         if viewer is None:
@@ -110,7 +111,7 @@ def leaderboard(
 
 
 def club_leaderboard(
-    backend: Backend, caller: Player, club_id: str, ruleset: str, cursor: str | None, limit: int
+    backend: Backend, caller: Caller, club_id: str, ruleset: str, cursor: str | None, limit: int
 ) -> Json:
     is_admin = membership.may_manage(membership.check_member(backend, club_id, caller), caller)
     found = leaderboard(backend, ruleset, cursor, limit, club_id)

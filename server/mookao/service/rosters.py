@@ -9,8 +9,8 @@ from mookao.competition.rosters import Person, Roster, RosterError, read_roster
 from mookao.json_values import Json
 from mookao.service import limits
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.problems import Problem
-from mookao.store.players import Player
 from mookao.threads import in_thread
 
 ROSTERS_PER_HOUR = 300
@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
     other_columns: dict[str, str]
 
 
-def read(backend: Backend, caller: Player, upload: Upload, taken: Collection[str] = ()) -> Roster:
+def read(backend: Backend, caller: Caller, upload: Upload, taken: Collection[str] = ()) -> Roster:
     who = caller.answerable_id
     limits.spend(backend, "rosters", who, ROSTERS_PER_HOUR)
     limits.spend(backend, "KB of rosters", who, ROSTER_KB_PER_HOUR, len(upload.data) // 1024 + 1)

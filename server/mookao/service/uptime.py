@@ -14,9 +14,10 @@ from mookao.service import limits
 from mookao.service.backend import Backend
 from mookao.service.faults import log_recovery, log_store_error
 from mookao.store import heartbeat, metrics
-from mookao.store.errors import StoreDown, StoreError, StoreFaulty, StoreFull
+from mookao.store.errors import StoreDown, StoreError, StoreEvicts, StoreFaulty, StoreFull
 from mookao.store.keys import Audience
 from mookao.store.redis import pubsub
+from mookao.store.redis.memory import refuse_if_evicting
 
 # After an outage, clients need a moment to notice that the server is back.
 RECONNECT_MS = 5000
@@ -111,6 +112,7 @@ def _report_for_ever(backend: Backend) -> None:
             if time.monotonic() >= report_at:
                 report_at = time.monotonic() + _REPORT_SECONDS
                 report_web(backend)
+                _look_for_eviction(backend)
                 workers = metrics.count_workers(backend.db, now_ms())
                 if workers and is_alone:
                     log.info("A worker is running")
@@ -122,3 +124,14 @@ def _report_for_ever(backend: Backend) -> None:
             log_store_error(error)
             worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS  # it was cut off too
         time.sleep(_BEAT_SECONDS)
+
+
+def _look_for_eviction(backend: Backend) -> None:
+    """A process doesn't start on such a Redis. One that is running goes on, since nothing is lost yet."""
+    try:
+        refuse_if_evicting(backend.db)
+    except StoreEvicts as error:
+        log_store_error(error)
+        backend.does_redis_evict = True
+    else:
+        backend.does_redis_evict = False

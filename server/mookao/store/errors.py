@@ -29,6 +29,14 @@ class NewerFormat(StoreFaulty):
     """The data was written by a later release."""
 
 
+class StoreEvicts(StoreFaulty):
+    """Redis is set to delete keys when it is full."""
+
+
+class Damaged(StoreError):
+    """What is stored under one key, of anything but a game, can't be read. Its text is that key."""
+
+
 class MissingDatabase(StoreFaulty):
     """Redis's ended games are in a database, and this process was given none."""
 

@@ -42,6 +42,11 @@ def beat(db: Db, now: int, outage_after_ms: int, merge_within_ms: int) -> None:
     db.check_format(int(data_format or 0))
 
 
+def start_again(db: Db, now: int) -> None:
+    """After the clock was put back, the outages so far are on another scale of time."""
+    db.call("HSET", db.keys.meta, "web_seen_at", now, "outages", "")
+
+
 def read(db: Db) -> Heartbeat:
     seen_at, outages, partitions = db.call("HMGET", db.keys.meta, "web_seen_at", "outages", "partitions")
     db.note_partitions(int(partitions or 0))

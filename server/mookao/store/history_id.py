@@ -55,14 +55,14 @@ def give_up(db: Db, lost_id: str) -> None:
     db.run(_GIVE_UP, [db.keys.meta], [lost_id])
 
 
-def last_swept_for(db: Db) -> int | None:
-    """How long games were kept when all were last brought into line; 0 if that was with no database."""
-    found = db.call("HGET", db.keys.meta, SWEPT_FIELD)
-    return None if found is None else int(found)
+def last_swept_for(db: Db) -> str:
+    """The settings with which all stored data was last brought into line."""
+    found: bytes = db.call("HGET", db.keys.meta, SWEPT_FIELD) or b""
+    return found.decode()
 
 
-def note_swept_for(db: Db, keep_ms: int) -> None:
-    db.run(_SET, [db.keys.meta], [SWEPT_FIELD, keep_ms])
+def note_swept_for(db: Db, settings: str) -> None:
+    db.run(_SET, [db.keys.meta], [SWEPT_FIELD, settings])
 
 
 def mismatch(confirmed: str, database: str, is_empty: bool) -> str:

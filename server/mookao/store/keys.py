@@ -34,6 +34,7 @@ class Schedule(StrEnum):
     TOURNAMENT_GAMES = "tournament-games"  # tournaments with games to arrange, make or stop
     TOURNAMENT_JOBS = "tournament-jobs"  # those with a round to pair, an archive to seal, or an expiry
     DELETED_CLUBS = "deleted-clubs"  # clubs whose games, tournaments and members are still to be deleted
+    DELETED_FILES = "deleted-files"  # submissions and logs that are still to be deleted from the database
     LADDERS = "ladders"  # those that may have a game to count or to start
     LADDER_JOBS = "ladder-jobs"  # those to rate again, or to delete
     OUTBOXES = "outboxes"  # webhooks with deliveries waiting
@@ -64,9 +65,9 @@ def challenges_to(player_id: str) -> str:
     return f"{player_id}:challenges"
 
 
-def token_of(player_id: str) -> str:
-    """The topic that wakes a player's streams when its token is replaced, and not at each of its turns."""
-    return f"{player_id}:token"
+def token_of(holder_id: str) -> str:
+    """The topic that tells waiting requests that a player's token, or a club's host token, may have ended."""
+    return f"{holder_id}:token"
 
 
 def host_of(club_id: str) -> str:
@@ -94,6 +95,8 @@ class Keys:
         self.workers = self.tagged("meta", "workers")  # hash, by worker
         self.online = self.tagged("meta", "online")  # sorted set: ladders' entrants, by when last seen
         self.listeners_copied = self.tagged("meta", "listeners-copied")  # how many partitions have a copy
+
+        self.backups = f"{prefix}:backups"  # set: those under way. With no tag, it is in no backup itself.
 
     def tagged(self, tag: str, name: str) -> str:
         return f"{self.start}{tag}}}:{name}"
@@ -233,6 +236,11 @@ class Keys:
 
     def ladder(self, ladder_id: str) -> str:
         return self.in_partition(partition_of_ladder(ladder_id) or 0, ladder_id)
+
+    @property
+    def ladders_pattern(self) -> str:
+        """For SCAN. A key that matches ends in a colon and the ladder's id."""
+        return self.tagged("p*", f"l[0-9]*_{'[a-z2-7]' * 20}")
 
     def ladder_part(self, ladder_id: str, part: LadderPart) -> str:
         return f"{self.ladder(ladder_id)}:{part}"

@@ -13,6 +13,9 @@ class PlayToken(Struct, omit_defaults=True):
     expires_at: int
     game_ids: list[str] = []  # its game, and the rematches found so far. With none, it is for any game
 
+    def is_good(self, player_token_hash: bytes, now: int) -> bool:
+        return now < self.expires_at and self.player_token_hash == player_token_hash
+
 
 _play_tokens = Reader(PlayToken)
 

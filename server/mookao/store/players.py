@@ -34,9 +34,9 @@ class Player(Struct, omit_defaults=True):
     followed_closely_until: int = 0  # it may hold a seat `while_present`, so `last_seen_at` must be exact
 
     @property
-    def is_host(self) -> bool:
-        """A club's host is a caller that is never stored."""
-        return self.kind == "host"
+    def with_owner(self) -> tuple[str, ...]:
+        """The ids of those who can act as this player: its own, and its owner's."""
+        return (self.id, self.owner_id) if self.owner_id else (self.id,)
 
     @property
     def answerable_id(self) -> str:
@@ -47,9 +47,6 @@ class Player(Struct, omit_defaults=True):
     def was_made_by_another(self) -> bool:
         return bool(self.organiser_id or self.club_id)
 
-
-# Not a player: it holds no seat, and no stored id equals its own.
-OPERATOR = Player("operator", "operator", "operator", 0, b"")
 
 _players = Reader(Player)
 

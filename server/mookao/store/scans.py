@@ -12,6 +12,12 @@ def all_game_ids(db: Db, partition: int) -> Iterator[str]:
         yield from (key.rpartition(":")[2] for key in keys)
 
 
+def all_ladder_ids(db: Db) -> Iterator[str]:
+    """One may come twice."""
+    for keys in db.scan(db.keys.ladders_pattern):
+        yield from (key.rpartition(":")[2] for key in keys)
+
+
 def keep_ended_lists(db: Db, keep_ms: int) -> None:
     """Each expires once its last game has, so it must last longer when games do."""
     for partition in db.partitions:

@@ -8,6 +8,7 @@ from webargs.flaskparser import FlaskParser
 from werkzeug.test import create_environ
 
 from mookao.api.games.events import EventsQuery
+from mookao.api.http import context
 from mookao.api.http.body import Parser
 from mookao.api.http.responses import JsonResponse, json_response
 from tests.support.processes import output_of
@@ -28,7 +29,8 @@ def test_a_json_responses_headers_are_those_that_werkzeug_would_send(response):
 
 @pytest.mark.parametrize("query", ["", "?", "?after=3&wait=1.5"])
 def test_a_query_is_read_as_webargs_reads_it(query):
-    with Flask(__name__).test_request_context(f"/{query}"):
+    state = {context.ENVIRON_KEY: context.RequestState(backend=None)}
+    with Flask(__name__).test_request_context(f"/{query}", environ_overrides=state):
         ours, theirs = (parser.parse(EventsQuery(), location="query") for parser in (Parser(), FlaskParser()))
     assert (ours, ours["limit"]) == (theirs, 10_000)
 

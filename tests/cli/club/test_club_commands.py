@@ -105,7 +105,7 @@ def test_an_admin_looks_after_members(run, server, tmp_path, club):
     assert re.search(r"Jan Żuk +002 +suspended +never", run("club", "members", club))
     run("club", "unsuspend", club, "002")
     run("club", "demote", club, "001")
-    removed = run("club", "remove", club, "=1+1").split()[-1]
+    removed = run("club", "remove", club, "=1+1", "--yes").split()[-1]
     run("club", "add", club, "--player-id", removed, "--external-id", "004")
     assert "give --external-id" in run("club", "add", club, "--name", "ALA NOWAK", expect=1)
     assert "named like a member" in run("club", "add", club, "--name", "Ala Nowak", "--external-id", "7")

@@ -159,3 +159,34 @@ def test_the_command_says_what_it_lacks(monkeypatch, capsys):
     with pytest.raises(SystemExit):
         main([])
     assert "must look like http://" in capsys.readouterr().err
+
+
+def test_null_is_the_same_as_leaving_an_optional_argument_out(client):
+    async def story():
+        async with model(client.url, client.token) as use:
+            for tool in use.tools:
+                schema = tool.input_schema
+                for name in schema["properties"].keys() - set(schema.get("required", ())):
+                    assert {"type": "null"} in schema["properties"][name]["anyOf"], (tool.name, name)
+            assert "## Your turn" in await use("read_rules", ruleset="makao", game_id=None, lang=None)
+            begun = await use("start_game", ruleset="makao", opponents=None, rules=None, turn_seconds=None)
+            assert game_in(await use("wait_for_turn", game_id=None, seconds=None)) == game_in(begun)
+            await use("see_table", fails=True, game_id=None)
+
+    asyncio.run(story())
+
+
+def test_no_call_outlasts_a_clients_patience(client, monkeypatch):
+    from mookao_sdk.agent import server, tools
+
+    assert tools.MAX_WAIT_SECONDS < server.ANSWER_WITHIN_SECONDS < 60
+
+    async def story():
+        async with model(client.url, client.token) as use:
+            monkeypatch.setattr(tools, "MAX_WAIT_SECONDS", 0.1)
+            assert "One call waits 0.1 s at most." in await use("wait_for_turn", seconds=300)
+            monkeypatch.setattr(tools, "MAX_WAIT_SECONDS", 50)
+            monkeypatch.setattr(server, "ANSWER_WITHIN_SECONDS", 0.1)
+            assert "didn't answer in time" in await use("wait_for_turn", fails=True)
+
+    asyncio.run(story())

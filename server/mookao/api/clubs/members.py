@@ -16,6 +16,7 @@ from mookao.api.http.fields import (
     about,
     page_of,
 )
+from mookao.api.http.files import FileBody
 from mookao.api.rosters import (
     KINDS,
     ROSTER_DOCS,
@@ -27,6 +28,7 @@ from mookao.api.rosters import (
 )
 from mookao.competition.rosters import MAX_BYTES, Person
 from mookao.json_values import Json
+from mookao.service import membership
 from mookao.service.clubs import joining, members, rosters, views
 from mookao.service.problems import invalid
 
@@ -70,7 +72,7 @@ def add_member(new: Json, club_id: str) -> tuple[Json, int]:
     Anybody sends `{"invite_code"}` to join. An admin sends `{"name"}` for a new player, whose token comes
     back once, or `{"player_id"}` for its own managed player.
     """
-    backend, caller, is_new = context.backend(), context.player(), True
+    backend, caller, is_new = context.backend(), context.caller(), True
     way = next((way for way in _WAYS if way in new), None)
     if way is None:
         raise invalid("Give name, player_id or invite_code.")
@@ -91,7 +93,9 @@ def add_member(new: Json, club_id: str) -> tuple[Json, int]:
 
 @blueprint.post("/roster")
 @blueprint.doc(**ROSTER_DOCS)
-@blueprint.access("player", errors=(409, 429, 501), idempotent=True, body_limit=MAX_BYTES)
+@blueprint.access(
+    "player", errors=(409, 429, 501), idempotent=True, upload=FileBody(MAX_BYTES, membership.load_as_admin)
+)
 @blueprint.arguments(RosterQuery(), location="query")
 @blueprint.answers(201, ClubRosterSchema(), also={200: (RosterPreviewSchema(), "A dry run.")})
 def upload_club_roster(query: Json, club_id: str) -> Response:
@@ -101,7 +105,7 @@ def upload_club_roster(query: Json, club_id: str) -> Response:
     name, where either has no id. Each other row becomes a new player, whose token comes back once.
     """
     upload = read_upload(query)
-    outcome = rosters.add_roster(context.backend(), context.player(), club_id, context.dedup_id(), upload)
+    outcome = rosters.add_roster(context.backend(), context.caller(), club_id, context.dedup_id(), upload)
     return roster_response(query, outcome, f"club={club_id}")
 
 
@@ -144,7 +148,9 @@ def update_member(wanted: Json, club_id: str, player_id: str) -> Json:
 def remove_member(club_id: str, player_id: str) -> None:
     """Remove a member, or leave
 
-    It is withdrawn from the club's tournaments and resigns its games there, and its submissions are deleted.
-    If it joins again, it has its rating and any suspension as before. The last admin can't leave.
+    It is withdrawn from the club's tournaments and unfinished ladders, and its submissions are deleted. One
+    who leaves resigns its games in the club; one who is removed loses none that count. If it joins again, it
+    has its rating and any suspension as before. The last admin can't leave, nor can the author of a bot while
+    suspended or after the club's deadline.
     """
     members.remove(context.backend(), context.caller(), club_id, player_id)

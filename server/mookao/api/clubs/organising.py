@@ -35,7 +35,7 @@ def create_club(new: Json) -> Response:
 
     The caller is its first admin.
     """
-    club = organising.create(context.backend(), context.player(), context.dedup_id(), new["name"])
+    club = organising.create(context.backend(), context.caller(), context.dedup_id(), new["name"])
     return created(_with_invite_link(club), f"/v1/clubs/{club['id']}")
 
 

@@ -153,7 +153,7 @@ def get_game(game_id: str) -> Json:
     """Get what is public of a game"""
     game, viewer = load_game(context.backend(), game_id), context.viewer()
     shown, code = lifecycle.show(context.backend(), game), game.settings.join_code
-    is_creator = viewer and viewer.id == game.settings.creator_id and not context.state().play_token
+    is_creator = viewer and viewer.id == game.settings.creator_id and not context.play_token()
     return shown | {"join_code": code} if code and is_creator and game.status == "waiting" else shown
 
 

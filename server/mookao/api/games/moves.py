@@ -119,8 +119,8 @@ def make_move(sent: Json, query: Json, game_id: str) -> tuple[Json, int]:
     """
     submission = moves.Submission(game_id, **sent)
     if query["dry_run"]:
-        return moves.dry_run(context.backend(), context.player(), submission), 200
-    made = moves.make_move(context.backend(), context.player(), submission, context.state().assumption)
+        return moves.dry_run(context.backend(), context.caller(), submission), 200
+    made = moves.make_move(context.backend(), context.caller(), submission, context.state().assumption)
     return made, 200 if made["replayed"] else 201
 
 

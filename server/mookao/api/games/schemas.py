@@ -6,7 +6,7 @@ from marshmallow import fields
 
 from mookao.api.games import examples
 from mookao.api.http.derived import answer_fields
-from mookao.api.http.fields import Answer, about, one_of_so_far, page_of, timestamp
+from mookao.api.http.fields import Answer, about, one_of_so_far, page_of, timestamp, warnings
 from mookao.rules.errors import Reason
 from mookao.rules.events import EVENT_NAMES
 from mookao.rules.move import MOVE_TYPES, Move
@@ -169,6 +169,7 @@ class HandSchema(_AboutAGame):
         fields.Nested(EventSchema), metadata=sometimes("Where `/v1/turns` was asked for them.")
     )
     hosting = fields.Nested(HostingSchema, metadata=sometimes("For a club's host."))
+    warnings = warnings(optional=True)
 
 
 class LoggedMoveSchema(Answer):

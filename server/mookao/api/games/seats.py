@@ -39,13 +39,13 @@ class HandQuery(Query):
 )
 def join_game(new: Json, game_id: str) -> tuple[Json, int]:
     """Take the first open seat, or give it to a house bot"""
-    backend, player = context.backend(), context.player()
+    backend, caller = context.backend(), context.caller()
     if "bot" in new:
         context.refuse_play_token("seat a house bot")
         context.settle_token()
-        return seats.add_bot(backend, player, game_id, context.dedup_id(), new["bot"]), 201
+        return seats.add_bot(backend, caller, game_id, context.dedup_id(), new["bot"]), 201
     hand, is_new = seats.join(
-        backend, player, game_id, new["moo_ms"], new.get("join_code"), context.state().assumption
+        backend, caller, game_id, new["moo_ms"], new.get("join_code"), context.state().assumption
     )
     return hand, 201 if is_new else 200
 
@@ -56,9 +56,10 @@ def join_game(new: Json, game_id: str) -> tuple[Json, int]:
 def leave_game(game_id: str, seat: str) -> None:
     """Leave a seat before the start
 
-    The creator may free a house bot's seat too.
+    The creator may free a house bot's seat too. A table that its creator has left is aborted as soon as no
+    player sits at it.
     """
-    seats.leave(context.backend(), context.player(), game_id, seat_number(seat))
+    seats.leave(context.backend(), context.caller(), game_id, seat_number(seat))
 
 
 @blueprint.get("/hands/<seat>")
@@ -71,7 +72,7 @@ def get_hand(query: Json, game_id: str, seat: str) -> Json:
     For the seat's holder only. `me` is the caller's seat: the one to move, if it holds several.
     """
     poll = context.long_poll(query["wait"])
-    return hands.get_hand(context.backend(), context.player(), game_id, seat_number(seat), poll)
+    return hands.get_hand(context.backend(), context.caller(), game_id, seat_number(seat), poll)
 
 
 @blueprint.post("/rematch")
@@ -82,9 +83,10 @@ def rematch(new: Json, game_id: str) -> tuple[Json, int]:
     """Take the same seat in the next game
 
     It has the same settings and a fresh deal, and starts once every player has asked for it. If it is called
-    off before that, asking again makes another.
+    off before that, asking again makes another. A club's game stays in its club. No rematch is rated, and
+    after a rated game or a club's, `warnings` says so.
     """
-    hand, is_new = seats.rematch(context.backend(), context.player(), game_id, new["moo_ms"])
+    hand, is_new = seats.rematch(context.backend(), context.caller(), game_id, new["moo_ms"])
     return hand, 201 if is_new else 200
 
 

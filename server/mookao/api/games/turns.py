@@ -135,6 +135,5 @@ def take_turns(asked: Json) -> Json:
     if asked["managed"]:
         context.refuse_play_token("play for managed players")
     poll = context.long_poll(asked.pop("wait"))
-    state = context.state()
-    wanted = turns.TurnsRequest(**asked, play_token=state.play_token, assumption=state.assumption)
-    return turns.take_turns(context.backend(), context.player(), poll, wanted)
+    wanted = turns.TurnsRequest(**asked, assumption=context.state().assumption)
+    return turns.take_turns(context.backend(), context.caller(), poll, wanted)

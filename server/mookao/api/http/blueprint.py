@@ -11,6 +11,7 @@ decorators, so any other may stand among them: below `access` it can see the cal
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any, Literal
 
@@ -19,20 +20,28 @@ import marshmallow as ma
 from flask import Response, make_response, request
 
 from mookao.api.http import context
-from mookao.api.http.body import MAX_BODY_BYTES, Parser
+from mookao.api.http.body import Parser
+from mookao.api.http.files import FileBody, receiving
 from mookao.api.http.idempotency import answer_once
 from mookao.api.http.responses import json_response, no_content
+from mookao.service.caller import CallerKind
 from mookao.service.problems import Problem, forbidden
 from mookao.store.errors import DamagedGame
 
 View = Callable[..., Any]
 Access = Literal["public", "caller", "player", "host"]
 
-_REQUIRE = {
-    "public": context.viewer,
-    "caller": context.caller,
-    "player": context.player,
-    "host": context.host,
+_KINDS: dict[Access, set[CallerKind]] = {
+    "public": {CallerKind.PLAYER, CallerKind.OPERATOR},
+    "caller": {CallerKind.PLAYER, CallerKind.OPERATOR},
+    "player": {CallerKind.PLAYER},
+    "host": {CallerKind.HOST},
+}
+_REFUSALS = {
+    CallerKind.PLAYER: "That takes a club's host token.",
+    CallerKind.PLAY_TOKEN: "A play token is only for playing, so it can't use this route.",
+    CallerKind.HOST: "A host token is only for checking and playing its club's submissions.",
+    CallerKind.OPERATOR: "The operator's token belongs to no player and no host.",
 }
 
 
@@ -47,7 +56,7 @@ class Blueprint(flask_smorest.Blueprint):
         who: Access,
         errors: Iterable[int] = (),
         idempotent: bool = False,
-        body_limit: int = MAX_BODY_BYTES,
+        upload: FileBody | None = None,
         or_host: bool = False,
         or_play_token: bool = False,
         commit_checks_token: bool = False,
@@ -58,6 +67,7 @@ class Blueprint(flask_smorest.Blueprint):
         token, except where it says `or_play_token`, and the token is good for the path's game.
         `errors` are the statuses that the view adds to those which any request, path or body can meet.
 
+        With `upload`, the body is a file, which the view gets from `read_body`.
         With `commit_checks_token`, a recent caller is let in with no trip to Redis. The view must change
         nothing but by a commit that is given the request's `assumption`.
         """
@@ -69,7 +79,7 @@ class Blueprint(flask_smorest.Blueprint):
         if or_play_token:
             docs["x-play-token"] = True
 
-        require = _REQUIRE[who]
+        kinds = {*_KINDS[who], *[CallerKind.HOST] * or_host, *[CallerKind.PLAY_TOKEN] * or_play_token}
 
         def decorate(view: View) -> View:
             @wraps(self.doc(**docs)(view))
@@ -84,18 +94,17 @@ class Blueprint(flask_smorest.Blueprint):
                 return answer
 
             def admit(**path: Any) -> Any:
-                found = require()
-                if found and found.is_host and not (or_host or who == "host"):
-                    raise forbidden("A host token is only for checking and playing its club's submissions.")
-                if context.state().play_token:
-                    if not or_play_token:
-                        context.refuse_play_token("use this route")
-                    if "game_id" in path:
-                        context.check_game(path["game_id"])
-                if idempotent and found and (key := request.environ.get("HTTP_IDEMPOTENCY_KEY")) is not None:
-                    context.settle_token()  # a receipt is written by another commit
-                    return answer_once(key, found.id, body_limit, lambda: make_response(view(**path)))
-                return view(**path)
+                found = context.viewer() if who == "public" else context.caller()
+                if found and found.kind not in kinds:
+                    raise forbidden(_REFUSALS[found.kind])
+                if found and found.play_token and "game_id" in path:
+                    context.check_game(path["game_id"])
+                key = request.environ.get("HTTP_IDEMPOTENCY_KEY")
+                with receiving(upload, path) if upload else nullcontext():
+                    if idempotent and found and key is not None:
+                        context.settle_token()  # a receipt is written by another commit
+                        return answer_once(key, found.id, lambda: make_response(view(**path)))
+                    return view(**path)
 
             return authenticated
 
@@ -124,6 +133,7 @@ class Blueprint(flask_smorest.Blueprint):
 
             @wraps(documented)
             def respond(*parsed: Any, **path: Any) -> Response:
+                self.ARGUMENTS_PARSER.refuse_the_rest()
                 return _response(view(*parsed, **path), status)
 
             return respond

@@ -1,6 +1,7 @@
 """Reading request bodies, within limits."""
 
 import codecs
+import time
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NoReturn
@@ -11,60 +12,46 @@ from flask import Request, request
 from gunicorn.http.errors import ParseException
 from webargs.flaskparser import FlaskParser
 
-from mookao.api.http import context
+from mookao.api.http import context, fields
 from mookao.json_values import quote
 from mookao.pacing import paced
 from mookao.service.problems import Problem
 
 MAX_BODY_BYTES = 256 * 1024
-MAX_UPLOAD_BYTES = 300 << 20  # of all files that one web process is taking
-_PIECE_BYTES = 65_536
+PIECE_BYTES = 65_536
 _MOST_ERRORS = 10
-_BODY = "mookao.body"
+_PROMPT_SECONDS = 0.1
 
 
-def read_body(req: Request, limit: int = MAX_BODY_BYTES) -> bytes:
-    """The raw body. It is read once, so the first caller's limit is the one that counts."""
-    environ = req.environ
-    if _BODY not in environ:
-        length = int(environ.get("CONTENT_LENGTH") or 0)  # the HTTP server has checked it
+def read_body() -> bytes:
+    state = context.state()
+    if state.body is None:
+        state.body = b"".join(body_pieces(MAX_BODY_BYTES))
+    return state.body
+
+
+def body_pieces(limit: int) -> Iterator[bytes]:
+    """The body as it arrives. A caller who was slow to send it has its token checked again."""
+    environ, began, size = request.environ, time.monotonic(), 0
+    length = int(environ.get("CONTENT_LENGTH") or 0)  # the HTTP server has checked it
+    for start in paced(range(0, 0 if length > limit else length or limit + 1, PIECE_BYTES)):
         try:
-            take = _read_upload if limit > MAX_BODY_BYTES else environ["wsgi.input"].read
-            body = b"" if length > limit else take(length or limit + 1)
+            piece = environ["wsgi.input"].read(min(PIECE_BYTES, (length or limit + 1) - start))
         except TimeoutError:
             raise Problem(408, "request_timeout", "The body didn't arrive in time.") from None
         except (OSError, ParseException):
             raise Problem(400, "bad_request", "The body was cut short, or is wrongly framed.") from None
-        if len(body) < length <= limit:
-            raise Problem(400, "bad_request", "The body is shorter than its Content-Length.")
-        if max(length, len(body)) > limit:
-            most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
-            raise Problem(413, "body_too_large", f"The body may be at most {most}.")
-        environ[_BODY] = body
-    read: bytes = environ[_BODY]
-    return read
-
-
-def _read_upload(most: int) -> bytes:
-    """In pieces, so that other requests go on, and the uploads that are under way can't fill the memory."""
-    state, pieces = context.state(), []
-    for start in paced(range(0, most, _PIECE_BYTES)):
-        if state.backend.upload_bytes > MAX_UPLOAD_BYTES:
-            raise Problem(503, "overloaded", "Too many files are being sent to this server.", retry_after=5)
-        pieces.append(piece := request.environ["wsgi.input"].read(min(_PIECE_BYTES, most - start)))
-        state.upload_bytes += len(piece)
-        state.backend.upload_bytes += len(piece)
-        if len(piece) < _PIECE_BYTES:
+        size += len(piece)
+        yield piece
+        if len(piece) < PIECE_BYTES:
             break
-    return b"".join(pieces)
-
-
-def read_file(req: Request, limit: int) -> bytes:
-    if req.mimetype.startswith("multipart/"):
-        raise Problem(
-            415, "unsupported_media_type", "Send the file itself as the body, as `curl --data-binary` does."
-        )
-    return read_body(req, limit)
+    if max(length, size) > limit:
+        most = f"{limit >> 20} MB" if limit >> 20 else f"{limit >> 10} KB"
+        raise Problem(413, "body_too_large", f"The body may be at most {most}.")
+    if size < length:
+        raise Problem(400, "bad_request", "The body is shorter than its Content-Length.")
+    if time.monotonic() > began + _PROMPT_SECONDS:
+        context.state().check_token()
 
 
 def parse_json(body: bytes) -> Any:
@@ -91,8 +78,16 @@ class Parser(FlaskParser):
         found: Request = request._get_current_object()  # type: ignore[attr-defined]
         return found
 
+    def refuse_the_rest(self) -> None:
+        """A route that has no schema for its query or its body takes an empty one, so it ignores nothing."""
+        req, state = self.get_default_request(), context.state()
+        if req.query_string and not state.takes_query:
+            self.parse(fields.Query(), req, location="query")
+        if not state.takes_body and req.method not in ("GET", "HEAD"):
+            self.parse(fields.Request(), req, location="json")
+
     def load_json(self, req: Request, schema: ma.Schema) -> Any:
-        body = read_body(req)
+        body, context.state().takes_body = read_body(), True
         if not body:
             return {}
         if not req.is_json:
@@ -102,7 +97,12 @@ class Parser(FlaskParser):
 
     def load_querystring(self, req: Request, schema: ma.Schema) -> Any:
         """Most requests have none, and parsing an empty one takes 5 µs. The schema still runs."""
-        return super().load_querystring(req, schema) if req.query_string else {}
+        if not req.query_string:
+            return {}
+        context.state().takes_query = True
+        if repeated := {name: ["Give it once."] for name, values in req.args.lists() if len(values) > 1}:
+            raise problem_from(repeated)
+        return super().load_querystring(req, schema)
 
     def handle_error(self, error: ma.ValidationError, *_: Any, **__: Any) -> NoReturn:
         assert isinstance(error.messages, dict)

@@ -1,7 +1,6 @@
 """What a view knows about its request."""
 
 import socket
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,14 +8,14 @@ from typing import Any
 import gevent
 from flask import request
 
-from mookao.clock import now_ms
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.long_poll import LongPoll
 from mookao.service.players import auth, play_tokens
 from mookao.service.problems import forbidden, unauthorized
 from mookao.store.ids import new_dedup_id
 from mookao.store.play_tokens import PlayToken
-from mookao.store.players import OPERATOR, Player
+from mookao.store.players import Player
 from mookao.store.redis.piggyback import Assumption
 
 # In the WSGI environment rather than Flask's `g`, since the middleware reads it after Flask is done.
@@ -27,13 +26,19 @@ ENVIRON_KEY = "mookao.request"
 class RequestState:
     backend: Backend
     operation: str | None = None  # the view's name, for metrics
-    caller: Player | None = None
-    play_token: PlayToken | None = None  # if the caller came with one
+    caller: Caller | None = None
     credentials: tuple[str, str | None] | None = None  # the token, and Act-As
     assumption: Assumption | None = None  # that they are as good as they last were
     dedup_id: str | None = None  # set if the request has an Idempotency-Key
     poll: LongPoll | None = None
-    upload_bytes: int = 0
+    body: bytes | None = None  # once it has been read
+    takes_query: bool = False  # whether the route has read each of the two
+    takes_body: bool = False
+
+    def check_token(self) -> None:
+        """Refuses a token that has ended since the request began. Whatever has waited must call this."""
+        if self.credentials:
+            auth.authenticate(self.backend, *self.credentials)
 
 
 def state() -> RequestState:
@@ -62,7 +67,7 @@ def authenticate(operation: str, may_assume: bool = False) -> None:
 
     def check() -> None:
         find = auth.remember if may_assume else auth.authenticate
-        current.caller, current.play_token = find(current.backend, *sent)
+        current.caller = find(current.backend, *sent)
 
     if may_assume and (known := auth.recall(current.backend, *sent)):
         current.caller, current.assumption = known[0], Assumption(current.backend.db, known[1], check)
@@ -76,13 +81,12 @@ def settle_token() -> None:
         assumption.settle()
 
 
-def viewer() -> Player | None:
+def viewer() -> Caller | None:
     """The caller, if a token was sent."""
     return state().caller
 
 
-def caller() -> Player:
-    """A player or the operator."""
+def caller() -> Caller:
     found = viewer()
     if found is None:
         raise unauthorized("Send a player's token: Authorization: Bearer <token>.")
@@ -90,27 +94,22 @@ def caller() -> Player:
 
 
 def player() -> Player:
-    found = caller()
-    if found is OPERATOR:
-        raise forbidden("The operator's token belongs to no player.")
-    return found
+    return caller().player
 
 
-def host() -> Player:
-    found = caller()
-    if not found.is_host:
-        raise forbidden("That takes a club's host token.")
-    return found
+def play_token() -> PlayToken | None:
+    found = viewer()
+    return found.play_token if found else None
 
 
 def refuse_play_token(what: str) -> None:
-    if state().play_token:
+    if play_token():
         raise forbidden(f"A play token is only for playing, so it can't {what}.")
 
 
 def check_game(game_id: str) -> None:
     """Refuses a play token that is for another game."""
-    if not play_tokens.covers(backend(), state().play_token, game_id):
+    if not play_tokens.covers(backend(), play_token(), game_id):
         raise play_tokens.other_game()
 
 
@@ -134,17 +133,7 @@ def long_poll(seconds: float) -> LongPoll:
     current = state()
     who = current.caller.id if current.caller else address()
 
-    def note_seen() -> None:
-        if current.caller and current.caller is not OPERATOR:
-            auth.note_seen(current.backend, current.caller)
-
-    def check_token() -> None:
-        if current.credentials:
-            auth.authenticate(current.backend, *current.credentials)
-
-    current.poll = LongPoll(who, seconds, _watch_for_hang_up, note_seen, check_token)
-    if current.play_token:  # a millisecond late, so that it has surely run out by then
-        current.poll.token_ends_at = time.monotonic() + (current.play_token.expires_at + 1 - now_ms()) / 1000
+    current.poll = LongPoll(current.caller, who, seconds, _watch_for_hang_up, current.check_token)
     return current.poll
 
 

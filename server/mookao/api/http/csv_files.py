@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from flask import Response, request
 
 from mookao.api.http.fields import Choice, Query, about
+from mookao.api.http.files import attachment
 from mookao.competition.csv_out import Delimiter, Value, delimiter_for, write_csv
 from mookao.json_values import Json
 from mookao.pacing import paced
@@ -28,8 +29,3 @@ def csv_file(query: Json, name: str, header: Sequence[str], rows: Iterable[Seque
         request.headers.get("Accept-Language")
     )
     return attachment(Response(write_csv(header, paced(rows), delimiter), mimetype="text/csv"), name)
-
-
-def attachment(response: Response, name: str) -> Response:
-    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
-    return response

@@ -10,7 +10,7 @@ from marshmallow import fields, validate
 
 from mookao.competition.names import clean_name
 from mookao.competition.rosters import MAX_ID_LENGTH, clean_external_id
-from mookao.json_values import quote
+from mookao.json_values import Json, quote
 from mookao.service.long_poll import MAX_WAIT_SECONDS
 
 MAX_METADATA_BYTES = 2048
@@ -58,7 +58,7 @@ class Answer(ma.Schema):
         field_obj.required = not field_obj.metadata.get("optional")
 
 
-def page_of(item: type[ma.Schema]) -> ma.Schema:
+def page_of(item: type[ma.Schema], **more: fields.Field[Any]) -> ma.Schema:
     """Call it once for each kind of item."""
     members: dict[str, fields.Field[Any]] = {
         "items": fields.List(fields.Nested(item)),
@@ -66,7 +66,7 @@ def page_of(item: type[ma.Schema]) -> ma.Schema:
             allow_none=True, metadata=about("Pass it as `cursor` for the next page.")
         ),
     }
-    return Answer.from_dict(members, name=f"{item.__name__.removesuffix('Schema')}Page")()
+    return Answer.from_dict(members | more, name=f"{item.__name__.removesuffix('Schema')}Page")()
 
 
 def one_of_so_far(values: Iterable[str], description: str = "", **options: Any) -> fields.String:
@@ -251,3 +251,13 @@ class PageQuery(Query):
 
 class LongPageQuery(PageQuery):
     limit = query_number(1, 1000, 1000, "The most items to return.")
+
+
+class WarningSchema(Answer):
+    code = one_of_so_far(("not_rated", "stays_rated", "host_offline", "ladder_full"))
+    detail = fields.String()
+
+
+def warnings(**options: object) -> fields.List[Json]:
+    metadata = about("Where less will happen than might be expected.", **options)
+    return fields.List(fields.Nested(WarningSchema), metadata=metadata)

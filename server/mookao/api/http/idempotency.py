@@ -29,7 +29,7 @@ _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
 _SHOWN_ONCE = frozenset({"token", "secret", "join_link"})
 
 
-def answer_once(key: str, caller_id: str, body_limit: int, view: Callable[[], Response]) -> Response:
+def answer_once(key: str, caller_id: str, view: Callable[[], Response]) -> Response:
     sent, key = key, _unquoted(key)
     if not 0 < len(key) <= MAX_KEY_LENGTH:
         raise invalid(f"Idempotency-Key must have 1 to {MAX_KEY_LENGTH} characters.")
@@ -38,7 +38,7 @@ def answer_once(key: str, caller_id: str, body_limit: int, view: Callable[[], Re
     # An earlier release stored a quoted key with its quotes.
     if sent != key and idempotency.load(db, old := db.keys.idempotent_request(caller_id, request.path, sent)):
         slot = old
-    fresh = IdempotentRequest(_fingerprint(body_limit), new_dedup_id(), now_ms() + idempotency.KEPT_FOR_MS)
+    fresh = IdempotentRequest(_fingerprint(), new_dedup_id(), now_ms() + idempotency.KEPT_FOR_MS)
     stored = None
     while stored is None:
         stored = idempotency.save(db, slot, fresh) or idempotency.load(db, slot)
@@ -70,8 +70,8 @@ def _unquoted(key: str) -> str:
     return re.sub(r"\\(.)", r"\1", match[1]) if match else key
 
 
-def _fingerprint(body_limit: int) -> bytes:
-    body = read_body(request, body_limit)
+def _fingerprint() -> bytes:
+    body = read_body()
     if request.is_json:
         with suppress(Problem, RecursionError):
             body = msgspec.json.encode(parse_json(body), order="sorted")

@@ -32,7 +32,7 @@ class RequestMiddleware:
         began = time.perf_counter()
         request_id = request_id_from(environ.get("HTTP_X_REQUEST_ID", ""))
         logs.request_id.set(request_id)
-        state = environ[context.ENVIRON_KEY] = context.RequestState(self._backend)
+        environ[context.ENVIRON_KEY] = context.RequestState(self._backend)
         # WSGI decodes %2F into a slash, by which an id could lead to another route.
         if "%2f" in (sent_path := environ.get("RAW_URI", "").partition("?")[0]).lower():
             environ["PATH_INFO"] = sent_path
@@ -49,10 +49,7 @@ class RequestMiddleware:
         if environ["REQUEST_METHOD"] == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
             respond("204 No Content", list(_PREFLIGHT))
             return ()
-        try:
-            return self._app(environ, respond)
-        finally:
-            self._backend.upload_bytes -= state.upload_bytes
+        return self._app(environ, respond)
 
     def _record(self, environ: WSGIEnvironment, status: str, seconds: float) -> None:
         state: context.RequestState = environ[context.ENVIRON_KEY]

@@ -1,6 +1,7 @@
 """Responses that views return."""
 
 import errno
+import time
 from collections.abc import Iterator
 from wsgiref.types import WSGIEnvironment
 
@@ -10,7 +11,10 @@ from werkzeug.datastructures import Headers
 from mookao.api.http import context
 from mookao.json_values import encode_json
 from mookao.service.faults import log_store_error
+from mookao.service.problems import Problem
 from mookao.store.errors import DamagedGame, StoreError
+
+_CHECK_TOKEN_SECONDS = 1
 
 
 class JsonResponse(Response):
@@ -36,14 +40,22 @@ def created(body: object, path: str) -> Response:
 
 
 def streamed(chunks: Iterator[bytes], content_type: str = "application/json") -> Response:
-    """If the store fails on the way, the connection is broken, so that nobody takes a part for all."""
+    """If the store fails or the token ends on the way, the connection breaks, so no part passes for all."""
+    state = context.state()
 
     def send() -> Iterator[bytes]:
+        checked_at = time.monotonic()
         try:
-            yield from chunks
-        except (StoreError, DamagedGame) as error:
+            for chunk in chunks:
+                if time.monotonic() > checked_at + _CHECK_TOKEN_SECONDS:
+                    state.check_token()
+                    checked_at = time.monotonic()
+                yield chunk
+        except (StoreError, DamagedGame, Problem) as error:
             if isinstance(error, StoreError):
                 log_store_error(error)
-            raise ConnectionResetError(errno.ECONNRESET, "The store failed") from None  # gunicorn hangs up
+            raise ConnectionResetError(
+                errno.ECONNRESET, "The answer was broken off"
+            ) from None  # gunicorn hangs up
 
     return Response(send(), content_type=content_type)

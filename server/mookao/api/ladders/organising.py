@@ -9,6 +9,7 @@ from mookao.api.http.fields import (
     Bounded,
     Choice,
     Deadline,
+    Flag,
     Name,
     Number,
     PageQuery,
@@ -31,6 +32,7 @@ blueprint = Blueprint(
 )
 
 _ENDS_AT = "From then on it is finished."
+_HOSTED_ONLY = "Only bots that were handed in are seated."
 
 
 def _limit(name: str, has_default: bool = False) -> Whole:
@@ -54,6 +56,7 @@ class NewLadder(Request):
     parallel_tables = _limit("parallel_tables", has_default=True)
     games_per_version = _limit("games_per_version", has_default=True)
     versions_per_day = _limit("versions_per_day", has_default=True)
+    hosted_only = Flag(load_default=False, metadata=about(_HOSTED_ONLY))
     ends_at = Deadline(_ENDS_AT)
 
 
@@ -63,6 +66,7 @@ class LadderChanges(Request):
     parallel_tables = _limit("parallel_tables")
     games_per_version = _limit("games_per_version")
     versions_per_day = _limit("versions_per_day")
+    hosted_only = Flag(metadata=about(_HOSTED_ONLY))
     ends_at = Deadline(_ENDS_AT)
 
 
@@ -87,7 +91,7 @@ def create_ladder(new: Json) -> Response:
 
     For the club's admins. It is running at once.
     """
-    ladder = organising.create(context.backend(), context.player(), context.dedup_id(), **new)
+    ladder = organising.create(context.backend(), context.caller(), context.dedup_id(), **new)
     return created(ladder, f"/v1/ladders/{ladder['id']}")
 
 
@@ -119,7 +123,8 @@ def get_ladder(ladder_id: str) -> Json:
 def update_ladder(wanted: Json, ladder_id: str) -> Json:
     """Pause, finish or change a ladder
 
-    For its club's admins and the operator. A finished one can be set running again.
+    For its club's admins and the operator. A finished one is `final` once its games under way have been
+    counted. It can be set running again, but until then keeps its `games_per_version`.
     """
     return organising.update(context.backend(), context.caller(), ladder_id, wanted)
 

@@ -3,10 +3,11 @@
 from marshmallow import fields
 
 from mookao.api.games.schemas import sometimes
-from mookao.api.http.fields import Answer, about, one_of_so_far, timestamp
+from mookao.api.http.fields import Answer, about, one_of_so_far, page_of, timestamp
 from mookao.rules.registry import RULESETS
 
 STATUSES = ("running", "paused", "finished")
+_FINAL = "The ladder is finished, and its standings have all its games. They no longer change."
 
 
 class LadderSchema(Answer):
@@ -22,6 +23,8 @@ class LadderSchema(Answer):
     parallel_tables = fields.Integer()
     games_per_version = fields.Integer()
     versions_per_day = fields.Integer()
+    hosted_only = fields.Boolean(metadata=about("It seats only bots that were handed in."))
+    final = fields.Boolean(metadata=about(_FINAL))
     games_finished = fields.Integer()
     games_playing = fields.Integer()
     created_at = timestamp()
@@ -35,6 +38,7 @@ class _Figures(Answer):
     rating_interval = fields.List(fields.Float(), allow_none=True, metadata=about("95%: low, high."))
     faults = fields.Integer(metadata=about("Moves that were made for it, since its bot failed."))
     timeouts = fields.Integer(metadata=about("Turns that it lost to the server's clock."))
+    resignations = fields.Integer(metadata=about("Games that it resigned, or that its author walked out of."))
     hosted = fields.Boolean(metadata=about("It is a submission, which the club's host plays."))
 
 
@@ -44,16 +48,21 @@ class _Who(Answer):
 
 
 class _Entrant(_Who):
-    name = fields.String()
+    name = fields.String(allow_none=True, metadata=about("Null if it was erased after the ladder finished."))
     version = fields.String(metadata=about("Its current one."))
 
 
 class LadderStandingSchema(_Entrant, _Figures):
     rank = fields.Integer(allow_none=True, metadata=about("Null until it has `games_per_version`."))
+    member_rank = fields.Integer(allow_none=True, metadata=about("Likewise, but with house bots left out."))
+    status = one_of_so_far(("ranked", "too_few_games", "house_bot"))
     online = fields.Boolean(
         metadata=about("It is asking `/v1/turns` for its turns, or the host has it ready.")
     )
     external_id = fields.String(allow_none=True, metadata=sometimes("For admins."))
+
+
+LadderStandingPage = page_of(LadderStandingSchema, final=fields.Boolean(metadata=about(_FINAL)))
 
 
 class VersionSchema(_Figures):

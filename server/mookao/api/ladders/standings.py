@@ -6,7 +6,11 @@ from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
 from mookao.api.http.fields import LongPageQuery, Name, PageQuery, Request, Text, about, page_of, query_number
-from mookao.api.ladders.schemas import CrosstableRowSchema, LadderStandingSchema, VersionSchema
+from mookao.api.ladders.schemas import (
+    CrosstableRowSchema,
+    LadderStandingPage,
+    VersionSchema,
+)
 from mookao.json_values import Json
 from mookao.service.ladders import entrants, views
 from mookao.service.problems import invalid
@@ -15,7 +19,7 @@ blueprint = Blueprint("ladder entrants", "`me` stands for the caller's id.", "/v
 
 _COLUMNS = (
     *("rank", "name", "rating", "rating_low", "rating_high", "games", "score", "faults", "timeouts"),
-    *("version", "hosted", "player_id"),
+    *("version", "hosted", "player_id", "external_id", "resignations", "status", "final"),
 )
 
 
@@ -40,9 +44,9 @@ def enter_ladder(new: Json, ladder_id: str) -> tuple[Json, int]:
     """Enter a ladder, or start the next version
 
     A new version's rating starts afresh, and an earlier one goes on with the games that it had. The member is
-    then seated whenever it is asking `/v1/turns` for its turns.
+    then seated whenever it is asking `/v1/turns` for its turns, until the club's deadline for submissions.
     """
-    caller = context.player()
+    caller = context.caller()
     field, enter = (
         ("submission_id", entrants.enter_submission) if caller.is_host else ("version", entrants.enter)
     )
@@ -58,7 +62,8 @@ def enter_ladder(new: Json, ladder_id: str) -> tuple[Json, int]:
 def leave_ladder(ladder_id: str, player_id: str) -> None:
     """Leave a ladder, or take an entrant off it
 
-    Its games that are under way go on. If it enters again, it has its versions as before.
+    Its games that are under way go on. If it enters again, it has its versions as before. Nobody can leave
+    while suspended, or after the club's deadline for submissions.
     """
     entrants.leave(context.backend(), context.caller(), ladder_id, player_id)
 
@@ -77,21 +82,27 @@ def list_versions(query: Json, ladder_id: str, player_id: str) -> Json:
 @blueprint.doc(responses={200: {"content": CSV_CONTENT}})
 @blueprint.access("caller", errors=(501,))
 @blueprint.arguments(LadderStandingsQuery(), location="query")
-@blueprint.answers(200, page_of(LadderStandingSchema))
+@blueprint.answers(200, LadderStandingPage)
 def list_ladder_standings(query: Json, ladder_id: str) -> Json | Response:
     """List each entrant's current version, best first
 
-    Those with no rank yet come last. Admins also get each `external_id`.
+    Those with no rank yet come last. Admins also get each `external_id`. The CSV is for grading: its `rank`
+    is the `member_rank`, and it has a row for every member, with a `status`.
     """
     backend, caller = context.backend(), context.caller()
     if query["format"] == "json":
         return views.list_standings(backend, caller, ladder_id, query.get("cursor"), query["limit"])
-    rows = views.list_standings(backend, caller, ladder_id, None, entrants.MAX_ENTRANTS)["items"]
+    rows = views.list_grades(backend, caller, ladder_id)
     for row in rows:
-        row["rating_low"], row["rating_high"] = row["rating_interval"] or (None, None)
-        row["hosted"] = int(row["hosted"])
-    columns = _COLUMNS + ("external_id",) * any("external_id" in row for row in rows)
-    return csv_file(query, "standings.csv", columns, ([row[column] for column in columns] for row in rows))
+        row["rating_low"], row["rating_high"] = row.get("rating_interval") or (None, None)
+        row |= {"rank": row.get("member_rank")} | {
+            key: int(row[key]) for key in row.keys() & {"hosted", "final"}
+        }
+    with_ids = any("external_id" in row for row in rows)
+    columns = [column for column in _COLUMNS if with_ids or column != "external_id"]
+    return csv_file(
+        query, "standings.csv", columns, ([row.get(column) for column in columns] for row in rows)
+    )
 
 
 @blueprint.get("/crosstable")

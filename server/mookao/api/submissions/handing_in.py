@@ -1,13 +1,12 @@
 """A member's submissions, and its bot's logs."""
 
-from flask import Response, request
+from flask import Response
 from marshmallow import fields
 
 from mookao.api.games.seats import seat_number
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
-from mookao.api.http.body import read_file
-from mookao.api.http.csv_files import attachment
+from mookao.api.http.body import read_body
 from mookao.api.http.fields import (
     Answer,
     Choice,
@@ -18,10 +17,13 @@ from mookao.api.http.fields import (
     query_id,
     query_number,
     timestamp,
+    warnings,
 )
+from mookao.api.http.files import FileBody, download
 from mookao.api.http.responses import created
 from mookao.competition.bot_files import MAX_BYTES
 from mookao.json_values import Json
+from mookao.service import membership
 from mookao.service.submissions import handing_in, logs, views
 
 blueprint = Blueprint("submissions", "Bots that a club's members hand in. The server never runs them.")
@@ -41,12 +43,14 @@ class BotSubmissionSchema(Answer):
     player_id = fields.String()
     version = fields.String(metadata=about("Its name on ladders: the start of the file's SHA-256."))
     status = one_of_so_far(_STATUSES, "A failed one leaves the active one in play.")
+    ladder_ids = fields.List(fields.String(), metadata=about("The running ladders on which it is in play."))
     size = fields.Integer(metadata=about("In bytes."))
     log = fields.String(
         metadata=about("What its check found, with the bot's own traceback. Empty till then.")
     )
     created_at = timestamp()
     checked_at = timestamp(allow_none=True)
+    warnings = warnings(optional=True)
 
 
 class BotLogSchema(Answer):
@@ -66,7 +70,9 @@ class SubmissionsQuery(PageQuery):
 
 @blueprint.post("/clubs/<club_id>/submissions")
 @blueprint.doc(requestBody=_UPLOAD)
-@blueprint.access("player", errors=(409, 429, 501), idempotent=True, body_limit=MAX_BYTES)
+@blueprint.access(
+    "player", errors=(409, 429, 501), idempotent=True, upload=FileBody(MAX_BYTES, membership.check_may_act)
+)
 @blueprint.answers(201, BotSubmissionSchema())
 def create_submission(club_id: str) -> Response:
     """Hand a bot in
@@ -74,8 +80,7 @@ def create_submission(club_id: str) -> Response:
     That is the member's consent that the club's host plays its seats in the club's ladders and tournaments.
     The host checks it first, and it is `checking` until then.
     """
-    data = read_file(request, MAX_BYTES)
-    made = handing_in.submit(context.backend(), context.player(), club_id, context.dedup_id(), data)
+    made = handing_in.submit(context.backend(), context.caller(), club_id, context.dedup_id(), read_body())
     return created(made, f"/v1/clubs/{club_id}/submissions/{made['id']}")
 
 
@@ -111,9 +116,10 @@ def get_submission_file(club_id: str, submission_id: str) -> Response:
 
     For its author, and the club's admins and host.
     """
-    data = views.read_file(context.backend(), context.caller(), club_id, submission_id)
-    name = f"{submission_id}.{'zip' if data.startswith(b'PK') else 'py'}"
-    return attachment(Response(data, content_type=_BYTES), name)
+    read = views.file_reader(context.backend(), context.caller(), club_id, submission_id)
+    return download(
+        submission_id, read, lambda start: f"{submission_id}.{'zip' if start[:2] == b'PK' else 'py'}"
+    )
 
 
 @blueprint.delete("/clubs/<club_id>/submissions/<submission_id>")
@@ -123,8 +129,9 @@ def delete_submission(club_id: str, submission_id: str) -> None:
     """Delete a submission
 
     Deleting the active one withdraws the member's consent, and no earlier one takes its place. The member
-    leaves the ladders that aren't finished, where its games under way are aborted. Its seats in tournaments
-    are its own again.
+    leaves the ladders that aren't finished. It resigns its games under way there, or if an admin deleted it,
+    they are aborted. Its seats in tournaments are its own again. An author can't delete any while suspended,
+    or after the club's deadline.
     """
     handing_in.delete(context.backend(), context.caller(), club_id, submission_id)
 
@@ -137,4 +144,4 @@ def get_bot_log(game_id: str, seat: str) -> Json:
 
     For its author and the club's admins. It arrives within a few seconds of the game's end.
     """
-    return logs.read(context.backend(), context.player(), game_id, seat_number(seat))
+    return logs.read(context.backend(), context.caller(), game_id, seat_number(seat))

@@ -85,7 +85,7 @@ def create_host_token(club_id: str) -> Json:
     For admins. It is good while its maker is one. It can check in, fetch the submissions' files, report their
     checks, enter them on ladders, take their turns through `/v1/turns` and send their logs; and nothing else.
     """
-    return host.create_token(context.backend(), context.player(), club_id)
+    return host.create_token(context.backend(), context.caller(), club_id)
 
 
 @blueprint.delete("/host-token")
@@ -109,7 +109,7 @@ def check_in_host(said: Json, club_id: str) -> Json:
 
     Send it every second: a host that has been silent for 5 gets no new ladder games.
     """
-    return host.check_in(context.backend(), context.host(), club_id, **said)
+    return host.check_in(context.backend(), context.caller(), club_id, **said)
 
 
 @blueprint.post("/submissions/<submission_id>/check")
@@ -121,7 +121,7 @@ def report_check(report: Json, club_id: str, submission_id: str) -> None:
 
     One that has passed becomes its author's active one, unless a later one is that already.
     """
-    host.report_check(context.backend(), context.host(), club_id, submission_id, **report)
+    host.report_check(context.backend(), context.caller(), club_id, submission_id, **report)
 
 
 @blueprint.post("/logs")
@@ -130,4 +130,4 @@ def report_check(report: Json, club_id: str, submission_id: str) -> None:
 @blueprint.answers(200, LogsTakenSchema())
 def send_bot_logs(sent: Json, club_id: str) -> Json:
     """Send submissions' logs of games that have ended"""
-    return logs.store(context.backend(), context.host(), club_id, sent["logs"])
+    return logs.store(context.backend(), context.caller(), club_id, sent["logs"])

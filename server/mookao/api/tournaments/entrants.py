@@ -14,6 +14,7 @@ from mookao.api.http.fields import (
     about,
     page_of,
 )
+from mookao.api.http.files import FileBody
 from mookao.api.rosters import (
     KINDS,
     ROSTER_DOCS,
@@ -67,28 +68,30 @@ def add_entrant(new: Json, tournament_id: str) -> tuple[Json, int]:
 
     After the start, an entrant plays from the next round. A knockout refuses, and so does the last round.
     """
-    backend, player, dedup_id, is_new = context.backend(), context.player(), context.dedup_id(), True
+    backend, caller, dedup_id, is_new = context.backend(), context.caller(), context.dedup_id(), True
     _check_one_way(new)
     if new.get("all_members"):
-        return {"items": entrants.enter_all_members(backend, player, tournament_id), "next_cursor": None}, 201
+        return {"items": entrants.enter_all_members(backend, caller, tournament_id), "next_cursor": None}, 201
     if "bot" in new:
-        entrant = entrants.add_bot(backend, player, tournament_id, dedup_id, new["bot"], new.get("name"))
+        entrant = entrants.add_bot(backend, caller, tournament_id, dedup_id, new["bot"], new.get("name"))
     elif "name" in new:
         tournament, person = (
             changes.load(backend, tournament_id),
             Person(new["name"], 1, new.get("external_id")),
         )
         invite = club_rosters.invite if tournament.club_id else inviting.invite
-        entrant = invite(backend, player, tournament, dedup_id, person, new.get("kind", "human"))
+        entrant = invite(backend, caller, tournament, dedup_id, person, new.get("kind", "human"))
     else:
-        entrant, is_new = entrants.enter(backend, player, tournament_id, new.get("player_id", "me"))
+        entrant, is_new = entrants.enter(backend, caller, tournament_id, new.get("player_id", "me"))
     warnings = views.warnings_of(changes.load(backend, tournament_id))
     return with_link(entrant, f"tournament={tournament_id}") | {"warnings": warnings}, 201 if is_new else 200
 
 
 @blueprint.post("/<tournament_id>/roster")
 @blueprint.doc(**ROSTER_DOCS)
-@blueprint.access("player", errors=(409, 429), idempotent=True, body_limit=MAX_BYTES)
+@blueprint.access(
+    "player", errors=(409, 429), idempotent=True, upload=FileBody(MAX_BYTES, changes.load_as_organiser)
+)
 @blueprint.arguments(RosterQuery(), location="query")
 @blueprint.answers(
     201, RosterSchema(), also={200: (RosterPreviewSchema(), "A dry run.")}, example=examples.ROSTER
@@ -103,7 +106,7 @@ def upload_roster(query: Json, tournament_id: str) -> Response:
     backend, upload = context.backend(), read_upload(query)
     tournament = changes.load(backend, tournament_id)
     enter = club_rosters.enter_roster if tournament.club_id else inviting.enter_roster
-    outcome = enter(backend, context.player(), tournament, context.dedup_id(), upload)
+    outcome = enter(backend, context.caller(), tournament, context.dedup_id(), upload)
     warnings = views.warnings_of(tournament, with_own_players=not tournament.club_id)
     return roster_response(query, outcome, f"tournament={tournament_id}", warnings)
 
@@ -136,8 +139,9 @@ def withdraw_entrant(tournament_id: str, entrant_id: str) -> None:
     """Withdraw an entrant
 
     It is seated in no further game; one under way goes on. For itself (`me`), its owner or the organiser.
+    One who withdraws by itself in the last round, after most of its games, keeps a rank, and loses the rest.
     """
-    entrants.withdraw(context.backend(), context.player(), tournament_id, entrant_id)
+    entrants.withdraw(context.backend(), context.caller(), tournament_id, entrant_id)
 
 
 @blueprint.post("/<tournament_id>/entrants/<entrant_id>/reinstate")
@@ -147,9 +151,10 @@ def reinstate_entrant(tournament_id: str, entrant_id: str) -> Json:
     """Reinstate a dropped or withdrawn entrant
 
     For the organiser. It plays again from the next round, and in any replay. Its forfeits still count.
-    Refused in the last round, and in a knockout that has started.
+    In the last round, only one who left in it can come back, and plays its table's remaining games.
+    Refused in a knockout that has started.
     """
-    return entrants.reinstate(context.backend(), context.player(), tournament_id, entrant_id)
+    return entrants.reinstate(context.backend(), context.caller(), tournament_id, entrant_id)
 
 
 def _check_one_way(new: Json) -> None:

@@ -26,7 +26,7 @@ from mookao.competition.options import Options
 from mookao.json_values import Json
 from mookao.rules.registry import RULESETS
 from mookao.service.problems import invalid
-from mookao.service.tournaments import changes, organising, views
+from mookao.service.tournaments import changes, organising, views, voiding
 
 NewTournament = GameSettings.from_dict(
     {
@@ -53,6 +53,9 @@ class Pause(Request):
 class NewVoid(Request):
     reason = Text(500, required=True, metadata=about("Public, and kept in the archive."))
     replay = Flag(load_default=False, metadata=about("Its table plays another game in its place."))
+    draw_lots = Flag(
+        load_default=False, metadata=about("Knockout: if its table is then undecided, lots may decide it.")
+    )
 
 
 @blueprint.post("")
@@ -64,7 +67,7 @@ def create_tournament(new: Json) -> Response:
 
     The caller is its organiser. Enter its entrants, then start it.
     """
-    made = organising.create(context.backend(), context.player(), context.dedup_id(), **new)
+    made = organising.create(context.backend(), context.caller(), context.dedup_id(), **new)
     return created(made, f"/v1/tournaments/{made['id']}")
 
 
@@ -121,7 +124,7 @@ def start_tournament(tournament_id: str) -> Json:
 
     The first round is paired. Whoever is entered later plays from the next round.
     """
-    return organising.start(context.backend(), context.player(), tournament_id)
+    return organising.start(context.backend(), context.caller(), tournament_id)
 
 
 @blueprint.post("/<tournament_id>/pause")
@@ -133,7 +136,7 @@ def pause_tournament(how: Json, tournament_id: str) -> Json:
 
     No new game starts; those under way go on. With `stop_clocks`, each seat keeps the time that it has left.
     """
-    return organising.pause(context.backend(), context.player(), tournament_id, how["stop_clocks"])
+    return organising.pause(context.backend(), context.caller(), tournament_id, how["stop_clocks"])
 
 
 @blueprint.post("/<tournament_id>/resume")
@@ -144,7 +147,7 @@ def resume_tournament(tournament_id: str) -> Json:
 
     Stopped clocks run again. Between rounds, this starts the next.
     """
-    return organising.resume(context.backend(), context.player(), tournament_id)
+    return organising.resume(context.backend(), context.caller(), tournament_id)
 
 
 @blueprint.post("/<tournament_id>/games/<game_id>/void")
@@ -157,9 +160,9 @@ def void_game(void: Json, tournament_id: str, game_id: str) -> Json:
     It no longer counts, and is aborted if it is under way. The archive keeps the game and the reason.
     Refused once the tournament is over, and in a knockout once the next round is paired. A replay is
     refused if fewer than two of the table's entrants are left. A game that was rated in public stays so.
+    A void that leaves a knockout's table undecided needs `replay` or `draw_lots`.
     """
     if not (reason := trim(void["reason"])):
         raise invalid("reason: Must say why.")
-    return organising.void(
-        context.backend(), context.player(), tournament_id, game_id, reason, void["replay"]
-    )
+    how = void["replay"], void["draw_lots"]
+    return voiding.void(context.backend(), context.caller(), tournament_id, game_id, reason, *how)

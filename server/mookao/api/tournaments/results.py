@@ -3,8 +3,9 @@
 from flask import Response
 
 from mookao.api.http import context
-from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, attachment, csv_file
+from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
 from mookao.api.http.fields import LongPageQuery, PageQuery, page_of
+from mookao.api.http.files import attachment
 from mookao.api.http.responses import streamed
 from mookao.api.tournaments import examples
 from mookao.api.tournaments.common import blueprint
@@ -15,7 +16,7 @@ from mookao.service.tournaments.admission import MAX_ENTRANTS
 
 _COLUMNS = (
     *("rank", "name", "score", "interval_low", "interval_high", "games", "wins", "forfeits", "walkovers"),
-    *("status", "entrant_id", "faults", "timeouts", "few_games"),
+    *("status", "entrant_id", "faults", "timeouts", "few_games", "external_id", "ranking_score", "by_lot"),
 )
 
 
@@ -40,8 +41,9 @@ def list_rounds(query: Json, tournament_id: str) -> Json:
 def list_standings(query: Json, tournament_id: str) -> Json | Response:
     """List the standings, best first
 
-    By score, then more wins, then fewer forfeits; those still level share a rank. In a knockout, how far an
-    entrant got comes before all that. The organiser, or a club's admin, also gets each `external_id`.
+    By `ranking_score`, then more wins and walkovers, then fewer forfeits; those still level share a rank.
+    In a knockout, how far an entrant got comes before all that. The organiser, or a club's admin, also gets
+    each `external_id`.
     """
     backend = context.backend()
     tournament = changes.load(backend, tournament_id)
@@ -51,8 +53,8 @@ def list_standings(query: Json, tournament_id: str) -> Json | Response:
     rows = views.list_standings(backend, tournament, None, MAX_ENTRANTS, with_ids)["items"]
     for row in rows:
         row["interval_low"], row["interval_high"] = row["interval"]
-        row["few_games"] = int(row["few_games"])
-    columns = _COLUMNS + ("external_id",) * with_ids
+        row["few_games"], row["by_lot"] = int(row["few_games"]), int(row["by_lot"])
+    columns = [column for column in _COLUMNS if with_ids or column != "external_id"]
     return csv_file(query, "standings.csv", columns, ([row[column] for column in columns] for row in rows))
 
 

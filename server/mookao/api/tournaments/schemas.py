@@ -4,8 +4,8 @@ from marshmallow import fields
 
 from mookao.api.games.schemas import RecordSchema, sometimes
 from mookao.api.http.derived import Fields, answer_fields
-from mookao.api.http.fields import Answer, about, one_of_so_far, timestamp
-from mookao.api.rosters import AboutARoster, WithToken, warnings
+from mookao.api.http.fields import Answer, about, one_of_so_far, timestamp, warnings
+from mookao.api.rosters import AboutARoster, WithToken
 from mookao.competition.archive_format import SETTINGS_FIELDS
 from mookao.competition.options import Options
 from mookao.rules.registry import RULESETS
@@ -111,8 +111,16 @@ class RoundSchema(Answer):
     sits_out = fields.String(allow_none=True, metadata=about("The odd entrant, at tables of 2."))
 
 
-class ArchivedStandingSchema(Answer):
-    rank = fields.Integer(allow_none=True, metadata=about("Shared by equals. Null if withdrawn or dropped."))
+_RANKING_SCORE = (
+    "What ranks it: its mean if whoever stays away from a game comes last, or as `few_games` says."
+)
+_BY_LOT = "In a knockout: it was level with another, and a drawing of lots decided how far it got."
+
+
+class _Standing(Answer):
+    rank = fields.Integer(
+        allow_none=True, metadata=about("Shared by equals. Null if it left, and lost its place.")
+    )
     entrant_id = fields.String()
     name = fields.String(allow_none=True)
     games = fields.Integer(metadata=about("Those in its mean: forfeits are, walkovers aren't."))
@@ -123,14 +131,23 @@ class ArchivedStandingSchema(Answer):
     interval = fields.List(fields.Float(), metadata=about("Low and high: a 95% interval for the score."))
 
 
-class StandingSchema(ArchivedStandingSchema, _Identity):
+class ArchivedStandingSchema(_Standing):
+    ranking_score = fields.Float(allow_none=True, metadata=sometimes(f"Format 3. {_RANKING_SCORE}"))
+    by_lot = fields.Boolean(metadata=sometimes(f"Format 3. {_BY_LOT}"))
+
+
+class StandingSchema(_Standing, _Identity):
+    ranking_score = fields.Float(allow_none=True, metadata=about(_RANKING_SCORE))
+    by_lot = fields.Boolean(metadata=about(_BY_LOT))
     faults = fields.Integer(metadata=about("Fallback moves, made because its bot failed."))
     timeouts = fields.Integer(metadata=about("Turns that it lost to the clock."))
     has_games_left = fields.Boolean(
         metadata=about("As things stand. In a knockout it is false as soon as its table has put it out.")
     )
     few_games = fields.Boolean(
-        metadata=about("It came late or was reinstated, and has so few games that `interval[0]` ranks it.")
+        metadata=about(
+            "It came late or was reinstated, and has so few games that its interval's low end ranks it."
+        )
     )
     external_id = fields.String(allow_none=True, metadata=sometimes("For the organiser, or a club's admins."))
 
@@ -164,6 +181,9 @@ class ArchivedEntrantSchema(_Identity):
     joined = fields.Nested(ArrivalSchema, metadata=sometimes("Format 2: if it entered late."))
     absences = fields.List(
         fields.Nested(AbsenceSchema), metadata=sometimes("Format 2: if it was reinstated.")
+    )
+    keeps_place = fields.Boolean(
+        metadata=sometimes("Format 3: it withdrew in the last round, and has a rank.")
     )
     interventions = fields.List(fields.Nested(InterventionSchema))
 

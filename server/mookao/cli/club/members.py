@@ -79,7 +79,7 @@ def leaderboard(client: ClubClient, ruleset: str, path: Path | None, delimiter: 
 def suspend(client: ClubClient, member: str) -> None:
     """Keep MEMBER out of the club's games.
 
-    It is withdrawn from the club's tournaments, and resigns its games there.
+    It is withdrawn from the club's tournaments. Its rated, tournament and ladder games are aborted.
     """
     changed = _change(client, member, suspended=True)
     click.echo(f"{changed} is suspended, and out of the club's tournaments and games.")
@@ -125,13 +125,16 @@ def set_member(client: ClubClient, member: str, name: str | None, external_id: s
 @click.command()
 @with_client
 @click.argument("member")
-def remove(client: ClubClient, member: str) -> None:
+@click.option("--yes", is_flag=True, help="Don't ask first.")
+def remove(client: ClubClient, member: str, yes: bool) -> None:
     """Take MEMBER out of the club.
 
-    It is withdrawn from the club's tournaments, and resigns its games there. Its results stay, and the bots
-    that it handed in are deleted.
+    It is taken out of play as by `suspend`. Its results stay, and the bots that it handed in are deleted.
     """
     found = client.member(member)
+    if not yes:
+        loss = "It leaves the club's tournaments and unfinished ladders, and its bots are deleted for good."
+        click.confirm(f"{loss} Remove {described(found)}?", abort=True)
     client.send("DELETE", f"/members/{found['player_id']}")
     click.echo(
         f"{described(found)} is no longer a member. Its player's id is {printable(found['player_id'])}"

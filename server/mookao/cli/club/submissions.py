@@ -1,6 +1,7 @@
 """The bots that a club's members hand in: listing and saving them, their deadline, and their host's token."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -21,17 +22,18 @@ from mookao.json_values import Json
     "--save",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Save the listed files in this new folder, named after their authors.",
+    help="Save the active ones, or all of --member's, in this new folder, named after their authors.",
 )
 def submissions(client: ClubClient, member: str | None, folder: Path | None) -> None:
-    """List each member's active submission, and who has none."""
+    """List each member's active submission, or else its latest, and who has handed in none."""
     club = client.as_admin()
     members = [client.member(member)] if member else list(client.items("/members"))
-    only = {"player_id": members[0]["player_id"]} if member else {"status": "active"}
-    found = list(client.items("/submissions", **only))
+    found = list(
+        client.items("/submissions", player_id=members[0]["player_id"]) if member else _one_each(client)
+    )
     listed = [(who, one) for who in members for one in found if one["player_id"] == who["player_id"]]
     rows = [
-        (who["name"], who["external_id"], one["version"], one["status"], local_time(one["created_at"]))
+        (who["name"], who["external_id"], one["version"], _status(one), local_time(one["created_at"]))
         for who, one in listed
     ]
     show(table_of(("Name", "External id", "Version", "Status", "Sent"), rows))
@@ -46,9 +48,10 @@ def submissions(client: ClubClient, member: str | None, folder: Path | None) -> 
         click.echo(f"No host is running: {program()} host --club {client.id}{client.where()}")
     if folder:
         make_room(folder, "submissions", "*.py", "*.zip")
-        for who, one in listed:
+        saved = [(who, one) for who, one in listed if member or one["status"] == "active"]
+        for who, one in saved:
             _save(client, who, one, folder)
-        click.echo(f"Saved {len(listed):,} in {printable(folder)}")
+        click.echo(f"Saved {len(saved):,} in {printable(folder)}")
 
 
 @click.command()
@@ -72,6 +75,19 @@ def host_token(client: ClubClient, end: bool) -> None:
         click.echo("The club has no host now.")
     else:
         click.echo(printable(client.ask("POST", "/host-token")["token"]))
+
+
+def _one_each(client: ClubClient) -> Iterable[Json]:
+    chosen: dict[str, Json] = {}
+    for status in ("active", "checking", "failed"):
+        for one in client.items("/submissions", status=status):
+            chosen.setdefault(one["player_id"], one)
+    return chosen.values()
+
+
+def _status(submission: Json) -> str:
+    is_idle = submission["status"] == "active" and not submission["ladder_ids"]
+    return "active, on no running ladder" if is_idle else str(submission["status"])
 
 
 def _save(client: ClubClient, author: Json, submission: Json, folder: Path) -> None:

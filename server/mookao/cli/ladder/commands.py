@@ -1,18 +1,20 @@
 """`mookao ladder`: an admin's commands. They use the public API, so the server can be anywhere."""
 
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from mookao.bots.house import HOUSE_BOTS
-from mookao.cli.client import url_option
+from mookao.cli.client import ServerUnavailable, url_option
 from mookao.cli.club.client import ClubClient
 from mookao.cli.files import csv_option, delimiter_option, new_file
 from mookao.cli.lab.league_tables import print_crosstable
 from mookao.cli.ladder.client import LadderClient, with_client
 from mookao.cli.ladder.demo import demo
-from mookao.cli.ladder.display import standings_table, summary, versions_table
+from mookao.cli.ladder.display import ERASED, standings_table, summary, versions_table
 from mookao.cli.options import Number, rules_option, ruleset_option
 from mookao.cli.organiser.client import Command, program
 from mookao.cli.organiser.display import show
@@ -21,6 +23,10 @@ from mookao.cli.organiser.times import read_deadline
 from mookao.cli.terminal import printable
 from mookao.competition.csv_out import Delimiter, write_csv
 from mookao.competition.ladder_seating import LIMITS
+from mookao.json_values import Json
+
+_POLL_SECONDS = 0.5
+_USUAL_WAIT_SECONDS = 15
 
 
 @click.group(commands=[demo])
@@ -36,6 +42,8 @@ def _changeable(command: Command) -> Command:
     """The server checks their bounds, and has their defaults."""
     about = 'When it finishes: "2027-01-31 20:00", a date for the end of that day, or never.'
     command = click.option("--ends-at", type=read_deadline, metavar="TIME", help=about)(command)
+    about = "Whether to seat only bots that were handed in. A new ladder seats others too."
+    command = click.option("--hosted-only/--no-hosted-only", default=None, help=about)(command)
     for name, limit in reversed(LIMITS.items()):
         about = f"{limit.description} A new ladder has {limit.default}."
         command = click.option(f"--{name.replace('_', '-')}", type=int, help=about)(command)
@@ -90,16 +98,18 @@ def list_ladders(client: ClubClient) -> None:
 @csv_option
 @delimiter_option
 def standings(client: LadderClient, path: Path | None, delimiter: Delimiter) -> None:
-    """Show each entrant's current version. With an admin's token, the CSV has each one's external id."""
+    """Show each entrant's current version. The CSV has every member, and for an admin their external ids."""
     found = client.ask("GET", "")
     click.echo(summary(found))
     rows = list(client.items("/standings"))
     if path:
         client.save_standings(path, delimiter, is_in_club=True)
     else:
-        show(standings_table(rows))
+        show(standings_table(rows, found["status"] == "finished"))
     if unranked := sum(row["rank"] is None for row in rows if row["player_id"]):
         click.echo(f"With no rank, for lack of {found['games_per_version']:,} games: {unranked:,}.")
+    if path and not found["final"]:
+        click.echo(f"They may still change. For final ones, first run: {program()} ladder finish {client.id}")
 
 
 @ladder.command()
@@ -111,7 +121,7 @@ def crosstable(client: LadderClient, path: Path | None, delimiter: Delimiter) ->
     rows = list(client.items("/crosstable"))
     against = [{one["player_id"] or one["bot"]: one["score"] for one in row["opponents"]} for row in rows]
     scores = [[own.get(row["player_id"] or row["bot"]) for row in rows] for own in against]
-    names = [row["name"] for row in rows]
+    names = [row["name"] or ERASED for row in rows]
     if path:
         with new_file(path) as file:
             file.write(
@@ -168,8 +178,23 @@ def resume(client: LadderClient) -> None:
 @ladder.command()
 @with_client
 def finish(client: LadderClient) -> None:
-    """Take no new versions, and start no new games. Its standings and games are kept."""
-    _change(client, status="finished")
+    """Take no new versions, start no new games, and wait until the standings are final.
+
+    The games under way are played out and counted first. The standings and games are kept.
+    """
+    found = client.ask("PATCH", "", json={"status": "finished"})
+    click.echo(f"{summary(found)}\n" * (not found["final"]), nl=False)
+    explain_at = time.monotonic() + _USUAL_WAIT_SECONDS
+    while found["status"] == "finished" and not found["final"]:
+        if time.monotonic() > explain_at:
+            click.echo(f"Still waiting for {_what_is_left(found)}. Ctrl-C stops only the waiting.", err=True)
+            explain_at = time.monotonic() + _USUAL_WAIT_SECONDS
+        time.sleep(_POLL_SECONDS)
+        with suppress(ServerUnavailable):
+            found = client.ask("GET", "")
+    if not found["final"]:
+        raise click.ClickException(f"Somebody has set the ladder {printable(found['status'])} again.")
+    click.echo(summary(found))
 
 
 @ladder.command()
@@ -181,6 +206,12 @@ def delete(client: LadderClient) -> None:
     """Delete the ladder, with its games and ratings."""
     client.send("DELETE", "")
     click.echo("The ladder is deleted.")
+
+
+def _what_is_left(found: Json) -> str:
+    if found["games_playing"]:
+        return f"the games under way ({found['games_playing']:,})"
+    return "the last games to be counted, which needs the server's worker and its database"
 
 
 def _change(client: LadderClient, **changes: object) -> None:

@@ -9,7 +9,8 @@ from mookao.cli.organiser.times import local_time
 from mookao.cli.terminal import printable
 from mookao.json_values import Json
 
-_FIGURES = ("Rating", "95% interval", "Score", "Games", "Faults", "Timeouts")
+ERASED = "(erased)"
+_FIGURES = ("Rating", "95% interval", "Score", "Games", "Faults", "Timeouts", "Resigned")
 
 
 def summary(ladder: Json) -> str:
@@ -17,14 +18,20 @@ def summary(ladder: Json) -> str:
     games += f", and {ladder['games_playing']:,} under way" * bool(ladder["games_playing"])
     is_ending = ladder["ends_at"] and ladder["status"] != "finished"
     until = f" until {local_time(ladder['ends_at'])}" if is_ending else ""
-    return printable(f"{ladder['name']}: {ladder['status']}{until}, {games}")
+    finality = "The standings are final." if ladder["final"] else "The standings are not final yet."
+    ending = f". {finality}" * (ladder["status"] == "finished")
+    return printable(f"{ladder['name']}: {ladder['status']}{until}, {games}{ending}")
 
 
-def standings_table(standings: Iterable[Json]) -> Table:
-    rows = (
-        (row["rank"], row["name"] + " (offline)" * (not row["online"]), *_figures(row)) for row in standings
+def standings_table(standings: Iterable[Json], is_finished: bool = False) -> Table:
+    def name(row: Json) -> str:
+        return (row["name"] or ERASED) + " (offline)" * (not (row["online"] or is_finished))
+
+    table = table_of(
+        ("Rank", "Name", *_FIGURES), ((r["member_rank"], name(r), *_figures(r)) for r in standings)
     )
-    return table_of(("Rank", "Name", *_FIGURES), rows)
+    table.padding = 0  # to leave names some of 80 columns
+    return table
 
 
 def versions_table(versions: Iterable[Json]) -> Table:
@@ -35,7 +42,7 @@ def versions_table(versions: Iterable[Json]) -> Table:
 
 
 def _figures(row: Json) -> tuple[object, ...]:
-    counts = (f"{row[name]:,}" for name in ("games", "faults", "timeouts"))
+    counts = (f"{row[name]:,}" for name in ("games", "faults", "timeouts", "resignations"))
     if row["rating"] is None:
         return None, None, None, *counts
     interval = "{:.0f} to {:.0f}".format(*row["rating_interval"])

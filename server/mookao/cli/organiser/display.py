@@ -20,6 +20,8 @@ _NUMBERS = frozenset(
         "Forfeits",
         "Faults",
         "Timeouts",
+        "Resigned",
+        "Ranked as",
         "Round",
         "Table",
         "Number",

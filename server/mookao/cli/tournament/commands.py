@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mookao.cli.client import DEFAULT_URL, url_option
+from mookao.cli.client import DEFAULT_URL, Refused, url_option
 from mookao.cli.files import FILE, csv_option, delimiter_option
 from mookao.cli.organiser.display import last_seen, show, summary, table_of
 from mookao.cli.organiser.people import described
@@ -136,13 +136,19 @@ def withdraw(client: TournamentClient, entrant: str) -> None:
 @with_client
 @click.argument("entrant")
 def reinstate(client: TournamentClient, entrant: str) -> None:
-    """Let ENTRANT, who was dropped or withdrawn, play again from the next round.
+    """Let ENTRANT, who was dropped or withdrawn, play again from the next round, or in the last.
 
-    Its forfeits still count.
+    Its forfeits still count, and it has lost the games that its table played without it.
     """
     found = client.entrant(entrant)
     client.ask("POST", f"/entrants/{found['entrant_id']}/reinstate")
-    outcome = "is active already" if found["status"] == "active" else "plays again from the next round"
+    now = client.ask("GET", "")
+    when = (
+        "in what is left of the last round"
+        if now["progress"]["round"] == now["rounds"]
+        else "from the next round"
+    )
+    outcome = "is active already" if found["status"] == "active" else f"plays again {when}"
     click.echo(f"{described(found)} {outcome}.")
 
 
@@ -176,11 +182,18 @@ def new_token(client: TournamentClient, entrant: str) -> None:
 @click.argument("game")
 @click.option("--reason", required=True, help="It is public, and kept in the archive.")
 @click.option("--replay", is_flag=True, help="Its table plays another game in its place.")
-def void(client: TournamentClient, game: str, reason: str, replay: bool) -> None:
+@click.option("--draw-lots", is_flag=True, help="In a knockout: if its table is then undecided, lots decide.")
+def void(client: TournamentClient, game: str, reason: str, replay: bool, draw_lots: bool) -> None:
     """Take GAME, an id from `rounds`, out of the standings."""
     if not game.replace("_", "").isalnum():
         raise click.ClickException(f"{quote(game)} is not a game's id.")
-    voided = client.ask("POST", f"/games/{game}/void", json={"reason": reason, "replay": replay})
+    how = {"reason": reason, "replay": replay, "draw_lots": draw_lots}
+    try:
+        voided = client.ask("POST", f"/games/{game}/void", json=how)
+    except Refused as refusal:
+        if refusal.code != "needs_replay_or_lots":
+            raise
+        raise click.ClickException(f"{refusal.message} Add --replay or --draw-lots.") from None
     click.echo(f"The game is void{', and will be replayed' * voided['replay']}.")
 
 

@@ -9,6 +9,7 @@ from mookao.pacing import paced, paced_chunks
 from mookao.rules.registry import MAX_SEATS
 from mookao.service import membership, moderation, ratings
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import OPERATOR, Caller
 from mookao.service.clubs.changes import change
 from mookao.service.games.live import abort_live_games, has_ended_games_in_redis
 from mookao.service.problems import Problem
@@ -16,11 +17,12 @@ from mookao.service.tournaments import changes as tournament_changes
 from mookao.service.tournaments import organising
 from mookao.store import matchmaking, players
 from mookao.store import ratings as stored_ratings
+from mookao.store.backup.running import is_backup_running
 from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft, delete_club
 from mookao.store.keys import Schedule
 from mookao.store.ladders.draft import delete_ladder
-from mookao.store.players import OPERATOR, Player
+from mookao.store.players import Player
 from mookao.store.redis import schedules
 from mookao.store.redis.commit import even_if_full
 from mookao.store.tournaments import queries as tournaments
@@ -31,7 +33,7 @@ _AT_ONCE = 250
 _LEASE_MS = 1000
 
 
-def delete(backend: Backend, caller: Player, club_id: str) -> None:
+def delete(backend: Backend, caller: Caller, club_id: str) -> None:
     def edit(draft: ClubDraft) -> None:
         membership.check_admin(draft.club, caller).is_deleted = True
 
@@ -57,6 +59,8 @@ def _finish(backend: Backend, club_id: str) -> None:
     """Tournaments go first, since sealing one needs its games."""
     _stop_play(backend, club_id)
     if _expire_tournaments(backend, club_id) or has_ended_games_in_redis(backend, club_id):
+        return
+    if is_backup_running(backend.db):
         return
     need_database(backend).expire_list(club_id, now_ms())
     need_database(backend).files.delete_all(club_id)

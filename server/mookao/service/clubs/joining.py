@@ -9,9 +9,11 @@ from mookao.pacing import paced
 from mookao.rules.draft import as_member
 from mookao.service import limits, membership, ratings
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.clubs.changes import change, check_external_ids_are_free
 from mookao.service.clubs.organising import check_may_join_another
 from mookao.service.clubs.views import show_member
+from mookao.service.ladders import members as ladder_members
 from mookao.service.players import accounts
 from mookao.service.problems import Problem, forbidden
 from mookao.store import players
@@ -26,7 +28,7 @@ from mookao.store.players import Player
 MEMBERS_PER_HOUR = 20_000
 
 
-def join(backend: Backend, player: Player, club_id: str, invite_code: str) -> tuple[Json, bool]:
+def join(backend: Backend, caller: Caller, club_id: str, invite_code: str) -> tuple[Json, bool]:
     """The caller as a Member, and whether it is a new one."""
 
     def check(club: Club) -> None:
@@ -35,15 +37,15 @@ def join(backend: Backend, player: Player, club_id: str, invite_code: str) -> tu
                 403, "wrong_invite_code", "That is not the club's invite code. It may have been renewed."
             )
 
-    member, is_new = _admit(backend, player, club_id, player, None, check)
-    return show_member(club_id, member, player, member.is_admin), is_new
+    member, is_new = _admit(backend, caller, club_id, caller.player, None, check)
+    return show_member(club_id, member, caller.player, member.is_admin), is_new
 
 
 def add_own(
-    backend: Backend, admin: Player, club_id: str, player_id: str, external_id: str | None
+    backend: Backend, admin: Caller, club_id: str, player_id: str, external_id: str | None
 ) -> tuple[Json, bool]:
     """A managed player of the admin's, or one that was made for this club and has left it."""
-    membership.check_admin(membership.load_club(backend, club_id), admin)
+    membership.load_as_admin(backend, admin, club_id)
     player = accounts.find(backend, admin, player_id)
     if player.owner_id != admin.id and player.club_id != club_id:
         raise forbidden("An admin adds only its own managed players. Others join with the invite code.")
@@ -59,7 +61,7 @@ def add_own(
 
 def add_new(
     backend: Backend,
-    admin: Player,
+    admin: Caller,
     club_id: str,
     dedup_id: str,
     people: Sequence[Person],
@@ -83,7 +85,7 @@ def add_new(
         check_space(backend, draft.club, 0)
         return [added[player_id] for player_id in ids]
 
-    club = membership.check_admin(membership.load_club(backend, club_id), admin)
+    club = membership.load_as_admin(backend, admin, club_id)
     is_repeat = bool(queries.members(backend.db, club_id, ids[:1], with_former=True))
     if not is_repeat:
         _allow(backend, admin, club, len(people))
@@ -108,7 +110,7 @@ def check_space(backend: Backend, club: Club, more: int) -> None:
 
 def _admit(
     backend: Backend,
-    caller: Player,
+    caller: Caller,
     club_id: str,
     player: Player,
     external_id: str | None,
@@ -132,6 +134,7 @@ def _admit(
         check_may_join_another(backend, player.id)
         _allow(backend, caller, club, 1)
         note_joining(db, club_id, [player.id])
+        ladder_members.on_coming_back(backend, club, player.id)
     member, is_new = change(backend, club_id, edit)
     if member.may_play:  # it may have left a moment ago
         players.unbar(db, as_member(club_id, player.id))
@@ -139,7 +142,7 @@ def _admit(
     return member, is_new
 
 
-def _allow(backend: Backend, caller: Player, club: Club, more: int) -> None:
+def _allow(backend: Backend, caller: Caller, club: Club, more: int) -> None:
     limits.check_room(backend)
     check_space(backend, club, more)
     limits.spend(backend, "new members", caller.answerable_id, MEMBERS_PER_HOUR, more)

@@ -2,20 +2,25 @@
 
 from collections.abc import Mapping
 
+from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.rules.draft import as_member
-from mookao.service import hosting, membership, moderation, ratings
+from mookao.service import membership, ratings
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.clubs import views
 from mookao.service.clubs.changes import change, check_external_ids_are_free
+from mookao.service.ladders import members as ladder_members
+from mookao.service.ladders.changes import unfinished
+from mookao.service.out_of_play import take_out
 from mookao.service.problems import Problem, not_found
 from mookao.service.tournaments import names
 from mookao.store import players
 from mookao.store import ratings as stored_ratings
 from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft
-from mookao.store.clubs.state import Member
-from mookao.store.players import Player
+from mookao.store.clubs.state import Club, Member
+from mookao.store.ladders import queries as ladders
 from mookao.store.redis.commit import even_if_full
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant
@@ -23,7 +28,7 @@ from mookao.store.tournaments.state import Entrant
 MAX_ADMINS = 100
 
 
-def update(backend: Backend, caller: Player, club_id: str, player_id: str, changes: Json) -> Json:
+def update(backend: Backend, caller: Caller, club_id: str, player_id: str, changes: Json) -> Json:
     """`changes` has fields of a Member. A change that is sent again finishes what it began."""
 
     def edit(draft: ClubDraft) -> Member:
@@ -34,21 +39,22 @@ def update(backend: Backend, caller: Player, club_id: str, player_id: str, chang
             setattr(member, field, None if value == "" else value)
         check_external_ids_are_free(draft, [member])
         draft.put(member, old_external_id)
-        _check_admins(draft)
+        _check_admins(draft.club.admin_ids)
         return member
 
     with even_if_full():
         member = change(backend, club_id, edit)
         if "name" in changes or "external_id" in changes:
+            ladder_members.on_renaming(backend, membership.load_club(backend, club_id), member)
             _update_entries(backend, caller, club_id, member, "name" in changes)
         if changes.get("suspended"):
-            _take_out_of_play(backend, club_id, member.player_id)
+            _take_out_of_play(backend, caller, club_id, member.player_id)
         elif "suspended" in changes:
             players.unbar(backend.db, as_member(club_id, member.player_id))
     return views.show_member(club_id, member, players.load(backend.db, member.player_id), True)
 
 
-def give_external_ids(backend: Backend, admin: Player, club_id: str, by_player: Mapping[str, str]) -> None:
+def give_external_ids(backend: Backend, admin: Caller, club_id: str, by_player: Mapping[str, str]) -> None:
     """To members who have none."""
 
     def edit(draft: ClubDraft) -> list[Member]:
@@ -66,40 +72,51 @@ def give_external_ids(backend: Backend, admin: Player, club_id: str, by_player: 
         _update_entries(backend, admin, club_id, member, is_renamed=False)
 
 
-def remove(backend: Backend, caller: Player, club_id: str, player_id: str) -> None:
-    """A removal that is sent again finishes what it began."""
+def remove(backend: Backend, caller: Caller, club_id: str, player_id: str) -> None:
+    """The membership goes last, so that a removal which failed can be sent again. It needs no database."""
 
     def edit(draft: ClubDraft) -> None:
-        if wanted != caller.id:
-            membership.check_admin(draft.club, caller)
-        member = queries.members(draft.db, club_id, [wanted], with_former=True).get(wanted)
-        if member is None:
-            raise not_found("member", player_id)
-        if not member.has_left:
-            draft.remove(member)
-            _check_admins(draft)
+        if current := queries.member(draft.db, club_id, wanted):
+            draft.remove(current)
+            _check_admins(draft.club.admin_ids)
 
-    wanted = caller.id if player_id == "me" else player_id
-    with even_if_full():
-        change(backend, club_id, edit)
-        stored_ratings.unlist(backend.db, ratings.boards_of(club_id), wanted)
-        _take_out_of_play(backend, club_id, wanted)
-        hosting.forget_author(backend, club_id, wanted)
+    wanted, club = caller.id if player_id == "me" else player_id, membership.load_club(backend, club_id)
+    if wanted != caller.id:
+        membership.check_admin(club, caller)
+    member = queries.members(backend.db, club_id, [wanted], with_former=True).get(wanted)
+    if member is None:
+        raise not_found("member", player_id)
+    if not member.has_left:
+        if wanted == caller.id and _has_a_bot(backend, club, wanted):
+            membership.check_may_withdraw(backend, caller, club, wanted, "leave, and take a bot with them")
+        _check_admins([admin_id for admin_id in club.admin_ids if admin_id != wanted])
+        with even_if_full():
+            _take_out_of_play(backend, caller, club_id, wanted)
+            ladder_members.on_leaving(backend, club, member)
+            change(backend, club_id, edit)
+    stored_ratings.unlist(backend.db, ratings.boards_of(club_id), wanted)
 
 
-def _check_admins(draft: ClubDraft) -> None:
-    if not draft.club.admin_ids:
+def _has_a_bot(backend: Backend, club: Club, player_id: str) -> bool:
+    """Whether leaving would delete a submission of the member's, or take it off a ladder."""
+    entrants = (ladders.entrant(backend.db, one.id, player_id) for one in unfinished(backend, club, now_ms()))
+    has_handed_in = bool(queries.submissions(backend.db, club.id, player_id, limit=1))
+    return has_handed_in or any(entrant and not entrant.has_left for entrant in entrants)
+
+
+def _check_admins(admin_ids: list[str]) -> None:
+    if not admin_ids:
         raise Problem(409, "last_admin", "A club needs an admin. Make another one first, or delete the club.")
-    if len(draft.club.admin_ids) > MAX_ADMINS:
+    if len(admin_ids) > MAX_ADMINS:
         raise Problem(409, "too_many_admins", f"A club has at most {MAX_ADMINS} admins.")
 
 
-def _take_out_of_play(backend: Backend, club_id: str, player_id: str) -> None:
+def _take_out_of_play(backend: Backend, caller: Caller, club_id: str, player_id: str) -> None:
     players.bar(backend.db, as_member(club_id, player_id))
-    moderation.take_out(backend, {player_id}, club_id)
+    take_out(backend, {player_id}, club_id, membership.is_own_act(backend, caller, player_id))
 
 
-def _update_entries(backend: Backend, admin: Player, club_id: str, member: Member, is_renamed: bool) -> None:
+def _update_entries(backend: Backend, admin: Caller, club_id: str, member: Member, is_renamed: bool) -> None:
     """An entrant keeps its own copy, so that a member who leaves can still be graded."""
 
     def edit(draft: TournamentDraft, entrant: Entrant) -> None:

@@ -6,6 +6,7 @@ from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.service import limits, membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.clubs import views
 from mookao.service.clubs.changes import change
 from mookao.service.problems import forbidden
@@ -13,10 +14,11 @@ from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft, create_club, note_joining
 from mookao.store.clubs.state import Club, Member
 from mookao.store.ids import make_club_id
-from mookao.store.players import Player
 
 
-def create(backend: Backend, creator: Player, dedup_id: str, name: str) -> Json:
+def create(backend: Backend, caller: Caller, dedup_id: str, name: str) -> Json:
+    creator = caller.player
+
     def add_admin(draft: ClubDraft) -> None:
         draft.refuse_if_barred(creator.id, creator.owner_id)
         draft.add(Member(creator.id, creator.name, role="admin"))
@@ -32,10 +34,10 @@ def create(backend: Backend, creator: Player, dedup_id: str, name: str) -> Json:
         limits.spend(backend, "new clubs", creator.answerable_id, backend.config.clubs_per_hour)
         note_joining(db, club.id, [creator.id])
         create_club(db, club, add_admin)
-    return views.get_club(backend, creator, club.id)
+    return views.get_club(backend, caller, club.id)
 
 
-def update(backend: Backend, caller: Player, club_id: str, changes: Json) -> Json:
+def update(backend: Backend, caller: Caller, club_id: str, changes: Json) -> Json:
     def edit(draft: ClubDraft) -> None:
         club = membership.check_admin(draft.club, caller)
         club.name = changes.get("name", club.name)

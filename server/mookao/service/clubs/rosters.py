@@ -10,6 +10,7 @@ from mookao.json_values import Json, quote
 from mookao.pacing import paced
 from mookao.service import membership, rosters
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.clubs import joining, members
 from mookao.service.problems import Problem
 from mookao.service.tournaments import admission, entrants
@@ -17,7 +18,6 @@ from mookao.service.tournaments.changes import check_organiser, entrant_id_for
 from mookao.store import players
 from mookao.store.clubs import queries
 from mookao.store.clubs.state import Club, Member
-from mookao.store.players import Player
 from mookao.store.redis.retries import one_at_a_time
 from mookao.store.tournaments import queries as tournaments
 from mookao.store.tournaments.state import Tournament
@@ -33,9 +33,9 @@ class _Matched(NamedTuple):
 
 
 def add_roster(
-    backend: Backend, admin: Player, club_id: str, dedup_id: str, upload: rosters.Upload
+    backend: Backend, admin: Caller, club_id: str, dedup_id: str, upload: rosters.Upload
 ) -> rosters.Outcome:
-    club = membership.check_admin(membership.load_club(backend, club_id), admin)
+    club = membership.load_as_admin(backend, admin, club_id)
     roster = rosters.read(backend, admin, upload)
     with _one_upload_at_a_time(club_id):
         matched = _match(backend, club_id, dedup_id, roster)
@@ -49,7 +49,7 @@ def add_roster(
 
 
 def enter_roster(
-    backend: Backend, admin: Player, tournament: Tournament, dedup_id: str, upload: rosters.Upload
+    backend: Backend, admin: Caller, tournament: Tournament, dedup_id: str, upload: rosters.Upload
 ) -> rosters.Outcome:
     check_organiser(backend, tournament, admin)
     roster = rosters.read(backend, admin, upload)
@@ -58,7 +58,7 @@ def enter_roster(
 
 
 def invite(
-    backend: Backend, admin: Player, tournament: Tournament, dedup_id: str, person: Person, kind: str
+    backend: Backend, admin: Caller, tournament: Tournament, dedup_id: str, person: Person, kind: str
 ) -> Json:
     """Enters the member of that name or id, or else a new one."""
     check_organiser(backend, tournament, admin)
@@ -74,7 +74,7 @@ def invite(
 
 def _enter(
     backend: Backend,
-    admin: Player,
+    admin: Caller,
     tournament: Tournament,
     dedup_id: str,
     roster: Roster,
@@ -125,7 +125,7 @@ def _not_to_enter(
 
 
 def _add(
-    backend: Backend, admin: Player, club_id: str, dedup_id: str, matched: _Matched, kind: str
+    backend: Backend, admin: Caller, club_id: str, dedup_id: str, matched: _Matched, kind: str
 ) -> list[Json]:
     def check_still_new(club: Club) -> None:
         """Another process may have taken the same roster meanwhile."""

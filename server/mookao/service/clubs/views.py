@@ -5,12 +5,13 @@ from mookao.pacing import paced
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import hosting, membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.paging import offset_of
 from mookao.service.problems import forbidden, not_found
 from mookao.store import players
 from mookao.store.clubs import queries
 from mookao.store.clubs.state import Club, Member
-from mookao.store.players import OPERATOR, Player
+from mookao.store.players import Player
 
 
 def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
@@ -28,10 +29,10 @@ def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
     return shown | {"invite_code": club.invite_code} if own is None or own.is_admin else shown
 
 
-def get_club(backend: Backend, caller: Player, club_id: str) -> Json:
+def get_club(backend: Backend, caller: Caller, club_id: str) -> Json:
     club = membership.load_club(backend, club_id)
     own = queries.member(backend.db, club_id, caller.id)
-    if own is None and caller is not OPERATOR:
+    if own is None and not caller.is_operator:
         raise membership.not_a_member()
     return show_club(backend, club, own)
 
@@ -61,13 +62,13 @@ def show_member(club_id: str, member: Member, player: Player | None, for_admin: 
     return shown
 
 
-def get_member(backend: Backend, caller: Player, club_id: str, player_id: str) -> Json:
+def get_member(backend: Backend, caller: Caller, club_id: str, player_id: str) -> Json:
     for_admin = membership.may_manage(membership.check_member(backend, club_id, caller), caller)
     member = find_member(backend, caller, club_id, player_id)
     return show_member(club_id, member, players.load(backend.db, member.player_id), for_admin)
 
 
-def find_member(backend: Backend, caller: Player, club_id: str, player_id: str) -> Member:
+def find_member(backend: Backend, caller: Caller, club_id: str, player_id: str) -> Member:
     member = queries.member(backend.db, club_id, caller.id if player_id == "me" else player_id)
     if member is None:
         raise not_found("member", player_id)
@@ -75,7 +76,7 @@ def find_member(backend: Backend, caller: Player, club_id: str, player_id: str) 
 
 
 def list_members(
-    backend: Backend, caller: Player, club_id: str, external_id: str | None, cursor: str | None, limit: int
+    backend: Backend, caller: Caller, club_id: str, external_id: str | None, cursor: str | None, limit: int
 ) -> Json:
     db, for_admin = (
         backend.db,

@@ -14,6 +14,7 @@ from mookao.service.backend import Backend
 from mookao.service.games.fair_share import FairShare
 from mookao.service.games.house_bots import play_quick_bots, play_safely
 from mookao.service.players.presence import unseat_the_absent
+from mookao.service.server_clock import LEAST_JUMP_MS
 from mookao.store import heartbeat
 from mookao.store.errors import StoreContended, StoreDown
 from mookao.store.heartbeat import Heartbeat
@@ -85,6 +86,7 @@ def set_clocks(backend: Backend, game_ids: Collection[str], order: int, stop: bo
 def _settle(backend: Backend, now: int, last_beat: Callable[[], Heartbeat], draft: Draft) -> int | None:
     """Returns the deadline, if it timed a seat out. A game that is left alone is back when its lease ends."""
     game = draft.game
+    _restart_if_begun_in_future(draft)
     if game.status == "waiting" and (game.expires_at or 0) <= draft.now:
         draft.abort()
     elif game.status == "waiting":
@@ -98,6 +100,18 @@ def _settle(backend: Backend, now: int, last_beat: Callable[[], Heartbeat], draf
     if not game.is_over:
         draft.touch()  # puts it back where it belongs in the schedule
     return None
+
+
+def _restart_if_begun_in_future(draft: Draft) -> None:
+    """After the server's clock was put back, the seat to move gets one whole turn, and not an hour more."""
+    game = draft.game
+    if (
+        game.status == "playing"
+        and not game.clock_stopped_at
+        and game.clock_started_at > draft.now + LEAST_JUMP_MS
+    ):
+        draft.reset_clock(draft.now + game.settings.turn_ms)
+        game.turn_began_at = None
 
 
 def _fair_deadline(game: Game, last_beat: Heartbeat) -> int:
@@ -131,6 +145,7 @@ def _wait_for_host(backend: Backend, draft: Draft, last_beat: Heartbeat) -> None
 
 def _think(backend: Backend, draft: Draft) -> None:
     bot = bot_to_move(draft.game)
+    _restart_if_begun_in_future(draft)
     if _must_wait_for_room(backend, draft.game):
         return
     if bot and bot.slow and bot_due_at(draft.game) <= draft.now:

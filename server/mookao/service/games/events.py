@@ -9,10 +9,9 @@ from mookao.rules.game import Game
 from mookao.service.backend import Backend
 from mookao.service.games.lookup import load_game
 from mookao.service.games.records import AT_ONCE, read_events
-from mookao.service.long_poll import LongPoll, wait_for, waiter_slot
+from mookao.service.long_poll import LongPoll, wait_for, waiter_for, waiter_slot
 from mookao.service.problems import Problem
 from mookao.store.errors import DamagedGame, StoreError
-from mookao.store.keys import token_of
 
 QUIET_SECONDS = 15
 
@@ -35,8 +34,7 @@ def follow_events(
 
     It ends when its token does.
     """
-    topics = [game_id, token_of(viewer_id)] if viewer_id else [game_id]
-    with backend.subscriber.waiter(*topics) as waiter, waiter_slot(backend, poll, waiter):
+    with waiter_for(backend, poll, [game_id]) as waiter, waiter_slot(backend, poll, waiter):
         yield []
         sent_at = time.monotonic()
         while not waiter.cancelled:

@@ -6,11 +6,11 @@ import re
 import msgspec
 
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
 from mookao.service.problems import invalid
 from mookao.store.games import lists
 from mookao.store.games.news import Ended
-from mookao.store.players import Player
 
 Finished = list[tuple[Ended, Seated]]  # each ended game, with the caller's seats in it
 
@@ -48,11 +48,11 @@ def write_cursor(bookmarks: lists.Bookmarks) -> str:
     return base64.urlsafe_b64encode(text.encode()).decode()
 
 
-def read_cursor(backend: Backend, player: Player, cursor: str | None) -> lists.Bookmarks | None:
+def read_cursor(backend: Backend, caller: Caller, cursor: str | None) -> lists.Bookmarks | None:
     if cursor is None:
         return None
     if cursor == "now":
-        return lists.bookmarks_now(backend.db, player.id)
+        return lists.bookmarks_now(backend.db, caller.id)
     try:
         version, *parts = base64.urlsafe_b64decode(cursor).decode().split(" ")
     except ValueError:

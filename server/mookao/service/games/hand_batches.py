@@ -12,6 +12,7 @@ from mookao.rules.game import Game
 from mookao.rules.views import show_hand
 from mookao.service.backend import Backend
 from mookao.service.games.records import AT_ONCE, events_of, read_events
+from mookao.service.hosting import without_opponents
 from mookao.store.errors import DamagedGame
 
 MAX_BYTES = 1_000_000  # of an answer's `turns`, and again of its `finished`: no game is added past it
@@ -29,6 +30,7 @@ def encoded_hands(backend: Backend, seated: Seated, events: str) -> Iterator[msg
         if histories:
             hand["events"] = history
         if submission_id := game.seats[seat].submission_id:
+            hand = without_opponents(hand)
             hand["hosting"] = {"submission_id": submission_id, "turn_seconds": game.settings.turn_ms / 1000}
         yield msgspec.Raw(encode_json(hand))
 

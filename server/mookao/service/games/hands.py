@@ -5,41 +5,41 @@ from mookao.json_values import Json
 from mookao.rules.game import Game, Seat
 from mookao.rules.views import show_hand
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games.lookup import load_game
 from mookao.service.long_poll import LongPoll, wait_for
 from mookao.service.problems import forbidden, not_found
-from mookao.store.players import Player
 
 
-def holds(player: Player, seat: Seat, managed: bool = False) -> bool:
+def holds(caller: Caller, seat: Seat, managed: bool = False) -> bool:
     """With `managed`, an owner stands in for its players. A hosted seat is its host's too."""
-    return player.id in (seat.player_id, seat.host_id) or (managed and seat.owner_id == player.id)
+    return caller.id in (seat.player_id, seat.host_id) or (managed and seat.owner_id == caller.id)
 
 
-def plays(player: Player, seat: Seat, managed: bool = False) -> bool:
+def plays(caller: Caller, seat: Seat, managed: bool = False) -> bool:
     """A member whose seat the club's host plays can only look."""
-    return seat.host_id == player.id if seat.host_id else holds(player, seat, managed)
+    return seat.host_id == caller.id if seat.host_id else holds(caller, seat, managed)
 
 
-def own_seat(game: Game, player: Player, number: int | None = None, managed: bool = False) -> int:
+def own_seat(game: Game, caller: Caller, number: int | None = None, managed: bool = False) -> int:
     """The seat asked for, if it is the player's. With none: its seat to move, or else its first."""
     if number is not None:
         if number >= len(game.seats):
             raise not_found("seat", number)
-        if not holds(player, game.seats[number], managed):
+        if not holds(caller, game.seats[number], managed):
             raise forbidden(f"Seat {number} is not yours.")
         return number
-    held = [number for number, seat in enumerate(game.seats) if holds(player, seat, managed)]
+    held = [number for number, seat in enumerate(game.seats) if holds(caller, seat, managed)]
     if not held:
         raise forbidden("You have no seat in this game.")
     to_move = game.to_move
     return to_move if to_move is not None and to_move in held else held[0]
 
 
-def get_hand(backend: Backend, player: Player, game_id: str, number: int | None, poll: LongPoll) -> Json:
+def get_hand(backend: Backend, caller: Caller, game_id: str, number: int | None, poll: LongPoll) -> Json:
     def read() -> tuple[tuple[Game, int], bool]:
         game = load_game(backend, game_id)
-        seat = own_seat(game, player, number)
+        seat = own_seat(game, caller, number)
         return (game, seat), game.is_over or game.to_move == seat
 
     return show_hand(*wait_for(backend, poll, [game_id], read), now_ms())

@@ -12,6 +12,7 @@ from mookao.rules.game import Game, Seat, new_game
 from mookao.rules.views import show_game
 from mookao.service import limits, membership
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games.house_bots import answer_inline, check_bot_name
 from mookao.service.games.live import live_game_ids
 from mookao.service.games.lookup import change_game, load_game, not_playing
@@ -20,7 +21,7 @@ from mookao.service.games.records import find_digests
 from mookao.service.problems import forbidden, invalid, not_found
 from mookao.store import players
 from mookao.store.ids import make_game_id
-from mookao.store.players import OPERATOR, Player
+from mookao.store.players import Player
 from mookao.store.redis.commit import even_if_full
 
 
@@ -100,7 +101,7 @@ def show_many(backend: Backend, some: list[Game]) -> list[Json]:
     return [show_game(game, names.at(game), now_ms()) for game in paced(some)]
 
 
-def abort(backend: Backend, caller: Player, game_id: str) -> None:
+def abort(backend: Backend, caller: Caller, game_id: str) -> None:
     def change(draft: Draft) -> None:
         game = draft.game
         is_overseer = _oversees(backend, caller, game)
@@ -120,12 +121,12 @@ def abort(backend: Backend, caller: Player, game_id: str) -> None:
             return
     if not backend.games.is_damaged(game_id):
         raise not_found("game", game_id)
-    if caller is not OPERATOR and game_id not in live_game_ids(backend, caller.id):
+    if not caller.is_operator and game_id not in live_game_ids(backend, caller.id):
         raise forbidden("Only its creator, its players or the operator can abort a damaged game.")
     backend.games.delete(game_id)
 
 
-def update(backend: Backend, caller: Player, game_id: str, listed: bool | None) -> Json:
+def update(backend: Backend, caller: Caller, game_id: str, listed: bool | None) -> Json:
     def change(draft: Draft) -> Game:
         settings = draft.game.settings
         if caller.id != settings.creator_id and not _oversees(backend, caller, draft.game):
@@ -146,8 +147,8 @@ def is_being_unlisted(is_listed: bool, wanted: bool | None) -> bool:
     return is_listed and wanted is False
 
 
-def _oversees(backend: Backend, caller: Player, game: Game) -> bool:
-    return caller is OPERATOR or membership.is_admin(backend, game.settings.club_id, caller)
+def _oversees(backend: Backend, caller: Caller, game: Game) -> bool:
+    return caller.is_operator or membership.is_admin(backend, game.settings.club_id, caller)
 
 
 def _players_named(backend: Backend, creator: Player, seats: list[str]) -> dict[int, Player]:

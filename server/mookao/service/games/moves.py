@@ -16,12 +16,12 @@ from mookao.rules.move import TURN_MOVES
 from mookao.rules.tokens import read_token
 from mookao.rules.views import show_hand
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games.hands import holds, own_seat
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lookup import load_game, missing_game, not_playing
 from mookao.service.problems import Problem, forbidden, illegal, invalid, storage_problem
 from mookao.store.errors import HistoryUnavailable
-from mookao.store.players import Player
 from mookao.store.redis.piggyback import Assumption, Piggyback
 
 _MOVES_AT_ONCE = 1000
@@ -43,9 +43,9 @@ class Made(NamedTuple):
 
 
 def make_move(
-    backend: Backend, player: Player, submission: Submission, assumption: Assumption | None = None
+    backend: Backend, caller: Caller, submission: Submission, assumption: Assumption | None = None
 ) -> Json:
-    [made] = make_moves(backend, player, [submission], managed=False, piggyback=Piggyback(assumption))
+    [made] = make_moves(backend, caller, [submission], managed=False, piggyback=Piggyback(assumption))
     if isinstance(made, Problem):
         raise made
     hand = show_hand(made.game, made.seat, now_ms(), read_only=True)
@@ -54,7 +54,7 @@ def make_move(
 
 def make_moves(
     backend: Backend,
-    player: Player,
+    caller: Caller,
     submissions: Sequence[Submission],
     managed: bool,
     piggyback: Piggyback,
@@ -68,7 +68,7 @@ def make_moves(
         outcomes: list[Made | Problem] = []
         for submission in paced(by_game[draft.game.id]):
             try:
-                outcomes.append(_judge_move(backend, draft, player, submission, managed))
+                outcomes.append(_judge_move(backend, draft, caller, submission, managed))
             except IllegalMove as refusal:
                 outcomes.append(illegal(refusal))
             except Problem as problem:
@@ -91,9 +91,9 @@ def make_moves(
     ]
 
 
-def dry_run(backend: Backend, player: Player, submission: Submission) -> Json:
+def dry_run(backend: Backend, caller: Caller, submission: Submission) -> Json:
     game = load_game(backend, submission.game_id)
-    seat, turn = _sender(game, player, submission, managed=False)
+    seat, turn = _sender(game, caller, submission, managed=False)
     if game.position is None or game.is_over:
         raise not_playing(game)
     if turn and turn != game.turn and submission.move["type"] in TURN_MOVES:
@@ -102,11 +102,11 @@ def dry_run(backend: Backend, player: Player, submission: Submission) -> Json:
 
 
 def _judge_move(
-    backend: Backend, draft: Draft, player: Player, submission: Submission, managed: bool
+    backend: Backend, draft: Draft, caller: Caller, submission: Submission, managed: bool
 ) -> Made:
     game = draft.game
-    seat, turn = _sender(game, player, submission, managed)
-    if game.seats[seat].host_id not in (None, player.id):
+    seat, turn = _sender(game, caller, submission, managed)
+    if game.seats[seat].host_id not in (None, caller.id):
         raise forbidden("The club's host plays this seat, with the bot that was handed in.")
     is_turn_move = submission.move["type"] in TURN_MOVES
     is_spent = turn != game.turn or game.is_over
@@ -125,30 +125,30 @@ def _judge_move(
     return Made(game.moves, False, game, seat)
 
 
-def _sender(game: Game, player: Player, submission: Submission, managed: bool) -> tuple[int, int]:
+def _sender(game: Game, caller: Caller, submission: Submission, managed: bool) -> tuple[int, int]:
     """The seat that is moving, and the turn of its token, or 0 if it sent none."""
     if submission.fallback and (kind := submission.move["type"]) in ("call", "catch"):
         raise invalid(f"A fallback is a play, draw, pass or resign, not a {kind}.")
     if submission.turn_token is None:
-        seat = own_seat(game, player, submission.seat, managed)
+        seat = own_seat(game, caller, submission.seat, managed)
         if submission.seat is None and submission.move["type"] not in TURN_MOVES:
-            _refuse_if_ambiguous(game, player, managed)
+            _refuse_if_ambiguous(game, caller, managed)
         return seat, 0
     claim = read_token(game, submission.turn_token)
     if claim is None:
-        seat = own_seat(game, player, submission.seat, managed)
+        seat = own_seat(game, caller, submission.seat, managed)
         raise _stale(game, seat) if game.status == "playing" else not_playing(game)
-    if game.seats[claim.seat].player_id != player.id:
-        own_seat(game, player, claim.seat, managed)
+    if game.seats[claim.seat].player_id != caller.id:
+        own_seat(game, caller, claim.seat, managed)
     if submission.seat in (None, claim.seat):
         return claim.seat, claim.turn
     if submission.move["type"] in TURN_MOVES:
         raise invalid(f"This turn token is for seat {claim.seat}, not seat {submission.seat}.")
-    return own_seat(game, player, submission.seat, managed), 0
+    return own_seat(game, caller, submission.seat, managed), 0
 
 
-def _refuse_if_ambiguous(game: Game, player: Player, managed: bool) -> None:
-    if game.status == "playing" and sum(holds(player, seat, managed) for seat in game.seats) > 1:
+def _refuse_if_ambiguous(game: Game, caller: Caller, managed: bool) -> None:
+    if game.status == "playing" and sum(holds(caller, seat, managed) for seat in game.seats) > 1:
         raise invalid('You hold several seats in this game: name one with "seat".')
 
 

@@ -9,22 +9,26 @@ from mookao.json_values import Json
 from mookao.pacing import pause
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game, Seat
-from mookao.rules.views import show_hand
+from mookao.rules.views import players_named_in, show_hand
 from mookao.service import limits, membership
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games import lifecycle
 from mookao.service.games.hands import own_seat
 from mookao.service.games.house_bots import answer_inline, check_bot_name
 from mookao.service.games.lookup import change_game, load_game, not_over
 from mookao.service.problems import Problem, forbidden, not_found
+from mookao.store import players
 from mookao.store.ids import new_dedup_id
 from mookao.store.players import Player
 from mookao.store.redis.piggyback import Assumption
 
+_NOT_RATED = {"code": "not_rated", "detail": "A rematch is not rated, since its players chose each other."}
+
 
 def join(
     backend: Backend,
-    player: Player,
+    caller: Caller,
     game_id: str,
     moo_ms: int,
     join_code: str | None,
@@ -34,26 +38,26 @@ def join(
 
     def change(draft: Draft) -> tuple[Json, bool]:
         game = draft.game
-        if game.seats_of(player.id):
-            return show_hand(game, own_seat(game, player), draft.now), False
+        if game.seats_of(caller.id):
+            return show_hand(game, own_seat(game, caller), draft.now), False
         _refuse_if_arranged(game)
         if game.settings.club_id:
-            membership.check_may_play(backend, game.settings.club_id, [player.id])
-        numbers = [number for number, kept_for in game.settings.kept_seats.items() if kept_for == player.id]
+            membership.check_may_play(backend, game.settings.club_id, [caller.id])
+        numbers = [number for number, kept_for in game.settings.kept_seats.items() if kept_for == caller.id]
         if not numbers:
             _check_join_code(game, join_code)
             numbers = [first_open_seat(game)]
         _refuse_unless_waiting(game)
-        limits.check_live_games(backend, player)
+        limits.check_live_games(backend, caller.player)
         for number in numbers:
-            draft.seat(number, lifecycle.seat_for(player, moo_ms))
+            draft.seat(number, lifecycle.seat_for(caller.player, moo_ms))
         answer_inline(draft)
-        return show_hand(game, own_seat(game, player), draft.now), True
+        return show_hand(game, own_seat(game, caller), draft.now), True
 
     return change_game(backend, game_id, change, assumption)
 
 
-def add_bot(backend: Backend, caller: Player, game_id: str, dedup_id: str, bot: str) -> Json:
+def add_bot(backend: Backend, caller: Caller, game_id: str, dedup_id: str, bot: str) -> Json:
     check_bot_name(bot)
 
     def change(draft: Draft) -> Game:
@@ -69,26 +73,30 @@ def add_bot(backend: Backend, caller: Player, game_id: str, dedup_id: str, bot: 
     return lifecycle.show(backend, change_game(backend, game_id, change))
 
 
-def leave(backend: Backend, player: Player, game_id: str, number: int | None) -> None:
+def leave(backend: Backend, caller: Caller, game_id: str, number: int | None) -> None:
     def change(draft: Draft) -> None:
         game = draft.game
-        is_own_bot = number is not None and player.id == game.settings.creator_id and _seat(game, number).bot
-        leaving = number if is_own_bot and number is not None else own_seat(game, player, number)
+        is_own_bot = number is not None and caller.id == game.settings.creator_id and _seat(game, number).bot
+        leaving = number if is_own_bot and number is not None else own_seat(game, caller, number)
         _refuse_unless_waiting(game)
         draft.unseat(leaving)
+        if not is_own_bot and _is_deserted(backend, draft):
+            draft.abort()
 
     change_game(backend, game_id, change)
 
 
-def rematch(backend: Backend, player: Player, game_id: str, moo_ms: int) -> tuple[Json, bool]:
-    """The player's Hand in the next game, and whether the seat is new."""
+def rematch(backend: Backend, caller: Caller, game_id: str, moo_ms: int) -> tuple[Json, bool]:
+    """The caller's Hand in the next game, and whether the seat is new. A club's game stays in its club."""
     old = load_game(backend, game_id)
-    own_seat(old, player)
+    own_seat(old, caller)
     if not old.is_over:
         raise not_over("A rematch comes after it.")
+    if old.settings.club_id:
+        membership.check_may_play(backend, old.settings.club_id, [caller.id])
     last = _last_called_off(backend, old)
     if last.next_game_id is None:
-        limits.allow_new_game(backend, player)
+        limits.allow_new_game(backend, caller.player)
 
     def name_the_next(draft: Draft) -> str:
         if draft.game.next_game_id is None:
@@ -103,20 +111,21 @@ def rematch(backend: Backend, player: Player, game_id: str, moo_ms: int) -> tupl
 
     def sit_down(draft: Draft) -> tuple[Json, bool]:
         game = draft.game
-        if is_new := not game.seats_of(player.id):
+        if is_new := not game.seats_of(caller.id):
             _refuse_unless_waiting(game)
-            for number in old.seats_of(player.id):
+            for number in old.seats_of(caller.id):
                 if not game.seats[number].is_open:
                     raise Problem(409, "seat_taken", f"Somebody else has seat {number} in the next game.")
-                draft.seat(number, lifecycle.seat_for(player, moo_ms))
+                draft.seat(number, lifecycle.seat_for(caller.player, moo_ms))
             answer_inline(draft)
-        return show_hand(game, own_seat(game, player), draft.now), is_new
+        warnings = [_NOT_RATED] if old.settings.rated or old.settings.club_id else []
+        return show_hand(game, own_seat(game, caller), draft.now) | {"warnings": warnings}, is_new
 
     # The old game names the new one first. Whoever comes next makes it, should this request die here.
     next_id = change_game(backend, last.id, name_the_next)
     if last is not old:
         change_game(backend, game_id, skip_those_called_off)
-    draft = _next_game(old, next_id, player)
+    draft = _next_game(backend, old, next_id, caller.player)
     seated = sit_down(draft)
     return change_game(backend, next_id, sit_down) if backend.games.add([draft]) else seated
 
@@ -127,6 +136,15 @@ def first_open_seat(game: Game) -> int:
         if seat.is_open and number not in game.settings.kept_seats:
             return number
     raise Problem(403, "seat_kept", "The seats that are still empty are kept for other players.")
+
+
+def _is_deserted(backend: Backend, draft: Draft) -> bool:
+    """Whether the game's creator has sat in it and left, and no other player is left to wait for it."""
+    game, creator_id = draft.game, draft.game.settings.creator_id
+    if creator_id is None or any(seat.player_id for seat in game.seats):
+        return False
+    [log] = backend.games.read_events([(game.id, 1, game.version - len(draft.events))])
+    return creator_id in players_named_in(log)
 
 
 def _last_called_off(backend: Backend, game: Game) -> Game:
@@ -147,7 +165,9 @@ def _check_join_code(game: Game, join_code: str | None) -> None:
         raise Problem(403, "wrong_join_code", "To join this game, send the join_code that its creator chose.")
 
 
-def _next_game(old: Game, game_id: str, creator: Player) -> Draft:
+def _next_game(backend: Backend, old: Game, game_id: str, creator: Player) -> Draft:
+    kept = old.settings.kept_seats
+    still_here = players.load_many(backend.db, kept.values())
     settings = replace(
         old.settings,
         seed=lifecycle.secret_seed(),
@@ -156,7 +176,7 @@ def _next_game(old: Game, game_id: str, creator: Player) -> Draft:
         rated=False,
         matchmade=False,
         tournament_id=None,
-        club_id=None,
+        kept_seats={number: who for number, who in kept.items() if who in still_here},
         ladder_id=None,
         metadata={} if old.settings.ladder_id else old.settings.metadata,
         creator_id=creator.id,

@@ -11,6 +11,7 @@ from mookao.json_values import Json
 from mookao.rules.game import Game
 from mookao.rules.tokens import turn_token
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games.finished import Finished, hand_out_finished, read_cursor, write_cursor
 from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
 from mookao.service.games.hands import plays
@@ -21,8 +22,6 @@ from mookao.service.problems import Problem
 from mookao.store.errors import HistoryUnavailable
 from mookao.store.games import lists
 from mookao.store.games.news import NewsReader
-from mookao.store.play_tokens import PlayToken
-from mookao.store.players import Player
 from mookao.store.redis.piggyback import Assumption, Piggyback
 
 
@@ -33,7 +32,6 @@ class TurnsRequest(NamedTuple):
     events: str
     finished_after: str | None
     managed: bool
-    play_token: PlayToken | None
     assumption: Assumption | None  # that the caller's token is still good
 
 
@@ -42,19 +40,19 @@ class _News(NamedTuple):
     finished: Finished
 
 
-def take_turns(backend: Backend, player: Player, poll: LongPoll, asked: TurnsRequest) -> Json:
+def take_turns(backend: Backend, caller: Caller, poll: LongPoll, asked: TurnsRequest) -> Json:
     # Read before the moves are made, so that "now" includes a game that they end.
-    bookmarks = read_cursor(backend, player, asked.finished_after)
-    holders = lists.holders_for(player.id, asked.managed)
+    bookmarks = read_cursor(backend, caller, asked.finished_after)
+    holders = lists.holders_for(caller.id, asked.managed)
     busy = frozenset(asked.thinking)
-    reader = NewsReader(backend.db, player.id, asked.managed, bookmarks, asked.limit, len(busy))
+    reader = NewsReader(backend.db, caller.id, asked.managed, bookmarks, asked.limit, len(busy))
 
     def read() -> tuple[_News, bool]:
-        return _read_news(backend, player, asked, busy, reader)
+        return _read_news(backend, caller, asked, busy, reader)
 
     # The first read travels with the commit, so the waiter is there before both.
     with waiter_for(backend, poll, holders) as waiter:
-        outcomes = _make_moves(backend, player, asked, Piggyback(asked.assumption, reader))
+        outcomes = _make_moves(backend, caller, asked, Piggyback(asked.assumption, reader))
         if any(isinstance(outcome, Problem) for outcome in outcomes):
             poll.seconds = 0  # a refusal is news
         backend.askers.begin(holders)
@@ -70,21 +68,21 @@ def take_turns(backend: Backend, player: Player, poll: LongPoll, asked: TurnsReq
 
 
 def _make_moves(
-    backend: Backend, player: Player, asked: TurnsRequest, piggyback: Piggyback
+    backend: Backend, caller: Caller, asked: TurnsRequest, piggyback: Piggyback
 ) -> list[Made | Problem]:
     moves = asked.moves
-    if moves and (only := play_tokens.games_of(backend, asked.play_token)) is not None:
+    if moves and (only := play_tokens.games_of(backend, caller.play_token)) is not None:
         moves = [
             play_tokens.other_game() if isinstance(move, Submission) and move.game_id not in only else move
             for move in moves
         ]
     submissions = [move for move in moves if isinstance(move, Submission)]
-    made = iter(make_moves(backend, player, submissions, asked.managed, piggyback))
+    made = iter(make_moves(backend, caller, submissions, asked.managed, piggyback))
     return [next(made) if isinstance(move, Submission) else move for move in moves]
 
 
 def _read_news(
-    backend: Backend, player: Player, asked: TurnsRequest, busy: frozenset[str], reader: NewsReader
+    backend: Backend, caller: Caller, asked: TurnsRequest, busy: frozenset[str], reader: NewsReader
 ) -> tuple[_News, bool]:
     """Also returns whether there is any."""
     limit, managed = asked.limit, asked.managed
@@ -94,16 +92,16 @@ def _read_news(
         games, out_of_reach = backend.games.load_within_reach(wanted, documents)
         if not (lost := [game_id for game_id in to_move if game_id not in games]):
             break
-        lists.drop_turns(backend.db, lists.holders_for(player.id, managed), lost)
+        lists.drop_turns(backend.db, lists.holders_for(caller.id, managed), lost)
     # With the database away, the cursor waits before the first game that is there.
     ended = list(takewhile(lambda entry: entry.game_id not in out_of_reach, ended))
     offered = [games[game_id] for game_id in dict.fromkeys(to_move)]
-    if (only := play_tokens.games_of(backend, asked.play_token)) is not None:
+    if (only := play_tokens.games_of(backend, caller.play_token)) is not None:
         # Not from the index, where the player's other games could crowd it out.
         offered = list(backend.games.load_many(only[-1:], live_only=True).values())
         games = {game_id: game for game_id, game in games.items() if game_id in only}
-    turns = [(game, seat) for game in offered if (seat := _seat_to_offer(game, player, managed, busy)) >= 0]
-    finished = [(entry, _seats_in(games.get(entry.game_id), player, entry.is_for_managed)) for entry in ended]
+    turns = [(game, seat) for game in offered if (seat := _seat_to_offer(game, caller, managed, busy)) >= 0]
+    finished = [(entry, _seats_in(games.get(entry.game_id), caller, entry.is_for_managed)) for entry in ended]
     is_news = bool(turns) or any(seated for _, seated in finished) or len(ended) == limit
     return _News(turns[:limit], finished), is_news
 
@@ -133,17 +131,17 @@ def _show(
     }
 
 
-def _seats_in(game: Game | None, player: Player, of_managed: bool) -> Seated:
+def _seats_in(game: Game | None, caller: Caller, of_managed: bool) -> Seated:
     if game is None:
         return []
     holders = (seat.host_id or (seat.owner_id if of_managed else seat.player_id) for seat in game.seats)
-    return [(game, n) for n, holder in enumerate(holders) if holder == player.id]
+    return [(game, n) for n, holder in enumerate(holders) if holder == caller.id]
 
 
-def _seat_to_offer(game: Game, player: Player, managed: bool, busy: frozenset[str]) -> int:
+def _seat_to_offer(game: Game, caller: Caller, managed: bool, busy: frozenset[str]) -> int:
     """-1 if the turn has moved on since the index was read, or is being thought about."""
     seat = game.to_move
-    if seat is None or not plays(player, game.seats[seat], managed):
+    if seat is None or not plays(caller, game.seats[seat], managed):
         return -1
     return -1 if busy and turn_token(game, game.turn, seat) in busy else seat
 

@@ -9,6 +9,7 @@ from mookao.json_values import Json
 from mookao.rules.game import Game
 from mookao.service import limits, membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.games.lifecycle import show_many
 from mookao.service.games.records import records_of
 from mookao.service.ladders.changes import load_as_member
@@ -20,7 +21,6 @@ from mookao.service.tournaments import changes
 from mookao.store import players
 from mookao.store.ids import is_id
 from mookao.store.keys import managed_by
-from mookao.store.players import OPERATOR, Player
 
 EXPORTS_PER_HOUR = 300
 _EXPORTED_AT_ONCE = 100
@@ -42,14 +42,14 @@ class Filters(NamedTuple):
     until: int | None = None
 
 
-def list_history(backend: Backend, caller: Player, filters: Filters, cursor: str | None, limit: int) -> Json:
+def list_history(backend: Backend, caller: Caller, filters: Filters, cursor: str | None, limit: int) -> Json:
     history = need_database(backend)
     found = history.find(_search(backend, caller, filters), _read_cursor(cursor), limit)
     next_cursor = found.next_place and "{}.{}".format(*found.next_place)
     return {"items": show_many(backend, _games(backend, found)), "next_cursor": next_cursor}
 
 
-def export(backend: Backend, caller: Player, filters: Filters) -> Iterator[bytes]:
+def export(backend: Backend, caller: Caller, filters: Filters) -> Iterator[bytes]:
     """Refuses at once, or else returns the records in pieces, one to a line."""
     history, search = need_database(backend), _search(backend, caller, filters)
 
@@ -61,14 +61,15 @@ def export(backend: Backend, caller: Player, filters: Filters) -> Iterator[bytes
             found = history.find(search, found.next_place, _EXPORTED_AT_ONCE, oldest_first=True)
 
     first = history.find(search, None, _EXPORTED_AT_ONCE, oldest_first=True)
-    if caller is not OPERATOR:
+    if not caller.is_operator:
         limits.spend(backend, "exports", caller.answerable_id, EXPORTS_PER_HOUR)
     return stream_json_lines(records(first))
 
 
-def stats(backend: Backend, caller: Player, player_id: str) -> Json:
+def stats(backend: Backend, caller: Caller, player_id: str, filters: Filters) -> Json:
     history, player = need_database(backend), accounts.find_private(backend, caller, player_id)
-    return {"items": [one._asdict() for one in history.stats_of(player.id)], "next_cursor": None}
+    found = history.stats_of(_search(backend, caller, filters._replace(player_id=player.id)))
+    return {"items": [one._asdict() for one in found], "next_cursor": None}
 
 
 def _games(backend: Backend, found: Found) -> list[Game]:
@@ -77,7 +78,7 @@ def _games(backend: Backend, found: Found) -> list[Game]:
     return [game for game_id in found.game_ids if (game := loaded.get(game_id)) and game.is_over]
 
 
-def _search(backend: Backend, caller: Player, filters: Filters) -> Search:
+def _search(backend: Backend, caller: Caller, filters: Filters) -> Search:
     whose = _whose(backend, caller, filters)
     lists = list(filter(None, (whose, filters.tournament_id, filters.ladder_id, filters.club_id))) or [
         EVERYTHING
@@ -96,12 +97,12 @@ def _search(backend: Backend, caller: Player, filters: Filters) -> Search:
     )
 
 
-def _whose(backend: Backend, caller: Player, filters: Filters) -> str | None:
+def _whose(backend: Backend, caller: Caller, filters: Filters) -> str | None:
     """The list of a player or an owner, if the filters ask for one. Refuses what the caller may not see."""
     if filters.managed and filters.player_id:
         raise invalid("Give player_id or managed, not both.")
     # Whoever may see all of a club's, ladder's or tournament's games may see any part of them.
-    sees_all = caller is OPERATOR
+    sees_all = caller.is_operator
     if filters.club_id:
         membership.check_member(backend, filters.club_id, caller)
         sees_all = True
@@ -117,18 +118,18 @@ def _whose(backend: Backend, caller: Player, filters: Filters) -> str | None:
         if not (sees_all or filters.managed or filters.player_id):
             raise forbidden("A tournament's history is for its organiser, its entrants and its club.")
     if filters.managed:
-        return managed_by(accounts.id_of_owner(caller))
+        return managed_by(caller.player.id)
     if filters.player_id:
         if sees_all:  # an erased player's games are still there
             return _player_id(caller, filters.player_id)
         return accounts.find_private(backend, caller, filters.player_id).id
     needs_a_side = filters.won is not None or bool(filters.opponent_id)
-    if caller is OPERATOR and needs_a_side:
+    if caller.is_operator and needs_a_side:
         raise invalid("won and opponent_id need a player_id, to say whose side is meant.")
     return None if sees_all and not needs_a_side else caller.id
 
 
-def _player_id(caller: Player, given: str) -> str:
+def _player_id(caller: Caller, given: str) -> str:
     player_id = caller.id if given == "me" else given
     if not is_id(players.KIND, player_id):
         raise not_found("player", given)

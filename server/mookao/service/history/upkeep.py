@@ -16,10 +16,12 @@ from mookao.service.tournaments import ending
 from mookao.store import history_id, scans
 from mookao.store.games import ended
 from mookao.store.keys import Schedule
+from mookao.store.ladders.draft import change_ladder
 from mookao.store.redis import schedules
 from mookao.store.redis.commit import even_if_full
 
 _AT_ONCE = 100
+_SWEEP = 2  # raise it when a step is added, so that stored data is swept again
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +34,7 @@ class Upkeep:
         if self._steps is None:
             is_done = history_id.last_swept_for(backend.db) == _settings(backend)
             with_history = [_keep_lists, _keep_rows, _keep_tournaments] if backend.history else []
-            self._steps = [] if is_done else [_sweep_games, *with_history, _note_done]
+            self._steps = [] if is_done else [_sweep_ladders, _sweep_games, *with_history, _note_done]
         while self._steps:
             self._steps[0](backend)  # each can be repeated
             del self._steps[0]
@@ -43,8 +45,15 @@ class Upkeep:
         return 0 if deleted else math.inf
 
 
-def _settings(backend: Backend) -> int:
-    return backend.config.keep_ms if backend.history else 0
+def _settings(backend: Backend) -> str:
+    return f"{_SWEEP} {backend.config.keep_ms if backend.history else 0}"
+
+
+def _sweep_ladders(backend: Backend) -> None:
+    """Those of an earlier release get their resignations counted and, if they are finished, become final."""
+    for ladder_id in scans.all_ladder_ids(backend.db):
+        with even_if_full():
+            change_ladder(backend.db, ladder_id, lambda draft: draft.make_due(Schedule.LADDER_JOBS))
 
 
 def _sweep_games(backend: Backend) -> None:

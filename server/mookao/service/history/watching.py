@@ -4,13 +4,17 @@ import logging
 import threading
 import time
 from contextlib import suppress
+from itertools import count
+from typing import Literal
 
 from mookao.config import NO_HISTORY
 from mookao.service.backend import Backend
 from mookao.service.faults import log_store_error
 from mookao.store.errors import HistoryUnavailable, StoreDown, StoreError, WrongDatabase
+from mookao.store.redis.memory import refuse_if_evicting
 
 _CHECK_SECONDS = 1.0
+_WRITE_EVERY = 3  # checks
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +22,7 @@ log = logging.getLogger(__name__)
 def check_at_start(backend: Backend) -> None:
     """Also migrates. Raises WrongDatabase or StoreFaulty; a store that is only away stops nothing."""
     with suppress(StoreDown):
-        backend.db.client()
+        refuse_if_evicting(backend.db)
         try:
             if backend.history:
                 backend.history.database.check()
@@ -33,6 +37,13 @@ def start_watching(backend: Backend) -> None:
         threading.Thread(target=_watch, args=(backend,), name="database", daemon=True).start()
 
 
+def state(backend: Backend) -> Literal["ok", "read_only", "away", "off"]:
+    if backend.history is None:
+        return "off"
+    database = backend.history.database
+    return "away" if database.fault else "ok" if database.takes_writes else "read_only"
+
+
 def describe(backend: Backend) -> str:
     """For the start-up line."""
     if backend.history is None:
@@ -45,12 +56,16 @@ def describe(backend: Backend) -> str:
 def _watch(backend: Backend) -> None:
     assert backend.history
     database = backend.history.database
-    while not backend.subscriber.closed:
+    for checks in count():
         time.sleep(_CHECK_SECONDS)
+        if backend.subscriber.closed:
+            return
         was_away = database.fault is not None
         try:
             database.check()
             if was_away:
                 log.info("The database is back")
+            if checks % _WRITE_EVERY == 0 or not database.takes_writes:
+                database.check_writing()
         except StoreError as error:
             log_store_error(error)

@@ -5,13 +5,13 @@ from typing import TypeVar
 
 from mookao.service import membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.problems import not_found
 from mookao.store.clubs import queries as clubs
 from mookao.store.clubs.state import Club
 from mookao.store.ladders import queries
 from mookao.store.ladders.draft import LadderDraft, change_ladder
 from mookao.store.ladders.state import Ladder
-from mookao.store.players import Player
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ def load(backend: Backend, ladder_id: str) -> tuple[Ladder, Club]:
     return stored.value, club.value
 
 
-def load_as_member(backend: Backend, caller: Player, ladder_id: str) -> tuple[Ladder, Club]:
+def load_as_member(backend: Backend, caller: Caller, ladder_id: str) -> tuple[Ladder, Club]:
     ladder, club = load(backend, ladder_id)
     return ladder, membership.check_member(backend, club.id, caller)
 

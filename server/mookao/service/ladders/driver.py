@@ -10,7 +10,7 @@ from mookao.service.backend import Backend
 from mookao.service.faults import log_store_error
 from mookao.service.ladders import organising, rating, tables
 from mookao.store.clubs import queries as clubs
-from mookao.store.errors import HistoryUnavailable, StoreDown
+from mookao.store.errors import Damaged, HistoryUnavailable, StoreDown
 from mookao.store.keys import Schedule
 from mookao.store.ladders import queries
 from mookao.store.redis import schedules
@@ -49,7 +49,7 @@ def _seat(backend: Backend, ladder_id: str) -> int | None:
 def _rate_or_delete(backend: Backend, ladder_id: str) -> int | None:
     stored = queries.load(backend.db, ladder_id, even_if_deleted=True)
     if stored is None or not stored.value.is_deleted:
-        return rating.refresh(backend, ladder_id)
+        return rating.bring_up_to_date(backend, stored.value) if stored else None
     # A game that was arranged a moment ago may yet be made.
     latest = max((table.arranged_at for table in stored.value.tables.values()), default=0)
     if latest + tables.MADE_WITHIN_MS < now_ms() and organising.finish_deletion(backend, stored.value):
@@ -67,7 +67,7 @@ def _work_on_due(backend: Backend, schedule: Schedule, lease_ms: int, work: Work
                 schedules.release(
                     db, partition, schedule, ladder_id, now + lease_ms, work(backend, ladder_id)
                 )
-            except HistoryUnavailable as error:
+            except (HistoryUnavailable, Damaged) as error:
                 log_store_error(error)
             except StoreDown:
                 raise

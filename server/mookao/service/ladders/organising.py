@@ -8,18 +8,18 @@ from mookao.rules.errors import InvalidInput
 from mookao.rules.registry import settle_options
 from mookao.service import limits, membership
 from mookao.service.backend import Backend, need_database
-from mookao.service.clubs.changes import change as change_club
+from mookao.service.caller import Caller
 from mookao.service.games.house_bots import check_bot_name
 from mookao.service.games.live import abort_live_games, has_ended_games_in_redis
 from mookao.service.ladders import views
 from mookao.service.ladders.changes import change, load
 from mookao.service.problems import Problem, invalid
+from mookao.store.backup.running import is_backup_running
 from mookao.store.clubs import draft as clubs
 from mookao.store.clubs.draft import ClubDraft
 from mookao.store.ids import make_id_beside
 from mookao.store.ladders.draft import LadderDraft, delete_ladder
 from mookao.store.ladders.state import Entrant, Ladder, Version
-from mookao.store.players import Player
 from mookao.store.redis.commit import even_if_full
 
 MAX_LADDERS = 50  # of one club
@@ -28,7 +28,7 @@ HOUSE_VERSION = "house"
 
 def create(
     backend: Backend,
-    admin: Player,
+    admin: Caller,
     dedup_id: str,
     *,
     club_id: str,
@@ -52,7 +52,7 @@ def create(
                 )
             draft.add_ladder(ladder, add_house_bots)
 
-    club = membership.check_admin(membership.load_club(backend, club_id), admin)
+    club = membership.load_as_admin(backend, admin, club_id)
     if len(set(map(check_bot_name, house_bots))) < len(house_bots):
         raise invalid("house_bots: Name each one once.")
     _check_end(settings.get("ends_at"))
@@ -74,17 +74,22 @@ def create(
     )
     limits.check_room(backend)
     limits.spend(backend, "new ladders", admin.answerable_id, backend.config.tournaments_per_hour)
-    change_club(backend, club.id, edit)
+    clubs.change_club(backend.db, club.id, edit)
     return views.get_ladder(backend, admin, ladder.id)
 
 
-def update(backend: Backend, caller: Player, ladder_id: str, changes: Json) -> Json:
+def update(backend: Backend, caller: Caller, ladder_id: str, changes: Json) -> Json:
     """`changes` has fields of a Ladder."""
 
     def edit(draft: LadderDraft) -> Json:
-        ladder = draft.ladder
+        ladder, was_finished, needed = draft.ladder, draft.is_finished, draft.ladder.games_per_version
         for field, value in changes.items():
             setattr(ladder, field, value)
+        if not draft.is_finished:
+            ladder.final_at, ladder.ranks_members_alone = None, True
+        elif was_finished and ladder.games_per_version != needed:
+            detail = "This ladder is finished, and games_per_version would change its ranks. Pause it first."
+            raise Problem(409, "ladder_finished", detail)
         if changes.get("status", ladder.status_at(draft.now)) != ladder.status_at(draft.now):
             raise Problem(
                 409, "ladder_finished", "Its ends_at has passed. Send a later one too, or an empty one."
@@ -97,7 +102,7 @@ def update(backend: Backend, caller: Player, ladder_id: str, changes: Json) -> J
         return change(backend, ladder_id, edit)
 
 
-def delete(backend: Backend, caller: Player, ladder_id: str) -> None:
+def delete(backend: Backend, caller: Caller, ladder_id: str) -> None:
     """It is gone at once. A worker then calls `finish_deletion`."""
     membership.check_admin(load(backend, ladder_id)[1], caller)
     with even_if_full():
@@ -113,7 +118,7 @@ def finish_deletion(backend: Backend, ladder: Ladder) -> bool:
 
     with even_if_full():
         abort_live_games(backend, ladder.id)
-        if has_ended_games_in_redis(backend, ladder.id):
+        if has_ended_games_in_redis(backend, ladder.id) or is_backup_running(backend.db):
             return False
         need_database(backend).expire_list(ladder.id, now_ms())
         clubs.change_club(backend.db, ladder.club_id, unlist)

@@ -19,17 +19,18 @@ class Presence(NamedTuple):
 
 
 def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[Entrant]) -> dict[int, Presence]:
-    """By entrant. One who is suspended or banned is not."""
+    """By entrant. One who is suspended or banned is not, nor a self-run bot where none may be seated."""
     db, now, host = backend.db, now_ms(), hosting.online_host(backend, ladder.club_id)
-    ready = host.ready if host else {}
+    ready, club = host.ready if host else {}, clubs.load(db, ladder.club_id)
+    takes_self_run = club is not None and not (ladder.hosted_only or club.value.is_closed_at(now))
     seen = online.last_seen(db, [name for one in entrants for name in _asked_for_by(one)])
     seen_at = {one.number: max(map(seen.__getitem__, _asked_for_by(one)), default=now) for one in entrants}
     there = [
         one
         for one in entrants
         if one.player_id
-        and seen_at[one.number] > now - ONLINE_FOR_MS
-        and (one.version.submission_id is None or one.version.submission_id in ready)
+        and abs(now - seen_at[one.number]) < ONLINE_FOR_MS
+        and (one.version.submission_id in ready if one.version.submission_id else takes_self_run)
     ]
     members = clubs.members(db, ladder.club_id, (one.key for one in there))
     people = players.load_many(db, (who for one in there for who in (one.player_id, one.owner_id)))

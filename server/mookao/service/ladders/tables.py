@@ -14,13 +14,14 @@ from typing import NamedTuple
 from mookao.clock import now_ms
 from mookao.competition.ladder_seating import Candidate, Progress, Seating
 from mookao.rules.draft import Draft
-from mookao.rules.game import Game, Seat, new_game
+from mookao.rules.game import Seat, new_game
 from mookao.service import hosting, limits
 from mookao.service.backend import Backend
 from mookao.service.capacity import Capacity, PlayerTaken
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lifecycle import secret_seed
 from mookao.service.ladders.presence import Presence, who_is_online
+from mookao.service.server_clock import LEAST_JUMP_MS
 from mookao.store.errors import PlayerBarred
 from mookao.store.games import lists
 from mookao.store.ids import make_id_beside, new_dedup_id
@@ -65,26 +66,28 @@ def _arrange(backend: Backend, draft: LadderDraft) -> _Step:
 
 
 def _count_ended(backend: Backend, ladder: Ladder, progress: dict[int, Progress]) -> Iterator[int]:
-    """Frees their tables, and yields the versions whose progress has changed."""
+    """Frees their tables, and yields the versions whose progress has changed.
+
+    A game that is in a database which is away keeps its table, until it can be told how it ended.
+    """
     found, out_of_reach = backend.games.load_within_reach(ladder.tables.keys())
-    for game_id, table in list(ladder.tables.items()):
+    for game_id, table in [pair for pair in ladder.tables.items() if pair[0] not in out_of_reach]:
         game = found.get(game_id)
-        is_lost = game is None and table.arranged_at + MADE_WITHIN_MS < now_ms()
-        if is_lost or game_id in out_of_reach or (game and game.is_over):
+        is_lost = game is None and abs(now_ms() - table.arranged_at) > MADE_WITHIN_MS
+        if is_lost or (game and game.is_over):
             del ladder.tables[game_id]
-        if game_id in out_of_reach or (game and game.status == "finished"):
+        if game and game.ended_at and game.status == "finished":
             ladder.games_finished += 1
-            for seat, version in enumerate(table.versions):
-                _note_end(progress[version], game, seat)
+            for seat, version in zip(game.seats, table.versions, strict=True):
+                _note_end(progress[version], seat, game.created_at, game.ended_at)
                 yield version
 
 
-def _note_end(progress: Progress, game: Game | None, seat: int) -> None:
+def _note_end(progress: Progress, seat: Seat, began_at: int, ended_at: int) -> None:
     progress.games += 1
-    if game and game.ended_at:
-        progress.last_ended_at, progress.last_took_ms = game.ended_at, game.ended_at - game.created_at
-        if game.seats[seat].timeouts_in_a_row:
-            progress.timed_out_at = game.ended_at
+    progress.last_ended_at, progress.last_took_ms = ended_at, ended_at - began_at
+    if seat.timeouts_in_a_row:
+        progress.timed_out_at = ended_at
 
 
 def _fill_tables(
@@ -126,7 +129,7 @@ def _candidates(
     for number, entrant in entrants.items():
         version, presence = entrant.version, online[number]
         # After a time-out it must be heard from again, however lately it was seen.
-        if presence.seen_at >= progress[version.number].timed_out_at:
+        if not presence.seen_at < progress[version.number].timed_out_at <= now_ms() + LEAST_JUMP_MS:
             yield Candidate(
                 number,
                 progress[version.number],

@@ -1,6 +1,8 @@
 """All that anybody is shown of a ladder. It is for the members of its club."""
 
 import json
+import math
+from collections import defaultdict
 from typing import NamedTuple
 
 from mookao.clock import now_ms
@@ -9,6 +11,7 @@ from mookao.pacing import paced
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.ladders.changes import load_as_member
 from mookao.service.ladders.presence import who_is_online
 from mookao.service.paging import offset_of, page
@@ -16,15 +19,15 @@ from mookao.service.problems import not_found
 from mookao.store.clubs import queries as clubs
 from mookao.store.clubs.state import Member
 from mookao.store.ladders import queries
-from mookao.store.ladders.state import Entrant, Figures, Ladder, Version
-from mookao.store.players import Player
+from mookao.store.ladders.state import Entrant, Figures, FormerMember, Ladder, Version
 
 
 class _Row(NamedTuple):
     entrant: Entrant
-    member: Member | None
+    member: Member | FormerMember | None
     figures: Figures
     rank: int | None = None
+    member_rank: int | None = None
 
 
 def show_ladder(ladder: Ladder) -> Json:
@@ -41,6 +44,8 @@ def show_ladder(ladder: Ladder) -> Json:
         "parallel_tables": ladder.parallel_tables,
         "games_per_version": ladder.games_per_version,
         "versions_per_day": ladder.versions_per_day,
+        "hosted_only": ladder.hosted_only,
+        "final": ladder.final_at is not None,
         "games_finished": ladder.games_finished,
         "games_playing": len(ladder.tables),
         "created_at": write_time(ladder.created_at),
@@ -48,31 +53,52 @@ def show_ladder(ladder: Ladder) -> Json:
     }
 
 
-def get_ladder(backend: Backend, caller: Player, ladder_id: str) -> Json:
+def get_ladder(backend: Backend, caller: Caller, ladder_id: str) -> Json:
     return show_ladder(load_as_member(backend, caller, ladder_id)[0])
 
 
-def list_ladders(backend: Backend, caller: Player, club_id: str, cursor: str | None, limit: int) -> Json:
+def list_ladders(backend: Backend, caller: Caller, club_id: str, cursor: str | None, limit: int) -> Json:
     club, start = membership.check_member(backend, club_id, caller), offset_of(cursor)
     found = queries.load_many(backend.db, reversed(club.ladder_ids))
     return page(list(map(show_ladder, found[start : start + limit])), start + limit, len(found))
 
 
-def list_standings(backend: Backend, caller: Player, ladder_id: str, cursor: str | None, limit: int) -> Json:
+def list_standings(backend: Backend, caller: Caller, ladder_id: str, cursor: str | None, limit: int) -> Json:
     ladder, club = load_as_member(backend, caller, ladder_id)
-    start, rows, for_admin = offset_of(cursor), _rows(backend, ladder), membership.may_manage(club, caller)
-    some = rows[start : start + limit]
-    online = who_is_online(backend, ladder, [row.entrant for row in some])
-    items = [
-        {"rank": row.rank, **_show_entrant(row), **_show_figures(row.entrant.version, row.figures)}
-        | {"online": row.entrant.number in online}
-        | ({"external_id": row.member and row.member.external_id} if for_admin else {})
-        for row in paced(some)
+    start, rows = offset_of(cursor), _rows(backend, ladder)
+    items = _show_rows(backend, ladder, rows[start : start + limit], membership.may_manage(club, caller))
+    return page(items, start + limit, len(rows)) | {"final": ladder.final_at is not None}
+
+
+def list_grades(backend: Backend, caller: Caller, ladder_id: str) -> list[Json]:
+    """The standings, and then a row for each other member but the admins, with why it isn't in them."""
+    ladder, club = load_as_member(backend, caller, ladder_id)
+    db, for_admin, until = backend.db, membership.may_manage(club, caller), ladder.final_at or math.inf
+    shown = _show_rows(backend, ladder, _rows(backend, ladder), for_admin)
+    ranked = {row["player_id"] for row in shown}
+    statuses: dict[str, set[str]] = defaultdict(set)
+    for submission in paced(clubs.submissions(db, club.id, clubs.ALL) if for_admin else ()):
+        if submission.created_at <= until:
+            statuses[submission.player_id].add(submission.status)
+    withdrawn = {one.key for one in queries.entrants(db, ladder.id, with_former=True)}
+
+    def status_of(player_id: str) -> str:
+        if player_id in withdrawn:
+            return "withdrawn"
+        if not for_admin or "active" in statuses[player_id]:  # submissions are private
+            return "not_entered"
+        return next((status for status in ("checking", "failed") if status in statuses[player_id]), "no_bot")
+
+    others = [
+        {"name": member.name, "player_id": member.player_id, "status": status_of(member.player_id)}
+        | ({"external_id": member.external_id} if for_admin else {})
+        for member in paced(clubs.all_members(db, club.id))
+        if member.player_id not in ranked and member.role != "admin" and member.joined_at <= until
     ]
-    return page(items, start + limit, len(rows))
+    return [row | {"final": ladder.final_at is not None} for row in (*shown, *others)]
 
 
-def list_crosstable(backend: Backend, caller: Player, ladder_id: str, cursor: str | None, limit: int) -> Json:
+def list_crosstable(backend: Backend, caller: Caller, ladder_id: str, cursor: str | None, limit: int) -> Json:
     ladder, _ = load_as_member(backend, caller, ladder_id)
     start, rows = offset_of(cursor), {row.entrant.version.number: row for row in _rows(backend, ladder)}
     some = list(rows)[start : start + limit]
@@ -92,7 +118,7 @@ def list_crosstable(backend: Backend, caller: Player, ladder_id: str, cursor: st
 
 
 def list_versions(
-    backend: Backend, caller: Player, ladder_id: str, player_id: str, cursor: str | None, limit: int
+    backend: Backend, caller: Caller, ladder_id: str, player_id: str, cursor: str | None, limit: int
 ) -> Json:
     ladder, _ = load_as_member(backend, caller, ladder_id)
     start, found = (
@@ -118,20 +144,46 @@ def versions_of(backend: Backend, ladder: Ladder, player_id: str) -> list[Json]:
 
 
 def _rows(backend: Backend, ladder: Ladder) -> list[_Row]:
-    """Best first, and then those with no rank. Whoever has left the ladder or the club is left out."""
+    """Best first, and then those with no rank. Whoever left before the ladder finished is left out."""
     entrants = queries.entrants(backend.db, ladder.id)
     members = clubs.members(backend.db, ladder.club_id, filter(None, (one.player_id for one in entrants)))
     figures = queries.figures(backend.db, ladder.id, (one.version.number for one in entrants))
     rows = [
-        _Row(one, members.get(one.key), figures[one.version.number])
+        _Row(one, one.former_member or members.get(one.key), figures[one.version.number])
         for one in entrants
-        if one.bot or one.key in members
+        if one.bot or one.former_member or one.key in members
     ]
     rows.sort(key=lambda row: (row.figures.rating is None, -(row.figures.rating or 0)))
     ranked = [row for row in rows if row.figures.games >= ladder.games_per_version]
-    ranks = {row.figures.rating: rank for rank, row in reversed(list(enumerate(ranked, 1)))}
-    unranked = [row for row in rows if row.figures.games < ladder.games_per_version]
-    return [*(row._replace(rank=ranks[row.figures.rating]) for row in ranked), *unranked]
+    is_as_published = ladder.status_at(now_ms()) == "finished" and not ladder.ranks_members_alone
+    ranks = _ranks(ranked)
+    member_ranks = ranks if is_as_published else _ranks([row for row in ranked if not row.entrant.bot])
+    return [
+        *(
+            row._replace(rank=ranks[row.entrant.key], member_rank=member_ranks.get(row.entrant.key))
+            for row in ranked
+        ),
+        *(row for row in rows if row.entrant.key not in ranks),
+    ]
+
+
+def _ranks(rows: list[_Row]) -> dict[str, int]:
+    """By entrant, of rows that are in order. Equal ratings share a rank."""
+    by_rating = {row.figures.rating: rank for rank, row in reversed(list(enumerate(rows, 1)))}
+    return {row.entrant.key: by_rating[row.figures.rating] for row in rows}
+
+
+def _show_rows(backend: Backend, ladder: Ladder, rows: list[_Row], for_admin: bool) -> list[Json]:
+    online = who_is_online(backend, ladder, [row.entrant for row in rows])
+    return [
+        {"rank": row.rank, "member_rank": row.member_rank}
+        | {"status": "house_bot" if row.entrant.bot else "ranked" if row.rank else "too_few_games"}
+        | _show_entrant(row)
+        | _show_figures(row.entrant.version, row.figures)
+        | {"online": row.entrant.number in online}
+        | ({"external_id": row.member and row.member.external_id} if for_admin else {})
+        for row in paced(rows)
+    ]
 
 
 def _show_entrant(row: _Row) -> Json:
@@ -153,5 +205,6 @@ def _show_figures(version: Version, figures: Figures) -> Json:
         "rating_interval": figures.interval,
         "faults": figures.faults,
         "timeouts": figures.timeouts,
+        "resignations": figures.resignations,
         "hosted": bool(version.submission_id),
     }

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
@@ -13,14 +12,14 @@ from mookao.pacing import paced, paced_chunks
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import limits, membership, ratings
 from mookao.service.backend import Backend
-from mookao.service.players.auth import new_token
+from mookao.service.caller import Caller
+from mookao.service.players.auth import announce_change, new_token
 from mookao.service.problems import Problem, forbidden, not_found, unauthorized
 from mookao.store import players, scans
-from mookao.store.errors import PlayerBarred, StoreError
+from mookao.store.clubs import queries as clubs
+from mookao.store.errors import PlayerBarred
 from mookao.store.ids import make_id
-from mookao.store.keys import Audience, token_of
-from mookao.store.players import OPERATOR, Player
-from mookao.store.redis import pubsub
+from mookao.store.players import Player
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -31,7 +30,7 @@ _SEARCHED_AT_ONCE = 250
 
 
 def register(
-    backend: Backend, caller: Player | None, address: str, dedup_id: str, name: str, kind: str, managed: bool
+    backend: Backend, caller: Caller | None, address: str, dedup_id: str, name: str, kind: str, managed: bool
 ) -> Json:
     config = backend.config
     limits.check_room(backend)
@@ -40,7 +39,7 @@ def register(
         if caller is None:
             raise unauthorized("A managed player needs an owner: send the owner's token.")
         owner_id = allow_managed(backend, caller)
-    elif caller is not OPERATOR:
+    elif not (caller and caller.is_operator):
         if not config.registration:
             raise Problem(403, "registration_closed", "Only the operator can add players to this server.")
         limits.spend(backend, "registrations", address, config.registrations_per_hour)
@@ -48,10 +47,10 @@ def register(
     return _show(player, {}) | {"token": token}
 
 
-def allow_managed(backend: Backend, caller: Player) -> str:
+def allow_managed(backend: Backend, caller: Caller) -> str:
     """Before one more managed player is made. Returns its owner's id."""
     db, config = backend.db, backend.config
-    if caller is OPERATOR or caller.owner_id or caller.was_made_by_another:
+    if caller.is_operator or caller.player.owner_id or caller.player.was_made_by_another:
         raise forbidden("Only a player who answers for itself can own managed players.")
     most = config.max_managed_players
     limits.check_quota(backend, "managed players", most, lambda: players.count_managed(db, caller.id))
@@ -100,7 +99,7 @@ def unmake_players(backend: Backend, made: Sequence[Player]) -> None:
     _concurrently(unmake, made)
 
 
-def find(backend: Backend, caller: Player | None, player_id: str) -> Player:
+def find(backend: Backend, caller: Caller | None, player_id: str) -> Player:
     if player_id == "me":
         if caller is None:
             raise unauthorized("Send a token to say who `me` is.")
@@ -115,7 +114,7 @@ def profile(backend: Backend, player: Player) -> Json:
     return _show(player, ratings.ratings_of(backend, player.id))
 
 
-def list_managed(backend: Backend, owner: Player, after: str | None, limit: int) -> Json:
+def list_managed(backend: Backend, owner: Caller, after: str | None, limit: int) -> Json:
     ids = [player_id for player_id in players.managed_ids(backend.db, owner.id) if player_id > (after or "")]
     found = players.load_many(backend.db, ids[:limit])
     items = [profile(backend, found[player_id]) for player_id in paced(sorted(found))]
@@ -135,7 +134,7 @@ def list_all(backend: Backend, name: str | None, after: str | None, limit: int) 
 
 def update(
     backend: Backend,
-    caller: Player,
+    caller: Caller,
     player_id: str,
     name: str | None = None,
     banned: bool | None = None,
@@ -151,51 +150,58 @@ def update(
     return _change(backend, caller, player_id, edit)
 
 
-def replace_token(backend: Backend, caller: Player, player_id: str) -> Json:
-    token, hashed = new_token(find(backend, caller, player_id).id)
+def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
 
     def edit(player: Player) -> None:
         player.token_hash, player.token_replaced_at = hashed, now_ms()
-        if caller is not OPERATOR and caller.id not in (player.id, player.owner_id):
+        if not answers_for(caller, player):
             # The first stays, so that replacing it again and again buries nothing.
             del player.interventions[1 : 1 + (len(player.interventions) >= _INTERVENTIONS_KEPT)]
             player.interventions.append((player.token_replaced_at, "token_replaced"))
 
+    player = find_own(backend, caller, player_id)
+    if (
+        not answers_for(caller, player)
+        and player.club_id
+        and not membership.find(backend, player.club_id, player.id)
+    ):
+        raise forbidden("This player has left the club, so only it or the operator can replace its token.")
+    token, hashed = new_token(player.id)
     player = _change(backend, caller, player_id, edit)
-    with suppress(StoreError):  # the new token must not be lost for this
-        pubsub.publish(backend.db, Audience.WEB, token_of(player.id))
+    announce_change(backend, player.id)
     return profile(backend, player) | {"token": token}
 
 
-def find_own(backend: Backend, caller: Player, player_id: str) -> Player:
+def find_own(backend: Backend, caller: Caller, player_id: str) -> Player:
+    """A player whom the caller may change. Its maker may not if that would give it a say in another club."""
     player = find(backend, caller, player_id)
-    is_own = caller is OPERATOR or caller.id in (player.id, player.owner_id, player.organiser_id)
-    if not (is_own or membership.is_admin(backend, player.club_id, caller)):
+    if answers_for(caller, player):
+        return player
+    if caller.id != player.organiser_id and not membership.is_admin(backend, player.club_id, caller):
         raise forbidden(
             "Only the player, its owner, the operator, or the organiser or club that made it can do that."
+        )
+    if not all(membership.may_manage(club, caller) for club, _ in clubs.memberships(backend.db, player.id)):
+        raise forbidden(
+            "This player is in a club that you don't run, so only it or the operator can do that."
         )
     return player
 
 
-def may_see_games_of(caller: Player, player: Player) -> bool:
-    return caller is OPERATOR or caller.id in (player.id, player.owner_id)
+def answers_for(caller: Caller, player: Player) -> bool:
+    """Whether the caller is the player, its owner or the operator, as opposed to whoever only made it."""
+    return caller.is_operator or caller.id in player.with_owner
 
 
-def find_private(backend: Backend, caller: Player, player_id: str) -> Player:
+def find_private(backend: Backend, caller: Caller, player_id: str) -> Player:
     """A player whose games, tournaments and stats the caller may see."""
     player = find(backend, caller, player_id)
-    if not may_see_games_of(caller, player):
+    if not answers_for(caller, player):
         raise forbidden("A player's games are only for the player, its owner and the operator.")
     return player
 
 
-def id_of_owner(caller: Player) -> str:
-    if caller is OPERATOR:
-        raise forbidden("The operator's token belongs to no player, so it manages none.")
-    return caller.id
-
-
-def _change(backend: Backend, caller: Player, player_id: str, edit: Callable[[Player], None]) -> Player:
+def _change(backend: Backend, caller: Caller, player_id: str, edit: Callable[[Player], None]) -> Player:
     changed = players.change(backend.db, find_own(backend, caller, player_id).id, edit)
     if changed is None:
         raise not_found("player", player_id)

@@ -1,33 +1,28 @@
-"""Tokens, and who is calling."""
+"""Tokens, and who is calling. Requests, long polls and streams all ask `authenticate`."""
 
 import hashlib
 import hmac
 import secrets
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
+from mookao.service.caller import OPERATOR, Caller, CallerKind
 from mookao.service.problems import Problem, forbidden, unauthorized
 from mookao.store import play_tokens, players
 from mookao.store.clubs import queries as clubs
 from mookao.store.errors import StoreError
-from mookao.store.ids import is_id
-from mookao.store.keys import host_of
-from mookao.store.play_tokens import PlayToken
-from mookao.store.players import OPERATOR, Player
+from mookao.store.ids import partition_of_club
+from mookao.store.keys import Audience, token_of
+from mookao.store.players import Player
+from mookao.store.redis import pubsub
 from mookao.store.redis.piggyback import Revisions
 
 SEEN_CLOSELY_EVERY_MS = 2000
 _SEEN_EVERY_MS = 60_000
 _CALLERS_REMEMBERED = 8192
 PLAY_TOKEN_START = "play."
-
-
-class Caller(NamedTuple):
-    player: Player
-    play_token: PlayToken | None = None  # if it came with one, it may only play
 
 
 def new_token(holder_id: str) -> tuple[str, bytes]:
@@ -39,30 +34,15 @@ def new_token(holder_id: str) -> tuple[str, bytes]:
 def authenticate(
     backend: Backend, token: str, act_as: str | None = None, revisions: Revisions | None = None
 ) -> Caller:
-    """The documents on which a player's or a host's standing rests are noted among the `revisions`."""
-    hashed, admin_token = _hash(token), backend.config.admin_token
-    if admin_token and hmac.compare_digest(hashed, _hash_once(admin_token)):
-        if act_as is not None:
-            raise forbidden("The operator can't act as a player.")
-        return Caller(OPERATOR)
-    if token.startswith("c"):
-        return Caller(_authenticate_host(backend, token.partition(".")[0], hashed, act_as, revisions))
-    if token.startswith(PLAY_TOKEN_START):
-        return _authenticate_play_token(backend, token.split(".", 2)[1], hashed, act_as)
-    player = players.load(backend.db, token.partition(".")[0], revisions)
-    if player is None or not hmac.compare_digest(hashed, player.token_hash):
-        raise unauthorized("This token belongs to no player. It may have been replaced.")
-    check_standing(backend, player, revisions)
-    if act_as is not None and act_as != player.id:
-        managed = players.load(backend.db, act_as, revisions)
-        if managed is None or managed.owner_id != player.id:
-            raise forbidden("Act-As must name one of your own managed players.")
-        _refuse_if_banned(player := managed)
-    note_seen(backend, player)
-    return Caller(player)
+    """Finds who holds a token, or refuses. The documents that said so are noted among the `revisions`."""
+    caller = _identify(backend, token, revisions)
+    if act_as is not None:
+        caller = _act_as(backend, caller, act_as, revisions)
+    note_seen(backend, caller)
+    return caller
 
 
-def recall(backend: Backend, token: str, act_as: str | None) -> tuple[Player, Revisions] | None:
+def recall(backend: Backend, token: str, act_as: str | None) -> tuple[Caller, Revisions] | None:
     """Whom `remember` last found. That is still so only if those documents are unchanged."""
     known = backend.recent_callers.get((_hash(token), act_as))
     return None if known is None or _is_due_to_be_noted(known[0], now_ms()) else known
@@ -73,59 +53,99 @@ def remember(backend: Backend, token: str, act_as: str | None) -> Caller:
     callers, key, revisions = backend.recent_callers, (_hash(token), act_as), Revisions()
     callers.pop(key, None)
     caller = authenticate(backend, token, act_as, revisions)
-    if revisions and backend.db.is_one_node:
+    if caller.kind in (CallerKind.PLAYER, CallerKind.HOST) and backend.db.is_one_node:
         if len(callers) >= _CALLERS_REMEMBERED:
             callers.clear()  # those who are playing are soon back
-        callers[key] = caller.player, revisions
+        callers[key] = caller, revisions
     return caller
 
 
-def check_standing(backend: Backend, player: Player, revisions: Revisions | None = None) -> None:
-    """An owner's ban covers its players."""
+def check_standing(backend: Backend, player: Player, revisions: Revisions | None = None) -> list[Player]:
+    """Refuses a player who is banned, or whose owner is. Returns the player and its owner."""
+    owner = players.load(backend.db, player.owner_id, revisions) if player.owner_id else None
     _refuse_if_banned(player)
-    if player.owner_id:
-        _refuse_if_banned(players.load(backend.db, player.owner_id, revisions))
+    _refuse_if_banned(owner)
+    return [player, owner] if owner else [player]
 
 
-def note_seen(backend: Backend, player: Player) -> None:
-    if _is_due_to_be_noted(player, now := now_ms()):
-        player.last_seen_at = now
+def tokens_behind(backend: Backend, caller: Caller) -> bytes:
+    """The hashes of the tokens that can act as the caller. Its host token ends when any of them does."""
+    return _token_hashes(check_standing(backend, caller.player))
+
+
+def announce_change(backend: Backend, player_id: str) -> None:
+    """Has every open request that rests on this player check its token at once."""
+    with suppress(StoreError):  # they check it before they send anything anyway
+        pubsub.publish(backend.db, Audience.WEB, token_of(player_id))
+
+
+def note_seen(backend: Backend, caller: Caller) -> None:
+    if _is_due_to_be_noted(caller, now := now_ms()):
+        caller.player.last_seen_at = now
         with suppress(StoreError):  # a full Redis must still let people read
-            players.change(backend.db, player.id, lambda stored: setattr(stored, "last_seen_at", now))
+            players.change(backend.db, caller.id, lambda stored: setattr(stored, "last_seen_at", now))
 
 
-def _is_due_to_be_noted(player: Player, now: int) -> bool:
+def _is_due_to_be_noted(caller: Caller, now: int) -> bool:
+    if (player := caller.own_player) is None:
+        return False
     every_ms = SEEN_CLOSELY_EVERY_MS if now < player.followed_closely_until else _SEEN_EVERY_MS
-    return now - (player.last_seen_at or 0) >= every_ms
+    return abs(now - (player.last_seen_at or 0)) >= every_ms  # the clock may have been put back
 
 
-def _authenticate_play_token(backend: Backend, player_id: str, hashed: bytes, act_as: str | None) -> Caller:
-    token = play_tokens.load(backend.db, player_id, hashed) if is_id(players.KIND, player_id) else None
-    player = players.load(backend.db, player_id) if token and now_ms() < token.expires_at else None
-    if not (token and player and token.player_token_hash == player.token_hash):
-        raise unauthorized("This play token has run out, or its player's token was replaced. Get a new one.")
-    check_standing(backend, player)
-    if act_as is not None:
-        raise forbidden("A play token can't be sent with Act-As.")
-    note_seen(backend, player)
-    return Caller(player, token)
+def _identify(backend: Backend, token: str, revisions: Revisions | None) -> Caller:
+    hashed, admin_token = _hash(token), backend.config.admin_token
+    if admin_token and hmac.compare_digest(hashed, _hash_once(admin_token)):
+        return OPERATOR
+    holder_id = token.removeprefix(PLAY_TOKEN_START).partition(".")[0]
+    if partition_of_club(holder_id) is not None:
+        return _find_host(backend, holder_id, hashed, revisions)
+    player, play_token = players.load(backend.db, holder_id, revisions), None
+    if token.startswith(PLAY_TOKEN_START):
+        play_token = play_tokens.load(backend.db, player.id, hashed) if player else None
+        if not (player and play_token and play_token.is_good(player.token_hash, now_ms())):
+            raise unauthorized(
+                "This play token has run out, or its player's token was replaced. Get a new one."
+            )
+    elif player is None or not hmac.compare_digest(hashed, player.token_hash):
+        raise unauthorized("This token belongs to no player. It may have been replaced.")
+    check_standing(backend, player, revisions)
+    return Caller.of_player(player, play_token)
 
 
-def _authenticate_host(
-    backend: Backend, club_id: str, hashed: bytes, act_as: str | None, revisions: Revisions | None
-) -> Player:
-    """Its token is good only while the admin who made it is one."""
-    club = stored.value if (stored := clubs.load(backend.db, club_id)) else None
-    if not (
-        club and hmac.compare_digest(hashed, club.host_token_hash) and club.host_token_by in club.admin_ids
-    ):
+def _find_host(backend: Backend, club_id: str, hashed: bytes, revisions: Revisions | None) -> Caller:
+    """A host token is good only while its maker is an admin, and has the token that it was made with."""
+    stored = clubs.load(backend.db, club_id)
+    if stored is None or not hmac.compare_digest(hashed, stored.value.host_token_hash):
         raise unauthorized("This token belongs to no player and no club's host. It may have been replaced.")
-    if act_as is not None:
-        raise forbidden("A host can't act as a player.")
-    if stored and revisions is not None:
+    club = stored.value
+    if revisions is not None:
         revisions[backend.db.keys.club(club.id)] = stored.revision
-    now = now_ms()
-    return Player(host_of(club.id), "host", "host", now, b"", last_seen_at=now, club_id=club.id)
+    maker = players.load(backend.db, club.host_token_by, revisions)
+    if maker is None or maker.id not in club.admin_ids:
+        raise unauthorized("This host token has ended, since its maker is no admin now. Make a new one.")
+    behind = check_standing(backend, maker, revisions)
+    # An earlier release didn't note which tokens made it, so any replacement may have come later.
+    is_surely_current = not club.host_token_made_with and not any(one.token_replaced_at for one in behind)
+    if not (is_surely_current or club.host_token_made_with == _token_hashes(behind)):
+        raise unauthorized("This host token has ended, since its maker's token was replaced. Make a new one.")
+    return Caller.of_host(club.id, maker)
+
+
+def _act_as(backend: Backend, caller: Caller, player_id: str, revisions: Revisions | None) -> Caller:
+    if caller.kind is not CallerKind.PLAYER:
+        raise forbidden("Only a player's own token can be sent with Act-As.")
+    if player_id == caller.id:
+        return caller
+    managed = players.load(backend.db, player_id, revisions)
+    if managed is None or managed.owner_id != caller.id:
+        raise forbidden("Act-As must name one of your own managed players.")
+    _refuse_if_banned(managed)
+    return Caller.of_player(managed)
+
+
+def _token_hashes(some: list[Player]) -> bytes:
+    return b"".join(one.token_hash for one in some)
 
 
 def _hash(token: str) -> bytes:

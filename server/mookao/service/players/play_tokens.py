@@ -8,12 +8,12 @@ from mookao.pacing import paced
 from mookao.rules.times import write_time
 from mookao.service import limits
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.players import accounts, auth
 from mookao.service.problems import Problem, forbidden, not_found
 from mookao.store import play_tokens
 from mookao.store.errors import StoreFull
 from mookao.store.play_tokens import PlayToken
-from mookao.store.players import Player
 
 DEFAULT_SECONDS = 3600
 MAX_SECONDS = 86_400
@@ -22,7 +22,7 @@ MAX_REMATCHES = 1000
 
 
 def create(
-    backend: Backend, caller: Player, player_id: str, seconds: int, game_id: str | None = None
+    backend: Backend, caller: Caller, player_id: str, seconds: int, game_id: str | None = None
 ) -> Json:
     player = accounts.find(backend, caller, player_id)
     if caller.id not in (player.id, player.owner_id):
@@ -34,7 +34,7 @@ def create(
     limits.spend(backend, "play tokens", player.answerable_id, PER_HOUR)
     text, hashed = auth.new_token(auth.PLAY_TOKEN_START + player.id)
     # The caller's copy is the one that its token was checked against, so a replacement since then counts.
-    its_own = caller.token_hash if caller.id == player.id else player.token_hash
+    its_own = caller.player.token_hash if caller.id == player.id else player.token_hash
     token = PlayToken(player.id, hashed, its_own, now_ms() + seconds * 1000, [game_id] if game_id else [])
     play_tokens.create(backend.db, token)
     return {"token": text, **show(token)}

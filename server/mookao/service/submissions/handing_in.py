@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from mookao.clock import now_ms
 from mookao.competition.bot_files import UnreadableBot, check_bot_files
-from mookao.json_values import Json
-from mookao.rules.times import write_time
+from mookao.json_values import Json, quote
+from mookao.pacing import paced
 from mookao.service import limits, membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.clubs.changes import change
 from mookao.service.ladders import entrants
 from mookao.service.ladders.changes import unfinished
@@ -21,31 +22,33 @@ from mookao.store.clubs.state import Club, Submission
 from mookao.store.errors import PlayerBarred
 from mookao.store.files import StoredFile
 from mookao.store.ids import make_id
-from mookao.store.players import Player
+from mookao.store.ladders import queries as ladders
 from mookao.store.redis.commit import even_if_full
 from mookao.threads import in_thread
 
+# Of a member, together with those who share its limits.
 SUBMISSIONS_PER_HOUR = 60
-MAX_SUBMISSIONS = 1000  # that one member has
-MAX_MEGABYTES = 300  # likewise
+MAX_SUBMISSIONS = 1000
+MAX_MEGABYTES = 300
 
 
-def submit(backend: Backend, author: Player, club_id: str, dedup_id: str, data: bytes) -> Json:
+def submit(backend: Backend, author: Caller, club_id: str, dedup_id: str, data: bytes) -> Json:
     """The file is stored first, so that a submission never lacks one."""
 
     def edit(draft: ClubDraft) -> None:
         if queries.submission(draft.db, club_id, submission.id) is None:
-            _check_may_submit(backend, draft.club, submission)
-            draft.refuse_if_barred(author.id, author.owner_id)
+            _check_may_submit(backend, draft.club, author, submission)
+            draft.refuse_if_barred(author.id, author.player.owner_id)
             draft.add_submission(submission)
 
     files, club = need_database(backend).files, membership.load_club(backend, club_id)
     version = hashlib.sha256(data).hexdigest()[:8]
     submission = Submission(make_id("s", dedup_id), author.id, version, len(data), now_ms(), "checking")
     if queries.submission(backend.db, club_id, submission.id) is None:
-        _check_may_submit(backend, club, submission)
+        _check_may_submit(backend, club, author, submission)
         limits.check_room(backend)
-        limits.spend(backend, "submissions", author.id, SUBMISSIONS_PER_HOUR)
+        who = membership.sharing_limits(backend, club, author.player)[0]
+        limits.spend(backend, "submissions", who, SUBMISSIONS_PER_HOUR)
         try:
             in_thread(lambda: check_bot_files(data))
         except UnreadableBot as refusal:
@@ -56,10 +59,18 @@ def submit(backend: Backend, author: Player, club_id: str, dedup_id: str, data: 
         except (Problem, PlayerBarred):
             files.delete_named(submission.id)
             raise
-    return views.get_submission(backend, author, club_id, submission.id)
+    warnings = [
+        {
+            "code": "ladder_full",
+            "detail": f"The ladder {quote(one.name)} is full, so it must wait for a place.",
+        }
+        for one in unfinished(backend, club, now_ms())
+        if not entrants.has_room_for(ladders.entrants(backend.db, one.id), author.id)
+    ]
+    return views.get_submission(backend, author, club_id, submission.id) | {"warnings": warnings}
 
 
-def delete(backend: Backend, caller: Player, club_id: str, submission_id: str) -> None:
+def delete(backend: Backend, caller: Caller, club_id: str, submission_id: str) -> None:
     """The submission itself goes late, so that a request which is sent again finishes what it began."""
 
     def edit(draft: ClubDraft) -> None:
@@ -70,25 +81,30 @@ def delete(backend: Backend, caller: Player, club_id: str, submission_id: str) -
             member.submission_id = None
             draft.put(member, member.external_id)
 
-    submission = views.load_own(backend, caller, club_id, submission_id)
-    is_active = submission.status == "active"
-    need_database(backend).files.delete_named(submission_id)
+    def release() -> None:
+        release_seats(backend, club_id, author_id, None if is_active else submission_id, is_own_act)
+
+    submission, club = (
+        views.load_own(backend, caller, club_id, submission_id),
+        membership.load_club(backend, club_id),
+    )
+    author_id, is_active = submission.player_id, submission.status == "active"
+    membership.check_may_withdraw(backend, caller, club, author_id, "delete their own")
+    is_own_act = membership.is_own_act(backend, caller, author_id)
     with even_if_full():
-        for ladder in (
-            unfinished(backend, membership.load_club(backend, club_id), now_ms()) if is_active else ()
-        ):
+        for ladder in unfinished(backend, club, now_ms()) if is_active else ():
             with suppress(Problem):  # it has ended meanwhile
-                entrants.take_off(backend, ladder.id, submission.player_id)
+                entrants.take_off(backend, ladder.id, author_id)
+        release()
         change(backend, club_id, edit)
-        release_seats(backend, club_id, submission.player_id, None if is_active else submission_id)
+        release()  # a game may have been dealt in between
 
 
-def _check_may_submit(backend: Backend, club: Club, new: Submission) -> None:
-    membership.check_may_play(backend, club.id, [new.player_id])
-    if club.submissions_close_at is not None and club.submissions_close_at <= new.created_at:
-        detail = f"The club's submissions closed at {write_time(club.submissions_close_at)}."
-        raise Problem(409, "submissions_closed", detail)
-    own = queries.submissions(backend.db, club.id, new.player_id)
+def _check_may_submit(backend: Backend, club: Club, author: Caller, new: Submission) -> None:
+    membership.check_may_act(backend, author, club.id)
+    membership.check_before_deadline(club, "hand a bot in")
+    sharing = membership.sharing_limits(backend, club, author.player)
+    own = [one for player_id in paced(sharing) for one in queries.submissions(backend.db, club.id, player_id)]
     if len(own) >= MAX_SUBMISSIONS or sum(one.size for one in (*own, new)) > MAX_MEGABYTES << 20:
         detail = f"A member keeps at most {MAX_SUBMISSIONS:,} submissions, of {MAX_MEGABYTES} MB in all."
         raise Problem(409, "submissions_full", f"{detail} Delete some old ones.")
@@ -96,6 +112,6 @@ def _check_may_submit(backend: Backend, club: Club, new: Submission) -> None:
     if backend.config.rate_limits and club.submitted_bytes + new.size > most << 20:
         detail = f"A club keeps at most {most:,} MB of submissions. An admin can delete old ones."
         raise Problem(409, "submissions_full", detail)
-    waiting = [one.version for one in own if one.status == "checking"]
+    waiting = [one for one in own if one.status == "checking"]
     for ladder in unfinished(backend, club, new.created_at):
-        entrants.check_may_hand_in(backend, ladder, new.player_id, new.version, waiting)
+        entrants.check_may_hand_in(backend, club, ladder, author.player, new, waiting)

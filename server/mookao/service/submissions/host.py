@@ -8,11 +8,13 @@ from mookao.pacing import paced, paced_chunks
 from mookao.rules.draft import Draft
 from mookao.service import hosting, membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.clubs.changes import change
 from mookao.service.games.live import live_game_ids
 from mookao.service.ladders.changes import unfinished
+from mookao.service.ladders.entrants import has_room_for
 from mookao.service.ladders.views import show_ladder
-from mookao.service.players.auth import new_token
+from mookao.service.players import auth
 from mookao.service.problems import Problem
 from mookao.service.submissions import views
 from mookao.store.clubs import queries
@@ -22,27 +24,27 @@ from mookao.store.files import StoredFile
 from mookao.store.keys import host_of
 from mookao.store.ladders import queries as ladders
 from mookao.store.ladders.state import Ladder
-from mookao.store.players import Player
 from mookao.store.redis.commit import NEW, even_if_full
 from mookao.store.redis.retries import attempts
 
 _AT_ONCE = 250
 
 
-def create_token(backend: Backend, admin: Player, club_id: str) -> Json:
+def create_token(backend: Backend, admin: Caller, club_id: str) -> Json:
     def edit(draft: ClubDraft) -> None:
         club = membership.check_admin(draft.club, admin)
-        club.host_token_hash, club.host_token_by = hashed, admin.id
+        club.host_token_hash, club.host_token_by, club.host_token_made_with = hashed, admin.id, made_with
 
-    token, hashed = new_token(club_id)
+    token, hashed = auth.new_token(club_id)
+    made_with = auth.tokens_behind(backend, admin)
     change(backend, club_id, edit)
     return {"token": token}
 
 
-def delete_token(backend: Backend, caller: Player, club_id: str) -> None:
+def delete_token(backend: Backend, caller: Caller, club_id: str) -> None:
     def edit(draft: ClubDraft) -> None:
         club = membership.check_admin(draft.club, caller)
-        club.host_token_hash, club.host_token_by = b"", ""
+        club.host_token_hash, club.host_token_by, club.host_token_made_with = b"", "", b""
         draft.forget_host()
 
     with even_if_full():
@@ -51,11 +53,16 @@ def delete_token(backend: Backend, caller: Player, club_id: str) -> None:
 
 
 def release_seats(
-    backend: Backend, club_id: str, player_id: str | None = None, submission_id: str | None = None
+    backend: Backend,
+    club_id: str,
+    player_id: str | None = None,
+    submission_id: str | None = None,
+    is_own_act: bool = False,
 ) -> None:
     """Those that the host plays: all, one member's, or one submission's.
 
-    A ladder's game is aborted, since it is that bot's. In a tournament's, the member takes over.
+    A ladder's game is that bot's: it is lost if its author took the bot away, and otherwise aborted. In a
+    tournament's, the member takes over.
     """
 
     def release(draft: Draft) -> None:
@@ -64,12 +71,14 @@ def release_seats(
             is_meant = player_id in (None, seat.player_id) and submission_id in (None, seat.submission_id)
             if game.is_over or seat.host_id != host_of(club_id) or not is_meant:
                 continue
-            if game.settings.ladder_id:
+            if not game.settings.ladder_id:
+                draft.hand_back(number)
+                if game.to_move == number and not game.clock_stopped_at:
+                    draft.reset_clock(draft.now + game.settings.turn_ms)
+            elif is_own_act:
+                draft.resign(number)
+            elif draft.is_still_in(number):
                 draft.abort()
-                continue
-            draft.hand_back(number)
-            if game.to_move == number and not game.clock_stopped_at:
-                draft.reset_clock(draft.now + game.settings.turn_ms)
 
     for some in paced_chunks(live_game_ids(backend, player_id or host_of(club_id)), _AT_ONCE):
         backend.games.change_many(some, release, live_only=True)
@@ -77,7 +86,7 @@ def release_seats(
 
 def check_in(
     backend: Backend,
-    caller: Player,
+    caller: Caller,
     club_id: str,
     *,
     run_id: str,
@@ -113,7 +122,7 @@ def check_in(
 
 
 def report_check(
-    backend: Backend, caller: Player, club_id: str, submission_id: str, passed: bool, log: str
+    backend: Backend, caller: Caller, club_id: str, submission_id: str, passed: bool, log: str
 ) -> None:
     """The first report stands."""
     hosting.check_host(caller, club_id)
@@ -150,6 +159,10 @@ def _settle(backend: Backend, submission_id: str, passed: bool, draft: ClubDraft
 
 
 def _not_entered(backend: Backend, ladder: Ladder, active: list[Submission]) -> list[str]:
-    """One that its author took off the ladder stays off."""
-    entered = {one.version.submission_id for one in ladders.entrants(backend.db, ladder.id, with_former=True)}
-    return [one.id for one in active if one.id not in entered]
+    """One that its author took off the ladder stays off, and on a full ladder a newcomer waits."""
+    everybody = ladders.entrants(backend.db, ladder.id, with_former=True)
+    entered, present = (
+        {one.version.submission_id for one in everybody},
+        [e for e in everybody if not e.has_left],
+    )
+    return [one.id for one in active if one.id not in entered and has_room_for(present, one.player_id)]

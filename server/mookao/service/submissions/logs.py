@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from mookao.json_values import Json
 from mookao.service import hosting, membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.games.hands import own_seat
 from mookao.service.games.lookup import load_game, not_over
 from mookao.service.problems import Problem, forbidden, not_found
 from mookao.store.clubs import queries
 from mookao.store.files import StoredFile
-from mookao.store.players import Player
 
 LOGS_KEPT = 5000  # of each member
 
 
-def store(backend: Backend, host: Player, club_id: str, logs: Sequence[Json]) -> Json:
+def store(backend: Backend, host: Caller, club_id: str, logs: Sequence[Json]) -> Json:
     """Only of games that are over, so that an admin sees no cards in one."""
     hosting.check_host(host, club_id)
     games = backend.games.load_many({log["game_id"] for log in logs})
@@ -38,7 +38,7 @@ def store(backend: Backend, host: Player, club_id: str, logs: Sequence[Json]) ->
     return {"refused": refused}
 
 
-def read(backend: Backend, caller: Player, game_id: str, number: int | None) -> Json:
+def read(backend: Backend, caller: Caller, game_id: str, number: int | None) -> Json:
     files, game = need_database(backend).files, load_game(backend, game_id)
     number = own_seat(game, caller) if number is None else number
     if number >= len(game.seats):

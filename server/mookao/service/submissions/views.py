@@ -1,16 +1,20 @@
 """Finding and showing submissions. Each is for its author and the club's admins alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from mookao.clock import now_ms
 from mookao.json_values import Json
+from mookao.pacing import paced
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import hosting, membership
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import Caller
 from mookao.service.paging import offset_of
 from mookao.service.problems import forbidden, not_found
 from mookao.store.clubs import queries
 from mookao.store.clubs.state import Submission
-from mookao.store.players import Player
+from mookao.store.ladders import queries as ladders
+from mookao.store.ladders.state import Ladder
 
 
 def load(backend: Backend, club_id: str, submission_id: str) -> Submission:
@@ -20,7 +24,7 @@ def load(backend: Backend, club_id: str, submission_id: str) -> Submission:
     return submission
 
 
-def load_own(backend: Backend, caller: Player, club_id: str, submission_id: str) -> Submission:
+def load_own(backend: Backend, caller: Caller, club_id: str, submission_id: str) -> Submission:
     club = membership.check_member(backend, club_id, caller)
     submission = load(backend, club_id, submission_id)
     if submission.player_id != caller.id and not membership.may_manage(club, caller):
@@ -28,7 +32,13 @@ def load_own(backend: Backend, caller: Player, club_id: str, submission_id: str)
     return submission
 
 
-def show(backend: Backend, submissions: Sequence[Submission]) -> list[Json]:
+def show(backend: Backend, club_id: str, submissions: Sequence[Submission]) -> list[Json]:
+    def is_on(ladder: Ladder, submission: Submission) -> bool:
+        entrant = ladders.entrant(backend.db, ladder.id, submission.player_id)
+        return bool(entrant and not entrant.has_left and entrant.version.submission_id == submission.id)
+
+    its_ladders = ladders.load_many(backend.db, membership.load_club(backend, club_id).ladder_ids)
+    running = [ladder for ladder in its_ladders if ladder.status_at(now_ms()) == "running"]
     checked = [one.id for one in submissions if one.checked_at]
     logs = need_database(backend).files.read("check-log", checked) if checked else {}
     return [
@@ -37,22 +47,23 @@ def show(backend: Backend, submissions: Sequence[Submission]) -> list[Json]:
             "player_id": one.player_id,
             "version": one.version,
             "status": one.status,
+            "ladder_ids": [ladder.id for ladder in running if one.status == "active" and is_on(ladder, one)],
             "size": one.size,
             "log": logs.get(one.id, b"").decode(),
             "created_at": write_time(one.created_at),
             "checked_at": write_optional_time(one.checked_at),
         }
-        for one in submissions
+        for one in paced(submissions)
     ]
 
 
-def get_submission(backend: Backend, caller: Player, club_id: str, submission_id: str) -> Json:
-    return show(backend, [load_own(backend, caller, club_id, submission_id)])[0]
+def get_submission(backend: Backend, caller: Caller, club_id: str, submission_id: str) -> Json:
+    return show(backend, club_id, [load_own(backend, caller, club_id, submission_id)])[0]
 
 
 def list_submissions(
     backend: Backend,
-    caller: Player,
+    caller: Caller,
     club_id: str,
     player_id: str | None,
     status: str | None,
@@ -69,15 +80,20 @@ def list_submissions(
     found = queries.submissions(backend.db, club_id, author or status or queries.ALL, before, most)
     found = [one for one in found if status in (None, one.status)]
     next_cursor = str(found[limit - 1].number) if len(found) > limit else None
-    return {"items": show(backend, found[:limit]), "next_cursor": next_cursor}
+    return {"items": show(backend, club_id, found[:limit]), "next_cursor": next_cursor}
 
 
-def read_file(backend: Backend, caller: Player, club_id: str, submission_id: str) -> bytes:
+def file_reader(backend: Backend, caller: Caller, club_id: str, submission_id: str) -> Callable[[], bytes]:
+    """Refuses at once, or else returns what fetches the submission's file."""
+
+    def read() -> bytes:
+        for content in need_database(backend).files.read("submission", [submission_id]).values():
+            return content
+        raise not_found("file of the submission", submission_id)
+
     if caller.is_host:
         hosting.check_host(caller, club_id)
-        found = load(backend, club_id, submission_id)
+        load(backend, club_id, submission_id)
     else:
-        found = load_own(backend, caller, club_id, submission_id)
-    for content in need_database(backend).files.read("submission", [found.id]).values():
-        return content
-    raise not_found("file of the submission", submission_id)
+        load_own(backend, caller, club_id, submission_id)
+    return read

@@ -8,11 +8,11 @@ from mookao.json_values import quote
 from mookao.pacing import paced
 from mookao.service import limits
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.problems import Problem
 from mookao.service.tournaments import names
 from mookao.service.tournaments.changes import MAX_GAMES, check_open, check_size, point_now
 from mookao.service.tournaments.views import name_of, people_of
-from mookao.store.players import Player
 from mookao.store.redis.db import Db
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
@@ -58,7 +58,7 @@ def plan_with(db: Db, tournament: Tournament, more: int) -> list[int]:
     return ahead
 
 
-def allow(backend: Backend, caller: Player, tournament: Tournament, more: int) -> None:
+def allow(backend: Backend, caller: Caller, tournament: Tournament, more: int) -> None:
     """Spends the rates for so many more entrants, and after the start for their games."""
     who = caller.answerable_id
     limits.check_room(backend)

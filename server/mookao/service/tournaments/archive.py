@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from mookao.competition.archive import archived_settings, archived_standing
 from mookao.competition.archive_format import FORMAT
+from mookao.competition.tally import Tally
 from mookao.json_values import Json
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.dice import commitment
@@ -32,14 +33,28 @@ def outcome(tournament: Tournament) -> str:
 
 
 def format_needed(backend: Backend, tournament: Tournament) -> int:
-    """The first format that can hold all its entrants and records."""
-    if any(entrant.is_latecomer for entrant in queries.all_entrants(backend.db, tournament.id)):
+    """The first format that can hold all its entrants and records, and that ranks them as it did."""
+    entrants = queries.all_entrants(backend.db, tournament.id)
+    if tournament.absent_are_last and any(_needs_format_3(tournament, entrant) for entrant in entrants):
+        return 3
+    if any(entrant.is_latecomer for entrant in entrants):
         return 2
     for some in paced_chunks(queries.all_fixtures(backend.db, tournament.id), _AT_ONCE):
         games = backend.games.load_many(fixture.game_id for fixture in some)
         if any(format_of(game) > 1 for game in games.values()):
             return 2
     return 1
+
+
+def _needs_format_3(tournament: Tournament, entrant: Entrant) -> bool:
+    """Earlier formats rank the same and say as much, if nobody stayed away and no lot was drawn."""
+    is_back_in_last_round = any(away.returned.round == tournament.options.rounds for away in entrant.absences)
+    return (
+        Tally(entrant.counts).has_absences
+        or entrant.keeps_place
+        or entrant.drew_lots
+        or is_back_in_last_round
+    )
 
 
 def digest(backend: Backend, tournament: Tournament) -> str:
@@ -83,7 +98,7 @@ def _archive(backend: Backend, tournament: Tournament, with_names: bool) -> Json
         "started_at": write_optional_time(tournament.started_at),
         "ended_at": write_optional_time(tournament.ended_at),
         "standings": (
-            archived_standing(row) | {"name": names[row.entrant_id]}
+            archived_standing(row, tournament.archive_format) | {"name": names[row.entrant_id]}
             for row in ranking.rank(backend, tournament, entrants)
         ),
         "entrants": (_entrant(entrant, people) for entrant in entrants),
@@ -107,7 +122,7 @@ def _entrant(entrant: Entrant, people: views.People) -> Json:
         {"status": away.status, "left": _point(away.left), "returned": _point(away.returned)}
         for away in entrant.absences
     ]
-    of_format_2 = {"joined": _point(entrant.joined), "absences": absences}
+    if_any = {"joined": _point(entrant.joined), "absences": absences, "keeps_place": entrant.keeps_place}
     return {
         "id": entrant.id,
         "name": views.name_of(entrant, people),
@@ -116,7 +131,7 @@ def _entrant(entrant: Entrant, people: views.People) -> Json:
         "status": entrant.status,
         "left": _point(entrant.left),
         "interventions": [{"at": write_time(at), "type": what} for at, what in entrant.interventions],
-    } | {name: value for name, value in of_format_2.items() if value}
+    } | {name: value for name, value in if_any.items() if value}
 
 
 def _point(point: Point | None) -> Json | None:

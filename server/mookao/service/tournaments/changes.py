@@ -8,10 +8,10 @@ from mookao.clock import now_ms
 from mookao.competition.tally import Tally
 from mookao.service import membership
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.problems import Problem, forbidden, invalid, not_found
 from mookao.service.tournaments.steps import next_step
 from mookao.store.ids import make_id, partition_of_tournament
-from mookao.store.players import Player
 from mookao.store.redis.commit import Commit, Stored
 from mookao.store.redis.retries import commit_with_retries
 from mookao.store.tournaments import queries
@@ -78,17 +78,23 @@ def idle_expiry(backend: Backend, now: int) -> int:
     return now + max(backend.config.keep_ms, backend.config.start_within_ms)
 
 
-def is_organiser(backend: Backend, tournament: Tournament, caller: Player) -> bool:
+def is_organiser(backend: Backend, tournament: Tournament, caller: Caller) -> bool:
     """A club's tournament is run by whoever are its admins now."""
     if tournament.club_id:
         return membership.is_admin(backend, tournament.club_id, caller)
     return caller.id == tournament.organiser_id
 
 
-def check_organiser(backend: Backend, tournament: Tournament, caller: Player) -> None:
+def check_organiser(backend: Backend, tournament: Tournament, caller: Caller) -> None:
     if not is_organiser(backend, tournament, caller):
         who = "an admin of the tournament's club" if tournament.club_id else "the tournament's organiser"
         raise forbidden(f"Only {who} can do that.")
+
+
+def load_as_organiser(backend: Backend, caller: Caller, tournament_id: str) -> Tournament:
+    tournament = load(backend, tournament_id)
+    check_organiser(backend, tournament, caller)
+    return tournament
 
 
 def check_open(tournament: Tournament) -> None:

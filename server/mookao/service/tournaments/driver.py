@@ -12,7 +12,7 @@ from mookao.service.faults import log_store_error
 from mookao.service.tournaments import ending, rounds, tables
 from mookao.service.tournaments.changes import change_once
 from mookao.service.tournaments.steps import Step, next_step
-from mookao.store.errors import HistoryUnavailable, StoreDown
+from mookao.store.errors import Damaged, HistoryUnavailable, StoreDown
 from mookao.store.ids import partition_of_tournament
 from mookao.store.keys import Audience, Schedule
 from mookao.store.redis import pubsub, schedules
@@ -100,7 +100,7 @@ def _try_step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
         return _step(backend, schedule, tournament_id)
     except StoreDown:
         raise
-    except HistoryUnavailable as error:  # its archive needs its games, so it waits
+    except (HistoryUnavailable, Damaged) as error:  # it waits for the database, or for the operator
         log_store_error(error)
         return False
     except Exception:  # it is tried again when its lease ends, and holds up no other

@@ -6,15 +6,17 @@ from itertools import count
 from msgspec.structs import replace
 
 from mookao.competition.names import name_key
+from mookao.competition.tally import Tally
 from mookao.json_values import Json, quote
 from mookao.pacing import paced
 from mookao.rules.draft import as_member
 from mookao.service import membership, ratings
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games.house_bots import check_bot_name
 from mookao.service.players import accounts
 from mookao.service.problems import Problem, forbidden, invalid, not_found
-from mookao.service.tournaments import admission, names
+from mookao.service.tournaments import admission, names, ranking, tables
 from mookao.service.tournaments.changes import (
     change,
     check_open,
@@ -28,7 +30,7 @@ from mookao.service.tournaments.changes import (
 from mookao.service.tournaments.views import people_of, show_entrant
 from mookao.store import players
 from mookao.store.clubs import queries as clubs
-from mookao.store.players import OPERATOR, Player
+from mookao.store.players import Player
 from mookao.store.redis.commit import even_if_full
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Absence, Entrant, Tournament
@@ -36,10 +38,10 @@ from mookao.store.tournaments.state import Absence, Entrant, Tournament
 MAX_ABSENCES = 100
 
 
-def enter(backend: Backend, caller: Player, tournament_id: str, player_id: str = "me") -> tuple[Json, bool]:
+def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str = "me") -> tuple[Json, bool]:
     """The caller, or for the organiser another player, as an entrant; and whether it is a new one."""
     tournament = load(backend, tournament_id)
-    by_organiser, player = is_organiser(backend, tournament, caller), caller
+    by_organiser, player = is_organiser(backend, tournament, caller), caller.player
     if player_id not in ("me", caller.id):
         check_organiser(backend, tournament, caller)
         player = accounts.find(backend, caller, player_id)
@@ -68,7 +70,7 @@ def enter(backend: Backend, caller: Player, tournament_id: str, player_id: str =
     return show_entrant(entrant, {player.id: player}), is_new
 
 
-def enter_all_members(backend: Backend, caller: Player, tournament_id: str) -> list[Json]:
+def enter_all_members(backend: Backend, caller: Caller, tournament_id: str) -> list[Json]:
     """But for admins, who usually only organise, and those who are suspended."""
     tournament = load(backend, tournament_id)
     check_organiser(backend, tournament, caller)
@@ -80,7 +82,7 @@ def enter_all_members(backend: Backend, caller: Player, tournament_id: str) -> l
 
 
 def enter_members(
-    backend: Backend, admin: Player, tournament: Tournament, player_ids: Sequence[str], dedup_id: str = ""
+    backend: Backend, admin: Caller, tournament: Tournament, player_ids: Sequence[str], dedup_id: str = ""
 ) -> list[Json]:
     """Those who are new: not banned, and not entered before by another request."""
     people = players.load_many(backend.db, player_ids)
@@ -101,7 +103,7 @@ def enter_members(
 
 
 def add_bot(
-    backend: Backend, caller: Player, tournament_id: str, dedup_id: str, bot: str, name: str | None
+    backend: Backend, caller: Caller, tournament_id: str, dedup_id: str, bot: str, name: str | None
 ) -> Json:
     def edit(draft: TournamentDraft) -> Entrant:
         entrant_id = entrant_id_for(draft.tournament, dedup_id)
@@ -124,27 +126,31 @@ def add_bot(
     return show_entrant(change(backend, tournament_id, edit), {})
 
 
-def withdraw(backend: Backend, caller: Player, tournament_id: str, entrant_id: str) -> None:
+def withdraw(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str) -> None:
     def edit(draft: TournamentDraft) -> None:
         entrant = _find(draft, caller, entrant_id)
-        is_own = caller is OPERATOR or caller.id in (entrant.player_id, entrant.owner_id)
-        if not (is_own or is_organiser(backend, draft.tournament, caller)):
+        is_own = caller.id in (entrant.player_id, entrant.owner_id)
+        if not (is_own or caller.is_operator or is_organiser(backend, draft.tournament, caller)):
             raise forbidden("Only the entrant, its owner or the organiser can withdraw it.")
         check_open(draft.tournament)
         if entrant.status == "active":
             take_out(draft, entrant, "withdrawn")
+            entrant.keeps_place = _has_nearly_finished(draft, entrant)
+        entrant.keeps_place &= is_own  # an organiser who takes somebody out may mean to disqualify
 
     change(backend, tournament_id, edit)
 
 
-def reinstate(backend: Backend, caller: Player, tournament_id: str, entrant_id: str) -> Json:
+def reinstate(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str) -> Json:
     def edit(draft: TournamentDraft) -> Entrant:
         tournament = draft.tournament
         check_organiser(backend, tournament, caller)
         entrant = _find(draft, caller, entrant_id)
         if entrant.status == "active" and tournament.is_open:
             return entrant
-        admission.check_not_too_late(tournament)
+        is_back_at_once = _has_left_last_round(tournament, entrant)
+        if not is_back_at_once:
+            admission.check_not_too_late(tournament)
         assert entrant.left is not None  # only a knockout eliminates
         if len(entrant.absences) >= MAX_ABSENCES:
             raise Problem(409, "too_many_absences", f"An entrant is reinstated at most {MAX_ABSENCES} times.")
@@ -154,17 +160,19 @@ def reinstate(backend: Backend, caller: Player, tournament_id: str, entrant_id: 
         tournament.tables_ahead = admission.plan_with(draft.db, tournament, 1)
         if tournament.round:
             entrant.absences.append(Absence(entrant.status, entrant.left, point_now(draft)))
-        entrant.status, entrant.left = "active", None
+        entrant.status, entrant.left, entrant.keeps_place = "active", None, False
         entrant.forfeits_in_a_row, entrant.last_forfeit_at = 0, draft.now
+        if is_back_at_once:
+            tables.reopen_table(draft, entrant.id)
         return entrant
 
     entrant = change(backend, tournament_id, edit)
     return show_entrant(entrant, people_of(backend, [entrant]))
 
 
-def rename(backend: Backend, caller: Player, tournament_id: str, entrant_id: str, name: str) -> Json:
+def rename(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str, name: str) -> Json:
     def edit(draft: TournamentDraft) -> Entrant:
-        if caller is not OPERATOR:
+        if not caller.is_operator:
             check_organiser(backend, draft.tournament, caller)
         entrant = _find(draft, caller, entrant_id)
         if entrant.player_id:
@@ -180,7 +188,23 @@ def rename(backend: Backend, caller: Player, tournament_id: str, entrant_id: str
     return show_entrant(entrant, people_of(backend, [entrant]))
 
 
-def _find(draft: TournamentDraft, caller: Player, entrant_id: str) -> Entrant:
+def _has_left_last_round(tournament: Tournament, entrant: Entrant) -> bool:
+    """Only where the games that it misses count as lost, so that nobody gains by going."""
+    has_left = entrant.left is not None and entrant.left.round == tournament.options.rounds
+    return has_left and tournament.is_open and tournament.absent_are_last
+
+
+def _has_nearly_finished(draft: TournamentDraft, entrant: Entrant) -> bool:
+    """Whether the entrant has withdrawn in the last round, after most of its games, and owes no replay."""
+    tournament, tally = draft.tournament, Tally(entrant.counts)
+    return (
+        _has_left_last_round(tournament, entrant)
+        and 2 * (tally.games + tally.walkovers) > tournament.round * tournament.options.games_per_table
+        and entrant.id not in ranking.owing_replays(draft.db, tournament)
+    )
+
+
+def _find(draft: TournamentDraft, caller: Caller, entrant_id: str) -> Entrant:
     wanted = entrant_id_for(draft.tournament, caller.id) if entrant_id == "me" else entrant_id
     entrant = draft.entrants([wanted]).get(wanted)
     if entrant is None:

@@ -8,6 +8,7 @@ from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.service import rosters
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.players.accounts import make_players, unmake_players
 from mookao.service.problems import Problem, forbidden
 from mookao.service.tournaments import admission
@@ -15,21 +16,20 @@ from mookao.service.tournaments.changes import change, check_organiser, entrant_
 from mookao.service.tournaments.views import show_entrant
 from mookao.store import players
 from mookao.store.ids import make_id
-from mookao.store.players import Player
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant, Tournament
 
 
 def invite(
-    backend: Backend, caller: Player, tournament: Tournament, dedup_id: str, person: Person, kind: str
+    backend: Backend, caller: Caller, tournament: Tournament, dedup_id: str, person: Person, kind: str
 ) -> Json:
     _check_may_invite(backend, caller, tournament)
     return _make_entrants(backend, caller, tournament, dedup_id, [person], kind)[0]
 
 
 def enter_roster(
-    backend: Backend, caller: Player, tournament: Tournament, dedup_id: str, upload: rosters.Upload
+    backend: Backend, caller: Caller, tournament: Tournament, dedup_id: str, upload: rosters.Upload
 ) -> rosters.Outcome:
     _check_may_invite(backend, caller, tournament)
     roster = rosters.read(backend, caller, upload, admission.names_taken(backend, tournament.id, dedup_id))
@@ -42,22 +42,22 @@ def enter_roster(
     return rosters.outcome(roster, items)
 
 
-def _check_may_invite(backend: Backend, caller: Player, tournament: Tournament) -> None:
+def _check_may_invite(backend: Backend, caller: Caller, tournament: Tournament) -> None:
     check_organiser(backend, tournament, caller)
-    if caller.was_made_by_another:
+    if caller.player.was_made_by_another:
         raise forbidden("A player that was made for a tournament or a club can't make players of its own.")
 
 
 def _make_entrants(
     backend: Backend,
-    organiser: Player,
+    organiser: Caller,
     tournament: Tournament,
     dedup_id: str,
     people: Sequence[Person],
     kind: str,
 ) -> list[Json]:
     """The players are made first, and one commit then enters them all. If it is refused, they are erased."""
-    behind = [organiser.id, *filter(None, [organiser.owner_id])]
+    behind = [organiser.id, *filter(None, [organiser.player.owner_id])]
 
     def is_repeat(now: Tournament) -> bool:
         first = entrant_id_for(now, make_id(players.KIND, f"{dedup_id}:0"))

@@ -7,10 +7,11 @@ from itertools import count
 from mookao.competition.names import MAX_NAME_LENGTH, name_key
 from mookao.pacing import paced
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.problems import Problem
 from mookao.service.tournaments.changes import change, entrant_of, is_organiser
 from mookao.store.keys import field_for
-from mookao.store.players import OPERATOR, Player
+from mookao.store.players import Player
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant, Stage, Tournament
@@ -39,7 +40,7 @@ def is_taken_in(draft: TournamentDraft, name: str) -> bool:
     return queries.is_name_taken(draft.db, draft.tournament.id, [_field(name)])[0]
 
 
-def rename(draft: TournamentDraft, entrant: Entrant, name: str, caller: Player) -> None:
+def rename(draft: TournamentDraft, entrant: Entrant, name: str, caller: Caller) -> None:
     old = entrant.name or entrant.label or ""
     if name == old or (old.startswith(f"{name} ({entrant.number}") and is_taken_in(draft, name)):
         return
@@ -47,16 +48,16 @@ def rename(draft: TournamentDraft, entrant: Entrant, name: str, caller: Player) 
     if _field(name) != _field(old):
         draft.free_name(_field(old))
         tell_apart(draft, [entrant])
-    is_noted = caller is not OPERATOR and draft.tournament.stage < Stage.NOTED
+    is_noted = not caller.is_operator and draft.tournament.stage < Stage.NOTED
     if is_noted and len(entrant.interventions) < _RENAMINGS_NOTED:
         entrant.interventions.append((draft.now, "renamed"))
 
 
-def before_player_is_renamed(backend: Backend, caller: Player, player: Player, name: str) -> None:
+def before_player_is_renamed(backend: Backend, caller: Caller, player: Player, name: str) -> None:
     """The new name reaches only the tournaments that the caller runs, or with the operator all."""
 
     def edit(draft: TournamentDraft, entrant: Entrant) -> None:
-        if caller is OPERATOR or is_organiser(backend, draft.tournament, caller):
+        if caller.is_operator or is_organiser(backend, draft.tournament, caller):
             rename(draft, entrant, name, caller)
         elif entrant.name is None:
             entrant.name = player.name

@@ -1,16 +1,17 @@
-"""Creating, starting, pausing and cancelling a tournament, and voiding its games."""
+"""Creating, starting, pausing and cancelling a tournament."""
 
 from typing import Any
 
 from mookao.clock import now_ms
 from mookao.competition.options import Options
 from mookao.competition.pairing import tables_ahead
-from mookao.json_values import Json, quote
+from mookao.json_values import Json
 from mookao.service import limits, membership
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.games.lifecycle import is_being_unlisted, secret_seed
 from mookao.service.problems import Problem, invalid
-from mookao.service.tournaments import results, tables
+from mookao.service.tournaments import tables
 from mookao.service.tournaments.changes import (
     MAX_GAMES,
     change,
@@ -23,25 +24,19 @@ from mookao.service.tournaments.changes import (
     load,
     wait_for_worker,
 )
-from mookao.service.tournaments.views import show_tournament, show_void, show_with_host
+from mookao.service.tournaments.views import show_tournament, show_with_host
+from mookao.store.errors import Damaged
 from mookao.store.ids import make_tournament_id
 from mookao.store.keys import LISTED
-from mookao.store.players import OPERATOR, Player
 from mookao.store.redis.commit import NEW, Stored, even_if_full
 from mookao.store.tournaments import queries
-from mookao.store.tournaments.draft import TournamentDraft
-from mookao.store.tournaments.state import Fixture, GameTask, Stage, Tournament, Void
-
-MAX_VOIDS = 1000
-_STAYS_RATED = {
-    "code": "stays_rated",
-    "detail": "The game stays in the public ratings. Otherwise an organiser could void its own losses.",
-}
+from mookao.store.tournaments.draft import TournamentDraft, delete_damaged
+from mookao.store.tournaments.state import GameTask, Stage, Tournament
 
 
 def create(
     backend: Backend,
-    organiser: Player,
+    organiser: Caller,
     dedup_id: str,
     *,
     name: str,
@@ -50,7 +45,7 @@ def create(
 ) -> Json:
     db, config, now = backend.db, backend.config, now_ms()
     if club_id is not None:
-        membership.check_admin(membership.load_club(backend, club_id), organiser)
+        membership.load_as_admin(backend, organiser, club_id)
     try:
         options = Options.from_request(**chosen)
         new = Tournament(
@@ -62,7 +57,7 @@ def create(
         raise invalid(str(error)) from None
 
     def introduce(draft: TournamentDraft) -> None:
-        draft.refuse_if_barred(organiser.id, organiser.owner_id, club_id)
+        draft.refuse_if_barred(organiser.id, organiser.player.owner_id, club_id)
         new.expires_at = idle_expiry(backend, now)
         for follower in filter(None, (organiser.id, LISTED if options.listed else None, club_id)):
             draft.follow(follower)
@@ -78,9 +73,9 @@ def create(
     return show_tournament(load(backend, new.id))
 
 
-def update(backend: Backend, caller: Player, tournament_id: str, listed: bool | None) -> Json:
+def update(backend: Backend, caller: Caller, tournament_id: str, listed: bool | None) -> Json:
     def edit(draft: TournamentDraft) -> Tournament:
-        if caller is not OPERATOR:
+        if not caller.is_operator:
             check_organiser(backend, draft.tournament, caller)
         if is_being_unlisted(draft.tournament.is_listed, listed):
             draft.unlist()
@@ -90,7 +85,7 @@ def update(backend: Backend, caller: Player, tournament_id: str, listed: bool | 
         return show_tournament(change(backend, tournament_id, edit))
 
 
-def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
+def start(backend: Backend, caller: Caller, tournament_id: str) -> Json:
     def check(tournament: Tournament) -> list[int]:
         check_organiser(backend, tournament, caller)
         check_registering(tournament)
@@ -105,7 +100,7 @@ def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
         tournament = draft.tournament
         tournament.tables_ahead = check(tournament)
         tournament.status, tournament.started_at = "running", draft.now
-        tournament.may_pair, tournament.expires_at = True, None
+        tournament.may_pair, tournament.expires_at, tournament.absent_are_last = True, None, True
         return tournament
 
     before = load(backend, tournament_id)
@@ -117,7 +112,7 @@ def start(backend: Backend, caller: Player, tournament_id: str) -> Json:
     return show_with_host(backend, started)
 
 
-def pause(backend: Backend, caller: Player, tournament_id: str, stop_clocks: bool = False) -> Json:
+def pause(backend: Backend, caller: Caller, tournament_id: str, stop_clocks: bool = False) -> Json:
     def edit(draft: TournamentDraft) -> tuple[Tournament, list[str]]:
         tournament = _under_way(backend, draft, caller)
         if tournament.status == "running":
@@ -128,7 +123,7 @@ def pause(backend: Backend, caller: Player, tournament_id: str, stop_clocks: boo
     return show_tournament(wait_for_worker(backend, tournament_id, lambda now: not now.tasks))
 
 
-def resume(backend: Backend, caller: Player, tournament_id: str) -> Json:
+def resume(backend: Backend, caller: Caller, tournament_id: str) -> Json:
     def edit(draft: TournamentDraft) -> tuple[Tournament, list[str]]:
         tournament = _under_way(backend, draft, caller)
         if tournament.status == "paused":
@@ -141,46 +136,24 @@ def resume(backend: Backend, caller: Player, tournament_id: str) -> Json:
     return show_tournament(resumed)
 
 
-def cancel(backend: Backend, caller: Player, tournament_id: str, wait: bool = True) -> None:
+def cancel(backend: Backend, caller: Caller, tournament_id: str, wait: bool = True) -> None:
     def edit(draft: TournamentDraft) -> None:
-        if caller is not OPERATOR:
+        if not caller.is_operator:
             check_organiser(backend, draft.tournament, caller)
         if draft.tournament.status != "cancelled":
             check_open(draft.tournament)
             mark_cancelled(draft)
 
-    with even_if_full():
-        change(backend, tournament_id, edit)
+    try:
+        with even_if_full():
+            change(backend, tournament_id, edit)
+    except Damaged:
+        if not caller.is_operator:
+            raise
+        delete_damaged(backend.db, tournament_id)
+        return
     if wait:
         wait_for_worker(backend, tournament_id, lambda now: now.stage >= Stage.PUBLISHED)
-
-
-def void(
-    backend: Backend, caller: Player, tournament_id: str, game_id: str, reason: str, replay: bool
-) -> Json:
-    def edit(draft: TournamentDraft) -> Fixture:
-        tournament = draft.tournament
-        check_organiser(backend, tournament, caller)
-        fixture = draft.fixtures([game_id]).get(game_id)
-        if fixture is None:
-            raise Problem(404, "not_found", f"This tournament has no game {quote(game_id)}.")
-        if fixture.void and (fixture.void.reason, fixture.void.replay) == (reason, replay):
-            return fixture
-        check_open(tournament)
-        if fixture.void:
-            raise Problem(409, "game_void", "This game has been voided already.")
-        if tournament.options.format == "knockout" and fixture.table[0] < tournament.round:
-            raise Problem(409, "round_closed", "This game has decided who is in the knockout's next round.")
-        if tournament.games_voided >= MAX_VOIDS:
-            raise Problem(409, "too_many_voids", f"A tournament can void at most {MAX_VOIDS:,} games.")
-        if replay:
-            _check_can_be_replayed(draft, fixture)
-        results.void(draft, fixture, Void(reason, draft.now, replay))
-        return fixture
-
-    fixture = change(backend, tournament_id, edit)
-    tournament = wait_for_worker(backend, tournament_id, lambda now: not now.tasks)
-    return show_void(fixture) | {"warnings": [_STAYS_RATED] * _stays_rated(backend, tournament, fixture)}
 
 
 def hold(backend: Backend, draft: TournamentDraft) -> None:
@@ -206,27 +179,7 @@ def _order_clocks(draft: TournamentDraft, stop: bool) -> list[str]:
     return game_ids
 
 
-def _check_can_be_replayed(draft: TournamentDraft, fixture: Fixture) -> None:
-    at_table = draft.entrants(draft.tables([fixture.table])[fixture.table].entrants).values()
-    if sum(entrant.left is None for entrant in at_table) < 2:
-        gone = next(entrant for entrant in at_table if entrant.left)
-        detail = (
-            f"It can't be replayed: {quote(gone.name or gone.label or gone.id)} is {gone.status}. "
-            "Reinstate that entrant first, or void the game without a replay."
-        )
-        raise Problem(409, "cannot_replay", detail)
-
-
-def _stays_rated(backend: Backend, tournament: Tournament, fixture: Fixture) -> bool:
-    """One that was under way is aborted, and so never rated, unless it ended first."""
-    seated = queries.entrants(backend.db, tournament.id, fixture.entrants).values()
-    if tournament.club_id or not tables.is_rated(tournament, seated):
-        return False
-    game = backend.games.load_many([fixture.game_id], live_only=True).get(fixture.game_id)
-    return bool(fixture.places) or (game is not None and game.status == "finished")
-
-
-def _under_way(backend: Backend, draft: TournamentDraft, caller: Player) -> Tournament:
+def _under_way(backend: Backend, draft: TournamentDraft, caller: Caller) -> Tournament:
     check_organiser(backend, draft.tournament, caller)
     check_open(draft.tournament)
     if draft.tournament.status == "registering":

@@ -11,6 +11,7 @@ from mookao.competition.knockout import going_on, is_final
 from mookao.competition.standings import Standing, standings
 from mookao.service.backend import Backend
 from mookao.service.tournaments.changes import load_stored, tallies_of
+from mookao.store.redis.db import Db
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.state import Entrant, Tournament
 from mookao.threads import in_thread
@@ -32,10 +33,11 @@ def rank(backend: Backend, tournament: Tournament, entrants: list[Entrant]) -> l
             tournament.settings,
             tallies.keys(),
             tallies,
-            unranked=[entrant.id for entrant in entrants if entrant.left],
+            unranked=[entrant.id for entrant in entrants if entrant.left and not entrant.keeps_place],
             latecomers=[entrant.id for entrant in entrants if entrant.is_latecomer],
             history=history,
             last_round=last_round if is_round_over else None,
+            drew_lots=[entrant.id for entrant in entrants if entrant.drew_lots],
         )
 
     return in_thread(compute) if len(entrants) > _LARGE else compute()
@@ -56,9 +58,21 @@ def done_now(backend: Backend, tournament_id: str) -> set[str]:
     return _shared(backend, tournament_id, _read_done)
 
 
+def owing_replays(db: Db, tournament: Tournament) -> set[str]:
+    """The ids of those at any table, of this round or an earlier one, with a void game still to replay."""
+    voided = queries.fixtures(db, tournament.id, queries.voided_game_ids(db, tournament.id)).values()
+    tables = queries.tables(db, tournament.id, {one.table for one in voided if one.void and one.void.replay})
+    return {
+        entrant_id
+        for (round_number, _), table in tables.items()
+        if table.replays or (table.live and round_number < tournament.round)
+        for entrant_id in table.entrants
+    }
+
+
 def _read_done(backend: Backend, tournament: Tournament) -> set[str]:
     is_knockout, number = tournament.options.format == "knockout", tournament.round
-    if not (number and tournament.is_open and (is_knockout or number == tournament.options.rounds)):
+    if not (number and tournament.is_open and (is_knockout or tournament.is_in_last_round)):
         return set()
     [paired] = queries.rounds(backend.db, tournament.id, number, number)
     tables = queries.tables(
@@ -67,11 +81,11 @@ def _read_done(backend: Backend, tournament: Tournament) -> set[str]:
     done = {
         entrant_id
         for table in tables.values()
-        if table.started >= tournament.options.games_per_table and not (table.live or table.replays)
+        if not table.has_games_left(tournament.options.games_per_table)
         for entrant_id in table.entrants
     }
     if not is_knockout:
-        return done | set(filter(None, [paired.sits_out]))
+        return (done | set(filter(None, [paired.sits_out]))) - owing_replays(backend.db, tournament)
     if not done or is_final(paired):
         return done
     entrants = _read_entrants(backend, tournament)

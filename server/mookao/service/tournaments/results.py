@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
-from mookao.competition.tally import Tally, game_tallies
+from mookao.competition.tally import Tally, table_tallies
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.events import TimedOut
 from mookao.rules.game import Game
@@ -49,8 +49,8 @@ def take_results(backend: Backend) -> float:
 
 def count(draft: TournamentDraft, ended: list[Game], timeouts: Timeouts) -> None:
     fixtures = draft.fixtures(game.id for game in ended)
-    draft.tables(fixture.table for fixture in fixtures.values())
-    draft.entrants(entrant for fixture in fixtures.values() for entrant in fixture.entrants)
+    tables = draft.tables(fixture.table for fixture in fixtures.values())
+    draft.entrants(entrant for table in tables.values() for entrant in table.entrants)
     for game in ended:
         fixture = fixtures.get(game.id)
         if fixture is None or not fixture.is_live or game.ended_at is None:
@@ -63,6 +63,12 @@ def count(draft: TournamentDraft, ended: list[Game], timeouts: Timeouts) -> None
             fixture.timeouts = timeouts.get(game.id, [])
             for entrant, forfeited in _add_up(draft, fixture, 1):
                 _note_attendance(draft, entrant, forfeited, fixture, game.started_at or 0)
+        elif _needs_replay(draft, fixture):
+            void(
+                draft,
+                fixture,
+                Void("It was aborted, and a knockout needs its result.", draft.now, replay=True),
+            )
 
 
 def count_old_timeouts(backend: Backend, tournament_id: str) -> None:
@@ -102,6 +108,17 @@ def void(draft: TournamentDraft, fixture: Fixture, why: Void) -> None:
             tournament.postponed.append(fixture.table)
 
 
+def entrants_at(draft: TournamentDraft, fixture: Fixture) -> list[Entrant]:
+    """All who were paired at the game's table, whether they are still there or not."""
+    return list(draft.entrants(draft.tables([fixture.table])[fixture.table].entrants).values())
+
+
+def _needs_replay(draft: TournamentDraft, aborted: Fixture) -> bool:
+    """Or whoever aborted it could have had lots decide who goes on."""
+    is_knockout = draft.tournament.is_open and draft.tournament.options.format == "knockout"
+    return is_knockout and sum(entrant.left is None for entrant in entrants_at(draft, aborted)) > 1
+
+
 def _take(backend: Backend, ended: list[Game]) -> None:
     for game in ended:
         ratings.rate(backend, game)
@@ -137,14 +154,18 @@ def _add_up(draft: TournamentDraft, fixture: Fixture, sign: int) -> list[tuple[E
     """Returns each seat's entrant, and whether it forfeited."""
     seated = list(draft.entrants(fixture.entrants).values())
     draft.tournament.games_counted += sign
-    tallies = game_tallies(fixture.places, fixture.forfeits)
+    is_knockout = draft.tournament.options.format == "knockout"  # where one who has left is out anyway
+    table = seated if is_knockout else entrants_at(draft, fixture)
+    tallies = table_tallies(
+        [entrant.id for entrant in table], fixture.entrants, fixture.places, fixture.forfeits
+    )
     for what, by_seat in (("faults", fixture.faults), ("timeouts", fixture.timeouts)):
-        for seat, number in enumerate(by_seat):
-            tallies[seat] += Tally({what: number})
-    for entrant, tally in zip(seated, tallies, strict=True):
-        added = tally if sign > 0 else -tally
+        for entrant_id, number in zip(fixture.entrants, by_seat, strict=False):
+            tallies[entrant_id] += Tally({what: number})
+    for entrant in table:
+        added = tallies[entrant.id] if sign > 0 else -tallies[entrant.id]
         entrant.counts = dict((Tally(entrant.counts) + added).counts)
-        if draft.tournament.options.format == "knockout":
+        if is_knockout:
             entrant.round_counts = dict((Tally(entrant.round_counts) + added).counts)
     return list(zip(seated, fixture.forfeits, strict=True))
 

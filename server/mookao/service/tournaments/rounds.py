@@ -1,6 +1,8 @@
 """Between two rounds: pair the next, pause for the organiser, or close the tournament."""
 
+from mookao.competition.knockout import drawing_lots
 from mookao.competition.pairing import next_field, next_round, tables_ahead
+from mookao.competition.tally import Tally, undealt_tallies
 from mookao.service.backend import Backend
 from mookao.service.tournaments.changes import tallies_of
 from mookao.service.tournaments.organising import hold
@@ -14,14 +16,18 @@ def advance(backend: Backend, draft: TournamentDraft) -> None:
     tournament, settings = draft.tournament, draft.tournament.settings
     entrants = queries.all_entrants(backend.db, tournament.id)
     history = queries.rounds(backend.db, tournament.id, 1, tournament.round)
-    so_far = (settings, [e.id for e in entrants if e.left is None], history, *tallies_of(entrants))
+    present, tallies = [entrant.id for entrant in entrants if entrant.left is None], tallies_of(entrants)
+    so_far = (settings, present, history, *tallies)
     field = next_field(*so_far)
     if len(field) > 1 and not (tournament.options.auto_advance or tournament.may_pair):
         hold(backend, draft)
         return
     paired = next_round(*so_far)
     if settings.format == "knockout":
-        _eliminate(draft, entrants, field, has_next_round=paired is not None)
+        drawing = drawing_lots(settings, present, history[-1], *tallies) if history else set()
+        _eliminate(draft, entrants, field, drawing, has_next_round=paired is not None)
+    elif history:
+        _count_undealt(draft, len(history[-1].tables))
     if paired is None:
         tournament.stage, tournament.ended_at, tournament.tables_ahead = Stage.CLOSED, draft.now, []
     else:
@@ -35,11 +41,23 @@ def _plan(tournament: Tournament, field: int, tables: int) -> None:
     tournament.tables_ahead = tables_ahead(tournament.settings, field, tournament.round)[1:]
 
 
+def _count_undealt(draft: TournamentDraft, table_count: int) -> None:
+    """A game that a table was too empty to play is a win for whoever stayed, and a loss for the others."""
+    tournament = draft.tournament
+    table_ids = ((tournament.round, number) for number in range(1, table_count + 1))
+    for table in queries.tables(draft.db, tournament.id, table_ids).values():
+        entrants = draft.entrants(table.entrants if table.undealt else ())
+        present = [one.id for one in entrants.values() if one.can_sit_in(tournament, tournament.round)]
+        for entrant_id, tally in undealt_tallies(list(entrants), present, table.undealt).items():
+            entrants[entrant_id].counts = dict((Tally(entrants[entrant_id].counts) + tally).counts)
+
+
 def _eliminate(
-    draft: TournamentDraft, entrants: list[Entrant], field: set[str], has_next_round: bool
+    draft: TournamentDraft, entrants: list[Entrant], field: set[str], drawing: set[str], has_next_round: bool
 ) -> None:
     for entrant in entrants:
         if entrant.status == "active":
+            entrant.drew_lots |= entrant.id in drawing
             if entrant.id not in field:
                 entrant.status = "eliminated"
             elif has_next_round:

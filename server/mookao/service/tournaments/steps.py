@@ -11,6 +11,7 @@ Every commit of a tournament schedules its next step, and every step can be repe
 from enum import Enum, auto
 from typing import NamedTuple
 
+from mookao.service.server_clock import LEAST_JUMP_MS
 from mookao.store.keys import Schedule
 from mookao.store.tournaments.state import Stage, Tournament
 
@@ -60,7 +61,8 @@ def next_step(tournament: Tournament, max_live_games: int, now: int) -> Due | No
     if tournament.status != "running":
         return Due(Step.CANCEL_IDLE, tournament.expires_at or now)
     if tournament.ready and tournament.games_live < max_live_games:
-        return Due(Step.ARRANGE_GAMES, max(now, tournament.arrange_at))
+        is_waiting = 0 < tournament.arrange_at - now < LEAST_JUMP_MS  # or the clock was put back
+        return Due(Step.ARRANGE_GAMES, tournament.arrange_at if is_waiting else now)
     if tournament.games_live:
         return None
     return Due(Step.QUEUE_REPLAY if tournament.postponed else Step.NEXT_ROUND, now)

@@ -47,6 +47,18 @@ def queue_replay(backend: Backend, draft: TournamentDraft) -> None:
     draft.add_ready(draft.tournament.postponed.pop(0))
 
 
+def reopen_table(draft: TournamentDraft, entrant_id: str) -> None:
+    """For one who is back in the last round: its table gets the games that it gave up."""
+    tournament = draft.tournament
+    [paired] = queries.rounds(draft.db, tournament.id, tournament.round, tournament.round)
+    own = [(tournament.round, n) for n, table in enumerate(paired.tables, 1) if entrant_id in table]
+    for table_id, table in draft.tables(own).items():
+        if table.undealt:
+            tournament.games_unstarted += table.undealt
+            table.started, table.undealt = table.started - table.undealt, 0
+            draft.add_ready(table_id)
+
+
 def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
     """Making and stopping a game can each be done twice, and in either order."""
     tournament = stored.value
@@ -127,8 +139,7 @@ def _fill(
 ) -> _Filled:
     tournament, options = draft.tournament, draft.tournament.options
     table = draft.tables([table_id])[table_id]
-    # One who is reinstated plays from the next round, and in any replay.
-    in_round = [e for e in present if not e.absences or e.absences[-1].returned.round < table_id[0]]
+    in_round = [entrant for entrant in present if entrant.can_sit_in(tournament, table_id[0])]
     _give_up_unplayable(tournament, table, len(present), len(in_round))
     while table.live < options.parallel_games and (table.replays or table.started < options.games_per_table):
         if tournament.games_live >= most_live:
@@ -153,8 +164,9 @@ def _give_up_unplayable(tournament: Tournament, table: Table, for_replays: int, 
         tournament.games_unstarted -= len(table.replays)
         table.replays = []
     if for_round < 2:
-        tournament.games_unstarted -= tournament.options.games_per_table - table.started
-        table.started = tournament.options.games_per_table
+        undealt = tournament.options.games_per_table - table.started
+        tournament.games_unstarted -= undealt
+        table.started, table.undealt = table.started + undealt, table.undealt + undealt
 
 
 def _deal(tournament: Tournament, game_id: str, seated: list[Entrant], hosted: dict[str, str]) -> Draft:

@@ -12,13 +12,14 @@ from mookao.rules.dice import commitment
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import hosting
 from mookao.service.backend import Backend
+from mookao.service.caller import Caller
 from mookao.service.paging import foreign_cursor, offset_of, page
 from mookao.service.tournaments import ranking, results
 from mookao.service.tournaments.changes import is_organiser, load
 from mookao.store import players
 from mookao.store.errors import HistoryUnavailable, StoreFull
 from mookao.store.keys import LISTED
-from mookao.store.players import OPERATOR, Player
+from mookao.store.players import Player
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.state import Entrant, Fixture, Stage, Tournament
 
@@ -183,8 +184,8 @@ def list_rounds(backend: Backend, tournament_id: str, cursor: str | None, limit:
     return page(items, start + limit, tournament.round)
 
 
-def shows_external_ids(backend: Backend, tournament: Tournament, viewer: Player | None) -> bool:
-    return viewer is not None and (viewer is OPERATOR or is_organiser(backend, tournament, viewer))
+def shows_external_ids(backend: Backend, tournament: Tournament, viewer: Caller | None) -> bool:
+    return viewer is not None and (viewer.is_operator or is_organiser(backend, tournament, viewer))
 
 
 def list_standings(

@@ -7,11 +7,14 @@ import secrets
 import threading
 import time
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
 from mookao.service.faults import log_store_error
+from mookao.service.players import auth
+from mookao.service.problems import Problem
 from mookao.service.webhooks import messages, retries
 from mookao.service.webhooks.queueing import OUTBOXES_TOPIC
 from mookao.service.webhooks.sending import Reply, Sender
@@ -116,9 +119,9 @@ class Dispatcher:
 
     def _is_in_good_standing(self, player_id: str) -> bool:
         player = players.load(self._backend.db, player_id)
-        if player is None or player.banned:
-            return False
-        return player.owner_id is None or self._is_in_good_standing(player.owner_id)
+        with suppress(Problem):
+            return bool(player and auth.check_standing(self._backend, player))
+        return False
 
     async def _send(self, webhook: Webhook, bodies: dict[str, bytes]) -> dict[str, Reply]:
         keys = [webhook.key, *(key for key, _ in webhook.old_keys_at(now_ms()))]

@@ -7,7 +7,7 @@ round, so its writes are paused for the last one. The pause only helps: the proo
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import IO, Any
 
 import redis
@@ -16,6 +16,7 @@ from mookao.store.backup import file_format
 from mookao.store.backup.file_format import BackupError, Entry, FromDatabase, Header
 from mookao.store.backup.keyspace import KEYS_AT_ONCE, Keyspace
 from mookao.store.backup.restore import refuse_if_half_restored
+from mookao.store.backup.running import holding_deletions
 from mookao.store.redis.db import FORMAT_VERSION, FORMAT_WITH_HISTORY, NO_DATABASE_NAMED
 
 _ROUNDS_BEFORE_A_PAUSE = 3
@@ -28,7 +29,8 @@ def back_up(
 ) -> float:
     """Returns the seconds for which writes were paused.
 
-    History is read last. A game is there before it leaves Redis, so it has all that the copy of Redis lacks.
+    History is read last. A game is there before it leaves Redis, and nothing that the copy of Redis needs is
+    deleted meanwhile, so history has all that the copy lacks.
     """
     data_format = keyspace.client.hget(keyspace.keys.meta, "format")
     if data_format is None:
@@ -47,7 +49,7 @@ def back_up(
         if keyspace.client.hget(keyspace.keys.meta, "format") != data_format:
             raise BackupError("The data's format changed during the backup. Try again.")
 
-    with ExitStack() as stack:
+    with holding_deletions(keyspace) if history else nullcontext(), ExitStack() as stack:
         copy = _Copy(keyspace, stack)
         file_format.write(file, Header(int(data_format)), batches(), history)
     return copy.paused_seconds

@@ -1,14 +1,14 @@
 """Writes a changed club, its members and every index of them, in one commit."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from mookao.clock import now_ms
 from mookao.pacing import paced_chunks
 from mookao.store.clubs import queries
 from mookao.store.clubs.state import Club, Host, Member, Submission
 from mookao.store.ids import partition_of_club
-from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Schedule, field_for, host_of
+from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Schedule, field_for, host_of, token_of
 from mookao.store.ladders.draft import LadderDraft
 from mookao.store.ladders.state import Ladder
 from mookao.store.redis.commit import NEW, Commit, encode
@@ -35,6 +35,7 @@ class ClubDraft:
         self._club_as_read = b"" if revision == NEW else encode(club)
         self._added: dict[tuple[str, ClubPart], list[Word]] = {}
         self._has_changed_parts = False
+        self._host_token_as_read = _host_token_of(club)
 
     def refuse_if_barred(self, *player_ids: str | None) -> None:
         """The commit raises PlayerBarred if any of them is being erased or banned."""
@@ -61,7 +62,10 @@ class ClubDraft:
                 self._commit.remove("HDEL", self._part("external-ids"), field_for(old_external_id))
 
     def remove(self, member: Member) -> None:
-        """Keeps nothing of it but whether it is suspended."""
+        """Keeps nothing of it but whether it is suspended. Its submissions and their logs go too."""
+        for submission in queries.submissions(self.db, self.club.id, member.player_id):
+            self.remove_submission(submission)
+        self.delete_files("logs", member.player_id)
         self.club.members -= 1
         self._commit.remove("ZREM", self._part("order"), member.player_id)
         self.put(Member(member.player_id, "", suspended=member.suspended, has_left=True), member.external_id)
@@ -82,6 +86,13 @@ class ClubDraft:
         self._has_changed_parts = True
         self._commit.remove("HDEL", self._part("submissions"), submission.id)
         self._unlist(submission, queries.ALL, submission.player_id, submission.status)
+        self.delete_files("submission", submission.id)
+
+    def delete_files(self, which: Literal["submission", "logs", "player"], its_id: str) -> None:
+        """A worker deletes them from the database later, so that this commit is all that a request needs."""
+        due = self.db.keys.schedule(self._partition, Schedule.DELETED_FILES)
+        self._has_changed_parts = True
+        self._commit.write("ZADD", due, 0, f"{self.club.id} {which} {its_id}")
 
     def forget_host(self) -> None:
         self._commit.remove("DEL", self._part("host"))
@@ -101,6 +112,8 @@ class ClubDraft:
         for (command, part), words in self._added.items():
             for some in paced_chunks(words, 2 * _AT_ONCE):
                 commit.write(command, self._part(part), *some)
+        if _host_token_of(club) != self._host_token_as_read:
+            commit.publish(Audience.WEB, token_of(club.id))
         if club.is_deleted:
             commit.write("ZADD", keys.schedule(self._partition, Schedule.DELETED_CLUBS), self.now, club.id)
             commit.publish(Audience.WORKERS, Schedule.DELETED_CLUBS.value)
@@ -120,6 +133,11 @@ class ClubDraft:
 
     def _part(self, part: ClubPart) -> str:
         return self.db.keys.club_part(self.club.id, part)
+
+
+def _host_token_of(club: Club) -> bytes:
+    """The hash of the club's host token, for as long as the club stands behind it."""
+    return club.host_token_hash if club.host_token_by in club.admin_ids and not club.is_deleted else b""
 
 
 def create_club(db: Db, club: Club, edit: Callable[[ClubDraft], None]) -> None:

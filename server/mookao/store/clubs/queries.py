@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from msgspec.msgpack import decode
-
 from mookao.pacing import paced
 from mookao.store.clubs.state import Club, Host, Member, Submission
 from mookao.store.ids import partition_of_club
 from mookao.store.keys import field_for
-from mookao.store.redis.commit import Reader, Stored, read_fields
+from mookao.store.redis.commit import Reader, Stored, decode_all, read_fields
 from mookao.store.redis.db import Db
 
 ALL = "*"  # a list of submissions is this, a status, or an author's id
@@ -40,8 +38,8 @@ def members_after(db: Db, club_id: str, number: int, limit: int) -> list[Member]
 
 def all_members(db: Db, club_id: str, with_former: bool = False) -> list[Member]:
     """In order of joining."""
-    stored = db.call("HVALS", db.keys.club_part(club_id, "members"))
-    found = (decode(value, type=Member) for value in paced(stored))
+    key = db.keys.club_part(club_id, "members")
+    found = decode_all(key, db.call("HVALS", key), Member)
     return sorted((one for one in found if with_former or not one.has_left), key=lambda one: one.number)
 
 
@@ -61,8 +59,9 @@ def memberships(db: Db, player_id: str) -> list[tuple[Club, Member]]:
     """In order of the clubs' ids."""
     loaded = _clubs.get_many(db, list(map(db.keys.club, ids_joined_by(db, player_id))))
     clubs = [stored.value for stored in loaded if stored and not stored.value.is_deleted]
-    replies = db.calls([("HGET", db.keys.club_part(club.id, "members"), player_id) for club in clubs])
-    found = [(club, decode(reply, type=Member)) for club, reply in zip(clubs, replies, strict=True) if reply]
+    keys = [db.keys.club_part(club.id, "members") for club in clubs]
+    replies = zip(clubs, keys, db.calls([("HGET", key, player_id) for key in keys]), strict=True)
+    found = [(club, decode_all(key, [reply], Member)[0]) for club, key, reply in replies if reply]
     return [(club, one) for club, one in found if not one.has_left]
 
 

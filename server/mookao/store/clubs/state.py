@@ -21,6 +21,11 @@ class Club(Struct, omit_defaults=True):
     submitted_bytes: int = 0
     host_token_hash: bytes = b""
     host_token_by: str = ""  # the admin who made it
+    host_token_made_with: bytes = b""  # the hashes of that admin's token and its owner's
+
+    def is_closed_at(self, now: int) -> bool:
+        """Whether its deadline for submissions has passed."""
+        return self.submissions_close_at is not None and self.submissions_close_at <= now
 
 
 class Member(Struct, omit_defaults=True):

@@ -29,6 +29,11 @@ class LadderDraft:
         self._revision = revision
         self._ladder_as_read = b"" if revision == NEW else encode(ladder)
         self._fields: dict[LadderPart, dict[str, object]] = {}
+        ladder.ranks_members_alone |= not self.is_finished
+
+    @property
+    def is_finished(self) -> bool:
+        return self.ladder.status_at(self.now) == "finished"
 
     def put_entrant(self, entrant: Entrant) -> None:
         self._fields.setdefault("entrants", {})[entrant.key] = entrant
@@ -48,10 +53,15 @@ class LadderDraft:
             commit.put(keys.ladder_part(ladder.id, "fit"), NEW, 0)
         for part, fields in self._fields.items():
             _write_fields(commit, keys.ladder_part(ladder.id, part), fields)
-        if wakes_worker:
-            job = Schedule.LADDER_JOBS if ladder.is_deleted else Schedule.LADDERS
-            commit.write("ZADD", keys.schedule(partition_of_ladder(ladder.id) or 0, job), self.now, ladder.id)
-            commit.publish(Audience.WORKERS, job.value)
+        if wakes_worker and not ladder.is_deleted:
+            self.make_due(Schedule.LADDERS)
+        if wakes_worker and (ladder.is_deleted or ladder.ends_at or self.is_finished):
+            self.make_due(Schedule.LADDER_JOBS)
+
+    def make_due(self, job: Schedule) -> None:
+        schedule = self.db.keys.schedule(partition_of_ladder(self.ladder.id) or 0, job)
+        self._commit.write("ZADD", schedule, self.now, self.ladder.id)
+        self._commit.publish(Audience.WORKERS, job.value)
 
 
 def change_ladder(

@@ -2,18 +2,14 @@
 
 from collections.abc import Iterable
 
-from msgspec.msgpack import Decoder
-
 from mookao.competition.ladder_seating import Progress
-from mookao.pacing import paced
 from mookao.store.ids import partition_of_ladder
 from mookao.store.ladders.state import Entrant, Figures, Ladder, Version
-from mookao.store.redis.commit import Reader, Stored, read_fields
+from mookao.store.redis.commit import Reader, Stored, decode_all, read_fields
 from mookao.store.redis.db import Db
 
 _ladders = Reader(Ladder)
 _fits = Reader(int)
-_decode_entrant = Decoder(Entrant).decode
 
 
 def load(db: Db, ladder_id: str, even_if_deleted: bool = False) -> Stored[Ladder] | None:
@@ -33,7 +29,8 @@ def entrant(db: Db, ladder_id: str, player_id: str) -> Entrant | None:
 
 def entrants(db: Db, ladder_id: str, with_former: bool = False) -> list[Entrant]:
     """In order of entering."""
-    found = map(_decode_entrant, paced(db.call("HVALS", db.keys.ladder_part(ladder_id, "entrants"))))
+    key = db.keys.ladder_part(ladder_id, "entrants")
+    found = decode_all(key, db.call("HVALS", key), Entrant)
     return sorted((one for one in found if with_former or not one.has_left), key=lambda one: one.number)
 
 

@@ -33,6 +33,9 @@ class Ladder(Struct, omit_defaults=True):
     games_finished: int = 0
     tables: dict[str, Table] = {}  # by game
     is_deleted: bool = False  # it stays until its games are gone
+    hosted_only: bool = False
+    final_at: int | None = None  # it is finished, and since then its standings have had all its games
+    ranks_members_alone: bool = False  # one that an earlier release finished keeps its house bots' ranks
 
     def status_at(self, now: int) -> str:
         return "finished" if self.ends_at is not None and self.ends_at <= now else self.status
@@ -45,6 +48,13 @@ class Version(Struct, omit_defaults=True):
     submission_id: str | None = None  # if the club's host plays it
 
 
+class FormerMember(Struct):
+    """All that a finished ladder keeps of one who has left the club. An erased player has neither."""
+
+    name: str | None
+    external_id: str | None
+
+
 class Entrant(Struct, omit_defaults=True):
     number: int
     version: Version  # its current one
@@ -52,6 +62,7 @@ class Entrant(Struct, omit_defaults=True):
     owner_id: str | None = None
     bot: str | None = None
     has_left: bool = False
+    former_member: FormerMember | None = None
 
     @property
     def key(self) -> str:
@@ -67,3 +78,4 @@ class Figures(Struct, array_like=True):
     timeouts: int = 0
     rating: float | None = None
     interval: tuple[float, float] | None = None
+    resignations: int = 0

@@ -1,15 +1,15 @@
 """Documents, and the one script that writes them: everything or nothing, if they are unchanged."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from mookao.pacing import paced_chunks
-from mookao.store.errors import PlayerBarred, StoreFaulty
+from mookao.pacing import paced, paced_chunks
+from mookao.store.errors import Damaged, PlayerBarred, StoreFaulty
 from mookao.store.keys import Audience
 from mookao.store.redis.connection import Command, Word
 from mookao.store.redis.db import Db, Run, Script
@@ -22,6 +22,7 @@ T = TypeVar("T")
 ID_BYTES = 8
 REVISION_BYTES = 4 * ID_BYTES
 NEW = b""  # the revision of a document that isn't there yet
+UNREADABLE = (msgspec.DecodeError, UnicodeError)
 _READ_AT_ONCE = 250
 
 encode = msgspec.msgpack.Encoder().encode
@@ -229,20 +230,41 @@ class Reader(Generic[T]):
 
     def get(self, db: Db, key: str) -> Stored[T] | None:
         document = db.call("GET", key)
-        return self.unpack(document) if document else None
+        try:
+            return self.unpack(document) if document else None
+        except UNREADABLE:
+            raise Damaged(key) from None
 
     def get_many(self, db: Db, keys: Sequence[str]) -> list[Stored[T] | None]:
+        """One that is damaged counts as missing, so that it spoils no list."""
         return [
-            self.unpack(document) if document else None
+            self._unpack_if_sound(document) if document else None
             for some in paced_chunks(keys, _READ_AT_ONCE)
             for document in db.calls([("GET", key) for key in some])
         ]
+
+    def _unpack_if_sound(self, document: bytes) -> Stored[T] | None:
+        with suppress(*UNREADABLE):
+            return self.unpack(document)
+        return None
+
+
+def decode_all(key: str, values: Iterable[bytes], kind: type[T]) -> list[T]:
+    """The MessagePack values that were read from one hash or list."""
+    try:
+        return [msgspec.msgpack.decode(value, type=kind) for value in paced(values)]
+    except UNREADABLE:
+        raise Damaged(key) from None
 
 
 def read_fields(db: Db, hash_key: str, fields: Sequence[str], kind: type[T]) -> dict[str, T]:
     """Of a hash whose values are MessagePack. Those that aren't there are left out."""
     found: dict[str, T] = {}
     for some in paced_chunks(fields, 2 * _READ_AT_ONCE):
-        values = zip(some, db.call("HMGET", hash_key, *some), strict=True)
-        found |= {field: msgspec.msgpack.decode(value, type=kind) for field, value in values if value}
+        values = {
+            field: value
+            for field, value in zip(some, db.call("HMGET", hash_key, *some), strict=True)
+            if value
+        }
+        found.update(zip(values, decode_all(hash_key, values.values(), kind), strict=True))
     return found

@@ -87,6 +87,12 @@ def release(
     db.run(_RELEASE, [db.keys.schedule(partition, schedule)], (member, leased_until, due_at or 0))
 
 
+def make_due(db: Db, schedule: Schedule, now: int, until: int | str) -> None:
+    """Brings forward all that is due later, up to that time."""
+    for key in (db.keys.schedule(partition, schedule) for partition in db.partitions):
+        db.calls([("ZADD", key, "XX", now, one) for one in db.call("ZRANGEBYSCORE", key, f"({now}", until)])
+
+
 def postpone(db: Db, partition: int, schedule: Schedule, member: str, until: int) -> None:
     db.call("ZADD", db.keys.schedule(partition, schedule), "XX", until, member)
 

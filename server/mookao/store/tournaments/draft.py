@@ -194,3 +194,14 @@ class TournamentDraft:
 
     def _part(self, part: TournamentPart) -> str:
         return self._keys.tournament_part(self.tournament.id, part)
+
+
+def delete_damaged(db: Db, tournament_id: str) -> None:
+    """For one that can't be read. Its followers can't be known, so their lists skip it."""
+    commit, keys, partition = Commit(db), db.keys, partition_of_tournament(tournament_id) or 0
+    for schedule in (Schedule.TOURNAMENT_GAMES, Schedule.TOURNAMENT_JOBS):
+        commit.remove("ZREM", keys.schedule(partition, schedule), tournament_id)
+    for part in TOURNAMENT_PARTS:
+        commit.remove("DEL", keys.tournament_part(tournament_id, part))
+    commit.remove("DEL", keys.tournament(tournament_id))
+    commit.send()

@@ -6,12 +6,10 @@ A tournament lives in the partition that its id names, so one commit covers it a
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec.msgpack import decode
-
 from mookao.competition.rounds import Round
 from mookao.pacing import paced, paced_chunks
 from mookao.store.ids import partition_of_tournament
-from mookao.store.redis.commit import Reader, Stored, read_fields
+from mookao.store.redis.commit import Reader, Stored, decode_all, read_fields
 from mookao.store.redis.db import Db
 from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, TableId, Tournament
 
@@ -58,10 +56,8 @@ def count_organised(db: Db, organiser_id: str) -> int:
 
 def all_entrants(db: Db, tournament_id: str) -> list[Entrant]:
     """In order of entry."""
-    stored = db.call("HVALS", db.keys.tournament_part(tournament_id, "entrants"))
-    return sorted(
-        (decode(value, type=Entrant) for value in paced(stored)), key=lambda entrant: entrant.number
-    )
+    key = db.keys.tournament_part(tournament_id, "entrants")
+    return sorted(decode_all(key, db.call("HVALS", key), Entrant), key=lambda entrant: entrant.number)
 
 
 def all_fixtures(db: Db, tournament_id: str) -> list[Fixture]:
@@ -95,12 +91,9 @@ def tables(db: Db, tournament_id: str, wanted: Iterable[TableId]) -> dict[TableI
 
 
 def rounds(db: Db, tournament_id: str, first: int, last: int) -> list[Round]:
-    stored = (
-        db.call("LRANGE", db.keys.tournament_part(tournament_id, "rounds"), first - 1, last - 1)
-        if first <= last
-        else []
-    )
-    return [Round(*decode(value)) for value in paced(stored)]
+    key = db.keys.tournament_part(tournament_id, "rounds")
+    stored = db.call("LRANGE", key, first - 1, last - 1) if first <= last else []
+    return [Round(*paired) for paired in decode_all(key, stored, tuple[list[list[str]], str | None])]
 
 
 def games_by_table(db: Db, tournament_id: str, first_round: int, last_round: int) -> dict[TableId, list[str]]:
@@ -125,15 +118,13 @@ def voided_game_ids(db: Db, tournament_id: str) -> list[str]:
 
 
 def ready_tables(db: Db, tournament_id: str, most: int) -> list[TableId]:
-    stored = db.call("LRANGE", db.keys.tournament_part(tournament_id, "ready"), 0, most - 1)
-    return [decode(value, type=TableId) for value in stored]
+    key = db.keys.tournament_part(tournament_id, "ready")
+    return decode_all(key, db.call("LRANGE", key, 0, most - 1), tuple[int, int])
 
 
 def tasks(db: Db, tournament_id: str, most: int) -> list[GameTask]:
-    return [
-        decode(value, type=GameTask)
-        for value in db.call("LRANGE", db.keys.tournament_part(tournament_id, "chores"), 0, most - 1)
-    ]
+    key = db.keys.tournament_part(tournament_id, "chores")
+    return decode_all(key, db.call("LRANGE", key, 0, most - 1), GameTask)
 
 
 def write_place(fixture: Fixture) -> str:

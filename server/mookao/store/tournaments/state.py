@@ -44,6 +44,7 @@ class Tournament(Struct, omit_defaults=True):
     club_id: str | None = None
     clock_orders: int = 0  # how often its games' clocks have been stopped or resumed
     has_timeouts: bool = False  # its tallies count them, as those of an earlier release don't
+    absent_are_last: bool = False  # one that an earlier release started keeps that release's ranking
     has_unrated_entrants: bool = False  # house bots, or the organiser's own players
 
     entrants: int = 0
@@ -72,7 +73,13 @@ class Tournament(Struct, omit_defaults=True):
             seed=self.seed,
             rounds=options.rounds,
             advance=options.advance,
+            absent_are_last=self.absent_are_last,
         )
+
+    @property
+    def is_in_last_round(self) -> bool:
+        """Never in a knockout, whose rounds aren't counted beforehand."""
+        return self.round == self.options.rounds
 
     @property
     def is_listed(self) -> bool:
@@ -127,6 +134,14 @@ class Entrant(Struct, omit_defaults=True):
     absences: list[Absence] = []  # those that have ended
     last_forfeit_at: int = 0  # a game that began before then adds nothing to `forfeits_in_a_row`
 
+    keeps_place: bool = False  # it withdrew by itself in the last round, and is still ranked
+    drew_lots: bool = False  # in a knockout, that decided how far it got
+
+    def can_sit_in(self, tournament: Tournament, round_number: int) -> bool:
+        """Of one who was paired in that round. One who is back waits for the next round, if there is one."""
+        is_back = not self.absences or self.absences[-1].returned.round < round_number
+        return self.left is None and (is_back or round_number == tournament.options.rounds)
+
     @property
     def is_latecomer(self) -> bool:
         return bool(self.joined or self.absences)
@@ -136,7 +151,11 @@ class Table(Struct, omit_defaults=True):
     entrants: list[str]
     started: int = 0  # of `games_per_table`
     live: int = 0
+    undealt: int = 0  # of `started`: those that were given up, since fewer than two were left
     replays: list[tuple[int, str]] = []  # each as its number, and the void game that it replaces
+
+    def has_games_left(self, games_per_table: int) -> bool:
+        return bool(self.live or self.replays) or self.started < games_per_table
 
 
 class Void(Struct):

@@ -79,7 +79,7 @@ function nextSteps(game, hand, note, hasJustEnded) {
   }
   const findAnother = async () => goTo({ game: await joinQueue(game.ruleset, game.seats.length, game.club_id) });
   const another = hand && isMatchmade(game) && !isEmbedded && button("podium", t("result.find_another"), findAnother);
-  if (game.club_id) return [wayBack(game, "primary"), another]; // a rematch would not be the club's
+  if (game.club_id && (game.ladder_id || !hand || !game.result)) return [wayBack(game, "primary"), another];
   const newGame = (look) => !isEmbedded && linkButton("play", t("result.new_game"), linkTo(), look);
   if (!hand || !game.result) return newGame("primary");
   if (game.seats.some((seat) => seat.player_id && seat.seat !== hand.seat)) watchForRematch(game, note).catch(complain);
@@ -87,7 +87,7 @@ function nextSteps(game, hand, note, hasJustEnded) {
     const next = await post(`/games/${game.id}/rematch`, { moo_ms });
     await goTo({ game: next.game_id }, { code: fragment.get("code") });
   });
-  return [rematch, another, newGame()];
+  return [rematch, another, game.club_id ? wayBack(game) : newGame()];
 }
 
 export function resultPanel(game, hand, hasJustEnded = false) {

@@ -1,6 +1,7 @@
 // Each entrant's score against each other. Columns go by the rows' numbers.
 
 import { decimal, t } from "../text/i18n.js";
+import { entrantName } from "../tournament/standings.js";
 import { h, spoken } from "../ui/dom.js";
 
 const keyOf = (entrant) => entrant.player_id ?? entrant.bot;
@@ -17,7 +18,8 @@ function line(row, index, rows, me) {
   return h("tr", { class: row.player_id === me.id ? "mine" : null }, name, rows.map(cell));
 }
 
-export function crosstable(rows, me) {
+export function crosstable(entrants, me) {
+  const rows = entrants.map((entrant) => ({ ...entrant, name: entrantName(entrant) }));
   const headings = rows.map(({ name }, index) => h("th", { scope: "col", title: name }, index + 1, spoken(` ${name}`)));
   return h(
     "div",

@@ -9,14 +9,18 @@ import { h } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 import { rowLink, rowList } from "../ui/lists.js";
 import { MOST_ON_A_PAGE } from "./submissions.js";
+import { submissionState } from "./words.js";
 
 export const submissionsButton = ({ id }) =>
   button("people", t("host.who"), async () => {
-    const [members, active] = await Promise.all([getAll(`/clubs/${id}/members`), getAll(`/clubs/${id}/submissions`, { status: "active", limit: MOST_ON_A_PAGE })]);
-    const versions = new Map(active.map(({ player_id, version }) => [player_id, version]));
+    const withStatus = (status) => getAll(`/clubs/${id}/submissions`, { status, limit: MOST_ON_A_PAGE });
+    const [members, ...found] = await Promise.all([getAll(`/clubs/${id}/members`), ...["active", "checking", "failed"].map(withStatus)]);
+    // Reversed, so that each member is left with its active one, or else its latest.
+    const versions = new Map(found.flat().reverse().map((submission) => [submission.player_id, submission]));
     const row = ({ player_id, name }) => {
-      const state = versions.has(player_id) ? ["active", t("bot.status.active")] : ["failed", t("host.none")];
-      return rowLink({ bot: id, member: player_id }, null, name, versions.get(player_id), ...state);
+      const submission = versions.get(player_id);
+      const state = submission ? submissionState(submission) : ["failed", t("host.none")];
+      return rowLink({ bot: id, member: player_id }, null, name, submission?.version, ...state);
     };
     const authors = members.filter(({ player_id, role }) => role === "member" || versions.has(player_id));
     authors.sort((one, other) => versions.has(one.player_id) - versions.has(other.player_id) || one.name.localeCompare(other.name));

@@ -16,11 +16,13 @@ const nameField = (name) => field(t("ladder.name"), nameInput(name, { name: "tit
 const limitFields = (ladder) => [
   Object.keys(LIMITS).map((name) => field(t(`ladder.${name}`), numberInput(name, ladder[name], 1))),
   h("div", { class: "wide" }, field(t("ladder.ends_at"), deadlineInput("ends_at", ladder.ends_at), t("ladder.no_end_hint"))),
+  h("div", { class: "wide" }, checkbox(t("ladder.hosted_only"), { name: "hosted_only", checked: ladder.hosted_only })),
 ];
 
 const changes = (fields) => ({
   name: fields.title.value.trim(),
   ...Object.fromEntries(Object.keys(LIMITS).map((name) => [name, fields[name].valueAsNumber])),
+  hosted_only: fields.hosted_only.checked,
   // An end that has passed would be refused, so it is sent only if it was changed.
   ends_at: fields.ends_at.value === fields.ends_at.defaultValue ? null : readDeadline(fields.ends_at),
 });

@@ -3,7 +3,7 @@
 import { botTag } from "../game/seats.js";
 import { decimal, percent, t } from "../text/i18n.js";
 import { projectedRow } from "../tournament/projector.js";
-import { intervalBar, rankCell, rankingTable } from "../tournament/standings.js";
+import { entrantName, intervalBar, rankCell, rankingTable } from "../tournament/standings.js";
 import { h } from "../ui/dom.js";
 import { interval, mishaps, rating } from "./words.js";
 
@@ -17,14 +17,14 @@ function scaleFor(rows) {
 }
 
 function nameCell(row, rows, ladder, open) {
-  const name = h("bdi", {}, row.name);
+  const name = h("bdi", {}, entrantName(row));
   const notes = [
     rows.some((other) => other !== row && other.name === row.name) && row.external_id,
     row.rank === null && !row.bot && t("ladder.games_so_far", { games: decimal(row.games), needed: decimal(ladder.games_per_version) }),
     !row.online && ladder.status !== "finished" && t("ladder.offline"),
     ...mishaps(row),
   ].filter(Boolean);
-  const who = row.bot ? name : h("button", { class: "opens", "data-key": row.player_id, title: t("ladder.versions"), onclick: () => open(row) }, name);
+  const who = row.bot || row.name === null ? name : h("button", { class: "opens", "data-key": row.player_id, title: t("ladder.versions"), onclick: () => open(row) }, name);
   return h("th", { scope: "row" }, h("span", { class: "who" }, botTag(row), who), notes.length > 0 && h("small", {}, notes.join(" · ")));
 }
 
@@ -33,7 +33,7 @@ const barOn = (place, row) =>
 
 export function projectedStandings(rows) {
   const place = scaleFor(rows);
-  return rows.map((row) => projectedRow(row, row.name, row.rank, rating(row.rating), barOn(place, row)));
+  return rows.map((row) => projectedRow(row, entrantName(row), row.member_rank, rating(row.rating), barOn(place, row)));
 }
 
 /** `open(row)` shows an entrant's versions. */
@@ -43,7 +43,7 @@ export function standingsTable(rows, ladder, me, open) {
     h(
       "tr",
       { class: row.player_id === me.id ? "mine" : null },
-      rankCell(row.rank),
+      rankCell(row.member_rank),
       nameCell(row, rows, ladder, open),
       h("td", { class: "number extra" }, decimal(row.games)),
       h("td", { class: "number extra" }, row.score === null ? "–" : percent(row.score)),

@@ -4,9 +4,10 @@ import { get, getFirst, post, remove } from "../client/http.js";
 import { dateAndTime, t } from "../text/i18n.js";
 import { button, once } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
-import { h, redraw } from "../ui/dom.js";
+import { fill, h, redraw } from "../ui/dom.js";
 import { download } from "../ui/fields.js";
-import { deadlineNote, isClosed } from "./words.js";
+import { warningNotes } from "../tournament/warnings.js";
+import { deadlineNote, isClosed, submissionState } from "./words.js";
 
 const MAX_MEGABYTES = 20;
 export const MOST_ON_A_PAGE = 100;
@@ -22,12 +23,13 @@ export class Submissions {
     Object.assign(this, { path: `/clubs/${clubId}/submissions`, playerId, isOwn, refresh });
     [this.upload, this.list] = [h("div", { class: "seat-form" }), h("ul", { class: "rows submissions" })];
     this.refusal = h("p", { class: "warning", role: "alert", hidden: true }, t("bot.too_large", { most: MAX_MEGABYTES }));
+    this.warnings = h("div");
     const showMore = () => {
       this.count += LISTED_AT_ONCE;
       return refresh();
     };
     this.more = button("plus", t("show_more"), showMore, { class: "plain", hidden: true });
-    this.element = h("section", { class: "panel" }, h("h2", {}, t("bot.handed_in")), this.upload, this.refusal, this.list, this.more);
+    this.element = h("section", { class: "panel" }, h("h2", {}, t("bot.handed_in")), this.upload, this.refusal, this.warnings, this.list, this.more);
   }
 
   chooser() {
@@ -39,13 +41,16 @@ export class Submissions {
       // A copy, since a browser won't read a file again once its editor has saved it.
       const content = chosen && this.refusal.hidden && new Blob([await chosen.arrayBuffer()]);
       file.value = ""; // or the same file couldn't be chosen again
-      if (content) await post(this.path, content).then(this.refresh);
+      if (!content) return;
+      fill(this.warnings, warningNotes((await post(this.path, content)).warnings));
+      await this.refresh();
     };
     file.addEventListener("change", () => once(choose, send));
     return [h("p", {}, t("bot.upload_about", { most: MAX_MEGABYTES })), choose, file];
   }
 
-  row(submission, isLatest, hasHost) {
+  row(submission, isLatest, hasHost, mayDelete) {
+    const [look, state] = submissionState(submission);
     const { id, version, status, log, created_at: sent } = submission;
     const save = async () => {
       const content = await get(`${this.path}/${id}/file`);
@@ -62,9 +67,9 @@ export class Submissions {
       h(
         "details",
         { open: isLatest },
-        h("summary", {}, h("strong", {}, version), " ", h("span", { class: `tag ${status}` }, t(`bot.status.${status}`)), " ", h("small", {}, dateAndTime(sent, "short"))),
+        h("summary", {}, h("strong", {}, version), " ", h("span", { class: `tag ${look}` }, state), " ", h("small", {}, dateAndTime(sent, "short"))),
         status === "checking" ? h("p", { role: "status" }, t(hasHost ? "bot.checking" : "bot.no_host")) : logText(log),
-        h("div", { class: "buttons" }, button("save", t("bot.download"), save), button("cross", t("bot.delete"), destroy)),
+        h("div", { class: "buttons" }, button("save", t("bot.download"), save), mayDelete && button("cross", t("bot.delete"), destroy)),
       ),
     );
   }
@@ -83,8 +88,8 @@ export class Submissions {
       mayUpload && this.chooser(),
     ]);
     const isChecking = items.some(({ status }) => status === "checking");
-    const rows = () => items.map((submission, index) => this.row(submission, index === 0, club.host_online));
-    redraw(this.list, [items, isChecking && club.host_online], () => (items.length ? rows() : h("li", {}, t("bot.none"))));
+    const rows = () => items.map((submission, index) => this.row(submission, index === 0, club.host_online, mayUpload || !this.isOwn));
+    redraw(this.list, [items, mayUpload, isChecking && club.host_online], () => (items.length ? rows() : h("li", {}, t("bot.none"))));
     return isChecking;
   }
 }

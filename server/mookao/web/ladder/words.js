@@ -11,8 +11,12 @@ export const rating = (value) => (value === null ? "–" : String(Math.round(val
 
 export const interval = ([low, high]) => `${rating(low)} – ${rating(high)}`;
 
-export const mishaps = ({ faults, timeouts }) =>
-  [faults > 0 && t("ladder.faults", { count: decimal(faults) }), timeouts > 0 && t("ladder.timeouts", { count: decimal(timeouts) })].filter(Boolean);
+export const mishaps = (figures) =>
+  ["faults", "timeouts", "resignations"].filter((kind) => figures[kind] > 0).map((kind) => t(`ladder.${kind}`, { count: decimal(figures[kind]) }));
+
+/** The class and the words of a submission's tag. */
+export const submissionState = ({ status, ladder_ids }) =>
+  status === "active" && ladder_ids.length === 0 ? ["waiting", t("bot.status.idle")] : [status, t(`bot.status.${status}`)];
 
 export const isClosed = ({ submissions_close_at: at }) => at !== null && Date.parse(at) <= Date.now();
 

@@ -54,7 +54,7 @@ class BotScreen {
   }
 }
 
-function ladderPanel({ id, name, needed, standing: { rank, games }, versions }) {
+function ladderPanel({ id, name, needed, standing: { member_rank: rank, games }, versions }) {
   const about = rank === null ? t("ladder.games_so_far", { games: decimal(games), needed: decimal(needed) }) : t("ladder.games", { count: decimal(games) });
   const place = rank === null ? t("bot.unranked") : `${t("place")} ${rank}`;
   return h("section", { class: "panel" }, rowLink({ ladder: id }, null, name, about, rank === null ? "waiting" : "active", place), versionsView(versions));

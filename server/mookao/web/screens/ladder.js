@@ -9,7 +9,7 @@ import { crosstable } from "../ladder/crosstable.js";
 import { adminButtons } from "../ladder/settings.js";
 import { projectedStandings, standingsTable } from "../ladder/standings.js";
 import { versionsView } from "../ladder/versions.js";
-import { aboutLadder } from "../ladder/words.js";
+import { aboutLadder, isClosed } from "../ladder/words.js";
 import { dateAndTime, decimal, t } from "../text/i18n.js";
 import { SelfPaging, isProjected, projectorButton } from "../tournament/projector.js";
 import { button, linkButton } from "../ui/buttons.js";
@@ -54,7 +54,7 @@ class LadderScreen {
   async showVersions({ player_id: playerId, name }) {
     const versions = await getAll(`${this.path}/entrants/${playerId}/versions`);
     const toBot = isAdminOf(this.club) && linkButton("eye", t("bot.of_member"), linkTo({ bot: this.club.id, member: playerId }));
-    const mayWithdraw = (isAdminOf(this.club) || playerId === this.me.id) && this.ladder.status !== "finished";
+    const mayWithdraw = (playerId === this.me.id ? !this.club.suspended && !isClosed(this.club) : isAdminOf(this.club)) && this.ladder.status !== "finished";
     const content = (answer) => h("div", { class: "seat-form" }, versionsView(versions), toBot, mayWithdraw && button("cross", t("ladder.withdraw"), () => answer(true)));
     if (!(await ask(name, content)) || !(await areYouSure(name, t("ladder.withdraw"), t("ladder.withdraw_about")))) return;
     await remove(`${this.path}/entrants/${playerId}`);
@@ -67,6 +67,7 @@ class LadderScreen {
     const facts = [
       aboutLadder(ladder),
       t("ladder.games", { count: decimal(ladder.games_finished) }),
+      ladder.status === "finished" && t(ladder.final ? "ladder.final" : "ladder.not_final"),
       ladder.ends_at && ladder.status !== "finished" && t("ladder.until", { when: dateAndTime(ladder.ends_at) }),
     ];
     redraw(this.heading, [ladder.name, ladder.status, facts], () => [

@@ -13,7 +13,7 @@ import { updateEntry } from "../tournament/entry.js";
 import { Organiser } from "../tournament/organiser.js";
 import { isProjected, projectorButton } from "../tournament/projector.js";
 import { Rounds } from "../tournament/rounds.js";
-import { entered, entrantChip, entrantName, standingsTable } from "../tournament/standings.js";
+import { entered, entrantChip, entrantName, hadAbsences, standingsTable } from "../tournament/standings.js";
 import { voidGame } from "../tournament/void.js";
 import { Wall } from "../tournament/wall.js";
 import { warningNotes } from "../tournament/warnings.js";
@@ -51,10 +51,14 @@ const proof = (digest) => [
   h("small", {}, t("tournament.digest_about"), " ", h("code", {}, `mookao verify archive.json --digest ${digest}`)),
 ];
 
+/** Where nobody came, the first rank is no win. */
+const hasWon = ({ rank, forfeits, games, walkovers }) => rank === 1 && !(forfeits > 0 && forfeits === games + walkovers);
+
 function champions(standings) {
-  const names = standings.filter(({ rank }) => rank === 1).map(entrantName);
+  const winners = standings.filter(hasWon);
+  const names = winners.map(entrantName);
   const words = names.length === 1 ? t("result.other", { name: names[0] }) : tie(names);
-  return h("div", { class: "champion" }, cow("dancing mooing"), h("strong", {}, words));
+  return h("div", { class: "champion" }, cow("dancing mooing"), h("strong", {}, words, winners.some(({ by_lot }) => by_lot) && ` (${t("standings.by_lot")})`));
 }
 
 class TournamentScreen {
@@ -69,7 +73,7 @@ class TournamentScreen {
     for (const part of ["heading", "crown", "warnings", "entry", "proof"]) this[part] = h("div", { class: part });
     this.files = h("div", { class: "buttons" });
     this.standings = h("section", { class: "panel standings" });
-    this.rounds = new Rounds(isOrganiser && ((table) => voidGame(tournament.id, table).then(refresh)));
+    this.rounds = new Rounds(isOrganiser && ((table) => voidGame(tournament, table).then(refresh)));
     this.wall = new Wall();
     this.masthead = h("div", { class: "masthead" }, this.heading, this.crown, projectorButton(() => this.draw()));
     const guide = guideButton(() => [tournament.ruleset, { rules: tournament.rules }]);
@@ -103,7 +107,7 @@ class TournamentScreen {
 
   draw() {
     const { tournament, rows, path } = this;
-    const isWon = tournament.status === "finished" && rows.some(({ rank }) => rank === 1);
+    const isWon = tournament.status === "finished" && rows.some(hasWon);
     redraw(this.heading, tournament, () => heading(tournament, this.visitor.club));
     redraw(this.warnings, tournament.warnings, () => warningNotes(tournament.warnings, Boolean(tournament.club_id)));
     redraw(this.crown, isWon && rows, () => isWon && champions(rows));
@@ -125,6 +129,7 @@ class TournamentScreen {
         h("h2", {}, t("standings.title")),
         standingsTable(rows, mine?.entrant_id),
         rows.some(({ few_games }) => few_games) && h("small", {}, `* ${t("standings.few_games_rule")}`),
+        rows.some(hadAbsences) && h("small", {}, t("standings.absences_rule")),
         h("small", {}, t("standings.about")),
       ];
     });

@@ -11,7 +11,7 @@ import { t } from "../text/i18n.js";
 import { button, form, linkButton, submitButton } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
-import { takesEntrants, takesSelfEntry } from "./admission.js";
+import { takesReturns, takesSelfEntry } from "./admission.js";
 import { currentGame, wasShown } from "./next-game.js";
 import { isProjected } from "./projector.js";
 
@@ -45,7 +45,7 @@ function news(tournament, standing, game) {
   const { status, format, started_at } = tournament;
   if (status === "finished" && standing.rank) return t("entrant.finished", standing);
   if (game) return t(isDue(game, standing.player_id) ? "turn.mine" : "entrant.game_goes_on");
-  if (standing.status !== "active") return t(takesEntrants(tournament) && (started_at || tournament.entry !== "open") ? "entrant.may_return" : "entrant.out");
+  if (standing.status !== "active") return t(takesReturns(tournament) && (started_at || tournament.entry !== "open") ? "entrant.may_return" : "entrant.out");
   if (standing.has_games_left || tournament.ended_at) return t(`entrant.${status}`);
   return t(format === "knockout" && tournament.progress.round < tournament.progress.rounds_planned ? "entrant.knocked_out" : "entrant.all_played");
 }

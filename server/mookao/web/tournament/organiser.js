@@ -10,7 +10,7 @@ import { areYouSure, askInForm, askWhich } from "../ui/dialog.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { field, loopbackWarning, nameInput } from "../ui/fields.js";
 import { botChoice } from "../ui/rules-form.js";
-import { takesEntrants } from "./admission.js";
+import { takesEntrants, takesReturns } from "./admission.js";
 import { handOut, handOutState } from "./hand-out.js";
 import { JoinLinks } from "./links.js";
 import { rosterForm } from "./roster.js";
@@ -80,8 +80,9 @@ export class Organiser {
     redraw(this.handOut, isOpen && handOutState(this.links, entrants), () => isOpen && handOut(this.links, entrants, this.refresh));
     const seen = (at) => isOpen && at && t("organiser.last_seen", { when: dateAndTime(at, "short") });
     const rows = entrants.map(({ last_seen_at, ...entrant }) => ({ ...entrant, seen: seen(last_seen_at) }));
-    redraw(this.list, [rows, isOpen, hasRoom], () =>
-      rows.length ? rows.map((row) => this.row(row, isOpen, hasRoom)) : h("li", {}, t("tournament.nobody")),
+    const mayReturn = takesReturns(tournament);
+    redraw(this.list, [rows, isOpen, mayReturn], () =>
+      rows.length ? rows.map((row) => this.row(row, isOpen, mayReturn)) : h("li", {}, t("tournament.nobody")),
     );
   }
 
@@ -115,7 +116,7 @@ export class Organiser {
     await post(`${this.path}/${step}`);
   }
 
-  row(entrant, isOpen, hasRoom) {
+  row(entrant, isOpen, mayReturn) {
     const { id, status, seen } = entrant;
     const [name, path] = [entrantName(entrant), `${this.path}/entrants/${id}`];
     const key = (picture, what, work) => iconButton(picture, t(`organiser.${what}`, { name }), this.doing(work), what + id);
@@ -128,7 +129,7 @@ export class Organiser {
       isOpen && this.links.getsLink(entrant) && key("link", "link_of", () => this.links.show(entrant)),
       !isErased && key("pencil", "rename", () => this.rename(path, name)),
       isOpen && status === "active" && key("cross", "withdraw", () => this.withdraw(path, name)),
-      hasRoom && !isErased && status !== "active" && key("again", "reinstate", () => post(`${path}/reinstate`)),
+      mayReturn && !isErased && status !== "active" && key("again", "reinstate", () => post(`${path}/reinstate`)),
     );
   }
 

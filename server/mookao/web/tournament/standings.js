@@ -33,23 +33,35 @@ export const entered = (standings) =>
 
 export const entrantChip = (entrant) => h("li", { class: "who" }, botTag(entrant), h("bdi", {}, entrantName(entrant)));
 
-const rankOf = ({ rank, score }) => (score === null ? null : rank);
-const scoreOf = ({ score }) => (score === null ? "–" : percent(score));
+export const hadAbsences = ({ score, ranking_score, few_games }) => !few_games && score !== ranking_score;
+
+const rankOf = ({ rank, ranking_score, by_lot }) => (ranking_score === null && !by_lot ? null : rank);
+
+function scoreOf(standing) {
+  const score = hadAbsences(standing) ? standing.ranking_score : standing.score;
+  return score === null ? "–" : percent(score);
+}
+
 const barOf = ({ score, interval: [low, high] }) => score !== null && intervalBar(low, score, high, `${percent(low)} – ${percent(high)}`);
 
 export const projectedStanding = (standing) =>
-  projectedRow(standing, entrantName(standing), rankOf(standing), scoreOf(standing), barOf(standing));
+  projectedRow(standing, entrantName(standing) + (standing.by_lot ? ` (${t("standings.by_lot")})` : ""), rankOf(standing), scoreOf(standing), barOf(standing));
 
 function row(standing, myEntrantId) {
-  const { games, wins, timeouts, few_games, status } = standing;
-  const wayOut = phrase(`entrant_status.${status}`);
+  const { games, wins, timeouts, few_games, status, by_lot, forfeits, walkovers } = standing;
+  const notes = [
+    phrase(`entrant_status.${status}`),
+    by_lot && t("standings.by_lot"),
+    forfeits > 0 && t("standings.forfeits", { count: forfeits }),
+    walkovers > 0 && t("standings.walkovers", { count: walkovers }),
+  ].filter(Boolean);
   return h(
     "tr",
     { class: standing.entrant_id === myEntrantId ? "mine" : null },
     rankCell(rankOf(standing)),
     nameCell(
       standing,
-      [few_games && h("span", { class: "few-games" }, "*", spoken(t("standings.few_games"))), wayOut && h("small", {}, wayOut)],
+      [few_games && h("span", { class: "few-games" }, "*", spoken(t("standings.few_games"))), notes.length > 0 && h("small", {}, notes.join(" · "))],
       timeouts > 0 && h("small", { class: "instead-of-extra" }, `${t("standings.timeouts")}: ${timeouts}`),
     ),
     h("td", { class: "number extra" }, games),

@@ -9,15 +9,16 @@ import { warningNotes } from "./warnings.js";
 
 export const gamesThatCount = ({ games, voided }) => games.filter((game) => !voided.some(({ game_id }) => game_id === game));
 
-export async function voidGame(tournamentId, table) {
+export async function voidGame({ id, format }, table) {
   const choices = gamesThatCount(table).map((game) => [game, t("rounds.game", { table: table.table, number: table.games.indexOf(game) + 1 })]);
   const fields = [
     field(t("void.which"), select({ name: "game" }, choices, choices.at(-1)[0])),
     field(t("void.reason"), nameInput(null, { name: "reason", maxlength: 500 }), t("void.reason_about")),
     checkbox(t("void.replay"), { name: "replay" }),
+    format === "knockout" && checkbox(t("void.draw_lots"), { name: "draw_lots" }),
   ];
-  const voided = await askInForm(t("void.title"), fields, t("void.do"), ({ game, reason, replay }) =>
-    post(`/tournaments/${tournamentId}/games/${game.value}/void`, { reason: reason.value.trim(), replay: replay.checked }),
+  const voided = await askInForm(t("void.title"), fields, t("void.do"), ({ game, reason, replay, draw_lots }) =>
+    post(`/tournaments/${id}/games/${game.value}/void`, { reason: reason.value.trim(), replay: replay.checked, draw_lots: !replay.checked && draw_lots?.checked }),
   );
   if (voided?.warnings?.length) await ask(t("void.done"), () => h("div", {}, warningNotes(voided.warnings)));
 }

@@ -13,7 +13,7 @@ export default {
     closed_about: "If you are one, open the link that you were given. If not, ask one of its admins for an invitation.",
     members_only: "Only the club’s members can play here. If you are one, open the link that you were given.",
     invited: "You are invited to a club",
-    invited_about: "Its members will see your name and your results there. You can leave at any time.",
+    invited_about: "Its members will see your name and your results there. You can leave, but with a bot there only until the deadline for bots.",
     join: "Join the club",
     keep_link: "Bookmark this page: its address signs you in, so keep it to yourself.",
     you_are_suspended: "You are suspended from this club. You can look, but not play, until an admin lifts that.",
@@ -50,10 +50,10 @@ export default {
     demote: "Make an ordinary member",
     demote_about: "An ordinary member can’t manage the club or its tournaments.",
     suspend: "Suspend",
-    suspend_about: "This member will be withdrawn from the club’s tournaments, resign its games there, and play no more until you lift that.",
+    suspend_about: "This member will be withdrawn from the club’s tournaments, and play no more until you lift that. Its rated, tournament and ladder games are aborted.",
     restore: "Lift the suspension",
     remove: "Remove from the club",
-    remove_about: "This member will be withdrawn from the club’s tournaments, and resign its games there. "
+    remove_about: "This member will be withdrawn from the club’s tournaments and unfinished ladders. Its rated, tournament and ladder games are aborted. "
       + "The bots that it handed in will be deleted. Whoever has the invitation can join again.",
   },
   recruiting: {

@@ -13,7 +13,7 @@ export default {
     closed_about: "Jeśli do niego należysz, otwórz swój link. Jeśli nie, poproś administratora klubu o zaproszenie.",
     members_only: "Tu grają tylko członkowie klubu. Jeśli do niego należysz, otwórz swój link.",
     invited: "Masz zaproszenie do klubu",
-    invited_about: "Jego członkowie zobaczą twoje imię i twoje wyniki w klubie. Zawsze możesz z niego odejść.",
+    invited_about: "Jego członkowie zobaczą twoje imię i twoje wyniki w klubie. Możesz z niego odejść, a jeśli masz tam bota, to tylko przed terminem wysyłania botów.",
     join: "Dołącz do klubu",
     keep_link: "Dodaj tę stronę do zakładek. Jej adres cię loguje, więc nie dawaj go nikomu.",
     you_are_suspended: "Twoje członkostwo jest zawieszone. Możesz oglądać, ale nie grać, dopóki administrator tego nie cofnie.",
@@ -50,10 +50,10 @@ export default {
     demote: "Odbierz rolę administratora",
     demote_about: "Zwykły członek nie zarządza klubem ani jego turniejami.",
     suspend: "Zawieś",
-    suspend_about: "Ta osoba zostanie wycofana z klubowych turniejów, podda trwające w klubie gry i nie zagra, dopóki tego nie cofniesz.",
+    suspend_about: "Ta osoba zostanie wycofana z klubowych turniejów i nie zagra, dopóki tego nie cofniesz. Jej gry rankingowe, turniejowe i ligowe zostaną przerwane.",
     restore: "Cofnij zawieszenie",
     remove: "Usuń z klubu",
-    remove_about: "Ta osoba zostanie wycofana z klubowych turniejów i podda trwające w klubie gry. "
+    remove_about: "Ta osoba zostanie wycofana z klubowych turniejów i trwających lig. Jej gry rankingowe, turniejowe i ligowe zostaną przerwane. "
       + "Jej boty zostaną usunięte. Kto ma zaproszenie, może dołączyć ponownie.",
   },
   recruiting: {

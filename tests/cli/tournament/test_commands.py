@@ -197,3 +197,19 @@ def test_links_that_are_passed_on_name_the_public_address(run, redis_server, tmp
         cup = re.search(r"tournament (t\d+_\w+)", printed)[1]
         printed += run("tournament", "new-token", cup, "Ala Nowak")
     assert printed.count(f"https://cards.example.org/3b/?tournament={cup}") == 2
+
+
+def test_standings_say_who_stayed_away_and_a_void_asks_for_a_replay_or_lots(run, server):
+    event = Event(server, turn_seconds=0.1, max_timeouts=1)
+    event.invite("Nieobecny"), event.add(bot="greedy"), event.run()
+    printed = run("tournament", "standings", event.id, "--url", server.url)
+    assert re.search(r"1 greedy +1\.000 .*2 Nieobecny +0\.000 .*stays away", printed, re.DOTALL)
+
+    final = Event(server, format="knockout", games_per_table=1)
+    final.invite("Ala", "Olek"), final.do("start")
+    where = ("--url", server.url, "--token", final.organiser.token)
+    void = ("tournament", "void", final.id, final.wait_for_games(1)[0], "--reason", "Power cut", *where)
+    assert "Add --replay or --draw-lots." in run(*void, expect=1)
+    run(*void, "--draw-lots")
+    final.wait_for()
+    assert re.search(r"1 (Ala|Olek) \(by lot\)", run("tournament", "standings", final.id, *where))

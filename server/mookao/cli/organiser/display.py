@@ -21,7 +21,6 @@ _NUMBERS = frozenset(
         "Faults",
         "Timeouts",
         "Resigned",
-        "Ranked as",
         "Round",
         "Table",
         "Number",

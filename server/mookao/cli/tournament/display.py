@@ -25,39 +25,33 @@ _COUNTS = ("games", "wins", "forfeits", "faults", "timeouts")
 _FEW_GAMES = "* Few games, after a late entry or return: ranked by the interval's low end."
 
 
-_ABSENCES = "Ranked as: the score if whoever stayed away from a game came last in it."
+_ABSENCES = "Whoever stays away from a game is last in it. Intervals and games leave walkovers out."
 _BY_LOT = "(by lot): level with another, so a drawing of lots decided how far it got."
 
 
 def standings_table(standings: Iterable[Json]) -> Group:
     def cells(row: Json) -> tuple[object, ...]:
-        score, ranked_as = (
-            None if row[key] is None else f"{row[key]:.3f}" for key in ("score", "ranking_score")
-        )
+        figure = row["ranking_score" if _had_absences(row) else "score"]
+        score = None if figure is None else f"{figure:.3f}"
         interval = "{:.2f} to {:.2f}".format(*row["interval"])
         # The status has no column of its own, to leave names some of 80 columns.
         name = f"{row['name'] or '-'}{' *' * row['few_games']}"
         name += ("" if row["status"] == "active" else f" ({row['status']})") + " (by lot)" * row["by_lot"]
-        return row["rank"], name, *[ranked_as] * has_absences, score, interval, *map(row.get, _COUNTS)
+        return row["rank"], name, score, interval, *map(row.get, _COUNTS)
 
     rows = list(standings)
-    has_absences = any(row["ranking_score"] != row["score"] and not row["few_games"] for row in rows)
-    headings = (
-        "Rank",
-        "Name",
-        *["Ranked as"] * has_absences,
-        "Score",
-        "95% interval",
-        *map(str.title, _COUNTS),
-    )
-    table = table_of(headings, map(cells, rows))
+    table = table_of(("Rank", "Name", "Score", "95% interval", *map(str.title, _COUNTS)), map(cells, rows))
     table.padding = 0
     notes = {
-        _ABSENCES: has_absences,
+        _ABSENCES: any(map(_had_absences, rows)),
         _FEW_GAMES: any(row["few_games"] for row in rows),
         _BY_LOT: any(row["by_lot"] for row in rows),
     }
     return Group(table, *filter(notes.get, notes))
+
+
+def _had_absences(row: Json) -> bool:
+    return bool(row["ranking_score"] != row["score"] and not row["few_games"])
 
 
 def time_for_a_move(tournament: Json) -> str:

@@ -88,7 +88,9 @@ def remove(backend: Backend, caller: Caller, club_id: str, player_id: str) -> No
         raise not_found("member", player_id)
     if not member.has_left:
         if wanted == caller.id and _has_a_bot(backend, club, wanted):
-            membership.check_may_withdraw(backend, caller, club, wanted, "leave, and take a bot with them")
+            membership.check_may_withdraw(
+                backend, caller, club, wanted, "leave with a bot, unless an admin removes them"
+            )
         _check_admins([admin_id for admin_id in club.admin_ids if admin_id != wanted])
         with even_if_full():
             _take_out_of_play(backend, caller, club_id, wanted)

@@ -63,7 +63,7 @@ export default {
       + "Once it has passed a check, the club’s host plays your seats with it, in the club’s ladders and tournaments.",
     too_large: "That file is over {most} MB.",
     none: "Nothing has been handed in yet.",
-    status: { checking: "being checked", failed: "failed the check", active: "in play", idle: "passed, on no running ladder", replaced: "replaced" },
+    status: { checking: "being checked", failed: "failed the check", active: "in play", idle: "passed, not playing", replaced: "replaced" },
     checking: "It is playing a few trial games…",
     no_host: "It is handed in. The club’s host isn’t running, so the check must wait.",
     start_host: "No host is running, so bots that are handed in aren’t checked or played. Start one:",

@@ -63,7 +63,7 @@ export default {
       + "Gdy bot przejdzie próbę, host klubu będzie nim grał za ciebie w klubowych ligach i turniejach.",
     too_large: "Ten plik ma ponad {most} MB.",
     none: "Nie ma jeszcze żadnego zgłoszenia.",
-    status: { checking: "trwa próba", failed: "nie przeszedł próby", active: "w grze", idle: "przyjęty, poza trwającą ligą", replaced: "zastąpiony" },
+    status: { checking: "trwa próba", failed: "nie przeszedł próby", active: "w grze", idle: "przyjęty, nie gra", replaced: "zastąpiony" },
     checking: "Bot gra kilka próbnych gier…",
     no_host: "Bot jest wysłany. Host klubu teraz nie działa, więc próba musi poczekać.",
     start_host: "Host nie działa, więc wysłane boty nie są sprawdzane i nie grają. Uruchom go:",

@@ -64,7 +64,7 @@ export default {
     few_games_rule: "Osoba spóźniona lub przywrócona, która ma najwyżej połowę gier tego, kto ma ich najwięcej. "
       + "O jej miejscu decyduje dolny koniec przedziału, żeby nie dało się wygrać jedną szczęśliwą grą.",
     by_lot: "w losowaniu",
-    forfeits: "nieobecności: {count}",
+    forfeits: "opuszczone gry: {count}",
     walkovers: "walkowery: {count}",
     absences_rule: "Kto nie stawi się na grę, jest w niej ostatni, więc walkower liczy się jak wygrana. Paski pomijają walkowery.",
     score: "Wynik",

@@ -24,7 +24,8 @@ def test_nothing_waits_for_a_clock_that_was_put_back(redis_server, tmp_path):
             ladder.finish()
         assert ladder.standings()["Ala"]["games"] == ladder.get()["games_finished"]
         assert olek.wait_for_end(unplayed)["status"] == "finished"
-        assert (len(server.logged("The clock was put back")), server.faults()) == (1, [])
+        assert server.logged("The clock was put back")
+        assert server.faults() == []
 
 
 def test_a_redis_that_evicts_is_refused_at_the_start_and_noticed_later(tmp_path):

@@ -12,7 +12,9 @@ from tests.support.server import Caller, Server
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("name", ["record-1.json", "archive-1.json", "record-2.json", "archive-2.json"])
+@pytest.mark.parametrize(
+    "name", sorted(path.name for kind in ("record", "archive") for path in HERE.glob(f"{kind}-*.json"))
+)
 def test_a_record_or_archive_still_holds(name):
     data = (HERE / name).read_bytes()
     assert verify(data).digest == json.loads(data)["digest"]

@@ -3,6 +3,7 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -16,8 +17,15 @@ from mookao.store.ladders import queries
 from tests.support.history import leave_redis
 from tests.support.ladders import Host, Ladder, first_move, hand_in, playing
 from tests.support.processes import eventually
+from tests.support.tournaments import SHORT
 
 PAST = "2026-01-31T20:00:00Z"
+
+
+@pytest.fixture
+def new_ladder(new_ladder):
+    """With games in which every seat is sure to get a turn."""
+    return partial(new_ladder, ruleset="makao", rules=SHORT)
 
 
 def next_turn(member):
@@ -69,7 +77,10 @@ def test_finish_waits_for_the_games_under_way_and_the_standings_say_when_they_ar
 
 
 def test_a_ladder_whose_end_passes_becomes_final_by_itself(new_ladder):
-    ladder = new_ladder(ends_at=write_time(now_ms() + 3000))
+    ladder = new_ladder()
+    eventually(
+        lambda: ladder.admin.request("PATCH", ladder.path, {"ends_at": write_time(now_ms() + 1000)}).ok
+    )
     eventually(lambda: ladder.get()["final"], "the standings to be final")
 
 
@@ -205,7 +216,10 @@ def test_a_submission_is_in_play_only_on_a_running_ladder(run, new_ladder):
 
 
 def test_an_aborted_game_that_only_an_absent_database_has_is_not_counted(sqlite_site, monkeypatch):
-    ladder, backend = Ladder(sqlite_site, games_per_version=1), sqlite_site.backend
+    ladder, backend = (
+        Ladder(sqlite_site, games_per_version=1, ruleset="makao", rules=SHORT),
+        sqlite_site.backend,
+    )
     host = Host(ladder.club)
     host.check_in([host.accept(ladder.club.add("Ala"), ladder=ladder)])
     tables.step(backend, ladder.id)

@@ -2,10 +2,13 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 
 from mookao.lab.verify import verify
+from mookao.rules.errors import InvalidInput
+from mookao.rules.record import digest_of
 from tests.support.clubs import Club
 from tests.support.processes import eventually
 from tests.support.tournaments import Event
@@ -138,6 +141,23 @@ def test_one_who_withdraws_in_the_last_round_keeps_a_place_and_gains_nothing(las
         "Olek": (1, "active", 5, 0.5),
     }
     event.check()
+
+
+@pytest.mark.parametrize(
+    ("forge", "cause"),
+    [
+        (lambda archive: archive.update(format_version=2), "keeps its place"),
+        (lambda archive: [one.pop("keeps_place", None) for one in archive["entrants"]], "standings"),
+        (lambda archive: [one.update(keeps_place=True) for one in archive["entrants"]], "keeps its place"),
+        (lambda archive: archive["standings"][0].update(ranking_score=0.6), "ranking_score"),
+        (lambda archive: archive["standings"][0].update(by_lot=True), "by_lot"),
+    ],
+)
+def test_a_forgery_of_what_format_3_adds_is_named(forge, cause):
+    archive = json.loads((Path(__file__).parents[1] / "formats/archive-3.json").read_bytes())
+    forge(archive)
+    with pytest.raises(InvalidInput, match=cause):
+        verify(json.dumps(archive | {"digest": digest_of(archive)}).encode())
 
 
 def test_one_whom_the_organiser_takes_out_has_no_place(last_game):

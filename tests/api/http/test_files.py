@@ -32,17 +32,16 @@ def test_stalled_uploads_use_up_only_their_senders_own_allowance(redis_server, t
     with Server(
         redis_server.url, role="web", database=f"sqlite:///{tmp_path}/db", MOOKAO_RATE_LIMITS="on"
     ) as server:
-        club, members = Club(server), [server.register() for _ in range(3)]
+        club, members = Club(server), [server.register() for _ in range(2)]
         with ExitStack() as stalled:
             for member in members:
-                club.join(member)
+                club.join(member), club.join(managed := member.manage("Bot"))
                 for _ in range(files.MAX_UPLOADS_EACH):
                     line = stalled.enter_context(
                         begin_upload(server, member, f"{club.path}/submissions", 20 << 20)
                     )
                     line.sendall(b"#" * (19 << 20))
-            club.join(managed := members[0].manage("Bot"))
-            assert hand_in(club, managed, "1", 429)["code"] == "too_many_uploads"
+                assert hand_in(club, managed, "1", 429)["code"] == "too_many_uploads"
             hand_in(club, club.add("Ala"), b"#" * (20 << 20))
         eventually(lambda: members[0].request("POST", f"{club.path}/submissions", data=b"1").ok)
 

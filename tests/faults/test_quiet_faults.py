@@ -67,7 +67,6 @@ def test_a_damaged_player_or_tournament_is_named_spoils_no_list_and_can_be_delet
     assert set(keys) <= {line["cause"] for line in server.logged("Stored data is damaged")}
     assert [one["id"] for one in club.admin.get("/v1/tournaments", club_id=club.id)["items"]] == [sound.id]
     assert (len(club.members()), club.admin.game(game_id)["seats"][0]["name"]) == (2, None)
-    db.call("DEL", keys[2])
     for path in (f"/v1/players/{ala.id}", event.path):
         club.admin.delete(path, 409)
         server.operator.delete(path)

@@ -14,6 +14,7 @@ from mookao.service.ladders import entrants, tables
 from mookao.service.submissions import handing_in
 from mookao.store.errors import HistoryUnavailable
 from mookao.store.ladders import queries
+from tests.support.clubs import Club
 from tests.support.history import leave_redis
 from tests.support.ladders import Host, Ladder, first_move, hand_in, playing
 from tests.support.processes import eventually
@@ -238,6 +239,17 @@ def test_an_aborted_game_that_only_an_absent_database_has_is_not_counted(sqlite_
     assert game_id not in queries.load(backend.db, ladder.id).value.tables
 
 
+def test_a_file_that_arrived_in_time_is_taken_however_long_the_server_needs(sqlite_site, monkeypatch):
+    club = Club(sqlite_site)
+
+    def read_past_the_deadline(_):
+        club.admin.patch(club.path, {"submissions_close_at": write_time(closes_at := now_ms() + 1)})
+        eventually(lambda: now_ms() > closes_at)
+
+    monkeypatch.setattr(handing_in, "check_bot_files", read_past_the_deadline)
+    assert in_process(sqlite_site, club.add("Ala"), f"{club.path}/submissions")["status"] == "checking"
+
+
 class TestSharedLimits:
     @pytest.fixture
     def family(self, sqlite_site):
@@ -258,6 +270,18 @@ class TestSharedLimits:
         ladder.enter(family[0], "2"), hand_in(ladder.club, family[1], "2")
         assert hand_in(ladder.club, family[2], "2", 429)["code"] == "too_many_versions"
         ladder.add("Olek")
+
+    def test_handing_in_before_there_is_a_ladder_gets_no_more_places_on_it(self, sqlite_site, family):
+        first, family = family
+        first.set(status="finished")
+        host = Host(first.club)
+        submissions = [host.accept(one) for one in family]
+        ladder = Ladder(sqlite_site, first.club)
+        answers = [
+            host.request("POST", f"{ladder.path}/entrants", {"submission_id": one}) for one in submissions
+        ]
+        assert [answer.status_code for answer in answers] == [201] * 10 + [409] * 3
+        assert host.check_in()["to_enter"] == {}
 
     def test_an_admins_managed_players_each_have_their_own(self, sqlite_site):
         ladder = Ladder(sqlite_site, versions_per_day=1)

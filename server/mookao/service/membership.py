@@ -77,22 +77,26 @@ def check_may_play(backend: Backend, club_id: str, player_ids: Iterable[str]) ->
     return found
 
 
-def check_before_deadline(club: Club, what: str) -> None:
+def check_before_deadline(club: Club, what: str, sent_at: int | None = None) -> None:
     """The deadline binds every author, an admin too. `what` is what can't be done, as in "hand a bot in"."""
-    if club.submissions_close_at is not None and club.is_closed_at(now_ms()):
+    if club.submissions_close_at is not None and club.is_closed_at(sent_at or now_ms()):
         detail = f"The club's submissions closed at {write_time(club.submissions_close_at)}."
         raise Problem(409, "submissions_closed", f"{detail} After that, nobody can {what}.")
 
 
-def sharing_limits(backend: Backend, club: Club, player: Player) -> list[str]:
-    """The ids of all who have one set of limits with this player in the club. The first answers for them.
+def limits_holder(club: Club, player: Player) -> str:
+    """The id of whoever's limits a player uses up in the club.
 
-    That is an owner and its managed players, unless the owner is an admin, whose players are other people.
+    That is its owner's, unless the owner is an admin, whose managed players are other people.
     """
-    if player.answerable_id in club.admin_ids:
-        return [player.id]
-    managed = players.managed_ids(backend.db, player.answerable_id)
-    return [player.answerable_id, *queries.members(backend.db, club.id, managed, with_former=True)]
+    return player.id if player.answerable_id in club.admin_ids else player.answerable_id
+
+
+def sharing_limits(backend: Backend, club: Club, player: Player) -> list[str]:
+    """The ids of all who have one set of limits with this player in the club."""
+    who = limits_holder(club, player)
+    managed = [] if who in club.admin_ids else players.managed_ids(backend.db, who)
+    return [who, *queries.members(backend.db, club.id, managed)]
 
 
 def is_own_act(backend: Backend, caller: Caller, player_id: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 
 from mookao.pacing import paced
 from mookao.rules.game import Game
@@ -9,6 +10,7 @@ from mookao.rules.views import Names, name_key_of
 from mookao.service.backend import Backend
 from mookao.store import players
 from mookao.store.clubs import queries as clubs
+from mookao.store.errors import Damaged
 from mookao.store.tournaments import queries as tournaments
 
 
@@ -28,7 +30,8 @@ class TableNames:
                 by_tournament[game.settings.tournament_id].append(game.id)
         self._by_game: dict[str, dict[int, str]] = {}
         for tournament_id, game_ids in paced(by_tournament.items()):
-            self._by_game |= _entrants_names(backend, tournament_id, game_ids)
+            with suppress(Damaged):  # its games can be played on under their players' own names
+                self._by_game |= _entrants_names(backend, tournament_id, game_ids)
         own = players.names(backend.db, (player_id for ids in by_club.values() for player_id in ids))
         self._by_club: dict[str | None, Names] = {None: own}
         for club_id in filter(None, by_club):

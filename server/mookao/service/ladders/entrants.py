@@ -88,11 +88,27 @@ def check_may_hand_in(
 
     if is_new(new):
         others = {(one.player_id, one.version) for one in waiting if is_new(one)}
-        _check_limits(backend, club, ladder, author, others - {(new.player_id, new.version)})
+        everybody = queries.entrants(backend.db, ladder.id, with_former=True)
+        own = _entered_with(club, everybody, author) | {player_id for player_id, _ in others}
+        _refuse_one_too_many(everybody, author, own)
+        _check_versions(backend, ladder, author, own, len(others - {(new.player_id, new.version)}))
 
 
-def has_room_for(present: list[Entrant], player_id: str) -> bool:
-    return len(present) < MAX_ENTRANTS or any(one.player_id == player_id for one in present)
+def has_room_for(entrants: list[Entrant], player: Player) -> bool:
+    return sum(not one.has_left and one.player_id != player.id for one in entrants) < MAX_ENTRANTS
+
+
+def may_enter(club: Club, everybody: list[Entrant], player: Player) -> bool:
+    """`everybody` is all the ladder's entrants, with those who have left."""
+    own = _entered_with(club, everybody, player)
+    return has_room_for(everybody, player) and not _is_one_too_many(everybody, player, own)
+
+
+def _entered_with(club: Club, everybody: list[Entrant], player: Player) -> set[str]:
+    """The ids of the player, and of the entrants who share its limits, even if they have left."""
+    who = membership.limits_holder(club, player)
+    sharing = () if who in club.admin_ids else everybody
+    return {player.id, *(one.key for one in sharing if who in (one.player_id, one.owner_id))}
 
 
 def _enter(
@@ -106,15 +122,17 @@ def _enter(
         if now_plays == (label, submission_id):
             return False
         _refuse_if_finished(draft)
-        is_on_it = entrant is not None and not entrant.has_left
-        if not (is_on_it or has_room_for(queries.entrants(draft.db, ladder.id), player.id)):
+        everybody = queries.entrants(draft.db, ladder.id, with_former=True)
+        own = _entered_with(club, everybody, player)
+        _refuse_one_too_many(everybody, player, own)
+        if not has_room_for(everybody, player):
             raise Problem(409, "ladder_full", f"A ladder has at most {MAX_ENTRANTS:,} entrants at once.")
         versions = queries.versions(draft.db, ladder.id, player.id)
         # One that has played before goes on with its games: the same bot gets no second chance.
         version = next(filter(is_the_one, versions), None)
         if version is None:
             if submission_id is None:
-                _check_limits(backend, club, ladder, player, set())
+                _check_versions(backend, ladder, player, own, 0)
             ladder.versions += 1
             versions.append(version := Version(ladder.versions, label, draft.now))
         version.submission_id = submission_id
@@ -138,23 +156,24 @@ def _enter(
     return next(one for one in views.versions_of(backend, ladder, player.id) if one["current"]), is_new
 
 
-def _check_limits(
-    backend: Backend, club: Club, ladder: Ladder, player: Player, waiting: set[tuple[str, str]]
-) -> None:
-    """Before one more version. `waiting` has the player and label of each that the host is yet to enter."""
-    db, now, sharing = backend.db, now_ms(), membership.sharing_limits(backend, club, player)
-    everybody = queries.entrants(db, ladder.id, with_former=True) if len(sharing) > 1 else []
-    entered = {one.key for one in everybody if sharing[0] in (one.player_id, one.owner_id)}
-    entered |= {player_id for player_id, _ in waiting}
-    if player.id not in entered and len(entered) >= MAX_ENTRANTS_EACH:
+def _is_one_too_many(everybody: list[Entrant], player: Player, own: set[str]) -> bool:
+    return len(own) > MAX_ENTRANTS_EACH and all(one.player_id != player.id for one in everybody)
+
+
+def _refuse_one_too_many(everybody: list[Entrant], player: Player, own: set[str]) -> None:
+    if _is_one_too_many(everybody, player, own):
         detail = f"A member and its managed players enter a ladder as at most {MAX_ENTRANTS_EACH} entrants."
         raise Problem(409, "too_many_entrants", detail)
-    versions = {player_id: queries.versions(db, ladder.id, player_id) for player_id in {player.id, *entered}}
-    if len(versions[player.id]) + len(waiting) >= MAX_VERSIONS:
+
+
+def _check_versions(backend: Backend, ladder: Ladder, player: Player, own: set[str], waiting: int) -> None:
+    """Before one more version. `own` share the player's limits, and have so many `waiting` for the host."""
+    now, versions = now_ms(), {who: queries.versions(backend.db, ladder.id, who) for who in own}
+    if len(versions[player.id]) + waiting >= MAX_VERSIONS:
         detail = f"An entrant has at most {MAX_VERSIONS:,} versions on a ladder."
         raise Problem(409, "too_many_versions", detail)
-    made_at = sorted(one.created_at for own in versions.values() for one in own)
-    today = [at for at in made_at if at > now - _DAY_MS] + [now] * len(waiting)
+    made_at = sorted(one.created_at for its in versions.values() for one in its)
+    today = [at for at in made_at if at > now - _DAY_MS] + [now] * waiting
     if len(today) >= ladder.versions_per_day:
         next_at = today[-ladder.versions_per_day] + _DAY_MS
         detail = (

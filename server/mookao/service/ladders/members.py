@@ -60,5 +60,5 @@ def _change_entrants(
             edit(draft, entrant)
             draft.put_entrant(entrant)
 
-    for ladder_id in club.ladder_ids:
-        change_ladder(backend.db, ladder_id, edit_entrant)
+    for ladder in queries.load_many(backend.db, club.ladder_ids):
+        change_ladder(backend.db, ladder.id, edit_entrant)

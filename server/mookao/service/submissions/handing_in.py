@@ -47,7 +47,7 @@ def submit(backend: Backend, author: Caller, club_id: str, dedup_id: str, data: 
     if queries.submission(backend.db, club_id, submission.id) is None:
         _check_may_submit(backend, club, author, submission)
         limits.check_room(backend)
-        who = membership.sharing_limits(backend, club, author.player)[0]
+        who = membership.limits_holder(club, author.player)
         limits.spend(backend, "submissions", who, SUBMISSIONS_PER_HOUR)
         try:
             in_thread(lambda: check_bot_files(data))
@@ -65,7 +65,7 @@ def submit(backend: Backend, author: Caller, club_id: str, dedup_id: str, data: 
             "detail": f"The ladder {quote(one.name)} is full, so it must wait for a place.",
         }
         for one in unfinished(backend, club, now_ms())
-        if not entrants.has_room_for(ladders.entrants(backend.db, one.id), author.id)
+        if not entrants.has_room_for(ladders.entrants(backend.db, one.id), author.player)
     ]
     return views.get_submission(backend, author, club_id, submission.id) | {"warnings": warnings}
 
@@ -84,10 +84,8 @@ def delete(backend: Backend, caller: Caller, club_id: str, submission_id: str) -
     def release() -> None:
         release_seats(backend, club_id, author_id, None if is_active else submission_id, is_own_act)
 
-    submission, club = (
-        views.load_own(backend, caller, club_id, submission_id),
-        membership.load_club(backend, club_id),
-    )
+    submission = views.load_own(backend, caller, club_id, submission_id)
+    club = membership.load_club(backend, club_id)
     author_id, is_active = submission.player_id, submission.status == "active"
     membership.check_may_withdraw(backend, caller, club, author_id, "delete their own")
     is_own_act = membership.is_own_act(backend, caller, author_id)
@@ -102,7 +100,7 @@ def delete(backend: Backend, caller: Caller, club_id: str, submission_id: str) -
 
 def _check_may_submit(backend: Backend, club: Club, author: Caller, new: Submission) -> None:
     membership.check_may_act(backend, author, club.id)
-    membership.check_before_deadline(club, "hand a bot in")
+    membership.check_before_deadline(club, "hand a bot in", new.created_at)
     sharing = membership.sharing_limits(backend, club, author.player)
     own = [one for player_id in paced(sharing) for one in queries.submissions(backend.db, club.id, player_id)]
     if len(own) >= MAX_SUBMISSIONS or sum(one.size for one in (*own, new)) > MAX_MEGABYTES << 20:

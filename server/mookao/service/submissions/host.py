@@ -12,14 +12,15 @@ from mookao.service.caller import Caller
 from mookao.service.clubs.changes import change
 from mookao.service.games.live import live_game_ids
 from mookao.service.ladders.changes import unfinished
-from mookao.service.ladders.entrants import has_room_for
+from mookao.service.ladders.entrants import may_enter
 from mookao.service.ladders.views import show_ladder
 from mookao.service.players import auth
 from mookao.service.problems import Problem
 from mookao.service.submissions import views
+from mookao.store import players
 from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft, save_host
-from mookao.store.clubs.state import Host, Submission
+from mookao.store.clubs.state import Club, Host, Submission
 from mookao.store.files import StoredFile
 from mookao.store.keys import host_of
 from mookao.store.ladders import queries as ladders
@@ -116,7 +117,9 @@ def check_in(
         "active": [one.id for one in active],
         "ladders": list(map(show_ladder, its_ladders)),
         "to_enter": {
-            ladder.id: ids for ladder in paced(its_ladders) if (ids := _not_entered(backend, ladder, active))
+            ladder.id: ids
+            for ladder in paced(its_ladders)
+            if (ids := _not_entered(backend, club, ladder, active))
         },
     }
 
@@ -158,11 +161,14 @@ def _settle(backend: Backend, submission_id: str, passed: bool, draft: ClubDraft
         draft.put(member, member.external_id)
 
 
-def _not_entered(backend: Backend, ladder: Ladder, active: list[Submission]) -> list[str]:
-    """One that its author took off the ladder stays off, and on a full ladder a newcomer waits."""
+def _not_entered(backend: Backend, club: Club, ladder: Ladder, active: list[Submission]) -> list[str]:
+    """One that its author took off the ladder stays off, and a newcomer waits until there is room for it."""
     everybody = ladders.entrants(backend.db, ladder.id, with_former=True)
-    entered, present = (
-        {one.version.submission_id for one in everybody},
-        [e for e in everybody if not e.has_left],
-    )
-    return [one.id for one in active if one.id not in entered and has_room_for(present, one.player_id)]
+    entered = {one.version.submission_id for one in everybody}
+    lacking = [one for one in active if one.id not in entered]
+    authors = players.load_many(backend.db, (one.player_id for one in lacking))
+    return [
+        one.id
+        for one in paced(lacking)
+        if (author := authors.get(one.player_id)) and may_enter(club, everybody, author)
+    ]

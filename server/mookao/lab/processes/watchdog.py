@@ -10,7 +10,8 @@ from mookao.lab.processes.launch import Launch
 from mookao.lab.processes.process import Log, Process
 
 _TICK_SECONDS = 0.02
-_STACK_SECONDS = 0.5  # for a Python bot to say where it was
+_STACK_SECONDS = 3.0  # for a Python bot to say where it was, even if it must wait for a core
+_HURRIED_EXIT_SECONDS = 0.5
 _EXIT_SECONDS = 2.0  # for a bot's own work at exit, such as saving what it has learnt
 
 
@@ -57,7 +58,7 @@ class Watchdog:
         self._is_closed.set()
         processes, until = (
             self.processes,
-            time.monotonic() + (_STACK_SECONDS if is_hurried else _EXIT_SECONDS),
+            time.monotonic() + (_HURRIED_EXIT_SECONDS if is_hurried else _EXIT_SECONDS),
         )
         for process in processes:
             process.end_input()

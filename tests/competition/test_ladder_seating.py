@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from mookao.competition.ladder_seating import Candidate, Progress, Seating
+from mookao.competition.ladder_seating import Candidate, LadderSeating, Progress
 
 
 def entrants(count, first=1, **more):
@@ -15,7 +15,7 @@ def house():
 
 
 def tables(candidates, table_size=2, wanted=100, host_room=0, now=0, most=10_000):
-    seating, found = Seating(candidates, table_size, wanted, host_room, now, random.Random(1)), []
+    seating, found = LadderSeating(candidates, table_size, wanted, host_room, now, random.Random(1)), []
     while len(found) < most and (table := seating.next_table()):
         seating.begin(table)
         found.append([one.entrant for one in table])

@@ -8,15 +8,16 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from mookao.competition.bot_files import BotFiles, UnreadableBot
-from mookao.competition.names import clean_name, name_key
-from mookao.competition.rosters import RosterError, read_roster
+from tests.competition.test_bot_files import AS_MADE, REFUSED
+
 from mookao.lab.verify import verify
+from mookao.names import clean_name, name_key
 from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.move import check_shape
 from mookao.rules.record import make_record
 from mookao.rules.registry import RULESETS, choose_rules
-from tests.competition.test_bot_files import AS_MADE, REFUSED
+from mookao.uploads.bot_files import BotFiles, UnreadableBot
+from mookao.uploads.rosters import RosterError, read_roster
 from tests.support.games import random_game
 from tests.support.roster_files import FORM, Crossed, ods, parts_of, text, xls, xlsx, zipped
 

@@ -4,6 +4,7 @@ import json
 import re
 
 from tests.competition.test_rosters import xlsx
+
 from tests.support.history import ended_game, into_history
 from tests.support.manual import blocks, page
 from tests.support.processes import program

@@ -11,7 +11,7 @@ import pytest
 import xlwt
 from openpyxl.styles import Font
 
-from mookao.competition.rosters import RosterError, read_roster
+from mookao.uploads.rosters import RosterError, read_roster
 
 NAMES = ["Łucja Żak", "Józef Śliwa", "Anna Nowak-Bąk", "Sean O'Brien"]
 FORM = [

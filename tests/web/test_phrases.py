@@ -7,10 +7,10 @@ from typing import get_args
 import pytest
 
 import mookao
-from mookao.competition.rosters import sheet
 from mookao.rules import errors
 from mookao.rules.mookao.cards import EFFECTS
 from mookao.rules.registry import RULESETS
+from mookao.uploads.rosters import sheet
 from tests.support.browser import Visitor
 from tests.support.spec import spec
 

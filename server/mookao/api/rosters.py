@@ -11,9 +11,9 @@ from mookao.api.http.body import read_body
 from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
 from mookao.api.http.fields import Answer, Choice, Text, about, one_of_so_far, query_flag, warnings
 from mookao.api.http.responses import json_response
-from mookao.competition.rosters import LeftOutReason
 from mookao.json_values import Json
 from mookao.service.rosters import Outcome, Upload
+from mookao.uploads.rosters import LeftOutReason
 
 KINDS = ("human", "bot")
 _MOST_ROWS_IN_HEADER = 200

@@ -16,8 +16,8 @@ from mookao.cli.club.client import ClubClient
 from mookao.cli.files import delimiter_option, new_file
 from mookao.cli.ladder.client import LadderClient
 from mookao.cli.terminal import printable, terminal
-from mookao.competition.csv_out import Delimiter, Value, csv_lines
 from mookao.competition.scoring import game_scores
+from mookao.csv_out import Delimiter, Value, csv_lines
 from mookao.json_values import Json
 from mookao.rules.registry import RULESETS
 

@@ -10,7 +10,7 @@ from typing import IO
 import click
 
 from mookao.cli.terminal import printable
-from mookao.competition.csv_out import Delimiter, delimiter_for
+from mookao.csv_out import Delimiter, delimiter_for
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 

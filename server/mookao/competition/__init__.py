@@ -1,1 +1,1 @@
-"""Pairing, scoring, ratings and rosters. Pure: no server, clock or global randomness."""
+"""Pairing, scoring and ratings. Pure: no server, clock or global randomness."""

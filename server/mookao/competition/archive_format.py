@@ -73,7 +73,7 @@ class Intervention(_Closed):
     type: str
 
 
-class Entrant(_Closed):
+class ArchivedEntrant(_Closed):
     id: str
     player_id: str | None
     bot: str | None
@@ -111,7 +111,7 @@ class Head(_Closed):
     started_at: str | None
     ended_at: str
     standings: list[Any]  # compared with what is worked out, as each game's record is
-    entrants: list[Entrant]
+    entrants: list[ArchivedEntrant]
     rounds: list[Round]
     digest: str
 

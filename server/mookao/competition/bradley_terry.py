@@ -20,12 +20,12 @@ Pair = tuple[int, int, int, float]  # two players, their games together, and the
 Floats = NDArray[np.float64]
 
 
-class Rating(NamedTuple):
+class FittedRating(NamedTuple):
     rating: float
     interval: tuple[float, float]
 
 
-def fit_ratings(outcomes: Mapping[Outcome, int]) -> dict[int, Rating]:
+def fit_ratings(outcomes: Mapping[Outcome, int]) -> dict[int, FittedRating]:
     """`outcomes` counts the games that ended each way, all at tables of one size."""
     if not outcomes:
         return {}
@@ -47,7 +47,7 @@ def fit_ratings(outcomes: Mapping[Outcome, int]) -> dict[int, Rating]:
     return _on_elo_scale(players, strengths, group, np.maximum(by_game, as_if_independent))
 
 
-def fit_pairs(pairs: Sequence[Pair], table_size: int, anchor: int | None) -> dict[int, Rating]:
+def fit_pairs(pairs: Sequence[Pair], table_size: int, anchor: int | None) -> dict[int, FittedRating]:
     """The same fit from each pair's sums, which don't grow with the games. `anchor` is rated MEAN_RATING.
 
     Sums don't say which pairs shared a game, and so their luck. Where k equal players finish in any order,
@@ -76,11 +76,11 @@ def _uncertainty(information: Floats, group: NDArray[np.bool_]) -> tuple[Floats,
 
 def _on_elo_scale(
     players: NDArray[np.int64], strengths: Floats, group: NDArray[np.bool_], variances: Floats
-) -> dict[int, Rating]:
+) -> dict[int, FittedRating]:
     margins = Z_95 * _ELO * np.sqrt(variances)
     ratings = MEAN_RATING + _ELO * (strengths - strengths[group].mean())
     return {
-        player: Rating(rating, (rating - margin, rating + margin))
+        player: FittedRating(rating, (rating - margin, rating + margin))
         for player, rating, margin in zip(players.tolist(), ratings.tolist(), margins.tolist(), strict=True)
     }
 

@@ -57,7 +57,7 @@ class Candidate:
         return self.progress.games + self.playing
 
 
-class Seating:
+class LadderSeating:
     """Every table has a version that lacks games. The one with the fewest chooses its opponents first."""
 
     def __init__(

@@ -4,7 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from mookao.competition.archive import archived_standing
-from mookao.competition.archive_format import FORMAT_VERSIONS, Entrant, Fixture, Head, Table, Void, read
+from mookao.competition.archive_format import (
+    FORMAT_VERSIONS,
+    ArchivedEntrant,
+    Fixture,
+    Head,
+    Table,
+    Void,
+    read,
+)
 from mookao.competition.knockout import drawing_lots
 from mookao.competition.pairing import next_field
 from mookao.competition.rounds import Round, Settings, seat_order, table_sizes
@@ -257,7 +265,7 @@ class _Recount:
         present = [e.id for e in self.entrants.values() if attendance.is_in_round(e, rounds + 1)]
         return next_field(self.settings, present, self.history[:rounds], self.tallies, self.by_round[rounds])
 
-    def _check_status(self, entrant: Entrant, is_out: bool) -> None:
+    def _check_status(self, entrant: ArchivedEntrant, is_out: bool) -> None:
         possible = ["eliminated" if is_out else "active"]
         if entrant.left:
             possible = ["withdrawn"] + ["dropped"] * (

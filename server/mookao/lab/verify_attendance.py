@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from mookao.competition.archive_format import Entrant, Head
+from mookao.competition.archive_format import ArchivedEntrant, Head
 from mookao.json_values import quote
 from mookao.rules.errors import InvalidInput
 
 
-def is_latecomer(entrant: Entrant) -> bool:
+def is_latecomer(entrant: ArchivedEntrant) -> bool:
     return bool(entrant.joined or entrant.absences)
 
 
-def is_in_round(entrant: Entrant, number: int) -> bool:
+def is_in_round(entrant: ArchivedEntrant, number: int) -> bool:
     """Whether it was there when that round was paired."""
     return (
         (entrant.joined is None or entrant.joined.after_rounds < number)
@@ -23,7 +23,7 @@ def is_in_round(entrant: Entrant, number: int) -> bool:
     )
 
 
-def is_in_game(entrant: Entrant, index: int, round_number: int, is_open_to_all: bool) -> bool:
+def is_in_game(entrant: ArchivedEntrant, index: int, round_number: int, is_open_to_all: bool) -> bool:
     """Of one who has a place at the game's table. Once back, it sits in later rounds.
 
     A replay, and a game of the last round, `is_open_to_all`, even to one who has come back in that round.
@@ -37,18 +37,18 @@ def is_in_game(entrant: Entrant, index: int, round_number: int, is_open_to_all: 
     return entrant.left is None or entrant.left.after_games > index
 
 
-def is_there_at_end(entrant: Entrant, number: int, is_last: bool) -> bool:
+def is_there_at_end(entrant: ArchivedEntrant, number: int, is_last: bool) -> bool:
     """Whether, when that round was over, it could still have sat at its table."""
     was_away = any(away.left.after_rounds == number for away in entrant.absences)
     return (entrant.left is None or entrant.left.after_rounds > number) and (is_last or not was_away)
 
 
-def may_keep_place(head: Head, entrant: Entrant) -> bool:
+def may_keep_place(head: Head, entrant: ArchivedEntrant) -> bool:
     has_left_last_round = entrant.left is not None and entrant.left.after_rounds == head.settings.rounds
     return head.format_version >= 3 and entrant.status == "withdrawn" and has_left_last_round
 
 
-def stayed(entrant: Entrant, first_round: int, last_round: int) -> bool:
+def stayed(entrant: ArchivedEntrant, first_round: int, last_round: int) -> bool:
     """Whether it never left for good, and was away in none of these rounds."""
     return entrant.left is None and not any(
         away.left.after_rounds <= last_round and first_round <= away.returned.after_rounds
@@ -66,7 +66,7 @@ def check_latecomers(head: Head, game_rounds: Sequence[int]) -> None:
             )
 
 
-def describe(entrant: Entrant) -> list[str]:
+def describe(entrant: ArchivedEntrant) -> list[str]:
     joined = entrant.joined
     return [
         *([f"entered late, after round {joined.after_rounds}, at {joined.at}."] if joined else []),
@@ -78,7 +78,7 @@ def describe(entrant: Entrant) -> list[str]:
     ]
 
 
-def _fault(head: Head, entrant: Entrant, paired_by: Sequence[int]) -> str | None:
+def _fault(head: Head, entrant: ArchivedEntrant, paired_by: Sequence[int]) -> str | None:
     last_round = (
         head.settings.rounds if head.format_version >= 3 else None
     )  # in which one may leave and return

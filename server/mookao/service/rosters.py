@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import NamedTuple
 
-from mookao.competition.rosters import Person, Roster, RosterError, read_roster
 from mookao.json_values import Json
 from mookao.service import limits
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.problems import Problem
 from mookao.threads import in_thread
+from mookao.uploads.rosters import Person, Roster, RosterError, read_roster
 
 ROSTERS_PER_HOUR = 300
 ROSTER_KB_PER_HOUR = 50 * 1024

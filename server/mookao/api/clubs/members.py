@@ -26,11 +26,11 @@ from mookao.api.rosters import (
     roster_response,
     with_link,
 )
-from mookao.competition.rosters import MAX_BYTES, Person
 from mookao.json_values import Json
 from mookao.service import membership
 from mookao.service.clubs import joining, members, rosters, views
 from mookao.service.problems import invalid
+from mookao.uploads.rosters import MAX_BYTES, Person
 
 blueprint = Blueprint("members", "A club's members. `me` stands for the caller's id.", "/v1/clubs/<club_id>")
 

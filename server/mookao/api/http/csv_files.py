@@ -6,7 +6,7 @@ from flask import Response, request
 
 from mookao.api.http.fields import Choice, Query, about
 from mookao.api.http.files import attachment
-from mookao.competition.csv_out import Delimiter, Value, delimiter_for, write_csv
+from mookao.csv_out import Delimiter, Value, delimiter_for, write_csv
 from mookao.json_values import Json
 from mookao.pacing import paced
 

@@ -8,10 +8,10 @@ from typing import Any
 import marshmallow as ma
 from marshmallow import fields, validate
 
-from mookao.competition.names import clean_name
-from mookao.competition.rosters import MAX_ID_LENGTH, clean_external_id
 from mookao.json_values import Json, quote
+from mookao.names import clean_name
 from mookao.service.long_poll import MAX_WAIT_SECONDS
+from mookao.uploads.rosters import MAX_ID_LENGTH, clean_external_id
 
 MAX_METADATA_BYTES = 2048
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -21,10 +21,10 @@ from mookao.api.http.fields import (
 )
 from mookao.api.http.files import FileBody, download
 from mookao.api.http.responses import created
-from mookao.competition.bot_files import MAX_BYTES
 from mookao.json_values import Json
 from mookao.service import membership
 from mookao.service.submissions import handing_in, logs, views
+from mookao.uploads.bot_files import MAX_BYTES
 
 blueprint = Blueprint("submissions", "Bots that a club's members hand in. The server never runs them.")
 

@@ -27,11 +27,11 @@ from mookao.api.rosters import (
 from mookao.api.tournaments import examples
 from mookao.api.tournaments.common import blueprint
 from mookao.api.tournaments.schemas import EnteredSchema, EntrantSchema, RosterSchema
-from mookao.competition.rosters import MAX_BYTES, Person
 from mookao.json_values import Json
 from mookao.service.clubs import rosters as club_rosters
 from mookao.service.problems import invalid, refuse_several
 from mookao.service.tournaments import changes, entrants, inviting, views
+from mookao.uploads.rosters import MAX_BYTES, Person
 
 _EntrantPage = page_of(EntrantSchema)
 

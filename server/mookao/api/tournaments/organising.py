@@ -21,9 +21,9 @@ from mookao.api.http.responses import created
 from mookao.api.tournaments import examples
 from mookao.api.tournaments.common import blueprint
 from mookao.api.tournaments.schemas import STATUSES, TournamentSchema, VoidSchema
-from mookao.competition.names import trim
 from mookao.competition.options import Options
 from mookao.json_values import Json
+from mookao.names import trim
 from mookao.rules.registry import RULESETS
 from mookao.service.problems import invalid
 from mookao.service.tournaments import changes, organising, views, voiding

@@ -21,9 +21,9 @@ from mookao.cli.organiser.rosters import (
     roster_options,
 )
 from mookao.cli.terminal import printable
-from mookao.competition.csv_out import Delimiter
-from mookao.competition.names import name_key
+from mookao.csv_out import Delimiter
 from mookao.json_values import Json, quote
+from mookao.names import name_key
 
 
 @click.command()

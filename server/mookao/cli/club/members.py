@@ -11,7 +11,7 @@ from mookao.cli.options import ruleset_option
 from mookao.cli.organiser.display import last_seen, show, table_of
 from mookao.cli.organiser.people import described
 from mookao.cli.terminal import printable
-from mookao.competition.csv_out import Delimiter, write_csv
+from mookao.csv_out import Delimiter, write_csv
 from mookao.json_values import Json
 
 _MEMBER_COLUMNS = (

@@ -15,7 +15,7 @@ from mookao.cli.lab.league_files import SAVED, save_league
 from mookao.cli.lab.league_tables import print_league
 from mookao.cli.lab.progress import progress_bar
 from mookao.cli.terminal import printable
-from mookao.competition.csv_out import Delimiter
+from mookao.csv_out import Delimiter
 from mookao.json_values import Json
 from mookao.lab.league.entrants import Entrant, find_entrants
 from mookao.lab.league.plan import LeaguePlan

@@ -8,7 +8,7 @@ from pathlib import Path
 from mookao.cli.files import new_file
 from mookao.cli.lab.league_tables import out_note
 from mookao.cli.terminal import printable
-from mookao.competition.csv_out import Delimiter, write_csv
+from mookao.csv_out import Delimiter, write_csv
 from mookao.json_values import Json
 from mookao.lab.league.referee import Referee
 

@@ -21,8 +21,8 @@ from mookao.cli.organiser.display import show
 from mookao.cli.organiser.people import described
 from mookao.cli.organiser.times import read_deadline
 from mookao.cli.terminal import printable
-from mookao.competition.csv_out import Delimiter, write_csv
 from mookao.competition.ladder_seating import LIMITS
+from mookao.csv_out import Delimiter, write_csv
 from mookao.json_values import Json
 
 _POLL_SECONDS = 0.5

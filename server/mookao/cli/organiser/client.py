@@ -16,7 +16,7 @@ import requests
 from mookao.cli.client import DEFAULT_URL, ServerClient, url_option
 from mookao.cli.files import new_file
 from mookao.cli.terminal import printable
-from mookao.competition.csv_out import Delimiter
+from mookao.csv_out import Delimiter
 from mookao.json_values import Json, quote
 
 Command = Callable[..., Any]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import click
 
 from mookao.cli.terminal import printable
-from mookao.competition.names import name_key, trim
 from mookao.json_values import Json, quote
+from mookao.names import name_key, trim
 
 _NUMBER = re.compile(r" \([0-9.]+\)$")  # that tells a tournament's namesakes apart
 

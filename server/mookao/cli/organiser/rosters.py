@@ -12,9 +12,9 @@ from mookao.cli.files import FILE, delimiter_option, new_file
 from mookao.cli.organiser.client import Command, OrganiserClient
 from mookao.cli.organiser.people import described
 from mookao.cli.terminal import printable
-from mookao.competition.csv_out import Delimiter, write_csv
-from mookao.competition.rosters import MAX_BYTES, RosterError, read_roster
+from mookao.csv_out import Delimiter, write_csv
 from mookao.json_values import Json
+from mookao.uploads.rosters import MAX_BYTES, RosterError, read_roster
 
 # Rows that a second upload is expected to have. More than a few of them are only counted.
 _EXPECTED = {"already_member": "are members already", "already_entered": "are entered already"}

@@ -13,7 +13,7 @@ from mookao.cli.tournament.client import TournamentClient, token_option, with_cl
 from mookao.cli.tournament.demo import demo
 from mookao.cli.tournament.display import hand_over_archive, standings_table, watch
 from mookao.cli.tournament.entry import create, enter
-from mookao.competition.csv_out import Delimiter
+from mookao.csv_out import Delimiter
 from mookao.json_values import quote
 
 _archive_option = click.option("--archive", type=FILE, help="Where to save the archive.  [default: ID.json]")

@@ -24,8 +24,8 @@ from mookao.cli.organiser.rosters import (
 from mookao.cli.terminal import printable
 from mookao.cli.tournament.client import TournamentClient, token_option, with_client
 from mookao.cli.tournament.display import time_for_a_move
-from mookao.competition.csv_out import Delimiter
 from mookao.competition.options import Options
+from mookao.csv_out import Delimiter
 from mookao.json_values import Json
 from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
 from mookao.shapes import described_fields

@@ -6,13 +6,13 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from mookao.competition.bot_files import BotFiles, UnreadableBot
 from mookao.lab.processes.bot import BotProcess
 from mookao.lab.processes.failure import BotFailed
 from mookao.lab.processes.interpreter import Interpreter
 from mookao.lab.processes.launch import Launch, folder_bot, python_bot
 from mookao.lab.processes.process import Log
 from mookao.lab.processes.running import Running
+from mookao.uploads.bot_files import BotFiles, UnreadableBot
 
 
 @dataclass(frozen=True)

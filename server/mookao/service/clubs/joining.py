@@ -3,7 +3,6 @@
 import hmac
 from collections.abc import Callable, Sequence
 
-from mookao.competition.rosters import Person
 from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.draft import as_member
@@ -24,6 +23,7 @@ from mookao.store.clubs.state import Club, Member
 from mookao.store.errors import PlayerBarred
 from mookao.store.ids import make_id
 from mookao.store.players import Player
+from mookao.uploads.rosters import Person
 
 MEMBERS_PER_HOUR = 20_000
 

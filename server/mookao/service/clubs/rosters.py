@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from mookao.competition.names import name_key
-from mookao.competition.rosters import Person, Roster, RosterError
 from mookao.json_values import Json, quote
+from mookao.names import name_key
 from mookao.pacing import paced
 from mookao.service import membership, rosters
 from mookao.service.backend import Backend
@@ -21,6 +20,7 @@ from mookao.store.clubs.state import Club, Member
 from mookao.store.redis.retries import one_at_a_time
 from mookao.store.tournaments import queries as tournaments
 from mookao.store.tournaments.state import Tournament
+from mookao.uploads.rosters import Person, Roster, RosterError
 
 _FOR_ADMINS = ("external_id", "token")
 _Passed = tuple[Person, str, str]  # as `rosters.outcome` takes them

@@ -12,7 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mookao.clock import now_ms
-from mookao.competition.ladder_seating import Candidate, Progress, Seating
+from mookao.competition.ladder_seating import Candidate, LadderSeating, Progress
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
 from mookao.service import hosting, limits
@@ -97,7 +97,7 @@ def _fill_tables(
     by_number = {one.number: one for one in entrants if one.number in online}
     candidates = list(_candidates(ladder, by_number, online, progress))
     wanted = ladder.table_size, ladder.games_per_version
-    seating = Seating(candidates, *wanted, _host_room(backend, ladder, by_number), draft.now, _luck)
+    seating = LadderSeating(candidates, *wanted, _host_room(backend, ladder, by_number), draft.now, _luck)
     own = {n: one.key for n, one in by_number.items() if one.player_id and not one.version.submission_id}
     capacity = Capacity(backend, ladder.id, {own[number]: online[number].max_games for number in own})
     games: list[Draft] = []

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import TypeVar
 
 from mookao.clock import now_ms
-from mookao.competition.names import search_key
 from mookao.json_values import Json
+from mookao.names import search_key
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import limits, membership, ratings

@@ -4,7 +4,6 @@ import hashlib
 from contextlib import suppress
 
 from mookao.clock import now_ms
-from mookao.competition.bot_files import UnreadableBot, check_bot_files
 from mookao.json_values import Json, quote
 from mookao.pacing import paced
 from mookao.service import limits, membership
@@ -25,6 +24,7 @@ from mookao.store.ids import make_id
 from mookao.store.ladders import queries as ladders
 from mookao.store.redis.commit import even_if_full
 from mookao.threads import in_thread
+from mookao.uploads.bot_files import UnreadableBot, check_bot_files
 
 # Of a member, together with those who share its limits.
 SUBMISSIONS_PER_HOUR = 60

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from mookao.competition.pairing import tables_ahead
-from mookao.competition.rosters import MAX_ROWS
 from mookao.json_values import quote
 from mookao.pacing import paced
 from mookao.service import limits
@@ -17,6 +16,7 @@ from mookao.store.redis.db import Db
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant, Tournament
+from mookao.uploads.rosters import MAX_ROWS
 
 MAX_ENTRANTS = MAX_ROWS
 ENTRANTS_PER_HOUR = 2 * MAX_ENTRANTS

@@ -5,9 +5,9 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from mookao.competition.names import name_key
 from mookao.competition.tally import Tally
 from mookao.json_values import Json, quote
+from mookao.names import name_key
 from mookao.pacing import paced
 from mookao.rules.draft import as_member
 from mookao.service import membership, ratings

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from mookao.competition.names import name_key
-from mookao.competition.rosters import Person
 from mookao.json_values import Json
+from mookao.names import name_key
 from mookao.pacing import paced
 from mookao.service import rosters
 from mookao.service.backend import Backend
@@ -19,6 +18,7 @@ from mookao.store.ids import make_id
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant, Tournament
+from mookao.uploads.rosters import Person
 
 
 def invite(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 
-from mookao.competition.names import MAX_NAME_LENGTH, name_key
+from mookao.names import MAX_NAME_LENGTH, name_key
 from mookao.pacing import paced
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from mookao.competition.bot_files import MAX_FILES, BotFiles, UnreadableBot
+from mookao.uploads.bot_files import MAX_FILES, BotFiles, UnreadableBot
 from tests.support.roster_files import zipped
 
 BOT = "def play(hand):\n    return 'żółw'\n"

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from mookao.competition.rosters.sheet import RosterError
+from mookao.uploads.rosters.sheet import RosterError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16's, with which it begins

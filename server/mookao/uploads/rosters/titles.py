@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mookao.competition.rosters.headers import is_sure
-from mookao.competition.rosters.sheet import NUMBER, RosterError, Row, could_be_name, quoted, rows_named
+from mookao.uploads.rosters.header_row import is_sure
+from mookao.uploads.rosters.sheet import NUMBER, RosterError, Row, could_be_name, quoted, rows_named
 
 
 def check_no_title(rows: Sequence[Row]) -> None:

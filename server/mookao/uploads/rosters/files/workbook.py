@@ -4,7 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 
-from mookao.competition.rosters.sheet import RosterError, Unusable
+from mookao.uploads.rosters.sheet import RosterError, Unusable
 
 MAX_UNPACKED_BYTES = 20 * 1024 * 1024
 _MAX_PARTS = 1_000

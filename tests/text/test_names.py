@@ -1,6 +1,6 @@
 import pytest
 
-from mookao.competition.names import clean_name, name_key
+from mookao.names import clean_name, name_key
 
 
 @pytest.mark.parametrize(

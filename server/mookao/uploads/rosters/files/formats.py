@@ -3,13 +3,13 @@
 import io
 import zipfile
 
-from mookao.competition.rosters.files.decoding import decode, not_a_roster
-from mookao.competition.rosters.files.ods import read_ods
-from mookao.competition.rosters.files.text import read_text
-from mookao.competition.rosters.files.workbook import check_size
-from mookao.competition.rosters.files.xls import read_xls
-from mookao.competition.rosters.files.xlsx import read_xlsx
-from mookao.competition.rosters.sheet import RosterError, Sheet
+from mookao.uploads.rosters.files.decoding import decode, not_a_roster
+from mookao.uploads.rosters.files.ods import read_ods
+from mookao.uploads.rosters.files.text import read_text
+from mookao.uploads.rosters.files.workbook import check_size
+from mookao.uploads.rosters.files.xls import read_xls
+from mookao.uploads.rosters.files.xlsx import read_xlsx
+from mookao.uploads.rosters.sheet import RosterError, Sheet
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from mookao.competition.csv_out import delimiter_for, write_csv
+from mookao.csv_out import delimiter_for, write_csv
 
 ROWS = [[1, "Żak, Łucja", Fraction(2, 3)], [None, "Ola", -0.5]]
 

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from mookao.competition.csv_out import unguarded
-from mookao.competition.names import clean_name, name_key
-from mookao.competition.rosters.ids import clean_external_id
-from mookao.competition.rosters.layout import Layout
-from mookao.competition.rosters.roster import Person
-from mookao.competition.rosters.sheet import EMAIL, Reason, RosterError, Unusable, quoted, rows_named
+from mookao.csv_out import unguarded
+from mookao.names import clean_name, name_key
+from mookao.uploads.rosters.ids import clean_external_id
+from mookao.uploads.rosters.layout import Layout
+from mookao.uploads.rosters.roster import Person
+from mookao.uploads.rosters.sheet import EMAIL, Reason, RosterError, Unusable, quoted, rows_named
 
 _Problem = tuple[Reason, str, int]  # the reason, a sentence and a row
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from mookao.competition.rosters.headings import USUAL, Kind, heading, kind_of
-from mookao.competition.rosters.sheet import DATE, EMAIL, HEADER_WITHIN, NUMBER, Columns, Row, could_be_name
+from mookao.uploads.rosters.column_meanings import USUAL, Kind, heading, kind_of
+from mookao.uploads.rosters.sheet import DATE, EMAIL, HEADER_WITHIN, NUMBER, Columns, Row, could_be_name
 
 _SURE = ("name", "first", "last")  # nobody is called that, and no title is just that
 _TITLE_LINES = 3

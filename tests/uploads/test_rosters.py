@@ -5,9 +5,9 @@ from datetime import datetime
 
 import pytest
 
-from mookao.competition.csv_out import write_csv
-from mookao.competition.rosters import MAX_BYTES, RosterError
-from mookao.competition.rosters.files.workbook import MAX_UNPACKED_BYTES
+from mookao.csv_out import write_csv
+from mookao.uploads.rosters import MAX_BYTES, RosterError
+from mookao.uploads.rosters.files.workbook import MAX_UNPACKED_BYTES
 from tests.support.roster_files import (
     FORM,
     NAMES,

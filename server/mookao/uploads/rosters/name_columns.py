@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from mookao.competition.names import MAX_NAME_LENGTH, search_key
-from mookao.competition.rosters.headings import Kind, heading, is_entrants, is_guardians, kind_of, pattern
-from mookao.competition.rosters.sheet import HEADER_WITHIN, Columns, Row, could_be_name, filled_columns
+from mookao.names import MAX_NAME_LENGTH, search_key
+from mookao.uploads.rosters.column_meanings import Kind, heading, is_entrants, is_guardians, kind_of, pattern
+from mookao.uploads.rosters.sheet import HEADER_WITHIN, Columns, Row, could_be_name, filled_columns
 
 _FORM_TIME = pattern("(start | completion) time | godzina (rozpoczecia | ukonczenia)")
 _FORM_EMAIL = pattern("(adres)? e mail")

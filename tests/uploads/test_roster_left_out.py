@@ -3,7 +3,7 @@
 import pytest
 import xlwt
 
-from mookao.competition.rosters import LeftOut
+from mookao.uploads.rosters import LeftOut
 from tests.support.roster_files import (
     WORKBOOKS,
     Crossed,

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
 from typing import Any
 
-from mookao.competition.rosters.files.workbook import NO_RESULT, Budget, number_text, unpack
-from mookao.competition.rosters.sheet import DATE, Sheet, Struck, filled_rows
+from mookao.uploads.rosters.files.workbook import NO_RESULT, Budget, number_text, unpack
+from mookao.uploads.rosters.sheet import DATE, Sheet, Struck, filled_rows
 
 _MAX_SIDE_PART_BYTES = 512 * 1024
 

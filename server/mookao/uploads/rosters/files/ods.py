@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from mookao.competition.rosters.files.decoding import not_a_roster
-from mookao.competition.rosters.files.workbook import NO_RESULT, Budget, number_text, unpack
-from mookao.competition.rosters.sheet import (
+from mookao.uploads.rosters.files.decoding import not_a_roster
+from mookao.uploads.rosters.files.workbook import NO_RESULT, Budget, number_text, unpack
+from mookao.uploads.rosters.sheet import (
     DATE,
     HEADER_WITHIN,
     MAX_COLUMNS,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from mookao.competition.names import trim
+from mookao.names import trim
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_ROWS = 10_000

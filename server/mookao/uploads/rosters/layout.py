@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mookao.competition.names import MAX_NAME_LENGTH, name_key
-from mookao.competition.rosters.choices import by_position, choose_a_column, headings_of, likely_pairs
-from mookao.competition.rosters.extra_rows import extra_rows
-from mookao.competition.rosters.headers import find_header, find_other_header, is_sure, named_columns
-from mookao.competition.rosters.headings import COUNTER, heading, is_guardians, kind_of
-from mookao.competition.rosters.name_columns import name_columns
-from mookao.competition.rosters.roster import LeftOut
-from mookao.competition.rosters.sheet import (
+from mookao.names import MAX_NAME_LENGTH, name_key
+from mookao.uploads.rosters.choices import by_position, choose_a_column, headings_of, likely_pairs
+from mookao.uploads.rosters.column_meanings import COUNTER, heading, is_guardians, kind_of
+from mookao.uploads.rosters.extra_rows import extra_rows
+from mookao.uploads.rosters.header_row import find_header, find_other_header, is_sure, named_columns
+from mookao.uploads.rosters.name_columns import name_columns
+from mookao.uploads.rosters.roster import LeftOut
+from mookao.uploads.rosters.sheet import (
     Columns,
     Reason,
     RosterError,
@@ -23,8 +23,8 @@ from mookao.competition.rosters.sheet import (
     rows_named,
     shown,
 )
-from mookao.competition.rosters.struck_off import struck_off
-from mookao.competition.rosters.titles import check_no_title, check_title
+from mookao.uploads.rosters.struck_off import struck_off
+from mookao.uploads.rosters.titles import check_no_title, check_title
 
 _MOST_COMPARED = 5  # columns that only repeat the names
 _TOTAL = re.compile(r"(total|sum|suma|razem|łącznie|ogółem)(:? \d+|:|(?= *\t.*\d))(\t.*)?", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice, pairwise, product
 from string import ascii_uppercase
 
-from mookao.competition.rosters.sheet import (
+from mookao.uploads.rosters.sheet import (
     HEADER_WITHIN,
     MAX_COLUMNS,
     Columns,

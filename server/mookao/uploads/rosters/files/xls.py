@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from mookao.competition.rosters.files.decoding import not_a_roster
-from mookao.competition.rosters.files.workbook import Budget, number_text, too_large
-from mookao.competition.rosters.files.xls_records import Record, records
-from mookao.competition.rosters.sheet import DATE, Sheet, Struck, filled_rows
+from mookao.uploads.rosters.files.decoding import not_a_roster
+from mookao.uploads.rosters.files.workbook import Budget, number_text, too_large
+from mookao.uploads.rosters.files.xls_records import Record, records
+from mookao.uploads.rosters.sheet import DATE, Sheet, Struck, filled_rows
 
 # The kinds of record, by their names in Microsoft's [MS-XLS].
 _BOF, _EOF, _FILE_PASS, _BOUND_SHEET = 0x809, 0x0A, 0x2F, 0x85

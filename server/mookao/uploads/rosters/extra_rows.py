@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from mookao.competition.rosters.headings import IDENTIFIER, heading, kind_of, pattern
-from mookao.competition.rosters.sheet import HEADER_WITHIN, Columns, Row, Unusable, could_be_name
+from mookao.uploads.rosters.column_meanings import IDENTIFIER, heading, kind_of, pattern
+from mookao.uploads.rosters.sheet import HEADER_WITHIN, Columns, Row, Unusable, could_be_name
 
 # Labels, from those that nobody is called to those that somebody may be.
 _PHRASE = pattern(

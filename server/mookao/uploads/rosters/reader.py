@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from mookao.competition.rosters.files.formats import read_sheets
-from mookao.competition.rosters.headers import find_header
-from mookao.competition.rosters.layout import locate
-from mookao.competition.rosters.people import checked_people
-from mookao.competition.rosters.roster import Roster
-from mookao.competition.rosters.sheet import (
+from mookao.uploads.rosters.files.formats import read_sheets
+from mookao.uploads.rosters.header_row import find_header
+from mookao.uploads.rosters.layout import locate
+from mookao.uploads.rosters.people import checked_people
+from mookao.uploads.rosters.roster import Roster
+from mookao.uploads.rosters.sheet import (
     MAX_BYTES,
     MAX_ROWS,
     RosterError,

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from mookao.competition.rosters import MAX_ID_LENGTH, Person, clean_external_id
+from mookao.uploads.rosters import MAX_ID_LENGTH, Person, clean_external_id
 from tests.support.roster_files import WORKBOOKS, read, refusal, xlsx
 
 

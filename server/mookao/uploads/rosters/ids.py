@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from mookao.competition.names import trim
+from mookao.names import trim
 
 MAX_ID_LENGTH = 128
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from mookao.competition.names import trim
-from mookao.competition.rosters.headers import find_header
-from mookao.competition.rosters.sheet import HEADER_WITHIN, RosterError, Row, Sheet, filled_rows
+from mookao.names import trim
+from mookao.uploads.rosters.header_row import find_header
+from mookao.uploads.rosters.sheet import HEADER_WITHIN, RosterError, Row, Sheet, filled_rows
 
 _DELIMITERS = "\t;,|"
 _SEP_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*[\r\n]*', re.IGNORECASE)

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
-from mookao.competition.rosters.files.decoding import not_a_roster
+from mookao.uploads.rosters.files.decoding import not_a_roster
 
 _CONTINUE = 0x3C
 _WIDE, _PHONETIC, _RICH = 1, 4, 8

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from mookao.competition.rosters.headings import heading, pattern
-from mookao.competition.rosters.sheet import DATE, Columns, Row, Struck, quoted
+from mookao.uploads.rosters.column_meanings import heading, pattern
+from mookao.uploads.rosters.sheet import DATE, Columns, Row, Struck, quoted
 
 # Words that mean it wherever they stand alone, and those that do only as a status.
 _LEFT = pattern(

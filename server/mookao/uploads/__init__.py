@@ -1,0 +1,1 @@
+"""Reading what people upload: rosters, and the files of bots."""

@@ -1,5 +1,6 @@
 import gc
 import secrets
+from contextlib import ExitStack
 
 import pytest
 from click.testing import CliRunner
@@ -7,22 +8,24 @@ from click.testing import CliRunner
 from mookao.cli.main import main
 
 pytest.register_assert_rewrite("tests.support")
+pytest_plugins = ["tests.support.stages"]
 
 from tests.support.ladders import Ladder  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
-from tests.support.processes import RedisCluster, RedisServer, long, optional_program  # noqa: E402
+from tests.support.processes import RedisCluster, RedisServer, program  # noqa: E402
 from tests.support.server import Server  # noqa: E402
+from tests.support.sweeper import sweeping  # noqa: E402
 
 
 def pytest_addoption(parser):
-    about = "also run the tests marked long, and the fault test and schemathesis ten times as long"
-    parser.addoption("--long", action="store_true", help=about)
+    about = "multiplies the length of the fault test and of schemathesis: 10 before a release"
+    parser.addoption("--effort", type=int, default=1, help=about)
 
 
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--long"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
-        items[:] = [item for item in items if not item.get_closest_marker("long")]
+def pytest_configure(config):
+    stack = ExitStack()
+    stack.enter_context(sweeping())
+    config.add_cleanup(stack.close)
 
 
 def pytest_collection_finish():
@@ -32,7 +35,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def effort(request):
-    return 10 if request.config.getoption("--long") else 1
+    return request.config.getoption("effort")
 
 
 @pytest.fixture(scope="session")
@@ -49,7 +52,7 @@ def redis_cluster(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def valkey(tmp_path_factory):
-    with RedisServer(tmp_path_factory.mktemp("valkey"), optional_program("valkey-server")) as running:
+    with RedisServer(tmp_path_factory.mktemp("valkey"), program("valkey-server")) as running:
         assert "valkey_version" in running.client.info()
         yield running
 
@@ -63,27 +66,26 @@ def postgres():
 @pytest.fixture(scope="session")
 def server(redis_server, tmp_path_factory):
     """One `mookao serve` on one Redis and SQLite, shared by every test that doesn't kill or configure it."""
-    with Server(
-        redis_server.url, database=f"sqlite:///{tmp_path_factory.mktemp('sqlite')}/history"
-    ) as running:
+    database = f"sqlite:///{tmp_path_factory.mktemp('sqlite')}/history"
+    with Server(redis_server.url, role="serve", database=database) as running:
         yield running
         assert running.faults() == []
 
 
 @pytest.fixture(scope="session")
 def cluster_server(redis_cluster, postgres):
-    with Server(redis_cluster.url, database=postgres.new_database()) as running:
+    with Server(redis_cluster.url, role="serve", database=postgres.new_database()) as running:
         yield running
         assert running.faults() == []
 
 
-@pytest.fixture(params=[long("server"), "cluster_server"], ids=["redis", "cluster"])
+@pytest.fixture(params=["server", "cluster_server"], ids=["redis", "cluster"])
 def any_server(request):
-    """The stricter: a cluster of three with PostgreSQL. With `--long`, also one Redis with SQLite."""
+    """One Redis with SQLite, and in the second stage a cluster of three with PostgreSQL."""
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=[long("redis_server"), "redis_cluster"], ids=["redis", "cluster"])
+@pytest.fixture(params=["redis_server", "redis_cluster"], ids=["redis", "cluster"])
 def any_redis_url(request):
     return request.getfixturevalue(request.param).url
 

@@ -1,4 +1,4 @@
-"""Requests made up from the spec, valid and not, get no 500 and no answer outside it. `--long` makes more."""
+"""Requests made up from the spec, valid and not, get no 500 and no answer outside it."""
 
 from contextlib import suppress
 from types import SimpleNamespace
@@ -17,6 +17,7 @@ from tests.support.server import Server
 from tests.support.spec import operations, spec
 from tests.support.tournaments import Event
 
+pytestmark = pytest.mark.second_stage
 FOR_A_HOST = ("/check-ins", "/check", "/logs")
 CHECKS = [
     schemathesis.checks.not_a_server_error,

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.lab import run_json
 
+pytestmark = pytest.mark.second_stage
+
 
 @pytest.mark.parametrize(("ruleset", "games"), [("mookao", 1500), ("makao", 100)])
 def test_greedy_scores_at_least_seventy_per_cent_against_random(ruleset, games):

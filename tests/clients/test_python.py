@@ -28,7 +28,6 @@ print(stream_events.sync(game.id, client=client))
 """
 
 
-@pytest.mark.long
 @pytest.mark.downloads
 def test_a_client_from_openapi_python_client_plays_a_game_and_reads_its_stream(server, tmp_path):
     tools, ala = tmp_path / "tools", server.register()

@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from tests.support.certificates import self_signed
-from tests.support.processes import RedisServer, clean_environment, free_port, optional_program
+from tests.support.processes import RedisServer, clean_environment, free_port, program
 
 PASSWORD = "p@ss/word"
 
 
 @pytest.fixture(scope="session")
 def docker_compose():
-    return optional_program("docker-compose")
+    return program("docker-compose")
 
 
 def tls_settings(certificate):

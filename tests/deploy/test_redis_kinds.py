@@ -13,8 +13,8 @@ from tests.support.processes import (
     RedisServer,
     free_port,
     mookao,
-    optional_program,
     output_of,
+    program,
 )
 from tests.support.receiver import Receiver
 from tests.support.server import Server
@@ -22,7 +22,7 @@ from tests.support.server import Server
 
 def everything_works_on(url):
     """Scripts, wake-ups, the worker's streams, an outbox and a backup."""
-    with Server(url, MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as server, Receiver() as receiver:
+    with Server(url, role="serve", MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as server, Receiver() as receiver:
         ala = server.register()
         ala.post("/v1/webhooks", {"url": receiver.url, "events": ["game.finished"]})
         game_id = ala.create(seats=["bot:greedy", "bot:greedy"])
@@ -37,13 +37,15 @@ def test_valkey_works(valkey):
     everything_works_on(valkey.url)
 
 
+@pytest.mark.second_stage
 def test_redis_6_2_works_as_the_private_one_and_by_url(tmp_path):
-    (tmp_path / "redis-server").symlink_to(optional_program("redis-server-6.2"))
+    (tmp_path / "redis-server").symlink_to(program("redis-server-6.2"))
     with Server(data_dir=tmp_path / "data", PATH=str(tmp_path)) as server:
         assert server.redis.info()["redis_version"].startswith("6.2")
         everything_works_on(server.private_redis_url)
 
 
+@pytest.mark.second_stage
 def test_a_cluster_works_with_a_password_and_verified_tls(tmp_path, certificate):
     files = {"tls_cert_file": certificate.path, "tls_key_file": certificate.key_path}
     settings = files | {"tls_ca_cert_file": certificate.path, "tls_auth_clients": "no", "tls_cluster": "yes"}

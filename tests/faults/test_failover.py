@@ -4,11 +4,12 @@ import signal
 
 import pytest
 
-from tests.support.processes import RedisCluster, eventually, long
+from tests.support.processes import RedisCluster, eventually
 from tests.support.server import Server
 
 
-@pytest.mark.parametrize("blow", [long(signal.SIGKILL), signal.SIGSTOP], ids=["dies", "freezes"])
+@pytest.mark.second_stage
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "freezes"])
 def test_games_go_on_from_what_the_replica_has(tmp_path, blow):
     with RedisCluster(tmp_path, cluster_node_timeout=2500, repl_diskless_sync_delay=0) as cluster:
         primary, replica = cluster.nodes[0], cluster.add_replica(of=cluster.nodes[0])

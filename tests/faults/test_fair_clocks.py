@@ -10,7 +10,7 @@ from mookao.rules.times import read_time
 from mookao.service.uptime import RECONNECT_MS, fair_deadline
 from mookao.store import heartbeat
 from mookao.store.redis.db import Db
-from tests.support.processes import RedisCluster, RedisServer, eventually, long
+from tests.support.processes import RedisCluster, RedisServer, eventually
 from tests.support.server import Server
 
 DAY = 86_400_000
@@ -80,7 +80,8 @@ def node_of(cluster, key):
     return cluster.nodes[slot // 5462]
 
 
-@pytest.mark.parametrize("fault", [long("its slot migrates"), "its node is down"])
+@pytest.mark.second_stage
+@pytest.mark.parametrize("fault", ["its slot migrates", "its node is down"])
 def test_on_a_cluster_nobody_is_timed_out_while_its_own_game_is_out_of_reach(tmp_path, fault):
     settings = {"appendfsync": "always", "cluster_node_timeout": 60_000}
     with RedisCluster(tmp_path, **settings) as cluster, Server(cluster.url) as server:

@@ -1,4 +1,4 @@
-"""Bots play a rated tournament while everything under them is killed, cut and moved. `--long` does more."""
+"""Bots play a rated tournament while everything under them is killed, cut and moved. `--effort` does more."""
 
 import json
 import random
@@ -15,7 +15,7 @@ from mookao_sdk import Client, ServerError, Unreachable
 from tests.support.flaky_proxy import FlakyProxy
 from tests.support.history import exported, history_ids, recounted, stats_of
 from tests.support.postgres import Postgres
-from tests.support.processes import RedisCluster, RedisServer, eventually, long
+from tests.support.processes import RedisCluster, RedisServer, eventually
 from tests.support.server import Server
 from tests.support.tournaments import Event
 
@@ -112,7 +112,8 @@ class Installation(ExitStack):
 
 
 @pytest.mark.timeout(1800)
-@pytest.mark.parametrize("is_cluster", [long(False), True], ids=["redis", "cluster"])
+@pytest.mark.second_stage
+@pytest.mark.parametrize("is_cluster", [False, True], ids=["redis", "cluster"])
 def test_no_move_is_lost_or_made_twice_and_every_game_is_counted_and_rated_once(tmp_path, effort, is_cluster):
     rng = random.Random(effort)
     with Installation() as site, ThreadPoolExecutor(BOTS) as pool:

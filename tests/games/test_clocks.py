@@ -6,7 +6,7 @@ import pytest
 
 from mookao.rules.replay import check_record
 from mookao.rules.times import read_time
-from tests.support.processes import eventually, long
+from tests.support.processes import eventually, second_stage
 from tests.support.server import Server
 
 SETUP = {"hands": [["5H", "6H"], ["5D", "10H", "7D"]], "top": "9H"}
@@ -99,7 +99,7 @@ def test_games_that_never_start_are_aborted_and_ended_games_leave_nothing_behind
         ala.get(f"/v1/games/{finished}", expect=404)
 
 
-@pytest.mark.parametrize("away", [long("web"), "everything"])
+@pytest.mark.parametrize("away", [second_stage("web"), "everything"])
 def test_after_an_outage_every_seat_gets_its_time_back(redis_server, away):
     web = Server(redis_server.url, role="web")
     with web, web.another_worker() as worker:

@@ -65,7 +65,7 @@ def test_a_damaged_row_spoils_only_its_own_game(own_site):
 
 
 def test_with_no_database_games_stay_in_redis_until_one_is_added(redis_server, new_database):
-    with Server(redis_server.url) as before:
+    with Server(redis_server.url, role="serve") as before:
         ala, event = before.register("Ala"), Event(before, bots=2)
         draft = ended_game(before, [ala, ala])
         before.backend.games.add([draft])

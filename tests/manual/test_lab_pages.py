@@ -8,7 +8,7 @@ from tests.support.lab import run, write_bot
 from tests.support.manual import blocks
 
 
-@pytest.mark.long
+@pytest.mark.second_stage
 def test_each_step_to_a_better_bot_prints_what_the_page_says(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for source in blocks("docs/better-bot.md", "python"):

@@ -13,7 +13,6 @@ from mookao.service.webhooks import subscriptions
 from mookao.store import players
 from mookao.store.errors import PlayerBarred
 from mookao.store.ids import new_dedup_id
-from tests.support.processes import long
 from tests.support.server import Server
 from tests.support.tournaments import Event
 
@@ -35,7 +34,7 @@ UNDER_WAY = {
 }
 
 
-@pytest.fixture(scope="module", params=[long("redis_server"), "redis_cluster"], ids=["redis", "cluster"])
+@pytest.fixture(scope="module", params=["redis_server", "redis_cluster"], ids=["redis", "cluster"])
 def any_server(request):
     """Its own, so that no other test's players wait at its tables."""
     with Server(request.getfixturevalue(request.param).url) as running:

@@ -8,12 +8,12 @@ from mookao.store.ids import partition_of
 from mookao.store.keys import Stream
 from mookao.store.redis.db import Db
 from mookao.store.redis.queues import Queue
-from tests.support.processes import eventually, long
+from tests.support.processes import eventually
 from tests.support.server import Server
 from tests.support.tournaments import Event
 
 
-@pytest.fixture(scope="module", params=[long("redis_server"), "redis_cluster"], ids=["redis", "cluster"])
+@pytest.fixture(scope="module", params=["redis_server", "redis_cluster"], ids=["redis", "cluster"])
 def club(request):
     """A server of its own, so that no other test's players wait at its tables."""
     with Server(request.getfixturevalue(request.param).url) as running:

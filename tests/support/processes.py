@@ -15,6 +15,8 @@ import psutil
 import pytest
 import redis
 
+from tests.support.forks import Fork, can_fork
+
 TIMEOUT = 60  # seconds; only a failing test ever waits this long
 
 
@@ -53,13 +55,11 @@ def program(*names):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {names[0]} on PATH.")
 
 
-def long(value):
-    """A parameter whose test differs little from its twin's, and so runs only with `--long`."""
-    return pytest.param(value, marks=pytest.mark.long)
+def second_stage(*values):
+    return pytest.param(*values, marks=pytest.mark.second_stage)
 
 
-def optional_program(name):
-    return shutil.which(name) or pytest.skip(f"This needs {name} on PATH; conda-forge has it.")
+long = second_stage
 
 
 def output_of(*command, **options):
@@ -80,19 +80,22 @@ class Process:
 
     def __init__(self, command, env=None, cwd=None, user=None):
         self.command, self.env, self.cwd, self.user = [str(word) for word in command], env, cwd, user
-        self._log = tempfile.TemporaryFile("ab+")  # noqa: SIM115
+        self.log = tempfile.NamedTemporaryFile("ab+", prefix="mookao-test-")  # noqa: SIM115
         self.popen = None
 
     def start(self):
+        if can_fork(self.command, self.env):
+            self.popen = Fork(self.command, self.env, self.cwd, self.log.name)
+            return self
         options = {"env": self.env, "cwd": self.cwd, "stdin": subprocess.DEVNULL, "start_new_session": True}
         self.popen = subprocess.Popen(
-            self.command, stdout=self._log, stderr=self._log, user=self.user, **options
+            self.command, stdout=self.log, stderr=self.log, user=self.user, **options
         )
         return self
 
     @property
     def output(self):
-        return os.pread(self._log.fileno(), 1 << 26, 0).decode(errors="replace")
+        return os.pread(self.log.fileno(), 1 << 26, 0).decode(errors="replace")
 
     def family(self):
         with suppress(psutil.NoSuchProcess):
@@ -141,6 +144,7 @@ class RedisServer(Process):
         self.url = f"redis://127.0.0.1:{self.port}"
         self.client = redis.Redis.from_url(self.url, protocol=2, password=settings.get("requirepass"))
         settings = {"bind": "127.0.0.1", "port": self.port, "appendonly": "yes", "save": ""} | settings
+        settings["set_proc_title"] = "no"  # the title would overwrite the mark that the sweeper looks for
         words = [word for name, value in settings.items() for word in (f"--{name.replace('_', '-')}", value)]
         super().__init__([binary, *words], cwd=folder)
 

@@ -15,6 +15,7 @@ from redis import Redis
 from mookao.config import read_config
 from mookao.runtime.private_redis import running_redis_url, sqlite_url
 from mookao.service.backend import Backend
+from tests.support.forks import can_fork
 from tests.support.processes import TIMEOUT, Process, eventually, free_port, mookao
 from tests.support.spec import check_response
 
@@ -115,14 +116,16 @@ class Caller:
 
 
 class Server(Process):
-    """`mookao serve` (or `web`), with limits off and a key prefix of its own unless `settings` say otherwise.
+    """A server, with limits off and a key prefix of its own unless `settings` say otherwise.
 
-    With no `redis_url` it runs a private Redis in `data_dir`, and with no `database` its SQLite there.
+    `role` is the command: `serve` or `web`. With none it is `web` beside a `worker` where those can be
+    forked, which is five times cheaper, and else `serve`. With no `redis_url` it runs a private Redis in
+    `data_dir`, and with no `database` its SQLite there.
     """
 
     _numbers = itertools.count(1)
 
-    def __init__(self, redis_url=None, data_dir=None, role="serve", args=(), database=None, **settings):
+    def __init__(self, redis_url=None, data_dir=None, role=None, args=(), database=None, **settings):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.settings = {
@@ -134,8 +137,14 @@ class Server(Process):
             "MOOKAO_RATE_LIMITS": "off",
         } | settings
         self.prefix = self.settings["MOOKAO_REDIS_PREFIX"]
-        made = mookao(role, "--port", self.port, *args, **self.settings)
+        made = mookao(role or "web", "--port", self.port, *args, **self.settings)
         super().__init__(made.command, made.env)
+        self._worker = None
+        if role is None and self.settings["MOOKAO_REDIS_URL"] and can_fork(self.command, self.env):
+            self._worker = self.another_worker()
+            self._worker.log = self.log
+        elif role is None:
+            self.command[self.command.index("web")] = "serve"
         self.anybody = Caller(self.url)
         self.operator = Caller(self.url, ADMIN_TOKEN)
 
@@ -145,7 +154,17 @@ class Server(Process):
                 return Caller(self.url).request("GET", "/healthz").ok
 
         super().start().wait_until(answers, "the server")
+        if self._worker:
+            self._worker.start()
         return self
+
+    def family(self):
+        return super().family() + (self._worker.family() if self._worker else [])
+
+    def kill(self):
+        if self._worker:
+            self._worker.kill()
+        super().kill()
 
     def register(self, name=None):
         made = Caller(self.url).post("/v1/players", {"name": name or f"Player {next(self._numbers)}"})

@@ -16,7 +16,7 @@ NO_WEBGL = "--disable-software-rasterizer"  # no page uses it, and it takes time
 
 
 # Not for the session: while Playwright runs, no other test in this process can start an event loop.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:

@@ -17,6 +17,7 @@ from tests.support.processes import Process, clean_environment, eventually, free
 from tests.support.sdk import EXAMPLES, first
 from tests.support.server import Caller, Server
 
+pytestmark = pytest.mark.second_stage
 NOTE_MESSAGES = "window.heard = []; addEventListener('message', ({ data }) => heard.push(data))"
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, MARKUP, PHONE, play_by_clicking
-from tests.support.processes import eventually, long
+from tests.support.processes import eventually, second_stage
 from tests.support.server import Caller
 
 
@@ -148,7 +148,7 @@ def test_a_rated_game_is_found_from_the_first_page_and_reaches_the_leaderboard(v
     visitor.check_access(".ranking")
 
 
-@pytest.mark.parametrize("viewport", [PHONE, long(DESKTOP)], ids=["phone", "desktop"])
+@pytest.mark.parametrize("viewport", [PHONE, second_stage(DESKTOP)], ids=["phone", "desktop"])
 def test_every_screen_of_a_tournament_is_open_to_everyone(server, visit, viewport):
     organiser = server.register()
     tournament_id, path = create(organiser, name="W" * 64, entry="open", games_per_table=1)

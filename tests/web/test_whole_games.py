@@ -5,7 +5,7 @@ from tests.support.browser import MARKUP, PHONE, play_by_clicking
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "seed"), [("mookao", "1"), pytest.param("makao", "1", marks=pytest.mark.long)]
+    ("ruleset", "seed"), [("mookao", "1"), pytest.param("makao", "1", marks=pytest.mark.second_stage)]
 )
 def test_two_browsers_and_a_bot_play_to_the_end_by_clicking(server, visit, ruleset, seed):
     host = server.register("Gosia")

@@ -3,12 +3,11 @@
 import json
 import re
 
-from tests.competition.test_rosters import xlsx
-
 from tests.support.history import ended_game, into_history
 from tests.support.manual import blocks, page
 from tests.support.processes import program
 from tests.support.server import Caller
+from tests.uploads.test_rosters import xlsx
 
 
 def test_the_sdks_example_plays_a_game(paste):

@@ -117,6 +117,7 @@ class AsyncClient:
 
     list_history = _iterated(Client.list_history)
     export_history = _iterated(Client.export_history)
+    download_history = _iterated(Client.download_history)
     list_player_stats = _iterated(Client.list_player_stats)
 
     find_game = _awaited(Client.find_game)
@@ -178,6 +179,7 @@ class AsyncClient:
     list_standings = _iterated(Client.list_standings)
     get_standings_csv = _awaited(Client.get_standings_csv)
     get_archive = _awaited(Client.get_archive)
+    download_archive = _iterated(Client.download_archive)
 
     create_player = _awaited(Client.create_player)
     list_managed_players = _iterated(Client.list_managed_players)

@@ -12,13 +12,19 @@ NOT_THE_API = "not_the_api"
 class MookaoError(Exception):
     """The base of all the SDK's errors."""
 
+    url = ""  # of the server that was asked
+    had_token = True  # whether the request had one
+
 
 class Unreachable(MookaoError):
-    """No answer came in time. Unless `may_have_arrived`, the request certainly changed nothing."""
+    """No answer came in time. Unless `may_have_arrived`, the request certainly changed nothing.
 
-    def __init__(self, message: str, may_have_arrived: bool = True) -> None:
+    `reason` is "no_answer", "insecure" if TLS failed, or "broke_off" if only a part of the answer came.
+    """
+
+    def __init__(self, message: str, may_have_arrived: bool = True, reason: str = "no_answer") -> None:
         super().__init__(message)
-        self.may_have_arrived = may_have_arrived
+        self.may_have_arrived, self.reason = may_have_arrived, reason
 
 
 class ApiError(MookaoError):

@@ -14,14 +14,13 @@ import urllib3
 from requests.adapters import HTTPAdapter
 
 from mookao_sdk.bridge import raise_if_cancelled
-from mookao_sdk.errors import NOT_THE_API, ApiError, Unreachable, error_for, printable
+from mookao_sdk.errors import NOT_THE_API, ApiError, MookaoError, Unreachable, error_for, printable
 from mookao_sdk.interrupts import interruptibly
 from mookao_sdk.version import __version__
 
 _BROKEN = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
 JSON_LINES = "application/x-ndjson"
 BYTES = "application/octet-stream"
-_STREAMS = ("text/event-stream", JSON_LINES)
 _CONNECTIONS_KEPT = 128
 _CONNECT_SECONDS = 3.1  # just over the time after which TCP sends a lost first packet again
 
@@ -36,7 +35,7 @@ class Wire:
     def __init__(self, url: str, token: str) -> None:
         self.url, self.token = _checked_url(url), token.strip()
         if not (self.token.isascii() and self.token.isprintable()):
-            raise ValueError("The token has a character that no token has. Copy it again.")
+            raise ValueError("That is not a token: it has characters that no token has. Copy it again.")
         self.has_answered = False
         self._proxies = requests.utils.get_environ_proxies(self.url)
         self._verify = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
@@ -49,9 +48,15 @@ class Wire:
         self._adapter.close()
 
     def send(
-        self, method: str, path: str, headers: Mapping[str, str], body: bytes | None, timeout: float
+        self,
+        method: str,
+        path: str,
+        headers: Mapping[str, str],
+        body: bytes | None,
+        timeout: float,
+        stream: bool,
     ) -> Any:
-        """Returns the answer's JSON; or its text, its bytes or a stream's chunks; None for 204."""
+        """Returns the answer's JSON, text or bytes, or None for 204. With `stream`, it returns its chunks."""
         raise_if_cancelled()
         if self._pid != os.getpid():
             self._open()  # after a fork, the parent's connections are not ours to use
@@ -66,19 +71,22 @@ class Wire:
 
         def exchange() -> Any:
             response = self._adapter.send(request, True, timeouts, self._verify, None, self._proxies)
-            return self._read(response, headers.get("Accept", "application/json"))
+            return self._read(response, headers.get("Accept", "application/json"), stream)
 
         try:
             answer = interruptibly(exchange)
         except _BROKEN as error:
             raise self._unreachable(error) from None
+        except MookaoError as error:
+            error.url, error.had_token = self.url, bool(self.token)
+            raise
         self.has_answered = True
         raise_if_cancelled()
         return answer
 
-    def _read(self, response: requests.Response, wanted: str) -> Any:
+    def _read(self, response: requests.Response, wanted: str, stream: bool) -> Any:
         status, media_type = response.status_code, response.headers.get("Content-Type", "").partition(";")[0]
-        if status == 200 and media_type == wanted and wanted in _STREAMS:
+        if status == 200 and media_type == wanted and stream:
             return _one_by_one(self._chunks(response))
         content = response.content
         if status == 204:
@@ -107,7 +115,7 @@ class Wire:
                     raise_if_cancelled()
                     yield chunk
             except _BROKEN as error:
-                raise self._unreachable(error) from None
+                raise self._unreachable(error, "broke_off") from None
 
     def _not_the_api(self, response: requests.Response) -> ApiError:
         moved = response.headers.get("Location") if response.is_redirect else None
@@ -116,7 +124,7 @@ class Wire:
         problem = {"status": response.status_code, "code": NOT_THE_API, "detail": detail}
         return error_for(problem, _retry_after(response))
 
-    def _unreachable(self, error: BaseException) -> Unreachable:
+    def _unreachable(self, error: BaseException, reason: str = "no_answer") -> Unreachable:
         causes = [error]
         while cause := causes[-1].__cause__ or causes[-1].__context__:
             causes.append(cause)
@@ -125,7 +133,10 @@ class Wire:
         # urllib3 counts a refused connection and an unknown name among its connect time-outs.
         never_left = any(isinstance(cause, urllib3.exceptions.ConnectTimeoutError) for cause in causes)
         why = getattr(causes[-1], "strerror", None) or str(causes[-1])
-        return Unreachable(printable(f"No answer from {self.url}: {why}"), may_have_arrived=not never_left)
+        reason = "insecure" if isinstance(error, requests.exceptions.SSLError) else reason
+        unreachable = Unreachable(printable(f"No answer from {self.url}: {why}"), not never_left, reason)
+        unreachable.url = self.url
+        return unreachable
 
 
 def _one_by_one(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -141,7 +152,9 @@ def _checked_url(url: str) -> str:
         if parts.scheme in ("http", "https") and not has_extras:
             return str(requests.Request("GET", url).prepare().url).rstrip("/")
     # Not quoted: it may be the token, given in the wrong place.
-    raise ValueError("The server's URL must look like http://127.0.0.1:8000, with no password or query.")
+    raise ValueError(
+        "That is not a server's URL, which must look like http://127.0.0.1:8000, with no password or query."
+    )
 
 
 def _retry_after(response: requests.Response) -> float | None:

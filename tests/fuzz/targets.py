@@ -55,15 +55,14 @@ def cards(data):
 
 
 def roster(data):
-    """Before a 0x01 byte, if there is one, come the `column`, a 0x02 and the `id_column`."""
+    """Before a 0x01 byte, if there is one, come `column`, `id_column` and `encoding`, with 0x02 between."""
     columns, _, sheet = data.rpartition(b"\x01")
-    column, _, id_column = columns.decode(errors="replace").partition("\x02")
-    _check_roster(sheet, column, id_column)
+    _check_roster(sheet, *columns.decode(errors="replace").split("\x02", 2))
 
 
-def _check_roster(data, column=None, id_column=None):
+def _check_roster(data, column=None, id_column=None, encoding=None):
     with suppress(RosterError):
-        found = read_roster(data, column, id_column=id_column)
+        found = read_roster(data, column, id_column=id_column, encoding=encoding)
         assert found.names == [clean_name(name) for name in found.names]
         told_apart = {person.external_id or (name_key(person.name),) for person in found.people}
         assert 0 < len(found.people) == len(told_apart)
@@ -144,7 +143,9 @@ def _some_place(rng, holder):
 
 def _rosters():
     saved = [(",", "utf-8"), (";", "cp1250"), ("\t", "utf-16")]
-    return [text(FORM, mark).encode(encoding) for mark, encoding in saved] + [
+    return [
+        b"\x02\x02%b\x01" % encoding.encode() + text(FORM, mark).encode(encoding) for mark, encoding in saved
+    ] + [
         b"A+C\x01sep=;\n1. Ala;x;Nowak\n",
         b"\x02ID\x01Student,ID,Status\nPoints Possible,,\nAla,1,\nAla,2,\nOla,3,withdrawn\n",
     ]

@@ -12,7 +12,7 @@ from tests.support.sdk import EXAMPLES, first, mookao_bot, run_to_end, running
 from tests.support.server import Server
 from tests.support.tournaments import SHORT
 
-ROSTER = "Imię i nazwisko\nŁucja Żak\n=1+1\n".encode("cp1250")
+ROSTER = "Imię i nazwisko\nŁucja Żak\n=1+1\n".encode()
 
 
 def test_an_organiser_goes_from_a_roster_to_an_archive(client, rival):
@@ -20,7 +20,7 @@ def test_an_organiser_goes_from_a_roster_to_an_archive(client, rival):
         "Cup", "makao", 2, rounds=2, rules=SHORT, entry="open", auto_advance=False
     )["id"]
     assert [row["name"] for row in client.upload_roster(cup, ROSTER, dry_run=True)] == ["Łucja Żak", "=1+1"]
-    lucja, leaver = client.upload_roster(cup, ROSTER)
+    lucja, leaver = client.upload_roster(cup, ROSTER.decode().encode("cp1250"), encoding="cp1250")
     client.withdraw_entrant(cup, leaver["id"])
     client.add_entrant(cup, bot="greedy")
     rival.add_entrant(cup)

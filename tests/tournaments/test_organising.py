@@ -166,11 +166,14 @@ def test_a_refused_roster_changes_nothing(server, redis_server, sheet, status, w
 def test_a_rosters_other_columns_are_not_stored_and_its_names_stay_text(server, redis_server):
     event = Event(server)
     sheet = "Lp.;Adres e-mail;Imię i nazwisko\n1;lucja@szkola.example;Łucja Żak\n2;x@y.example;=1+1\n"
-    assert [
-        item["name"] for item in event.roster(sheet.encode("cp1250"), 200, dry_run="true").json()["items"]
-    ] == ["Łucja Żak", "=1+1"]
+    refusal = event.roster(sheet.encode("cp1250"), 422).json()
+    assert (refusal["code"], refusal["reason"], refusal["rows"]) == ("invalid_roster", "bad_encoding", [1])
+    preview = event.roster(sheet.encode("cp1250"), 200, dry_run="true", encoding="cp1250").json()
+    assert [item["name"] for item in preview["items"]] == ["Łucja Żak", "=1+1"]
     assert event.items("entrants") == []
-    answer = event.roster(sheet.encode("utf-16"), format="csv", headers={"Accept-Language": "pl"})
+    answer = event.roster(
+        sheet.encode("utf-16"), encoding="utf-16", format="csv", headers={"Accept-Language": "pl"}
+    )
     header, *rows = csv.reader(io.StringIO(answer.content.decode("utf-8-sig")), delimiter=";")
     assert (header, [row[0] for row in rows]) == (["name", "token", "join_link"], ["Łucja Żak", "'=1+1"])
     assert Caller(server.url, rows[0][1]).get("/v1/players/me")["name"] == "Łucja Żak"

@@ -81,7 +81,7 @@ def test_a_forgery_is_named_even_with_every_digest_made_to_fit(archive, forgery)
         verify(json.dumps(forged).encode())
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_the_command_prints_the_digest_however_the_file_was_saved(archive, tmp_path, encoding):
     for document, kind in ((archive, "archive"), (record_of(archive), "record")):
         text = json.dumps(document, indent=2, sort_keys=True).replace("\n", "\r\n")
@@ -89,6 +89,12 @@ def test_the_command_prints_the_digest_however_the_file_was_saved(archive, tmp_p
         printed = run("verify", tmp_path / "saved.json", "--digest", document["digest"].upper()).stdout
         assert printed.startswith(f"The {kind} holds")
         assert printed.endswith(f"Digest: {document['digest']}\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1250"])
+def test_a_file_in_another_encoding_is_told_the_way_on(archive, encoding):
+    with pytest.raises(InvalidInput, match=r"not UTF-8.*save it as UTF-8"):
+        verify(json.dumps(archive | {"name": "Żółwie"}, ensure_ascii=False).encode(encoding))
 
 
 def test_the_command_exits_with_1_for_a_changed_file_or_another_digest(archive, tmp_path):

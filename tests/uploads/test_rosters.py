@@ -55,8 +55,46 @@ def test_a_sheet_gives_the_same_names_however_it_is_saved(layout):
             text(rows, delimiter, quoting=csv.QUOTE_ALL, lineterminator="\r"),
             f"sep={delimiter}\r\n" + text(rows, delimiter),
         ):
+            assert names_in(saved.encode()) == names_in(saved.encode("utf-8-sig")) == NAMES, saved
             for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "iso8859-2"):
-                assert names_in(saved.encode(encoding)) == NAMES, (saved, encoding)
+                assert names_in(saved.encode(encoding), encoding=encoding) == NAMES, (saved, encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "row"),
+    [
+        ("Inés Peña", "cp1252", 3),
+        ("Łucja Gęś", "cp1250", 3),
+        ("Łucja Gęś", "ISO-8859-2", 3),
+        ("Łucja Gęś", "utf-16", 1),
+        ("Ola Lis", "utf-16-le", 1),
+        ("Ola Lis", "utf-16-be", 1),
+        ("Ola Lis", "utf-32", 1),
+    ],
+)
+def test_an_encoding_is_never_guessed(name, encoding, row):
+    saved = f"name\r\nAla Kot\r\n{name}\r\n".encode(encoding)
+    error = refusal(saved)
+    assert (error.reason, error.rows) == ("bad_encoding", [row])
+    for words in (f"Row {row} ", "--encoding cp1250", "encoding=cp1250", '"CSV UTF-8" or .xlsx'):
+        assert words in str(error)
+    assert names_in(saved, encoding=encoding) == ["Ala Kot", name]
+
+
+@pytest.mark.parametrize("name", ["polish", "base64", "rot13", "punycode", "unicode_escape", "a\0", "\udc80"])
+def test_a_name_that_is_no_encoding_of_text_files_is_refused(name):
+    error = refusal(b"Ala", encoding=name)
+    assert error.reason == "bad_encoding"
+    assert "is not an encoding of text files" in str(error)
+    assert str(error).isprintable()
+
+
+def test_a_file_that_is_not_in_the_named_encoding_is_refused():
+    error = refusal("Ala\nOla\nŁucja".encode(), encoding="cp1252")
+    assert (error.reason, error.rows) == ("bad_encoding", [3])
+    assert '"cp1252"' in str(error)
+    assert refusal("Ala\nOla".encode("utf-16"), encoding="cp1250").reason == "bad_encoding"
+    assert names_in(xlsx(FORM), encoding="cp1252") == NAMES
 
 
 @pytest.mark.parametrize(
@@ -102,7 +140,9 @@ def test_names_are_read_as_they_were_meant(saved, names):
         ('name,note\nAla,"hi\nOla,\nEla,"ho"\n', "open_quote", [2], "quotation mark"),
         ('name,note\nAla,\nOla,"hi', "open_quote", [3], "quotation mark"),
         ("Łucja\n".encode() + "Michał\n".encode("cp1250"), "bad_encoding", [2], "UTF-8"),
-        ("Ala\nBłażej Gęś\nWięcek".encode("cp852"), "bad_encoding", [2], "Windows-1250"),
+        ("Ala\nBłażej Gęś\nWięcek".encode("cp852"), "bad_encoding", [2], "UTF-8"),
+        (b"\xef\xbb\xbfAla\n\xa3ucja", "bad_encoding", [2], "UTF-8"),
+        pytest.param(random.Random(1).randbytes(2000), "bad_encoding", [1], "not text in UTF-8", id="noise"),
         (" \n,,\n", "empty", [], "empty"),
         ("name,email\n", "empty", [], "no names"),
     ],
@@ -168,7 +208,6 @@ def test_our_own_csv_reads_back(delimiter):
         (b'[{"name": "Ala"}]', "JSON"),
         (b"<html><table>", "web page"),
         (b"--x\r\nContent-Disposition: form-data", "form upload"),
-        (random.Random(1).randbytes(2000), "neither text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -255,11 +294,11 @@ def test_any_text_gives_clean_names_or_a_refusal():
     ]
     read = 0
     for _ in range(2000):
-        data = "".join(rng.choices(pieces, k=rng.randrange(14))).encode(
-            rng.choice(["utf-8", "cp1250", "utf-16"])
-        )
+        encoding = rng.choice(["utf-8", "cp1250", "utf-16"])
+        data = "".join(rng.choices(pieces, k=rng.randrange(14))).encode(encoding)
         try:
-            names = names_in(data, rng.choice([None, None, "B", "name", "+"]))
+            column = rng.choice([None, None, "B", "name", "+"])
+            names = names_in(data, column, encoding=rng.choice([encoding, encoding, None]))
         except RosterError:
             continue
         read += 1

@@ -1,4 +1,4 @@
-"""What every route's method is made of."""
+"""The base of every route's method: one request with its retries, and the pages of a list."""
 
 import copy
 import json
@@ -82,8 +82,9 @@ class Routes:
         wait: float = 0,
         repeatable: bool = True,
         done_if: Container[int] = (),
+        stream: bool = False,
     ) -> Any:
-        """Fields that are None are left out.
+        """Sends a request, without the fields that are None, and tries again while that may help.
 
         Unless `repeatable`, it is never sent again once it may have arrived. `done_if` are the statuses which
         mean, on a repeat, that an earlier attempt did the job: the answer is then None.
@@ -97,7 +98,7 @@ class Routes:
         retries, may_have_arrived = Retries(self.retry_seconds), False
         while True:
             try:
-                return self._wire.send(method, path, headers, body, self.timeout + max(0, wait))
+                return self._wire.send(method, path, headers, body, self.timeout + max(0, wait), stream)
             except MookaoError as error:
                 if may_have_arrived and isinstance(error, ApiError) and error.status in done_if:
                     return None

@@ -69,6 +69,7 @@ class ClubRoutes(RosterRoutes):
         *,
         column: str | None = None,
         id_column: str | None = None,
+        encoding: str | None = None,
         kind: str | None = None,
         dry_run: Literal[False] = False,
         idempotency_key: str | None = None,
@@ -82,6 +83,7 @@ class ClubRoutes(RosterRoutes):
         *,
         column: str | None = None,
         id_column: str | None = None,
+        encoding: str | None = None,
         dry_run: Literal[True],
     ) -> RosterItems[RosterName]: ...
 
@@ -92,12 +94,13 @@ class ClubRoutes(RosterRoutes):
         *,
         column: str | None = None,
         id_column: str | None = None,
+        encoding: str | None = None,
         kind: str | None = None,
         dry_run: bool = False,
         idempotency_key: str | None = None,
     ) -> RosterItems[AddedMember] | RosterItems[RosterName]:
         """Adds everyone on a class list who isn't a member yet. The others are in the list's `left_out`."""
-        query = {"column": column, "id_column": id_column, "kind": kind}
+        query = {"column": column, "id_column": id_column, "encoding": encoding, "kind": kind}
         added = self._upload(club_path(club_id), sheet, query, dry_run, idempotency_key)
         if not (dry_run or idempotency_key):
             self._recover_tokens(added, f"club={club_id}")
@@ -110,7 +113,7 @@ class ClubRoutes(RosterRoutes):
         return self._items(f"{club_path(club_id)}/members", external_id=external_id, limit=page_size)
 
     def get_member(self, club_id: str, player_id: str = "me") -> Member:
-        return cast(Member, self._request("GET", _memberclub_path(club_id, player_id)))
+        return cast(Member, self._request("GET", _member_path(club_id, player_id)))
 
     def update_member(
         self,
@@ -124,16 +127,16 @@ class ClubRoutes(RosterRoutes):
     ) -> Member:
         """For admins. `role` is "member" or "admin", and `external_id=""` removes the id."""
         changes = {"role": role, "suspended": suspended, "name": name, "external_id": external_id}
-        return cast(Member, self._request("PATCH", _memberclub_path(club_id, player_id), changes))
+        return cast(Member, self._request("PATCH", _member_path(club_id, player_id), changes))
 
     def remove_member(self, club_id: str, player_id: str = "me") -> None:
         """It is withdrawn from the club's tournaments, and resigns its games there."""
-        self._request("DELETE", _memberclub_path(club_id, player_id), done_if=(404,))
+        self._request("DELETE", _member_path(club_id, player_id), done_if=(404,))
 
 
 def club_path(club_id: str) -> str:
     return f"/v1/clubs/{segment(club_id)}"
 
 
-def _memberclub_path(club_id: str, player_id: str) -> str:
+def _member_path(club_id: str, player_id: str) -> str:
     return f"{club_path(club_id)}/members/{segment(player_id)}"

@@ -28,7 +28,9 @@ class EventRoutes(Routes):
         while True:
             try:
                 query = {"after": after}
-                chunks = single._request("GET", path, query=query, headers=_STREAM, wait=_QUIET_SECONDS)
+                chunks = single._request(
+                    "GET", path, query=query, headers=_STREAM, wait=_QUIET_SECONDS, stream=True
+                )
                 if chunks is None:
                     return
                 with closing(chunks):

@@ -36,8 +36,12 @@ class GameRoutes(Routes):
 
         `challenges` are those that keep a seat for the caller, and wait for it to join.
         """
-        whose: dict[str, Any] = {"mine": mine, "player_id": player_id, "managed": managed or None}
-        whose["challenges"] = challenges or None
+        whose: dict[str, Any] = {
+            "mine": mine,
+            "player_id": player_id,
+            "managed": managed,
+            "challenges": challenges,
+        }
         return self._items(
             "/v1/games", status=status, ruleset=ruleset, club_id=club_id, limit=page_size, **whose
         )

@@ -18,23 +18,29 @@ class HistoryRoutes(Routes):
         return self._items("/v1/history", limit=page_size, **filters)
 
     def export_history(self, **filters: Unpack[HistoryFilters]) -> Iterator[Record]:
-        """Their records, oldest first, as they arrive. Raises Unreachable if the export breaks off."""
-        return _records(
-            self._request("GET", "/v1/history/export", query=filters, headers={"Accept": JSON_LINES})
+        """Yields the games' records, oldest first, as they arrive. Raises Unreachable if that breaks off."""
+        return map(json.loads, self.download_history(**filters))
+
+    def download_history(self, **filters: Unpack[HistoryFilters]) -> Iterator[bytes]:
+        """Yields what `export_history` does, but unparsed: each record is one line of a .ndjson file."""
+        headers = {"Accept": JSON_LINES}
+        return self._lines(
+            self._request("GET", "/v1/history/export", query=filters, headers=headers, stream=True)
         )
 
     def list_player_stats(self, player_id: str = "me", **filters: Unpack[StatsFilters]) -> Iterator[Stats]:
         """One for each ruleset in which the player has finished a game."""
         return self._items(f"/v1/players/{segment(player_id)}/stats", **filters)
 
-
-def _records(chunks: Iterator[bytes]) -> Iterator[Record]:
-    unfinished = bytearray()
-    for chunk in chunks:
-        *ends, rest = chunk.split(b"\n")
-        for end in ends:
-            yield json.loads(unfinished + end)
-            unfinished.clear()
-        unfinished += rest
-    if unfinished:
-        raise Unreachable("The export broke off before its end.")
+    def _lines(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        unfinished = bytearray()
+        for chunk in chunks:
+            *ends, rest = chunk.split(b"\n")
+            for end in ends:
+                yield b"".join((unfinished, end, b"\n"))
+                unfinished.clear()
+            unfinished += rest
+        if unfinished:
+            error = Unreachable("The export broke off before its end.", reason="broke_off")
+            error.url = self.url
+            raise error

@@ -27,7 +27,7 @@ class RatingRoutes(Routes):
             "ruleset": ruleset,
             "table_size": table_size,
             "club_id": club_id,
-            "while_present": while_present or None,
+            "while_present": while_present,
         }
         return cast(Hand, self._create("/v1/matchmaking", wanted, idempotency_key))
 

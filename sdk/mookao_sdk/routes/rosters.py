@@ -15,9 +15,9 @@ class RosterItems(list[T]):
 
     def __init__(self, answer: Mapping[str, Any]) -> None:
         super().__init__(answer["items"])
-        self.left_out: list[LeftOut] = answer.get("left_out", [])
-        self.warnings: list[ApiWarning] = answer.get("warnings", [])
-        self.other_columns: dict[str, str] = answer.get("other_columns", {})  # of a dry run
+        self.left_out: list[LeftOut] = answer["left_out"]
+        self.warnings: list[ApiWarning] = answer["warnings"]
+        self.other_columns: dict[str, str] = answer.get("other_columns", {})  # only a dry run has them
 
 
 class RosterRoutes(PlayerRoutes):
@@ -36,8 +36,8 @@ class RosterRoutes(PlayerRoutes):
         return RosterItems(answer)
 
     def _recover_tokens(self, added: Iterable[Entered | AddedMember], page: str) -> None:
-        """The one answer that held a new player's token may have been lost."""
+        """Replaces each new player's token that was lost on the way: the server shows a token only once."""
         for one in added:
-            if one["token"] is None and one["player_id"] and one.get("is_new_player", True):
+            if one["is_new_player"] and one["token"] is None and one["player_id"]:
                 one["token"] = token = self.replace_token(one["player_id"])["token"]
                 one["join_link"] = f"{self.url}/?{page}#token={token}"

@@ -61,7 +61,7 @@ class TournamentRoutes(RosterRoutes):
 
     def pause_tournament(self, tournament_id: str, *, stop_clocks: bool = False) -> Tournament:
         """No new game starts; those under way go on. With `stop_clocks`, none of their turns times out."""
-        how = {"stop_clocks": True} if stop_clocks else None
+        how = {"stop_clocks": stop_clocks}
         return cast(Tournament, self._request("POST", f"{_path(tournament_id)}/pause", how))
 
     def resume_tournament(self, tournament_id: str) -> Tournament:
@@ -132,6 +132,7 @@ class TournamentRoutes(RosterRoutes):
         *,
         column: str | None = None,
         id_column: str | None = None,
+        encoding: str | None = None,
         kind: str | None = None,
         dry_run: Literal[False] = False,
         idempotency_key: str | None = None,
@@ -145,6 +146,7 @@ class TournamentRoutes(RosterRoutes):
         *,
         column: str | None = None,
         id_column: str | None = None,
+        encoding: str | None = None,
         dry_run: Literal[True],
     ) -> RosterItems[RosterName]: ...
 
@@ -155,15 +157,17 @@ class TournamentRoutes(RosterRoutes):
         *,
         column: str | None = None,
         id_column: str | None = None,
+        encoding: str | None = None,
         kind: str | None = None,
         dry_run: bool = False,
         idempotency_key: str | None = None,
     ) -> RosterItems[Entered] | RosterItems[RosterName]:
         """Enters everyone on a CSV, TSV, xlsx, xls or ods file, or nobody. A `dry_run` only reads the names.
 
-        The list also has `left_out` and `warnings`. In a club, one who was a member already has no `token`.
+        Text is read as UTF-8, unless `encoding` names another, such as "cp1250". The list also has `left_out`
+        and `warnings`. In a club, one who was a member already has no `token`.
         """
-        query = {"column": column, "id_column": id_column, "kind": kind}
+        query = {"column": column, "id_column": id_column, "encoding": encoding, "kind": kind}
         entered = self._upload(_path(tournament_id), sheet, query, dry_run, idempotency_key)
         if not (dry_run or idempotency_key):
             self._recover_tokens(entered, f"tournament={tournament_id}")
@@ -198,6 +202,10 @@ class TournamentRoutes(RosterRoutes):
     def get_archive(self, tournament_id: str) -> Archive:
         """The whole of a tournament that is over. Saved as JSON, it is what `mookao verify` checks."""
         return cast(Archive, self._request("GET", f"{_path(tournament_id)}/archive"))
+
+    def download_archive(self, tournament_id: str) -> Iterator[bytes]:
+        """Yields the archive's file in pieces, so that a large one never has to fit in memory."""
+        return cast(Iterator[bytes], self._request("GET", f"{_path(tournament_id)}/archive", stream=True))
 
 
 def _path(tournament_id: str) -> str:

@@ -42,6 +42,7 @@ class RosterQuery(FormatQuery):
         500, 0, metadata=about("Where the names are: a heading, a letter or a number. `+` joins several.")
     )
     id_column = Text(500, 0, metadata=about("Likewise, a column to keep as each one's `external_id`."))
+    encoding = Text(40, 0, metadata=about("Of a text file that isn't UTF-8: `cp1250` or `utf-16`, say."))
     kind = Choice(KINDS, load_default="human", metadata=about("Of the new players."))
 
 
@@ -82,11 +83,11 @@ class WithToken(Answer):
 
 def read_upload(query: Json) -> Upload:
     columns = query.get("column"), query.get("id_column") or None
-    return Upload(read_body(), *columns, query["kind"], query["dry_run"])
+    return Upload(read_body(), *columns, query.get("encoding"), query["kind"], query["dry_run"])
 
 
 def roster_response(query: Json, outcome: Outcome, page: str, its_warnings: Sequence[Json] = ()) -> Response:
-    """`page` is where a join link leads, as `link_to` takes it."""
+    """Answers an upload, as JSON or CSV. `page` is where a join link leads, as `link_to` takes it."""
     items = outcome.items if query["dry_run"] else [with_link(item, page) for item in outcome.items]
     if query["format"] == "csv":
         header = ["name"] if query["dry_run"] else ["name", "token", "join_link"]
@@ -103,12 +104,12 @@ def roster_response(query: Json, outcome: Outcome, page: str, its_warnings: Sequ
 
 
 def with_link(added: Json, page: str) -> Json:
-    """`added` has a `token` only if its player is new; in a repeat, that is None."""
+    """Adds the join link. `added` has a `token` only if its player is new; in a repeat, that is None."""
     token = added.get("token")
     link = token and link_to(page, f"token={token}")
     return added | {"is_new_player": "token" in added, "token": token, "join_link": link}
 
 
 def link_to(page: str, secret: str) -> str:
-    """`page` is a query, such as `club=…`. The secret is in the fragment, which no server is sent."""
+    """Links to a `page` such as `club=…`. The secret goes in the fragment, which no server is sent."""
     return f"{(context.backend().config.public_url or request.url_root).rstrip('/')}/?{page}#{secret}"

@@ -6,15 +6,15 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 import click
 
-from mookao.cli.client import DEFAULT_URL, ServerClient, url_option
-from mookao.cli.club.client import ClubClient
+from mookao.cli.client import connect, token_option, url_option
 from mookao.cli.files import delimiter_option, new_file
-from mookao.cli.ladder.client import LadderClient
+from mookao.cli.organiser.target import find
 from mookao.cli.terminal import printable, terminal
 from mookao.competition.scoring import game_scores
 from mookao.csv_out import Delimiter, Value, csv_lines
@@ -47,7 +47,7 @@ _ENDINGS = (".ndjson", ".ndjson.gz", ".csv")
 )
 @delimiter_option
 @url_option
-@click.option("--token", envvar="MOOKAO_TOKEN", show_envvar=True, help="A player's token, or the operator's.")
+@token_option("a player's or the operator's", "A player's token, or the operator's.")
 def export(file: Path, delimiter: Delimiter, url: str | None, token: str | None, **filters: Any) -> None:
     """Save ended games to FILE, oldest first: your own, or with the operator's token all.
 
@@ -57,16 +57,14 @@ def export(file: Path, delimiter: Delimiter, url: str | None, token: str | None,
     name = file.name.lower()
     if name != "-" and not name.endswith(_ENDINGS):
         raise click.BadParameter("Its name must end in .ndjson, .ndjson.gz or .csv.", param_hint="FILE")
-    client = ServerClient(url or DEFAULT_URL, token)
-    if filters["club_id"] is not None:
-        client = club = ClubClient.find(filters["club_id"], url, token)
-        filters["club_id"] = club.id
-    if filters["ladder_id"] is not None:
-        client = ladder = LadderClient.find(filters["ladder_id"], url, token)
-        filters["ladder_id"] = ladder.id
+    client = connect(url, token)
+    for kind in ("club", "ladder"):
+        if filters[f"{kind}_id"] is not None:
+            target = find(kind, filters[f"{kind}_id"], url, token)
+            client, filters[f"{kind}_id"] = target.client, target.id
     with ExitStack() as stack:
         output = _open(stack, file)
-        records = _Records(client, filters)
+        records = _Counted(client.download_history(**filters))
         if name.endswith(".csv"):
             rows = (row for line in records for row in _rows(json.loads(line)))
             output.writelines(csv_lines(COLUMNS, rows, delimiter))
@@ -76,25 +74,20 @@ def export(file: Path, delimiter: Delimiter, url: str | None, token: str | None,
     click.echo(f"Saved {games}" + ("." if name == "-" else f" in {printable(file)}"), err=True)
 
 
-class _Records:
-    """The lines of an export, as they arrive."""
+@dataclass
+class _Counted:
+    """Passes on the lines of an export as they arrive, and shows how many have come."""
 
-    def __init__(self, client: ServerClient, filters: Json) -> None:
-        self.count = 0
-        self._client = client
-        self._answer = client.send("GET", "/v1/history/export", params=filters, stream=True)
-        if self._answer.headers.get("Content-Type") != "application/x-ndjson":
-            raise client.not_our_server()
+    lines: Iterator[bytes]
+    count: int = 0
 
     def __iter__(self) -> Iterator[bytes]:
-        with self._client.network_errors(), terminal(stderr=True).status("Exporting") as status:
-            for line in filter(None, self._answer.iter_lines(1 << 16)):
-                if not line.endswith(b"}"):
-                    raise click.ClickException("The export broke off before its end. Try again.")
+        with terminal(stderr=True).status("Exporting") as status:
+            for line in self.lines:
                 self.count += 1
                 if self.count % 100 == 0:
                     status.update(f"Exporting: {self.count:,} games so far")
-                yield line + b"\n"
+                yield line
 
 
 def _open(stack: ExitStack, file: Path) -> IO[bytes] | gzip.GzipFile:

@@ -17,7 +17,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 
 @contextmanager
 def new_file(path: Path, secret: bool = False) -> Iterator[IO[bytes]]:
-    """Whole or not at all. A secret one is its owner's alone, and never replaces another file."""
+    """Writes a file whole or not at all. A secret one is its owner's alone, and never replaces a file."""
     written = path if secret else path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -34,7 +34,7 @@ def new_file(path: Path, secret: bool = False) -> Iterator[IO[bytes]]:
 
 
 def make_room(folder: Path, what: str, *patterns: str) -> None:
-    """A folder to save `what` in, which has no such files yet. Call it before the work that makes them."""
+    """Makes a folder for `what`, and refuses one that has such files. Call it before the work begins."""
     name = printable(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -44,6 +44,11 @@ def make_room(folder: Path, what: str, *patterns: str) -> None:
         raise click.ClickException(f"Can't write in the folder {name}.")
     if any(any(folder.glob(pattern)) for pattern in patterns):
         raise click.ClickException(f"{name} already holds {what}. Name another folder, or empty that one.")
+
+
+def delimiter_name(delimiter: Delimiter) -> str:
+    """Returns the word by which the API knows a delimiter."""
+    return "semicolon" if delimiter == ";" else "comma"
 
 
 def _read_delimiter(ctx: click.Context, param: click.Parameter, given: str | None) -> Delimiter:

@@ -47,6 +47,12 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
         except MemoryError:
             pass  # said below, once the exception has let go of all that filled the memory
+        except Exception as error:
+            # Only a command that has imported the client can fail in it, and the others start faster without.
+            client = sys.modules.get("mookao.cli.client")
+            if client and isinstance(error, client.MookaoError):
+                raise click.ClickException(client.explain(error)) from None
+            raise
         raise click.ClickException(
             "There is not enough memory for this. Raise the limit, or use a larger machine."
         )

@@ -1,7 +1,6 @@
 """Checks a saved record or archive, with no server. It trusts nothing in the file that can be worked out."""
 
 import codecs
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,8 +17,9 @@ from mookao.rules.replay import check_record
 
 MAX_BYTES = 8 * 2**30
 MAX_LINE_BYTES = 256 * 2**20  # of an export
+_NOT_UTF8 = "The file is not UTF-8. PowerShell's > writes UTF-16: save it as UTF-8, which keeps its digest."
 
-# Is handed the games of an archive, and yields them: a place for a progress bar.
+# A tracker yields the games of an archive that it is given, and may show a progress bar meanwhile.
 Tracker = Callable[[Sequence[msgspec.Raw]], Iterator[msgspec.Raw]]
 
 
@@ -39,7 +39,7 @@ def verify(data: bytes, track: Tracker = iter) -> Verified:
     except RecursionError:
         raise InvalidInput("The file is nested too deeply.") from None
     except UnicodeError:
-        raise InvalidInput("The file is not UTF-8 or UTF-16 text.") from None
+        raise InvalidInput(_NOT_UTF8) from None
     except msgspec.ValidationError as error:
         raise InvalidInput(f"The file is not a record or an archive: {error}.") from None
     except msgspec.DecodeError as error:
@@ -66,8 +66,13 @@ def verify_export(read_line: Callable[[int], bytes]) -> tuple[int, int]:
 def _verify(data: bytes, track: Tracker) -> Verified:
     if not data or data.isspace():
         raise InvalidInput("The file is empty.")
+    if b"\0" in data[:4]:  # as in UTF-16, of which the JSON reader would only say "invalid character"
+        raise InvalidInput(_NOT_UTF8)
+    text = memoryview(data)[
+        len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8) :
+    ]  # a view copies nothing
     # An archive's games stay as text until their turn: parsed, they would take ten times the memory.
-    parts = msgspec.json.decode(_as_utf8(data), type=dict[str, msgspec.Raw])
+    parts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
     kind = msgspec.json.decode(parts["format"]) if "format" in parts else None
     games = parts.pop("games", None) if kind == archive_format.FORMAT else None
     document: Json = {name: msgspec.json.decode(part) for name, part in parts.items()}
@@ -82,13 +87,6 @@ def _verify(data: bytes, track: Tracker) -> Verified:
     unread = msgspec.json.decode(games, type=list[msgspec.Raw])
     moves, notes = check_archive(document, map(msgspec.json.decode, track(unread)))
     return Verified("archive", document["digest"], len(unread), moves, notes)
-
-
-def _as_utf8(data: bytes) -> bytes | memoryview:
-    encoding = json.detect_encoding(data[:4])
-    if encoding.startswith("utf-8"):
-        return memoryview(data)[len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0 :]
-    return data.decode(encoding).encode()
 
 
 def _what_else(document: dict[str, Any]) -> str:

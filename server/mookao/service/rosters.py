@@ -21,6 +21,7 @@ class Upload(NamedTuple):
     data: bytes
     column: str | None = None
     id_column: str | None = None
+    encoding: str | None = None
     kind: str = "human"
     dry_run: bool = False
 
@@ -37,7 +38,9 @@ def read(backend: Backend, caller: Caller, upload: Upload, taken: Collection[str
     limits.spend(backend, "KB of rosters", who, ROSTER_KB_PER_HOUR, len(upload.data) // 1024 + 1)
     with refusing_bad_rosters():
         return in_thread(
-            lambda: read_roster(upload.data, upload.column, id_column=upload.id_column, taken=taken)
+            lambda: read_roster(
+                upload.data, upload.column, id_column=upload.id_column, encoding=upload.encoding, taken=taken
+            )
         )
 
 
@@ -46,7 +49,7 @@ def preview(people: Iterable[Person]) -> list[Json]:
 
 
 def outcome(roster: Roster, items: list[Json], more: Iterable[tuple[Person, str, str]] = ()) -> Outcome:
-    """`more` are people who were read, each with the reason for passing it over, and that in words."""
+    """Builds the answer. `more` has others to leave out, each with a reason's code and its sentence."""
     others = [{"row": one.row, "name": one.name, "reason": why, "detail": words} for one, why, words in more]
     left_out = sorted([*map(asdict, roster.left_out), *others], key=lambda one: one["row"])
     return Outcome(items, left_out, roster.other_columns)

@@ -174,11 +174,17 @@ def test_json_under_another_content_type_is_refused_not_ignored(player, content_
     assert "application/json" in refusal["detail"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_byte_order_mark_and_polish_letters_are_fine(player, encoding):
     body = json.dumps({"name": "Zażółć gęślą"}, ensure_ascii=False).encode(encoding)
     made = player.post("/v1/players", data=body, headers={"Content-Type": "application/json; charset=utf-8"})
     assert made["name"] == "Zażółć gęślą"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1250"])
+def test_a_body_in_another_encoding_is_told_to_be_utf8(player, encoding):
+    refusal = player.post("/v1/players", expect=400, data='{"name": "Łucja"}'.encode(encoding), headers=JSON)
+    assert (refusal["code"], "not UTF-8" in refusal["detail"]) == ("malformed_json", True)
 
 
 @pytest.mark.parametrize(

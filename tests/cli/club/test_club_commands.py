@@ -20,7 +20,7 @@ def class_list(tmp_path):
         rows = [f"{number:03};{name};aktywny" for number, name in enumerate(NAMES[:size], 1)]
         lines = ["Nr albumu;Imię i nazwisko;Status", "099;Ewa Lis;skreślona", *rows]
         (tmp_path / "class.csv").write_bytes("\n".join(lines).encode("cp1250"))
-        return "--roster", "class.csv", "--id-column", "Nr albumu"
+        return "--roster", "class.csv", "--encoding", "cp1250", "--id-column", "Nr albumu"
 
     return write
 
@@ -86,6 +86,7 @@ def test_a_roster_in_a_clubs_tournament_gives_tokens_only_to_the_new(run, tmp_pa
         "tournament", "enter", cup, "--member", "003", "--member", "Nobody", expect=1
     )
     assert "Jan Żuk [003] is entered." in run("tournament", "enter", cup, "--member", "003")
+    assert "[003] was entered already." in run("tournament", "enter", cup, "--member", "003")
     assert "New members entered: 1." in run("tournament", "enter", cup, *class_list(5))
     assert [row["external_id"] for row in rows_of(tmp_path / f"tokens-{cup}.csv")] == ["005"]
     assert "Members entered: 0." in run("tournament", "enter", cup, "--all-members")
@@ -136,11 +137,14 @@ def test_an_admin_looks_after_members(run, server, tmp_path, club):
 
 def test_mistakes_are_told_and_leave_no_club(run, server, tmp_path, class_list, club):
     admin = server.register()
-    create = ("club", "create", "Class", "--url", server.url, "--token", admin.token, *class_list(4)[:2])
+    create = ("club", "create", "Class", "--url", server.url, "--token", admin.token, *class_list(4)[:4])
     assert re.search(r"--id-column A +Nr albumu", run(*create, "--id-column", "Indeks", expect=1))
     assert "different people, --id-column" in run(*create, expect=1)
     assert "Can't write first.csv" in run(*create, "--id-column", "A", "--tokens", "first.csv", expect=1)
+    assert re.search(r"Row 1 .* UTF-8\. .*--encoding cp1250", run(*create[:-2], expect=1))
+    assert '"polish" is not an encoding' in run(*create[:-1], "polish", expect=1)
     assert admin.get("/v1/clubs")["items"] == []
+    assert "need --roster" in run("club", "add", club, "--name", "Ola", "--encoding", "cp1250", expect=2)
     assert "needs --roster" in run("club", "add", club, "--name", "Ola", "--dry-run", expect=2)
 
     next(tmp_path.glob("home/**/clubs/*.json")).unlink()

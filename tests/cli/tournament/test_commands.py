@@ -37,8 +37,8 @@ def create(run, server, *args, **env):
 
 def test_a_teacher_with_no_token_goes_from_a_roster_to_a_verified_archive(run, server, tmp_path, nobody):
     (tmp_path / "zapisy.csv").write_bytes(ROSTER)
-    options = ("--roster", "zapisy.csv", "--bot", "greedy", "--bot", "random", "--rounds", 1)
-    cup = create(run, server, *options, "--games-per-table", 2, LANG="pl_PL.UTF-8")
+    options = ("--roster", "zapisy.csv", "--encoding", "cp1250", "--bot", "greedy", "--bot", "random")
+    cup = create(run, server, *options, "--rounds", 1, "--games-per-table", 2, LANG="pl_PL.UTF-8")
 
     tokens = tmp_path / f"tokens-{cup}.csv"
     zaneta, formula = rows_of(tokens, ";")

@@ -1,6 +1,5 @@
 """Reading request bodies, within limits."""
 
-import codecs
 import time
 from collections.abc import Iterator
 from itertools import islice
@@ -31,7 +30,7 @@ def read_body() -> bytes:
 
 
 def body_pieces(limit: int) -> Iterator[bytes]:
-    """The body as it arrives. A caller who was slow to send it has its token checked again."""
+    """Yields the body as it arrives. A caller who was slow to send it has its token checked again."""
     environ, began, size = request.environ, time.monotonic(), 0
     length = int(environ.get("CONTENT_LENGTH") or 0)  # the HTTP server has checked it
     for start in paced(range(0, 0 if length > limit else length or limit + 1, PIECE_BYTES)):
@@ -57,11 +56,9 @@ def body_pieces(limit: int) -> Iterator[bytes]:
 def parse_json(body: bytes) -> Any:
     """Refuses NaN, lone surrogates and numbers out of range, all of which Python's own reader lets in."""
     try:
-        if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            body = body.decode("utf-16").encode()
-        return msgspec.json.decode(body.removeprefix(codecs.BOM_UTF8))
+        return msgspec.json.decode(body.decode("utf-8-sig"))
     except UnicodeError:
-        raise Problem(400, "malformed_json", "The body is not UTF-8.") from None
+        raise Problem(400, "malformed_json", "The body is not UTF-8. Encode or save it as UTF-8.") from None
     except RecursionError:
         raise Problem(400, "malformed_json", "The body is nested too deeply.") from None
     except msgspec.DecodeError as error:
@@ -69,12 +66,12 @@ def parse_json(body: bytes) -> Any:
 
 
 class Parser(FlaskParser):
-    """webargs' own reads JSON under another Content-Type as an empty body."""
+    """Refuses JSON under another Content-Type, which webargs' own parser would read as an empty body."""
 
     DEFAULT_UNKNOWN_BY_LOCATION = dict.fromkeys(("json", "query"), ma.RAISE)
 
     def get_default_request(self) -> Request:
-        """The request itself, since each use of Flask's proxy looks it up again."""
+        """Returns the request itself, since each use of Flask's proxy looks it up again."""
         found: Request = request._get_current_object()  # type: ignore[attr-defined]
         return found
 
@@ -96,7 +93,7 @@ class Parser(FlaskParser):
         return parse_json(body)
 
     def load_querystring(self, req: Request, schema: ma.Schema) -> Any:
-        """Most requests have none, and parsing an empty one takes 5 µs. The schema still runs."""
+        """Refuses a parameter that is given twice, since webargs would drop one of the values."""
         if not req.query_string:
             return {}
         context.state().takes_query = True
@@ -111,7 +108,7 @@ class Parser(FlaskParser):
 
 
 def problem_from(messages: Any) -> Problem:
-    """marshmallow's messages, each with the path of its field."""
+    """Turns marshmallow's messages into one refusal, which names the path of each field at fault."""
     found = list(islice(_flatten(messages, ""), _MOST_ERRORS))
     detail = " ".join(f"{field or 'The request'}: {message}" for field, message in found)
     errors = [{"field": field, "detail": message} for field, message in found]

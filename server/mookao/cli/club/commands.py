@@ -5,13 +5,15 @@ from itertools import chain, islice
 
 import click
 
-from mookao.cli.client import DEFAULT_URL, NotFound, url_option
+from mookao.cli.client import connect, explain, url_option
 from mookao.cli.club import members, submissions
-from mookao.cli.club.client import ClubClient, with_client
 from mookao.cli.club.joining import add, create, invite, join
 from mookao.cli.organiser.display import summary
+from mookao.cli.organiser.people import as_admin
+from mookao.cli.organiser.target import TOKEN_OPTIONS, Target, all_saved, with_club
 from mookao.cli.terminal import printable
-from mookao.json_values import Json
+from mookao_sdk import MookaoError, NotFound
+from mookao_sdk.types import Club
 
 _MOST_COUNTED = 1000
 
@@ -28,51 +30,51 @@ def club() -> None:
 
 @club.command("list")
 @url_option
-@ClubClient.token_option
+@TOKEN_OPTIONS["club"]
 def list_clubs(url: str | None, token: str | None) -> None:
     """List a token's clubs, or else those that were created here."""
     if token:
-        lines = [_line(found) for found in ClubClient(url or DEFAULT_URL, token).items("/v1/clubs")]
+        lines = list(map(_line, connect(url, token).list_clubs()))
     else:
-        lines = list(filter(None, map(_saved_line, ClubClient.all_saved(url))))
+        lines = list(filter(None, map(_saved_line, all_saved("club", url))))
     click.echo(
         "\n".join(lines) or ("This player is in no club." if token else "No club's token is kept here.")
     )
 
 
 @club.command()
-@with_client
-def show(client: ClubClient) -> None:
+@with_club
+def show(target: Target) -> None:
     """Show the club and its tournaments."""
-    click.echo(f"{_line(client.ask('GET', ''))}\nIts page: {printable(client.page)}")
-    found = client.items("/v1/tournaments", club_id=client.id)
+    click.echo(f"{_line(target.client.get_club(target.id))}\nIts page: {printable(target.page)}")
+    found = target.client.list_tournaments(club_id=target.id)
     lines = [f"  {printable(one['id'])}  {summary(one)}" for one in found]
     click.echo("\n".join(["Its tournaments:", *lines]) if lines else "It has no tournaments.")
 
 
 @club.command()
-@with_client
+@with_club
 @click.argument("name")
-def rename(client: ClubClient, name: str) -> None:
+def rename(target: Target, name: str) -> None:
     """Give the club another NAME."""
-    click.echo(_line(client.ask("PATCH", "", json={"name": name})))
+    click.echo(_line(target.client.update_club(target.id, name=name)))
 
 
 @club.command()
-@with_client
+@with_club
 @click.option("--yes", is_flag=True, help="Don't ask first.")
-def delete(client: ClubClient, yes: bool) -> None:
+def delete(target: Target, yes: bool) -> None:
     """Delete the club, with its games, tournaments, ratings and the players made for it."""
-    found = client.as_admin()
-    tournaments = list(client.items("/v1/tournaments", club_id=client.id))
+    client, found = target.client, as_admin(target)
+    tournaments = list(target.client.list_tournaments(club_id=target.id))
     unfinished = sum(one["status"] not in ("finished", "cancelled") for one in tournaments)
-    live = (client.items("/v1/games", club_id=client.id, status=status) for status in ("waiting", "playing"))
-    made = sum(member["made_for_club"] for member in client.items("/members"))
+    live = (client.list_games(club_id=target.id, status=status) for status in ("waiting", "playing"))
+    made = sum(member["made_for_club"] for member in client.list_members(target.id))
     click.echo(
         f"Deleting {printable(found['name'])} can't be undone. With it go:\n"
         f"  Tournaments, with their standings and archives: {len(tournaments):,} ({unfinished:,} not over)\n"
         f"  Games under way or waiting, which are aborted: {_count(chain(*live))}\n"
-        f"  Ended games: {_count(client.items('/v1/history', club_id=client.id, limit=100))}\n"
+        f"  Ended games: {_count(client.list_history(club_id=target.id, page_size=100))}\n"
         "  Its leaderboards, its ladders, and the bots that were handed in\n"
         f"  Memberships, with their external ids: {found['member_count']:,}\n"
         f"  Players that were made for the club, with their tokens: {made:,}\n"
@@ -80,25 +82,25 @@ def delete(client: ClubClient, yes: bool) -> None:
     )
     if not yes:
         click.confirm("Delete it?", abort=True)
-    client.send("DELETE", "")
+    client.delete_club(target.id)
     click.echo("The club is deleted.")
 
 
-def _line(found: Json) -> str:
+def _line(found: Club) -> str:
     you = "suspended" if found["suspended"] else found["role"] or "operator"
     size = f"{found['member_count']:,} member{'s' * (found['member_count'] != 1)}"
     return printable(f"{found['id']}  {found['name']}: {size} (you: {you})")
 
 
-def _saved_line(client: ClubClient) -> str | None:
+def _saved_line(target: Target) -> str | None:
     try:
-        return _line(client.ask("GET", ""))
+        return _line(target.client.get_club(target.id))
     except NotFound:  # deleted, but its admin's token may still serve elsewhere, so the file stays
         return None
-    except click.ClickException as error:
-        return f"{printable(client.id)}  {error.message}"
+    except MookaoError as error:
+        return f"{printable(target.id)}  {explain(error)}"
 
 
-def _count(items: Iterable[Json]) -> str:
+def _count(items: Iterable[object]) -> str:
     count = sum(1 for _ in islice(items, _MOST_COUNTED + 1))
     return f"over {_MOST_COUNTED:,}" if count > _MOST_COUNTED else f"{count:,}"

@@ -1,18 +1,18 @@
 """A club's members: listing them, ranking them, and what an admin does to one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
-from mookao.cli.club.client import ClubClient, with_client
 from mookao.cli.files import csv_option, delimiter_option, new_file
 from mookao.cli.options import ruleset_option
 from mookao.cli.organiser.display import last_seen, show, table_of
-from mookao.cli.organiser.people import described
+from mookao.cli.organiser.people import described, find_member
+from mookao.cli.organiser.target import Target, with_club
 from mookao.cli.terminal import printable
 from mookao.csv_out import Delimiter, write_csv
-from mookao.json_values import Json
 
 _MEMBER_COLUMNS = (
     "name",
@@ -28,20 +28,15 @@ _LEADER_COLUMNS = ("rank", "name", "external_id", "rating", "mu", "sigma", "game
 
 
 @click.command()
-@with_client
+@with_club
 @csv_option
 @delimiter_option
-def members(client: ClubClient, path: Path | None, delimiter: Delimiter) -> None:
+def members(club: Target, path: Path | None, delimiter: Delimiter) -> None:
     """List the members, and when each was last seen."""
-    found = list(client.items("/members"))
+    found = list(club.client.list_members(club.id))
     if path:
-        _save(
-            path,
-            "members",
-            _MEMBER_COLUMNS,
-            [m | {"suspended": int(m["suspended"])} for m in found],
-            delimiter,
-        )
+        numeric = [{**member, "suspended": int(member["suspended"])} for member in found]
+        _save(path, "members", _MEMBER_COLUMNS, numeric, delimiter)
         return
     rows = (
         (
@@ -57,13 +52,13 @@ def members(client: ClubClient, path: Path | None, delimiter: Delimiter) -> None
 
 
 @click.command()
-@with_client
+@with_club
 @ruleset_option
 @csv_option
 @delimiter_option
-def leaderboard(client: ClubClient, ruleset: str, path: Path | None, delimiter: Delimiter) -> None:
+def leaderboard(club: Target, ruleset: str, path: Path | None, delimiter: Delimiter) -> None:
     """Show the club's own ratings, from its matchmaking and its rated tournaments."""
-    found = list(client.items(f"/v1/leaderboards/{ruleset}", club_id=client.id))
+    found = list(club.client.get_leaderboard(ruleset, club_id=club.id))
     if path:
         _save(path, "leaderboard", _LEADER_COLUMNS, found, delimiter)
     elif found:
@@ -74,90 +69,92 @@ def leaderboard(client: ClubClient, ruleset: str, path: Path | None, delimiter: 
 
 
 @click.command()
-@with_client
+@with_club
 @click.argument("member")
-def suspend(client: ClubClient, member: str) -> None:
+def suspend(club: Target, member: str) -> None:
     """Keep MEMBER out of the club's games.
 
     It is withdrawn from the club's tournaments. Its rated, tournament and ladder games are aborted.
     """
-    changed = _change(client, member, suspended=True)
+    changed = _change(club, member, suspended=True)
     click.echo(f"{changed} is suspended, and out of the club's tournaments and games.")
 
 
 @click.command()
-@with_client
+@with_club
 @click.argument("member")
-def unsuspend(client: ClubClient, member: str) -> None:
+def unsuspend(club: Target, member: str) -> None:
     """Let MEMBER play again."""
-    changed = _change(client, member, suspended=False)
+    changed = _change(club, member, suspended=False)
     click.echo(f"{changed} may play again. `tournament reinstate` returns it to a tournament that it was in.")
 
 
 @click.command()
-@with_client
+@with_club
 @click.argument("member")
-def promote(client: ClubClient, member: str) -> None:
+def promote(club: Target, member: str) -> None:
     """Make MEMBER an admin."""
-    click.echo(f"{_change(client, member, role='admin')} is an admin.")
+    click.echo(f"{_change(club, member, role='admin')} is an admin.")
 
 
 @click.command()
-@with_client
+@with_club
 @click.argument("member")
-def demote(client: ClubClient, member: str) -> None:
+def demote(club: Target, member: str) -> None:
     """Make the admin MEMBER an ordinary member."""
-    click.echo(f"{_change(client, member, role='member')} is an ordinary member.")
+    click.echo(f"{_change(club, member, role='member')} is an ordinary member.")
 
 
 @click.command("set")
-@with_client
+@with_club
 @click.argument("member")
 @click.option("--name", help="In this club and its tournaments alone.")
 @click.option("--external-id", help="Your own id for it, such as a student number. '' removes it.")
-def set_member(client: ClubClient, member: str, name: str | None, external_id: str | None) -> None:
+def set_member(club: Target, member: str, name: str | None, external_id: str | None) -> None:
     """Change the name or the external id of MEMBER."""
     if name is None and external_id is None:
         raise click.UsageError("Give --name or --external-id.")
-    click.echo(f"The member is now {_change(client, member, name=name, external_id=external_id)}.")
+    click.echo(f"The member is now {_change(club, member, name=name, external_id=external_id)}.")
 
 
 @click.command()
-@with_client
+@with_club
 @click.argument("member")
 @click.option("--yes", is_flag=True, help="Don't ask first.")
-def remove(client: ClubClient, member: str, yes: bool) -> None:
+def remove(club: Target, member: str, yes: bool) -> None:
     """Take MEMBER out of the club.
 
     It is taken out of play as by `suspend`. Its results stay, and the bots that it handed in are deleted.
     """
-    found = client.member(member)
+    found = find_member(club, member)
     if not yes:
         loss = "It leaves the club's tournaments and unfinished ladders, and its bots are deleted for good."
         click.confirm(f"{loss} Remove {described(found)}?", abort=True)
-    client.send("DELETE", f"/members/{found['player_id']}")
+    club.client.remove_member(club.id, found["player_id"])
     click.echo(
         f"{described(found)} is no longer a member. Its player's id is {printable(found['player_id'])}"
     )
 
 
 @click.command("new-token")
-@with_client
+@with_club
 @click.argument("member")
-def new_token(client: ClubClient, member: str) -> None:
+def new_token(club: Target, member: str) -> None:
     """Replace the lost token of MEMBER, if it was made for this club.
 
     The old one stops working, and the member can see when it was replaced.
     """
-    found = client.member(member)
-    client.replace_token_of(described(found), found["player_id"])
+    found = find_member(club, member)
+    club.replace_token_of(described(found), found["player_id"])
 
 
-def _change(client: ClubClient, wanted: str, **changes: object) -> str:
-    return described(client.ask("PATCH", f"/members/{client.member(wanted)['player_id']}", json=changes))
+def _change(club: Target, wanted: str, **changes: Any) -> str:
+    return described(club.client.update_member(club.id, find_member(club, wanted)["player_id"], **changes))
 
 
-def _save(path: Path, what: str, columns: Sequence[str], rows: list[Json], delimiter: Delimiter) -> None:
+def _save(
+    path: Path, what: str, columns: Sequence[str], rows: Sequence[Mapping[str, Any]], delimiter: Delimiter
+) -> None:
     with new_file(path) as file:
         file.write(write_csv(columns, ([row.get(column) for column in columns] for row in rows), delimiter))
     click.echo(f"Saved the {what} in {printable(path)}")

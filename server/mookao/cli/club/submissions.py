@@ -6,17 +6,18 @@ from pathlib import Path
 
 import click
 
-from mookao.cli.club.client import ClubClient, with_client
 from mookao.cli.files import make_room, new_file
-from mookao.cli.organiser.client import program
 from mookao.cli.organiser.display import show, table_of
+from mookao.cli.organiser.people import as_admin, find_member
+from mookao.cli.organiser.target import Target, with_club
 from mookao.cli.organiser.times import local_time, read_deadline
+from mookao.cli.program import program
 from mookao.cli.terminal import printable
-from mookao.json_values import Json
+from mookao_sdk.types import BotSubmission, Member
 
 
 @click.command()
-@with_client
+@with_club
 @click.option("--member", help="Every submission of this member, with the log of its latest check.")
 @click.option(
     "--save",
@@ -24,12 +25,14 @@ from mookao.json_values import Json
     type=click.Path(file_okay=False, path_type=Path),
     help="Save the active ones, or all of --member's, in this new folder, named after their authors.",
 )
-def submissions(client: ClubClient, member: str | None, folder: Path | None) -> None:
+def submissions(club: Target, member: str | None, folder: Path | None) -> None:
     """List each member's active submission, or else its latest, and who has handed in none."""
-    club = client.as_admin()
-    members = [client.member(member)] if member else list(client.items("/members"))
+    has_host = as_admin(club)["host_online"]
+    members = [find_member(club, member)] if member else list(club.client.list_members(club.id))
     found = list(
-        client.items("/submissions", player_id=members[0]["player_id"]) if member else _one_each(client)
+        club.client.list_submissions(club.id, player_id=members[0]["player_id"])
+        if member
+        else _one_each(club)
     )
     listed = [(who, one) for who in members for one in found if one["player_id"] == who["player_id"]]
     rows = [
@@ -44,54 +47,54 @@ def submissions(client: ClubClient, member: str | None, folder: Path | None) -> 
         click.echo(printable(f"With none ({len(lacking):,}): {', '.join(lacking)}"))
     if member and found:
         click.echo("\n".join(map(printable, found[0]["log"].splitlines())))
-    if not club["host_online"]:
-        click.echo(f"No host is running: {program()} host --club {client.id}{client.where()}")
+    if not has_host:
+        click.echo(f"No host is running: {program()} host --club {club.id}{club.url_flag}")
     if folder:
         make_room(folder, "submissions", "*.py", "*.zip")
         saved = [(who, one) for who, one in listed if member or one["status"] == "active"]
         for who, one in saved:
-            _save(client, who, one, folder)
+            _save(club, who, one, folder)
         click.echo(f"Saved {len(saved):,} in {printable(folder)}")
 
 
 @click.command()
-@with_client
+@with_club
 @click.argument("time", type=read_deadline)
-def deadline(client: ClubClient, time: str) -> None:
+def deadline(club: Target, time: str) -> None:
     """Take no submissions after TIME: "2027-01-31 20:00", a date for the end of that day, or never."""
-    closes_at = client.ask("PATCH", "", json={"submissions_close_at": time})["submissions_close_at"]
+    closes_at = club.client.update_club(club.id, submissions_close_at=time)["submissions_close_at"]
     click.echo(f"Submissions close at {local_time(closes_at)}." if closes_at else "Submissions don't close.")
 
 
 @click.command("host-token")
-@with_client
+@with_club
 @click.option(
     "--end", is_flag=True, help="Make no new one. Members then play their own seats in tournaments."
 )
-def host_token(client: ClubClient, end: bool) -> None:
+def host_token(club: Target, end: bool) -> None:
     """Print a token for `mookao host` on another machine. The one before stops working."""
     if end:
-        client.send("DELETE", "/host-token")
+        club.client.delete_host_token(club.id)
         click.echo("The club has no host now.")
     else:
-        click.echo(printable(client.ask("POST", "/host-token")["token"]))
+        click.echo(printable(club.client.create_host_token(club.id)["token"]))
 
 
-def _one_each(client: ClubClient) -> Iterable[Json]:
-    chosen: dict[str, Json] = {}
+def _one_each(club: Target) -> Iterable[BotSubmission]:
+    chosen: dict[str, BotSubmission] = {}
     for status in ("active", "checking", "failed"):
-        for one in client.items("/submissions", status=status):
+        for one in club.client.list_submissions(club.id, status=status):
             chosen.setdefault(one["player_id"], one)
     return chosen.values()
 
 
-def _status(submission: Json) -> str:
+def _status(submission: BotSubmission) -> str:
     is_idle = submission["status"] == "active" and not submission["ladder_ids"]
-    return "active, on no running ladder" if is_idle else str(submission["status"])
+    return "active, on no running ladder" if is_idle else submission["status"]
 
 
-def _save(client: ClubClient, author: Json, submission: Json, folder: Path) -> None:
-    content = client.send("GET", f"/submissions/{submission['id']}/file").content
+def _save(club: Target, author: Member, submission: BotSubmission, folder: Path) -> None:
+    content = club.client.get_submission_file(club.id, submission["id"])
     words = (author["external_id"] or "", author["name"], submission["id"][-6:])
     name = "-".join(filter(None, (re.sub(r"\W+", "_", word).strip("_")[:30] for word in words)))
     with new_file(folder / f"{name}.{'zip' if content.startswith(b'PK') else 'py'}") as file:

@@ -3,21 +3,22 @@
 import random
 import time
 from contextlib import nullcontext
+from typing import cast
 
 import click
 from rich.console import Group
 from rich.live import Live
 
 from mookao.bots.house import HOUSE_BOTS
-from mookao.cli.client import url_option
-from mookao.cli.ladder.client import LadderClient
+from mookao.cli.client import connect, register, url_option
 from mookao.cli.ladder.display import standings_table, summary, versions_table
 from mookao.cli.options import ruleset_option
 from mookao.cli.organiser.demo_server import demo_server
 from mookao.cli.organiser.display import show
+from mookao.cli.organiser.target import TOKEN_OPTIONS, Target
 from mookao.cli.terminal import printable, terminal
-from mookao.json_values import Json
 from mookao.rules.dice import Dice
+from mookao_sdk.types import BatchMove, Hand, Move
 
 # How often each plays as `greedy` would, and not at random.
 _SKILLS = {"Mućka": 1.0, "Krasula": 0.85, "Łaciata": 0.6, "Burek": 0.3, "Mruczek": 0.0}
@@ -30,65 +31,64 @@ _SHOWN_EVERY_SECONDS = 0.5
 @ruleset_option
 @click.option("--games", type=click.IntRange(1, 10_000), default=200, help="For each version.")
 @url_option
-@LadderClient.token_option
+@TOKEN_OPTIONS["ladder"]
 def demo(ruleset: str, games: int, url: str | None, token: str | None) -> None:
     """Show a ladder filling: five bots enter, and the worst then sends a better version.
 
     With no --url, and no server at the default one, it starts a temporary server.
     """
-    with demo_server(url, token) as found:
-        client = LadderClient(*found)
-        if not client.token:
-            client.register("Demo admin")
-        club_id = client.ask("POST", "/v1/clubs", json={"name": "Demo"})["id"]
-        settings = {"name": "Demo", "ruleset": ruleset, "table_size": 2, "games_per_version": games}
-        client.create(settings | {"club_id": club_id, "house_bots": ["greedy", "random"]})
-        click.echo(f"Watch it at {printable(client.page)}" + ("" if found[1] else f"#token={client.token}"))
-        members = {name: _enter(client, club_id, name) for name in _SKILLS}
-        skills = {members[name].token_owner: skill for name, skill in _SKILLS.items()}
-        _play_until_ranked(client, skills)
+    with demo_server(url, token) as (url, token):
+        client = connect(url, token) if token else register(url, "Demo admin")
+        club_id = client.create_club("Demo")["id"]
+        made = client.create_ladder(
+            club_id, "Demo", ruleset, games_per_version=games, house_bots=["greedy", "random"]
+        )
+        ladder = Target("ladder", made["id"], client)
+        click.echo(f"Watch it at {printable(ladder.page)}" + ("" if token else f"#token={client.token}"))
+        ids = {name: _enter(ladder, club_id, name) for name in _SKILLS}
+        skills = {ids[name]: skill for name, skill in _SKILLS.items()}
+        _play_until_ranked(ladder, skills)
         click.echo(f"{_LEARNER} sends a better bot.")
-        learner = members[_LEARNER]
-        learner.ask("POST", "/entrants", json={"version": "second"})
-        _play_until_ranked(client, skills | {learner.token_owner: 1.0})
-        click.echo(summary(client.ask("GET", "")))
-        show(standings_table(client.items("/standings")))
+        client.act_as(ids[_LEARNER]).enter_ladder(ladder.id, "second")
+        _play_until_ranked(ladder, skills | {ids[_LEARNER]: 1.0})
+        click.echo(summary(client.get_ladder(ladder.id)))
+        show(standings_table(client.list_ladder_standings(ladder.id)))
         click.echo(f"\n{_LEARNER}'s versions:")
-        show(versions_table(learner.items("/entrants/me/versions")))
+        show(versions_table(client.list_versions(ladder.id, ids[_LEARNER])))
 
 
-def _enter(admin: LadderClient, club_id: str, name: str) -> LadderClient:
-    new = {"name": name, "managed": True, "kind": "bot"}
-    member = LadderClient(
-        admin.url, admin.ask("POST", f"/v1/clubs/{club_id}/members", json=new)["token"], admin.id
-    )
-    member.ask("PATCH", "/v1/players/me", json={"max_games": _GAMES_AT_ONCE})
-    member.ask("POST", "/entrants", json={"version": "first"})
-    return member
+def _enter(ladder: Target, club_id: str, name: str) -> str:
+    """Makes a member that the admin manages, enters it, and returns its id."""
+    player_id = ladder.client.add_member(club_id, name=name, managed=True, kind="bot")["player_id"]
+    member = ladder.client.act_as(player_id)
+    member.update_player(max_games=_GAMES_AT_ONCE)
+    member.enter_ladder(ladder.id, "first")
+    return player_id
 
 
-def _play_until_ranked(client: LadderClient, skills: dict[str, float]) -> None:
-    console = terminal()
+def _play_until_ranked(ladder: Target, skills: dict[str, float]) -> None:
+    client, console = ladder.client, terminal()
     live = Live(console=console, transient=True, auto_refresh=False) if console.is_terminal else None
-    moves: list[Json] = []
+    moves: list[BatchMove] = []
     show_at = 0.0
     with live or nullcontext():
         while True:
-            asked = {"moves": moves, "managed": True, "wait": _SHOWN_EVERY_SECONDS}
-            turns = client.ask("POST", "/v1/turns", json=asked)["turns"]
+            turns = client.take_turns(moves, managed=True, wait=_SHOWN_EVERY_SECONDS)["turns"]
             moves = [
-                _move(hand, skills[hand["player_id"]]) for hand in turns if hand["ladder_id"] == client.id
+                _move(hand, skills[str(hand["player_id"])])
+                for hand in turns
+                if hand["ladder_id"] == ladder.id
             ]
             if time.monotonic() > show_at:
-                ladder, rows = client.ask("GET", ""), list(client.items("/standings"))
-                if not ladder["games_playing"] and all(row["rank"] for row in rows if row["player_id"]):
+                now, rows = client.get_ladder(ladder.id), list(client.list_ladder_standings(ladder.id))
+                if not now["games_playing"] and all(row["rank"] for row in rows if row["player_id"]):
                     return
                 if live:
-                    live.update(Group(summary(ladder), standings_table(rows)), refresh=True)
+                    live.update(Group(summary(now), standings_table(rows)), refresh=True)
                 show_at = time.monotonic() + _SHOWN_EVERY_SECONDS
 
 
-def _move(hand: Json, skill: float) -> Json:
+def _move(hand: Hand, skill: float) -> BatchMove:
     bot = HOUSE_BOTS["greedy" if random.random() < skill else "random"]
-    move = bot.choose(hand, Dice(random.randbytes(8).hex(), "choice"))
+    move = cast(Move, bot.choose(dict(hand), Dice(random.randbytes(8).hex(), "choice")))
     return {"game_id": hand["game_id"], "turn_token": hand["turn_token"], "move": move}

@@ -1,1 +1,1 @@
-"""What `mookao tournament` and `mookao club` share."""
+"""What `mookao tournament`, `club` and `ladder` share."""

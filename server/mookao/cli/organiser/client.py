@@ -13,11 +13,12 @@ from typing import Any, ClassVar, Self
 import click
 import requests
 
-from mookao.cli.client import DEFAULT_URL, ServerClient, url_option
+from mookao.cli.client import ServerClient, url_option
 from mookao.cli.files import new_file
 from mookao.cli.terminal import printable
 from mookao.csv_out import Delimiter
 from mookao.json_values import Json, quote
+from mookao_sdk.routes.base import DEFAULT_URL
 
 Command = Callable[..., Any]
 

@@ -12,17 +12,19 @@ from pathlib import Path
 
 import click
 
-from mookao.cli.client import DEFAULT_URL, ServerClient, ServerUnavailable
+from mookao.cli.client import connect
 from mookao.runtime.children import spawn, stop_all
 from mookao.runtime.errors import refuse_on_windows
+from mookao_sdk import Client, ServerError, Unreachable
+from mookao_sdk.routes.base import DEFAULT_URL
 
 _STOP_SECONDS = 20
 
 
 @contextmanager
 def demo_server(url: str | None, token: str | None) -> Iterator[tuple[str, str | None]]:
-    """Its URL, and the token if that is good there."""
-    if url or _answers(ServerClient(DEFAULT_URL, token)):
+    """Yields the server's URL, and the token if that is good there."""
+    if url or _answers(connect(DEFAULT_URL, token)):
         yield url or DEFAULT_URL, token
         return
     refuse_on_windows()
@@ -34,15 +36,15 @@ def demo_server(url: str | None, token: str | None) -> Iterator[tuple[str, str |
         yield own, None
 
 
-def _answers(client: ServerClient) -> bool:
-    with suppress(ServerUnavailable):
-        return bool(client.ask("GET", "/v1/bots"))
+def _answers(client: Client) -> bool:
+    with suppress(Unreachable, ServerError):
+        return any(client.list_bots())
     return False
 
 
 @contextmanager
 def _temporary_server(folder: Path) -> Iterator[str]:
-    """Its URL. None of the user's settings reach it, or it might open their real data."""
+    """Yields its URL. None of the user's settings reach it, or it might open their real data."""
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(("MOOKAO_", "REDIS_URL"))
     }

@@ -1,13 +1,16 @@
 """Tables, and a tournament in one line."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+import click
 from rich import box
 from rich.console import RenderableType
 from rich.table import Table
 
+from mookao.cli.files import new_file
 from mookao.cli.terminal import printable, terminal
-from mookao.json_values import Json
+from mookao_sdk.types import Entrant, Member, Tournament
 
 _NUMBERS = frozenset(
     {
@@ -43,21 +46,29 @@ def table_of(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table
 
 
 def show(table: RenderableType) -> None:
-    """In a pipe, each row stays on one line."""
+    """Prints a table. In a pipe, each row stays on one line."""
     console = terminal()
     if not console.is_terminal:
         console.width = 1000
     console.print(table)
 
 
-def summary(tournament: Json) -> str:
+def summary(tournament: Tournament) -> str:
     progress, state = tournament["progress"], f"{tournament['name']}: {tournament['status']}"
     if tournament["started_at"] is None:
         return printable(f"{state}, with {tournament['entrant_count']:,} entered")
     games = "{games_finished:,} of {games_planned:,} games".format_map(progress)
-    state += " with the clocks stopped" * tournament.get("clock_stopped", False)
+    state += " with the clocks stopped" * tournament["clock_stopped"]
     return printable(f"{state}, round {progress['round']} of {progress['rounds_planned']}, {games}")
 
 
-def last_seen(person: Json) -> str:
+def save_standings(sheet: bytes, path: Path, is_in_club: bool) -> None:
+    with new_file(path) as file:
+        file.write(sheet)
+    click.echo(f"Saved the standings in {printable(path)}")
+    if is_in_club and b"external_id" not in sheet.partition(b"\n")[0]:
+        click.echo("Warning: They have no external_id: that needs an admin's --token.", err=True)
+
+
+def last_seen(person: Entrant | Member) -> str:
     return str(person["last_seen_at"] or "never")[:16].replace("T", " ")

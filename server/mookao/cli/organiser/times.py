@@ -8,7 +8,7 @@ from mookao.json_values import quote
 
 
 def read_deadline(given: str) -> str:
-    """As the API takes it. A date alone is the end of that day."""
+    """Returns the time as the API takes it. A date alone is the end of that day."""
     text = given.strip()
     if text.lower() in ("", "never"):
         return ""

@@ -4,17 +4,18 @@ from pathlib import Path
 
 import click
 
-from mookao.cli.client import DEFAULT_URL, Refused, url_option
-from mookao.cli.files import FILE, csv_option, delimiter_option
-from mookao.cli.organiser.display import last_seen, show, summary, table_of
-from mookao.cli.organiser.people import described
+from mookao.cli.client import connect, explain, url_option
+from mookao.cli.files import FILE, csv_option, delimiter_name, delimiter_option
+from mookao.cli.organiser.display import last_seen, save_standings, show, summary, table_of
+from mookao.cli.organiser.people import described, find_in_tournament
+from mookao.cli.organiser.target import TOKEN_OPTIONS, Target, all_saved, with_tournament
 from mookao.cli.terminal import printable
-from mookao.cli.tournament.client import TournamentClient, token_option, with_client
 from mookao.cli.tournament.demo import demo
 from mookao.cli.tournament.display import hand_over_archive, standings_table, watch
 from mookao.cli.tournament.entry import create, enter
 from mookao.csv_out import Delimiter
 from mookao.json_values import quote
+from mookao_sdk import ApiError, MookaoError
 
 _archive_option = click.option("--archive", type=FILE, help="Where to save the archive.  [default: ID.json]")
 
@@ -29,76 +30,78 @@ def tournament() -> None:
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @click.option("--follow", "is_followed", is_flag=True, help="Then follow it to its end.")
 @_archive_option
-def start(client: TournamentClient, is_followed: bool, archive: Path | None) -> None:
+def start(cup: Target, is_followed: bool, archive: Path | None) -> None:
     """Pair the first round. Whoever is entered later plays from the next."""
-    started = client.ask("POST", "/start")
+    started = cup.client.start_tournament(cup.id)
+    cup.warn(started["warnings"])
     if is_followed or archive:
-        _follow(client, archive)
+        _follow(cup, archive)
     else:
-        click.echo(f"{summary(started)}\nTo follow it: {client.hint('follow')}")
+        click.echo(f"{summary(started)}\nTo follow it: {cup.hint('follow')}")
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @_archive_option
-def follow(client: TournamentClient, archive: Path | None) -> None:
+def follow(cup: Target, archive: Path | None) -> None:
     """Show progress and live standings, then save the archive.
 
     Ctrl-C stops only the showing: the tournament goes on.
     """
-    _follow(client, archive)
+    _follow(cup, archive)
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @click.option("--stop-clocks", is_flag=True, help="No turn times out until `resume`, as for lunch.")
-def pause(client: TournamentClient, stop_clocks: bool) -> None:
+def pause(cup: Target, stop_clocks: bool) -> None:
     """Start no new games. Those under way go on, unless their clocks are stopped."""
-    paused = client.ask("POST", "/pause", json={"stop_clocks": True} if stop_clocks else None)
+    paused = cup.client.pause_tournament(cup.id, stop_clocks=stop_clocks)
+    cup.warn(paused["warnings"])
     click.echo(summary(paused))
-    if stop_clocks and "clock_stopped" not in paused:
-        raise click.ClickException("The clocks are still running: this server is too old to stop them.")
-    if paused["progress"]["games_playing"] and not paused.get("clock_stopped", True):
-        click.echo(f"Turns can still time out. For a break: {client.hint('pause')} --stop-clocks")
+    if paused["progress"]["games_playing"] and not paused["clock_stopped"]:
+        click.echo(f"Turns can still time out. For a break: {cup.hint('pause')} --stop-clocks")
 
 
 @tournament.command()
-@with_client
-def resume(client: TournamentClient) -> None:
+@with_tournament
+def resume(cup: Target) -> None:
     """Go on after a pause, or start the next round."""
-    click.echo(summary(client.ask("POST", "/resume")))
+    resumed = cup.client.resume_tournament(cup.id)
+    cup.warn(resumed["warnings"])
+    click.echo(summary(resumed))
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @click.confirmation_option(prompt="A cancelled tournament can't be resumed. Cancel it?")
-def cancel(client: TournamentClient) -> None:
+def cancel(cup: Target) -> None:
     """End it now, and abort its games."""
-    client.send("DELETE", "")
-    click.echo(summary(client.ask("GET", "")))
+    cup.client.cancel_tournament(cup.id)
+    click.echo(summary(cup.client.get_tournament(cup.id)))
 
 
 @tournament.command()
-@with_client
-def entrants(client: TournamentClient) -> None:
+@with_tournament
+def entrants(cup: Target) -> None:
     """List the entrants, and when each was last seen."""
     rows = [
         (e["name"], e["status"], "house bot" if e["bot"] else last_seen(e), e["id"])
-        for e in client.items("/entrants")
+        for e in cup.client.list_entrants(cup.id)
     ]
     show(table_of(("Name", "Status", "Last seen (UTC)", "Id"), rows))
 
 
 @tournament.command()
-@with_client
-def rounds(client: TournamentClient) -> None:
+@with_tournament
+def rounds(cup: Target) -> None:
     """List each round's tables and games."""
-    names = {entrant["id"]: entrant["name"] or entrant["id"] for entrant in client.items("/entrants")}
+    names = {entrant["id"]: entrant["name"] or entrant["id"] for entrant in cup.client.list_entrants(cup.id)}
     rows: list[tuple[object, ...]] = []
-    for paired in client.items("/rounds"):
+    for paired in cup.client.list_rounds(cup.id):
         for table in paired["tables"]:
             void = {voided["game_id"] for voided in table["voided"]}
             games = [game_id + " (void)" * (game_id in void) for game_id in table["games"]]
@@ -109,40 +112,41 @@ def rounds(client: TournamentClient) -> None:
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @csv_option
 @delimiter_option
-def standings(client: TournamentClient, path: Path | None, delimiter: Delimiter) -> None:
+def standings(cup: Target, path: Path | None, delimiter: Delimiter) -> None:
     """Show the standings. With the organiser's token, the CSV has each one's external id."""
-    found = client.ask("GET", "")
+    found = cup.client.get_tournament(cup.id)
     click.echo(summary(found))
     if path is None:
-        show(standings_table(client.items("/standings")))
+        show(standings_table(cup.client.list_standings(cup.id)))
     else:
-        client.save_standings(path, delimiter, bool(found.get("club_id")))
+        sheet = cup.client.get_standings_csv(cup.id, delimiter=delimiter_name(delimiter))
+        save_standings(sheet, path, bool(found["club_id"]))
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @click.argument("entrant")
-def withdraw(client: TournamentClient, entrant: str) -> None:
+def withdraw(cup: Target, entrant: str) -> None:
     """Seat ENTRANT in no further game."""
-    found = client.entrant(entrant)
-    client.send("DELETE", f"/entrants/{found['entrant_id']}")
-    click.echo(f"{described(found)} is {printable(client.entrant(found['entrant_id'])['status'])}.")
+    found = find_in_tournament(cup, entrant)
+    cup.client.withdraw_entrant(cup.id, found["entrant_id"])
+    click.echo(f"{described(found)} is {printable(find_in_tournament(cup, found['entrant_id'])['status'])}.")
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @click.argument("entrant")
-def reinstate(client: TournamentClient, entrant: str) -> None:
+def reinstate(cup: Target, entrant: str) -> None:
     """Let ENTRANT, who was dropped or withdrawn, play again from the next round, or in the last.
 
     Its forfeits still count, and it has lost the games that its table played without it.
     """
-    found = client.entrant(entrant)
-    client.ask("POST", f"/entrants/{found['entrant_id']}/reinstate")
-    now = client.ask("GET", "")
+    found = find_in_tournament(cup, entrant)
+    cup.client.reinstate_entrant(cup.id, found["entrant_id"])
+    now = cup.client.get_tournament(cup.id)
     when = (
         "in what is left of the last round"
         if now["progress"]["round"] == now["rounds"]
@@ -153,75 +157,75 @@ def reinstate(client: TournamentClient, entrant: str) -> None:
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @click.argument("entrant")
 @click.argument("name")
-def rename(client: TournamentClient, entrant: str, name: str) -> None:
+def rename(cup: Target, entrant: str, name: str) -> None:
     """Give ENTRANT another NAME, in this tournament alone."""
-    found = client.entrant(entrant)
-    renamed = client.ask("PATCH", f"/entrants/{found['entrant_id']}", json={"name": name})
+    found = find_in_tournament(cup, entrant)
+    renamed = cup.client.update_entrant(cup.id, found["entrant_id"], name=name)
     click.echo(f"{described(found)} is now {printable(renamed['name'])}.")
 
 
 @tournament.command("new-token")
-@with_client
+@with_tournament
 @click.argument("entrant")
-def new_token(client: TournamentClient, entrant: str) -> None:
+def new_token(cup: Target, entrant: str) -> None:
     """Replace the lost token of ENTRANT, if it was made for this tournament or its club.
 
     The old one stops working, and the archive notes it.
     """
-    found = client.entrant(entrant)
+    found = find_in_tournament(cup, entrant)
     if found["player_id"] is None:
         raise click.ClickException(f"{quote(found['name'])} is a house bot, and has no token.")
-    client.replace_token_of(described(found), found["player_id"])
+    cup.replace_token_of(described(found), found["player_id"])
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @click.argument("game")
 @click.option("--reason", required=True, help="It is public, and kept in the archive.")
 @click.option("--replay", is_flag=True, help="Its table plays another game in its place.")
 @click.option("--draw-lots", is_flag=True, help="In a knockout: if its table is then undecided, lots decide.")
-def void(client: TournamentClient, game: str, reason: str, replay: bool, draw_lots: bool) -> None:
+def void(cup: Target, game: str, reason: str, replay: bool, draw_lots: bool) -> None:
     """Take GAME, an id from `rounds`, out of the standings."""
     if not game.replace("_", "").isalnum():
         raise click.ClickException(f"{quote(game)} is not a game's id.")
-    how = {"reason": reason, "replay": replay, "draw_lots": draw_lots}
     try:
-        voided = client.ask("POST", f"/games/{game}/void", json=how)
-    except Refused as refusal:
+        voided = cup.client.void_game(cup.id, game, reason, replay=replay, draw_lots=draw_lots)
+    except ApiError as refusal:
         if refusal.code != "needs_replay_or_lots":
             raise
-        raise click.ClickException(f"{refusal.message} Add --replay or --draw-lots.") from None
+        raise click.ClickException(f"{explain(refusal)} Add --replay or --draw-lots.") from None
+    cup.warn(voided.get("warnings", ()))
     click.echo(f"The game is void{', and will be replayed' * voided['replay']}.")
 
 
 @tournament.command()
-@with_client
+@with_tournament
 @click.argument("file", type=FILE, required=False)
-def archive(client: TournamentClient, file: Path | None) -> None:
+def archive(cup: Target, file: Path | None) -> None:
     """Save the whole event in FILE, by default ID.json, for `mookao verify`."""
-    hand_over_archive(client, file)
+    hand_over_archive(cup, file)
 
 
 @tournament.command("list")
 @url_option
-@token_option
+@TOKEN_OPTIONS["tournament"]
 def list_tournaments(url: str | None, token: str | None) -> None:
     """List a token's tournaments, or else those that were created here."""
     if token:
-        for found in TournamentClient(url or DEFAULT_URL, token).items("/v1/tournaments", mine="true"):
+        for found in connect(url, token).list_tournaments(mine=True):
             click.echo(f"{printable(found['id'])}  {summary(found)}")
         return
-    for client in TournamentClient.all_saved(url):
+    for cup in all_saved("tournament", url):
         try:
-            state = summary(client.ask("GET", ""))
-        except click.ClickException as error:
-            state = error.message
-        click.echo(f"{printable(client.id)}  {state}")
+            state = summary(cup.client.get_tournament(cup.id))
+        except MookaoError as error:
+            state = explain(error)
+        click.echo(f"{printable(cup.id)}  {state}")
 
 
-def _follow(client: TournamentClient, path: Path | None) -> None:
-    watch(client)
-    hand_over_archive(client, path)
+def _follow(cup: Target, path: Path | None) -> None:
+    watch(cup)
+    hand_over_archive(cup, path)

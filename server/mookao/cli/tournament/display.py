@@ -4,6 +4,7 @@ import shlex
 import time
 from collections.abc import Iterable
 from contextlib import nullcontext
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -11,27 +12,28 @@ from rich.console import Group
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 
-from mookao.cli.client import ServerUnavailable
+from mookao.cli.client import explain
 from mookao.cli.files import new_file
-from mookao.cli.organiser.client import program
 from mookao.cli.organiser.display import show, summary, table_of
+from mookao.cli.organiser.target import Target
+from mookao.cli.program import program
 from mookao.cli.terminal import printable, terminal
-from mookao.cli.tournament.client import TournamentClient
-from mookao.json_values import Json
+from mookao_sdk import MookaoError
+from mookao_sdk.retries import may_pass
+from mookao_sdk.types import Standing, Tournament
 
 _POLL_SECONDS = 0.5
+_SEALING_SECONDS = 120
 _LINES_BESIDE_ROWS = 7
 _COUNTS = ("games", "wins", "forfeits", "faults", "timeouts")
 _FEW_GAMES = "* Few games, after a late entry or return: ranked by the interval's low end."
-
-
 _ABSENCES = "Whoever stays away from a game is last in it. Intervals and games leave walkovers out."
 _BY_LOT = "(by lot): level with another, so a drawing of lots decided how far it got."
 
 
-def standings_table(standings: Iterable[Json]) -> Group:
-    def cells(row: Json) -> tuple[object, ...]:
-        figure = row["ranking_score" if _had_absences(row) else "score"]
+def standings_table(standings: Iterable[Standing]) -> Group:
+    def cells(row: Standing) -> tuple[object, ...]:
+        figure = row["ranking_score"] if _had_absences(row) else row["score"]
         score = None if figure is None else f"{figure:.3f}"
         interval = "{:.2f} to {:.2f}".format(*row["interval"])
         # The status has no column of its own, to leave names some of 80 columns.
@@ -50,11 +52,11 @@ def standings_table(standings: Iterable[Json]) -> Group:
     return Group(table, *filter(notes.get, notes))
 
 
-def _had_absences(row: Json) -> bool:
-    return bool(row["ranking_score"] != row["score"] and not row["few_games"])
+def _had_absences(row: Standing) -> bool:
+    return row["ranking_score"] != row["score"] and not row["few_games"]
 
 
-def time_for_a_move(tournament: Json) -> str:
+def time_for_a_move(tournament: Tournament) -> str:
     turn, at_once = (
         tournament["turn_seconds"],
         min(tournament["parallel_games"], tournament["games_per_table"]),
@@ -66,23 +68,25 @@ def time_for_a_move(tournament: Json) -> str:
     )
 
 
-def watch(client: TournamentClient) -> Json:
+def watch(cup: Target) -> Tournament:
     """Shows the tournament until it is over, and returns it. It sits out the server's outages."""
-    console, tournament = terminal(), client.ask("GET", "")
+    console, tournament = terminal(), cup.client.get_tournament(cup.id)
     live = Live(console=console, transient=True, auto_refresh=False) if console.is_terminal else None
     told: object = None
     with live or nullcontext():
         while tournament["digest"] is None:
             leaders, trouble = [], ""
             try:
-                tournament = client.ask("GET", "")
+                tournament = cup.client.get_tournament(cup.id)
                 if live:
                     most = min(100, max(1, console.height - _LINES_BESIDE_ROWS))
-                    leaders = client.ask("GET", "/standings", params={"limit": most})["items"]
-            except ServerUnavailable as error:
-                trouble = f"{error.message} Still trying."
+                    leaders = list(islice(cup.client.list_standings(cup.id, page_size=most), most))
+            except MookaoError as error:
+                if not may_pass(error, has_answered=True):
+                    raise
+                trouble = f"{explain(error)} Still trying."
             progress = tournament["progress"]
-            news = trouble, tournament["status"], tournament.get("clock_stopped"), progress["round"]
+            news = trouble, tournament["status"], tournament["clock_stopped"], progress["round"]
             if live:
                 bar = ProgressBar(progress["games_planned"] or 1, progress["games_finished"], width=60)
                 live.update(
@@ -93,23 +97,21 @@ def watch(client: TournamentClient) -> Json:
                 told = news
             time.sleep(0 if tournament["digest"] else _POLL_SECONDS)
     click.echo(summary(tournament))
-    show(standings_table(client.items("/standings")))
+    show(standings_table(cup.client.list_standings(cup.id)))
     return tournament
 
 
-def save_archive(client: TournamentClient, path: Path) -> None:
-    with (
-        new_file(path) as file,
-        client.send("GET", "/archive", stream=True) as answer,
-        client.network_errors(),
-    ):
-        file.writelines(answer.iter_content(2**16))
+def save_archive(cup: Target, path: Path) -> None:
+    if cup.client.get_tournament(cup.id)["digest"] is None:  # it may have just ended, and not be sealed yet
+        cup.client.retry_seconds = _SEALING_SECONDS
+    with new_file(path) as file:
+        file.writelines(cup.client.download_archive(cup.id))
 
 
-def hand_over_archive(client: TournamentClient, path: Path | None) -> None:
-    path = path or Path(f"{client.id}.json")
-    save_archive(client, path)
+def hand_over_archive(cup: Target, path: Path | None) -> None:
+    path = path or Path(f"{cup.id}.json")
+    save_archive(cup, path)
     click.echo(
         f"Saved the archive. Anyone can check it: {program()} verify {printable(shlex.quote(str(path)))}"
     )
-    click.echo(f"Digest: {printable(client.ask('GET', '')['digest'])}")
+    click.echo(f"Digest: {printable(cup.client.get_tournament(cup.id)['digest'])}")

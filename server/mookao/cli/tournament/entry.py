@@ -1,34 +1,31 @@
 """`mookao tournament create` and `enter`."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
 
 from mookao.bots.house import HOUSE_BOTS
-from mookao.cli.client import DEFAULT_URL, url_option
-from mookao.cli.club.client import ClubClient
+from mookao.cli.client import Command, connect, register, url_option
 from mookao.cli.options import Number, rules_option, ruleset_option
-from mookao.cli.organiser.client import Command
-from mookao.cli.organiser.people import described
+from mookao.cli.organiser.people import described, find_member
 from mookao.cli.organiser.rosters import (
+    People,
+    RosterFile,
     TokenFile,
     dry_run_option,
     external_id_option,
     left_out_lines,
     preview,
-    read_sheet,
     roster_options,
 )
+from mookao.cli.organiser.target import TOKEN_OPTIONS, Target, find, with_tournament
 from mookao.cli.terminal import printable
-from mookao.cli.tournament.client import TournamentClient, token_option, with_client
 from mookao.cli.tournament.display import time_for_a_move
 from mookao.competition.options import Options
-from mookao.csv_out import Delimiter
-from mookao.json_values import Json
 from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
 from mookao.shapes import described_fields
+from mookao_sdk.types import Entered, Member
 
 _DEFAULTS = {"table_size": 4, "rounds": 3}  # for what the API requires
 
@@ -38,7 +35,7 @@ _bots_option = click.option(
 
 
 def _tournament_options(command: Command) -> Command:
-    """A flag for each of `Options`. The server checks their bounds."""
+    """Adds a flag for each of `Options`. The server checks their bounds."""
     for field in reversed(described_fields(Options)):
         name, default = field.name.replace("_", "-"), _DEFAULTS.get(field.name, field.default)
         flag = f"--{name}/--no-{name}" if default is True else f"--{name}"
@@ -69,16 +66,13 @@ def _tournament_options(command: Command) -> Command:
 @click.option("--max-timeouts", default=DEFAULT_MAX_TIMEOUTS, help="So many in a row resign the seat.")
 @click.option("--listed", is_flag=True, help="Show it in the server's public list.")
 @url_option
-@token_option
+@TOKEN_OPTIONS["tournament"]
 def create(
     club: str | None,
     members: bool | None,
-    roster: IO[bytes] | None,
-    column: str | None,
-    id_column: str | None,
+    roster: RosterFile | None,
+    token_file: TokenFile,
     bots: tuple[str, ...],
-    tokens: Path | None,
-    delimiter: Delimiter,
     url: str | None,
     token: str | None,
     **settings: Any,
@@ -90,37 +84,34 @@ def create(
     """
     if members is not None and club is None:
         raise click.UsageError("--members and --no-members need --club.")
-    sheet, file = read_sheet(roster, column, id_column), TokenFile(tokens, delimiter)
     if members is None:
-        members = club is not None and not sheet and settings["entry"] != "open"
-    if not settings["late_entry"]:
-        del settings["late_entry"]  # which an older server would refuse
-    client = TournamentClient(url or DEFAULT_URL, token)
-    if club is not None:
-        admin = ClubClient.find(club, url, token)
-        client, settings["club_id"] = TournamentClient(admin.url, admin.token), admin.id
-        client.whose_token = "a club admin's"
-    elif not token:
-        client.register("Organiser")
-    made = client.create(settings)
-    with client.deleting_on_failure():
-        kept_in = None if token else client.save_token()
-        lines = (
-            _enter_players(client, lambda: sheet.upload(client), file, bool(club), bool(id_column))
-            if sheet
-            else file.unused()
-        )
-        lines += [_enter_all_members(client)] if members else []
-        lines += [_enter_bots(client, bots)] if bots else []
-    click.echo("\n".join([f"Created the tournament {client.id}", *lines, time_for_a_move(made)]))
+        members = club is not None and not roster and settings["entry"] != "open"
+    if club is None:
+        client = connect(url, token) if token else register(url, "Organiser")
+    else:
+        admin = find("club", club, url, token)
+        client, settings["club_id"] = admin.client, admin.id
+        click.get_current_context().meta["whose_token"] = "a club admin's"
+    made = client.create_tournament(**settings)
+    cup = Target("tournament", made["id"], client)
+    cup.warn(made["warnings"])
+    with cup.undone_on_failure(client.cancel_tournament):
+        kept_in = None if token else cup.save_token()
+        lines = token_file.unused()
+        if roster:
+            with_ids = bool(roster.how["id_column"])
+            lines = _enter_players(cup, lambda: roster.upload(cup), token_file, bool(club), with_ids)
+        lines += [_enter_all_members(cup)] if members else []
+        lines += [_enter_bots(cup, bots)] if bots else []
+    click.echo("\n".join([f"Created the tournament {cup.id}", *lines, time_for_a_move(made)]))
     if kept_in:
         click.echo(f"Your own token and link, as its organiser, are kept in {printable(kept_in)}")
-    click.echo(f"Anyone can watch at {printable(client.page)}")
-    click.echo(f"When everyone is there: {client.hint('start')} --follow")
+    click.echo(f"Anyone can watch at {printable(cup.page)}")
+    click.echo(f"When everyone is there: {cup.hint('start')} --follow")
 
 
 @click.command()
-@with_client
+@with_tournament
 @roster_options
 @click.option("--name", help="One new player; in a club, the member of that name if there is one.")
 @external_id_option
@@ -129,12 +120,9 @@ def create(
 @_bots_option
 @dry_run_option
 def enter(
-    client: TournamentClient,
-    roster: IO[bytes] | None,
-    column: str | None,
-    id_column: str | None,
-    tokens: Path | None,
-    delimiter: Delimiter,
+    cup: Target,
+    roster: RosterFile | None,
+    token_file: TokenFile,
     name: str | None,
     external_id: str | None,
     members: tuple[str, ...],
@@ -152,62 +140,69 @@ def enter(
         raise click.UsageError("--external-id needs --name. A roster takes --id-column.")
     if dry_run and (not roster or members or all_members or bots):
         raise click.UsageError("--dry-run is for a --roster alone.")
-    sheet, file = read_sheet(roster, column, id_column), TokenFile(tokens, delimiter)
-    if sheet and dry_run:
-        preview(client, sheet, "enter")
+    if roster and dry_run:
+        preview(cup, roster, "enter")
         return
-    before = client.ask("GET", "")
-    if (members or all_members) and not before.get("club_id"):
+    before = cup.client.get_tournament(cup.id)
+    if (members or all_members) and not before["club_id"]:
         raise click.ClickException("This tournament belongs to no club, so it has no members to enter.")
-    club = ClubClient(client.url, client.token, before.get("club_id") or "")
-    chosen = [club.member(wanted) for wanted in members]  # first, so that a mistyped name enters nobody
+    club = Target("club", before["club_id"] or "", cup.client)
+    chosen = [find_member(club, wanted) for wanted in members]  # first, so that a mistyped name enters nobody
 
-    def send() -> Json:
-        one = {"name": name} | ({} if external_id is None else {"external_id": external_id})
-        return sheet.upload(client) if sheet else {"items": [client.ask("POST", "/entrants", json=one)]}
+    def send() -> People:
+        return roster.upload(cup) if roster else [_enter(cup, name=name, external_id=external_id)]
 
-    lines = file.unused()
-    if sheet or name is not None:
-        lines = _enter_players(client, send, file, bool(club.id), bool(id_column or external_id))
+    lines = token_file.unused()
+    if roster or name is not None:
+        with_ids = bool(roster.how["id_column"] if roster else external_id)
+        lines = _enter_players(cup, send, token_file, bool(club.id), with_ids)
     for line in lines:
         click.echo(line)
-    for member in chosen:
-        click.echo(_enter_member(client, member))
+    if chosen:
+        _enter_members(cup, chosen)
     if all_members:
-        click.echo(_enter_all_members(client))
+        click.echo(_enter_all_members(cup))
     if bots:
-        click.echo(_enter_bots(client, bots))
-    if before["started_at"] and client.ask("GET", "")["entrant_count"] > before["entrant_count"]:
+        click.echo(_enter_bots(cup, bots))
+    if before["started_at"] and cup.client.get_tournament(cup.id)["entrant_count"] > before["entrant_count"]:
         click.echo("It has started, so they play from the next round.")
 
 
+def _enter(cup: Target, **who: Any) -> Entered:
+    entrant: Entered = cup.client.add_entrant(cup.id, **who)
+    cup.warn(entrant["warnings"])
+    return entrant
+
+
 def _enter_players(
-    client: TournamentClient, send: Callable[[], Json], file: TokenFile, in_club: bool, with_ids: bool
+    cup: Target, send: Callable[[], People], file: TokenFile, in_club: bool, with_ids: bool
 ) -> list[str]:
-    """Returns the lines to print."""
-    answer, path = file.fill(client, send, with_ids)
-    new = sum(bool(entrant["token"]) for entrant in answer["items"])
-    known, lines = len(answer["items"]) - new, []
+    """Calls `send`, saves the new players' tokens, and returns the lines to print."""
+    people, path = file.fill(cup, send, with_ids)
+    new = sum(bool(entrant["token"]) for entrant in people)
+    known, lines = len(people) - new, []
     if known or not new:
         lines.append(f"Members entered: {known:,}." + " They keep their tokens." * bool(known))
     if path:
         who = "New members" if in_club else "Players"
         lines.append(f"{who} entered: {new:,}. Hand each their own line of {printable(path)}")
-    return lines + ([] if path else file.unused()) + left_out_lines(answer)
+    return lines + ([] if path else file.unused()) + left_out_lines(people)
 
 
-def _enter_member(client: TournamentClient, member: Json) -> str:
-    response = client.send("POST", "/entrants", json={"player_id": member["player_id"]})
-    client.read(response)
-    return f"{described(member)} {'is entered' if response.status_code == 201 else 'was entered already'}."
+def _enter_members(cup: Target, members: Sequence[Member]) -> None:
+    entered = {one["player_id"] for one in cup.client.list_entrants(cup.id) if one["status"] == "active"}
+    for member in members:
+        player_id = _enter(cup, player_id=member["player_id"])["player_id"]
+        click.echo(f"{described(member)} {'was entered already' if player_id in entered else 'is entered'}.")
+        entered.add(player_id)
 
 
-def _enter_all_members(client: TournamentClient) -> str:
-    entered = client.ask("POST", "/entrants", json={"all_members": True})["items"]
+def _enter_all_members(cup: Target) -> str:
+    entered = cup.client.add_entrant(cup.id, all_members=True)
     return f"Members entered: {len(entered):,}. Admins and suspended members are left out."
 
 
-def _enter_bots(client: TournamentClient, bots: Sequence[str]) -> str:
+def _enter_bots(cup: Target, bots: Sequence[str]) -> str:
     for bot in bots:
-        client.ask("POST", "/entrants", json={"bot": bot})
+        _enter(cup, bot=bot)
     return f"House bots entered: {len(bots):,}"

@@ -19,18 +19,24 @@ from mookao.uploads.rosters.sheet import (
 
 
 def read_roster(
-    data: bytes, column: str | None = None, *, id_column: str | None = None, taken: Collection[str] = ()
+    data: bytes,
+    column: str | None = None,
+    *,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    taken: Collection[str] = (),
 ) -> Roster:
-    """The people in a workbook, CSV, TSV or plain list, in file order. Raises RosterError.
+    """Reads the people in a workbook, CSV, TSV or plain list, in file order. Raises RosterError.
 
     `column` is a heading, a letter or a number from 1; `+` joins several. `id_column` names the one column to
-    keep as each person's id. `taken` are names that nobody may have, with an id or without.
+    keep as each person's id. `encoding` is that of a text file which isn't UTF-8. `taken` are names that
+    nobody may have, with an id or without.
     """
     if len(data) > MAX_BYTES:
         raise RosterError("too_large", f"A roster is at most {MAX_BYTES >> 20} MB, and this one is larger.")
     column = (column or "").strip() or None
     id_column = (id_column or "").strip() or None
-    sheets = read_sheets(data, column or id_column)
+    sheets = read_sheets(data, column or id_column, encoding)
     if not sheets:
         raise RosterError("empty", "The roster is empty.")
     layout = locate(_only_sheet(sheets, column), column, id_column)

@@ -6,10 +6,10 @@ import { inEnglish } from "../ui/notices.js";
 
 const MOST_ROWS_NAMED = 10;
 // The server's words for these name its query parameters.
-const QUESTIONS = ["ambiguous_column", "bad_id_column"];
+const QUESTIONS = ["ambiguous_column", "bad_id_column", "bad_encoding"];
 
 export function refusal({ reason, rows = [], detail }) {
-  if (QUESTIONS.includes(reason)) return h("p", { class: "refusal" }, t(`roster_reason.${reason}`));
+  if (QUESTIONS.includes(reason)) return h("p", { class: "refusal" }, t(`roster_reason.${reason}`, { row: rows[0] }));
   if (language === "en") return h("p", { class: "refusal" }, detail);
   const where = rows.length > 0 && ` ${t("roster.rows", { rows: rows.slice(0, MOST_ROWS_NAMED).join(", ") })}`;
   return [h("p", { class: "refusal" }, t(`roster_reason.${reason}`), where), inEnglish(detail)];

@@ -8,6 +8,9 @@ import { field } from "../ui/fields.js";
 import { leftOut, newPeople, refusal } from "./roster-preview.js";
 import { warningNotes } from "./warnings.js";
 
+// The encodings in which Excel and Notepad usually save, each with the key of its words.
+const ENCODINGS = { cp1250: "central", cp1252: "western", "iso8859-2": "iso", "utf-16": "unicode" };
+
 /**
  * `onAdded(people)` gets them with their tokens. `words` has the phrases `enter` and `entered`.
  * Returns `{element, unfinished}`. `unfinished()` is null, or has the `count` and `add()` of a list that is ready.
@@ -16,8 +19,8 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
   const outcome = h("div", { class: "preview", role: "status" });
   let unfinished = null;
 
-  /** `upload` is `{content, column, id_column}`. */
-  const send = ({ content, column, id_column }, dry_run) => post(path, content, { dry_run, column, id_column });
+  /** `upload` is `{content, column, id_column, encoding}`. */
+  const send = ({ content, ...query }, dry_run) => post(path, content, { ...query, dry_run });
 
   async function add(upload) {
     const { items } = await send(upload);
@@ -37,6 +40,15 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
       Object.entries(columns).map(([value, heading]) => choice(heading || t("roster.column", { column: value }), value)),
       parameter === "id_column" && choice(t("roster.no_ids"), null),
     );
+  }
+
+  /** A button for each usual encoding. They stay beside the preview, since only the names show which is right. */
+  function encodingButtons(upload) {
+    const choice = ([encoding, key]) =>
+      button(null, t(`roster_encoding.${key}`), () => preview({ content: upload.content, encoding }), {
+        "aria-pressed": String(encoding === upload.encoding),
+      });
+    return h("div", { class: "buttons" }, Object.entries(ENCODINGS).map(choice));
   }
 
   function idButton(upload, columns) {
@@ -60,6 +72,7 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
 
   function refused(upload, problem) {
     const { reason, columns = {}, other_columns } = problem;
+    if (reason === "bad_encoding") return [refusal(problem), encodingButtons(upload)];
     if (other_columns) return [refusal(problem), idButton(upload, other_columns)];
     return [refusal(problem), choices(upload, reason === "bad_id_column" ? "id_column" : "column", columns)];
   }
@@ -67,11 +80,12 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
   async function preview(upload) {
     fill(outcome);
     unfinished = {};
+    const encodings = upload.encoding && [h("p", {}, t("roster.check_letters")), encodingButtons(upload)];
     try {
-      fill(outcome, accepted(upload, await send(upload, true)));
+      fill(outcome, encodings, accepted(upload, await send(upload, true)));
     } catch (problem) {
       if (!(problem instanceof Problem && phrase(`roster_reason.${problem.reason}`))) throw problem;
-      fill(outcome, refused(upload, problem));
+      fill(outcome, problem.reason !== "bad_encoding" && encodings, refused(upload, problem));
     }
   }
 

@@ -2,16 +2,10 @@
 
 import codecs
 import re
+from contextlib import suppress
 
-from mookao.uploads.rosters.sheet import RosterError
+from mookao.uploads.rosters.sheet import RosterError, quoted
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16's, with which it begins
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _BINARY_KINDS = {
     rb"\x09[\0\x02\x04\x08][\x04-\x10]\0[\0-\x07]": "a workbook of Excel 95 or older",
     rb"%PDF-": "a PDF",
@@ -24,12 +18,13 @@ _TEXT_KINDS = {
     r'\[\s*["{]|\{\s*"': "JSON",
     r"--\S+\r?\ncontent-disposition:": "a form upload, and a roster is sent as the request's whole body",
 }
-_POLISH_IN_UTF8 = re.compile(b"|".join(letter.encode() for letter in "ąćęłńóśźżĆĘŁŃÓŚŹŻ"))
-# ą, ś, Ą, Ś and Ź of ISO 8859-2 beside a letter. In Windows-1250 these bytes are ±, ¶ and the like.
-_POLISH_IN_ISO = re.compile(rb"[a-z\xb3][\xb1\xb6\xbc]|[\xa1\xa6\xac\xb6][A-Za-z]")
-_POLISH_IN_WINDOWS = re.compile(rb"[\x80-\x9f\xa5\xb9]")
-# What other code pages' letters turn into when read as Windows-1250: a symbol inside a word.
-_GARBLED = re.compile(r"[^\W\d][†‡‰‹›ˇ˘¤¦§¨©«¬±˛¶¸˝˙][^\W\d]")
+# Python lists these among its text encodings, but no file is saved in one, and some take minutes to decode.
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7")
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
+_WAYS_ON = (
+    "Name its encoding: --encoding cp1250 (in a URL, encoding=cp1250) for a Polish Excel's CSV, cp1252 for a "
+    'Western one, or utf-16 for "Unicode Text". Or save it as "CSV UTF-8" or .xlsx.'
+)
 
 
 def not_a_roster(kind: str) -> RosterError:
@@ -39,48 +34,36 @@ def not_a_roster(kind: str) -> RosterError:
     )
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str | None) -> str:
+    """Reads the file as UTF-8, unless `encoding` names another. An encoding is never guessed."""
     for signature, kind in _BINARY_KINDS.items():
         if re.match(signature, data):
             raise not_a_roster(kind)
-    encoding = _encoding(data)
+    codec = _checked(encoding or "utf-8")
     try:
-        text = data.decode(encoding)
+        text = data.decode(codec)
     except UnicodeDecodeError as error:
-        raise _garbled(data[: error.start].decode(encoding, "replace"), encoding) from None
-    if encoding == "cp1250" and (garbled := _GARBLED.search(text)):
-        raise _garbled(text[: garbled.start()], encoding)
+        raise _bad_encoding(error.object[: error.start].decode(codec, "replace"), encoding) from None
     text = text.lstrip("\ufeff").rstrip("\x1a\0")  # DOS ends a file with Ctrl-Z
+    # UTF-16 with no mark can be valid UTF-8, in which every other character is a control.
+    controls = list(_CONTROL.finditer(start := text[:4096]))
+    if len(controls) > 1 + len(start) / 25:
+        raise _bad_encoding(text[: controls[0].start()], encoding)
     for opening, kind in _TEXT_KINDS.items():
         if re.match(opening, text.lstrip(), re.IGNORECASE):
             raise not_a_roster(kind)
     return text
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
+def _checked(encoding: str) -> str:
+    with suppress(LookupError, ValueError):
+        "a".encode(encoding)  # which refuses codecs that are not for text, such as base64
+        if codecs.lookup(encoding).name not in _NOT_FOR_FILES:
             return encoding
-    start = data[:4096]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > 1 + len(start) / 5 and min(even, odd) <= max(even, odd) / 10:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if len(re.findall(rb"[\0-\x08\x0e-\x19]", start)) > 1 + len(start) / 25:
-        raise not_a_roster("neither text nor a workbook")
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        if not _POLISH_IN_UTF8.search(data):  # else it is UTF-8 with something pasted in
-            iso = _POLISH_IN_ISO.search(data) and not _POLISH_IN_WINDOWS.search(data)
-            return "iso8859-2" if iso else "cp1250"
-    return "utf-8"
+    raise RosterError("bad_encoding", f"{quoted(encoding)} is not an encoding of text files. {_WAYS_ON}")
 
 
-def _garbled(before: str, encoding: str) -> RosterError:
-    row = len(re.findall(r"\r\n?|\n", before)) + 1
-    expected = (
-        "UTF-8, UTF-16 or Windows-1250" if encoding == "cp1250" else f"{encoding.upper()} like the rest"
-    )
-    return RosterError(
-        "bad_encoding", f'Row {row} is not in {expected}. Save the file as "CSV UTF-8" or .xlsx.', [row]
-    )
+def _bad_encoding(text_before: str, encoding: str | None) -> RosterError:
+    row = len(re.findall(r"\r\n?|\n", text_before)) + 1
+    expected = quoted(encoding) if encoding else "UTF-8"
+    return RosterError("bad_encoding", f"Row {row} of the file is not text in {expected}. {_WAYS_ON}", [row])

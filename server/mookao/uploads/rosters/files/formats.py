@@ -20,10 +20,10 @@ _OTHER_ZIPS = {
 }
 
 
-def read_sheets(data: bytes, column: str | None) -> list[Sheet]:
-    """The visible sheets that hold anything. `column` helps to find a text's separator."""
+def read_sheets(data: bytes, column: str | None, encoding: str | None) -> list[Sheet]:
+    """Returns the visible sheets that hold anything. Only text needs `column` and `encoding`."""
     is_workbook = data.startswith((_ZIP, _COMPOUND_FILE))
-    sheets = _read_workbook(data) if is_workbook else [read_text(decode(data), column)]
+    sheets = _read_workbook(data) if is_workbook else [read_text(decode(data, encoding), column)]
     return [sheet for sheet in sheets if sheet.rows]
 
 

@@ -193,6 +193,13 @@ export default {
     saved: "Saved.",
     rows: "Rows: {rows}.",
     column: "Column {column}",
+    check_letters: "Check the letters in the names. If any is wrong, choose another encoding.",
+  },
+  roster_encoding: {
+    central: "Polish Excel (Windows-1250)",
+    western: "Western Excel (Windows-1252)",
+    iso: "ISO 8859-2",
+    unicode: "Unicode text (UTF-16)",
   },
   left_out: {
     not_a_person: "not a person",
@@ -206,7 +213,7 @@ export default {
     too_large: "This list is too big.",
     unsupported_file: "This kind of file can’t be read. Save it as xlsx or CSV.",
     damaged_file: "This file is damaged.",
-    bad_encoding: "The letters in this file can’t be read. Save it as UTF-8.",
+    bad_encoding: "The letters in row {row} can’t be read. Choose how the file was saved, or save it again as “CSV UTF-8” or xlsx.",
     open_quote: "A quotation mark is never closed.",
     empty: "There are no names here.",
     extra_cells: "A row has more cells than the header.",

@@ -193,6 +193,13 @@ export default {
     saved: "Zapisano.",
     rows: "Wiersze: {rows}.",
     column: "Kolumna {column}",
+    check_letters: "Sprawdź litery w imionach i nazwiskach. Jeśli któraś się nie zgadza, wybierz inne kodowanie.",
+  },
+  roster_encoding: {
+    central: "Polski Excel (Windows-1250)",
+    western: "Zachodni Excel (Windows-1252)",
+    iso: "ISO 8859-2",
+    unicode: "Tekst Unicode (UTF-16)",
   },
   left_out: {
     not_a_person: "to nie osoba",
@@ -206,7 +213,7 @@ export default {
     too_large: "Ta lista jest za duża.",
     unsupported_file: "Nie umiem odczytać takiego pliku. Zapisz go jako xlsx lub CSV.",
     damaged_file: "Ten plik jest uszkodzony.",
-    bad_encoding: "Nie da się odczytać liter w tym pliku. Zapisz go w UTF-8.",
+    bad_encoding: "Nie da się odczytać liter w wierszu {row}. Wybierz, jak zapisano plik, albo zapisz go ponownie jako „CSV UTF-8” lub xlsx.",
     open_quote: "Brakuje cudzysłowu zamykającego.",
     empty: "Nie ma tu żadnych imion.",
     extra_cells: "Wiersz ma więcej komórek niż nagłówek.",

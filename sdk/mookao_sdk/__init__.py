@@ -1,7 +1,8 @@
 """A client and bot runner for MooKao servers. `mookao_sdk.types` has the rest of the JSON's types."""
 
-from mookao_sdk.async_client import AsyncClient
-from mookao_sdk.client import Client
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from mookao_sdk.errors import (
     ApiError,
     Conflict,
@@ -16,9 +17,26 @@ from mookao_sdk.errors import (
     Unauthorized,
     Unreachable,
 )
-from mookao_sdk.routes.rosters import RosterItems
 from mookao_sdk.types import Event, Game, Hand, Move, Player, Result, Table
 from mookao_sdk.version import __version__
+
+# These are imported at their first use, so that running a bot offline loads neither requests nor asyncio.
+_MODULES = {"AsyncClient": "async_client", "Client": "client", "RosterItems": "routes.rosters"}
+
+if TYPE_CHECKING:
+    from mookao_sdk.async_client import AsyncClient
+    from mookao_sdk.client import Client
+    from mookao_sdk.routes.rosters import RosterItems
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_MODULES})
+
 
 __all__ = [
     "ApiError",

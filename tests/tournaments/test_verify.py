@@ -93,7 +93,7 @@ def test_the_command_prints_the_digest_however_the_file_was_saved(archive, tmp_p
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1250"])
 def test_a_file_in_another_encoding_is_told_the_way_on(archive, encoding):
-    with pytest.raises(InvalidInput, match=r"not UTF-8.*save it as UTF-8"):
+    with pytest.raises(InvalidInput, match=r"not UTF-8.*Save it as UTF-8"):
         verify(json.dumps(archive | {"name": "Żółwie"}, ensure_ascii=False).encode(encoding))
 
 

@@ -17,7 +17,7 @@ from mookao.rules.replay import check_record
 
 MAX_BYTES = 8 * 2**30
 MAX_LINE_BYTES = 256 * 2**20  # of an export
-_NOT_UTF8 = "The file is not UTF-8. PowerShell's > writes UTF-16: save it as UTF-8, which keeps its digest."
+_NOT_UTF8 = "The file is not UTF-8 (PowerShell's > writes UTF-16). Save it as UTF-8: its digest stays."
 
 # A tracker yields the games of an archive that it is given, and may show a progress bar meanwhile.
 Tracker = Callable[[Sequence[msgspec.Raw]], Iterator[msgspec.Raw]]
@@ -43,7 +43,9 @@ def verify(data: bytes, track: Tracker = iter) -> Verified:
     except msgspec.ValidationError as error:
         raise InvalidInput(f"The file is not a record or an archive: {error}.") from None
     except msgspec.DecodeError as error:
-        raise InvalidInput(f"The file can't be read: {error}.") from None
+        raise InvalidInput(
+            _NOT_UTF8 if "UTF-8" in str(error) else f"The file can't be read: {error}."
+        ) from None
 
 
 def verify_export(read_line: Callable[[int], bytes]) -> tuple[int, int]:

@@ -103,5 +103,5 @@ def error_for(problem: Mapping[str, Any], retry_after: float | None = None) -> A
 
 
 def printable(text: str) -> str:
-    """Other people's text must not steer a terminal, or forge a line of a log."""
+    """Spells out control characters, so that other people's text can't steer a terminal or forge a log."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

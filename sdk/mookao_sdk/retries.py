@@ -19,7 +19,7 @@ _jitter = random.SystemRandom()
 
 
 def may_pass(error: MookaoError, has_answered: bool) -> bool:
-    """Whether the same request could succeed later."""
+    """Says whether the same request could succeed later."""
     if not isinstance(error, ApiError):
         return isinstance(error, Unreachable)
     # While a server restarts, some proxies say 404.

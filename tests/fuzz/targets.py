@@ -8,8 +8,6 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from tests.competition.test_bot_files import AS_MADE, REFUSED
-
 from mookao.lab.verify import verify
 from mookao.names import clean_name, name_key
 from mookao.rules.errors import IllegalMove, InvalidInput
@@ -20,6 +18,7 @@ from mookao.uploads.bot_files import BotFiles, UnreadableBot
 from mookao.uploads.rosters import RosterError, read_roster
 from tests.support.games import random_game
 from tests.support.roster_files import FORM, Crossed, ods, parts_of, text, xls, xlsx, zipped
+from tests.uploads.test_bot_files import AS_MADE, REFUSED
 
 ARCHIVE = Path(__file__).parents[1] / "formats" / "archive-1.json"
 ODD_VALUES = [

@@ -14,7 +14,8 @@ from tests.support.spec import operations, spec
 OWN_BUSINESS = {"cursor", "limit", "Last-Event-ID", "format", "delimiter"}
 # Types that are sent, not received, each with the schema that holds its fields.
 ARGUMENTS = {"GameSettings": "NewGame", "TournamentOptions": "NewTournament"}
-QUERIES = {"HistoryFilters", "StatsFilters", "LadderLimits"}  # checked as the arguments of their routes
+# These are checked as the arguments of their routes.
+QUERIES = {"HistoryFilters", "StatsFilters", "LadderLimits", "RosterReading"}
 SENT = {"BatchMove", "Setup"}
 JSON_TYPES = {
     str: "string",

@@ -142,7 +142,7 @@ def test_the_time_out_starts_after_the_wait(client):
     game_id = client.create_game("makao", ["me", "open"])["id"]
     client.timeout, client.retry_seconds = 0.001, 0
     sent = []
-    client._wire.send = lambda *request: sent.append(request[-1])
+    client._wire.send = lambda method, path, headers, body, timeout, stream: sent.append(timeout)
     client.get_hand(game_id, wait=25)
     client.take_turns(wait=25)
     assert sent == [25.001, 25.001]

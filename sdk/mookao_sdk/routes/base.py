@@ -49,7 +49,7 @@ class Routes:
         return self._wire.token
 
     def act_as(self, player_id: str) -> Self:
-        """A client for one of your managed players. It shares this one's token and connections."""
+        """Returns a client for one of your managed players. It shares this one's token and connections."""
         acting = copy.copy(self)
         acting._act_as = segment(player_id)
         return acting
@@ -113,7 +113,7 @@ class Routes:
         return self._request("POST", path, body, headers=once(key), **options)
 
     def _items(self, path: str, wait: float = 0, **query: Any) -> Iterator[Any]:
-        """Every item of every page. The first page is fetched now, so that a refusal is raised now."""
+        """Yields every item of every page. The first page is fetched now, so that a refusal is raised now."""
 
         def follow(page: Any) -> Iterator[Any]:
             yield from page["items"]
@@ -125,13 +125,13 @@ class Routes:
 
 
 def once(key: str | None) -> dict[str, str]:
-    """The header that makes the server do a request once, however often it is sent."""
+    """Returns the header that makes the server do a request once, however often it is sent."""
     # Quoted, since a caller's key may be any text and a header may not.
     return {"Idempotency-Key": uuid.uuid4().hex if key is None else quote(key, safe=":/@")}
 
 
 def segment(name: str | int) -> str:
-    """An id as one part of a path, so that no id can lead to another route."""
+    """Quotes an id as one part of a path, so that no id can lead to another route."""
     if not isinstance(name, str | int):
         raise TypeError(f'An id is a string, such as game["id"], not a {type(name).__name__}.')
     if name in ("", ".", ".."):

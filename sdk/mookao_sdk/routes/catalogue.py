@@ -12,7 +12,7 @@ class CatalogueRoutes(Routes):
         return self._items("/v1/rulesets")
 
     def get_ruleset(self, name: str) -> Ruleset:
-        """A game's options, presets and cards."""
+        """Returns a game's options, presets and cards."""
         return cast(Ruleset, self._request("GET", f"/v1/rulesets/{segment(name)}"))
 
     def get_guide(
@@ -24,12 +24,12 @@ class CatalogueRoutes(Routes):
         rules: str | None = None,
         game_id: str | None = None,
     ) -> Guide:
-        """How to play a game, in "en" or "pl": under its defaults, a preset, `rules` as JSON, or a game's."""
+        """Returns the rules in "en" or "pl": for the defaults, a preset, `rules` as JSON, or a game."""
         query = {"lang": lang, "preset": preset, "rules": rules, "game_id": game_id}
         return cast(Guide, self._request("GET", f"/v1/rulesets/{segment(name)}/guide", query=query))
 
     def list_bots(self) -> Iterator[Bot]:
-        """The house bots."""
+        """Lists the house bots."""
         return self._items("/v1/bots")
 
     def get_health(self) -> Health:
@@ -41,5 +41,5 @@ class CatalogueRoutes(Routes):
         return cast(Health, self._with(retry_seconds=0)._request("GET", "/readyz"))
 
     def get_metrics(self) -> str:
-        """In Prometheus's text format."""
+        """Returns the server's metrics, in Prometheus's text format."""
         return cast(str, self._request("GET", "/metrics", headers={"Accept": "text/plain"}))

@@ -1,20 +1,20 @@
 """Clubs and their members. A server with no database raises ServerError, with the code `needs_database`."""
 
 from collections.abc import Iterator
-from typing import Literal, cast, overload
+from typing import Literal, Unpack, cast, overload
 
 from mookao_sdk.routes.base import segment
 from mookao_sdk.routes.rosters import RosterItems, RosterRoutes
-from mookao_sdk.types import AddedMember, Club, Member, RosterName
+from mookao_sdk.types import AddedMember, Club, Member, RosterName, RosterReading
 
 
 class ClubRoutes(RosterRoutes):
     def create_club(self, name: str, *, idempotency_key: str | None = None) -> Club:
-        """You are its first admin."""
+        """Creates a club, with you as its first admin."""
         return cast(Club, self._create("/v1/clubs", {"name": name}, idempotency_key))
 
     def list_clubs(self, *, page_size: int | None = None) -> Iterator[Club]:
-        """Those that you are a member of."""
+        """Lists the clubs that you are a member of."""
         return self._items("/v1/clubs", limit=page_size)
 
     def get_club(self, club_id: str) -> Club:
@@ -37,7 +37,7 @@ class ClubRoutes(RosterRoutes):
         return cast(Club, self._request("PATCH", club_path(club_id), changes))
 
     def delete_club(self, club_id: str) -> None:
-        """Its games, tournaments, ladders and submissions go with it, and the players made for it."""
+        """Deletes the club with its games, tournaments, ladders, submissions and the players made for it."""
         self._request("DELETE", club_path(club_id), done_if=(404,))
 
     def add_member(
@@ -67,12 +67,10 @@ class ClubRoutes(RosterRoutes):
         club_id: str,
         sheet: bytes,
         *,
-        column: str | None = None,
-        id_column: str | None = None,
-        encoding: str | None = None,
         kind: str | None = None,
         dry_run: Literal[False] = False,
         idempotency_key: str | None = None,
+        **reading: Unpack[RosterReading],
     ) -> RosterItems[AddedMember]: ...
 
     @overload
@@ -81,10 +79,8 @@ class ClubRoutes(RosterRoutes):
         club_id: str,
         sheet: bytes,
         *,
-        column: str | None = None,
-        id_column: str | None = None,
-        encoding: str | None = None,
         dry_run: Literal[True],
+        **reading: Unpack[RosterReading],
     ) -> RosterItems[RosterName]: ...
 
     def upload_club_roster(
@@ -92,16 +88,13 @@ class ClubRoutes(RosterRoutes):
         club_id: str,
         sheet: bytes,
         *,
-        column: str | None = None,
-        id_column: str | None = None,
-        encoding: str | None = None,
         kind: str | None = None,
         dry_run: bool = False,
         idempotency_key: str | None = None,
+        **reading: Unpack[RosterReading],
     ) -> RosterItems[AddedMember] | RosterItems[RosterName]:
         """Adds everyone on a class list who isn't a member yet. The others are in the list's `left_out`."""
-        query = {"column": column, "id_column": id_column, "encoding": encoding, "kind": kind}
-        added = self._upload(club_path(club_id), sheet, query, dry_run, idempotency_key)
+        added = self._upload(club_path(club_id), sheet, {**reading, "kind": kind}, dry_run, idempotency_key)
         if not (dry_run or idempotency_key):
             self._recover_tokens(added, f"club={club_id}")
         return added
@@ -109,7 +102,7 @@ class ClubRoutes(RosterRoutes):
     def list_members(
         self, club_id: str, *, external_id: str | None = None, page_size: int | None = None
     ) -> Iterator[Member]:
-        """In order of joining. An admin may ask for the one who has an `external_id`."""
+        """Lists the members in order of joining. An admin may ask for the one with an `external_id`."""
         return self._items(f"{club_path(club_id)}/members", external_id=external_id, limit=page_size)
 
     def get_member(self, club_id: str, player_id: str = "me") -> Member:
@@ -125,12 +118,12 @@ class ClubRoutes(RosterRoutes):
         name: str | None = None,
         external_id: str | None = None,
     ) -> Member:
-        """For admins. `role` is "member" or "admin", and `external_id=""` removes the id."""
+        """Lets an admin change a member. `role` is "member" or "admin", and `external_id=""` removes it."""
         changes = {"role": role, "suspended": suspended, "name": name, "external_id": external_id}
         return cast(Member, self._request("PATCH", _member_path(club_id, player_id), changes))
 
     def remove_member(self, club_id: str, player_id: str = "me") -> None:
-        """It is withdrawn from the club's tournaments, and resigns its games there."""
+        """Removes a member, who is withdrawn from the club's tournaments and resigns its games there."""
         self._request("DELETE", _member_path(club_id, player_id), done_if=(404,))
 
 

@@ -18,11 +18,11 @@ class EventRoutes(Routes):
     def list_events(
         self, game_id: str, *, after: int = 0, wait: float = 0, page_size: int | None = None
     ) -> Iterator[Event]:
-        """The events so far whose `seq` is above `after`. Waits up to `wait` seconds for the first."""
+        """Lists the events whose `seq` is above `after`. It waits up to `wait` seconds for the first."""
         return self._items(f"{game_path(game_id)}/events", wait, after=after, limit=page_size)
 
     def stream_events(self, game_id: str, *, after: int = 0) -> Generator[Event, None, None]:
-        """Each event once and in order, until the game's last. It reconnects for as long as it takes."""
+        """Yields each event once and in order, to the last. It reconnects for as long as it takes."""
         path, retries = f"{game_path(game_id)}/events/stream", Retries(FOR_EVER)
         single = self._with(retry_seconds=0)
         while True:

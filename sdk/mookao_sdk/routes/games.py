@@ -32,7 +32,7 @@ class GameRoutes(Routes):
         challenges: bool = False,
         page_size: int | None = None,
     ) -> Iterator[Game]:
-        """Listed games; or the caller's own, one player's, all its managed players', or a club's.
+        """Lists public games; or the caller's own, one player's, all its managed players', or a club's.
 
         `challenges` are those that keep a seat for the caller, and wait for it to join.
         """
@@ -57,7 +57,7 @@ class GameRoutes(Routes):
         self._request("DELETE", game_path(game_id))
 
     def get_record(self, game_id: str) -> Record:
-        """Everything about a game that is over, with every card shown."""
+        """Returns everything about a game that is over, with every card shown."""
         return cast(Record, self._request("GET", f"{game_path(game_id)}/record"))
 
     @overload
@@ -82,7 +82,7 @@ class GameRoutes(Routes):
         return cast(Hand | Game, self._request("POST", f"{game_path(game_id)}/seats", new, headers=headers))
 
     def leave_game(self, game_id: str, seat: int | str = "me") -> None:
-        """Before the start."""
+        """Gives up a seat in a game that has not started."""
         if seat == "me":  # sent twice, "me" could free two seats
             seat = self.get_hand(game_id)["seat"]
         self._request("DELETE", f"{game_path(game_id)}/seats/{segment(seat)}", done_if=(403,))

@@ -14,7 +14,7 @@ class HistoryRoutes(Routes):
     def list_history(
         self, *, page_size: int | None = None, **filters: Unpack[HistoryFilters]
     ) -> Iterator[Game]:
-        """Latest first. With no filters they are your own, or for the operator all."""
+        """Lists ended games, latest first. With no filters they are your own, or for the operator all."""
         return self._items("/v1/history", limit=page_size, **filters)
 
     def export_history(self, **filters: Unpack[HistoryFilters]) -> Iterator[Record]:
@@ -29,7 +29,7 @@ class HistoryRoutes(Routes):
         )
 
     def list_player_stats(self, player_id: str = "me", **filters: Unpack[StatsFilters]) -> Iterator[Stats]:
-        """One for each ruleset in which the player has finished a game."""
+        """Lists a player's figures for each ruleset in which it has finished a game."""
         return self._items(f"/v1/players/{segment(player_id)}/stats", **filters)
 
     def _lines(self, chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -45,7 +45,7 @@ class LadderRoutes(Routes):
         )
 
     def delete_ladder(self, ladder_id: str) -> None:
-        """Its games and ratings go with it."""
+        """Deletes the ladder, with its games and ratings."""
         self._request("DELETE", _path(ladder_id), done_if=(404,))
 
     def enter_ladder(
@@ -72,7 +72,7 @@ class LadderRoutes(Routes):
         return self._items(f"{_path(ladder_id)}/standings", limit=page_size)
 
     def get_ladder_standings_csv(self, ladder_id: str, *, delimiter: str | None = None) -> bytes:
-        """As `get_standings_csv`."""
+        """Returns the standings as a file for Excel. `delimiter` is as in `get_standings_csv`."""
         query, headers = {"format": "csv", "delimiter": delimiter}, {"Accept": "text/csv"}
         text: str = self._request("GET", f"{_path(ladder_id)}/standings", query=query, headers=headers)
         return text.encode()

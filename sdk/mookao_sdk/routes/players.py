@@ -17,7 +17,7 @@ class PlayerRoutes(Routes):
     def create_player(
         self, name: str, *, kind: str | None = None, managed: bool = False, idempotency_key: str | None = None
     ) -> PlayerWithToken:
-        """A new player; with `managed`, one that you own and can `act_as`. See also `Client.register`."""
+        """Makes a player; with `managed`, one that you own and can `act_as`. See also `Client.register`."""
         new = {"name": name, "kind": kind, "managed": managed}
         player: PlayerWithToken = self._create("/v1/players", new, idempotency_key)
         if player["token"] or idempotency_key is not None:
@@ -31,7 +31,7 @@ class PlayerRoutes(Routes):
     def list_managed_players(
         self, *, name: str | None = None, page_size: int | None = None
     ) -> Iterator[Player]:
-        """The operator gets all players, or those whose name holds `name`."""
+        """Lists the players that you own. The operator gets all, or those whose name holds `name`."""
         return self._items("/v1/players", name=name, limit=page_size)
 
     def get_player(self, player_id: str = "me") -> Player:
@@ -74,7 +74,7 @@ class PlayerRoutes(Routes):
         game_id: str | None = None,
         idempotency_key: str | None = None,
     ) -> PlayToken:
-        """A token that lasts an hour, or so many `seconds`, and can only play: with `game_id`, only there."""
+        """Makes a token that lasts an hour, or `seconds`, and can only play: with `game_id`, only there."""
         # By default no key: a repeated answer would have no token, while a repeated request makes one.
         headers = None if idempotency_key is None else once(idempotency_key)
         new = {"seconds": seconds, "game_id": game_id}

@@ -34,9 +34,9 @@ class RatingRoutes(Routes):
     def get_leaderboard(
         self, ruleset: str, *, club_id: str | None = None, page_size: int | None = None
     ) -> Iterator[Leader]:
-        """Best first: the public one, or a club's own."""
+        """Lists the public leaderboard, or a club's own, best first."""
         return self._items(f"/v1/leaderboards/{segment(ruleset)}", club_id=club_id, limit=page_size)
 
     def list_rating_changes(self, game_id: str) -> Iterator[RatingChange]:
-        """What a game did to each seat's rating. There are none until it has been rated."""
+        """Lists what a game did to each seat's rating. There are none until it has been rated."""
         return self._items(f"{game_path(game_id)}/ratings")

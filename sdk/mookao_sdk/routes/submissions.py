@@ -14,7 +14,7 @@ class SubmissionRoutes(Routes):
     def create_submission(
         self, club_id: str, file: bytes, *, idempotency_key: str | None = None
     ) -> BotSubmission:
-        """A .py file, or a zip of a bot's folder. The club's host checks it, and then plays your seats."""
+        """Hands in a .py file, or a zip of a bot's folder. The host checks it, and then plays your seats."""
         if not isinstance(file, bytes):
             raise TypeError('A submission is the bytes of a file: Path("bot.py").read_bytes().')
         headers = once(idempotency_key) | {"Content-Type": BYTES}
@@ -30,7 +30,7 @@ class SubmissionRoutes(Routes):
         status: str | None = None,
         page_size: int | None = None,
     ) -> Iterator[BotSubmission]:
-        """Newest first: your own, or for an admin all."""
+        """Lists your own submissions, or for an admin all, newest first."""
         return self._items(
             f"{club_path(club_id)}/submissions", player_id=player_id, status=status, limit=page_size
         )
@@ -48,11 +48,11 @@ class SubmissionRoutes(Routes):
         self._request("DELETE", _path(club_id, submission_id), done_if=(404,))
 
     def get_bot_log(self, game_id: str, seat: int | str = "me") -> BotLog:
-        """What a submission printed in a game that is over, and its faults."""
+        """Returns what a submission printed in a game that is over, and its faults."""
         return cast(BotLog, self._request("GET", f"{game_path(game_id)}/logs/{segment(seat)}"))
 
     def create_host_token(self, club_id: str) -> HostToken:
-        """The one before stops working. The methods below need a client with this token."""
+        """Makes a host token, and ends the one before. The methods below need a client with this token."""
         return cast(HostToken, self._request("POST", f"{club_path(club_id)}/host-token"))
 
     def delete_host_token(self, club_id: str) -> None:

@@ -10,6 +10,7 @@ from mookao_sdk.types import (
     Entered,
     Entrant,
     RosterName,
+    RosterReading,
     Round,
     Standing,
     Tournament,
@@ -28,7 +29,7 @@ class TournamentRoutes(RosterRoutes):
         idempotency_key: str | None = None,
         **options: Unpack[TournamentOptions],
     ) -> Tournament:
-        """You are its organiser. Give `rounds`, unless the `format` is "knockout"."""
+        """Creates a tournament that you organise. Give `rounds`, unless the `format` is "knockout"."""
         new = {"name": name, "ruleset": ruleset, "table_size": table_size, **options}
         return cast(Tournament, self._create("/v1/tournaments", new, idempotency_key))
 
@@ -42,7 +43,7 @@ class TournamentRoutes(RosterRoutes):
         club_id: str | None = None,
         page_size: int | None = None,
     ) -> Iterator[Tournament]:
-        """Listed ones; or with `mine`, those that you organise or have entered; or a player's or club's."""
+        """Lists public tournaments; with `mine`, those you organise or entered; or a player's or club's."""
         whose: dict[str, Any] = {"mine": mine, "player_id": player_id, "club_id": club_id}
         return self._items("/v1/tournaments", status=status, ruleset=ruleset, limit=page_size, **whose)
 
@@ -70,7 +71,7 @@ class TournamentRoutes(RosterRoutes):
     def void_game(
         self, tournament_id: str, game_id: str, reason: str, *, replay: bool = False, draw_lots: bool = False
     ) -> Void:
-        """The game no longer counts. With `replay`, its table plays another.
+        """Takes a game out of the standings. With `replay`, its table plays another.
 
         A void that leaves a knockout's table undecided needs `replay` or `draw_lots`.
         """
@@ -130,12 +131,10 @@ class TournamentRoutes(RosterRoutes):
         tournament_id: str,
         sheet: bytes,
         *,
-        column: str | None = None,
-        id_column: str | None = None,
-        encoding: str | None = None,
         kind: str | None = None,
         dry_run: Literal[False] = False,
         idempotency_key: str | None = None,
+        **reading: Unpack[RosterReading],
     ) -> RosterItems[Entered]: ...
 
     @overload
@@ -144,10 +143,8 @@ class TournamentRoutes(RosterRoutes):
         tournament_id: str,
         sheet: bytes,
         *,
-        column: str | None = None,
-        id_column: str | None = None,
-        encoding: str | None = None,
         dry_run: Literal[True],
+        **reading: Unpack[RosterReading],
     ) -> RosterItems[RosterName]: ...
 
     def upload_roster(
@@ -155,20 +152,18 @@ class TournamentRoutes(RosterRoutes):
         tournament_id: str,
         sheet: bytes,
         *,
-        column: str | None = None,
-        id_column: str | None = None,
-        encoding: str | None = None,
         kind: str | None = None,
         dry_run: bool = False,
         idempotency_key: str | None = None,
+        **reading: Unpack[RosterReading],
     ) -> RosterItems[Entered] | RosterItems[RosterName]:
         """Enters everyone on a CSV, TSV, xlsx, xls or ods file, or nobody. A `dry_run` only reads the names.
 
-        Text is read as UTF-8, unless `encoding` names another, such as "cp1250". The list also has `left_out`
-        and `warnings`. In a club, one who was a member already has no `token`.
+        The list also has `left_out` and `warnings`. In a club, one who was a member already has no `token`.
         """
-        query = {"column": column, "id_column": id_column, "encoding": encoding, "kind": kind}
-        entered = self._upload(_path(tournament_id), sheet, query, dry_run, idempotency_key)
+        entered = self._upload(
+            _path(tournament_id), sheet, {**reading, "kind": kind}, dry_run, idempotency_key
+        )
         if not (dry_run or idempotency_key):
             self._recover_tokens(entered, f"tournament={tournament_id}")
         return entered
@@ -180,27 +175,27 @@ class TournamentRoutes(RosterRoutes):
         self._request("DELETE", _entrant_path(tournament_id, entrant_id))
 
     def reinstate_entrant(self, tournament_id: str, entrant_id: str) -> Entrant:
-        """One that was dropped or withdrawn plays again from the next round."""
+        """Lets an entrant who was dropped or withdrawn play again from the next round."""
         return cast(Entrant, self._create(f"{_entrant_path(tournament_id, entrant_id)}/reinstate", {}))
 
     def update_entrant(self, tournament_id: str, entrant_id: str, *, name: str) -> Entrant:
-        """Renames it in this tournament alone."""
+        """Renames an entrant in this tournament alone."""
         return cast(Entrant, self._request("PATCH", _entrant_path(tournament_id, entrant_id), {"name": name}))
 
     def list_rounds(self, tournament_id: str, *, page_size: int | None = None) -> Iterator[Round]:
         return self._items(f"{_path(tournament_id)}/rounds", limit=page_size)
 
     def list_standings(self, tournament_id: str, *, page_size: int | None = None) -> Iterator[Standing]:
-        """Best first."""
+        """Lists the standings, best first."""
         return self._items(f"{_path(tournament_id)}/standings", limit=page_size)
 
     def get_standings_csv(self, tournament_id: str, *, delimiter: str | None = None) -> bytes:
-        """A file for Excel. `delimiter` is "comma", or for a Polish Excel "semicolon"."""
+        """Returns a file for Excel. `delimiter` is "comma", or for a Polish Excel "semicolon"."""
         path, query = f"{_path(tournament_id)}/standings", {"format": "csv", "delimiter": delimiter}
         return cast(str, self._request("GET", path, query=query, headers={"Accept": "text/csv"})).encode()
 
     def get_archive(self, tournament_id: str) -> Archive:
-        """The whole of a tournament that is over. Saved as JSON, it is what `mookao verify` checks."""
+        """Returns all of a tournament that is over. Saved as JSON, it is what `mookao verify` checks."""
         return cast(Archive, self._request("GET", f"{_path(tournament_id)}/archive"))
 
     def download_archive(self, tournament_id: str) -> Iterator[bytes]:

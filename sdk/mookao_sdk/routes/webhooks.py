@@ -11,7 +11,7 @@ class WebhookRoutes(Routes):
     def create_webhook(
         self, url: str, events: Sequence[str], *, idempotency_key: str | None = None
     ) -> WebhookWithSecret:
-        """Keep its `secret`: the server can't show it again."""
+        """Creates a webhook. Keep its `secret`: the server can't show it again."""
         made: WebhookWithSecret = self._create(
             "/v1/webhooks", {"url": url, "events": events}, idempotency_key
         )
@@ -45,11 +45,11 @@ class WebhookRoutes(Routes):
         self._request("DELETE", _path(webhook_id), done_if=(404,))
 
     def list_deliveries(self, webhook_id: str, *, page_size: int | None = None) -> Iterator[Delivery]:
-        """Newest first."""
+        """Lists a webhook's deliveries, newest first."""
         return self._items(f"{_path(webhook_id)}/deliveries", limit=page_size)
 
     def send_test_delivery(self, webhook_id: str) -> Delivery:
-        """Queues it. `list_deliveries` then says how it went."""
+        """Queues a test delivery. `list_deliveries` then says how it went."""
         return cast(Delivery, self._create(f"{_path(webhook_id)}/test", {}))
 
 

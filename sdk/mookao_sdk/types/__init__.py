@@ -30,7 +30,7 @@ from mookao_sdk.types.players import (
     Rating,
     RatingChange,
 )
-from mookao_sdk.types.rosters import ApiWarning, LeftOut, RosterName
+from mookao_sdk.types.rosters import ApiWarning, LeftOut, RosterName, RosterReading
 from mookao_sdk.types.submissions import BotLog, BotSubmission, HostToken, HostWork, LogsTaken, NewBotLog
 from mookao_sdk.types.tournaments import (
     Archive,
@@ -101,6 +101,7 @@ __all__ = [
     "RecordSeat",
     "Result",
     "RosterName",
+    "RosterReading",
     "Round",
     "RoundTable",
     "Ruleset",

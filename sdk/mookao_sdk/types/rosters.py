@@ -3,6 +3,14 @@
 from typing import TypedDict
 
 
+class RosterReading(TypedDict, total=False):
+    """The arguments that say how to read a roster."""
+
+    column: str | None  # where the names are: a heading, a letter or a number
+    id_column: str | None  # where each person's `external_id` is
+    encoding: str | None  # of text that isn't UTF-8, such as "cp1250"
+
+
 class RosterName(TypedDict):
     name: str
     external_id: str | None

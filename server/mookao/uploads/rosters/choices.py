@@ -32,7 +32,7 @@ def by_position(column: str, width: int) -> Columns | None:
 
 
 def likely_pairs(rows: Sequence[Row], columns: Sequence[int]) -> list[Columns]:
-    """Neighbouring columns of single words, joined both ways round: either may be the surname."""
+    """Finds neighbouring columns of single words, joined both ways round: either may be the surname."""
 
     def has_single_words(column: int) -> bool:
         cells = [row[column] for row in rows[:HEADER_WITHIN]]
@@ -43,7 +43,7 @@ def likely_pairs(rows: Sequence[Row], columns: Sequence[int]) -> list[Columns]:
 
 
 def headings_of(row: Row, options: Sequence[Columns]) -> dict[str, str]:
-    """By each option's letters, what the row has there."""
+    """Returns the row's text in each option's columns, keyed by their letters."""
     return {
         "+".join(_LETTERS[c] for c in columns): shown("+".join(row[c] for c in columns))
         for columns in options

@@ -8,7 +8,7 @@ Kind = Literal["name", "first", "last", "person", "question", "team", "nickname"
 
 
 def pattern(text: str) -> re.Pattern[str]:
-    """For text as `heading` leaves it: lower case, no accents, no punctuation, no spaces."""
+    """Compiles a pattern for what `heading` returns: lower case, with no accents, punctuation or spaces."""
     return re.compile(text.replace(" ", ""))
 
 
@@ -88,7 +88,7 @@ USUAL = pattern(
 
 
 def heading(cell: str) -> str:
-    """A heading with its spelling evened out: `IMIĘ  i nazwisko (wymagane) *` is `imieinazwisko`."""
+    """Evens out a heading's spelling: `IMIĘ  i nazwisko (wymagane) *` becomes `imieinazwisko`."""
     plain = unicodedata.normalize("NFKD", cell[:200].casefold().replace("ł", "l"))[:300]
     return "".join(filter(str.isalnum, re.sub(r"(?<=.)\([^()]*\)|^\d+[.)]\s", "", plain)))
 
@@ -100,12 +100,12 @@ def kind_of(cell: str) -> Kind | None:
 
 
 def is_entrants(cell: str) -> bool:
-    """Whether the heading says that these are the ones who play: the children, or the ticket holders."""
+    """Says whether the heading names the ones who play: the children, or the ticket holders."""
     return bool(_match(_ENTRANTS, heading(cell))) and not is_guardians(cell)
 
 
 def is_guardians(cell: str) -> bool:
-    """Whether it asks for whoever signs someone else up."""
+    """Says whether the heading asks for whoever signs someone else up."""
     return bool(_GUARDIAN.search(heading(cell)))
 
 

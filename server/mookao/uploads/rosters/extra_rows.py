@@ -30,7 +30,7 @@ _SUMMARY = "This row is a gradebook's summary or setting, not a person."
 
 
 def extra_rows(header: Row, rows: Sequence[Row], names: Columns) -> dict[int, str]:
-    """Why each is no person, by its number."""
+    """Finds the rows that are not people. Returns the reason for each, keyed by the row's number."""
     sample = rows[:HEADER_WITHIN]
     identifiers = [
         column
@@ -53,7 +53,7 @@ def extra_rows(header: Row, rows: Sequence[Row], names: Columns) -> dict[int, st
 
 
 def _summaries(edge: Sequence[Row], names: Columns, identifiers: Sequence[int]) -> Iterator[Row]:
-    """Those at the top or the bottom, whichever `edge` starts from. A label among the people is a name."""
+    """Finds rows such as an average at the `edge`, top or bottom. A label among the people is a name."""
 
     def may_be_summary(row: Row) -> bool:
         label = _label(row, names)
@@ -100,7 +100,7 @@ def _has_only_figures(row: Row) -> bool:
 
 
 def _is_second_header(row: Row, header: Row, names: Columns) -> bool:
-    """Under merged headings: it has no number or name, and has words where the header has gaps."""
+    """Spots the line under merged headings: it has no number or name, but words in the header's gaps."""
     return (
         row.number == header.number + 1
         and row.filled[0] > max(names)

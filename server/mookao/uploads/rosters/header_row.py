@@ -20,7 +20,7 @@ def is_sure(row: Row) -> bool:
 
 
 def find_header(rows: Sequence[Row], column: str | None = None) -> Row | None:
-    """The row with the organiser's `column` in it, or else the first with a heading of names."""
+    """Finds the row with the organiser's `column` in it, or else the first with a heading of names."""
     rows = rows[:HEADER_WITHIN]
     if column and _POSITION.fullmatch(column):
         column = None  # a cell that reads "B" or "2" is a class or a number, not that column's heading
@@ -44,7 +44,7 @@ def find_header(rows: Sequence[Row], column: str | None = None) -> Row | None:
 
 
 def find_other_header(rows: Sequence[Row]) -> Row | None:
-    """A header that has no known heading of names, told by its other headings, such as "E-mail"."""
+    """Finds a header that has no known heading of names by its other headings, such as "E-mail"."""
     for row, below in pairwise(rows[: _TITLE_LINES + 2]):
         if len(row.filled) > 1 and all(could_be_name(row[column]) for column in row.filled):
             usual = [column for column in row.filled if USUAL.fullmatch(heading(row[column]))]
@@ -54,7 +54,7 @@ def find_other_header(rows: Sequence[Row]) -> Row | None:
 
 
 def named_columns(header: Row, column: str) -> list[Columns]:
-    """Where the organiser's heading is. `Imię+Nazwisko` joins two."""
+    """Finds the columns under the heading that the organiser gave. `Imię+Nazwisko` joins two."""
 
     def matching(wanted: str) -> list[int]:
         exact = [i for i in header.filled if header[i].casefold() == wanted.strip().casefold()]
@@ -74,7 +74,7 @@ def _rows_naming(rows: Sequence[Row], cells: set[str], column: str) -> list[Row]
 
 
 def _is_data(row: Row, rows: Sequence[Row], kinds: dict[str, Kind]) -> bool:
-    """Whether the row's one known word is only a value, as "Player" is when it is a ticket's type."""
+    """Says whether the row's one known word is only a value, as "Player" is when it is a ticket's type."""
     words = kinds.keys() & row.cells
     if len(words) > 1 or len(row.filled) == 1:
         return False
@@ -94,7 +94,7 @@ def _is_data(row: Row, rows: Sequence[Row], kinds: dict[str, Kind]) -> bool:
 
 
 def _runs_on(cell: str, below: str) -> bool:
-    """Two dates, or a count that goes up by one."""
+    """Says whether two cells look like data: two dates, or a count that goes up by one."""
     if cell == below == DATE:
         return True
     if not (NUMBER.fullmatch(cell) and NUMBER.fullmatch(below)):
@@ -103,14 +103,14 @@ def _runs_on(cell: str, below: str) -> bool:
 
 
 def _heads_its_columns(row: Row, at: int, below: Sequence[Row]) -> bool:
-    """Whether it has words over numbers, or its known word over what look like whole names."""
+    """Says whether the row has words over numbers, or its known word over what look like whole names."""
     if below and any(could_be_name(row[c]) and NUMBER.fullmatch(below[0][c]) for c in row.filled):
         return True
     return 2 * len({other[at] for other in below if " " in other[at]}) > max(len(below), 2)
 
 
 def _continues_a_table(row: Row, above: Sequence[Row]) -> bool:
-    """Whether the row right above it is no title, and already has all of its columns."""
+    """Says whether the row right above it is no title, and already has all of its columns."""
     if not above or above[-1].number < row.number - 1:
         return False
     previous = above[-1]

@@ -8,7 +8,7 @@ MAX_ID_LENGTH = 128
 
 
 def clean_external_id(text: str) -> str:
-    """The id as it is stored. Raises ValueError."""
+    """Returns the id as it is stored. Raises ValueError."""
     cleaned = trim(text)
     if len(cleaned) <= 4 * MAX_ID_LENGTH:  # normalising a long run of accents takes quadratic time
         cleaned = unicodedata.normalize("NFC", cleaned)

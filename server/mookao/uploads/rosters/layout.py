@@ -148,7 +148,7 @@ def _chosen(table: _Table, column: str) -> list[Columns]:
 
 
 def _likely(table: _Table, ids: int | None) -> list[Columns]:
-    """The columns that may hold the names, when the organiser has not said."""
+    """Returns the columns that may hold the names, when the organiser has not said."""
     header = table.header
     options = name_columns(header, table.rows, ids) if header else []
     signed = any(row.text(options[0]) for row in table.rows) if options else False

@@ -14,7 +14,7 @@ _MOST_PAIRED = 3
 
 
 def name_columns(header: Row, rows: Sequence[Row], id_column: int | None = None) -> list[Columns]:
-    """Every way in which the header offers names. More than one is ambiguous."""
+    """Lists every way in which the header offers names. More than one is ambiguous."""
     account = _account_column(header)
     known = {
         column: kind
@@ -57,7 +57,7 @@ def _kind(cell: str, *, in_form: bool) -> Kind | None:
 
 
 def _account_column(header: Row) -> int | None:
-    """Where Microsoft Forms puts the name of the account that answered: after its times and address."""
+    """Finds the column in which Microsoft Forms puts the account's name: after its times and address."""
     keys = [heading(cell) for cell in header.cells[:6]]
     for column in range(2, len(keys)):
         if _FORM_TIME.fullmatch(keys[column - 2]) and _FORM_EMAIL.fullmatch(keys[column - 1]):
@@ -66,7 +66,7 @@ def _account_column(header: Row) -> int | None:
 
 
 def _is_whole(kinds: dict[int, Kind], column: int, entrants: Sequence[int]) -> bool:
-    """Whether the entrant's whole name is there, and not just a part."""
+    """Says whether the entrant's whole name is there, and not just a part."""
     parts = {"first", "last"}
     return kinds[column] not in parts or parts <= {kinds[other] for other in entrants}
 
@@ -80,14 +80,14 @@ def _pairs(firsts: Sequence[Columns], lasts: Sequence[Columns], entrants: Sequen
 
 
 def _holds_names(rows: Sequence[Row], column: int) -> bool:
-    """Not so a column "Child" of yes and no, or a consent that mentions the child's name."""
+    """Says whether a column holds names. One headed "Child" may hold only yes and no, or a consent."""
     cells = [row[column] for row in rows if row[column]]
     names = {cell for cell in cells if could_be_name(cell) and not _YES_OR_NO.fullmatch(heading(cell))}
     return 2 * len(names) > len(cells)
 
 
 def _agree(rows: Sequence[Row], account: int, asked: int) -> bool:
-    """Whether every account has a name, and most people typed that one."""
+    """Says whether every account has a name, and most people typed that one."""
 
     def words(cell: str) -> set[str]:
         return set(re.findall(r"\w+", search_key(cell[:MAX_NAME_LENGTH])))

@@ -21,7 +21,7 @@ _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")  # how Excel writes a long number int
 
 
 def checked_people(layout: Layout, taken: Collection[str], *, chosen: bool) -> list[Person]:
-    """`chosen` is whether the organiser named the column, and so means whatever is in it."""
+    """Checks every name and id. `chosen` says that the organiser named the column, and so trusts it."""
     people = []
     problems: list[_Problem] = []
     reasons = {entry.row: entry.reason for entry in layout.left_out}

@@ -1,4 +1,4 @@
-"""From a file's bytes to its checked people."""
+"""Reads a roster: finds the sheet, the header and the columns, and then checks each person."""
 
 from collections.abc import Collection, Sequence
 

@@ -40,7 +40,7 @@ _NOTE_IN_NAME = re.compile(r"[(\[]([^()\[\]?]+)[)\]]$")
 
 
 def struck_off(header: Row | None, rows: Sequence[Row], names: Columns) -> dict[int, str]:
-    """What marks each of them, by the row's number."""
+    """Finds the rows that are struck off. Returns what marks each, keyed by the row's number."""
     found = {}
     for row in rows:
         cells = [row[column] for column in names if row[column]]
@@ -58,7 +58,7 @@ def struck_off(header: Row | None, rows: Sequence[Row], names: Columns) -> dict[
 
 
 def _marks(header: Row, rows: Sequence[Row], names: Columns) -> Iterator[tuple[int, set[str]]]:
-    """Each column that can mark someone, with those of its values that do."""
+    """Yields each column that can mark someone, with those of its values that do."""
     for column in header.filled:
         if column not in names and (is_mark := _mark_test(header, column)):
             values = {row[column] for row in rows if row[column] and not row[column].endswith("?")}

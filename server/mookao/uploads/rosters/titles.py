@@ -24,7 +24,7 @@ def check_no_title(rows: Sequence[Row]) -> None:
 
 
 def check_title(rows: Sequence[Row], header: Row) -> None:
-    """An entrant called "Team" must not turn those above it into a title."""
+    """Refuses if rows above the header may be names: an entrant called "Team" looks like a header."""
     above = [row for row in rows if row.number < header.number]
     if not above or above[-1].number < header.number - 1 or (is_sure(header) and len(above) <= 3):
         return

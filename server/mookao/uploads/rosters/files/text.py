@@ -29,7 +29,7 @@ def read_text(text: str, column: str | None) -> Sheet:
 
 
 def _delimiter(lines: Sequence[str], column: str | None) -> str | None:
-    """The one that brings out a header and rows to match, or None if each line is one name."""
+    """Returns the delimiter that gives a header and rows to match, or None if each line is one name."""
     sample = list(islice(filter(str.strip, lines), 2 * HEADER_WITHIN))
     readings = {d: _sample_rows(sample, d) for d in _DELIMITERS if any(d in line for line in sample)}
     fits = {}

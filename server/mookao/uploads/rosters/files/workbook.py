@@ -44,7 +44,7 @@ def check_size(archive: zipfile.ZipFile) -> None:
 
 
 def unpack(archive: zipfile.ZipFile, parts: Iterable[zipfile.ZipInfo]) -> Iterator[tuple[str, bytes]]:
-    """Each part's name and content, which is never inflated past the size that it states."""
+    """Reads each part's name and content, which is never inflated past the size that it states."""
     tags = 0
     for part in parts:
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

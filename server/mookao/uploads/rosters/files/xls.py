@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from mookao.uploads.rosters.files.decoding import not_a_roster
 from mookao.uploads.rosters.files.workbook import Budget, number_text, too_large
-from mookao.uploads.rosters.files.xls_records import Record, records
+from mookao.uploads.rosters.files.xls_records import XlsRecord, records
 from mookao.uploads.rosters.sheet import DATE, Sheet, Struck, filled_rows
 
 # The kinds of record, by their names in Microsoft's [MS-XLS].
@@ -71,8 +71,8 @@ def read_xls(data: bytes) -> list[Sheet]:
     return sheets
 
 
-def _until_end(stream: Iterator[Record]) -> Iterator[Record]:
-    """The rest of a sheet's records, or of the shared ones, without those of the charts inside."""
+def _until_end(stream: Iterator[XlsRecord]) -> Iterator[XlsRecord]:
+    """Yields the rest of a sheet's records, or of the shared ones, without those of the charts inside."""
     depth = 0
     for record in stream:
         depth += (record.kind == _BOF) - (record.kind == _EOF)
@@ -83,7 +83,7 @@ def _until_end(stream: Iterator[Record]) -> Iterator[Record]:
     raise ValueError("The workbook is cut short.")
 
 
-def _read_book(shared: Iterator[Record], budget: Budget) -> _Book:
+def _read_book(shared: Iterator[XlsRecord], budget: Budget) -> _Book:
     from openpyxl.styles.numbers import is_date_format  # it takes up to 25 MB
 
     book, fonts = _Book(), 0
@@ -115,7 +115,7 @@ def _read_book(shared: Iterator[Record], budget: Budget) -> _Book:
     return book
 
 
-def _shared_text(record: Record, book: _Book) -> _Text:
+def _shared_text(record: XlsRecord, book: _Book) -> _Text:
     text, runs = record.rich_string()
     if not runs:
         return _Text(text)
@@ -126,7 +126,7 @@ def _shared_text(record: Record, book: _Book) -> _Text:
     return _Text(text, bool(text[: runs[0][0]].strip()), book.struck_fonts.issuperset(written))
 
 
-def _rows(sheet: Iterator[Record], book: _Book, budget: Budget) -> list[tuple[int, Sequence[str]]]:
+def _rows(sheet: Iterator[XlsRecord], book: _Book, budget: Budget) -> list[tuple[int, Sequence[str]]]:
     rows: dict[int, list[str]] = {}
     for record in sheet:
         if record.kind not in _CELL_KINDS:
@@ -141,8 +141,10 @@ def _rows(sheet: Iterator[Record], book: _Book, budget: Budget) -> list[tuple[in
     return sorted(rows.items())
 
 
-def _values(record: Record, sheet: Iterator[Record], book: _Book) -> Iterator[tuple[int, _Text | float]]:
-    """The style and the value of each cell in the record."""
+def _values(
+    record: XlsRecord, sheet: Iterator[XlsRecord], book: _Book
+) -> Iterator[tuple[int, _Text | float]]:
+    """Yields the style and the value of each cell in the record."""
     if record.kind in (_RK, _MUL_RK):
         while record.left >= 6:
             style, packed = record.numbers("Hi")
@@ -161,7 +163,7 @@ def _values(record: Record, sheet: Iterator[Record], book: _Book) -> Iterator[tu
         yield style, _Text(record.string())
 
 
-def _result(saved: bytes, sheet: Iterator[Record]) -> _Text | float:
+def _result(saved: bytes, sheet: Iterator[XlsRecord]) -> _Text | float:
     if saved[6:] != b"\xff\xff":
         return float(struct.unpack("<d", saved)[0])
     if saved[0] in (1, 2):
@@ -181,6 +183,6 @@ def _truth_or_error(value: int, is_error: int) -> _Text:
 
 
 def _unpacked_number(packed: int) -> float:
-    """Thirty bits of an integer or of the top of a double, and a bit for which, and one for hundredths."""
+    """Unpacks an RK number: 30 bits of an integer or a double, a bit for which, and one for hundredths."""
     number: float = packed >> 2 if packed & 2 else struct.unpack("<d", struct.pack("<4xi", packed & ~3))[0]
     return number / 100 if packed & 1 else float(number)

@@ -11,7 +11,7 @@ _CONTINUE = 0x3C
 _WIDE, _PHONETIC, _RICH = 1, 4, 8
 
 
-class Record:
+class XlsRecord:
     """A record's body, with those that continue it. It is only read forwards, so reading always ends."""
 
     def __init__(self, kind: int, position: int, bodies: list[bytes]) -> None:
@@ -39,7 +39,7 @@ class Record:
         return self.rich_string(length_layout)[0]
 
     def rich_string(self, length_layout: str = "H") -> tuple[str, list[tuple[int, int]]]:
-        """The text, and its runs: where each begins, and its font."""
+        """Reads a text, and its runs: where each begins, and its font."""
         length, flags = self.numbers(length_layout + "B")
         (runs,) = self.numbers("H") if flags & _RICH else (0,)
         (phonetic_size,) = self.numbers("I") if flags & _PHONETIC else (0,)
@@ -64,7 +64,7 @@ class Record:
             (flags,) = self.numbers("B")  # each continuation says anew how wide its characters are
 
 
-def records(data: bytes) -> Iterator[Record]:
+def records(data: bytes) -> Iterator[XlsRecord]:
     stream = _workbook_stream(data)
     at = 0
     while at + 4 <= len(stream):
@@ -73,7 +73,7 @@ def records(data: bytes) -> Iterator[Record]:
             (size,) = struct.unpack_from("<H", stream, at + 2)
             bodies.append(stream[at + 4 : at + 4 + size])
             at += 4 + size
-        yield Record(int.from_bytes(stream[position : position + 2], "little"), position, bodies)
+        yield XlsRecord(int.from_bytes(stream[position : position + 2], "little"), position, bodies)
 
 
 def _workbook_stream(data: bytes) -> bytes:

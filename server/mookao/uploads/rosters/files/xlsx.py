@@ -45,7 +45,7 @@ def read_xlsx(archive: zipfile.ZipFile) -> list[Sheet]:
 
 
 def _uncompressed(archive: zipfile.ZipFile) -> bytes:
-    """The same zip uncompressed, so that openpyxl never inflates a part that lies about its size."""
+    """Returns the same zip uncompressed, so that openpyxl never inflates a part that lies about its size."""
     wanted = [
         part
         for part in archive.infolist()

@@ -163,17 +163,3 @@ def test_with_redis_away_the_answer_is_503_and_waiters_wake_when_it_is_back(tmp_
         store.popen.send_signal(signal.SIGSTOP)
         ala.request("GET", "/readyz", expect=503)
         assert server.faults() == []
-
-
-def test_with_no_redis_it_serves_from_memory_and_says_so(tmp_path):
-    with Server(data_dir=tmp_path / "data", PATH=str(tmp_path)) as server:
-        ala = server.register()
-        game_id = ala.create("mookao", turn_seconds=30)
-        assert ala.play_out(game_id)["status"] == "finished"
-        game_id = ala.create(
-            seats=["bot:random"] * 8, rules={"max_moves": 2500, "hand_size": 10, "play_on": True}
-        )
-        ala.wait_for_end(game_id)
-        assert check_record(ala.get(f"/v1/games/{game_id}/record")).status == "finished"
-        eventually(lambda: "NOTHING IS KEPT" in server.output)
-        assert (server.faults(), (tmp_path / "data").exists()) == ([], False)

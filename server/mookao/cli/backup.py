@@ -133,7 +133,7 @@ def _redis_url(given: str, data_dir: Path) -> Iterator[str]:
     if url := given or running_redis_url(data_dir.expanduser()):
         yield url
         return
-    with private_redis(data_dir, may_forget=False) as redis:
+    with private_redis(data_dir) as redis:
         yield redis.url
 
 

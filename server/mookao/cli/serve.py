@@ -73,6 +73,7 @@ def serve(
     refuse_on_windows()
     from mookao.runtime.listener import listen
     from mookao.runtime.private_redis import private_redis
+    from mookao.runtime.redis_program import install_redis_if_missing
     from mookao.runtime.supervisor import StopSignals, supervise
 
     config = load_config(redis_url, database_url, needs_url=False)
@@ -80,6 +81,8 @@ def serve(
         raise click.ClickException(
             "MOOKAO_REDIS_MAX_MB is for the private Redis. Set `maxmemory` on your own."
         )
+    if not config.redis_url:
+        install_redis_if_missing()
     stop = StopSignals()
     with listen(host, port) as listener:
         if config.redis_url:

@@ -2,7 +2,6 @@
 
 import fcntl
 import logging
-import shutil
 import socket
 import subprocess
 import tempfile
@@ -10,7 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO
 from urllib.parse import quote
 
 import redis
@@ -18,6 +17,7 @@ import redis
 from mookao.runtime.children import Process, spawn
 from mookao.runtime.errors import CannotStart
 from mookao.runtime.redis_exit import is_disk_full, log_size, why_it_stopped
+from mookao.runtime.redis_program import find_redis
 
 _LONGEST_SOCKET_PATH = 100  # the system allows 104 or 108 bytes
 _SILENCE_SECONDS = 15
@@ -38,29 +38,9 @@ _SETTINGS = {
 log = logging.getLogger(__name__)
 
 
-class OwnRedis(Protocol):
-    url: str
-    description: str
-    database_url: str  # for its ended games, unless the operator names another
-
-    def keep_running(self) -> None: ...
-
-
 @contextmanager
-def private_redis(folder: Path, may_forget: bool = True, max_mb: int = 0) -> Iterator[OwnRedis]:
-    """With `may_forget`, a machine with no Redis gets a stand-in that keeps nothing."""
-    program = shutil.which("redis-server") or shutil.which("valkey-server")
-    folder = folder.expanduser().resolve()
-    if program is None:
-        if max_mb:
-            raise CannotStart("MOOKAO_REDIS_MAX_MB needs redis-server or valkey-server on PATH.")
-        if not may_forget or any(folder.glob("appendonly*")):
-            raise CannotStart(f"To open the data in {folder}, install redis-server or valkey-server.")
-        from mookao.runtime.memory_redis import memory_redis
-
-        with memory_redis() as path:
-            yield _MemoryRedis(socket_url(path))
-        return
+def private_redis(folder: Path, max_mb: int = 0) -> Iterator["PrivateRedis"]:
+    program, folder = find_redis(), folder.expanduser().resolve()
     with ExitStack() as stack:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -70,7 +50,7 @@ def private_redis(folder: Path, may_forget: bool = True, max_mb: int = 0) -> Ite
         # Two servers on one folder would split the data.
         if not _try_lock(own_lock):
             raise CannotStart(f"The data folder {folder} is in use by another server. Try --data-dir.")
-        server = _RedisServer(program, folder, max_mb)
+        server = PrivateRedis(program, folder, max_mb)
         stack.callback(server.stop)
         server.wait_until_ready()
         yield server
@@ -92,21 +72,7 @@ def sqlite_url(folder: Path) -> str:
     return f"sqlite:///{quote(str(folder.expanduser().resolve() / 'history.sqlite3'))}"
 
 
-class _MemoryRedis:
-    database_url = ""
-    description = (
-        "NOTHING IS KEPT: this machine has no Redis, so games live in memory, slowly, until this stops.\n"
-        "To keep them, install Redis (apt install redis-server, or brew install redis) or give --redis-url."
-    )
-
-    def __init__(self, url: str) -> None:
-        self.url = url
-
-    def keep_running(self) -> None:
-        """It lives in this very process."""
-
-
-class _RedisServer:
+class PrivateRedis:
     """Redis inherits `redis.lock`, which names its socket. So one that outlives its `serve` is adopted."""
 
     def __init__(self, program: str, folder: Path, max_mb: int) -> None:

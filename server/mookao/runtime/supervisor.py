@@ -15,7 +15,7 @@ from mookao.logs import set_up_logging
 from mookao.runtime.children import Process, spawn_python, stop_all
 from mookao.runtime.errors import CannotStart
 from mookao.runtime.listener import url_of
-from mookao.runtime.private_redis import OwnRedis
+from mookao.runtime.private_redis import PrivateRedis
 from mookao.service.backend import Backend
 from mookao.service.history import watching
 from mookao.store.errors import StoreDown, StoreFaulty, WrongDatabase
@@ -47,7 +47,7 @@ def supervise(
     listener: socket.socket,
     workers: int,
     stop: StopSignals,
-    redis: OwnRedis | None,
+    redis: PrivateRedis | None,
     on_ready: Callable[[str, str], None],
 ) -> None:
     """`on_ready` is told the server's URL once it answers, and where ended games are kept."""

@@ -214,7 +214,7 @@ class Db:
 def is_cluster(client: redis.Redis) -> bool:
     try:
         return bool(client.execute_command("INFO", "cluster").get("cluster_enabled"))
-    except redis.ResponseError:  # the stand-in has no INFO, and a user may be barred from it
+    except redis.ResponseError:  # the Redis user may be barred from INFO
         return False
 
 

@@ -1,15 +1,16 @@
-"""A move is read the same by the batch's shortcut, by its schema, and by the rules' own check."""
+"""A move is read the same alone, in a batch, and by the rules' own check."""
 
 import itertools
 
 import marshmallow as ma
 import pytest
 
-from mookao.api.games.moves import NewMove
-from mookao.api.games.turns import BatchMove, BatchMoves, read_usual_move
+from mookao.api.games.moves import NewMove, SentMoveSchema
+from mookao.api.games.turns import BatchMove, BatchMoves
+from mookao.api.http.body import problem_from
 from mookao.rules.errors import InvalidInput
 from mookao.rules.move import MOVE_TYPES, check_shape
-from mookao.service.games.moves import Submission
+from mookao.service.games.moves import SentMove
 from mookao.service.problems import Problem
 
 MOVE = {"type": "play", "cards": ["5H"], "call": True, "demand": "8", "moo": True, "target": 1}
@@ -28,12 +29,18 @@ def variants(sent):
     yield from (sent | {name: value} for name, value in itertools.product([*sent, "seat"], VALUES))
 
 
-def test_whatever_the_shortcut_reads_the_schema_reads_the_same():
-    items = [*variants(ITEM), *(ITEM | {"move": move} for move in variants(MOVE)), *VALUES]
-    read = [(item, quickly) for item in items if (quickly := read_usual_move(item))]
-    assert 50 < len(read) < len(items) / 2
-    for item, quickly in read:
-        assert repr(quickly) == repr(BatchMoves(BatchMove).read_with_schema(item))
+def test_a_move_in_a_batch_is_read_as_one_that_is_sent_alone():
+    def alone(sent):
+        try:
+            return SentMove("g0_x", **SentMoveSchema().load(sent))
+        except ma.ValidationError as error:
+            return problem_from(error.messages)
+
+    usual = {"turn_token": ITEM["turn_token"], "move": MOVE}
+    items = [*variants(usual), *(usual | {"move": move} for move in variants(MOVE))]
+    read = [BatchMoves(BatchMove).deserialize([item | {"game_id": "g0_x"}])[0] for item in items]
+    assert 50 < sum(isinstance(one, SentMove) for one in read) < len(items) / 2
+    assert list(map(repr, read)) == [repr(alone(item)) for item in items]
 
 
 def test_a_validator_on_the_batchs_schema_is_never_skipped():
@@ -44,7 +51,7 @@ def test_a_validator_on_the_batchs_schema_is_never_skipped():
                 raise ma.ValidationError("No fives.")
 
     refused, taken = BatchMoves(Fussy).deserialize([ITEM, ITEM | {"move": {"type": "draw"}}])
-    assert (type(refused), refused.detail, type(taken)) == (Problem, "The request: No fives.", Submission)
+    assert (type(refused), refused.detail, type(taken)) == (Problem, "The request: No fives.", SentMove)
 
 
 def test_the_rules_check_agrees_with_the_documented_schema():

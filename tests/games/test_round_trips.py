@@ -149,7 +149,7 @@ def test_an_old_token_gains_nothing_by_sharing_a_script_with_the_new_one(new_app
     for game_id, revisions in zip(dealt, (old, new, theirs), strict=True):
         drafts[game_id].abort()
         requests.append({drafts[game_id]: Piggyback(Assumption(backend.db, revisions, None))})
-    backend.games._writer._write_together(requests[::order])
+    backend.games._writers[False]._write_together(requests[::order])
     with_old, _, with_theirs = map(backend.games.load, dealt)
     assert (with_old.is_over, with_theirs.is_over) == (False, True)
 

@@ -9,6 +9,7 @@ from mookao.rules.events import EVENT_NAMES, Event
 from mookao.store.clubs.state import Club, Member
 from mookao.store.idempotency import IdempotentRequest
 from mookao.store.keys import TOURNAMENT_PARTS, Audience, Keys, Schedule, Stream, board_of, managed_by
+from mookao.store.ladders.state import LadderEntrant, LadderTable
 from mookao.store.players import Player
 from mookao.store.tournaments import state
 from mookao.store.webhooks.endpoints import Webhook
@@ -21,6 +22,8 @@ FIELDS = {
     Club: "id name creator_id invite_code created_at admin_ids members joinings is_deleted ladder_ids "
     "submissions_close_at submissions submitted_bytes host_token_hash host_token_by",
     Member: "player_id name external_id role suspended has_left number joined_at dedup_id submission_id",
+    LadderEntrant: "number version player_id owner_id bot has_left former_member",
+    LadderTable: "arranged_at entrants versions",
     IdempotentRequest: "fingerprint ticket expires_at status body location",
     Webhook: "id player_id partition url events key created_at disabled_reason",
     Delivery: "id type at game_id seq data status attempts next_attempt_at",

@@ -52,14 +52,14 @@ def get_readiness() -> Json:
     backend = context.backend()
     if backend.subscriber.closed:
         raise Problem(503, "unavailable", "This process is stopping.", retry_after=1)
-    if backend.store_fault:
-        raise storage_problem(backend.store_fault)
+    if backend.heartbeat.fault:
+        raise storage_problem(backend.heartbeat.fault)
     return {
         "status": "ok",
         "version": __version__,
         "workers": count_workers(backend.db, now_ms()),
         "history": watching.state(backend),
-        "redis": "evicts" if backend.does_redis_evict else "ok",
+        "redis": "evicts" if backend.memory.evicts else "ok",
     }
 
 

@@ -32,7 +32,7 @@ _LEADER = {"rank": 1, "player_id": examples.PLAYER_ID, "name": "Gosia", "kind": 
 _RATING = {"rating": 21.5, "mu": 29.0, "sigma": 2.5, "games": 140}
 
 
-class Match(Request):
+class MatchmakingRequest(Request):
     ruleset = Choice(RULESETS, required=True)
     table_size = Whole(2, MAX_SEATS, required=True)
     club_id = Text(64, metadata=about("Meet only this club's members, and be rated on its own leaderboard."))
@@ -69,7 +69,7 @@ class RatingChangeSchema(Answer):
 
 @blueprint.post("/matchmaking")
 @blueprint.access("player", errors=(404, 429, 501), idempotent=True)
-@blueprint.arguments(Match(), example={"ruleset": "makao", "table_size": 2})
+@blueprint.arguments(MatchmakingRequest(), example={"ruleset": "makao", "table_size": 2})
 @blueprint.answers(201, HandSchema(), example=examples.HAND)
 def find_game(match: Json) -> Response:
     """Join or open a rated game

@@ -50,6 +50,8 @@ _ERRORS = {
         "Try again soon.",
     ),
 }
+# Generated clients use these names, so they can't follow their classes'.
+_PUBLISHED_NAMES = {"SentMoveSchema": "Submission", "MatchmakingRequest": "Match"}
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
 _HEADERS = {
     "ActAs": {
@@ -106,7 +108,7 @@ class DocumentedApi(Api):
 
 def _schema_name(schema: Any) -> str:
     name: str = (schema if isinstance(schema, type) else type(schema)).__name__
-    return name.removesuffix("Schema")
+    return _PUBLISHED_NAMES.get(name) or name.removesuffix("Schema")
 
 
 def _put_defaults_in_words(schema: Json) -> None:

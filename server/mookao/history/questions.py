@@ -17,7 +17,7 @@ class Search(NamedTuple):
     until: int | None = None
 
 
-class Found(NamedTuple):
+class SearchPage(NamedTuple):
     game_ids: list[str]
     next_place: Place | None  # where to go on from, if there may be more
 

@@ -6,14 +6,16 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, Connection, exists, literal, select, tuple_
 
 from mookao.history.database import Database
-from mookao.history.questions import Found, Place, Search
+from mookao.history.questions import Place, Search, SearchPage
 from mookao.history.schema import games, lists
 
 # With a filter that few games pass, a page may come back short, and its cursor goes on from there.
 MOST_LOOKED_AT = 5000
 
 
-def find(database: Database, search: Search, after: Place | None, limit: int, oldest_first: bool) -> Found:
+def find(
+    database: Database, search: Search, after: Place | None, limit: int, oldest_first: bool
+) -> SearchPage:
     place = tuple_(lists.c.ended_at, lists.c.game)
     order = [column if oldest_first else column.desc() for column in (lists.c.ended_at, lists.c.game)]
     walk = select(lists.c.ended_at, lists.c.game).where(lists.c.name == search.list_name).order_by(*order)
@@ -27,7 +29,7 @@ def find(database: Database, search: Search, after: Place | None, limit: int, ol
     def between(low: Place, high: Place) -> Any:
         return walk.where(place > _value(low), place < _value(high))
 
-    def query(connection: Connection) -> Found:
+    def query(connection: Connection) -> SearchPage:
         window, edge = between(low, high), None
         if filters and (last := connection.execute(window.offset(MOST_LOOKED_AT - 1).limit(1)).first()):
             at, number = edge = last.ended_at, last.game
@@ -36,7 +38,7 @@ def find(database: Database, search: Search, after: Place | None, limit: int, ol
         found = connection.execute(window.where(*filters).add_columns(game_id).limit(limit + 1)).all()
         if len(found) > limit:
             edge = found[limit - 1].ended_at, found[limit - 1].game
-        return Found([row[2] for row in found[:limit]], edge)
+        return SearchPage([row[2] for row in found[:limit]], edge)
 
     return database.read(query)
 

@@ -6,7 +6,7 @@ from mookao.history import expiry, ladders, search, stats
 from mookao.history.database import Database
 from mookao.history.files import Files
 from mookao.history.games import GameRows
-from mookao.history.questions import Found, LadderSums, PairSums, Place, Search, Stats
+from mookao.history.questions import LadderSums, PairSums, Place, Search, SearchPage, Stats
 from mookao.store.redis.db import Db
 
 
@@ -16,7 +16,7 @@ class HistoryStore:
         self.games = GameRows(self.database)
         self.files = Files(self.database)
 
-    def find(self, wanted: Search, after: Place | None, limit: int, oldest_first: bool = False) -> Found:
+    def find(self, wanted: Search, after: Place | None, limit: int, oldest_first: bool = False) -> SearchPage:
         return search.find(self.database, wanted, after, limit, oldest_first)
 
     def stats_of(self, wanted: Search) -> list[Stats]:

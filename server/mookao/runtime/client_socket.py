@@ -16,46 +16,34 @@ class Wait(NamedTuple):
 
 
 class ClientSocket:
-    """Notes in `waits` when it is waiting for its client, and keeps a head until it has been parsed.
+    """Notes in `waits` when it is waiting for its client, and keeps a head until it has been parsed."""
 
-    It also sends a response's head and body in one write. gunicorn's two take 10 µs more, and wake the
-    client twice.
-    """
-
-    __slots__ = ("_held", "_is_cut", "_is_in_request", "_since", "_socket", "_waits", "head")
+    __slots__ = ("_is_in_request", "_since", "_socket", "_waits", "head", "is_cut")
 
     def __init__(self, client: socket.socket, waits: dict["ClientSocket", Wait]) -> None:
         self._socket = client
         self._waits = waits
-        self._is_cut = False
-        self._held: bytes | None  # None until a response's head has come
-        self._enter(in_request=False)
+        self.is_cut = False
+        self.set_in_request(False)
 
-    def begin_request(self) -> None:
-        self._enter(in_request=True)
-
-    def end_request(self) -> None:
-        self._flush()
-        self._enter(in_request=False)
+    def set_in_request(self, is_in_request: bool) -> None:
+        self._is_in_request, self._since = is_in_request, time.monotonic()
+        self.head = b""
 
     def recv(self, size: int) -> bytes:
         """A body's time counts from its request's start, so sending a byte now and then gains nothing."""
         self._waits[self] = Wait(self._since, not self._is_in_request, socket.SHUT_RD)
         try:
-            data = b"" if self._is_cut else self._socket.recv(size)
+            data = b"" if self.is_cut else self._socket.recv(size)
         finally:
             del self._waits[self]
-        if self._is_cut and self._is_in_request:
+        if self.is_cut and self._is_in_request:
             raise TimeoutError
         if not self._is_in_request and len(self.head) < _MOST_KEPT_BYTES:
             self.head += data
         return data
 
     def sendall(self, data: bytes) -> None:
-        if self._held is None:
-            self._held = data
-            return
-        data, self._held = self._held + data, b""
         self._waits[self] = Wait(time.monotonic(), False, socket.SHUT_RDWR)
         try:
             self._socket.sendall(data)
@@ -73,24 +61,10 @@ class ClientSocket:
 
     def cut(self, direction: int) -> None:
         """Ends a wait. After SHUT_RD an answer can still go out."""
-        self._is_cut = True
+        self.is_cut = True
         # Through a copy, as gevent would take this for closing.
         with suppress(OSError), self._socket.dup() as copy:
             copy.shutdown(direction)
 
-    @property
-    def is_cut(self) -> bool:
-        return self._is_cut
-
-    def _enter(self, in_request: bool) -> None:
-        self._is_in_request, self._since = in_request, time.monotonic()
-        self.head = b""
-        self._held = None if in_request else b""
-
-    def _flush(self) -> None:
-        if self._held:
-            self.sendall(b"")
-
     def __getattr__(self, name: str) -> Any:
-        self._flush()  # as before `sendfile`
         return getattr(self._socket, name)

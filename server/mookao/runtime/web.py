@@ -140,11 +140,11 @@ class _Worker(GeventWorker):
             self._clients.discard(client)
 
     def handle_request(self, listener_name: Any, req: Any, client: ClientSocket, addr: Any) -> None:
-        client.begin_request()
+        client.set_in_request(True)
         try:
             super().handle_request(listener_name, req, client, addr)
         finally:
-            client.end_request()
+            client.set_in_request(False)
 
     def handle_error(self, req: Any, client: ClientSocket, addr: Any, exc: BaseException) -> None:
         """gunicorn's own answer is HTML, and its log line may quote a token."""

@@ -1,18 +1,18 @@
 """What one process has to work with."""
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from mookao.config import Config
-from mookao.service.caller import Caller
+from mookao.service.caller import RecentCallers
+from mookao.service.heartbeat import HeartbeatSender
 from mookao.service.meter import Meter
-from mookao.service.online import Askers
+from mookao.service.online import OnlineTracker
+from mookao.service.open_requests import OpenRequests
 from mookao.service.problems import Problem
-from mookao.store.errors import StoreFaulty
 from mookao.store.games.repository import GameRepository
 from mookao.store.keys import Audience
 from mookao.store.redis.db import Db
-from mookao.store.redis.piggyback import Revisions
+from mookao.store.redis.memory import RedisMemory
 from mookao.store.redis.pubsub import Subscriber
 
 if TYPE_CHECKING:
@@ -44,17 +44,12 @@ class Backend:
             self.meter.count_changes,
             self.history.games if self.history else None,
         )
-        self.waiters: Counter[str] = Counter()  # requests that wait, by player or address
-        self.all_waiters = 0
-        # By token's hash and Act-As: who that was, while these documents are unchanged.
-        self.recent_callers: dict[tuple[bytes, str | None], tuple[Caller, Revisions]] = {}
-        self.uploads: Counter[str] = Counter()  # files on their way in, by who answers for them
-        self.askers = Askers()
-        self.is_nearly_full = False  # Redis's memory, as last measured
-        self.memory_measured_at = 0.0
-        self.does_redis_evict = False
-        self.had_outage = False  # a request has found Redis down since the last heartbeat
-        self.store_fault: StoreFaulty | None = None  # why the last heartbeat was refused, if it was
+        self.memory = RedisMemory(self.db)
+        self.heartbeat = HeartbeatSender(self.db)
+        self.online = OnlineTracker()
+        self.recent_callers = RecentCallers()
+        self.waiting = OpenRequests()  # long polls and streams
+        self.uploading = OpenRequests()
 
 
 def need_database(backend: Backend) -> "HistoryStore":

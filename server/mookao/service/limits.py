@@ -1,6 +1,5 @@
 """Rates and quotas on registering and creating. A move is never limited."""
 
-import time
 from collections.abc import Callable
 
 from mookao.service.backend import Backend
@@ -9,11 +8,9 @@ from mookao.store import rate_limits
 from mookao.store.errors import StoreFull
 from mookao.store.games import lists
 from mookao.store.players import Player
-from mookao.store.redis.memory import is_nearly_full
 
 _HOUR_MS = 3_600_000
 _QUOTA_RETRY_SECONDS = 60
-_MEMORY_MEASURED_EVERY_SECONDS = 0.25
 
 
 def spend(backend: Backend, what: str, who: str, per_hour: int, amount: int = 1) -> None:
@@ -32,16 +29,9 @@ def check_quota(backend: Backend, what: str, most: int, count: Callable[[], int]
         raise Problem(429, "quota_exceeded", detail, retry_after=_QUOTA_RETRY_SECONDS)
 
 
-def measure_memory(backend: Backend) -> bool:
-    """Whether Redis is nearly full, as it was a moment ago at most."""
-    if time.monotonic() > backend.memory_measured_at + _MEMORY_MEASURED_EVERY_SECONDS:
-        backend.is_nearly_full, backend.memory_measured_at = is_nearly_full(backend.db), time.monotonic()
-    return backend.is_nearly_full
-
-
 def check_room(backend: Backend) -> None:
     """Before anything new is made."""
-    if backend.is_nearly_full:
+    if backend.memory.is_nearly_full:
         raise storage_problem(StoreFull())
 
 

@@ -41,22 +41,17 @@ class LongPoll:
 @contextmanager
 def waiter_slot(backend: Backend, poll: LongPoll, waiter: Waiter) -> Iterator[None]:
     config, who = backend.config, poll.who
-    if backend.all_waiters >= config.max_waiters:
+    if backend.waiting.total >= config.max_waiters:
         raise Problem(503, "overloaded", "Too many requests are waiting on this server.", retry_after=2)
-    if config.rate_limits and backend.waiters[who] >= config.max_waiters_each:
+    if config.rate_limits and backend.waiting.by_caller[who] >= config.max_waiters_each:
         detail = f"You may have {config.max_waiters_each} requests waiting at once. /v1/turns needs only one."
         raise Problem(429, "too_many_waiters", detail, retry_after=2)
     stop_watching = poll.on_hang_up(waiter.cancel)
-    backend.waiters[who] += 1
-    backend.all_waiters += 1
     try:
-        yield
+        with backend.waiting.counting(who):
+            yield
     finally:
         stop_watching()
-        backend.all_waiters -= 1
-        backend.waiters[who] -= 1
-        if not backend.waiters[who]:
-            del backend.waiters[who]
 
 
 def waiter_for(backend: Backend, poll: LongPoll, topics: list[str]) -> Waiter:

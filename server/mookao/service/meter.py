@@ -1,5 +1,6 @@
 """One process's metrics, until they are added to the totals in Redis."""
 
+import threading
 from bisect import bisect_left
 from collections import defaultdict
 
@@ -7,7 +8,6 @@ from mookao.rules.draft import Draft
 from mookao.store import metrics
 from mookao.store.errors import StoreError
 from mookao.store.redis.db import Db
-from mookao.store.redis.locks import native_lock
 
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
 
@@ -17,7 +17,7 @@ class Meter:
 
     def __init__(self) -> None:
         self._amounts: dict[tuple[str, str, int | str], float] = defaultdict(float)
-        self._lock = native_lock()
+        self._lock = threading.Lock()
 
     def count(self, name: str, label: str = "", amount: float = 1) -> None:
         with self._lock:

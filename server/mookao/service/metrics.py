@@ -69,7 +69,7 @@ class _Totals(Collector):
         yield GaugeMetricFamily(
             "mookao_workers", "Workers that are reporting.", metrics.count_workers(db, now)
         )
-        evicts = self._backend.does_redis_evict
+        evicts = self._backend.memory.evicts
         yield GaugeMetricFamily("mookao_redis_evicts", "Whether Redis would delete keys when full.", evicts)
         if self._backend.history:
             is_up = watching.state(self._backend) == "ok"

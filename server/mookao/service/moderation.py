@@ -4,7 +4,7 @@ The last two first bar the player in every partition, and then look at what it i
 entry that it asked for at the same moment is either refused, or there to be seen.
 """
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 from mookao.json_values import Json
 from mookao.pacing import paced
@@ -24,7 +24,6 @@ from mookao.store.clubs.draft import ClubDraft, change_club
 from mookao.store.clubs.state import Member
 from mookao.store.errors import Damaged, StoreError
 from mookao.store.players import Player
-from mookao.store.redis.commit import even_if_full
 from mookao.store.redis.retries import one_at_a_time
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.state import Stage, Tournament
@@ -51,24 +50,23 @@ def update(
     if banned is not None and not caller.is_operator:
         raise forbidden("Only the operator can ban a player.")
     player = accounts.find_own(backend, caller, player_id)
-    with nullcontext() if banned is None else even_if_full():
-        if name is not None:
-            names.before_player_is_renamed(backend, caller, player, name)
-            _rename_in_clubs(backend, caller, player, name)
-        player = accounts.update(backend, caller, player_id, name, banned, max_games)
-        if banned:
-            auth.announce_change(backend, player.id)
-            players.bar(backend.db, player.id)
-            take_out(backend, {player.id, *players.managed_ids(backend.db, player.id)})
-        elif banned is False:
-            players.unbar(backend.db, player.id)
+    if name is not None:
+        names.before_player_is_renamed(backend, caller, player, name)
+        _rename_in_clubs(backend, caller, player, name)
+    player = accounts.update(backend, caller, player_id, name, banned, max_games)
+    if banned:
+        auth.announce_change(backend, player.id)
+        players.bar(backend.db, player.id)
+        take_out(backend, {player.id, *players.managed_ids(backend.db, player.id)})
+    elif banned is False:
+        players.unbar(backend.db, player.id)
     return accounts.profile(backend, player)
 
 
 def erase(backend: Backend, caller: Caller, player_id: str) -> None:
     db, player = backend.db, _find_even_if_damaged(backend, caller, player_id)
     _refuse_if_in_use(backend, caller, player)  # so that an erasure which is sure to be refused bars nobody
-    with even_if_full(), one_at_a_time(db.keys.bar(0, player.id)):
+    with one_at_a_time(db.keys.bar(0, player.id)):
         try:
             players.bar(db, player.id)
             _refuse_if_in_use(backend, caller, player)
@@ -112,7 +110,7 @@ def _forget_member(backend: Backend, club_id: str, player_id: str) -> None:
         if member := clubs.member(backend.db, club_id, player_id):
             ladder_members.on_leaving(backend, stored.value, member)
         ladder_members.on_erasure(backend, stored.value, player_id)
-        change_club(backend.db, club_id, edit)
+        change_club(backend.db, club_id, edit, allow_when_full=True)
 
 
 def _rename_in_clubs(backend: Backend, caller: Caller, player: Player, name: str) -> None:
@@ -126,7 +124,7 @@ def _rename_in_clubs(backend: Backend, caller: Caller, player: Player, name: str
 
     for club, _ in paced(clubs.memberships(backend.db, player.id)):
         if membership.may_manage(club, caller):
-            for member in filter(None, change_club(backend.db, club.id, rename)):
+            for member in filter(None, change_club(backend.db, club.id, rename, allow_when_full=True)):
                 ladder_members.on_renaming(backend, club, member)
 
 

@@ -10,7 +10,7 @@ from mookao.store.redis.db import Db
 ONLINE_FOR_MS = 3000  # after a request has ended
 
 
-class Askers:
+class OnlineTracker:
     """A web process notes them in memory, and tells Redis twice a second, so no request pays for it."""
 
     def __init__(self) -> None:

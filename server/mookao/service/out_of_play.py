@@ -29,7 +29,9 @@ def take_out(backend: Backend, going: set[str], club_id: str | None = None, is_o
                     _leave_tournament(backend, tournament, player_id)
     for player_id in paced(going):
         leave = partial(_leave_game, going, club_id, is_own_act)
-        backend.games.change_many(live_game_ids(backend, player_id), leave, live_only=True)
+        backend.games.change_many(
+            live_game_ids(backend, player_id), leave, live_only=True, allow_when_full=True
+        )
         call_off_challenges(backend, player_id, club_id)
 
 
@@ -40,7 +42,9 @@ def call_off_challenges(backend: Backend, player_id: str, club_id: str | None = 
         if draft.game.status == "waiting" and club_id in (None, draft.game.settings.club_id):
             draft.abort()
 
-    backend.games.change_many(live_game_ids(backend, challenges_to(player_id)), call_off, live_only=True)
+    backend.games.change_many(
+        live_game_ids(backend, challenges_to(player_id)), call_off, live_only=True, allow_when_full=True
+    )
 
 
 def _leave_tournament(backend: Backend, tournament: Tournament, player_id: str) -> None:

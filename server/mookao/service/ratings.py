@@ -26,7 +26,7 @@ _LEAST_REMEMBERED_MS = 7 * 86_400_000
 _GAMES_AT_ONCE = 50
 
 
-class Result(NamedTuple):
+class GameToRate(NamedTuple):
     """Of a finished game, by seat."""
 
     game_id: str
@@ -55,11 +55,11 @@ def rate(backend: Backend, game: Game) -> None:
             backend,
             settings.ruleset,
             settings.club_id,
-            [Result(game.id, seated, game.position.places, forfeits)],
+            [GameToRate(game.id, seated, game.position.places, forfeits)],
         )
 
 
-def rate_all(backend: Backend, ruleset: str, club_id: str | None, results: Sequence[Result]) -> None:
+def rate_all(backend: Backend, ruleset: str, club_id: str | None, results: Sequence[GameToRate]) -> None:
     """In order, and none that has been here before."""
     db, board = backend.db, board_of(ruleset, club_id)
     for some in paced_chunks(results, _GAMES_AT_ONCE):
@@ -143,7 +143,7 @@ def _still_here(backend: Backend, club_id: str | None, player_ids: list[str]) ->
 def _rate(
     backend: Backend,
     board: str,
-    results: Sequence[Result],
+    results: Sequence[GameToRate],
     kept: set[str],
     unlisted: set[str],
     commit: Commit,

@@ -10,23 +10,18 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from mookao.clock import now_ms
-from mookao.service import limits
 from mookao.service.backend import Backend
-from mookao.service.faults import log_recovery, log_store_error
+from mookao.service.faults import log_store_error
+from mookao.service.heartbeat import OUTAGE_AFTER_MS, RECONNECT_MS
 from mookao.store import heartbeat, metrics
-from mookao.store.errors import StoreDown, StoreError, StoreEvicts, StoreFaulty, StoreFull
+from mookao.store.errors import StoreDown, StoreError, StoreEvicts, StoreFull
 from mookao.store.keys import Audience
 from mookao.store.redis import pubsub
-from mookao.store.redis.memory import refuse_if_evicting
-
-# After an outage, clients need a moment to notice that the server is back.
-RECONNECT_MS = 5000
 
 _BEAT_NOW = "roll-call"  # the topic that asks every web process for a heartbeat
 _BEAT_SECONDS = 0.5
 _REPORT_SECONDS = 2.0
 _WORKER_GRACE_SECONDS = 10  # for one to start, or to reconnect
-_OUTAGE_AFTER_MS = 2000
 # A process that has just started knows that a short silence was no hiccup.
 _OUTAGE_ON_ARRIVAL_AFTER_MS = 650
 _BEAT_NOW_SECONDS = 0.1
@@ -47,7 +42,7 @@ def fair_deadline(began_at: int, turn_ms: int, outages: Iterable[tuple[int, int]
 def web_seen_after(backend: Backend, moment: int) -> heartbeat.Heartbeat:
     """The heartbeat, after asking for a new one if the last is from before that moment."""
     last_beat = heartbeat.read(backend.db)
-    if last_beat.seen_at < moment and last_beat.seen_at > now_ms() - _OUTAGE_AFTER_MS:
+    if last_beat.seen_at < moment and last_beat.seen_at > now_ms() - OUTAGE_AFTER_MS:
         pubsub.publish(backend.db, Audience.WEB, _BEAT_NOW)
         give_up_at = time.monotonic() + _BEAT_NOW_SECONDS
         while last_beat.seen_at < moment and time.monotonic() < give_up_at:
@@ -67,7 +62,7 @@ def start_heartbeat(backend: Backend) -> None:
 
 def report_web(backend: Backend) -> None:
     backend.meter.flush(backend.db)
-    metrics.report_waiters(backend.db, _process_name(), backend.all_waiters, now_ms())
+    metrics.report_waiters(backend.db, _process_name(), backend.waiting.total, now_ms())
 
 
 def report_worker(backend: Backend) -> float:
@@ -81,22 +76,9 @@ def _process_name() -> str:
 
 
 def _send_heartbeats(backend: Backend) -> None:
-    has_failed = False
     with backend.subscriber.waiter(_BEAT_NOW) as waiter:
         while not waiter.cancelled:
-            # After any failure, however short, all the time since the last beat is an outage.
-            silence_ms, backend.had_outage = (
-                0 if has_failed or backend.had_outage else _OUTAGE_AFTER_MS,
-                False,
-            )
-            try:
-                heartbeat.beat(backend.db, now_ms(), silence_ms, RECONNECT_MS)
-                if has_failed:
-                    log_recovery()
-                has_failed, backend.store_fault = False, None
-            except StoreError as error:
-                log_store_error(error)
-                has_failed, backend.store_fault = True, error if isinstance(error, StoreFaulty) else None
+            backend.heartbeat.beat()
             waiter.wait(_BEAT_SECONDS)
 
 
@@ -106,13 +88,16 @@ def _report_for_ever(backend: Backend) -> None:
     worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS
     while not backend.subscriber.closed:
         try:
-            limits.measure_memory(backend)
+            backend.memory.check_nearly_full()
             with suppress(StoreFull):  # ladders start no games then
-                backend.askers.report(backend.db)
+                backend.online.report(backend.db)
             if time.monotonic() >= report_at:
                 report_at = time.monotonic() + _REPORT_SECONDS
                 report_web(backend)
-                _look_for_eviction(backend)
+                try:
+                    backend.memory.refuse_if_evicting()
+                except StoreEvicts as error:  # A process that is running goes on, since nothing is lost yet.
+                    log_store_error(error)
                 workers = metrics.count_workers(backend.db, now_ms())
                 if workers and is_alone:
                     log.info("A worker is running")
@@ -124,14 +109,3 @@ def _report_for_ever(backend: Backend) -> None:
             log_store_error(error)
             worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS  # it was cut off too
         time.sleep(_BEAT_SECONDS)
-
-
-def _look_for_eviction(backend: Backend) -> None:
-    """A process doesn't start on such a Redis. One that is running goes on, since nothing is lost yet."""
-    try:
-        refuse_if_evicting(backend.db)
-    except StoreEvicts as error:
-        log_store_error(error)
-        backend.does_redis_evict = True
-    else:
-        backend.does_redis_evict = False

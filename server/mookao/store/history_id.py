@@ -8,16 +8,16 @@ PROPOSED_FIELD = "history_proposed"
 SWEPT_FIELD = "swept_for"
 
 # A database is the cure for a Redis full of ended games, so a full one must take these.
-_EVEN_IF_FULL = "redis.call('HDEL', KEYS[1], '')  -- a first write that it takes, after which it takes any"
+_ALLOW_WHEN_FULL = "redis.call('HDEL', KEYS[1], '')  -- after a first write, a full Redis takes any"
 
 _SET = Script(f"""
 -- KEYS: meta. ARGV: fields and their values.
-{_EVEN_IF_FULL}
+{_ALLOW_WHEN_FULL}
 redis.call('HSET', KEYS[1], unpack(ARGV))
 """)
 _PROPOSE = Script(f"""
 -- KEYS: meta. ARGV: an id. Returns the first that was proposed.
-{_EVEN_IF_FULL}
+{_ALLOW_WHEN_FULL}
 if not redis.call('HGET', KEYS[1], '{PROPOSED_FIELD}') then
   redis.call('HSET', KEYS[1], '{PROPOSED_FIELD}', ARGV[1])
 end

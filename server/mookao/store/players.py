@@ -78,7 +78,9 @@ def create(db: Db, player: Player) -> bool:
     return not commit.send()
 
 
-def change(db: Db, player_id: str, edit: Callable[[Player], None]) -> Player | None:
+def change(
+    db: Db, player_id: str, edit: Callable[[Player], None], allow_when_full: bool = False
+) -> Player | None:
     def attempt(commit: Commit) -> Player | None:
         stored = _players.get(db, db.keys.player(player_id))
         if stored is None:
@@ -87,7 +89,7 @@ def change(db: Db, player_id: str, edit: Callable[[Player], None]) -> Player | N
         commit.put(db.keys.player(player_id), stored.revision, stored.value)
         return stored.value
 
-    return commit_with_retries(db, db.keys.player(player_id), attempt)
+    return commit_with_retries(db, db.keys.player(player_id), attempt, allow_when_full)
 
 
 def erase(db: Db, player_id: str) -> None:
@@ -106,7 +108,7 @@ def bar(db: Db, player_id: str) -> None:
     """
     heartbeat.read(db)  # learns of new partitions
     for partition in db.partitions:
-        commit = Commit(db)
+        commit = Commit(db, allow_when_full=True)
         commit.write("SET", db.keys.bar(partition, player_id), 1, "PX", _BARRED_FOR_MS)
         commit.send()
 

@@ -3,28 +3,13 @@
 import sys
 
 import pytest
-from flask import Flask, Response
+from flask import Flask
 from webargs.flaskparser import FlaskParser
-from werkzeug.test import create_environ
 
 from mookao.api.games.events import EventsQuery
 from mookao.api.http import context
 from mookao.api.http.body import Parser
-from mookao.api.http.responses import JsonResponse, json_response
 from tests.support.processes import output_of
-
-
-@pytest.mark.parametrize(
-    "response",
-    [
-        json_response({"name": "Żaneta"}),
-        json_response({}, 503, "application/problem+json"),
-        JsonResponse(b"{}", 201, {"Location": "/cards/v1/games/g0_a"}),
-    ],
-)
-def test_a_json_responses_headers_are_those_that_werkzeug_would_send(response):
-    environ = create_environ()
-    assert list(response.get_wsgi_headers(environ)) == list(Response.get_wsgi_headers(response, environ))
 
 
 @pytest.mark.parametrize("query", ["", "?", "?after=3&wait=1.5"])
@@ -35,7 +20,7 @@ def test_a_query_is_read_as_webargs_reads_it(query):
     assert (ours, ours["limit"]) == (theirs, 10_000)
 
 
-def test_under_gevent_the_batcher_and_the_meter_lose_nothing_with_native_locks():
+def test_under_gevent_the_batcher_and_the_meter_lose_nothing():
     program = """
 from gevent import monkey
 monkey.patch_all()

@@ -21,4 +21,4 @@ GAME = show_game(_referee.game, _NAMES)
 HAND = show_hand(_referee.game, 0, _NOW + 1800)
 EVENTS = show_events(_referee.game, _referee.events, 1, [0], _NAMES)
 MOVES = show_moves(_referee.game, _referee.moves, 1)
-SUBMISSION = {"turn_token": HAND["turn_token"], "move": HAND["legal_moves"][0]}
+SENT_MOVE = {"turn_token": HAND["turn_token"], "move": HAND["legal_moves"][0]}

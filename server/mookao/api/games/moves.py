@@ -60,7 +60,7 @@ class _MoveField(fields.Nested):
             raise ma.ValidationError(str(error)) from None
 
 
-class Submission(Request):
+class SentMoveSchema(Request):
     move = _MoveField(NewMove, required=True)
     turn_token = Text(
         MAX_TOKEN_LENGTH, 0, metadata=about("From your Hand. `call`, `catch` and `resign` need none.")
@@ -98,7 +98,7 @@ class DryRunSchema(Answer):
 
 @blueprint.post("")
 @blueprint.access("player", errors=(409,), idempotent=True, or_play_token=True, commit_checks_token=True)
-@blueprint.arguments(Submission(), example=examples.SUBMISSION)
+@blueprint.arguments(SentMoveSchema(), example=examples.SENT_MOVE)
 @blueprint.arguments(MoveQuery(), location="query")
 @blueprint.answers(
     201,
@@ -117,10 +117,10 @@ def make_move(sent: Json, query: Json, game_id: str) -> tuple[Json, int]:
     Sending the same token and move again is always safe: it is answered, and not made twice.
     An illegal move changes nothing, and its token stays good.
     """
-    submission = moves.Submission(game_id, **sent)
+    move = moves.SentMove(game_id, **sent)
     if query["dry_run"]:
-        return moves.dry_run(context.backend(), context.caller(), submission), 200
-    made = moves.make_move(context.backend(), context.caller(), submission, context.state().assumption)
+        return moves.dry_run(context.backend(), context.caller(), move), 200
+    made = moves.make_move(context.backend(), context.caller(), move, context.state().assumption)
     return made, 200 if made["replayed"] else 201
 
 

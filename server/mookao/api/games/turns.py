@@ -6,15 +6,13 @@ import marshmallow as ma
 from marshmallow import fields
 
 from mookao.api.games import examples
-from mookao.api.games.moves import MAX_TOKEN_LENGTH, Submission
+from mookao.api.games.moves import MAX_TOKEN_LENGTH, SentMoveSchema
 from mookao.api.games.schemas import FieldErrorSchema, HandSchema, reason, sometimes
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.body import problem_from
 from mookao.api.http.fields import Answer, Bounded, Choice, Flag, Number, Request, Text, Whole, about
 from mookao.json_values import Json
-from mookao.rules.errors import InvalidInput
-from mookao.rules.move import check_shape
 from mookao.service.games import moves, turns
 from mookao.service.long_poll import MAX_WAIT_SECONDS
 from mookao.service.problems import Problem
@@ -25,7 +23,7 @@ MAX_BATCH = 256
 MAX_THINKING = 2048
 
 
-class BatchMove(Submission):
+class BatchMove(SentMoveSchema):
     game_id = Text(MAX_TOKEN_LENGTH, 0, required=True)
 
 
@@ -35,38 +33,15 @@ class BatchMoves(Bounded):
     def __init__(self, item: type[BatchMove], **options: Any) -> None:
         super().__init__(fields.Nested(item), MAX_BATCH, **options)
         self._schema = item()
-        # The shortcut runs no hooks, so it is taken only while the schema has none of its own.
-        self._may_skip_schema = self._schema._hooks == Request._hooks
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **_: Any) -> list[Any]:
-        return [
-            (self._may_skip_schema and read_usual_move(item)) or self.read_with_schema(item)
-            for item in self.check(value)
-        ]
+        return list(map(self._read, self.check(value)))
 
-    def read_with_schema(self, item: Any) -> moves.Submission | Problem:
+    def _read(self, item: Any) -> moves.SentMove | Problem:
         try:
-            return moves.Submission(**self._schema.load(item))
+            return moves.SentMove(**self._schema.load(item))
         except ma.ValidationError as error:
             return problem_from(error.messages)
-
-
-def read_usual_move(item: Any) -> moves.Submission | None:
-    """A sound item with just the three usual fields, or else None.
-
-    This shortcut saves 15 µs for each move of a batch. A test checks that it agrees with the schema.
-    """
-    if type(item) is not dict or len(item) != 3:
-        return None
-    game_id, token = item.get("game_id"), item.get("turn_token")
-    if type(game_id) is not str or type(token) is not str:
-        return None
-    if len(both := game_id + token) > MAX_TOKEN_LENGTH or not both.isprintable():
-        return None
-    try:
-        return moves.Submission(game_id, check_shape(item.get("move")), token)
-    except InvalidInput:
-        return None
 
 
 class TurnsRequest(Request):
@@ -121,7 +96,7 @@ class TurnsSchema(Answer):
 @blueprint.post("")
 @blueprint.access("player", errors=(429,), or_host=True, or_play_token=True, commit_checks_token=True)
 @blueprint.arguments(
-    TurnsRequest(), required=False, example={"moves": [{"game_id": examples.GAME_ID, **examples.SUBMISSION}]}
+    TurnsRequest(), required=False, example={"moves": [{"game_id": examples.GAME_ID, **examples.SENT_MOVE}]}
 )
 @blueprint.answers(200, TurnsSchema())
 def take_turns(asked: Json) -> Json:
@@ -135,5 +110,5 @@ def take_turns(asked: Json) -> Json:
     if asked["managed"]:
         context.refuse_play_token("play for managed players")
     poll = context.long_poll(asked.pop("wait"))
-    wanted = turns.TurnsRequest(**asked, assumption=context.state().assumption)
+    wanted = turns.TurnsWanted(**asked, assumption=context.state().assumption)
     return turns.take_turns(context.backend(), context.caller(), poll, wanted)

@@ -49,7 +49,7 @@ def problem_from_store(error: StoreError) -> Problem:
     """Also logs the cause, and has the next heartbeat stop the clocks for an outage."""
     log_store_error(error)
     if isinstance(error, StoreDown):
-        context.backend().had_outage = True
+        context.backend().heartbeat.note_outage()
     return storage_problem(error)
 
 

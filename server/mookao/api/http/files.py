@@ -4,7 +4,6 @@ import os
 import tempfile
 import threading
 import weakref
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -61,7 +60,12 @@ def receiving(upload: FileBody, path: dict[str, str]) -> Iterator[None]:
     if request.mimetype.startswith("multipart/"):
         detail = "Send the file itself as the body, as `curl --data-binary` does."
         raise Problem(415, "unsupported_media_type", detail)
-    with _counted(caller.answerable_id):
+    uploading, who = state.backend.uploading, caller.answerable_id
+    if state.backend.config.rate_limits and uploading.by_caller[who] >= MAX_UPLOADS_EACH:
+        raise Problem(
+            429, "too_many_uploads", f"You may send {MAX_UPLOADS_EACH} files at once.", retry_after=2
+        )
+    with uploading.counting(who):
         file = _FileOnDisk(body_pieces(upload.most_bytes))
         if not _places_in_memory.acquire(timeout=GIVE_UP_SECONDS):
             raise Problem(503, "overloaded", "Too many files are waiting to be read.", retry_after=5)
@@ -87,16 +91,3 @@ def download(file_id: str, read: Callable[[], bytes], name_for: Callable[[bytes]
 def attachment(response: Response, name: str) -> Response:
     response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
     return response
-
-
-@contextmanager
-def _counted(who: str) -> Iterator[None]:
-    backend = context.backend()
-    if backend.config.rate_limits and backend.uploads[who] >= MAX_UPLOADS_EACH:
-        detail = f"You may send {MAX_UPLOADS_EACH} files at once."
-        raise Problem(429, "too_many_uploads", detail, retry_after=2)
-    backend.uploads[who] += 1
-    try:
-        yield
-    finally:
-        backend.uploads -= Counter([who])  # which drops a count of 0

@@ -3,10 +3,8 @@
 import errno
 import time
 from collections.abc import Iterator
-from wsgiref.types import WSGIEnvironment
 
 from flask import Response
-from werkzeug.datastructures import Headers
 
 from mookao.api.http import context
 from mookao.json_values import encode_json
@@ -17,14 +15,8 @@ from mookao.store.errors import DamagedGame, StoreError
 _CHECK_TOKEN_SECONDS = 1
 
 
-class JsonResponse(Response):
-    def get_wsgi_headers(self, environ: WSGIEnvironment) -> Headers:
-        """They are complete already. Werkzeug would take 3 µs to copy them, and find nothing to mend."""
-        return self.headers
-
-
 def json_response(body: object, status: int = 200, content_type: str = "application/json") -> Response:
-    return JsonResponse(encode_json(body), status, content_type=content_type)
+    return Response(encode_json(body), status, content_type=content_type)
 
 
 def no_content() -> Response:

@@ -13,10 +13,12 @@ from mookao.store.clubs.state import Member
 T = TypeVar("T")
 
 
-def change(backend: Backend, club_id: str, edit: Callable[[ClubDraft], T]) -> T:
+def change(
+    backend: Backend, club_id: str, edit: Callable[[ClubDraft], T], allow_when_full: bool = False
+) -> T:
     """After a lost race, `edit` is called again with a fresh draft."""
     need_database(backend)
-    for result in change_club(backend.db, club_id, edit):
+    for result in change_club(backend.db, club_id, edit, allow_when_full):
         return result
     raise not_found("club", club_id)
 

@@ -24,7 +24,6 @@ from mookao.store.keys import Schedule
 from mookao.store.ladders.draft import delete_ladder
 from mookao.store.players import Player
 from mookao.store.redis import schedules
-from mookao.store.redis.commit import even_if_full
 from mookao.store.tournaments import queries as tournaments
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Stage
@@ -37,21 +36,18 @@ def delete(backend: Backend, caller: Caller, club_id: str) -> None:
     def edit(draft: ClubDraft) -> None:
         membership.check_admin(draft.club, caller).is_deleted = True
 
-    with even_if_full():
-        change(backend, club_id, edit)
-        _stop_play(backend, club_id)
+    change(backend, club_id, edit, allow_when_full=True)
+    _stop_play(backend, club_id)
 
 
 def finish_deletions(backend: Backend) -> float:
     """A worker's job. A club that must wait for something comes back when its lease ends."""
     db, now = backend.db, now_ms()
-    for partition, at in schedules.next_due(db, Schedule.DELETED_CLUBS).items():
-        if at <= now:
-            for club_id in schedules.claim_even_if_full(
-                db, partition, Schedule.DELETED_CLUBS, now, 10, _LEASE_MS
-            ):
-                with even_if_full():
-                    _finish(backend, club_id)
+    for partition in schedules.due_partitions(db, Schedule.DELETED_CLUBS, now):
+        for club_id in schedules.claim_even_if_full(
+            db, partition, Schedule.DELETED_CLUBS, now, 10, _LEASE_MS
+        ):
+            _finish(backend, club_id)
     return math.inf
 
 
@@ -97,7 +93,7 @@ def _expire_tournaments(backend: Backend, club_id: str) -> bool:
     for tournament in left:
         if tournament.stage == Stage.ANNOUNCED and tournament.expires_at is None:
             with suppress(Problem):  # another worker was quicker
-                tournament_changes.change(backend, tournament.id, expire)
+                tournament_changes.change(backend, tournament.id, expire, allow_when_full=True)
     return bool(left)
 
 

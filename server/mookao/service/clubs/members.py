@@ -21,7 +21,6 @@ from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft
 from mookao.store.clubs.state import Club, Member
 from mookao.store.ladders import queries as ladders
-from mookao.store.redis.commit import even_if_full
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Entrant
 
@@ -42,15 +41,14 @@ def update(backend: Backend, caller: Caller, club_id: str, player_id: str, chang
         _check_admins(draft.club.admin_ids)
         return member
 
-    with even_if_full():
-        member = change(backend, club_id, edit)
-        if "name" in changes or "external_id" in changes:
-            ladder_members.on_renaming(backend, membership.load_club(backend, club_id), member)
-            _update_entries(backend, caller, club_id, member, "name" in changes)
-        if changes.get("suspended"):
-            _take_out_of_play(backend, caller, club_id, member.player_id)
-        elif "suspended" in changes:
-            players.unbar(backend.db, as_member(club_id, member.player_id))
+    member = change(backend, club_id, edit, allow_when_full=True)
+    if "name" in changes or "external_id" in changes:
+        ladder_members.on_renaming(backend, membership.load_club(backend, club_id), member)
+        _update_entries(backend, caller, club_id, member, "name" in changes)
+    if changes.get("suspended"):
+        _take_out_of_play(backend, caller, club_id, member.player_id)
+    elif "suspended" in changes:
+        players.unbar(backend.db, as_member(club_id, member.player_id))
     return views.show_member(club_id, member, players.load(backend.db, member.player_id), True)
 
 
@@ -92,10 +90,9 @@ def remove(backend: Backend, caller: Caller, club_id: str, player_id: str) -> No
                 backend, caller, club, wanted, "leave with a bot, unless an admin removes them"
             )
         _check_admins([admin_id for admin_id in club.admin_ids if admin_id != wanted])
-        with even_if_full():
-            _take_out_of_play(backend, caller, club_id, wanted)
-            ladder_members.on_leaving(backend, club, member)
-            change(backend, club_id, edit)
+        _take_out_of_play(backend, caller, club_id, wanted)
+        ladder_members.on_leaving(backend, club, member)
+        change(backend, club_id, edit, allow_when_full=True)
     stored_ratings.unlist(backend.db, ratings.boards_of(club_id), wanted)
 
 

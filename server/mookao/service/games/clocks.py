@@ -9,7 +9,7 @@ from mookao.bots.house import bot_due_at, bot_to_move
 from mookao.clock import now_ms
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game
-from mookao.service import hosting, limits, uptime
+from mookao.service import hosting, uptime
 from mookao.service.backend import Backend
 from mookao.service.games.fair_share import FairShare
 from mookao.service.games.house_bots import play_quick_bots, play_safely
@@ -18,9 +18,7 @@ from mookao.service.server_clock import LEAST_JUMP_MS
 from mookao.store import heartbeat
 from mookao.store.errors import StoreContended, StoreDown
 from mookao.store.heartbeat import Heartbeat
-from mookao.store.ids import partition_of
 from mookao.store.keys import Schedule
-from mookao.store.redis import schedules
 
 T = TypeVar("T")
 
@@ -29,7 +27,6 @@ _GAMES_AT_ONCE = 32
 _BOT_MOVES_AT_ONCE = 16
 _LEASE_MS = 1000
 _THINKING_LEASE_MS = 5000
-_SET_ASIDE_MS = 60_000
 _LEAST_WAIT_FOR_HOST_MS = 10_000
 _LADDER_WAITS_FOR_HOST_MS = 60_000
 
@@ -162,7 +159,7 @@ def _think(backend: Backend, draft: Draft) -> None:
 def _must_wait_for_room(backend: Backend, game: Game) -> bool:
     """House bots alone would fill Redis's reserve in seconds, and it is kept for games with players."""
     active = game.position.active_seats() if game.position else ()
-    return not any(game.seats[seat].player_id for seat in active) and limits.measure_memory(backend)
+    return not any(game.seats[seat].player_id for seat in active) and backend.memory.check_nearly_full()
 
 
 def _change_each(
@@ -179,10 +176,5 @@ def _change_each(
             return {game_id: result for results in alone for game_id, result in results.items()}
         results = {}
         backend.games.note_damage(game_ids[0], type(error).__name__)  # its text may name cards
-    for game_id in set(game_ids) - results.keys():
-        partition = partition_of(game_id) or 0
-        if backend.games.is_damaged(game_id):
-            schedules.postpone(backend.db, partition, schedule, game_id, now_ms() + _SET_ASIDE_MS)
-        else:
-            schedules.forget(backend.db, partition, schedule, [game_id])
+    backend.games.unschedule(schedule, set(game_ids) - results.keys())
     return results

@@ -1,6 +1,5 @@
 """Shares a worker among the people whose games are due, so that nobody waits behind another's hundreds."""
 
-import math
 import time
 from collections import defaultdict, deque
 from itertools import count
@@ -39,10 +38,7 @@ class FairShare:
         return schedules.claim_these(backend.db, self.schedule, by_partition, now_ms(), self._lease_ms)
 
     def seconds_until_due(self, backend: Backend) -> float:
-        if self._queues:
-            return 0
-        earliest = schedules.next_due(backend.db, self.schedule)
-        return (min(earliest.values(), default=math.inf) - now_ms()) / 1000
+        return 0 if self._queues else schedules.seconds_until_due(backend.db, self.schedule)
 
     def _refresh(self, backend: Backend) -> None:
         due = schedules.all_due(backend.db, self.schedule, now_ms(), _MOST_SEEN)

@@ -10,9 +10,9 @@ from mookao.service.caller import Caller
 from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
 from mookao.service.problems import invalid
 from mookao.store.games import lists
-from mookao.store.games.news import Ended
+from mookao.store.games.news import EndedEntry
 
-Finished = list[tuple[Ended, Seated]]  # each ended game, with the caller's seats in it
+Finished = list[tuple[EndedEntry, Seated]]  # each ended game, with the caller's seats in it
 
 _BOOKMARK = re.compile(r"(~?[0-9]{1,3}\+?)=([0-9]{1,15}-[0-9]{1,15})")
 _PARTLY_SENT = "~"  # before a list's name, in a bookmark that counts the Hands sent of its next game

@@ -22,7 +22,6 @@ from mookao.service.problems import forbidden, invalid, not_found
 from mookao.store import players
 from mookao.store.ids import make_game_id
 from mookao.store.players import Player
-from mookao.store.redis.commit import even_if_full
 
 
 def secret_seed() -> str:
@@ -116,9 +115,8 @@ def abort(backend: Backend, caller: Caller, game_id: str) -> None:
             raise forbidden("Other players are in this game, so it can't be aborted. You can resign.")
         draft.abort()
 
-    with even_if_full():
-        if backend.games.change_many([game_id], change):
-            return
+    if backend.games.change_many([game_id], change, allow_when_full=True):
+        return
     if not backend.games.is_damaged(game_id):
         raise not_found("game", game_id)
     if not caller.is_operator and game_id not in live_game_ids(backend, caller.id):
@@ -136,8 +134,7 @@ def update(backend: Backend, caller: Caller, game_id: str, listed: bool | None) 
             draft.relist()
         return draft.game
 
-    with even_if_full():
-        return show(backend, change_game(backend, game_id, change))
+    return show(backend, change_game(backend, game_id, change, allow_when_full=True))
 
 
 def is_being_unlisted(is_listed: bool, wanted: bool | None) -> bool:

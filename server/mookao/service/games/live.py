@@ -1,6 +1,6 @@
 """All the games of a player, a club, its host or a ladder that are in Redis."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 
 from mookao.pacing import paced_chunks
 from mookao.rules.draft import Draft
@@ -24,14 +24,20 @@ def live_game_ids(backend: Backend, player_id: str) -> list[str]:
 
 
 def abort_live_games(backend: Backend, follower: str) -> None:
-    def abort(draft: Draft) -> None:
-        if not draft.game.is_over:
-            draft.abort()
-
     for some in paced_chunks(live_game_ids(backend, follower), _AT_ONCE):
-        backend.games.change_many(some, abort, live_only=True)
-        for game_id in filter(backend.games.is_damaged, some):
-            backend.games.delete(game_id)
+        abort_games(backend, some)
+
+
+def abort_games(backend: Backend, game_ids: Collection[str]) -> None:
+    """Aborts the games that aren't over yet, and deletes any that is damaged."""
+    backend.games.change_many(game_ids, abort_unless_over, live_only=True, allow_when_full=True)
+    for game_id in filter(backend.games.is_damaged, game_ids):
+        backend.games.delete(game_id)
+
+
+def abort_unless_over(draft: Draft) -> None:
+    if not draft.game.is_over:
+        draft.abort()
 
 
 def has_ended_games_in_redis(backend: Backend, follower: str) -> bool:

@@ -20,9 +20,15 @@ def load_game(backend: Backend, game_id: str) -> Game:
 
 
 def change_game(
-    backend: Backend, game_id: str, judge: Callable[[Draft], T], assumption: Assumption | None = None
+    backend: Backend,
+    game_id: str,
+    judge: Callable[[Draft], T],
+    assumption: Assumption | None = None,
+    allow_when_full: bool = False,
 ) -> T:
-    results = backend.games.change_many([game_id], judge, piggyback=Piggyback(assumption))
+    results = backend.games.change_many(
+        [game_id], judge, piggyback=Piggyback(assumption), allow_when_full=allow_when_full
+    )
     if not results:
         raise missing_game(backend, game_id)
     return results[game_id]

@@ -27,7 +27,7 @@ from mookao.store.redis.piggyback import Assumption, Piggyback
 _MOVES_AT_ONCE = 1000
 
 
-class Submission(NamedTuple):
+class SentMove(NamedTuple):
     game_id: str
     move: Json  # as `check_shape` let it through
     turn_token: str | None = None
@@ -42,10 +42,8 @@ class Made(NamedTuple):
     seat: int
 
 
-def make_move(
-    backend: Backend, caller: Caller, submission: Submission, assumption: Assumption | None = None
-) -> Json:
-    [made] = make_moves(backend, caller, [submission], managed=False, piggyback=Piggyback(assumption))
+def make_move(backend: Backend, caller: Caller, sent: SentMove, assumption: Assumption | None = None) -> Json:
+    [made] = make_moves(backend, caller, [sent], managed=False, piggyback=Piggyback(assumption))
     if isinstance(made, Problem):
         raise made
     hand = show_hand(made.game, made.seat, now_ms(), read_only=True)
@@ -55,20 +53,20 @@ def make_move(
 def make_moves(
     backend: Backend,
     caller: Caller,
-    submissions: Sequence[Submission],
+    sent_moves: Sequence[SentMove],
     managed: bool,
     piggyback: Piggyback,
 ) -> list[Made | Problem]:
-    """An outcome for each submission, in order."""
-    by_game: dict[str, list[Submission]] = defaultdict(list)
-    for submission in submissions:
-        by_game[submission.game_id].append(submission)
+    """An outcome for each sent, in order."""
+    by_game: dict[str, list[SentMove]] = defaultdict(list)
+    for sent in sent_moves:
+        by_game[sent.game_id].append(sent)
 
     def judge_game(draft: Draft) -> list[Made | Problem]:
         outcomes: list[Made | Problem] = []
-        for submission in paced(by_game[draft.game.id]):
+        for sent in paced(by_game[draft.game.id]):
             try:
-                outcomes.append(_judge_move(backend, draft, caller, submission, managed))
+                outcomes.append(_judge_move(backend, draft, caller, sent, managed))
             except IllegalMove as refusal:
                 outcomes.append(illegal(refusal))
             except Problem as problem:
@@ -87,64 +85,62 @@ def make_moves(
             judged |= {game_id: [storage_problem(error)] * len(by_game[game_id]) for game_id in ended}
     return [
         judged[sent.game_id].pop(0) if sent.game_id in judged else missing_game(backend, sent.game_id)
-        for sent in submissions
+        for sent in sent_moves
     ]
 
 
-def dry_run(backend: Backend, caller: Caller, submission: Submission) -> Json:
-    game = load_game(backend, submission.game_id)
-    seat, turn = _sender(game, caller, submission, managed=False)
+def dry_run(backend: Backend, caller: Caller, sent: SentMove) -> Json:
+    game = load_game(backend, sent.game_id)
+    seat, turn = _sender(game, caller, sent, managed=False)
     if game.position is None or game.is_over:
         raise not_playing(game)
-    if turn and turn != game.turn and submission.move["type"] in TURN_MOVES:
+    if turn and turn != game.turn and sent.move["type"] in TURN_MOVES:
         raise _stale(game, seat)
-    return advise(game.rules, game.position, seat, submission.move)
+    return advise(game.rules, game.position, seat, sent.move)
 
 
-def _judge_move(
-    backend: Backend, draft: Draft, caller: Caller, submission: Submission, managed: bool
-) -> Made:
+def _judge_move(backend: Backend, draft: Draft, caller: Caller, sent: SentMove, managed: bool) -> Made:
     game = draft.game
-    seat, turn = _sender(game, caller, submission, managed)
+    seat, turn = _sender(game, caller, sent, managed)
     if game.seats[seat].host_id not in (None, caller.id):
         raise forbidden("The club's host plays this seat, with the bot that was handed in.")
-    is_turn_move = submission.move["type"] in TURN_MOVES
+    is_turn_move = sent.move["type"] in TURN_MOVES
     is_spent = turn != game.turn or game.is_over
     # A call or catch leaves its token good, so only the log can tell whether it is being sent again.
-    if turn and (is_spent or not is_turn_move) and (number := _made_before(backend, draft, turn, submission)):
+    if turn and (is_spent or not is_turn_move) and (number := _made_before(backend, draft, turn, sent)):
         return Made(number, True, game, seat)
     if game.position is None or game.is_over:
         raise not_playing(game)
     if turn and is_spent and is_turn_move:
         raise _stale(game, seat)
-    move = game.rules.read_move(submission.move)
+    move = game.rules.read_move(sent.move)
     if is_turn_move and not turn:
         judge(game.rules, game.position, seat, move)
         raise invalid(f"A {move.type} needs the turn_token from your Hand.")
-    draft.move(seat, move, turn, submission.fallback)
+    draft.move(seat, move, turn, sent.fallback)
     return Made(game.moves, False, game, seat)
 
 
-def _sender(game: Game, caller: Caller, submission: Submission, managed: bool) -> tuple[int, int]:
+def _sender(game: Game, caller: Caller, sent: SentMove, managed: bool) -> tuple[int, int]:
     """The seat that is moving, and the turn of its token, or 0 if it sent none."""
-    if submission.fallback and (kind := submission.move["type"]) in ("call", "catch"):
+    if sent.fallback and (kind := sent.move["type"]) in ("call", "catch"):
         raise invalid(f"A fallback is a play, draw, pass or resign, not a {kind}.")
-    if submission.turn_token is None:
-        seat = own_seat(game, caller, submission.seat, managed)
-        if submission.seat is None and submission.move["type"] not in TURN_MOVES:
+    if sent.turn_token is None:
+        seat = own_seat(game, caller, sent.seat, managed)
+        if sent.seat is None and sent.move["type"] not in TURN_MOVES:
             _refuse_if_ambiguous(game, caller, managed)
         return seat, 0
-    claim = read_token(game, submission.turn_token)
+    claim = read_token(game, sent.turn_token)
     if claim is None:
-        seat = own_seat(game, caller, submission.seat, managed)
+        seat = own_seat(game, caller, sent.seat, managed)
         raise _stale(game, seat) if game.status == "playing" else not_playing(game)
     if game.seats[claim.seat].player_id != caller.id:
         own_seat(game, caller, claim.seat, managed)
-    if submission.seat in (None, claim.seat):
+    if sent.seat in (None, claim.seat):
         return claim.seat, claim.turn
-    if submission.move["type"] in TURN_MOVES:
-        raise invalid(f"This turn token is for seat {claim.seat}, not seat {submission.seat}.")
-    return own_seat(game, caller, submission.seat, managed), 0
+    if sent.move["type"] in TURN_MOVES:
+        raise invalid(f"This turn token is for seat {claim.seat}, not seat {sent.seat}.")
+    return own_seat(game, caller, sent.seat, managed), 0
 
 
 def _refuse_if_ambiguous(game: Game, caller: Caller, managed: bool) -> None:
@@ -152,11 +148,11 @@ def _refuse_if_ambiguous(game: Game, caller: Caller, managed: bool) -> None:
         raise invalid('You hold several seats in this game: name one with "seat".')
 
 
-def _made_before(backend: Backend, draft: Draft, turn: int, submission: Submission) -> int | None:
+def _made_before(backend: Backend, draft: Draft, turn: int, sent: SentMove) -> int | None:
     """The number of this very move, if it was made with this turn's token."""
     game = draft.game
     try:
-        move = game.rules.read_move(submission.move)
+        move = game.rules.read_move(sent.move)
     except IllegalMove:
         return None
     # Each earlier turn took one move, and only calls, catches and resignations can have come between them.

@@ -15,7 +15,7 @@ from mookao.service.caller import Caller
 from mookao.service.games.finished import Finished, hand_out_finished, read_cursor, write_cursor
 from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
 from mookao.service.games.hands import plays
-from mookao.service.games.moves import Made, Submission, make_moves
+from mookao.service.games.moves import Made, SentMove, make_moves
 from mookao.service.long_poll import LongPoll, wait_with, waiter_for
 from mookao.service.players import play_tokens
 from mookao.service.problems import Problem
@@ -25,8 +25,8 @@ from mookao.store.games.news import NewsReader
 from mookao.store.redis.piggyback import Assumption, Piggyback
 
 
-class TurnsRequest(NamedTuple):
-    moves: Sequence[Submission | Problem]  # a Problem stands for a move that was malformed
+class TurnsWanted(NamedTuple):
+    moves: Sequence[SentMove | Problem]  # a Problem stands for a move that was malformed
     thinking: Collection[str]
     limit: int
     events: str
@@ -40,7 +40,7 @@ class _News(NamedTuple):
     finished: Finished
 
 
-def take_turns(backend: Backend, caller: Caller, poll: LongPoll, asked: TurnsRequest) -> Json:
+def take_turns(backend: Backend, caller: Caller, poll: LongPoll, asked: TurnsWanted) -> Json:
     # Read before the moves are made, so that "now" includes a game that they end.
     bookmarks = read_cursor(backend, caller, asked.finished_after)
     holders = lists.holders_for(caller.id, asked.managed)
@@ -55,7 +55,7 @@ def take_turns(backend: Backend, caller: Caller, poll: LongPoll, asked: TurnsReq
         outcomes = _make_moves(backend, caller, asked, Piggyback(asked.assumption, reader))
         if any(isinstance(outcome, Problem) for outcome in outcomes):
             poll.seconds = 0  # a refusal is news
-        backend.askers.begin(holders)
+        backend.online.begin(holders)
         try:
             news = wait_with(backend, poll, waiter, read)
         except Problem:
@@ -63,38 +63,38 @@ def take_turns(backend: Backend, caller: Caller, poll: LongPoll, asked: TurnsReq
                 raise
             news = _News([], [])  # it may not wait, but it must hear that its moves were made
         finally:
-            backend.askers.end(holders, poll.was_cut)
+            backend.online.end(holders, poll.was_cut)
     return _show(backend, outcomes, news, bookmarks, asked.events)
 
 
 def _make_moves(
-    backend: Backend, caller: Caller, asked: TurnsRequest, piggyback: Piggyback
+    backend: Backend, caller: Caller, asked: TurnsWanted, piggyback: Piggyback
 ) -> list[Made | Problem]:
     moves = asked.moves
     if moves and (only := play_tokens.games_of(backend, caller.play_token)) is not None:
         moves = [
-            play_tokens.other_game() if isinstance(move, Submission) and move.game_id not in only else move
+            play_tokens.other_game() if isinstance(move, SentMove) and move.game_id not in only else move
             for move in moves
         ]
-    submissions = [move for move in moves if isinstance(move, Submission)]
-    made = iter(make_moves(backend, caller, submissions, asked.managed, piggyback))
-    return [next(made) if isinstance(move, Submission) else move for move in moves]
+    sent_moves = [move for move in moves if isinstance(move, SentMove)]
+    made = iter(make_moves(backend, caller, sent_moves, asked.managed, piggyback))
+    return [next(made) if isinstance(move, SentMove) else move for move in moves]
 
 
 def _read_news(
-    backend: Backend, caller: Caller, asked: TurnsRequest, busy: frozenset[str], reader: NewsReader
+    backend: Backend, caller: Caller, asked: TurnsWanted, busy: frozenset[str], reader: NewsReader
 ) -> tuple[_News, bool]:
     """Also returns whether there is any."""
     limit, managed = asked.limit, asked.managed
     while True:
         to_move, ended, documents = reader.read()
         wanted = {*to_move, *(entry.game_id for entry in ended)}
-        games, out_of_reach = backend.games.load_within_reach(wanted, documents)
+        games, unavailable = backend.games.load_available(wanted, documents)
         if not (lost := [game_id for game_id in to_move if game_id not in games]):
             break
         lists.drop_turns(backend.db, lists.holders_for(caller.id, managed), lost)
     # With the database away, the cursor waits before the first game that is there.
-    ended = list(takewhile(lambda entry: entry.game_id not in out_of_reach, ended))
+    ended = list(takewhile(lambda entry: entry.game_id not in unavailable, ended))
     offered = [games[game_id] for game_id in dict.fromkeys(to_move)]
     if (only := play_tokens.games_of(backend, caller.play_token)) is not None:
         # Not from the index, where the player's other games could crowd it out.

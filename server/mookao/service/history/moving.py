@@ -10,7 +10,6 @@ from mookao.store.redis import schedules
 
 _AT_ONCE = 100
 _LEASE_MS = 3000
-_SET_ASIDE_MS = 60_000
 
 
 def move_ended_games(backend: Backend) -> float:
@@ -18,22 +17,17 @@ def move_ended_games(backend: Backend) -> float:
     if backend.history and backend.history.database.fault:
         return math.inf
     db, now, is_busy = backend.db, now_ms(), False
-    for partition, at in schedules.next_due(db, Schedule.HISTORY).items():
-        if at <= now:
-            due = schedules.claim_even_if_full(db, partition, Schedule.HISTORY, now, _AT_ONCE, _LEASE_MS)
-            _move(backend, partition, due)
-            is_busy |= len(due) == _AT_ONCE
+    for partition in schedules.due_partitions(db, Schedule.HISTORY, now):
+        due = schedules.claim_even_if_full(db, partition, Schedule.HISTORY, now, _AT_ONCE, _LEASE_MS)
+        _move(backend, due)
+        is_busy |= len(due) == _AT_ONCE
     return 0 if is_busy else math.inf  # waiting for the next look makes larger batches
 
 
-def _move(backend: Backend, partition: int, game_ids: list[str]) -> None:
+def _move(backend: Backend, game_ids: list[str]) -> None:
     if backend.history:
         taken = backend.games.move_to_history(game_ids)
     else:  # they were queued for a database that was never reached, and now get their expiry back
         backend.games.change_many(game_ids, Draft.touch)
         taken = set()
-    for game_id in set(game_ids) - taken:
-        if backend.games.is_damaged(game_id):
-            schedules.postpone(backend.db, partition, Schedule.HISTORY, game_id, now_ms() + _SET_ASIDE_MS)
-        else:
-            schedules.forget(backend.db, partition, Schedule.HISTORY, [game_id])
+    backend.games.unschedule(Schedule.HISTORY, set(game_ids) - taken)

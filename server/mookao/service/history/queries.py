@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mookao.history.questions import EVERYTHING, Found, Place, Search
+from mookao.history.questions import EVERYTHING, Place, Search, SearchPage
 from mookao.json_values import Json
 from mookao.rules.game import Game
 from mookao.service import limits, membership
@@ -53,7 +53,7 @@ def export(backend: Backend, caller: Caller, filters: Filters) -> Iterator[bytes
     """Refuses at once, or else returns the records in pieces, one to a line."""
     history, search = need_database(backend), _search(backend, caller, filters)
 
-    def records(found: Found) -> Iterator[Json]:
+    def records(found: SearchPage) -> Iterator[Json]:
         while True:
             yield from filter(None, records_of(backend, _games(backend, found)))
             if found.next_place is None:
@@ -72,7 +72,7 @@ def stats(backend: Backend, caller: Caller, player_id: str, filters: Filters) ->
     return {"items": [one._asdict() for one in found], "next_cursor": None}
 
 
-def _games(backend: Backend, found: Found) -> list[Game]:
+def _games(backend: Backend, found: SearchPage) -> list[Game]:
     """Through the repository, so that one which Redis has as live again, after losing writes, is left out."""
     loaded = backend.games.load_many(found.game_ids)
     return [game for game_id in found.game_ids if (game := loaded.get(game_id)) and game.is_over]

@@ -18,7 +18,6 @@ from mookao.store.games import ended
 from mookao.store.keys import Schedule
 from mookao.store.ladders.draft import change_ladder
 from mookao.store.redis import schedules
-from mookao.store.redis.commit import even_if_full
 
 _AT_ONCE = 100
 _SWEEP = 2  # raise it when a step is added, so that stored data is swept again
@@ -52,20 +51,19 @@ def _settings(backend: Backend) -> str:
 def _sweep_ladders(backend: Backend) -> None:
     """Those of an earlier release get their resignations counted and, if they are finished, become final."""
     for ladder_id in scans.all_ladder_ids(backend.db):
-        with even_if_full():
-            change_ladder(backend.db, ladder_id, lambda draft: draft.make_due(Schedule.LADDER_JOBS))
+        change_ladder(
+            backend.db, ladder_id, lambda draft: draft.make_due(Schedule.LADDER_JOBS), allow_when_full=True
+        )
 
 
 def _sweep_games(backend: Backend) -> None:
     """Does for the games of an earlier release, or of other settings, what a commit now does for any."""
-    queued = 0
+    queued, sweep = 0, partial(_sweep, backend)
     for partition in backend.db.partitions:
         game_ids = scans.all_game_ids(backend.db, partition)
         while some := set(islice(game_ids, _AT_ONCE)):
-            with even_if_full():  # moving them is what makes room
-                queued += sum(
-                    backend.games.change_many(some, partial(_sweep, backend), live_only=True).values()
-                )
+            swept = backend.games.change_many(some, sweep, live_only=True, allow_when_full=True)
+            queued += sum(swept.values())
     if queued:
         log.info("Games that had ended are being moved to history", extra={"games": queued})
 

@@ -11,7 +11,6 @@ from mookao.config import NO_HISTORY
 from mookao.service.backend import Backend
 from mookao.service.faults import log_store_error
 from mookao.store.errors import HistoryUnavailable, StoreDown, StoreError, WrongDatabase
-from mookao.store.redis.memory import refuse_if_evicting
 
 _CHECK_SECONDS = 1.0
 _WRITE_EVERY = 3  # checks
@@ -22,7 +21,7 @@ log = logging.getLogger(__name__)
 def check_at_start(backend: Backend) -> None:
     """Also migrates. Raises WrongDatabase or StoreFaulty; a store that is only away stops nothing."""
     with suppress(StoreDown):
-        refuse_if_evicting(backend.db)
+        backend.memory.refuse_if_evicting()
         try:
             if backend.history:
                 backend.history.database.check()

@@ -34,8 +34,10 @@ def unfinished(backend: Backend, club: Club, now: int) -> list[Ladder]:
     return [one for one in queries.load_many(backend.db, club.ladder_ids) if one.status_at(now) != "finished"]
 
 
-def change(backend: Backend, ladder_id: str, edit: Callable[[LadderDraft], T]) -> T:
+def change(
+    backend: Backend, ladder_id: str, edit: Callable[[LadderDraft], T], allow_when_full: bool = False
+) -> T:
     """After a lost race, `edit` is called again with a fresh draft."""
-    for result in change_ladder(backend.db, ladder_id, edit):
+    for result in change_ladder(backend.db, ladder_id, edit, allow_when_full=allow_when_full):
         return result
     raise not_found("ladder", ladder_id)

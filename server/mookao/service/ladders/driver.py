@@ -1,7 +1,6 @@
 """The worker's two jobs for ladders: seating them; and what is slow, which is rating and deleting them."""
 
 import logging
-import math
 import time
 from collections.abc import Callable
 
@@ -31,12 +30,12 @@ def seat_ladders(backend: Backend) -> float:
     if _work_on_due(backend, Schedule.LADDERS, _SEATING_LEASE_MS, _seat):
         # Every game's end wakes this job, and a rest lets one step count many.
         time.sleep(min(_LONGEST_REST_SECONDS, 4 * (time.thread_time() - began)))
-    return _seconds_until_due(backend, Schedule.LADDERS)
+    return schedules.seconds_until_due(backend.db, Schedule.LADDERS)
 
 
 def run_slow_jobs(backend: Backend) -> float:
     _work_on_due(backend, Schedule.LADDER_JOBS, _SLOW_LEASE_MS, _rate_or_delete)
-    return _seconds_until_due(backend, Schedule.LADDER_JOBS)
+    return schedules.seconds_until_due(backend.db, Schedule.LADDER_JOBS)
 
 
 def _seat(backend: Backend, ladder_id: str) -> int | None:
@@ -60,7 +59,7 @@ def _rate_or_delete(backend: Backend, ladder_id: str) -> int | None:
 def _work_on_due(backend: Backend, schedule: Schedule, lease_ms: int, work: Work) -> bool:
     """Returns whether any was due. One that fails comes back when its lease ends, and holds up no other."""
     db, now = backend.db, now_ms()
-    due = [partition for partition, at in schedules.next_due(db, schedule).items() if at <= now]
+    due = schedules.due_partitions(db, schedule, now)
     for partition in due:
         for ladder_id in schedules.claim(db, partition, schedule, now, _AT_ONCE, lease_ms):
             try:
@@ -74,7 +73,3 @@ def _work_on_due(backend: Backend, schedule: Schedule, lease_ms: int, work: Work
             except Exception:
                 log.exception("A ladder's step failed", extra={"ladder": ladder_id})
     return bool(due)
-
-
-def _seconds_until_due(backend: Backend, schedule: Schedule) -> float:
-    return (min(schedules.next_due(backend.db, schedule).values(), default=math.inf) - now_ms()) / 1000

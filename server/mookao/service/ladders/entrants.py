@@ -16,9 +16,8 @@ from mookao.store.clubs.state import Club, Submission
 from mookao.store.keys import managed_by
 from mookao.store.ladders import queries
 from mookao.store.ladders.draft import LadderDraft
-from mookao.store.ladders.state import Entrant, Ladder, Version
+from mookao.store.ladders.state import Ladder, LadderEntrant, Version
 from mookao.store.players import Player
-from mookao.store.redis.commit import even_if_full
 
 MAX_ENTRANTS = 1000  # at once, with house bots
 MAX_ENTRANTS_EACH = 10  # of a member and its managed players, with those who have left
@@ -73,8 +72,7 @@ def take_off(backend: Backend, ladder_id: str, player_id: str) -> bool:
             draft.put_entrant(entrant)
         return bool(entrant and entrant.player_id)
 
-    with even_if_full():
-        return change(backend, ladder_id, edit)
+    return change(backend, ladder_id, edit, allow_when_full=True)
 
 
 def check_may_hand_in(
@@ -94,17 +92,17 @@ def check_may_hand_in(
         _check_versions(backend, ladder, author, own, len(others - {(new.player_id, new.version)}))
 
 
-def has_room_for(entrants: list[Entrant], player: Player) -> bool:
+def has_room_for(entrants: list[LadderEntrant], player: Player) -> bool:
     return sum(not one.has_left and one.player_id != player.id for one in entrants) < MAX_ENTRANTS
 
 
-def may_enter(club: Club, everybody: list[Entrant], player: Player) -> bool:
+def may_enter(club: Club, everybody: list[LadderEntrant], player: Player) -> bool:
     """`everybody` is all the ladder's entrants, with those who have left."""
     own = _entered_with(club, everybody, player)
     return has_room_for(everybody, player) and not _is_one_too_many(everybody, player, own)
 
 
-def _entered_with(club: Club, everybody: list[Entrant], player: Player) -> set[str]:
+def _entered_with(club: Club, everybody: list[LadderEntrant], player: Player) -> set[str]:
     """The ids of the player, and of the entrants who share its limits, even if they have left."""
     who = membership.limits_holder(club, player)
     sharing = () if who in club.admin_ids else everybody
@@ -138,7 +136,7 @@ def _enter(
         version.submission_id = submission_id
         if entrant is None:
             ladder.entrants += 1
-            entrant = Entrant(ladder.entrants, version, player.id, player.owner_id)
+            entrant = LadderEntrant(ladder.entrants, version, player.id, player.owner_id)
         elif (retired := entrant.version.number) != version.number:
             draft.put_progress(
                 retired, Progress(queries.progress(draft.db, ladder.id, [retired])[retired].games)
@@ -156,11 +154,11 @@ def _enter(
     return next(one for one in views.versions_of(backend, ladder, player.id) if one["current"]), is_new
 
 
-def _is_one_too_many(everybody: list[Entrant], player: Player, own: set[str]) -> bool:
+def _is_one_too_many(everybody: list[LadderEntrant], player: Player, own: set[str]) -> bool:
     return len(own) > MAX_ENTRANTS_EACH and all(one.player_id != player.id for one in everybody)
 
 
-def _refuse_one_too_many(everybody: list[Entrant], player: Player, own: set[str]) -> None:
+def _refuse_one_too_many(everybody: list[LadderEntrant], player: Player, own: set[str]) -> None:
     if _is_one_too_many(everybody, player, own):
         detail = f"A member and its managed players enter a ladder as at most {MAX_ENTRANTS_EACH} entrants."
         raise Problem(409, "too_many_entrants", detail)

@@ -9,11 +9,11 @@ from mookao.service.backend import Backend
 from mookao.store.clubs.state import Club, Member
 from mookao.store.ladders import queries
 from mookao.store.ladders.draft import LadderDraft, change_ladder
-from mookao.store.ladders.state import Entrant, FormerMember
+from mookao.store.ladders.state import FormerMember, LadderEntrant
 
 
 def on_leaving(backend: Backend, club: Club, member: Member) -> None:
-    def edit(draft: LadderDraft, entrant: Entrant) -> None:
+    def edit(draft: LadderDraft, entrant: LadderEntrant) -> None:
         if draft.is_finished and not entrant.has_left:
             entrant.former_member = entrant.former_member or FormerMember(member.name, member.external_id)
         else:
@@ -25,7 +25,7 @@ def on_leaving(backend: Backend, club: Club, member: Member) -> None:
 def on_coming_back(backend: Backend, club: Club, player_id: str) -> None:
     """An earlier release only hid those who had left, and they must not turn up in a finished ladder."""
 
-    def edit(draft: LadderDraft, entrant: Entrant) -> None:
+    def edit(draft: LadderDraft, entrant: LadderEntrant) -> None:
         entrant.has_left |= entrant.former_member is None
 
     _change_entrants(backend, club, player_id, edit)
@@ -34,7 +34,7 @@ def on_coming_back(backend: Backend, club: Club, player_id: str) -> None:
 def on_renaming(backend: Backend, club: Club, member: Member) -> None:
     """For one who has left and come back, whose rows have their own copy of its name."""
 
-    def edit(draft: LadderDraft, entrant: Entrant) -> None:
+    def edit(draft: LadderDraft, entrant: LadderEntrant) -> None:
         if kept := entrant.former_member:
             kept.name, kept.external_id = member.name, member.external_id or kept.external_id
 
@@ -44,7 +44,7 @@ def on_renaming(backend: Backend, club: Club, member: Member) -> None:
 def on_erasure(backend: Backend, club: Club, player_id: str) -> None:
     """After `on_leaving`. All its text goes. Its figures stay, since others' ratings rest on them."""
 
-    def edit(draft: LadderDraft, entrant: Entrant) -> None:
+    def edit(draft: LadderDraft, entrant: LadderEntrant) -> None:
         entrant.has_left |= entrant.former_member is None
         entrant.former_member, entrant.version.label = FormerMember(None, None), ""
         draft.put_versions(player_id, [])
@@ -53,7 +53,7 @@ def on_erasure(backend: Backend, club: Club, player_id: str) -> None:
 
 
 def _change_entrants(
-    backend: Backend, club: Club, player_id: str, edit: Callable[[LadderDraft, Entrant], None]
+    backend: Backend, club: Club, player_id: str, edit: Callable[[LadderDraft, LadderEntrant], None]
 ) -> None:
     def edit_entrant(draft: LadderDraft) -> None:
         if entrant := queries.entrant(draft.db, draft.ladder.id, player_id):
@@ -61,4 +61,4 @@ def _change_entrants(
             draft.put_entrant(entrant)
 
     for ladder in queries.load_many(backend.db, club.ladder_ids):
-        change_ladder(backend.db, ladder.id, edit_entrant)
+        change_ladder(backend.db, ladder.id, edit_entrant, allow_when_full=True)

@@ -19,8 +19,7 @@ from mookao.store.clubs import draft as clubs
 from mookao.store.clubs.draft import ClubDraft
 from mookao.store.ids import make_id_beside
 from mookao.store.ladders.draft import LadderDraft, delete_ladder
-from mookao.store.ladders.state import Entrant, Ladder, Version
-from mookao.store.redis.commit import even_if_full
+from mookao.store.ladders.state import Ladder, LadderEntrant, Version
 
 MAX_LADDERS = 50  # of one club
 HOUSE_VERSION = "house"
@@ -41,7 +40,7 @@ def create(
 ) -> Json:
     def add_house_bots(draft: LadderDraft) -> None:
         for number, name in enumerate(house_bots, 1):
-            draft.put_entrant(Entrant(number, Version(number, HOUSE_VERSION, draft.now), bot=name))
+            draft.put_entrant(LadderEntrant(number, Version(number, HOUSE_VERSION, draft.now), bot=name))
         draft.ladder.entrants = draft.ladder.versions = len(house_bots)
 
     def edit(draft: ClubDraft) -> None:
@@ -98,16 +97,14 @@ def update(backend: Backend, caller: Caller, ladder_id: str, changes: Json) -> J
 
     membership.check_admin(load(backend, ladder_id)[1], caller)
     _check_end(changes.get("ends_at"))
-    with even_if_full():
-        return change(backend, ladder_id, edit)
+    return change(backend, ladder_id, edit, allow_when_full=True)
 
 
 def delete(backend: Backend, caller: Caller, ladder_id: str) -> None:
     """It is gone at once. A worker then calls `finish_deletion`."""
     membership.check_admin(load(backend, ladder_id)[1], caller)
-    with even_if_full():
-        change(backend, ladder_id, lambda draft: setattr(draft.ladder, "is_deleted", True))
-        abort_live_games(backend, ladder_id)
+    change(backend, ladder_id, lambda draft: setattr(draft.ladder, "is_deleted", True), allow_when_full=True)
+    abort_live_games(backend, ladder_id)
 
 
 def finish_deletion(backend: Backend, ladder: Ladder) -> bool:
@@ -116,13 +113,12 @@ def finish_deletion(backend: Backend, ladder: Ladder) -> bool:
     def unlist(draft: ClubDraft) -> None:
         draft.club.ladder_ids = [other for other in draft.club.ladder_ids if other != ladder.id]
 
-    with even_if_full():
-        abort_live_games(backend, ladder.id)
-        if has_ended_games_in_redis(backend, ladder.id) or is_backup_running(backend.db):
-            return False
-        need_database(backend).expire_list(ladder.id, now_ms())
-        clubs.change_club(backend.db, ladder.club_id, unlist)
-        delete_ladder(backend.db, ladder.id)
+    abort_live_games(backend, ladder.id)
+    if has_ended_games_in_redis(backend, ladder.id) or is_backup_running(backend.db):
+        return False
+    need_database(backend).expire_list(ladder.id, now_ms())
+    clubs.change_club(backend.db, ladder.club_id, unlist, allow_when_full=True)
+    delete_ladder(backend.db, ladder.id)
     return True
 
 

@@ -10,7 +10,7 @@ from mookao.service.online import ONLINE_FOR_MS
 from mookao.store import online, players
 from mookao.store.clubs import queries as clubs
 from mookao.store.keys import managed_by
-from mookao.store.ladders.state import Entrant, Ladder
+from mookao.store.ladders.state import Ladder, LadderEntrant
 
 
 class Presence(NamedTuple):
@@ -18,7 +18,7 @@ class Presence(NamedTuple):
     seen_at: int
 
 
-def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[Entrant]) -> dict[int, Presence]:
+def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[LadderEntrant]) -> dict[int, Presence]:
     """By entrant. One who is suspended or banned is not, nor a self-run bot where none may be seated."""
     db, now, host = backend.db, now_ms(), hosting.online_host(backend, ladder.club_id)
     ready, club = host.ready if host else {}, clubs.load(db, ladder.club_id)
@@ -47,7 +47,7 @@ def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[Entrant])
     return found
 
 
-def _asked_for_by(entrant: Entrant) -> list[str]:
+def _asked_for_by(entrant: LadderEntrant) -> list[str]:
     """Those who may ask for its turns, unless it is a house bot or the club's host plays it."""
     if entrant.player_id is None or entrant.version.submission_id:
         return []

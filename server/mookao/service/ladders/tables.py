@@ -15,7 +15,7 @@ from mookao.clock import now_ms
 from mookao.competition.ladder_seating import Candidate, LadderSeating, Progress
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
-from mookao.service import hosting, limits
+from mookao.service import hosting
 from mookao.service.backend import Backend
 from mookao.service.capacity import Capacity, PlayerTaken
 from mookao.service.games.house_bots import answer_inline
@@ -28,7 +28,7 @@ from mookao.store.ids import make_id_beside, new_dedup_id
 from mookao.store.keys import host_of
 from mookao.store.ladders import queries
 from mookao.store.ladders.draft import LadderDraft, change_ladder
-from mookao.store.ladders.state import Entrant, Ladder, Table
+from mookao.store.ladders.state import Ladder, LadderEntrant, LadderTable
 
 MADE_WITHIN_MS = 5000
 _AT_ONCE = 64
@@ -60,7 +60,7 @@ def _arrange(backend: Backend, draft: LadderDraft) -> _Step:
     is_wanted = ladder.status_at(draft.now) == "running" and any(
         progress[version].games + playing[version] < ladder.games_per_version for version in versions
     )
-    has_room = len(ladder.tables) < _most_tables(backend, ladder) and not limits.measure_memory(backend)
+    has_room = len(ladder.tables) < _most_tables(backend, ladder) and not backend.memory.check_nearly_full()
     games = _fill_tables(backend, draft, entrants, progress) if is_wanted and has_room else []
     return _Step(games, is_quiet=not (is_wanted or ladder.tables))
 
@@ -70,8 +70,8 @@ def _count_ended(backend: Backend, ladder: Ladder, progress: dict[int, Progress]
 
     A game that is in a database which is away keeps its table, until it can be told how it ended.
     """
-    found, out_of_reach = backend.games.load_within_reach(ladder.tables.keys())
-    for game_id, table in [pair for pair in ladder.tables.items() if pair[0] not in out_of_reach]:
+    found, unavailable = backend.games.load_available(ladder.tables.keys())
+    for game_id, table in [pair for pair in ladder.tables.items() if pair[0] not in unavailable]:
         game = found.get(game_id)
         is_lost = game is None and abs(now_ms() - table.arranged_at) > MADE_WITHIN_MS
         if is_lost or (game and game.is_over):
@@ -91,7 +91,7 @@ def _note_end(progress: Progress, seat: Seat, began_at: int, ended_at: int) -> N
 
 
 def _fill_tables(
-    backend: Backend, draft: LadderDraft, entrants: list[Entrant], progress: dict[int, Progress]
+    backend: Backend, draft: LadderDraft, entrants: list[LadderEntrant], progress: dict[int, Progress]
 ) -> list[Draft]:
     ladder, online = draft.ladder, who_is_online(backend, draft.ladder, entrants)
     by_number = {one.number: one for one in entrants if one.number in online}
@@ -113,7 +113,7 @@ def _fill_tables(
             continue
         seating.begin(table)
         versions = [one.version.number for one in seated]
-        ladder.tables[game_id] = Table(draft.now, [one.number for one in seated], versions)
+        ladder.tables[game_id] = LadderTable(draft.now, [one.number for one in seated], versions)
         for version in versions:
             draft.put_progress(version, progress[version])
         games.append(_deal(ladder, game_id, seated))
@@ -122,7 +122,10 @@ def _fill_tables(
 
 
 def _candidates(
-    ladder: Ladder, entrants: dict[int, Entrant], online: dict[int, Presence], progress: dict[int, Progress]
+    ladder: Ladder,
+    entrants: dict[int, LadderEntrant],
+    online: dict[int, Presence],
+    progress: dict[int, Progress],
 ) -> Iterator[Candidate]:
     seated = Counter(number for table in ladder.tables.values() for number in table.entrants)
     playing = Counter(version for table in ladder.tables.values() for version in table.versions)
@@ -140,7 +143,7 @@ def _candidates(
             )
 
 
-def _host_room(backend: Backend, ladder: Ladder, entrants: dict[int, Entrant]) -> int:
+def _host_room(backend: Backend, ladder: Ladder, entrants: dict[int, LadderEntrant]) -> int:
     """The club's other events share the host, but never leave this one with no table at all."""
     host = hosting.online_host(backend, ladder.club_id)
     if host is None:
@@ -154,7 +157,7 @@ def _most_tables(backend: Backend, ladder: Ladder) -> int:
     return min(ladder.parallel_tables, backend.config.max_live_games)
 
 
-def _deal(ladder: Ladder, game_id: str, seated: list[Entrant]) -> Draft:
+def _deal(ladder: Ladder, game_id: str, seated: list[LadderEntrant]) -> Draft:
     # A record has no field for these, and its metadata lets anyone count the standings again.
     versions = {f"version_{number}": one.version.label for number, one in enumerate(seated)}
     game = new_game(

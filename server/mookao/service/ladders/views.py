@@ -19,11 +19,11 @@ from mookao.service.problems import not_found
 from mookao.store.clubs import queries as clubs
 from mookao.store.clubs.state import Member
 from mookao.store.ladders import queries
-from mookao.store.ladders.state import Entrant, Figures, FormerMember, Ladder, Version
+from mookao.store.ladders.state import Figures, FormerMember, Ladder, LadderEntrant, Version
 
 
 class _Row(NamedTuple):
-    entrant: Entrant
+    entrant: LadderEntrant
     member: Member | FormerMember | None
     figures: Figures
     rank: int | None = None

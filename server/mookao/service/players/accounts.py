@@ -202,7 +202,7 @@ def find_private(backend: Backend, caller: Caller, player_id: str) -> Player:
 
 
 def _change(backend: Backend, caller: Caller, player_id: str, edit: Callable[[Player], None]) -> Player:
-    changed = players.change(backend.db, find_own(backend, caller, player_id).id, edit)
+    changed = players.change(backend.db, find_own(backend, caller, player_id).id, edit, allow_when_full=True)
     if changed is None:
         raise not_found("player", player_id)
     return changed

@@ -21,7 +21,6 @@ from mookao.store.redis.piggyback import Revisions
 
 SEEN_CLOSELY_EVERY_MS = 2000
 _SEEN_EVERY_MS = 60_000
-_CALLERS_REMEMBERED = 8192
 PLAY_TOKEN_START = "play."
 
 
@@ -54,9 +53,7 @@ def remember(backend: Backend, token: str, act_as: str | None) -> Caller:
     callers.pop(key, None)
     caller = authenticate(backend, token, act_as, revisions)
     if caller.kind in (CallerKind.PLAYER, CallerKind.HOST) and backend.db.is_one_node:
-        if len(callers) >= _CALLERS_REMEMBERED:
-            callers.clear()  # those who are playing are soon back
-        callers[key] = caller, revisions
+        callers.add(key, caller, revisions)
     return caller
 
 

@@ -22,7 +22,6 @@ from mookao.store.errors import PlayerBarred
 from mookao.store.files import StoredFile
 from mookao.store.ids import make_id
 from mookao.store.ladders import queries as ladders
-from mookao.store.redis.commit import even_if_full
 from mookao.threads import in_thread
 from mookao.uploads.bot_files import UnreadableBot, check_bot_files
 
@@ -89,13 +88,12 @@ def delete(backend: Backend, caller: Caller, club_id: str, submission_id: str) -
     author_id, is_active = submission.player_id, submission.status == "active"
     membership.check_may_withdraw(backend, caller, club, author_id, "delete their own")
     is_own_act = membership.is_own_act(backend, caller, author_id)
-    with even_if_full():
-        for ladder in unfinished(backend, club, now_ms()) if is_active else ():
-            with suppress(Problem):  # it has ended meanwhile
-                entrants.take_off(backend, ladder.id, author_id)
-        release()
-        change(backend, club_id, edit)
-        release()  # a game may have been dealt in between
+    for ladder in unfinished(backend, club, now_ms()) if is_active else ():
+        with suppress(Problem):  # it has ended meanwhile
+            entrants.take_off(backend, ladder.id, author_id)
+    release()
+    change(backend, club_id, edit, allow_when_full=True)
+    release()  # a game may have been dealt in between
 
 
 def _check_may_submit(backend: Backend, club: Club, author: Caller, new: Submission) -> None:

@@ -25,7 +25,7 @@ from mookao.store.files import StoredFile
 from mookao.store.keys import host_of
 from mookao.store.ladders import queries as ladders
 from mookao.store.ladders.state import Ladder
-from mookao.store.redis.commit import NEW, even_if_full
+from mookao.store.redis.commit import NEW
 from mookao.store.redis.retries import attempts
 
 _AT_ONCE = 250
@@ -48,9 +48,8 @@ def delete_token(backend: Backend, caller: Caller, club_id: str) -> None:
         club.host_token_hash, club.host_token_by, club.host_token_made_with = b"", "", b""
         draft.forget_host()
 
-    with even_if_full():
-        change(backend, club_id, edit)
-        release_seats(backend, club_id)
+    change(backend, club_id, edit, allow_when_full=True)
+    release_seats(backend, club_id)
 
 
 def release_seats(
@@ -82,7 +81,7 @@ def release_seats(
                 draft.abort()
 
     for some in paced_chunks(live_game_ids(backend, player_id or host_of(club_id)), _AT_ONCE):
-        backend.games.change_many(some, release, live_only=True)
+        backend.games.change_many(some, release, live_only=True, allow_when_full=True)
 
 
 def check_in(
@@ -102,11 +101,10 @@ def check_in(
         before = queries.host(db, club_id)
         if before and before.value.run_id != run_id and not takes_over:
             raise Problem(409, "host_replaced", "Another host has taken this club over.")
-        with even_if_full():
-            if save_host(
-                db, club_id, Host(run_id, now_ms(), max_games, ready), before.revision if before else NEW
-            ):
-                break
+        if save_host(
+            db, club_id, Host(run_id, now_ms(), max_games, ready), before.revision if before else NEW
+        ):
+            break
     to_check = queries.submissions(db, club_id, "checking")  # first, so one that passes now is in either
     active = queries.submissions(db, club_id, "active")
     members = queries.members(db, club_id, (one.player_id for one in active))

@@ -28,7 +28,9 @@ def load(backend: Backend, tournament_id: str) -> Tournament:
     return load_stored(backend, tournament_id).value
 
 
-def change(backend: Backend, tournament_id: str, edit: Callable[[TournamentDraft], T]) -> T:
+def change(
+    backend: Backend, tournament_id: str, edit: Callable[[TournamentDraft], T], allow_when_full: bool = False
+) -> T:
     """After a lost race, `edit` is called again with a fresh draft. If it changes nothing, none is saved."""
 
     if partition_of_tournament(tournament_id) is None:  # so that no other text becomes a key
@@ -41,7 +43,9 @@ def change(backend: Backend, tournament_id: str, edit: Callable[[TournamentDraft
             save(backend, draft)
         return result
 
-    return commit_with_retries(backend.db, backend.db.keys.tournament(tournament_id), attempt)
+    return commit_with_retries(
+        backend.db, backend.db.keys.tournament(tournament_id), attempt, allow_when_full
+    )
 
 
 def change_once(

@@ -110,6 +110,5 @@ def _try_step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
 
 def _claim(backend: Backend, schedule: Schedule, most: int, lease_ms: int) -> Iterator[str]:
     now = now_ms()
-    for partition, at in schedules.next_due(backend.db, schedule).items():
-        if at <= now:
-            yield from schedules.claim(backend.db, partition, schedule, now, most, lease_ms)
+    for partition in schedules.due_partitions(backend.db, schedule, now):
+        yield from schedules.claim(backend.db, partition, schedule, now, most, lease_ms)

@@ -116,7 +116,7 @@ def _rate_in_club(backend: Backend, tournament: Tournament) -> None:
     entrants = {entrant.id: entrant for entrant in queries.all_entrants(backend.db, tournament.id)}
     counted = [f for f in queries.all_fixtures(backend.db, tournament.id) if f.places and not f.void]
     results = [
-        ratings.Result(f.game_id, [entrants[e].player_id or "" for e in f.entrants], f.places, f.forfeits)
+        ratings.GameToRate(f.game_id, [entrants[e].player_id or "" for e in f.entrants], f.places, f.forfeits)
         for f in sorted(counted, key=lambda fixture: fixture.ended_at)
         if is_rated(tournament, (entrants[e] for e in f.entrants))
     ]

@@ -31,7 +31,6 @@ from mookao.service.tournaments.views import people_of, show_entrant
 from mookao.store import players
 from mookao.store.clubs import queries as clubs
 from mookao.store.players import Player
-from mookao.store.redis.commit import even_if_full
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Absence, Entrant, Tournament
 
@@ -138,7 +137,7 @@ def withdraw(backend: Backend, caller: Caller, tournament_id: str, entrant_id: s
             entrant.keeps_place = _has_nearly_finished(draft, entrant)
         entrant.keeps_place &= is_own  # an organiser who takes somebody out may mean to disqualify
 
-    change(backend, tournament_id, edit)
+    change(backend, tournament_id, edit, allow_when_full=True)
 
 
 def reinstate(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str) -> Json:
@@ -183,8 +182,7 @@ def rename(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str
         names.rename(draft, entrant, name, caller)
         return entrant
 
-    with even_if_full():
-        entrant = change(backend, tournament_id, edit)
+    entrant = change(backend, tournament_id, edit, allow_when_full=True)
     return show_entrant(entrant, people_of(backend, [entrant]))
 
 

@@ -84,7 +84,10 @@ def change_entries(
     def change_entry(tournament: Tournament, entrant_id: str) -> None:
         with suppress(Problem):  # it has been deleted meanwhile
             change(
-                backend, tournament.id, lambda draft: edit(draft, draft.entrants([entrant_id])[entrant_id])
+                backend,
+                tournament.id,
+                lambda draft: edit(draft, draft.entrants([entrant_id])[entrant_id]),
+                allow_when_full=True,
             )
 
     for tournament in paced(queries.all_followed_by(backend.db, player_id)):

@@ -28,7 +28,7 @@ from mookao.service.tournaments.views import show_tournament, show_with_host
 from mookao.store.errors import Damaged
 from mookao.store.ids import make_tournament_id
 from mookao.store.keys import LISTED
-from mookao.store.redis.commit import NEW, Stored, even_if_full
+from mookao.store.redis.commit import NEW, Stored
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft, delete_damaged
 from mookao.store.tournaments.state import GameTask, Stage, Tournament
@@ -81,8 +81,7 @@ def update(backend: Backend, caller: Caller, tournament_id: str, listed: bool | 
             draft.unlist()
         return draft.tournament
 
-    with even_if_full():
-        return show_tournament(change(backend, tournament_id, edit))
+    return show_tournament(change(backend, tournament_id, edit, allow_when_full=True))
 
 
 def start(backend: Backend, caller: Caller, tournament_id: str) -> Json:
@@ -145,8 +144,7 @@ def cancel(backend: Backend, caller: Caller, tournament_id: str, wait: bool = Tr
             mark_cancelled(draft)
 
     try:
-        with even_if_full():
-            change(backend, tournament_id, edit)
+        change(backend, tournament_id, edit, allow_when_full=True)
     except Damaged:
         if not caller.is_operator:
             raise

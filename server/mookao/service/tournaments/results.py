@@ -31,7 +31,7 @@ def take_results(backend: Backend) -> float:
     """Rates and counts the games that have ended. Either can be done twice with no effect."""
     queue = queues.Queue(backend.db, Stream.RESULTS)
     items = queue.take(_AT_ONCE)
-    ended, failed = backend.games.load_within_reach({item.content.decode() for item in items})
+    ended, failed = backend.games.load_available({item.content.decode() for item in items})
     groups = defaultdict(list)
     for game in sorted(ended.values(), key=lambda game: game.ended_at or 0):
         groups[game.settings.tournament_id or game.id].append(game)

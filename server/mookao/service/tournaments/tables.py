@@ -11,12 +11,13 @@ from mookao.competition.ratings import Contender, may_be_rated
 from mookao.competition.rounds import seat_order
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
-from mookao.service import hosting, limits
+from mookao.service import hosting
 from mookao.service.backend import Backend
 from mookao.service.capacity import Capacity, PlayerTaken
 from mookao.service.games import clocks
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lifecycle import game_id_for, secret_seed
+from mookao.service.games.live import abort_games, abort_unless_over
 from mookao.service.tournaments.changes import change, change_once
 from mookao.store import players
 from mookao.store.ids import new_dedup_id
@@ -37,7 +38,7 @@ class _Filled(Enum):
 
 def arrange_games(backend: Backend, stored: Stored[Tournament]) -> None:
     """If Redis is nearly full, no game is started, and the tournament is due again when its lease ends."""
-    if not limits.measure_memory(backend):
+    if not backend.memory.check_nearly_full():
         with suppress(PlayerTaken):  # likewise
             change_once(backend, stored, partial(_fill_ready_tables, backend))
 
@@ -69,26 +70,20 @@ def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
     stopped = {task.game_id for task in tasks if task.stop}
     hosted = hosting.hosted(backend, tournament.club_id, (entrant.player_id for entrant in entrants.values()))
 
-    def stop(draft: Draft) -> None:
-        if not draft.game.is_over:
-            draft.abort()
-
     def draft_of(task: GameTask) -> Draft:
         draft = _deal(
             tournament, task.game_id, [entrants[e] for e in fixtures[task.game_id].entrants], hosted
         )
-        (stop if task.game_id in stopped else answer_inline)(draft)
+        (abort_unless_over if task.game_id in stopped else answer_inline)(draft)
         return draft
 
     def mark_done(draft: TournamentDraft) -> None:
         if draft.tournament.tasks_done == tournament.tasks_done:  # else another worker was quicker
             draft.take_tasks(len(tasks))
 
-    backend.games.change_many(stopped, stop, live_only=True)  # before any replay begins
-    for game_id in filter(backend.games.is_damaged, stopped):
-        backend.games.delete(game_id)  # an aborted game takes its place
+    abort_games(backend, stopped)  # This comes before any replay begins.
     there_already = backend.games.add(list(map(draft_of, {c.game_id: c for c in tasks}.values())))
-    backend.games.change_many(stopped & there_already, stop, live_only=True)
+    abort_games(backend, stopped & there_already)
     set_clocks(backend, tournament, fixtures.keys() - stopped)
     change(backend, tournament.id, mark_done)
 

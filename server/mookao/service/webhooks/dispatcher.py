@@ -133,15 +133,15 @@ class Dispatcher:
 
     def _settle(self, sent: _InFlight, replies: dict[str, Reply]) -> None:
         webhook = sent.webhook
-        verdict = retries.judge(sent.taken, replies, webhook.disabled_reason, now_ms())
+        outcome = retries.judge(sent.taken, replies, webhook.disabled_reason, now_ms())
 
-        def note_verdict(stored: Webhook) -> None:
+        def note_outcome(stored: Webhook) -> None:
             if stored.url == webhook.url:  # else it was about a receiver that has been replaced
-                stored.disabled_reason = verdict.disabled_reason
+                stored.disabled_reason = outcome.disabled_reason
 
-        if verdict.disabled_reason != webhook.disabled_reason:
-            endpoints.change_one(self._backend.db, webhook.player_id, webhook.id, note_verdict)
-        sent.outbox.release(now_ms(), sent.holder, verdict.batch, verdict.is_healthy, verdict.pause_ms)
+        if outcome.disabled_reason != webhook.disabled_reason:
+            endpoints.change_one(self._backend.db, webhook.player_id, webhook.id, note_outcome)
+        sent.outbox.release(now_ms(), sent.holder, outcome.batch, outcome.is_healthy, outcome.pause_ms)
 
 
 def deliver(backend: Backend) -> float:

@@ -23,19 +23,19 @@ _SLOW_AFTER_MS = 5000
 _DISABLE_AFTER_MS = 72 * _HOUR * 1000
 
 
-class Verdict(NamedTuple):
+class BatchOutcome(NamedTuple):
     batch: Batch
     is_healthy: bool | None  # None if nothing was sent
     pause_ms: int
     disabled_reason: str | None
 
 
-def judge(taken: Batch, replies: Mapping[str, Reply], disabled_reason: str | None, now: int) -> Verdict:
+def judge(taken: Batch, replies: Mapping[str, Reply], disabled_reason: str | None, now: int) -> BatchOutcome:
     """`replies` are by delivery id. A delivery with none was not to be sent, and is cancelled."""
     deliveries = [_after(delivery, replies.get(delivery.id), now) for delivery in taken.deliveries]
     attempts = [reply.attempt for reply in replies.values()]
     if not attempts:
-        return Verdict(Batch(deliveries, taken.failing_since), None, 0, disabled_reason)
+        return BatchOutcome(Batch(deliveries, taken.failing_since), None, 0, disabled_reason)
     got_through = any(attempt.outcome == "delivered" for attempt in attempts)
     failing_since = None if got_through else taken.failing_since or now
     if any(attempt.status_code == _GONE for attempt in attempts):
@@ -46,7 +46,7 @@ def judge(taken: Batch, replies: Mapping[str, Reply], disabled_reason: str | Non
         disabled_reason = disabled_reason or "failing"
     is_healthy = got_through and all(attempt.duration_ms < _SLOW_AFTER_MS for attempt in attempts)
     pause_ms = max(map(_pause_ms, replies.values()))
-    return Verdict(Batch(deliveries, failing_since), is_healthy, pause_ms, disabled_reason)
+    return BatchOutcome(Batch(deliveries, failing_since), is_healthy, pause_ms, disabled_reason)
 
 
 def _after(delivery: Delivery, reply: Reply | None, now: int) -> Delivery:

@@ -149,7 +149,9 @@ def create_club(db: Db, club: Club, edit: Callable[[ClubDraft], None]) -> None:
     commit.send()
 
 
-def change_club(db: Db, club_id: str, edit: Callable[[ClubDraft], T]) -> list[T]:
+def change_club(
+    db: Db, club_id: str, edit: Callable[[ClubDraft], T], allow_when_full: bool = False
+) -> list[T]:
     """What `edit` returned, or nothing if there is no such club. After a lost race it is called again."""
 
     def attempt(commit: Commit) -> list[T]:
@@ -161,9 +163,9 @@ def change_club(db: Db, club_id: str, edit: Callable[[ClubDraft], T]) -> list[T]
         draft.save()
         return [result]
 
-    return (
-        [] if partition_of_club(club_id) is None else commit_with_retries(db, db.keys.club(club_id), attempt)
-    )
+    if partition_of_club(club_id) is None:
+        return []
+    return commit_with_retries(db, db.keys.club(club_id), attempt, allow_when_full)
 
 
 def note_joining(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
@@ -174,7 +176,7 @@ def note_joining(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
 
 def save_host(db: Db, club_id: str, host: Host, revision: bytes) -> bool:
     """False if it has changed since it was read."""
-    commit = Commit(db)
+    commit = Commit(db, allow_when_full=True)
     commit.put(db.keys.club_part(club_id, "host"), revision, host, host.seen_at + _HOST_KEPT_FOR_MS)
     return not commit.send()
 

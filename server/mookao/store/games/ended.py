@@ -15,7 +15,7 @@ from mookao.rules.game import Game
 from mookao.store.games.logs import Span, read_entries
 from mookao.store.ids import partition_of
 from mookao.store.keys import GameLog, Schedule
-from mookao.store.redis.commit import Commit, Stored, even_if_full
+from mookao.store.redis.commit import Commit, Stored
 from mookao.store.redis.db import Db
 
 # Long enough for its players, ratings, tournament and webhooks to hear of its end from Redis.
@@ -101,7 +101,7 @@ def _let_go(db: Db, written: list[Stored[Game]]) -> None:
         by_partition[partition_of(stored.value.id) or 0][db.keys.game(stored.value.id)] = stored
     for partition, leaving in by_partition.items():
         while leaving:
-            commit = Commit(db)
+            commit = Commit(db, allow_when_full=True)
             for key, (game, revision) in leaving.items():
                 commit.guard(key, revision)
                 commit.write("SADD", db.keys.in_history(game.id), game.id)
@@ -111,6 +111,5 @@ def _let_go(db: Db, written: list[Stored[Game]]) -> None:
                 commit.remove("ZREM", db.keys.schedule(partition, Schedule.HISTORY), game.id)
                 for its_key in (db.keys.game_log(game.id, "moves"), db.keys.game_log(game.id, "events"), key):
                     commit.remove("DEL", its_key)
-            with even_if_full():
-                changed = commit.send()
+            changed = commit.send()
             leaving = {key: stored for key, stored in leaving.items() if changed and key not in changed}

@@ -40,7 +40,7 @@ return found
 )
 
 
-class Ended(NamedTuple):
+class EndedEntry(NamedTuple):
     """An entry in a list of ended games."""
 
     list_name: str  # as in Bookmarks
@@ -52,9 +52,9 @@ class Ended(NamedTuple):
         return self.list_name.endswith("+")
 
 
-class Found(NamedTuple):
+class StoredNews(NamedTuple):
     to_move: list[str]  # games, most urgent first
-    ended: list[Ended]  # oldest first
+    ended: list[EndedEntry]  # oldest first
     documents: dict[str, bytes]  # of most of these games
 
 
@@ -79,7 +79,7 @@ class NewsReader(ReadAhead):
             runs.append((_READ, lists, args))
         super().__init__(runs)
 
-    def read(self) -> Found:
+    def read(self) -> StoredNews:
         turns, ended, documents = [], [], {}
         for partition, words in enumerate(self.take(self._db)):
             for at in range(0, len(words), 4):
@@ -88,11 +88,11 @@ class NewsReader(ReadAhead):
                 if holder < 0:
                     turns.append((float(place), game_id))
                 else:
-                    entry = Ended(f"{partition}{MARKS[holder - 1]}", place.decode(), game_id)
+                    entry = EndedEntry(f"{partition}{MARKS[holder - 1]}", place.decode(), game_id)
                     ended.append((entry_order(place), entry))
                 if document:
                     documents[game_id] = document
-        return Found(
+        return StoredNews(
             [game_id for _, game_id in sorted(turns)[: self._most_turns]],
             [entry for _, entry in sorted(ended)[: self._most_ended]],
             documents,

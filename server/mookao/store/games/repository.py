@@ -30,6 +30,7 @@ from mookao.store.redis.retries import attempts
 T = TypeVar("T")
 
 _READ_AT_ONCE = 256
+_SET_ASIDE_MS = 60_000
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,8 @@ class GameRepository:
         self._history = history
         self._lifetimes = config.start_within_ms, config.keep_ms
         self._cache = GameCache(cache_size)
-        self._writer = GameWriter(db, config, self._cache)
+        # A full Redis takes or refuses a script whole, so the two kinds of change are batched apart.
+        self._writers = {allow: GameWriter(db, config, self._cache, allow) for allow in (False, True)}
         self._on_commit = on_commit
         self._damaged: set[str] = set()
 
@@ -67,6 +69,7 @@ class GameRepository:
         judge: Callable[[Draft], T],
         live_only: bool = False,
         piggyback: Piggyback = NOTHING,
+        allow_when_full: bool = False,
     ) -> dict[str, T]:
         """What `judge` returned for each game that exists and isn't damaged.
 
@@ -82,7 +85,7 @@ class GameRepository:
             verdicts = _judge_all(drafts, judge, cached)
             # 3. Commit, if nobody else has changed the game since it was loaded.
             # 4. Announce: the same script wakes whoever waits, so no change is stored and left untold.
-            lost = self._commit([draft for draft in verdicts if draft.is_changed], piggyback)
+            lost = self._commit([draft for draft in verdicts if draft.is_changed], piggyback, allow_when_full)
             results |= {draft.game.id: verdict for draft, verdict in verdicts.items() if draft not in lost}
             left = [d.game.id for d in drafts if d.game.id not in results and not lost.get(d)]
             cached = {}
@@ -107,7 +110,7 @@ class GameRepository:
             found |= {game.id: game for game, _ in self._fetch_from_history(set(wanted) - found.keys())}
         return found
 
-    def load_within_reach(
+    def load_available(
         self, game_ids: Collection[str], just_read: Mapping[str, bytes] | None = None
     ) -> tuple[dict[str, Game], set[str]]:
         """Like `load_many`, but it doesn't fetch the documents that the caller has just read.
@@ -156,6 +159,15 @@ class GameRepository:
             self._damaged.add(game_id)
             log.error("A game is damaged, and is set aside", extra={"game": game_id, "cause": cause})
 
+    def unschedule(self, schedule: Schedule, game_ids: Iterable[str]) -> None:
+        """Takes games that a worker couldn't handle off a schedule. A damaged one is back in a minute."""
+        for game_id in game_ids:
+            key = self._db.keys.schedule(partition_of(game_id) or 0, schedule)
+            if self.is_damaged(game_id):
+                self._db.call("ZADD", key, "XX", now_ms() + _SET_ASIDE_MS, game_id)
+            else:
+                self._db.call("ZREM", key, game_id)
+
     def delete(self, game_id: str) -> None:
         """For a damaged game. Its players can't be known, so their lists drop it when they are next read."""
         keys, partition = self._db.keys, partition_of(game_id) or 0
@@ -203,10 +215,12 @@ class GameRepository:
         self.note_damage(game_id, "It can't be read.")
         return None
 
-    def _commit(self, drafts: list[Draft], piggyback: Piggyback = NOTHING) -> Unwritten:
+    def _commit(
+        self, drafts: list[Draft], piggyback: Piggyback = NOTHING, allow_when_full: bool = False
+    ) -> Unwritten:
         for draft in drafts:
             draft.set_expiry(*self._lifetimes)
-        unwritten = self._writer.commit(drafts, piggyback)
+        unwritten = self._writers[allow_when_full].commit(drafts, piggyback)
         self._on_commit([draft for draft in drafts if draft not in unwritten])
         for draft, why in unwritten.items():
             if isinstance(why, DamagedGame):

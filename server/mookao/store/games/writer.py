@@ -14,7 +14,7 @@ from mookao.store.games.lists import live_member
 from mookao.store.ids import partition_of
 from mookao.store.keys import LISTED, Audience, Schedule, Stream, challenges_to, managed_by
 from mookao.store.redis.batcher import PatientBatcher
-from mookao.store.redis.commit import Commit, encode, ignores_memory_limit, revision_of
+from mookao.store.redis.commit import Commit, encode, revision_of
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
 from mookao.store.redis.piggyback import NOTHING, Assumption, Piggyback
@@ -36,8 +36,9 @@ _Drafts = dict[Draft, Piggyback]
 class GameWriter:
     """One script for each partition. Requests that commit to a partition at the same time share it."""
 
-    def __init__(self, db: Db, config: Config, cache: GameCache) -> None:
+    def __init__(self, db: Db, config: Config, cache: GameCache, allow_when_full: bool = False) -> None:
         self._db = db
+        self._allow_when_full = allow_when_full
         self._config = config
         self._cache = cache
         self._batchers: dict[int, PatientBatcher[_Drafts, Unwritten]] = defaultdict(
@@ -48,7 +49,7 @@ class GameWriter:
 
     def commit(self, drafts: list[Draft], piggyback: Piggyback = NOTHING) -> Unwritten:
         request = dict.fromkeys(drafts, piggyback)
-        if 0 < len(drafts) <= _MOST_TO_BATCH and not ignores_memory_limit.get():
+        if 0 < len(drafts) <= _MOST_TO_BATCH:
             if piggyback.read:
                 return self._batcher_for_turns.submit(request)
             if len(partitions := {partition_of(draft.game.id) or 0 for draft in drafts}) == 1:
@@ -69,7 +70,9 @@ class GameWriter:
             commits: dict[int, _PartitionCommit] = {}
             for draft in left[:_MOST_IN_A_SCRIPT]:
                 if (partition := partition_of(draft.game.id) or 0) not in commits:
-                    commits[partition] = _PartitionCommit(self._db, partition, self._config)
+                    commits[partition] = _PartitionCommit(
+                        self._db, partition, self._config, self._allow_when_full
+                    )
                 if not commits[partition].add(draft, drafts[draft].assumption):
                     unwritten[draft] = None
             outcomes = Commit.send_all(self._db, [commit.finish() for commit in commits.values()], reads)
@@ -106,13 +109,13 @@ class GameWriter:
 class _PartitionCommit:
     """Gathers what its games add to each index, so that an index costs one command."""
 
-    def __init__(self, db: Db, partition: int, config: Config) -> None:
+    def __init__(self, db: Db, partition: int, config: Config, allow_when_full: bool) -> None:
         self.drafts: dict[str, tuple[Draft, bytes]] = {}  # by key, each with its new document
         self.bars: dict[Draft, set[str]] = defaultdict(set)  # the keys that would bar its newcomers
         self._keys = db.keys
         self._partition = partition
         self._config = config
-        self._commit = Commit(db)
+        self._commit = Commit(db, allow_when_full)
         self._games_due = db.keys.schedule(partition, Schedule.GAMES)
         self._slow_bots_due = db.keys.schedule(partition, Schedule.SLOW_BOTS)
         self._added: dict[str, list[Word]] = defaultdict(list)  # by sorted set: scores and members

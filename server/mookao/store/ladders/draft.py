@@ -9,7 +9,7 @@ from mookao.pacing import paced_chunks
 from mookao.store.ids import partition_of_ladder
 from mookao.store.keys import LADDER_PARTS, Audience, LadderPart, Schedule
 from mookao.store.ladders import queries
-from mookao.store.ladders.state import Entrant, Figures, Ladder, Version
+from mookao.store.ladders.state import Figures, Ladder, LadderEntrant, Version
 from mookao.store.redis.commit import NEW, Commit, encode
 from mookao.store.redis.db import Db
 from mookao.store.redis.retries import commit_with_retries
@@ -35,7 +35,7 @@ class LadderDraft:
     def is_finished(self) -> bool:
         return self.ladder.status_at(self.now) == "finished"
 
-    def put_entrant(self, entrant: Entrant) -> None:
+    def put_entrant(self, entrant: LadderEntrant) -> None:
         self._fields.setdefault("entrants", {})[entrant.key] = entrant
 
     def put_versions(self, player_id: str, versions: list[Version]) -> None:
@@ -65,7 +65,11 @@ class LadderDraft:
 
 
 def change_ladder(
-    db: Db, ladder_id: str, edit: Callable[[LadderDraft], T], by_worker: bool = False
+    db: Db,
+    ladder_id: str,
+    edit: Callable[[LadderDraft], T],
+    by_worker: bool = False,
+    allow_when_full: bool = False,
 ) -> list[T]:
     """What `edit` returned, or nothing if there is no such ladder. After a lost race it is called again."""
 
@@ -80,7 +84,7 @@ def change_ladder(
 
     if partition_of_ladder(ladder_id) is None:
         return []
-    return commit_with_retries(db, db.keys.ladder(ladder_id), attempt)
+    return commit_with_retries(db, db.keys.ladder(ladder_id), attempt, allow_when_full)
 
 
 def save_figures(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mookao.competition.ladder_seating import Progress
 from mookao.store.ids import partition_of_ladder
-from mookao.store.ladders.state import Entrant, Figures, Ladder, Version
+from mookao.store.ladders.state import Figures, Ladder, LadderEntrant, Version
 from mookao.store.redis.commit import Reader, Stored, decode_all, read_fields
 from mookao.store.redis.db import Db
 
@@ -22,15 +22,17 @@ def load_many(db: Db, ladder_ids: Iterable[str]) -> list[Ladder]:
     return [stored.value for stored in found if stored and not stored.value.is_deleted]
 
 
-def entrant(db: Db, ladder_id: str, player_id: str) -> Entrant | None:
+def entrant(db: Db, ladder_id: str, player_id: str) -> LadderEntrant | None:
     """It may have left."""
-    return read_fields(db, db.keys.ladder_part(ladder_id, "entrants"), [player_id], Entrant).get(player_id)
+    return read_fields(db, db.keys.ladder_part(ladder_id, "entrants"), [player_id], LadderEntrant).get(
+        player_id
+    )
 
 
-def entrants(db: Db, ladder_id: str, with_former: bool = False) -> list[Entrant]:
+def entrants(db: Db, ladder_id: str, with_former: bool = False) -> list[LadderEntrant]:
     """In order of entering."""
     key = db.keys.ladder_part(ladder_id, "entrants")
-    found = decode_all(key, db.call("HVALS", key), Entrant)
+    found = decode_all(key, db.call("HVALS", key), LadderEntrant)
     return sorted((one for one in found if with_former or not one.has_left), key=lambda one: one.number)
 
 

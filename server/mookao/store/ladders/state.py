@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Table(Struct, array_like=True):
+class LadderTable(Struct, array_like=True):
     """A game that is arranged, and isn't counted yet."""
 
     arranged_at: int
@@ -31,7 +31,7 @@ class Ladder(Struct, omit_defaults=True):
     entrants: int = 0  # with those who have left
     versions: int = 0
     games_finished: int = 0
-    tables: dict[str, Table] = {}  # by game
+    tables: dict[str, LadderTable] = {}  # by game
     is_deleted: bool = False  # it stays until its games are gone
     hosted_only: bool = False
     final_at: int | None = None  # it is finished, and since then its standings have had all its games
@@ -55,7 +55,7 @@ class FormerMember(Struct):
     external_id: str | None
 
 
-class Entrant(Struct, omit_defaults=True):
+class LadderEntrant(Struct, omit_defaults=True):
     number: int
     version: Version  # its current one
     player_id: str | None = None

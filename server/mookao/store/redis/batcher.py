@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from mookao.pacing import let_others_catch_up
-from mookao.store.redis.locks import native_lock
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -31,7 +30,7 @@ class Batcher(Generic[T, R]):
 
     def __init__(self, run_batch: Callable[[list[T]], list[R]]) -> None:
         self._run_batch = run_batch
-        self._lock = native_lock()
+        self._lock = threading.Lock()
         self._waiting: list[_Call[T, R]] = []
         self._is_busy = False
 

@@ -1,9 +1,8 @@
 """Documents, and the one script that writes them: everything or nothing, if they are unchanged."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -26,7 +25,6 @@ UNREADABLE = (msgspec.DecodeError, UnicodeError)
 _READ_AT_ONCE = 250
 
 encode = msgspec.msgpack.Encoder().encode
-ignores_memory_limit = ContextVar("ignores_memory_limit", default=False)
 
 _COMMIT = Script("""
 -- KEYS: the guarded documents, then every other key that is touched.
@@ -89,16 +87,6 @@ class Stored(NamedTuple, Generic[T]):
     revision: bytes
 
 
-@contextmanager
-def even_if_full() -> Iterator[None]:
-    """Commits made in here are taken by a full Redis too: for the few small ones that stop things."""
-    before = ignores_memory_limit.set(True)
-    try:
-        yield
-    finally:
-        ignores_memory_limit.reset(before)
-
-
 def revision_of(document: bytes) -> bytes:
     return document[:REVISION_BYTES]
 
@@ -109,10 +97,14 @@ class Commit:
     Lua has no rollback, so no command may fail once one has written. Hence messages go first, as a user may
     lack their channel; then documents, as a full Redis refuses only a script's first write; and removals go
     last, one to a key, as a slot that is being migrated refuses a key that has just vanished.
+
+    With `allow_when_full`, a Redis at its `maxmemory` takes the commit too. That is for small changes that
+    end, remove or rename something, so that people can still tidy up.
     """
 
-    def __init__(self, db: Db) -> None:
+    def __init__(self, db: Db, allow_when_full: bool = False) -> None:
         self._db = db
+        self._allow_when_full = allow_when_full
         self._id = os.urandom(ID_BYTES)
         self._guards: dict[str, bytes] = {}
         self._absent: dict[str, str] = {}  # by member, its set
@@ -210,7 +202,7 @@ class Commit:
         keys = [*self._guards, *self._absent.values(), *self._keys]
         guards = len(self._guards) + len(self._absent)
         args = [self._id, guards, *self._guards.values(), *self._absent, *self._messages]
-        if ignores_memory_limit.get():  # a first write that a full Redis takes, after which it takes any
+        if self._allow_when_full:  # A full Redis takes a DEL, and after a script's first write it takes any.
             keys.append(self._db.keys.unused_beside(keys[0]))
             args += (b"2", b"DEL", keys[-1])
         if self._lasting:

@@ -1,5 +1,6 @@
 """How full Redis is, and what it does once it is."""
 
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -12,30 +13,43 @@ from mookao.store.redis.db import Db
 # Kept for the games under way to finish in: a tenth, but enough for three of the largest, of 2.4 MB each.
 _RESERVED_SHARE = 0.1
 _LEAST_RESERVED_BYTES = 8_000_000
+_MEASURED_EVERY_SECONDS = 0.25
 
 
-def is_nearly_full(db: Db) -> bool:
-    """Whether any node is into its reserve. False where there is no limit, or no telling."""
-    for memory in _of_limited_nodes(db):
-        limit = memory["maxmemory"]
-        reserve = max(limit * _RESERVED_SHARE, min(_LEAST_RESERVED_BYTES, limit / 2))
-        if memory["used_memory"] >= limit - reserve:
-            return True
-    return False
+class RedisMemory:
+    """Measures Redis's memory, and keeps the last findings so that requests needn't ask."""
 
+    def __init__(self, db: Db) -> None:
+        self.is_nearly_full = self.evicts = False
+        self._db = db
+        self._measured_at = 0.0
 
-def refuse_if_evicting(db: Db) -> None:
-    """Even a volatile policy deletes keys that matter, such as the mark that a game has been rated."""
-    for memory in _of_limited_nodes(db):
-        if (policy := memory.get("maxmemory_policy", "noeviction")) != "noeviction":
+    def check_nearly_full(self) -> bool:
+        """Says whether any node is using its reserve, and measures again unless it has just done so."""
+        if time.monotonic() > self._measured_at + _MEASURED_EVERY_SECONDS:
+            self.is_nearly_full = any(map(_is_using_reserve, self._of_limited_nodes()))
+            self._measured_at = time.monotonic()
+        return self.is_nearly_full
+
+    def refuse_if_evicting(self) -> None:
+        """Even a volatile policy deletes keys that matter, such as the mark that a game has been rated."""
+        policies = {memory.get("maxmemory_policy") for memory in self._of_limited_nodes()}
+        evicting = policies - {None, "noeviction"}
+        self.evicts = bool(evicting)
+        if evicting:
             raise StoreEvicts(
-                f"This Redis has maxmemory-policy {policy}, so when full it would delete MooKao's data. "
-                "Set that to noeviction."
+                f"This Redis has maxmemory-policy {evicting.pop()}, so when full it would delete MooKao's "
+                "data. Set that to noeviction."
             )
 
+    def _of_limited_nodes(self) -> Iterator[dict[str, Any]]:
+        for node in self._db.nodes():
+            with suppress(redis.RedisError):
+                if (memory := node.execute_command("INFO", "memory")).get("maxmemory"):
+                    yield memory
 
-def _of_limited_nodes(db: Db) -> Iterator[dict[str, Any]]:
-    for node in db.nodes():
-        with suppress(redis.RedisError):
-            if (memory := node.execute_command("INFO", "memory")).get("maxmemory"):
-                yield memory
+
+def _is_using_reserve(memory: dict[str, Any]) -> bool:
+    limit = memory["maxmemory"]
+    reserve = max(limit * _RESERVED_SHARE, min(_LEAST_RESERVED_BYTES, limit / 2))
+    return bool(memory["used_memory"] >= limit - reserve)

@@ -23,7 +23,6 @@ from mookao.store.errors import StoreError
 from mookao.store.keys import Audience
 from mookao.store.redis.connection import connect
 from mookao.store.redis.db import Db
-from mookao.store.redis.locks import native_lock
 from mookao.store.redis.subscriptions import Subscriptions
 
 log = logging.getLogger(__name__)
@@ -83,7 +82,7 @@ class Subscriber:
         self._audience = audience
         self.subscriptions: Subscriptions | None = None
         self.waiters: dict[str, set[Waiter]] = {}
-        self.lock = native_lock()
+        self.lock = threading.Lock()
         self.closed = False
 
     def start(self) -> None:

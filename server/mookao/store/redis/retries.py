@@ -52,13 +52,13 @@ def attempts(what: str) -> Iterator[int]:
             time.sleep(random.uniform(0, min(_LONGEST_PAUSE_SECONDS, attempt / 500)))
 
 
-def commit_with_retries(db: Db, key: str, attempt: Callable[[Commit], R]) -> R:
+def commit_with_retries(db: Db, key: str, attempt: Callable[[Commit], R], allow_when_full: bool = False) -> R:
     """Calls `attempt`, which reads afresh and fills a commit, until that commit wins the race for `key`."""
     with one_at_a_time(key):
         tries = attempts(key)
         while True:
             next(tries)
-            commit = Commit(db)
+            commit = Commit(db, allow_when_full)
             result = attempt(commit)
             if not commit.send():
                 return result

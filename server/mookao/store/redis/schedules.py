@@ -1,8 +1,10 @@
 """Schedules: sorted sets of things by when each next needs a worker. `keys.Schedule` lists them."""
 
+import math
 from collections.abc import Mapping
 from itertools import zip_longest
 
+from mookao.clock import now_ms
 from mookao.store.errors import StoreFull
 from mookao.store.keys import Schedule
 from mookao.store.redis.db import Db, Run, Script
@@ -43,6 +45,14 @@ def next_due(db: Db, schedule: Schedule) -> dict[int, int]:
     """By partition, when its earliest entry is due."""
     replies = db.calls([("ZRANGE", db.keys.schedule(p, schedule), 0, 0, "WITHSCORES") for p in db.partitions])
     return {partition: int(float(reply[1])) for partition, reply in enumerate(replies) if reply}
+
+
+def due_partitions(db: Db, schedule: Schedule, now: int) -> list[int]:
+    return [partition for partition, at in next_due(db, schedule).items() if at <= now]
+
+
+def seconds_until_due(db: Db, schedule: Schedule) -> float:
+    return (min(next_due(db, schedule).values(), default=math.inf) - now_ms()) / 1000
 
 
 def claim(db: Db, partition: int, schedule: Schedule, now: int, limit: int, lease_ms: int) -> list[str]:
@@ -91,10 +101,6 @@ def make_due(db: Db, schedule: Schedule, now: int, until: int | str) -> None:
     """Brings forward all that is due later, up to that time."""
     for key in (db.keys.schedule(partition, schedule) for partition in db.partitions):
         db.calls([("ZADD", key, "XX", now, one) for one in db.call("ZRANGEBYSCORE", key, f"({now}", until)])
-
-
-def postpone(db: Db, partition: int, schedule: Schedule, member: str, until: int) -> None:
-    db.call("ZADD", db.keys.schedule(partition, schedule), "XX", until, member)
 
 
 def forget(db: Db, partition: int, schedule: Schedule, members: list[str]) -> None:

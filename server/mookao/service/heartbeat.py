@@ -1,0 +1,33 @@
+"""A web process's heartbeat, whose gaps are the outages for which players get their time back."""
+
+from mookao.clock import now_ms
+from mookao.service.faults import log_recovery, log_store_error
+from mookao.store import heartbeat
+from mookao.store.errors import StoreError, StoreFaulty
+from mookao.store.redis.db import Db
+
+RECONNECT_MS = 5000  # After an outage, clients need a moment to notice that the server is back.
+OUTAGE_AFTER_MS = 2000
+
+
+class HeartbeatSender:
+    def __init__(self, db: Db) -> None:
+        self.fault: StoreFaulty | None = None  # why Redis refused the last beat, if it did
+        self._db = db
+        self._last_beat_failed = self._had_outage = False
+
+    def note_outage(self) -> None:
+        """Makes all the time since the last beat count as an outage, however short it was."""
+        self._had_outage = True
+
+    def beat(self) -> None:
+        is_outage, self._had_outage = self._had_outage or self._last_beat_failed, False
+        try:
+            heartbeat.beat(self._db, now_ms(), 0 if is_outage else OUTAGE_AFTER_MS, RECONNECT_MS)
+        except StoreError as error:
+            log_store_error(error)
+            self._last_beat_failed, self.fault = True, error if isinstance(error, StoreFaulty) else None
+        else:
+            if self._last_beat_failed:
+                log_recovery()
+            self._last_beat_failed, self.fault = False, None

@@ -1,4 +1,4 @@
-"""For load balancers and monitoring."""
+"""These routes are for load balancers and monitoring."""
 
 from flask import Response
 from marshmallow import fields

@@ -66,7 +66,7 @@ def docs(name: str = "index.html") -> Response:
 
 @cache
 def _edition() -> str:
-    """It changes with any file of the table, so an upgrade mixes nothing."""
+    """Returns a hash of all the table's files, so that a browser mixes no old and new ones."""
     digest = hashlib.sha256()
     for path in sorted(path for path in _TABLE.rglob("*") if path.is_file()):
         digest.update(path.name.encode() + path.read_bytes())

@@ -50,7 +50,7 @@ _ERRORS = {
         "Try again soon.",
     ),
 }
-# Generated clients use these names, so they can't follow their classes'.
+# Generated clients use these components' names, so those stay when a class is renamed.
 _PUBLISHED_NAMES = {"SentMoveSchema": "Submission", "MatchmakingRequest": "Match"}
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
 _HEADERS = {

@@ -97,7 +97,7 @@ class Round(_Closed):
 
 
 class Head(_Closed):
-    """All but the games."""
+    """Holds all of an archive but its games."""
 
     format: str
     format_version: int
@@ -123,7 +123,7 @@ class Void(_Closed):
 
 
 class Fixture(_Closed):
-    """One of the games."""
+    """Holds one game of an archive."""
 
     round: _Ordinal
     table: _Ordinal

@@ -58,7 +58,7 @@ def _plan_from(
 def _plan(
     opening: tuple[int | None, ...], past: Past, small: tuple[int, ...], size: int, rounds: int, count: int
 ) -> list[Tables]:
-    """The next `count` of `rounds` rounds. `opening` is the first round's field, None for those gone."""
+    """Plans the next `count` of `rounds` rounds. `opening` is the first round's field, None for one gone."""
     people = len(small)
     effort = min(_EFFORT, _EFFORT_PER_SEAT_SQUARED * (people * count) ** 2)
 
@@ -86,7 +86,7 @@ def _without_absent(tables: Tables, opening: Sequence[int | None]) -> Tables:
 
 
 def _resized(tables: Tables, sizes: Sequence[int]) -> Tables:
-    """A copy with tables of these sizes, moving as few people as it can."""
+    """Returns a copy with tables of these sizes, moving as few people as it can."""
     tables = sorted(tables, key=len, reverse=True)
     spare = [person for table in tables[len(sizes) :] for person in table]
     spare += [person for table, size in zip(tables, sizes, strict=False) for person in table[size:]]
@@ -97,7 +97,7 @@ def _resized(tables: Tables, sizes: Sequence[int]) -> Tables:
 
 
 def _in_playing_order(rounds: list[Tables], played: Seating) -> list[Tables]:
-    """Sitting out and smaller tables go round in turn, and repeats come as late as they can."""
+    """Orders rounds so that sitting out and smaller tables go round, and repeats come as late as they can."""
 
     def cost(tables: Tables) -> tuple[int, int]:
         turns = sum(played.small[p] for table in tables if len(table) < len(tables[0]) for p in table)

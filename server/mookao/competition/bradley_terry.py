@@ -26,7 +26,7 @@ class FittedRating(NamedTuple):
 
 
 def fit_ratings(outcomes: Mapping[Outcome, int]) -> dict[int, FittedRating]:
-    """`outcomes` counts the games that ended each way, all at tables of one size."""
+    """Fits ratings. `outcomes` counts the games that ended each way, all at tables of one size."""
     if not outcomes:
         return {}
     table = np.array(list(outcomes))
@@ -48,7 +48,7 @@ def fit_ratings(outcomes: Mapping[Outcome, int]) -> dict[int, FittedRating]:
 
 
 def fit_pairs(pairs: Sequence[Pair], table_size: int, anchor: int | None) -> dict[int, FittedRating]:
-    """The same fit from each pair's sums, which don't grow with the games. `anchor` is rated MEAN_RATING.
+    """Fits ratings to each pair's sums, which don't grow with the games. `anchor` is rated MEAN_RATING.
 
     Sums don't say which pairs shared a game, and so their luck. Where k equal players finish in any order,
     that multiplies a player's variance by (k + 1) / 3. With ties or unequal players it is less.
@@ -68,7 +68,7 @@ def fit_pairs(pairs: Sequence[Pair], table_size: int, anchor: int | None) -> dic
 
 
 def _uncertainty(information: Floats, group: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-    """Of each one's distance from the group's mean: how results sway it, and its variance."""
+    """Returns how results sway each player's distance from the group's mean, and its variance."""
     inverse = np.linalg.inv(information)
     influence = inverse - inverse[group].mean(axis=0)
     return influence, np.maximum(np.diag(influence) - influence[:, group].mean(axis=1), 0)
@@ -94,7 +94,7 @@ def _chance(lead: Floats) -> Floats:
 
 
 def _strengths(wins: Floats) -> tuple[Floats, Floats]:
-    """The likeliest strengths, by Newton's method, and the information matrix there."""
+    """Finds the likeliest strengths, by Newton's method, and the information matrix there."""
     games, strengths = wins + wins.T, np.zeros(len(wins))
     for _ in range(_MOST_STEPS):
         chances, prior = _chance(strengths[:, None] - strengths), _chance(strengths)
@@ -111,7 +111,7 @@ def _strengths(wins: Floats) -> tuple[Floats, Floats]:
 def _scatter(
     strengths: Floats, seated: NDArray[np.intp], places: NDArray[np.int64], counts: Floats
 ) -> Floats:
-    """The middle of the sandwich estimator, summed by game, since one game's pairs share their luck."""
+    """Returns the middle of the sandwich estimator, summed by game, as one game's pairs share their luck."""
     seats = range(seated.shape[1])
     surprises = np.zeros(seated.shape)
     for a, b in combinations(seats, 2):
@@ -126,7 +126,7 @@ def _scatter(
 
 
 def _main_group(wins: Floats) -> NDArray[np.bool_]:
-    """The most players who have all, in a chain, scored against each other. The mean is theirs.
+    """Finds the largest group who have all, in a chain, scored against each other. It sets the mean.
 
     One who lost every game is an unknown way below the rest, and would widen everybody's interval.
     """

@@ -1,4 +1,4 @@
-"""Schedules with no repeated meeting that algebra gives and a search would rarely find."""
+"""Algebra gives these schedules, with no repeated meeting, which a search would rarely find."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -11,7 +11,7 @@ _PACKING_STEPS = 150_000
 
 
 def design(tables: int, size: int, rounds: int) -> list[Tables]:
-    """From one to `rounds` rounds for the people 0 to tables * size - 1, in which no two meet twice."""
+    """Returns 1 to `rounds` rounds for the people 0 to tables * size - 1, in which no two meet twice."""
     people = tables * size
     if size == 2:
         return list(islice(_round_robin(people), rounds))
@@ -53,7 +53,7 @@ def _shifted_columns(columns: int, rows: int, rounds: int) -> Iterator[Tables]:
 
 
 def _add(a: int, b: int, base: int) -> int:
-    """Digit by digit with no carry, as a finite field adds."""
+    """Adds digit by digit with no carry, as a finite field does."""
     total, unit = 0, 1
     while a or b:
         total += (a + b) % base * unit
@@ -62,7 +62,7 @@ def _add(a: int, b: int, base: int) -> int:
 
 
 def _field_powers(order: int, prime: int) -> list[int]:
-    """1, x, x², … through all the field's elements but 0. Digits are a polynomial's coefficients."""
+    """Returns 1, x, x², … through a finite field's elements but 0. Digits are a polynomial's coefficients."""
     for overflow in range(1, order):  # what x to the degree reduces to; a primitive choice always exists
         powers = [1]
         for _ in range(order - 1):
@@ -76,7 +76,7 @@ def _field_powers(order: int, prime: int) -> list[int]:
 
 
 def _packed_shifts(columns: int, rows: int, rounds: int) -> list[list[int]]:
-    """As many rounds of shifts as a short search finds, where no formula gives them all."""
+    """Returns as many rounds of shifts as a short search finds, where no formula gives them all."""
     rng = Random(0)
     steps = _PACKING_STEPS
     used: dict[tuple[int, int], set[int]] = {}

@@ -1,4 +1,4 @@
-"""How sure a mean score is."""
+"""Says how sure a mean score is."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -9,7 +9,7 @@ _CAUTION = 4  # imagined all-or-nothing games, so that a few like results don't 
 
 
 def mean_interval(scores: Mapping[Fraction, int]) -> tuple[float, float]:
-    """A 95% interval for the true mean, from how often each score came up (a Counter will do).
+    """Returns a 95% interval for the true mean, from how often each score came up (a Counter will do).
 
     With wins and losses alone it is Wilson's interval with continuity correction. Scores in between vary
     less than that, so each game then counts as more than one trial. With no games it is (0, 1).

@@ -16,7 +16,7 @@ def is_final(round_: Round) -> bool:
 
 
 def table_order(settings: Settings, table: Sequence[str], tallies: Tallies, last_round: Tallies) -> list[str]:
-    """Best first: by the games at this table, then by all games so far, then by lot."""
+    """Orders a table, best first: by the games at this table, then by all games so far, then by lot."""
 
     merit = partial(_merit_at_table, settings, tallies, last_round)
     return sorted(by_lot(table, settings.seed, "tie"), key=merit, reverse=True)
@@ -25,7 +25,7 @@ def table_order(settings: Settings, table: Sequence[str], tallies: Tallies, last
 def going_on(
     settings: Settings, entrants: Collection[str], round_: Round, tallies: Tallies, last_round: Tallies
 ) -> set[str]:
-    """Who is still in after a finished round, given its games alone in `last_round`.
+    """Returns who is still in after a finished round, given its games alone in `last_round`.
 
     Someone who is no longer among `entrants` leaves their place to the next best. Every table puts at least
     one out, so the field always shrinks. After the final, only its winner is left.
@@ -41,7 +41,7 @@ def going_on(
 def drawing_lots(
     settings: Settings, entrants: Collection[str], round_: Round, tallies: Tallies, last_round: Tallies
 ) -> set[str]:
-    """Those whom only a lot separates, where that decides who goes on, or any place of the final."""
+    """Returns those whom only a lot separates, where that decides who goes on, or any place of the final."""
     present, merit = set(entrants), partial(_merit_at_table, settings, tallies, last_round)
     drawing: set[str] = set()
     for table in round_.tables:
@@ -57,7 +57,7 @@ def drawing_lots(
 def pair_knockout(
     settings: Settings, field: Collection[str], history: Sequence[Round], tallies: Tallies
 ) -> list[list[str]]:
-    """Keep the best so far apart, and those who have met as well."""
+    """Pairs a round so that the best so far are kept apart, and those who have met as well."""
     people = by_lot(field, settings.seed, f"round {len(history) + 1}")
     sizes = table_sizes(len(people), settings.table_size)
     sitting_out = []
@@ -78,7 +78,7 @@ def pair_knockout(
 
 
 def _places(settings: Settings, round_: Round, table: Sequence[str]) -> int:
-    """How many of the table go on."""
+    """Returns how many of the table go on."""
     return 1 if is_final(round_) else min(settings.advance, len(table) - 1)
 
 

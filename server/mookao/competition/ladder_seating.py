@@ -1,4 +1,4 @@
-"""Who sits with whom next on a ladder, and in which seats."""
+"""Decides who sits with whom next on a ladder, and in which seats."""
 
 import math
 import random
@@ -31,7 +31,7 @@ LIMITS = {
 
 
 class Progress(Struct, omit_defaults=True):
-    """Of one version."""
+    """Holds what one version has played, and with whom."""
 
     games: int = 0  # finished
     met: dict[int, int] = {}  # by entrant: games begun with it
@@ -43,7 +43,7 @@ class Progress(Struct, omit_defaults=True):
 
 @dataclass
 class Candidate:
-    """An entrant that is online."""
+    """A candidate is an entrant that is online."""
 
     entrant: int
     progress: Progress
@@ -78,7 +78,7 @@ class LadderSeating:
         self._house_share = max(1.0, math.sqrt(players) / max(1, len(self._house)))
 
     def next_table(self) -> list[Candidate] | None:
-        """By seat. It changes nothing: `begin` does."""
+        """Returns the next table by seat, if there is one. Nothing is counted until `begin` is called."""
         lacking = [one for one in self._candidates if self._lacks_games(one) and self._is_free(one)]
         for first in sorted(lacking, key=lambda one: one.games):
             if table := self._table_for(first):
@@ -120,7 +120,7 @@ class LadderSeating:
         return met / self._house_share if one.is_house or other.is_house else met
 
     def _may_wait(self, one: Candidate) -> bool:
-        """House bots are always free, so without a wait two entrants might never be free together."""
+        """Says whether an entrant may wait for others. Without that, two might only ever meet house bots."""
         return not one.playing and abs(self._now - one.progress.last_ended_at) < one.progress.last_took_ms
 
     def _lacks_games(self, one: Candidate) -> bool:
@@ -131,7 +131,7 @@ class LadderSeating:
 
 
 def _in_seats(table: list[Candidate]) -> list[Candidate]:
-    """Each takes the seat that it has had least. Whoever has had them most unevenly chooses first."""
+    """Gives each the seat that it has had least. Whoever has had them most unevenly chooses first."""
     seats = range(len(table))
 
     def unevenness(one: Candidate) -> int:

@@ -14,7 +14,7 @@ from mookao.shapes import About
 
 
 class Options(Struct, frozen=True, kw_only=True):
-    """Stored by name. Those with no `About` are its games' settings, asked for as for any game."""
+    """The fields are stored by name. Those with no `About` are settings that any game takes."""
 
     format: Annotated[Format, About("How rounds are paired.")] = "balanced"
     ruleset: str
@@ -68,7 +68,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 def show_options(options: Options) -> Json:
-    """Every option is public."""
+    """Shows all of a tournament's options, since none is secret."""
     shown = asdict(options)
     turn_ms = shown.pop("turn_ms")
     return shown | {"rules": json.loads(options.rules), "turn_seconds": turn_ms / 1000}

@@ -16,7 +16,7 @@ def next_round(
     tallies: Tallies,
     last_round: Tallies,
 ) -> Round | None:
-    """The round after `history`, or None if the tournament is over. It may compute for a few seconds.
+    """Returns the round after `history`, or None if the tournament is over. It may take a few seconds.
 
     `entrants` are the ids of those who have not withdrawn or been dropped, in any order. `tallies` covers
     all games so far, and `last_round` those of the last round in `history`, which only a knockout needs.
@@ -45,14 +45,14 @@ def next_field(
     tallies: Tallies,
     last_round: Tallies,
 ) -> set[str]:
-    """Who is in the round after `history`. With fewer than two, the tournament is over. It is quick."""
+    """Returns who is in the round after `history`, quickly. With fewer than two, the tournament is over."""
     if settings.format == "knockout":
         return going_on(settings, entrants, history[-1], tallies, last_round) if history else set(entrants)
     return set(entrants) if len(history) < (settings.rounds or 0) else set()
 
 
 def tables_ahead(settings: Settings, field: int, rounds_played: int) -> list[int]:
-    """How many tables each remaining round has, if the next has this many entrants and nobody leaves."""
+    """Returns how many tables each remaining round has, if the next has `field` entrants and none leaves."""
     ahead: list[int] = []
     while field > 1 and (
         settings.format == "knockout" or rounds_played + len(ahead) < (settings.rounds or 0)

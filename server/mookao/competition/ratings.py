@@ -19,20 +19,20 @@ class Rating:
 
     @property
     def conservative(self) -> float:
-        """What leaderboards sort by: a skill the player almost surely has. It starts at 0."""
+        """Returns a skill that the player almost surely has. Leaderboards sort by it, and it starts at 0."""
         return self.mu - 3 * self.sigma
 
 
 @dataclass(frozen=True)
 class Contender:
-    """Who holds a seat."""
+    """Says who holds a seat, and who else controls that player."""
 
     player_id: str | None  # None for a house bot
     behind: Collection[str | None] = ()  # its owner, the organiser who made it, and whoever is behind those
 
 
 def may_be_rated(seats: Sequence[Contender], *, arranged: bool, fixed_deal: bool) -> bool:
-    """Only a fair deal among independent players, `arranged` by matchmaking or a rated tournament."""
+    """Only a fair deal among independent players is rated, if matchmaking or a tournament `arranged` it."""
     if not arranged or fixed_deal or len(seats) < 2 or any(seat.player_id is None for seat in seats):
         return False
     parties = [party for seat in seats for party in {seat.player_id, *seat.behind} if party is not None]
@@ -42,7 +42,7 @@ def may_be_rated(seats: Sequence[Contender], *, arranged: bool, fixed_deal: bool
 def rate_game(
     ratings: Sequence[Rating], places: Sequence[int], forfeits: Sequence[bool] | None = None
 ) -> list[Rating]:
-    """Each seat's rating after the game.
+    """Returns each seat's rating after the game.
 
     Those who played are rated among themselves, so a no-show gives nobody anything. It loses to each of
     them all the same, or walking away from a bad hand would be free.

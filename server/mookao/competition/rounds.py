@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """What pairing and ranking need to know of a tournament. Raises ValueError with a sentence."""
+    """Holds what pairing and ranking need to know of a tournament. A bad value raises ValueError."""
 
     format: Format
     table_size: int
@@ -41,7 +41,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Round:
-    """Entrant ids, each table in the seat order of its first game."""
+    """Holds a round's tables of entrant ids, each in the seat order of its first game."""
 
     tables: Sequence[Sequence[str]]
     sits_out: str | None = None
@@ -52,7 +52,7 @@ class Round:
 
     @property
     def groups(self) -> list[Sequence[str]]:
-        """The tables, and whoever sits out as a table of one."""
+        """Returns the tables, and whoever sits out as a table of one."""
         return [*self.tables] if self.sits_out is None else [*self.tables, (self.sits_out,)]
 
     @property
@@ -61,19 +61,19 @@ class Round:
 
 
 def table_sizes(entrants: int, table_size: int) -> list[int]:
-    """As few tables as seat everyone, larger first. A 1, which only tables of 2 can give, sits out."""
+    """Returns the sizes of as few tables as seat everyone, larger first. A 1 is somebody who sits out."""
     tables = -(-entrants // table_size)
     return [(entrants + tables - 1 - table) // tables for table in range(tables)]
 
 
 def fill_tables(entrants: Sequence[T], table_size: int) -> list[list[T]]:
-    """Seat them in the order given."""
+    """Seats the entrants in the order given."""
     queue = iter(entrants)
     return [[next(queue) for _ in range(size)] for size in table_sizes(len(entrants), table_size)]
 
 
 def seat_order(table: Sequence[T], game: int) -> list[T]:
-    """Who has each seat in a table's game, counted from 0.
+    """Returns who has each seat in a table's game, counted from 0.
 
     Everyone moves up a seat each game. After each full turn the order is reversed, so that nobody always
     plays into the same neighbour.
@@ -84,18 +84,18 @@ def seat_order(table: Sequence[T], game: int) -> list[T]:
 
 
 def by_lot(entrants: Iterable[str], seed: str, purpose: str) -> list[str]:
-    """In order of the SHA-256 of `seed:purpose:id`, which anyone can redo and order of entry can't sway."""
+    """Sorts by the SHA-256 of `seed:purpose:id`, which anyone can redo and order of entry can't sway."""
     return sorted(entrants, key=lambda entrant: sha256(f"{seed}:{purpose}:{entrant}".encode()).digest())
 
 
 def rounds_missed(entrants: Iterable[str], history: Sequence[Round]) -> Counter[str]:
-    """By entering late, or by leaving for a while."""
+    """Counts the rounds that each entrant missed by entering late, or by leaving for a while."""
     wanted = frozenset(entrants)
     return Counter(entrant for past in history for entrant in wanted - past.entrants)
 
 
 def next_to_sit_out(candidates: Sequence[str], history: Sequence[Round]) -> str:
-    """The first candidate among those who have sat out or missed the fewest rounds."""
+    """Returns the first candidate among those who have sat out or missed the fewest rounds."""
     sat_out = rounds_missed(candidates, history)
     sat_out.update(past.sits_out for past in history if past.sits_out)
     return min(candidates, key=sat_out.__getitem__)

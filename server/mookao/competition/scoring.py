@@ -1,11 +1,11 @@
-"""What one game is worth to each seat."""
+"""Says what one game is worth to each seat."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 
 
 def game_scores(places: Sequence[int], forfeits: Sequence[bool] | None = None) -> list[Fraction | None]:
-    """Each seat's score, from 0 to 1. Both arguments go by seat.
+    """Returns each seat's score, from 0 to 1. Both arguments go by seat.
 
     Among k seats a place is worth (k - place) / (k - 1), and tied seats share the mean of the places they
     cover. A seat that forfeited scores 0, and the others are scored among themselves. If only one is left
@@ -29,7 +29,7 @@ def game_scores(places: Sequence[int], forfeits: Sequence[bool] | None = None) -
 
 
 def ranking_scores(places: Sequence[int], forfeits: Sequence[bool], missing: int = 0) -> list[Fraction]:
-    """Each seat's score, as if those who forfeited, and the `missing` who had no seat, had come last."""
+    """Returns each seat's score, as if those who forfeited, and the `missing` with no seat, had come last."""
     last = max(places) + 1
     as_if = [last if forfeit else place for place, forfeit in zip(places, forfeits, strict=True)]
     scores = game_scores([*as_if, *[last] * missing])

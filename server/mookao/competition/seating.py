@@ -18,7 +18,7 @@ _TABU = 3  # steps for which someone just moved stays put, unless moving helps
 
 
 def numbered(history: Sequence[Round], people: Sequence[str]) -> Past:
-    """The history by position in `people`, without those who have left."""
+    """Returns the history with each entrant as its position in `people`, without those who have left."""
     number = {entrant: position for position, entrant in enumerate(people)}
     return tuple(
         tuple(sorted(tuple(sorted(number[e] for e in table if e in number)) for table in past.tables))
@@ -27,7 +27,7 @@ def numbered(history: Sequence[Round], people: Sequence[str]) -> Past:
 
 
 class Seating:
-    """Some rounds still to be played, which swaps change in place, on top of the past.
+    """Holds some rounds still to be played, which swaps change in place, on top of the past ones.
 
     `repeats` counts 1 for a pair's second meeting, 2 more for its third, and so on, which spreads out those
     that can't be avoided. `unevenness` counts turns at a smaller table in the same way, if `small` gives
@@ -53,11 +53,11 @@ class Seating:
                     self._pairs_by_meetings[count] += 1
 
     def cost_of(self, tables: Tables) -> int:
-        """The repeats that this round would add."""
+        """Counts the repeats that this round would add."""
         return sum(self.met[a][b] for table in tables for a, b in combinations(table, 2))
 
     def add(self, tables: Tables) -> None:
-        """Plan one more round, larger tables first."""
+        """Plans one more round, whose larger tables come first."""
         self.rounds.append(tables)
         self._table_of.append({person: table for table in tables for person in table})
         for table in tables:
@@ -69,7 +69,7 @@ class Seating:
                     self.small[person] += 1
 
     def fewest_repeats(self) -> int:
-        """A bound that no seating can beat: the meetings poured evenly over all pairs."""
+        """Returns a bound that no seating can beat: that of meetings spread evenly over all pairs."""
         left = sum(len(table) * (len(table) - 1) // 2 for tables in self.rounds for table in tables)
         repeats = pairs = meetings = 0
         while left:
@@ -97,7 +97,7 @@ class Seating:
             self.small[burdened] += 1
 
     def swap_costs(self, round_: int, a: int, tables: Tables) -> list[tuple[int, int]]:
-        """For everyone at these tables but a's own: what swapping with `a` would add, and who it is."""
+        """Returns the cost of swapping `a` with each person at the other tables, and who that is."""
         met, small = self.met, self.small
         here = self._table_of[round_][a]
         met_a = met[a].__getitem__
@@ -124,7 +124,7 @@ class Seating:
         return costs
 
     def improve(self, effort: int, evenest: int = 0) -> bool:
-        """Search for `effort` look-ups at most, and keep the best found: evenest first, then fewest repeats.
+        """Searches for `effort` look-ups at most, and keeps the evenest seating with the fewest repeats.
 
         Returns whether it is sure to be the best there is, given that `evenest` is the least unevenness.
         """
@@ -169,7 +169,7 @@ class Seating:
             self._queue.append(pair)
 
     def _repeater(self, rng: Random) -> tuple[int, int]:
-        """A round, and someone in it who meets an opponent again. There must be one."""
+        """Picks a round, and someone in it who meets an opponent again. There must be one."""
         while True:
             index = rng.randrange(len(self._queue))
             a, b = pair = self._queue[index]
@@ -182,7 +182,7 @@ class Seating:
             self._queue.pop()
 
     def _overburdened(self, rng: Random) -> tuple[int, int]:
-        """A round, and someone at a smaller table in it who is there often."""
+        """Picks a round, and someone at a smaller table in it who is there often."""
         round_ = rng.randrange(len(self.rounds))
         tables = self.rounds[round_]
         people = [person for table in tables if len(table) < len(tables[0]) for person in table]

@@ -35,7 +35,7 @@ def standings(
     last_round: Tallies | None = None,
     drew_lots: Collection[str] = (),
 ) -> list[Standing]:
-    """Everyone, best first: by ranking score, then more wins, then fewer forfeits.
+    """Ranks everyone, best first: by ranking score, then more wins, then fewer forfeits.
 
     To stay away from a game is to come last in it. So it never lifts anybody above anybody else, and never
     costs those who came a place.
@@ -69,7 +69,7 @@ def standings(
 
 
 def _scores(settings: Settings, tally: Tally) -> Mapping[Fraction, int]:
-    """How often it had each score, of those that rank it."""
+    """Returns how often an entrant had each of the scores that rank it."""
     return tally.ranking_scores if settings.absent_are_last else tally.scores
 
 
@@ -97,7 +97,7 @@ def _progress(
     history: Sequence[Round],
     last_round: Tallies | None,
 ) -> dict[str, int]:
-    """How far each entrant of a knockout got; greater is further."""
+    """Returns how far each entrant of a knockout got; greater is further."""
     if settings.format != "knockout" or not history:
         return {}
     progress = {entrant: number for number, past in enumerate(history, 1) for entrant in past.entrants}

@@ -14,7 +14,7 @@ _EFFORT = 5_000_000
 def pair_swiss(
     settings: Settings, field: Collection[str], history: Sequence[Round], tallies: Tallies
 ) -> list[list[str]]:
-    """Tables from the top of the standings down. Someone with no score yet counts as average."""
+    """Fills tables from the top of the standings down. Someone with no score yet counts as average."""
 
     def level(entrant: str) -> int:
         score = tallies.get(entrant, NO_GAMES).score
@@ -38,7 +38,7 @@ def pair_swiss(
 
 
 def _settle(seating: Seating, levels: Sequence[int]) -> None:
-    """Swap between nearby tables while that removes a repeat, or brings scores closer and adds none."""
+    """Swaps between nearby tables while that removes a repeat, or brings scores closer and adds none."""
     size = max(map(len, seating.rounds[0]))
     reach = max(1, _NEARBY // size)
 

@@ -1,4 +1,4 @@
-"""An entrant's results so far, as counters that add up the same in any order."""
+"""A tally holds an entrant's results so far, as counters that add up the same in any order."""
 
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
@@ -46,12 +46,12 @@ class Tally:
 
     @property
     def games(self) -> int:
-        """The games that count in the mean: forfeits do, walkovers don't."""
+        """Counts the games that are in the mean: forfeits are, and walkovers aren't."""
         return sum(self.scores.values())
 
     @property
     def wins(self) -> int:
-        """First places, shared ones included, among two or more who played."""
+        """Counts first places, shared ones included, among two or more who played."""
         return self.counts.get("wins", 0)
 
     @property
@@ -60,17 +60,17 @@ class Tally:
 
     @property
     def walkovers(self) -> int:
-        """Games that everyone else forfeited."""
+        """Counts the games that everyone else forfeited."""
         return self.counts.get("walkovers", 0)
 
     @property
     def faults(self) -> int:
-        """Fallback moves. They change no rank."""
+        """Counts fallback moves, which change no rank."""
         return self.counts.get("faults", 0)
 
     @property
     def timeouts(self) -> int:
-        """Turns lost to the clock."""
+        """Counts the turns lost to the clock."""
         return self.counts.get("timeouts", 0)
 
     @cached_property
@@ -83,23 +83,23 @@ class Tally:
 
     @cached_property
     def ranking_scores(self) -> dict[Fraction, int]:
-        """How often it had each score, if whoever stayed away from a game is counted as last in it."""
+        """Counts each score, with whoever stayed away from a game taken to be last in it."""
         scores = Counter(self.scores) + Counter(self._counted(_RANKED))
         return {Fraction(0): scores.total()} if self.never_came else scores
 
     @property
     def never_came(self) -> bool:
-        """Whether it forfeited every game that it was dealt. It then wins none of the others either."""
+        """Says whether the entrant forfeited every game that it was dealt. It then wins no other either."""
         return 0 < self.forfeits == self.games + self.walkovers
 
     @property
     def has_absences(self) -> bool:
-        """Whether it, or anybody at its tables, stayed away from a game."""
+        """Says whether the entrant, or anybody at its tables, stayed away from a game."""
         return bool(self.forfeits) or any(key.startswith(_RANKED) for key in self.counts)
 
     @cached_property
     def merit(self) -> Merit:
-        """Greater is better: the ranking's mean, more wins by any means, fewer forfeits, any game at all."""
+        """Ranks by mean score, more wins by any means, fewer forfeits, and any game. Greater is better."""
         wins = 0 if self.never_came else self.wins + self.walkovers + self.counts.get("unopposed", 0)
         return _mean(self.ranking_scores) or Fraction(0), wins, -self.forfeits, bool(self.ranking_scores)
 
@@ -131,7 +131,7 @@ UNOPPOSED = Tally({f"{_RANKED}1": 1, "unopposed": 1})
 def game_tallies(
     places: Sequence[int], forfeits: Sequence[bool] | None = None, missing: int = 0
 ) -> list[Tally]:
-    """What one game adds to each seat's tally. `missing` is how many of its table had no seat in it."""
+    """Returns what a game adds to each seat's tally. `missing` is how many of its table had no seat."""
     forfeits = forfeits or [False] * len(places)
     scores = game_scores(places, forfeits)
     best = max((score for score in scores if score), default=None)
@@ -152,13 +152,13 @@ def game_tallies(
 def table_tallies(
     table: Sequence[str], seated: Sequence[str], places: Sequence[int], forfeits: Sequence[bool]
 ) -> dict[str, Tally]:
-    """What one game adds to the tally of each entrant of its table, with a seat in it or not."""
+    """Returns what one game adds to the tally of each entrant of its table, with a seat in it or not."""
     by_seat = game_tallies(places, forfeits, len(table) - len(seated))
     return dict.fromkeys(table, MISSED) | dict(zip(seated, by_seat, strict=True))
 
 
 def undealt_tallies(table: Sequence[str], present: Container[str], games: int) -> dict[str, Tally]:
-    """The same for the games that a table never had, since fewer than two of it were `present`."""
+    """Returns the tallies for games that a table never had, since fewer than two of it were `present`."""
     return {
         entrant: Tally(dict.fromkeys((UNOPPOSED if entrant in present else MISSED).counts, games))
         for entrant in table

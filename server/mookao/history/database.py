@@ -1,4 +1,4 @@
-"""The connection to history's database: checks that it is the right one, and fails fast while it is away."""
+"""Connects to history's database, checks that it is the right one, and fails fast while it is away."""
 
 import secrets
 import threading
@@ -26,7 +26,7 @@ _PROBE_ID = "probe"
 
 
 class Database:
-    """One for each process. `lost_id` names a database that the operator has given up for lost."""
+    """Each process has one Database. `lost_id` names one that the operator has given up for lost."""
 
     def __init__(self, url: str, db: Db, lost_id: str = "") -> None:
         self.engine = engines.make_engine(url)
@@ -41,7 +41,7 @@ class Database:
         self._opening = threading.Lock()
 
     def check(self) -> None:
-        """Raises HistoryUnavailable. It is called every second, so that no request has to find out."""
+        """Raises HistoryUnavailable if the database is away. Called every second, it spares requests that."""
         self._attempt(lambda connection: self._still_ours(connection, locking=False), QUICK_SECONDS)
 
     def check_writing(self) -> None:
@@ -65,7 +65,7 @@ class Database:
             raise type(fault)(str(fault))
 
     def read(self, query: Callable[[Connection], T], seconds: float = QUICK_SECONDS) -> T:
-        """`query` may run in another thread, and twice."""
+        """Runs `query`, which may happen in another thread, and twice."""
         if not self._room.acquire(timeout=_QUEUE_SECONDS):
             raise StoreContended("Too many requests are queued for the database.")
         try:
@@ -75,18 +75,18 @@ class Database:
             self._room.release()
 
     def write(self, change: Callable[[Connection], T], seconds: float = QUICK_SECONDS) -> T:
-        """In one transaction, and one writer at a time. `change` must bear being done twice."""
+        """Runs `change` in one transaction, one writer at a time. It must bear being done twice."""
 
         return self.read(partial(self._transaction, change), seconds)
 
     def peek_id(self) -> str | None:
-        """The id that the database has, if any. It changes nothing."""
+        """Returns the id that the database has, if any, and changes nothing."""
         if engines.is_missing_file(self.engine.url):
             return None
         return self._run(lambda c: upgrade.read_id(c) if upgrade.read_version(c) else None, QUICK_SECONDS)
 
     def claim(self, wanted_id: str) -> None:
-        """Makes or migrates its tables, and gives it this id. Redis is not asked."""
+        """Makes or migrates the tables, and gives the database this id. Redis is not asked."""
         if engines.is_missing_file(self.engine.url):
             engines.make_private_file(self.engine.url)
         with self._named_errors(), self.engine.connect() as connection:
@@ -153,7 +153,7 @@ class Database:
             self.id = wanted
 
     def _both_ids(self) -> tuple[history_id.HistoryId, str | None]:
-        """Redis's and the database's, at one moment: another process may be taking the same steps."""
+        """Reads Redis's id and the database's at one moment, since another process may be opening it too."""
         while True:
             ours, found = history_id.read(self._db), self.peek_id()
             if ours == history_id.read(self._db):
@@ -179,7 +179,7 @@ class Database:
             raise WrongDatabase(f"{self.description} has been replaced by another database.")
 
     def _forget(self) -> None:
-        """Whatever answers next may be another database."""
+        """Drops the id and the connections, since whatever answers next may be another database."""
         self.id = None
         self.engine.dispose()
 
@@ -199,4 +199,4 @@ class Database:
 
 
 class _ConnectionLost(HistoryUnavailable):
-    """Worth trying once more, on a new connection."""
+    """The connection broke, so the work is worth trying once more on a new one."""

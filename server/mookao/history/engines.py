@@ -1,4 +1,4 @@
-"""What differs between SQLite and PostgreSQL: connecting, and never keeping a request waiting for long."""
+"""SQLite and PostgreSQL differ only here: in connecting, and in keeping no request waiting for long."""
 
 import os
 import socket
@@ -37,7 +37,7 @@ _SQLITE_REFUSALS = ("not a database", "unable to open", "readonly database")
 
 
 def make_engine(url: str) -> Engine:
-    """It doesn't connect yet."""
+    """Makes an engine, which doesn't connect yet."""
     try:
         parsed = make_url(url)
     except (ArgumentError, ValueError):  # whose text may quote the password
@@ -65,7 +65,7 @@ def make_engine(url: str) -> Engine:
 
 
 def describe(url: URL) -> str:
-    """Without a password, which may be in the query too."""
+    """Names a database without its password, which may be in the URL's query too."""
     if url.drivername == "sqlite":
         return str(url.database)
     host, port = url.host or url.query.get("host") or "localhost", f":{url.port}" if url.port else ""
@@ -73,7 +73,7 @@ def describe(url: URL) -> str:
 
 
 def insert_into(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """An INSERT that takes ON CONFLICT."""
+    """Returns an INSERT that takes ON CONFLICT."""
     return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
 
 
@@ -82,7 +82,7 @@ def is_missing_file(url: URL) -> bool:
 
 
 def make_private_file(url: URL) -> None:
-    """SQLite would let every user of the machine read it."""
+    """Creates SQLite's file, since SQLite itself would let every user of the machine read it."""
     try:
         Path(str(url.database)).touch(0o600)
     except OSError as error:
@@ -119,7 +119,7 @@ def _set_up_sqlite(connection: Any, _: object) -> None:
 
 @contextmanager
 def _hanging_up_after(connection: Connection, seconds: float) -> Iterator[None]:
-    """A statement time-out is the server's to keep, so it is no help against one that has frozen."""
+    """Cuts the connection after `seconds`. A statement time-out is no help if the server has frozen."""
     driver: Any = connection.connection.driver_connection
     has_hung_up = threading.Event()
 

@@ -1,4 +1,4 @@
-"""Deleting games at their expiry, and moving that."""
+"""Deletes games when they expire, and changes when that is."""
 
 from functools import partial
 
@@ -13,7 +13,7 @@ _EXTENDED_AT_ONCE = 2000
 
 
 def delete_expired(database: Database, now: int) -> list[str]:
-    """Some of them. Returns their ids."""
+    """Deletes some of the expired games, and returns their ids."""
     expired = (
         select(games.c.number, games.c.id)
         .where(games.c.expires_at <= now)
@@ -31,7 +31,7 @@ def delete_expired(database: Database, now: int) -> list[str]:
 
 
 def expire_list(database: Database, list_name: str, now: int) -> None:
-    """For the games of a club or ladder that is deleted. In short steps, so others can write."""
+    """Has the games of a deleted club or ladder expire now, in short steps so that others can write."""
 
     def expire(since: int, connection: Connection) -> int | None:
         listed = select(lists.c.game, lists.c.ended_at).join_from(lists, games)
@@ -50,7 +50,7 @@ def expire_list(database: Database, list_name: str, now: int) -> None:
 
 
 def keep_at_least(database: Database, keep_ms: int) -> None:
-    """So long after its end, unless it is a tournament's or a club's. In short steps, so others can write."""
+    """Keeps each game for `keep_ms` after its end, unless it is a tournament's or a club's."""
     until = games.c.ended_at + literal(keep_ms, BigInteger)
 
     def extend(after: int, connection: Connection) -> int | None:

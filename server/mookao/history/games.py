@@ -31,7 +31,7 @@ _PIECES = (
 
 
 class GameRows:
-    """The `store.games.ended.History` of a database."""
+    """Implements `store.games.ended.History` with a database."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -118,7 +118,7 @@ class GameRows:
 
 
 def remove(connection: Connection, numbers: Collection[int]) -> None:
-    """Their logs, their bots' logs and their places in lists and sums go with them."""
+    """Deletes games with their logs, their bots' logs, and their places in lists and sums."""
     if numbers:
         stats.count(
             connection, connection.execute(select(lists).where(lists.c.game.in_(numbers))).mappings(), -1
@@ -130,7 +130,7 @@ def remove(connection: Connection, numbers: Collection[int]) -> None:
 
 
 def _makes_way(connection: Connection, row: Row[Any], game: Game) -> bool:
-    """For a game that comes again. It is usually the same one, and then the two copies are merged.
+    """Merges a game that comes again into its row, or deletes the row and returns True.
 
     If Redis lost its last moves, it has been played to another end since, which replaces the row.
     """
@@ -149,7 +149,7 @@ def _makes_way(connection: Connection, row: Row[Any], game: Game) -> bool:
 
 
 def _rewrite(connection: Connection, changed: list[tuple[Row[Any], Game]]) -> None:
-    """An expiry is never brought forward."""
+    """Updates games' rows, and never brings an expiry forward."""
     values = [
         {
             "its_number": row.number,

@@ -1,4 +1,4 @@
-"""Each ladder's sums: for every version, and for every pair of versions."""
+"""Keeps each ladder's sums: for every version, and for every pair of versions."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
@@ -41,7 +41,7 @@ def count(connection: Connection, results: Iterable[bytes | None], sign: int) ->
 
 
 def sums_of(database: Database, ladder_id: str, current: Collection[int], most: int) -> LadderSums:
-    """Every version's sums; and the pairs among `most` of them: the `current` ones, then the latest."""
+    """Returns every version's sums, and the pairs among `most` versions: `current` ones, then the latest."""
 
     def query(connection: Connection) -> LadderSums:
         found = {

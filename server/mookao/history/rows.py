@@ -1,4 +1,4 @@
-"""What a game becomes in each table."""
+"""Turns a game into the rows of each table."""
 
 import zlib
 from collections import Counter, defaultdict
@@ -47,7 +47,7 @@ def pack(value: object) -> bytes:
 
 
 def unpack_game(document: bytes, expires_at: int | None) -> Game | None:
-    """None if it is damaged."""
+    """Returns a row's game, or None if it is damaged."""
     with suppress(*_UNREADABLE):
         game = _decode_game(zlib.decompress(document))
         game.expires_at = expires_at
@@ -56,7 +56,7 @@ def unpack_game(document: bytes, expires_at: int | None) -> Game | None:
 
 
 def unpack_entries(packed: bytes) -> list[bytes]:
-    """None of them if the piece is damaged."""
+    """Returns the entries of one piece of a log, or none if it is damaged."""
     with suppress(*_UNREADABLE):
         return _decode_entries(zlib.decompress(packed))
     return []
@@ -123,7 +123,7 @@ def _ladder_result(whole: WholeGame) -> bytes | None:
 
 
 def _timeouts(whole: WholeGame) -> Counter[int]:
-    """By seat."""
+    """Counts each seat's time-outs."""
     counts: Counter[int] = Counter()
     for entry in whole.events if any(seat.has_timed_out for seat in whole.game.seats) else ():
         with suppress(*_UNREADABLE):

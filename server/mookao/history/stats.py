@@ -1,4 +1,4 @@
-"""Each player's sums."""
+"""Keeps each player's sums."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ from mookao.history.sums import add_up
 
 
 def of_player(database: Database, search: Search) -> list[Stats]:
-    """The search's list is a player's. With no filter its sums are ready, and otherwise they are added up."""
+    """Returns the stats of the player whose list is searched. With a filter, they are added up afresh."""
     query: Select[Any] = select(stats).where(stats.c.player_id == search.list_name)
     if search != Search(search.list_name):
         query = _adding_up(search)

@@ -1,4 +1,4 @@
-"""All that the rest of the server uses of history. Only a process that has a database imports it."""
+"""The rest of the server uses history through this. Only a process that has a database imports it."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""Tables of sums. They change in the transaction that adds or removes a game, so they equal a recount."""
+"""Tables of sums change in the transaction that adds or removes a game, so they equal a recount."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ Changes = Mapping[tuple[Any, ...], Counter[str]]  # by primary key, and then by 
 
 
 def add_up(connection: Connection, table: Table, changes: Changes, sign: int) -> None:
-    """With -1 it takes them out, and a row with no games left goes."""
+    """Adds changes to a table of sums. With -1 it takes them out, and deletes a row with no games left."""
     if not changes:
         return
     keys = table.primary_key.columns.keys()

@@ -1,4 +1,4 @@
-"""Processes that stop when their parent says so, or dies."""
+"""Starts processes that stop when their parent says so, or dies."""
 
 import os
 import signal
@@ -16,7 +16,7 @@ Process = subprocess.Popen[bytes]
 
 
 def spawn(command: Sequence[str], **options: Any) -> Process:
-    """Ctrl-C reaches a whole process group. Children inherit a mask against it, and are stopped in order."""
+    """Starts a child with Ctrl-C blocked, which reaches a whole group, so that children stop in order."""
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         return subprocess.Popen(command, **options)
@@ -33,7 +33,7 @@ def spawn_python(module: str, args: Sequence[str], config: Config, keep_open: Se
 
 
 def stop_with_parent(how: signal.Signals) -> None:
-    """In a child of `spawn_python`, whose standard input closes when its parent dies."""
+    """Has a child of `spawn_python` signal itself when its parent dies, which closes its standard input."""
 
     def watch() -> None:
         os.read(0, 1)

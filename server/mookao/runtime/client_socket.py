@@ -1,4 +1,4 @@
-"""A client's connection as gunicorn is given it, so that no client can keep the server waiting for ever."""
+"""Wraps a client's connection for gunicorn, so that no client can keep the server waiting for ever."""
 
 import socket
 import time
@@ -51,7 +51,7 @@ class ClientSocket:
             del self._waits[self]
 
     def read_rest_of_head(self) -> bytes:
-        """Before refusing it: closing on an unread request would reset the connection."""
+        """Reads a request's head before it is refused, as closing on an unread one resets the connection."""
         self._socket.settimeout(_DRAIN_SECONDS)
         give_up_at = time.monotonic() + _DRAIN_SECONDS
         with suppress(OSError):
@@ -62,7 +62,7 @@ class ClientSocket:
     def cut(self, direction: int) -> None:
         """Ends a wait. After SHUT_RD an answer can still go out."""
         self.is_cut = True
-        # Through a copy, as gevent would take this for closing.
+        # A copy is shut down, since gevent would take shutting down the socket for closing it.
         with suppress(OSError), self._socket.dup() as copy:
             copy.shutdown(direction)
 

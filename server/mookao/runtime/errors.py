@@ -4,7 +4,7 @@ import sys
 
 
 class CannotStart(Exception):
-    """Its message is for the operator."""
+    """A command can't start. The message is for the operator."""
 
 
 def refuse_on_windows() -> None:

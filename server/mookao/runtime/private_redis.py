@@ -1,4 +1,4 @@
-"""The Redis that `mookao serve` runs for itself: on a Unix socket, each write on disk before its reply."""
+"""`mookao serve` runs this Redis for itself, on a Unix socket, with each write on disk before its reply."""
 
 import fcntl
 import logging
@@ -57,7 +57,7 @@ def private_redis(folder: Path, max_mb: int = 0) -> Iterator["PrivateRedis"]:
 
 
 def running_redis_url(folder: Path) -> str | None:
-    """The URL of the private Redis that has this folder open now, if one has."""
+    """Returns the URL of the private Redis that has this folder open now, if one has."""
     with suppress(OSError), (folder / "redis.lock").open() as lock:
         if not _try_lock(lock):
             return socket_url(Path(lock.read()))
@@ -73,7 +73,7 @@ def sqlite_url(folder: Path) -> str:
 
 
 class PrivateRedis:
-    """Redis inherits `redis.lock`, which names its socket. So one that outlives its `serve` is adopted."""
+    """Runs Redis, which inherits a lock file that names its socket. One that outlives `serve` is adopted."""
 
     def __init__(self, program: str, folder: Path, max_mb: int) -> None:
         self._max_bytes = str(max_mb * 1_000_000)
@@ -114,7 +114,7 @@ class PrivateRedis:
             time.sleep(0.02)
 
     def keep_running(self) -> None:
-        """Starts it again: at once, later if it keeps dying, and with a full disk once there is room."""
+        """Restarts a dead Redis: at once, later if it keeps dying, and on a full disk once there is room."""
         is_running = self._process.poll() is None if self._process else running_redis_url(self._folder)
         now = time.monotonic()
         if is_running:
@@ -164,7 +164,7 @@ class PrivateRedis:
 
 
 def _can_hold_socket(path: Path) -> bool:
-    """A Windows drive under WSL can't, nor can many shared folders and memory sticks."""
+    """Tries a socket at this path. A Windows drive under WSL can't hold one, nor can many shared folders."""
     if len(bytes(path)) > _LONGEST_SOCKET_PATH:
         return False
     try:

@@ -1,4 +1,4 @@
-"""Why the private Redis stopped or didn't start, in words that say what to do."""
+"""Says why the private Redis stopped or didn't start, in words that say what to do."""
 
 import os
 import re
@@ -27,7 +27,7 @@ def log_size(folder: Path) -> int:
 
 
 def why_it_stopped(program: str, folder: Path, log_from: int) -> str:
-    """`log_from` is the size that its log had when it was started."""
+    """Explains Redis's exit. `log_from` is the size that its log had when it was started."""
     said = ""
     with suppress(OSError), (folder / "redis.log").open("rb") as log:
         log.seek(max(log_from, log.seek(0, os.SEEK_END) - _TAIL_BYTES))

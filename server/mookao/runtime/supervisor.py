@@ -1,4 +1,4 @@
-"""What `mookao serve` does once it has a port and a Redis: starts the two halves, and keeps them running."""
+"""Starts the web process and the worker for `mookao serve`, and keeps them running."""
 
 import http.client
 import logging
@@ -95,7 +95,7 @@ def _check_redis(config: Config) -> None:
 
 
 def _check_history(config: Config) -> str:
-    """Migrates the database before the two halves open it. Returns the line that says where it is."""
+    """Migrates the database before the other processes open it. Returns the line that says where it is."""
     try:
         backend = Backend(config)
         watching.check_at_start(backend)

@@ -1,4 +1,4 @@
-"""The API under gunicorn with gevent."""
+"""Runs the API under gunicorn with gevent."""
 
 import gc
 import logging
@@ -46,7 +46,7 @@ def run_web(config: Config, fd: int, workers: int) -> None:
     set_up_logging()
     stop_with_parent(signal.SIGQUIT)
     gevent.config.track_greenlet_tree = False  # a debugging aid, which costs each connection a kilobyte
-    sys.setswitchinterval(0.001)  # so long may a busy thread hold up a request, at each of its system calls
+    sys.setswitchinterval(0.001)  # a busy thread holds up each system call of a request this long
     connections = min(
         allow_open_files(max(_OPEN_FILES, config.max_waiters * 2)) - _SPARE_FILES, config.max_waiters + 2000
     )
@@ -78,7 +78,7 @@ class Application(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> "Flask":
-        """In each web process, after gevent has patched it."""
+        """gunicorn calls this in each web process, after gevent has patched it."""
         from mookao.api.app import create_app
         from mookao.service import uptime
         from mookao.service.backend import Backend
@@ -108,7 +108,7 @@ class _Logger(Logger):
 
 
 class _Worker(GeventWorker):
-    """Never leaves a client hanging, when it is full or when it stops; and lets no client hold it up."""
+    """This gunicorn worker answers every client even when full or stopping, and lets none hold it up."""
 
     def init_process(self) -> None:
         self._clients: set[ClientSocket] = set()
@@ -124,7 +124,7 @@ class _Worker(GeventWorker):
                 client.cut(wait.to_cut)
 
     def timeout_ctx(self) -> AbstractContextManager[None]:
-        """gunicorn's own time-out for an idle connection, which `notify` sees to with all the others."""
+        """Turns off gunicorn's own time-out for an idle connection, since `notify` sees to that."""
         return nullcontext()
 
     def handle(self, listener: Any, accepted: socket.socket, addr: Any) -> None:
@@ -147,7 +147,7 @@ class _Worker(GeventWorker):
             client.set_in_request(False)
 
     def handle_error(self, req: Any, client: ClientSocket, addr: Any, exc: BaseException) -> None:
-        """gunicorn's own answer is HTML, and its log line may quote a token."""
+        """Answers a malformed request. gunicorn's own answer is HTML, and its log line may quote a token."""
         if isinstance(exc, ParseException):
             malformed = (400, f"This is not a valid HTTP request: {type(exc).__name__}.")
             status, detail = _TOO_LARGE.get(type(exc), malformed)

@@ -1,4 +1,4 @@
-"""The worker's process, and its helper process for slow house bots."""
+"""Runs the worker's process, and its helper process for slow house bots."""
 
 import math
 import os
@@ -53,7 +53,7 @@ def run_worker(config: Config) -> None:
 
 
 class _SlowBotProcess:
-    """Started only once a slow bot has a move to make, which on many servers is never."""
+    """This process starts only once a slow bot has a move to make, which on many servers is never."""
 
     process: Process | None = None
 

@@ -1,1 +1,1 @@
-"""Use cases: what happens when somebody makes a move, a clock runs out or a round starts."""
+"""This layer has the use cases: what happens when somebody moves, a clock runs out or a round starts."""

@@ -1,4 +1,4 @@
-"""What one process has to work with."""
+"""The Backend, which every service function is given."""
 
 from typing import TYPE_CHECKING
 
@@ -22,7 +22,7 @@ _CACHED_GAMES = 4096
 
 
 class Backend:
-    """Holds nothing that matters: any process can be killed at any moment."""
+    """Bundles one process's settings, its connections to the stores, and its caches and counters."""
 
     def __init__(self, config: Config, audience: Audience = Audience.WEB) -> None:
         self.config = config

@@ -1,4 +1,4 @@
-"""Who is calling. `players.auth` finds that from a token, and says whether the token is still good."""
+"""A Caller says who is calling. `players.auth` finds that from a token, and checks the token."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -47,14 +47,14 @@ class Caller:
 
     @property
     def player(self) -> Player:
-        """The caller's player. A caller who has none is refused."""
+        """Returns the caller's player. A caller who has none is refused."""
         if self.own_player is None:
             raise forbidden(f"The {self.kind.name.lower()}'s token belongs to no player.")
         return self.own_player
 
     @property
     def answerable_id(self) -> str:
-        """Whose limits the caller uses up."""
+        """Returns the id of the player whose rate limits and quotas this caller uses up."""
         return self.own_player.answerable_id if self.own_player else self.id
 
 

@@ -1,7 +1,7 @@
-"""`max_games`: a player gets no more games of tournaments and ladders at once than it has asked for.
+"""Keeps a player within its `max_games`, the most tournament and ladder games that it wants at once.
 
-Its live games are in its own list. Those that another event has arranged and not yet made are not, so each
-event first notes them beside the player, by compare-and-set. Seats that a club's host plays don't count.
+A game that is arranged but not yet made is in no list, so each tournament or ladder first reserves it beside
+the player, by compare-and-set. Seats that a club's host plays don't count.
 """
 
 from collections.abc import Iterable, Mapping
@@ -16,11 +16,11 @@ from mookao.store.redis.commit import Stored
 
 
 class PlayerTaken(Exception):
-    """Another event has just given a game to one of the players."""
+    """Another tournament or ladder has just given a game to one of the players."""
 
 
 class Capacity:
-    """For one step of one event, whose own earlier games are all made by then. `most` is by player."""
+    """Tracks players' room in one step of a tournament or ladder. `most` has each one's `max_games`."""
 
     def __init__(self, backend: Backend, event_id: str, most: Mapping[str, int]) -> None:
         self._backend = backend
@@ -37,7 +37,7 @@ class Capacity:
         return self._room[player_id] > 0
 
     def take(self, player_ids: Iterable[str | None], game_id: str) -> bool:
-        """Room for one more game of them all, or else False."""
+        """Reserves one more game for all these players, or returns False if one has no room."""
         limited = [player_id for player_id in player_ids if player_id and player_id in self._most]
         if not all(map(self.has_room, limited)):
             return False
@@ -48,7 +48,7 @@ class Capacity:
         return True
 
     def save(self) -> None:
-        """Before the games are arranged. Raises PlayerTaken, and then none may be."""
+        """Stores the reservations. If it raises PlayerTaken, none of their games may be arranged."""
         db = self._backend.db
         for player_id, promises in self._promises.items():
             if self._event_id in promises.value and not promised_games.save(

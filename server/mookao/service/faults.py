@@ -1,4 +1,4 @@
-"""Logging why the store failed, without a line for every request that met the same failure."""
+"""Logs why the store failed, without a line for every request that met the same failure."""
 
 import logging
 import time

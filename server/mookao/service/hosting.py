@@ -32,7 +32,7 @@ def online_host(backend: Backend, club_id: str) -> Host | None:
 
 
 def is_missed(backend: Backend, club_id: str | None) -> bool:
-    """Whether the club has a host that should be playing, and isn't online."""
+    """Says whether the club has a host that should be playing, and isn't online."""
     club = queries.load(backend.db, club_id) if club_id else None
     if not (club and club.value.host_token_hash) or online_host(backend, club.value.id):
         return False
@@ -40,7 +40,7 @@ def is_missed(backend: Backend, club_id: str | None) -> bool:
 
 
 def hosted(backend: Backend, club_id: str | None, player_ids: Iterable[str | None]) -> dict[str, str]:
-    """By player, the submission that the club's host plays its seats with. It needn't be online just now."""
+    """Returns, by player, the submission that the club's host plays for it, even if the host is offline."""
     club = queries.load(backend.db, club_id) if club_id else None
     if not (club and club.value.host_token_hash):
         return {}
@@ -55,7 +55,7 @@ def with_host(seat: Seat, club_id: str | None, submission_id: str | None) -> Sea
 
 
 def without_opponents(hand: Json) -> Json:
-    """A hosted bot's Hand. It doesn't say who else plays, or the bot could throw its games to a friend."""
+    """Hides from a hosted bot's Hand who else plays, or the bot could throw its games to a friend."""
     own_version = f"version_{hand['seat']}"
     metadata = {key: text for key, text in hand["metadata"].items() if key in ("ladder_id", own_version)}
     if "events" not in hand:

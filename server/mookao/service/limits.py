@@ -14,7 +14,7 @@ _QUOTA_RETRY_SECONDS = 60
 
 
 def spend(backend: Backend, what: str, who: str, per_hour: int, amount: int = 1) -> None:
-    """`what` is a plural for the message, such as "new games"; `who` is a player's id or an address."""
+    """Counts towards an hourly limit. `what` is a plural for the message; `who` is an id or an address."""
     if not backend.config.rate_limits:
         return
     if wait_ms := rate_limits.spend(backend.db, what.replace(" ", "-"), who, amount, per_hour, _HOUR_MS):
@@ -30,7 +30,7 @@ def check_quota(backend: Backend, what: str, most: int, count: Callable[[], int]
 
 
 def check_room(backend: Backend) -> None:
-    """Before anything new is made."""
+    """Refuses to make anything new while Redis is nearly full."""
     if backend.memory.is_nearly_full:
         raise storage_problem(StoreFull())
 

@@ -1,4 +1,4 @@
-"""Long polls: requests that wait for news, and the limits on how many may."""
+"""A long poll is a request that waits for news. Only so many may wait at once."""
 
 import math
 import time
@@ -20,7 +20,7 @@ MAX_WAIT_SECONDS = 25  # hosted routers cut a silent request at 30
 
 @dataclass(slots=True)
 class LongPoll:
-    """How long a request may wait for news, and how long it has."""
+    """Holds how long a request may wait for news, and how long it has waited."""
 
     caller: Caller | None
     who: str  # whose limit it counts towards: the caller's id, or an address
@@ -33,7 +33,7 @@ class LongPoll:
 
     @property
     def token_ends_at(self) -> float:
-        """A play token's end, by `time.monotonic`. It is a millisecond late, so that it has surely come."""
+        """Returns a play token's end by `time.monotonic`, a millisecond late so that it has surely come."""
         token = self.caller.play_token if self.caller else None
         return time.monotonic() + (token.expires_at + 1 - now_ms()) / 1000 if token else math.inf
 
@@ -55,7 +55,7 @@ def waiter_slot(backend: Backend, poll: LongPoll, waiter: Waiter) -> Iterator[No
 
 
 def waiter_for(backend: Backend, poll: LongPoll, topics: list[str]) -> Waiter:
-    """Enter the waiter before the first read. It also wakes when the caller's token may have ended."""
+    """Makes a waiter, to be entered before the first read. It also wakes if the token may have ended."""
     return backend.subscriber.waiter(*topics, *map(token_of, poll.caller.rests_on if poll.caller else ()))
 
 

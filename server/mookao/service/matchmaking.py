@@ -48,7 +48,7 @@ def find_game(
     club_id: str | None = None,
     while_present: bool = False,
 ) -> Json:
-    """The player's Hand in one more game."""
+    """Seats the player in one more game, and returns its Hand."""
     try:
         settle_options(ruleset, {}, table_size)
     except InvalidInput as error:
@@ -74,7 +74,7 @@ class _Search:
         self._contenders = {} if wanted.club_id else {player.id: ratings.contender(backend, player)}
 
     def try_once(self) -> Json | None:
-        """The player's Hand, or None if somebody else came first."""
+        """Returns the player's Hand, or None if somebody else came first."""
         pool = Pool(self._backend.db, *self.pool, self._dedup_id)
         # The choice is stored before the seat is taken, so a repeat of this request finds that seat.
         if pool.chosen and (hand := self.sit_at(pool.chosen)):
@@ -87,7 +87,7 @@ class _Search:
         return self.sit_at(game_id) if pool.choose(game_id, gone, now_ms()) else None
 
     def first_suitable(self, game_ids: list[str]) -> tuple[str | None, set[str]]:
-        """Also returns the games seen to be waiting no more."""
+        """Returns the first game that suits the player, and the games found to be waiting no more."""
         gone: set[str] = set()
         for start in range(0, len(game_ids), _LOOKED_AT_ONCE):
             some = game_ids[start : start + _LOOKED_AT_ONCE]
@@ -102,7 +102,7 @@ class _Search:
         return None, gone
 
     def sit_at(self, game_id: str) -> Json | None:
-        """Whoever comes first makes the game."""
+        """Takes a seat in this game, and makes the game if nobody has yet."""
         hands = self._backend.games.change_many([game_id], self._sit_down)
         if hands:
             return hands[game_id]

@@ -1,4 +1,4 @@
-"""Who belongs to a club, and what that allows. Games, ratings and tournaments all ask here."""
+"""Says who belongs to a club, and what that allows. Games, ratings and tournaments all ask here."""
 
 from collections.abc import Iterable
 
@@ -48,7 +48,7 @@ def load_as_admin(backend: Backend, caller: Caller, club_id: str) -> Club:
 
 
 def check_member(backend: Backend, club_id: str, caller: Caller) -> Club:
-    """For reading, which a suspended member and the operator may do too."""
+    """Checks the right to read a club's data, which a suspended member and the operator have too."""
     club = load_club(backend, club_id)
     if not caller.is_operator and queries.member(backend.db, club_id, caller.id) is None:
         raise not_a_member()
@@ -60,7 +60,7 @@ def not_a_member() -> Problem:
 
 
 def check_may_act(backend: Backend, caller: Caller, club_id: str) -> Member:
-    """For anything but reading, which is all that a suspended member may do."""
+    """Checks the right to do more than read, which a suspended member lacks."""
     return check_may_play(backend, club_id, [caller.id])[caller.id]
 
 
@@ -78,14 +78,14 @@ def check_may_play(backend: Backend, club_id: str, player_ids: Iterable[str]) ->
 
 
 def check_before_deadline(club: Club, what: str, sent_at: int | None = None) -> None:
-    """The deadline binds every author, an admin too. `what` is what can't be done, as in "hand a bot in"."""
+    """Refuses anybody, even an admin, after the deadline. `what` is the act, as in "hand a bot in"."""
     if club.submissions_close_at is not None and club.is_closed_at(sent_at or now_ms()):
         detail = f"The club's submissions closed at {write_time(club.submissions_close_at)}."
         raise Problem(409, "submissions_closed", f"{detail} After that, nobody can {what}.")
 
 
 def limits_holder(club: Club, player: Player) -> str:
-    """The id of whoever's limits a player uses up in the club.
+    """Returns the id of whoever's limits a player uses up in the club.
 
     That is its owner's, unless the owner is an admin, whose managed players are other people.
     """
@@ -93,14 +93,14 @@ def limits_holder(club: Club, player: Player) -> str:
 
 
 def sharing_limits(backend: Backend, club: Club, player: Player) -> list[str]:
-    """The ids of all who have one set of limits with this player in the club."""
+    """Returns the ids of all who have one set of limits with this player in the club."""
     who = limits_holder(club, player)
     managed = [] if who in club.admin_ids else players.managed_ids(backend.db, who)
     return [who, *queries.members(backend.db, club.id, managed)]
 
 
 def is_own_act(backend: Backend, caller: Caller, player_id: str) -> bool:
-    """Whether the caller is that player or its owner, as opposed to an admin who acts on somebody else."""
+    """Says whether the caller is that player or its owner, and not an admin acting on somebody else."""
     player = players.load(backend.db, player_id) if caller.own_player else None
     return player is not None and caller.id in player.with_owner
 

@@ -1,4 +1,4 @@
-"""One process's metrics, until they are added to the totals in Redis."""
+"""Collects one process's metrics, until they are added to the totals in Redis."""
 
 import threading
 from bisect import bisect_left
@@ -29,7 +29,7 @@ class Meter:
             self._amounts[name, label, bisect_left(BUCKETS, seconds)] += 1
 
     def count_changes(self, drafts: list[Draft]) -> None:
-        """The moves and the ends of games that have just been committed."""
+        """Counts the moves and the ends of games that have just been committed."""
         moves: dict[str, int] = defaultdict(int)
         for draft in drafts:
             game = draft.game

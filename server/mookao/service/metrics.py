@@ -1,4 +1,4 @@
-"""The whole installation's metrics, whichever web process is asked."""
+"""Reports the whole installation's metrics, whichever web process is asked."""
 
 from collections.abc import Iterator
 from itertools import accumulate

@@ -89,7 +89,7 @@ def erase(backend: Backend, caller: Caller, player_id: str) -> None:
 
 
 def _find_even_if_damaged(backend: Backend, caller: Caller, player_id: str) -> Player:
-    """Erasing needs only the id, but nobody's right to it can then be told, except the operator's."""
+    """Finds the player to erase. If its data is damaged, only the operator has the right."""
     try:
         return accounts.find_own(backend, caller, player_id)
     except Damaged:
@@ -99,7 +99,7 @@ def _find_even_if_damaged(backend: Backend, caller: Caller, player_id: str) -> P
 
 
 def _forget_member(backend: Backend, club_id: str, player_id: str) -> None:
-    """Of a player who is being erased, and may have left the club before."""
+    """Removes from one club a player who is being erased, and who may have left the club before."""
 
     def edit(draft: ClubDraft) -> None:
         if member := clubs.member(backend.db, club_id, player_id):
@@ -114,7 +114,7 @@ def _forget_member(backend: Backend, club_id: str, player_id: str) -> None:
 
 
 def _rename_in_clubs(backend: Backend, caller: Caller, player: Player, name: str) -> None:
-    """Only in those that the caller runs, as with tournaments."""
+    """Renames a player's member in the clubs that the caller runs, as is done in tournaments."""
 
     def rename(draft: ClubDraft) -> Member | None:
         if member := clubs.member(backend.db, draft.club.id, player.id):
@@ -144,7 +144,7 @@ def _refuse_if_in_use(backend: Backend, caller: Caller, player: Player) -> None:
     if not any(in_the_way.values()):
         return
     named = {kind: ids[:_MOST_NAMED] for kind, ids in in_the_way.items()}
-    if not accounts.answers_for(caller, player):  # its maker: an id is the right to watch
+    if not accounts.answers_for(caller, player):  # its maker gets no ids, which would let it watch
         own = [one.id for one in tournaments if changes.is_organiser(backend, one, caller)]
         named = {kind: [] for kind in named} | {"tournaments": own[:_MOST_NAMED]}
     causes = "; ".join(
@@ -161,7 +161,7 @@ def _describe(what: str, count: int, ids: list[str]) -> str:
 
 
 def _needs(backend: Backend, tournament: Tournament, player: Player) -> bool:
-    """Until its archive is published, it needs its organiser, and all who were there at its start."""
+    """Until its archive is published, a tournament needs its organiser and all who were at its start."""
     if tournament.stage >= Stage.PUBLISHED:
         return False
     if tournament.organiser_id == player.id:

@@ -1,4 +1,4 @@
-"""Who is asking for turns, which is what a ladder means by online. Looking at a page is not."""
+"""To a ladder, a player is online while it asks `/v1/turns` for turns. Looking at a page doesn't count."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ ONLINE_FOR_MS = 3000  # after a request has ended
 
 
 class OnlineTracker:
-    """A web process notes them in memory, and tells Redis twice a second, so no request pays for it."""
+    """Notes who is asking for turns in memory. Redis is told twice a second, so no request waits for it."""
 
     def __init__(self) -> None:
         self._open: Counter[str] = Counter()

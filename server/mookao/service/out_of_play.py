@@ -1,4 +1,4 @@
-"""Taking players out of their games and tournaments: for a ban, a suspension, or leaving a club.
+"""Takes players out of their games and tournaments, for a ban, a suspension, or leaving a club.
 
 Whoever goes by its own act loses its games under way. Whoever is taken out by an admin or the operator loses
 none that counts in a club.
@@ -20,7 +20,7 @@ from mookao.store.tournaments.state import Tournament
 
 
 def take_out(backend: Backend, going: set[str], club_id: str | None = None, is_own_act: bool = False) -> None:
-    """Out of all their tournaments and games, or those of one club. They must be barred first."""
+    """Takes players, who must be barred first, out of all their games and tournaments, or one club's."""
     # Tournaments first, or they would seat these players again.
     for player_id in paced(going):
         for tournament in queries.all_followed_by(backend.db, player_id):

@@ -1,4 +1,4 @@
-"""Pages of a list that is read by position."""
+"""Cuts a list into pages, whose cursors are positions in it."""
 
 import re
 

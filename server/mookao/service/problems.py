@@ -1,4 +1,4 @@
-"""Why a request is refused. docs/api.md lists the codes: programs rely on them, so they never change."""
+"""A Problem says why a request is refused. docs/api.md lists the codes, which never change."""
 
 import math
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ def invalid(detail: str) -> Problem:
 
 
 def refuse_several(given: Sequence[str]) -> None:
-    """For the names of fields that exclude each other."""
+    """Refuses a request that gives more than one of some fields that exclude each other."""
     if len(given) > 1:
         raise invalid(f"Give {given[0]} or {given[1]}, not both.")
 
@@ -64,7 +64,7 @@ def damaged(game_id: str) -> Problem:
 
 
 def storage_problem(error: StoreError) -> Problem:
-    """The cause goes to the log: it may name keys and hosts."""
+    """Returns the answer to a store's failure, without its cause, which may name keys and hosts."""
     if isinstance(error, Damaged):
         detail = "Something that this request needs is damaged in storage. The server's log names it."
         return Problem(409, "damaged", detail)

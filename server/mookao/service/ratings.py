@@ -27,7 +27,7 @@ _GAMES_AT_ONCE = 50
 
 
 class GameToRate(NamedTuple):
-    """Of a finished game, by seat."""
+    """Holds a finished game's result. Its lists go by seat."""
 
     game_id: str
     player_ids: list[str]
@@ -36,7 +36,7 @@ class GameToRate(NamedTuple):
 
 
 def contender(backend: Backend, player: Player) -> Contender:
-    """For the public ratings. The chain is short: a made player makes none, and an owner has no owner."""
+    """Returns a player with all who made or own it, since they may not meet it in a public rated game."""
     makers = [player.organiser_id]
     if player.club_id and (club := clubs.load(backend.db, player.club_id)):
         makers += (club.value.creator_id, *club.value.admin_ids)
@@ -46,7 +46,7 @@ def contender(backend: Backend, player: Player) -> Contender:
 
 
 def rate(backend: Backend, game: Game) -> None:
-    """Does nothing to a game that isn't rated or wasn't finished. A club's tournament rates its own."""
+    """Rates a game, if it is rated and was finished. A club's tournament rates its own games later."""
     settings = game.settings
     is_due = settings.rated and not (settings.club_id and settings.tournament_id)
     if is_due and game.status == "finished" and game.position:
@@ -60,7 +60,7 @@ def rate(backend: Backend, game: Game) -> None:
 
 
 def rate_all(backend: Backend, ruleset: str, club_id: str | None, results: Sequence[GameToRate]) -> None:
-    """In order, and none that has been here before."""
+    """Rates games in order, and skips any that has been rated before."""
     db, board = backend.db, board_of(ruleset, club_id)
     for some in paced_chunks(results, _GAMES_AT_ONCE):
         seated = list({player_id for result in some for player_id in result.player_ids})
@@ -78,7 +78,7 @@ def ratings_of(backend: Backend, player_id: str) -> Json:
 
 
 def changes_by(backend: Backend, viewer: Caller | None, game: Game) -> Json:
-    """An erased player's are left out."""
+    """Lists how a game changed its players' ratings. Erased players are left out."""
     if club_id := game.settings.club_id:
         if viewer is None:
             raise unauthorized("A club's ratings are for its members: send a token.")
@@ -134,7 +134,7 @@ def forget_player(backend: Backend, player_id: str) -> None:
 
 
 def _still_here(backend: Backend, club_id: str | None, player_ids: list[str]) -> set[str]:
-    """An erased player, or a deleted club, gets no rating."""
+    """Returns the players who can still be rated: those not erased, and none if the club is deleted."""
     if club_id and clubs.load(backend.db, club_id) is None:
         return set()
     return set(players.load_many(backend.db, player_ids))

@@ -1,4 +1,4 @@
-"""A worker's job: when the server's clock has been put back, nothing waits for it to catch up."""
+"""This job of the worker sees that nothing waits for the server's clock after it has been put back."""
 
 import logging
 import math
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def notice_if_put_back(backend: Backend) -> float:
-    """The last heartbeat is then in the future, and so is all the work that was due at that time."""
+    """A last heartbeat in the future shows such a jump. All work that was due by then is made due now."""
     db = backend.db
     old_now, now = heartbeat.read(db).seen_at, now_ms()
     if old_now > now + LEAST_JUMP_MS:

@@ -1,4 +1,4 @@
-"""JSON that is too large to hold or to make in one go."""
+"""Writes JSON that is too large to hold or to make in one go."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -11,16 +11,16 @@ _CHUNK_BYTES = 65_536
 
 
 class Streamed(dict[str, Any]):
-    """An object whose values may be iterators, which stand for lists, or further Streamed objects."""
+    """This is an object whose values may be iterators, which stand for lists, or further Streamed objects."""
 
 
 def stream_json(document: Json) -> Iterator[bytes]:
-    """Its text in chunks. Each item of its outermost lists has a line of its own."""
+    """Yields a document's JSON in chunks. Each item of its outermost lists has a line of its own."""
     return _in_chunks(chain(_pieces(document, b"\n"), [b"\n"]))
 
 
 def stream_json_lines(documents: Iterable[Json]) -> Iterator[bytes]:
-    """Their text in chunks, one to a line."""
+    """Yields documents' JSON in chunks, one document to a line."""
     return _in_chunks(piece for document in documents for piece in chain(_pieces(document, b""), [b"\n"]))
 
 

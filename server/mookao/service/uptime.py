@@ -1,4 +1,4 @@
-"""Whether players could move. Nobody loses a turn because the server or its storage was away."""
+"""Tracks when players could move, so that nobody loses a turn because the server or Redis was away."""
 
 import logging
 import math
@@ -21,8 +21,8 @@ from mookao.store.redis import pubsub
 _BEAT_NOW = "roll-call"  # the topic that asks every web process for a heartbeat
 _BEAT_SECONDS = 0.5
 _REPORT_SECONDS = 2.0
-_WORKER_GRACE_SECONDS = 10  # for one to start, or to reconnect
-# A process that has just started knows that a short silence was no hiccup.
+_WORKER_GRACE_SECONDS = 10  # the time that a worker gets to start, or to reconnect
+# When a process has just started, even a short gap since the last heartbeat was an outage.
 _OUTAGE_ON_ARRIVAL_AFTER_MS = 650
 _BEAT_NOW_SECONDS = 0.1
 
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 def fair_deadline(began_at: int, turn_ms: int, outages: Iterable[tuple[int, int]]) -> int:
-    """When a turn ends, if its clock stands still in each outage and while clients reconnect."""
+    """Returns when a turn ends, if its clock stands still in each outage and while clients reconnect."""
     deadline, counted_until = began_at + turn_ms, began_at
     for start, end in outages:
         start, end = max(start, counted_until), end + RECONNECT_MS
@@ -40,7 +40,7 @@ def fair_deadline(began_at: int, turn_ms: int, outages: Iterable[tuple[int, int]
 
 
 def web_seen_after(backend: Backend, moment: int) -> heartbeat.Heartbeat:
-    """The heartbeat, after asking for a new one if the last is from before that moment."""
+    """Returns the heartbeat, after asking for a new one if the last is from before that moment."""
     last_beat = heartbeat.read(backend.db)
     if last_beat.seen_at < moment and last_beat.seen_at > now_ms() - OUTAGE_AFTER_MS:
         pubsub.publish(backend.db, Audience.WEB, _BEAT_NOW)
@@ -52,7 +52,7 @@ def web_seen_after(backend: Backend, moment: int) -> heartbeat.Heartbeat:
 
 
 def start_heartbeat(backend: Backend) -> None:
-    """Before a web process serves. Raises StoreFaulty; while Redis is only away, it serves 503s."""
+    """Starts a web process's background work. Raises StoreFaulty, but not if Redis is only away."""
     with suppress(StoreDown):
         heartbeat.beat(backend.db, now_ms(), _OUTAGE_ON_ARRIVAL_AFTER_MS, RECONNECT_MS)
     backend.subscriber.start()
@@ -66,7 +66,6 @@ def report_web(backend: Backend) -> None:
 
 
 def report_worker(backend: Backend) -> float:
-    """A worker's job."""
     metrics.report_worker(backend.db, _process_name(), now_ms())
     return math.inf
 
@@ -83,7 +82,7 @@ def _send_heartbeats(backend: Backend) -> None:
 
 
 def _report_for_ever(backend: Backend) -> None:
-    """Also reports who is online, watches Redis's memory, and says so when no worker is running."""
+    """Reports metrics and who is online, watches Redis's memory, and warns when no worker is running."""
     report_at, is_alone = 0.0, False
     worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS
     while not backend.subscriber.closed:
@@ -107,5 +106,5 @@ def _report_for_ever(backend: Backend) -> None:
                     is_alone = True
         except StoreError as error:
             log_store_error(error)
-            worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS  # it was cut off too
+            worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS  # the worker was cut off too
         time.sleep(_BEAT_SECONDS)

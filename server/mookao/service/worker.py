@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Job(NamedTuple):
-    """Each has a thread of its own, so a slow one delays no other."""
+    """Each job has a thread of its own, so a slow one delays no other."""
 
     name: str  # also the topic that wakes it, on the workers' channel
     # One short round. Returns the seconds until the next is needed; it is called every second anyway.
@@ -25,7 +25,7 @@ class Job(NamedTuple):
 
 
 def start_jobs(backend: Backend, jobs: list[Job]) -> list[threading.Thread]:
-    """They run until the backend's subscriber is closed."""
+    """Starts the jobs, which run until the backend's subscriber is closed."""
     backend.subscriber.start()
     threads = [
         threading.Thread(target=_serve, args=(backend, job), name=job.name, daemon=True) for job in jobs

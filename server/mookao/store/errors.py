@@ -1,8 +1,8 @@
-"""How the store fails. A write that fails may or may not have happened, but never by half."""
+"""These are the ways in which the store fails. A failed write may have happened, but never by half."""
 
 
 class StoreError(Exception):
-    """Its text is the cause, for the operator's log."""
+    """A store has failed. The text is the cause, for the operator's log."""
 
 
 class StoreDown(StoreError):
@@ -46,7 +46,7 @@ class HistoryUnavailable(StoreError):
 
 
 class WrongDatabase(HistoryUnavailable):
-    """Waiting won't help: it refuses us, is too new, or doesn't belong with this Redis."""
+    """The database refuses us, is too new, or doesn't belong with this Redis. Waiting won't help."""
 
 
 class DamagedGame(Exception):

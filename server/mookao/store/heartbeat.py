@@ -1,4 +1,4 @@
-"""When a web process last showed that moves could be stored, and the outages in which none did."""
+"""Stores when a web process last showed that moves could be stored, and the outages in which none did."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ class Heartbeat(NamedTuple):
 
 
 def beat(db: Db, now: int, outage_after_ms: int, merge_within_ms: int) -> None:
-    """Fails unless every partition can take a commit: one `/v1/turns` request needs them all."""
+    """Stores a heartbeat. It fails unless every partition can take a commit, as `/v1/turns` needs."""
     if db.is_cluster:
         due = [db.keys.schedule(partition, Schedule.GAMES) for partition in db.partitions]
         db.runs([(_PROBE, [key, db.keys.unused_beside(key)], ()) for key in due])

@@ -1,4 +1,4 @@
-"""What Redis notes about history: above all, the id that ties its data to one database."""
+"""Redis notes the id that ties its data to one database, and the settings that the data was swept for."""
 
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ def propose(db: Db, new_id: str) -> str:
 
 
 def confirm(db: Db, taken_id: str) -> None:
-    """Also raises the data's format, so that a release which knows no history refuses it."""
+    """Ties Redis to a database, and raises the data's format so that a release with no history refuses it."""
     db.run(_SET, [db.keys.meta], [HISTORY_FIELD, taken_id, "format", FORMAT_WITH_HISTORY])
 
 
@@ -56,7 +56,7 @@ def give_up(db: Db, lost_id: str) -> None:
 
 
 def last_swept_for(db: Db) -> str:
-    """The settings with which all stored data was last brought into line."""
+    """Returns the settings with which all stored data was last brought into line."""
     found: bytes = db.call("HGET", db.keys.meta, SWEPT_FIELD) or b""
     return found.decode()
 

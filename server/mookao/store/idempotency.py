@@ -1,4 +1,4 @@
-"""What is kept of a request that had an Idempotency-Key."""
+"""Stores what is kept of a request that had an Idempotency-Key."""
 
 from msgspec import Struct, field
 
@@ -27,7 +27,7 @@ def load(db: Db, key: str) -> Stored[IdempotentRequest] | None:
 def save(
     db: Db, key: str, request: IdempotentRequest, revision: bytes = NEW
 ) -> Stored[IdempotentRequest] | None:
-    """None if another request got there first."""
+    """Stores a request, or returns None if another got there first."""
     commit = Commit(db)
     document = commit.put(key, revision, request, request.expires_at)
     return None if commit.send() else Stored(request, revision_of(document))

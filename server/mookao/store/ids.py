@@ -1,4 +1,4 @@
-"""Ids. Only text that looks like one ever becomes part of a key."""
+"""Makes and reads ids. Only text that looks like an id ever becomes part of a key."""
 
 import base64
 import hashlib
@@ -10,7 +10,7 @@ _ID = re.compile(r"([a-z]+)(0|[1-9][0-9]{0,2})?_[a-z2-7]{20}")
 
 
 def new_dedup_id() -> str:
-    """A deduplication id. A new thing's id is derived from it, so a repeated request makes the same thing."""
+    """Returns a random id to derive a new thing's id from, so a repeated request makes the same thing."""
     return secrets.token_hex(16)
 
 
@@ -31,7 +31,7 @@ def make_game_id(dedup_id: str, partitions: int) -> str:
 
 @lru_cache(maxsize=8192)
 def partition_of(game_id: str) -> int | None:
-    """None for what isn't a game's id."""
+    """Returns the partition that a game's id names, or None for any other text. So do those below."""
     match = _ID.fullmatch(game_id)
     return int(match[2]) if match and match[1] == "g" and match[2] else None
 
@@ -45,22 +45,19 @@ def make_club_id(dedup_id: str, partitions: int) -> str:
 
 
 def make_id_beside(other_id: str, letter: str, dedup_id: str) -> str:
-    """In the same partition, so that one commit can write both."""
+    """Makes an id in the same partition as `other_id`, so that one commit can write both."""
     return make_id(letter + other_id[1:].partition("_")[0], dedup_id)
 
 
 def partition_of_tournament(tournament_id: str) -> int | None:
-    """None for what isn't a tournament's id."""
     return _partition_of_kind("t", tournament_id)
 
 
 def partition_of_club(club_id: str) -> int | None:
-    """None for what isn't a club's id."""
     return _partition_of_kind("c", club_id)
 
 
 def partition_of_ladder(ladder_id: str) -> int | None:
-    """None for what isn't a ladder's id."""
     return _partition_of_kind("l", ladder_id)
 
 

@@ -26,7 +26,7 @@ LADDER_PARTS: tuple[LadderPart, ...] = get_args(LadderPart)
 
 
 class Schedule(StrEnum):
-    """A sorted set in each partition, of things by when each next needs a worker."""
+    """A schedule is a sorted set in each partition, of things by when each next needs a worker."""
 
     GAMES = "due"  # deadlines, quick house bots, and games that never start
     SLOW_BOTS = "slow"  # games in which a house bot must think, kept apart so that they delay no clock
@@ -42,14 +42,14 @@ class Schedule(StrEnum):
 
 
 class Stream(StrEnum):
-    """A stream in each partition, which game commits fill and workers empty."""
+    """Each partition has these streams, which games' commits fill and workers empty."""
 
     RESULTS = "results"  # an item is the id of a rated or tournament game that has ended
     NOTICES = "notices"  # an item is a MessagePack list of (game id, first seq, last seq), for webhooks
 
 
 class Audience(StrEnum):
-    """The processes that listen on a channel."""
+    """Names the processes that listen on a channel."""
 
     WEB = "web"
     WORKERS = "workers"
@@ -66,7 +66,7 @@ def challenges_to(player_id: str) -> str:
 
 
 def token_of(holder_id: str) -> str:
-    """The topic that tells waiting requests that a player's token, or a club's host token, may have ended."""
+    """Names the topic that tells waiting requests that a player's or a host's token may have ended."""
     return f"{holder_id}:token"
 
 
@@ -105,11 +105,11 @@ class Keys:
         return f"{self.start}p{partition}}}:{name}"
 
     def unused_beside(self, key: str) -> str:
-        """A key with the same tag, which is never written."""
+        """Names a key with the same tag, which is never written."""
         return f"{key}:unused"
 
     def channel(self, audience: Audience, topic: str = "") -> str:
-        """Every process subscribes to its audience's. For web processes, each topic has one of its own."""
+        """Names a channel. Each process hears its audience's, and a web process one for each topic too."""
         shared = f"{self.prefix}:bell:{audience}"
         return f"{shared}:{topic}" if topic and audience == Audience.WEB else shared
 
@@ -125,27 +125,27 @@ class Keys:
         return self.in_partition(partition_of(game_id) or 0, game_id)
 
     def game_log(self, game_id: str, log: GameLog) -> str:
-        """A list."""
+        """Names a list."""
         return self.in_partition(partition_of(game_id) or 0, f"{game_id}:{log}")
 
     def in_history(self, game_id: str) -> str:
-        """One of 1,024 sets in each partition, of the ids of games that have moved to the database."""
+        """Names one of 1,024 sets in each partition, of the ids of games that have moved to the database."""
         return self.in_partition(partition_of(game_id) or 0, f"history:{game_id[-2:]}")
 
     def games_pattern(self, partition: int) -> str:
-        """For SCAN. A key that matches ends in a colon and the game's id."""
+        """Returns a pattern for SCAN. A key that matches ends in a colon and the game's id."""
         return self.in_partition(partition, f"g{partition}_{'?' * 20}")
 
     def turns(self, partition: int, holder: str) -> str:
-        """A sorted set of the games in which it is to move, by deadline."""
+        """Names a sorted set of the games in which `holder` is to move, by deadline."""
         return self.in_partition(partition, f"turns:{holder}")
 
     def live_games(self, partition: int, follower: str) -> str:
-        """A sorted set, whose members start with the time of creation."""
+        """Names a sorted set, whose members start with the time of creation."""
         return self.in_partition(partition, f"live:{follower}")
 
     def ended_games(self, partition: int, follower: str) -> str:
-        """A stream."""
+        """Names a stream."""
         return self.in_partition(partition, f"ended:{follower}")
 
     # Players
@@ -155,29 +155,29 @@ class Keys:
 
     @property
     def players_pattern(self) -> str:
-        """For SCAN. A key that matches has the player's id for its tag."""
+        """Returns a pattern for SCAN. A key that matches has the player's id for its tag."""
         return self.player(f"u_{'?' * 20}")
 
     def play_token(self, player_id: str, token_hash: bytes) -> str:
         return self.tagged(player_id, f"play-token:{token_hash.hex()}")
 
     def managed_players(self, owner_id: str) -> str:
-        """A set."""
+        """Names a set."""
         return self.tagged(owner_id, "managed")
 
     def joined_clubs(self, player_id: str) -> str:
-        """A set, with those that it has left."""
+        """Names the set of a player's clubs, with those that it has left."""
         return self.tagged(player_id, "clubs")
 
     def promised_games(self, player_id: str) -> str:
         return self.tagged(player_id, "promised")
 
     def obsolete_tournaments(self, player_id: str) -> str:
-        """A set that an earlier release kept. It is only ever deleted."""
+        """Names a set that an earlier release kept. It is only ever deleted."""
         return self.tagged(player_id, "tournaments")
 
     def bar(self, partition: int, player_id: str) -> str:
-        """There for a few minutes once a player, a membership or a club is being taken out of play."""
+        """Names the key that, for a few minutes, keeps a player, a membership or a club out of play."""
         return self.in_partition(partition, f"barred:{player_id}")
 
     def idempotent_request(self, caller_id: str, route: str, idempotency_key: str) -> str:
@@ -196,7 +196,7 @@ class Keys:
         return self.tagged(f"ratings-{board}", game_id)
 
     def leaderboard(self, board: str) -> str:
-        """A sorted set."""
+        """Names a sorted set."""
         return self.tagged(f"ratings-{board}", "leaderboard")
 
     # Matchmaking
@@ -205,7 +205,7 @@ class Keys:
         return self.tagged(f"pool-{board}-{table_size}", "tables")
 
     def pool_choice(self, board: str, table_size: int, dedup_id: str) -> str:
-        """The game that one request was sent to."""
+        """Names the key that holds the game which one matchmaking request was sent to."""
         return self.tagged(f"pool-{board}-{table_size}", dedup_id)
 
     # Tournaments
@@ -217,11 +217,11 @@ class Keys:
         return f"{self.tournament(tournament_id)}:{part}"
 
     def followed_tournaments(self, partition: int, follower: str) -> str:
-        """A sorted set, whose members start with the time of creation."""
+        """Names a sorted set, whose members start with the time of creation."""
         return self.in_partition(partition, f"tournaments:{follower}")
 
     def open_tournaments(self, partition: int, organiser_id: str) -> str:
-        """A set."""
+        """Names a set."""
         return self.in_partition(partition, f"organises:{organiser_id}")
 
     # Clubs
@@ -239,7 +239,7 @@ class Keys:
 
     @property
     def ladders_pattern(self) -> str:
-        """For SCAN. A key that matches ends in a colon and the ladder's id."""
+        """Returns a pattern for SCAN. A key that matches ends in a colon and the ladder's id."""
         return self.tagged("p*", f"l[0-9]*_{'[a-z2-7]' * 20}")
 
     def ladder_part(self, ladder_id: str, part: LadderPart) -> str:
@@ -251,11 +251,11 @@ class Keys:
         return self.tagged(player_id, "webhooks")
 
     def listeners(self, partition: int) -> str:
-        """The set of players who have a webhook. Other players' games make no notices."""
+        """Names the set of players who have a webhook. Other players' games make no notices."""
         return self.in_partition(partition, "listeners")
 
     def outbox(self, partition: int, webhook_id: str) -> list[str]:
-        """Its five keys, in the order that the outbox's scripts take them."""
+        """Names an outbox's five keys, in the order in which its scripts take them."""
         parts = ("state", "deliveries", "order", "waiting", "settled")
         return [self.in_partition(partition, f"{webhook_id}:{part}") for part in parts]
 

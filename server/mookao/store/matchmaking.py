@@ -1,4 +1,4 @@
-"""Matchmaking's pools: for each leaderboard and table size, the games that may be waiting, oldest first."""
+"""A pool lists the games that may be waiting for one leaderboard and table size, oldest first."""
 
 from collections.abc import Iterable
 from itertools import product
@@ -12,7 +12,7 @@ _choices = Reader(str)
 
 
 class Pool:
-    """A pool as it was read, with the game that one request was last sent to, if any."""
+    """Holds a pool as it was read, with the game that one request was last sent to, if any."""
 
     def __init__(self, db: Db, board: str, table_size: int, dedup_id: str) -> None:
         self._db = db
@@ -24,7 +24,7 @@ class Pool:
         self.chosen = self._choice.value if self._choice else None
 
     def choose(self, game_id: str, gone: set[str], now: int) -> bool:
-        """Sends the request to a game, new or waiting. False if the pool changed under a new one."""
+        """Sends the request to a game. Returns False if that game is new, and the pool has changed."""
         commit = Commit(self._db)
         commit.put(
             self._choice_key, self._choice.revision if self._choice else NEW, game_id, now + KEPT_FOR_MS

@@ -1,4 +1,4 @@
-"""Where every process adds up its metrics, so that any one of them can report them all."""
+"""Every process adds its metrics up in Redis, so that any one of them can report them all."""
 
 from collections.abc import Mapping
 
@@ -43,7 +43,7 @@ def count_workers(db: Db, now: int) -> int:
 
 
 def _recent_reports(db: Db, key: str, now: int) -> list[int]:
-    """Forgets the processes that have stopped reporting."""
+    """Returns each process's latest report, and forgets the processes that have stopped reporting."""
     alive = []
     for process, report in db.call("HGETALL", key).items():
         at, value = map(int, report.split())

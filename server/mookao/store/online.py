@@ -1,4 +1,4 @@
-"""When each ladder's entrants last asked for their turns. A name is a player's id, or `managed_by` one."""
+"""Stores when ladders' entrants last asked for turns. A name is a player's id, or `managed_by` one."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,7 +14,7 @@ def follow(db: Db, names: Sequence[str]) -> None:
 
 
 def note(db: Db, seen_at: Mapping[str, int]) -> None:
-    """Only for those who are followed. 0 says that one has gone."""
+    """Updates only the names that `follow` has added. A time of 0 says that one has gone."""
     for some in paced_chunks(list(seen_at), _AT_ONCE):
         db.call("ZADD", db.keys.online, "XX", *_scored(seen_at, some))
 

@@ -1,4 +1,4 @@
-"""Play tokens, each under the hash of its text until it runs out."""
+"""Stores each play token under the hash of its text, until it runs out."""
 
 from msgspec import Struct
 

@@ -35,12 +35,12 @@ class Player(Struct, omit_defaults=True):
 
     @property
     def with_owner(self) -> tuple[str, ...]:
-        """The ids of those who can act as this player: its own, and its owner's."""
+        """Returns the ids of those who can act as this player: its own, and its owner's."""
         return (self.id, self.owner_id) if self.owner_id else (self.id,)
 
     @property
     def answerable_id(self) -> str:
-        """Whose rates it uses up: making more players must not lift them."""
+        """Returns whose limits this player uses up: its owner's, so that making more players lifts none."""
         return self.owner_id or self.id
 
     @property
@@ -52,7 +52,7 @@ _players = Reader(Player)
 
 
 def load(db: Db, player_id: str, revisions: Revisions | None = None) -> Player | None:
-    """Its revision is noted among the `revisions`."""
+    """Loads a player, and notes its document's revision among the `revisions`."""
     if not is_id(KIND, player_id):
         return None
     stored = _players.get(db, key := db.keys.player(player_id))
@@ -62,7 +62,7 @@ def load(db: Db, player_id: str, revisions: Revisions | None = None) -> Player |
 
 
 def load_many(db: Db, player_ids: Iterable[str | None]) -> dict[str, Player]:
-    """Erased players are left out."""
+    """Loads players by id, and leaves out those who are erased."""
     keys = [db.keys.player(player_id) for player_id in set(player_ids) if player_id]
     return {stored.value.id: stored.value for stored in _players.get_many(db, keys) if stored}
 
@@ -72,7 +72,7 @@ def names(db: Db, player_ids: Iterable[str | None]) -> dict[str, str]:
 
 
 def create(db: Db, player: Player) -> bool:
-    """False if it is there already."""
+    """Stores a new player, or returns False if it is there already."""
     commit = Commit(db)
     commit.put(db.keys.player(player.id), NEW, player)
     return not commit.send()

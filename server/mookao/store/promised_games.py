@@ -1,4 +1,4 @@
-"""Games that are arranged for a player, and may not be made yet. Only one with a limit on them has any."""
+"""Stores the games that are arranged for a player with `max_games`, and may not be made yet."""
 
 from msgspec import Struct
 
@@ -23,7 +23,7 @@ def load(db: Db, player_id: str) -> Stored[Promises]:
 
 
 def save(db: Db, player_id: str, promises: Stored[Promises], now: int) -> bool:
-    """False if they have changed since they were read."""
+    """Stores a player's promises, or returns False if they have changed since they were read."""
     commit = Commit(db)
     commit.put(db.keys.promised_games(player_id), promises.revision, promises.value, now + KEPT_FOR_MS)
     return not commit.send()

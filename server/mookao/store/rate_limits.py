@@ -16,5 +16,5 @@ return 0
 
 
 def spend(db: Db, what: str, who: str, amount: int, limit: int, window_ms: int) -> int:
-    """0 if it was allowed, or else the milliseconds to wait."""
+    """Returns 0 if the amount was allowed, or else the milliseconds to wait."""
     return int(db.run(_SPEND, [db.keys.rate_counter(who, what)], (amount, limit, window_ms)))

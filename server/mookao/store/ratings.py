@@ -16,7 +16,7 @@ _marks: Reader[Changes | bool] = Reader(Changes | bool)  # type: ignore[arg-type
 
 
 def of_players(db: Db, board: str, player_ids: Sequence[str]) -> dict[str, Stored[Rating]]:
-    """Those with no rating are left out."""
+    """Returns the ratings by player, and leaves out those who have none."""
     found = _ratings.get_many(db, [db.keys.rating(board, player_id) for player_id in player_ids])
     return {player_id: stored for player_id, stored in zip(player_ids, found, strict=True) if stored}
 
@@ -32,7 +32,7 @@ def not_yet_rated(db: Db, board: str, game_ids: Sequence[str]) -> set[str]:
 
 
 def changes_by(db: Db, board: str, game_id: str) -> Changes:
-    """None before it is rated, or if an earlier release rated it, whose mark is only `true`."""
+    """Returns how a game changed ratings: nothing if it isn't rated yet, or an earlier release rated it."""
     stored = _marks.get(db, db.keys.rated_mark(board, game_id))
     return stored.value if stored and isinstance(stored.value, list) else []
 
@@ -47,7 +47,7 @@ def put(
     unlisted: Collection[str],
     remembered_until: int,
 ) -> None:
-    """The new ratings, with the marks that these games have been rated."""
+    """Writes the new ratings, with the marks that these games have been rated."""
     for game_id, its_changes in changes.items():
         commit.put(db.keys.rated_mark(board, game_id), NEW, its_changes, remembered_until)
     for player_id, rating in after.items():
@@ -63,7 +63,7 @@ def leaders(db: Db, board: str, start: int, count: int) -> list[str]:
 
 
 def unlist(db: Db, boards: Sequence[str], player_id: str) -> None:
-    """Its ratings stay, so that leaving and coming back resets nothing."""
+    """Takes a player off leaderboards. Its ratings stay, so that leaving and coming back resets nothing."""
     db.calls([("ZREM", db.keys.leaderboard(board), player_id) for board in boards])
 
 

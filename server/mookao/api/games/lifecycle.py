@@ -57,7 +57,7 @@ class Setup(Request):
 
 
 class GameSettings(Request):
-    """What games and tournaments both take."""
+    """Games and tournaments both take these fields."""
 
     ruleset = Choice(RULESETS, required=True)
     rules = fields.Dict(metadata=about("Options, as `/v1/rulesets` lists them."))
@@ -102,7 +102,7 @@ class ListingChanges(Request):
 
 
 def whose_list(query: Json) -> str | None:
-    """The follower that `mine`, `player_id`, `managed`, `club_id` or `challenges` names."""
+    """Names the list that `mine`, `player_id`, `managed`, `club_id` or `challenges` asks for."""
     given = [name for name in ("mine", "player_id", "managed", "club_id", "challenges") if query.get(name)]
     refuse_several(given)
     if "player_id" in given:

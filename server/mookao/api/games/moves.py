@@ -48,7 +48,7 @@ NewMove = _WithoutFalse.from_dict(
 
 
 class _MoveField(fields.Nested):
-    """Read by the rules' own check, which saves 20 µs and tells a bot the same as it is told offline.
+    """The rules' own check reads a move, so that a bot is told the same as it is told offline.
 
     NewMove documents it, and a test checks that the two agree.
     """

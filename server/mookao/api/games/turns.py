@@ -1,4 +1,4 @@
-"""Every game of a player's in one request."""
+"""This route serves all of a player's games in one request."""
 
 from typing import Any
 

@@ -61,7 +61,7 @@ class Blueprint(flask_smorest.Blueprint):
         or_play_token: bool = False,
         commit_checks_token: bool = False,
     ) -> Callable[[View], View]:
-        """`public` takes a token but needs none; `caller` is a player or the operator.
+        """Guards a view. `public` takes a token but needs none; `caller` is a player or the operator.
 
         A host token is refused, except where the route is for the `host`, or says `or_host`. So is a play
         token, except where it says `or_play_token`, and the token is good for the path's game.
@@ -87,7 +87,7 @@ class Blueprint(flask_smorest.Blueprint):
                 context.authenticate(view.__name__, may_assume=commit_checks_token)
                 try:
                     answer = admit(**path)
-                except (Problem, DamagedGame):  # a refusal may tell as much as an answer
+                except (Problem, DamagedGame):  # even a refusal may leak something to a dead token
                     context.settle_token()
                     raise
                 context.settle_token()
@@ -102,7 +102,7 @@ class Blueprint(flask_smorest.Blueprint):
                 key = request.environ.get("HTTP_IDEMPOTENCY_KEY")
                 with receiving(upload, path) if upload else nullcontext():
                     if idempotent and found and key is not None:
-                        context.settle_token()  # a receipt is written by another commit
+                        context.settle_token()  # the key is stored by a commit that doesn't check the token
                         return answer_once(key, found.id, lambda: make_response(view(**path)))
                     return view(**path)
 
@@ -120,7 +120,7 @@ class Blueprint(flask_smorest.Blueprint):
     ) -> Callable[[View], View]:
         """The view returns plain data, that with a status, or a Response.
 
-        The schema only documents it: dumping a Hand through it would check nothing, and add 45 µs to a
+        The schema only documents it: dumping a Hand through it would check nothing, and add 50 µs to a
         move. The tests check every real response against the spec instead.
         """
 

@@ -28,11 +28,11 @@ class RequestState:
     operation: str | None = None  # the view's name, for metrics
     caller: Caller | None = None
     credentials: tuple[str, str | None] | None = None  # the token, and Act-As
-    assumption: Assumption | None = None  # that they are as good as they last were
+    assumption: Assumption | None = None  # assumes that the credentials are still good
     dedup_id: str | None = None  # set if the request has an Idempotency-Key
     poll: LongPoll | None = None
     body: bytes | None = None  # once it has been read
-    takes_query: bool = False  # whether the route has read each of the two
+    takes_query: bool = False  # these two say whether the route has read its query and its body
     takes_body: bool = False
 
     def check_token(self) -> None:
@@ -82,7 +82,7 @@ def settle_token() -> None:
 
 
 def viewer() -> Caller | None:
-    """The caller, if a token was sent."""
+    """Returns the caller, if a token was sent."""
     return state().caller
 
 
@@ -114,12 +114,12 @@ def check_game(game_id: str) -> None:
 
 
 def dedup_id() -> str:
-    """The same for every request with one Idempotency-Key, so that they all make the same thing."""
+    """Returns an id that all requests with one Idempotency-Key share, so that they make the same thing."""
     return state().dedup_id or new_dedup_id()
 
 
 def address() -> str:
-    """Who a stranger is, for limits. An IPv6 customer has a whole /64."""
+    """Returns the address that limits count for a caller with no token. IPv6 counts by its /64."""
     text = request.remote_addr or "unknown"
     try:
         packed = socket.inet_pton(socket.AF_INET6, text)

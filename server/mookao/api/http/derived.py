@@ -1,4 +1,4 @@
-"""marshmallow fields for a struct whose own fields are described (see `mookao.shapes`)."""
+"""Derives marshmallow fields from a struct whose own fields are described (see `mookao.shapes`)."""
 
 from typing import Any
 

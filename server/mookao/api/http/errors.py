@@ -32,7 +32,7 @@ def problem_document(problem: Problem) -> Json:
 
 
 def reconnect_later(problem: Problem) -> bytes:
-    """A whole stream of server-sent events that says only to come back."""
+    """Returns a whole stream of server-sent events that says only to come back."""
     return f": {problem.code}: {problem.detail}\nretry: 2000\n\n".encode()
 
 
@@ -46,7 +46,7 @@ def handle_errors(app: Flask) -> None:
 
 
 def problem_from_store(error: StoreError) -> Problem:
-    """Also logs the cause, and has the next heartbeat stop the clocks for an outage."""
+    """Returns the answer to a store's failure, logs its cause, and notes an outage for the clocks."""
     log_store_error(error)
     if isinstance(error, StoreDown):
         context.backend().heartbeat.note_outage()

@@ -1,4 +1,4 @@
-"""Schemas and fields that take only what they say. marshmallow's own turn 3.9 into 3 and "yes" into true."""
+"""These fields take only their own type, where marshmallow's turn 3.9 into 3 and "yes" into true."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -21,12 +21,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
 def about(description: str, **more: Any) -> dict[str, Any]:
-    """A field's `metadata`."""
+    """Returns a field's `metadata`."""
     return {"description": description, **more}
 
 
 class Request(ma.Schema):
-    """A JSON body. Null is the same as leaving an optional field out, and an unknown field is refused."""
+    """Reads a JSON body. Null is the same as leaving an optional field out. Unknown fields are refused."""
 
     error_messages = {"unknown": "Unknown field.", "type": "Must be a JSON object."}  # noqa: RUF012
 
@@ -43,7 +43,7 @@ class Request(ma.Schema):
 
 
 class Query(ma.Schema):
-    """A query string."""
+    """Reads a query string."""
 
     error_messages = {"unknown": "Unknown parameter."}  # noqa: RUF012
 
@@ -59,7 +59,7 @@ class Answer(ma.Schema):
 
 
 def page_of(item: type[ma.Schema], **more: fields.Field[Any]) -> ma.Schema:
-    """Call it once for each kind of item."""
+    """Returns the schema of a page. Call it once for each kind of item."""
     members: dict[str, fields.Field[Any]] = {
         "items": fields.List(fields.Nested(item)),
         "next_cursor": fields.String(
@@ -70,7 +70,7 @@ def page_of(item: type[ma.Schema], **more: fields.Field[Any]) -> ma.Schema:
 
 
 def one_of_so_far(values: Iterable[str], description: str = "", **options: Any) -> fields.String:
-    """An enum in a response. It isn't closed, since later releases may add values."""
+    """Documents an enum in a response. It isn't closed, since later releases may add values."""
     known = list(values)
     text = f"{description} One of: {', '.join(f'`{value}`' for value in known)}. More may be added.".strip()
     metadata = {"description": text, "x-extensible-enum": known, "optional": options.pop("optional", False)}
@@ -155,7 +155,7 @@ class Flag(fields.Boolean):
 
 
 class Bounded(fields.List[Any]):
-    """A list whose length is checked before its items are."""
+    """Reads a list, and checks its length before its items."""
 
     def __init__(self, item: fields.Field[Any], longest: int, **options: Any) -> None:
         super().__init__(item, validate=validate.Length(max=longest), **options)
@@ -191,7 +191,7 @@ class Metadata(fields.Dict):
 
 
 class Moment(fields.Field[int | None]):
-    """A date or a time, as milliseconds since 1970. With no offset it is in UTC."""
+    """Reads a date or a time, as milliseconds since 1970. With no offset it is in UTC."""
 
     def __init__(self, metadata: dict[str, Any], may_be_empty: bool = False) -> None:
         super().__init__(metadata=metadata | {"type": "string", "example": "2026-09-01T08:00:00Z"})
@@ -212,7 +212,7 @@ class Moment(fields.Field[int | None]):
 
 
 class Deadline(Moment):
-    """A moment that is stored, and so must be one that can be shown."""
+    """Reads a moment that will be stored, and so must be one that can be shown."""
 
     def __init__(self, description: str) -> None:
         super().__init__(about(f"{description} With no offset it is in UTC. An empty one removes it."), True)

@@ -24,7 +24,7 @@ _places_in_memory = threading.Semaphore(8)
 
 
 class FileBody(NamedTuple):
-    """What a route that takes a file tells `Blueprint.access`."""
+    """A route that takes a file gives this to `Blueprint.access`."""
 
     most_bytes: int
     # Given the backend, the caller and the path's ids, it refuses a caller who may not send the file.
@@ -32,7 +32,7 @@ class FileBody(NamedTuple):
 
 
 class _FileOnDisk:
-    """A file with no name, which is gone once nothing refers to it."""
+    """Holds a file with no name, which is gone once nothing refers to it."""
 
     def __init__(self, pieces: Iterable[bytes]) -> None:
         try:

@@ -17,7 +17,7 @@ _ALWAYS = (
 
 
 def request_id_from(sent: str) -> str:
-    """The client's own, if it is fit for a header and a log."""
+    """Returns the client's request id if it is fit for a header and a log, or else a new one."""
     return sent if _REQUEST_ID.fullmatch(sent) else os.urandom(8).hex()
 
 

@@ -35,7 +35,7 @@ def answer_once(key: str, caller_id: str, view: Callable[[], Response]) -> Respo
         raise invalid(f"Idempotency-Key must have 1 to {MAX_KEY_LENGTH} characters.")
     db = context.backend().db
     slot = db.keys.idempotent_request(caller_id, request.path, key)
-    # An earlier release stored a quoted key with its quotes.
+    # Data of an earlier release has a quoted key with its quotes.
     if sent != key and idempotency.load(db, old := db.keys.idempotent_request(caller_id, request.path, sent)):
         slot = old
     fresh = IdempotentRequest(_fingerprint(), new_dedup_id(), now_ms() + idempotency.KEPT_FOR_MS)
@@ -65,7 +65,7 @@ def answer_once(key: str, caller_id: str, view: Callable[[], Response]) -> Respo
 
 
 def _unquoted(key: str) -> str:
-    """The header's draft standard makes it a string in quotes (RFC 8941), and most clients send it bare."""
+    """Reads a key, which the draft standard puts in quotes (RFC 8941), and most clients send bare."""
     match = _QUOTED.fullmatch(key)
     return re.sub(r"\\(.)", r"\1", match[1]) if match else key
 

@@ -1,4 +1,4 @@
-"""What every request passes first: request ids, CORS, metrics and the access log."""
+"""Every request passes here first, for its id, CORS, metrics and the access log."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""Whole HTTP answers for requests that never reach Flask: malformed, too large, or one too many."""
+"""Writes whole HTTP answers for requests that never reach Flask: malformed, too large, or one too many."""
 
 import re
 from email.utils import formatdate

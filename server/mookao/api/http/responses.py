@@ -32,7 +32,7 @@ def created(body: object, path: str) -> Response:
 
 
 def streamed(chunks: Iterator[bytes], content_type: str = "application/json") -> Response:
-    """If the store fails or the token ends on the way, the connection breaks, so no part passes for all."""
+    """Streams a response. If the store fails or the token ends, the connection breaks, to show the loss."""
     state = context.state()
 
     def send() -> Iterator[bytes]:

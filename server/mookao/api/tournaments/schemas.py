@@ -21,7 +21,7 @@ _OPTIONS: Fields = answer_fields(Options) | {
     "listed": fields.Boolean(),
 }
 _AllOptions = Answer.from_dict(_OPTIONS)
-# As an archive has them.
+# These are a tournament's settings as an archive has them.
 TournamentSettingsSchema = Answer.from_dict(
     {name: _OPTIONS[name] for name in SETTINGS_FIELDS}, name="TournamentSettings"
 )

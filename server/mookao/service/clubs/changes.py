@@ -1,4 +1,4 @@
-"""The one path by which a club changes."""
+"""Every change to a club goes through `change`."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar

@@ -41,7 +41,7 @@ def delete(backend: Backend, caller: Caller, club_id: str) -> None:
 
 
 def finish_deletions(backend: Backend) -> float:
-    """A worker's job. A club that must wait for something comes back when its lease ends."""
+    """Carries on deleting clubs. One that must wait for something comes back when its lease ends."""
     db, now = backend.db, now_ms()
     for partition in schedules.due_partitions(db, Schedule.DELETED_CLUBS, now):
         for club_id in schedules.claim_even_if_full(
@@ -52,7 +52,7 @@ def finish_deletions(backend: Backend) -> float:
 
 
 def _finish(backend: Backend, club_id: str) -> None:
-    """Tournaments go first, since sealing one needs its games."""
+    """Deletes what goes with a club. Tournaments go first, since their archives need their games."""
     _stop_play(backend, club_id)
     if _expire_tournaments(backend, club_id) or has_ended_games_in_redis(backend, club_id):
         return
@@ -84,7 +84,7 @@ def _stop_play(backend: Backend, club_id: str) -> None:
 
 
 def _expire_tournaments(backend: Backend, club_id: str) -> bool:
-    """Returns whether any is left."""
+    """Has the club's finished tournaments expire now, and returns whether any tournament is left."""
 
     def expire(draft: TournamentDraft) -> None:
         draft.tournament.expires_at = draft.now

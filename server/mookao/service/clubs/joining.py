@@ -29,7 +29,7 @@ MEMBERS_PER_HOUR = 20_000
 
 
 def join(backend: Backend, caller: Caller, club_id: str, invite_code: str) -> tuple[Json, bool]:
-    """The caller as a Member, and whether it is a new one."""
+    """Adds the caller to the club. Returns its Member, and whether that is new."""
 
     def check(club: Club) -> None:
         if not hmac.compare_digest(club.invite_code.encode(), invite_code.strip().lower().encode()):
@@ -44,7 +44,7 @@ def join(backend: Backend, caller: Caller, club_id: str, invite_code: str) -> tu
 def add_own(
     backend: Backend, admin: Caller, club_id: str, player_id: str, external_id: str | None
 ) -> tuple[Json, bool]:
-    """A managed player of the admin's, or one that was made for this club and has left it."""
+    """Adds a managed player of the admin's, or one that was made for this club and has left it."""
     membership.load_as_admin(backend, admin, club_id)
     player = accounts.find(backend, admin, player_id)
     if player.owner_id != admin.id and player.club_id != club_id:
@@ -69,7 +69,7 @@ def add_new(
     managed: bool = False,
     check: Callable[[Club], object] = lambda club: None,
 ) -> list[Json]:
-    """Makes a player for each, and adds them all or none. Each Member comes back with its token."""
+    """Makes a player for each person, and adds them all or none. Each Member comes with its token."""
     named = [(f"{dedup_id}:{person.row}", person.name) for person in people]
     ids = [make_id(players.KIND, its_dedup_id) for its_dedup_id, _ in paced(named)]
 

@@ -53,7 +53,7 @@ def update(backend: Backend, caller: Caller, club_id: str, player_id: str, chang
 
 
 def give_external_ids(backend: Backend, admin: Caller, club_id: str, by_player: Mapping[str, str]) -> None:
-    """To members who have none."""
+    """Gives these external ids to the members who have none yet."""
 
     def edit(draft: ClubDraft) -> list[Member]:
         membership.check_admin(draft.club, admin)
@@ -71,7 +71,7 @@ def give_external_ids(backend: Backend, admin: Caller, club_id: str, by_player: 
 
 
 def remove(backend: Backend, caller: Caller, club_id: str, player_id: str) -> None:
-    """The membership goes last, so that a removal which failed can be sent again. It needs no database."""
+    """Removes a member. The membership goes last, so that a removal which failed can be sent again."""
 
     def edit(draft: ClubDraft) -> None:
         if current := queries.member(draft.db, club_id, wanted):
@@ -97,7 +97,7 @@ def remove(backend: Backend, caller: Caller, club_id: str, player_id: str) -> No
 
 
 def _has_a_bot(backend: Backend, club: Club, player_id: str) -> bool:
-    """Whether leaving would delete a submission of the member's, or take it off a ladder."""
+    """Says whether leaving would delete a submission of the member's, or take it off a ladder."""
     entrants = (ladders.entrant(backend.db, one.id, player_id) for one in unfinished(backend, club, now_ms()))
     has_handed_in = bool(queries.submissions(backend.db, club.id, player_id, limit=1))
     return has_handed_in or any(entrant and not entrant.has_left for entrant in entrants)
@@ -116,7 +116,7 @@ def _take_out_of_play(backend: Backend, caller: Caller, club_id: str, player_id:
 
 
 def _update_entries(backend: Backend, admin: Caller, club_id: str, member: Member, is_renamed: bool) -> None:
-    """An entrant keeps its own copy, so that a member who leaves can still be graded."""
+    """Updates the member's tournament entrants, which keep its name and id so that it can be graded."""
 
     def edit(draft: TournamentDraft, entrant: Entrant) -> None:
         entrant.external_id = member.external_id

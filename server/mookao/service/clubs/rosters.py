@@ -128,7 +128,6 @@ def _add(
     backend: Backend, admin: Caller, club_id: str, dedup_id: str, matched: _Matched, kind: str
 ) -> list[Json]:
     def check_still_new(club: Club) -> None:
-        """Another process may have taken the same roster meanwhile."""
         since = queries.members_after(backend.db, club_id, matched.joinings, club.joinings - matched.joinings)
         joined = {name_key(member.name): member for member in paced(since) if member.dedup_id != dedup_id}
         for person in paced(matched.new if joined else ()):
@@ -149,7 +148,7 @@ def _add(
 
 
 def _match(backend: Backend, club_id: str, dedup_id: str, roster: Roster) -> _Matched:
-    """By external id; or by name, where the row or the member has no id."""
+    """Matches rows to members by external id, or by name where the row or the member has no id."""
     people, matched = roster.people, _Matched([], [], membership.load_club(backend, club_id).joinings)
     by_id: dict[str, Member] = {}
     by_name: dict[str, list[Member]] = defaultdict(list)
@@ -188,5 +187,5 @@ def _why_known(person: Person, member: Member) -> str:
 
 
 def _one_upload_at_a_time(club_id: str) -> AbstractContextManager[None]:
-    """So that a second click finds the members of the first."""
+    """Queues a club's uploads, so that a second click finds the members that the first one added."""
     return one_at_a_time(f"the roster of {club_id}")

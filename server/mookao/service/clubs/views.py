@@ -15,7 +15,7 @@ from mookao.store.players import Player
 
 
 def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
-    """`own` is the viewer's membership; the operator has none."""
+    """`own` is the viewer's membership, and is None for the operator."""
     shown = {
         "id": club.id,
         "name": club.name,

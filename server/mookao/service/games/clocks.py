@@ -1,4 +1,4 @@
-"""What falls due in a game: a time-out, a house bot's move, or the end of waiting for players."""
+"""Handles what falls due in a game: a time-out, a house bot's move, or the end of waiting for players."""
 
 from collections.abc import Callable, Collection
 from copy import deepcopy
@@ -32,13 +32,13 @@ _LADDER_WAITS_FOR_HOST_MS = 60_000
 
 
 class Clocks:
-    """A worker's job: all that is quick."""
+    """This job of the worker times seats out, plays quick house bots, and aborts games that never start."""
 
     def __init__(self) -> None:
         self._due = FairShare(Schedule.GAMES, _GAMES_AT_ONCE, _LEASE_MS)
 
     def run(self, backend: Backend) -> float:
-        """One round. Returns the seconds until the next is due."""
+        """Handles some games that are due, and returns the seconds until the next is."""
         heartbeat.read(backend.db)  # learns of new partitions
         claimed, now = self._due.claim(backend), now_ms()
         last_beat = cache(lambda: uptime.web_seen_after(backend, now))
@@ -49,7 +49,7 @@ class Clocks:
 
 
 class SlowBots:
-    """A worker's job: house bots that think, one move at a time."""
+    """This job of the worker plays the house bots that think for long, one move at a time."""
 
     def __init__(self) -> None:
         self._due = FairShare(Schedule.SLOW_BOTS, 1, _THINKING_LEASE_MS)
@@ -61,7 +61,7 @@ class SlowBots:
 
 
 def set_clocks(backend: Backend, game_ids: Collection[str], order: int, stop: bool) -> None:
-    """A tournament numbers its orders, so that one which comes late undoes no later one."""
+    """Stops or resumes clocks. A tournament numbers each `order`, so that a late one undoes no newer one."""
 
     def follow(draft: Draft) -> None:
         game = draft.game
@@ -81,7 +81,7 @@ def set_clocks(backend: Backend, game_ids: Collection[str], order: int, stop: bo
 
 
 def _settle(backend: Backend, now: int, last_beat: Callable[[], Heartbeat], draft: Draft) -> int | None:
-    """Returns the deadline, if it timed a seat out. A game that is left alone is back when its lease ends."""
+    """Does what is due in a game. Returns the deadline that was missed, if a seat was timed out."""
     game = draft.game
     _restart_if_begun_in_future(draft)
     if game.status == "waiting" and (game.expires_at or 0) <= draft.now:
@@ -120,7 +120,7 @@ def _end_turn(backend: Backend, draft: Draft, last_beat: Heartbeat) -> int | Non
     deadline = _fair_deadline(draft.game, last_beat)
     if deadline > draft.now:
         draft.reset_clock(deadline)
-    elif last_beat.seen_at >= deadline:  # else an outage may be under way
+    elif last_beat.seen_at >= deadline:  # with no heartbeat since, an outage may be under way
         if draft.was_to_move and draft.was_to_move.host_id:
             _wait_for_host(backend, draft, last_beat)
             return None
@@ -130,13 +130,13 @@ def _end_turn(backend: Backend, draft: Draft, last_beat: Heartbeat) -> int | Non
 
 
 def _wait_for_host(backend: Backend, draft: Draft, last_beat: Heartbeat) -> None:
-    """The host times its bots' thinking itself, so a turn that is late is never the bot's fault."""
+    """Extends a hosted seat's turn: the host times its bots itself, so lateness is not the bot's fault."""
     game = draft.game
     host = hosting.last_check_in(backend, game.settings.club_id or "")
     gone_at = uptime.fair_deadline(host.seen_at if host else 0, _LADDER_WAITS_FOR_HOST_MS, last_beat.outages)
     if game.settings.ladder_id and gone_at <= draft.now:
         draft.abort()
-    else:  # as long again, so that a long wait adds few events
+    else:  # each wait doubles, so that a long one adds few events
         draft.reset_clock(draft.now + max(draft.now - game.clock_started_at, _LEAST_WAIT_FOR_HOST_MS))
 
 
@@ -165,7 +165,7 @@ def _must_wait_for_room(backend: Backend, game: Game) -> bool:
 def _change_each(
     backend: Backend, schedule: Schedule, game_ids: list[str], judge: Callable[[Draft], T]
 ) -> dict[str, T]:
-    """A game that fails is set aside for a minute, and holds up no other."""
+    """Changes each game. One that fails is set aside for a minute, and holds up no other."""
     try:
         results = backend.games.change_many(game_ids, judge, live_only=True)
     except (StoreDown, StoreContended):

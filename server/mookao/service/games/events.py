@@ -30,7 +30,7 @@ def poll_events(
 def follow_events(
     backend: Backend, viewer_id: str | None, game_id: str, after: int, poll: LongPoll
 ) -> Generator[list[Json], None, None]:
-    """Yields [] once it has its place; then events as they come, or [] after a quiet spell.
+    """Yields [] once it is listening; then events as they come, or [] after a quiet spell.
 
     It ends when its token does.
     """

@@ -12,7 +12,7 @@ from mookao.store.keys import Schedule
 from mookao.store.redis import schedules
 
 _MOST_SEEN = 20_000  # of each partition's due games
-_REFRESH_SECONDS = 0.05  # so long may a game that falls due go unseen behind a backlog
+_REFRESH_SECONDS = 0.05  # a game that falls due behind a backlog goes unseen for this long
 _MOST_REMEMBERED = 50_000
 
 
@@ -68,7 +68,7 @@ class FairShare:
 
 
 def _owner_of(game: Game) -> str:
-    """An owner answers for its managed players, or making more of them would get it a larger share."""
+    """Returns whose share a game uses. Managed players use their owner's, so making more gains nothing."""
     settings = game.settings
     maker = settings.creator_owner_id or settings.creator_id
     return settings.tournament_id or maker or settings.club_id or "matchmaking"

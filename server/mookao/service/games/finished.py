@@ -1,4 +1,4 @@
-"""The `finished` part of `/v1/turns`: ended games are handed out once each, and a cursor keeps the place."""
+"""Makes the `finished` part of `/v1/turns`. Each ended game is handed out once, as a cursor moves on."""
 
 import base64
 import re
@@ -21,7 +21,7 @@ _PARTLY_SENT = "~"  # before a list's name, in a bookmark that counts the Hands 
 def hand_out_finished(
     backend: Backend, ended: Finished, bookmarks: lists.Bookmarks, events: str
 ) -> list[msgspec.Raw]:
-    """Moves the bookmarks past what it returns. A game's Hands stay together, up to twice the limit."""
+    """Returns Hands, and moves the bookmarks past them. A game's stay together, up to twice the limit."""
     unsent, earlier = [], dict(bookmarks)
     for entry, seated in ended:
         sent = int(earlier.pop(_PARTLY_SENT + entry.list_name, "0-0").partition("-")[0])

@@ -1,4 +1,4 @@
-"""Many Hands with their events, made one at a time so that the caller can stop when it has enough."""
+"""Makes many Hands with their events, one at a time, so that the caller can stop when it has enough."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,7 +22,7 @@ _Span = tuple[Game, int, int, tuple[int]]  # a game, the first and last seq, and
 
 
 def encoded_hands(backend: Backend, seated: Seated, events: str) -> Iterator[msgspec.Raw]:
-    """As JSON, so that their size is known. `events` is "none", "new" or "all"."""
+    """Yields each Hand as JSON, so that its size is known. `events` is "none", "new" or "all"."""
     histories = None if events == "none" else _histories(backend, seated, events)
     for game, seat in paced(seated):
         history = histories and next(histories)
@@ -36,7 +36,7 @@ def encoded_hands(backend: Backend, seated: Seated, events: str) -> Iterator[msg
 
 
 def _histories(backend: Backend, seated: Seated, events: str) -> Iterator[list[Json]]:
-    """Short ones are read together, in one round trip, and a long one in pieces."""
+    """Yields each seat's events. Short lists are read in one round trip, and a long one in pieces."""
     together: list[_Span] = []
     count = 0
     for game, seat in seated:

@@ -1,4 +1,4 @@
-"""Which seat is the caller's, and waiting for its turn."""
+"""Finds the caller's seat in a game, and waits for its turn."""
 
 from mookao.clock import now_ms
 from mookao.json_values import Json
@@ -12,17 +12,17 @@ from mookao.service.problems import forbidden, not_found
 
 
 def holds(caller: Caller, seat: Seat, managed: bool = False) -> bool:
-    """With `managed`, an owner stands in for its players. A hosted seat is its host's too."""
+    """Says whether the seat is the caller's, or hosted by it, or with `managed` one of its players'."""
     return caller.id in (seat.player_id, seat.host_id) or (managed and seat.owner_id == caller.id)
 
 
 def plays(caller: Caller, seat: Seat, managed: bool = False) -> bool:
-    """A member whose seat the club's host plays can only look."""
+    """Says whether the caller makes this seat's moves. If the club's host does, the member only looks."""
     return seat.host_id == caller.id if seat.host_id else holds(caller, seat, managed)
 
 
 def own_seat(game: Game, caller: Caller, number: int | None = None, managed: bool = False) -> int:
-    """The seat asked for, if it is the player's. With none: its seat to move, or else its first."""
+    """Returns the seat asked for, if it is the caller's; or else its seat to move, or its first."""
     if number is not None:
         if number >= len(game.seats):
             raise not_found("seat", number)

@@ -1,4 +1,4 @@
-"""House bots on the server."""
+"""Plays house bots' moves on the server."""
 
 import logging
 
@@ -20,7 +20,7 @@ def check_bot_name(name: str) -> str:
 
 
 def answer_inline(referee: Referee) -> None:
-    """Bots reply within a person's own commit. A table of nothing but bots is left to the worker."""
+    """Has house bots reply within a player's own commit. A table of only bots is left to the worker."""
     game = referee.game
     if bot_to_move(game) and any(seat.player_id for seat in game.seats):
         play_quick_bots(referee, INLINE_MOVES)
@@ -35,7 +35,7 @@ def play_quick_bots(referee: Referee, most: int) -> None:
 
 
 def play_safely(referee: Referee, bot: HouseBot) -> None:
-    """A fault in a bot must not stall its table."""
+    """Plays a house bot's move, or the mildest move if the bot fails, so that its table doesn't stall."""
     game = referee.game
     try:
         play_bot_move(referee, bot)

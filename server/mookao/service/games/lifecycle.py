@@ -138,7 +138,7 @@ def update(backend: Backend, caller: Caller, game_id: str, listed: bool | None) 
 
 
 def is_being_unlisted(is_listed: bool, wanted: bool | None) -> bool:
-    """There is no way back, or its maker could undo what the operator did."""
+    """Refuses to list anything again, since its maker could otherwise undo what the operator did."""
     if wanted and not is_listed:
         raise invalid("listed: What isn't listed can't be listed later.")
     return is_listed and wanted is False
@@ -149,7 +149,7 @@ def _oversees(backend: Backend, caller: Caller, game: Game) -> bool:
 
 
 def _players_named(backend: Backend, creator: Player, seats: list[str]) -> dict[int, Player]:
-    """By seat, for those that are `me` or `player:<id>`."""
+    """Returns, by seat, the players that `me` and `player:<id>` name."""
     named: dict[int, Player] = {}
     for number, text in enumerate(seats):
         if text in ("me", "player:me", f"player:{creator.id}"):
@@ -163,7 +163,7 @@ def _players_named(backend: Backend, creator: Player, seats: list[str]) -> dict[
 
 
 def _read_seat(text: str) -> Seat | None:
-    """Of one in which no player sits from the start."""
+    """Returns a house bot's Seat, or None for a seat that is open or kept for a player."""
     if text.startswith("bot:"):
         return Seat(bot=check_bot_name(text.removeprefix("bot:")))
     if text != "open" and not text.startswith("player:"):

@@ -56,7 +56,7 @@ def list_games(
 def _entries(
     backend: Backend, follower: str, status: str | None, cursor: str | None
 ) -> Iterator[tuple[str, str]]:
-    """Each game's id, after the cursor that would go on from it."""
+    """Yields each game's cursor and id, starting after `cursor`."""
     live_before, ended_before = None, None
     if cursor is not None:
         if not (match := _CURSOR.fullmatch(cursor)):

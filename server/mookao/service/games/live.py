@@ -1,4 +1,4 @@
-"""All the games of a player, a club, its host or a ladder that are in Redis."""
+"""Finds and aborts the games in Redis that belong to a player, a club, its host or a ladder."""
 
 from collections.abc import Collection, Container, Mapping
 
@@ -11,7 +11,7 @@ _AT_ONCE = 250
 
 
 def live_game_ids(backend: Backend, player_id: str) -> list[str]:
-    """Those that it made or sits in, damaged ones included. Any that have been deleted leave its list."""
+    """Lists the live games that a player made or sits in, damaged ones too, and drops deleted ones."""
     live: list[str] = []
     before = None
     while entries := dict(lists.live_games(backend.db, player_id, before, _AT_ONCE)):
@@ -41,7 +41,7 @@ def abort_unless_over(draft: Draft) -> None:
 
 
 def has_ended_games_in_redis(backend: Backend, follower: str) -> bool:
-    """They must all be in the database before its rows are given their expiry."""
+    """Says whether any ended game of a club or ladder has yet to move to the database."""
     before = None
     while ended := lists.ended_games(backend.db, follower, before, _AT_ONCE):
         if backend.games.load_many([game_id for _, game_id in ended], live_only=True):

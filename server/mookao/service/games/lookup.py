@@ -1,4 +1,4 @@
-"""The game that a request names, or the refusal if it isn't there or is in the wrong state."""
+"""Loads or changes the game that a request names, or refuses if it is missing or in the wrong state."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -35,7 +35,7 @@ def change_game(
 
 
 def missing_game(backend: Backend, game_id: str) -> Problem:
-    """For a game that the repository has just left out."""
+    """Returns the refusal for a game that the repository has just left out."""
     return damaged(game_id) if backend.games.is_damaged(game_id) else not_found("game", game_id)
 
 

@@ -1,4 +1,4 @@
-"""Judging moves, one or a batch: each stands or falls alone, and none is made twice."""
+"""Judges moves, one or a batch. Each is made or refused by itself, and none is made twice."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ def make_moves(
     managed: bool,
     piggyback: Piggyback,
 ) -> list[Made | Problem]:
-    """An outcome for each sent, in order."""
+    """Returns an outcome for each move, in order."""
     by_game: dict[str, list[SentMove]] = defaultdict(list)
     for sent in sent_moves:
         by_game[sent.game_id].append(sent)
@@ -122,7 +122,7 @@ def _judge_move(backend: Backend, draft: Draft, caller: Caller, sent: SentMove, 
 
 
 def _sender(game: Game, caller: Caller, sent: SentMove, managed: bool) -> tuple[int, int]:
-    """The seat that is moving, and the turn of its token, or 0 if it sent none."""
+    """Returns the seat that is moving, and the turn of its token, or 0 if it sent none."""
     if sent.fallback and (kind := sent.move["type"]) in ("call", "catch"):
         raise invalid(f"A fallback is a play, draw, pass or resign, not a {kind}.")
     if sent.turn_token is None:
@@ -149,7 +149,7 @@ def _refuse_if_ambiguous(game: Game, caller: Caller, managed: bool) -> None:
 
 
 def _made_before(backend: Backend, draft: Draft, turn: int, sent: SentMove) -> int | None:
-    """The number of this very move, if it was made with this turn's token."""
+    """Returns the number of this very move, if it was made with this turn's token."""
     game = draft.game
     try:
         move = game.rules.read_move(sent.move)

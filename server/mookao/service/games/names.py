@@ -1,4 +1,4 @@
-"""The names at a table. They are looked up on reading, so that one can be erased."""
+"""Finds the names at a table. They are looked up on reading, so that a player can be erased."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from mookao.store.tournaments import queries as tournaments
 
 
 class TableNames:
-    """Of some players in each of several games.
+    """Holds the names of some players in each of several games.
 
     In a tournament's game each seat has its entrant's name, and in a club's other games its member's.
     """
@@ -52,7 +52,7 @@ def names_of_seats(backend: Backend, games: Iterable[Game]) -> TableNames:
 
 
 def _entrants_names(backend: Backend, tournament_id: str, game_ids: list[str]) -> dict[str, dict[int, str]]:
-    """By game, and then by seat. An erased player's entrant has no name."""
+    """Returns entrants' names by game, and then by seat. An erased player's entrant has none."""
     fixtures = tournaments.fixtures(backend.db, tournament_id, game_ids)
     entrants = tournaments.entrants(
         backend.db, tournament_id, (e for f in fixtures.values() for e in f.entrants)

@@ -1,4 +1,4 @@
-"""A game's moves, its events and, once it is over, its record. A long one is read in pieces."""
+"""Reads a game's moves, its events and, once it is over, its record. A long log is read in pieces."""
 
 from collections.abc import Container, Iterator, Sequence, Sized
 from contextlib import suppress
@@ -36,7 +36,7 @@ def read_events(backend: Backend, game: Game, first: int, last: int, seen: Conta
 
 
 def events_of(backend: Backend, wanted: list[tuple[Game, int, int, Container[int]]]) -> list[list[Json]]:
-    """Like `read_events`, for a few events of each of several games in one go. A damaged log gives none."""
+    """Reads a few events of each of several games in one go. A damaged log gives none."""
     spans = [(game.id, first, min(last, game.version)) for game, first, last, _ in wanted]
     logs = backend.games.read_events(spans)
     names = TableNames(backend, zip((game for game, *_ in wanted), map(players_named_in, logs), strict=True))
@@ -47,7 +47,7 @@ def events_of(backend: Backend, wanted: list[tuple[Game, int, int, Container[int
 
 
 def record_of(backend: Backend, game: Game) -> Json:
-    """A long game's is `Streamed`, and can be read only once."""
+    """Returns an ended game's record. A long one is `Streamed`, and can be read only once."""
     if not game.is_over:
         raise not_over("Its record would show every hand.")
     [record] = records_of(backend, [game])
@@ -57,7 +57,7 @@ def record_of(backend: Backend, game: Game) -> Json:
 
 
 def records_of(backend: Backend, ended: Sequence[Game]) -> Iterator[Json | None]:
-    """Like `record_of`, with a few round trips for many games. None for one that is damaged."""
+    """Yields each game's record, or None for a damaged one, with few round trips."""
     for some in paced_chunks(ended, _GAMES_AT_ONCE):
         short = [game for game in some if game.version <= AT_ONCE]
         all_events = backend.games.read_events([(game.id, 1, game.version) for game in short])
@@ -77,7 +77,7 @@ def records_of(backend: Backend, ended: Sequence[Game]) -> Iterator[Json | None]
 
 
 def find_digests(backend: Backend, games: Sequence[Game]) -> None:
-    """A digest needs the whole record, so it is worked out when first asked for, not in the last move.
+    """Fills in ended games' digests. Each needs a whole record, so it is made when first asked for.
 
     A game that is damaged gets none, and can still be listed.
     """
@@ -106,7 +106,7 @@ def _remember_digests(backend: Backend, games: Sequence[Game]) -> None:
 
 
 def _in_pieces(backend: Backend, game: Game) -> Json:
-    """Its record, but for the digest, with iterators for its two lists."""
+    """Returns a game's record without its digest, and with iterators for its moves and events."""
     names = names_of_seats(backend, [game]).at(game)
     return record_head(game, names) | {
         "moves": map(recorded_move, read_moves(backend, game, 1, game.moves)),
@@ -116,7 +116,7 @@ def _in_pieces(backend: Backend, game: Game) -> Json:
 
 def _pieces(first: int, last: int) -> Iterator[tuple[int, int]]:
     if last - first >= AT_ONCE:
-        pause()  # or many that begin together would each take a slice before their first pause
+        pause()  # otherwise many readers that begin together would each do a piece before any pause
     for start in paced(range(first, last + 1, AT_ONCE)):
         yield start, min(last, start + AT_ONCE - 1)
 

@@ -34,7 +34,7 @@ def join(
     join_code: str | None,
     assumption: Assumption | None = None,
 ) -> tuple[Json, bool]:
-    """The player's Hand, and whether the seat is new."""
+    """Seats the caller. Returns its Hand, and whether the seat is new."""
 
     def change(draft: Draft) -> tuple[Json, bool]:
         game = draft.game
@@ -87,7 +87,7 @@ def leave(backend: Backend, caller: Caller, game_id: str, number: int | None) ->
 
 
 def rematch(backend: Backend, caller: Caller, game_id: str, moo_ms: int) -> tuple[Json, bool]:
-    """The caller's Hand in the next game, and whether the seat is new. A club's game stays in its club."""
+    """Seats the caller in the next game, in the same club. Returns its Hand, and whether the seat is new."""
     old = load_game(backend, game_id)
     own_seat(old, caller)
     if not old.is_over:
@@ -139,7 +139,7 @@ def first_open_seat(game: Game) -> int:
 
 
 def _is_deserted(backend: Backend, draft: Draft) -> bool:
-    """Whether the game's creator has sat in it and left, and no other player is left to wait for it."""
+    """Says whether the game's creator has sat in it and left, and no other player is left to wait for it."""
     game, creator_id = draft.game, draft.game.settings.creator_id
     if creator_id is None or any(seat.player_id for seat in game.seats):
         return False
@@ -148,7 +148,7 @@ def _is_deserted(backend: Backend, draft: Draft) -> bool:
 
 
 def _last_called_off(backend: Backend, game: Game) -> Game:
-    """The game itself, unless its rematch was called off before it began. That one then names the next."""
+    """Follows a game's rematches that were aborted before they began. Returns the last, or the game."""
     while (after := game.next_game_id and backend.games.load(game.next_game_id)) and _never_began(after):
         game = after
         pause()

@@ -1,4 +1,4 @@
-"""All of a player's games in one request. Its cost grows with the batch, never with idle games."""
+"""Serves all of a player's games in one request, whose cost grows with the batch and not with idle games."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -32,7 +32,7 @@ class TurnsWanted(NamedTuple):
     events: str
     finished_after: str | None
     managed: bool
-    assumption: Assumption | None  # that the caller's token is still good
+    assumption: Assumption | None  # assumes that the caller's token is still good
 
 
 class _News(NamedTuple):
@@ -54,14 +54,14 @@ def take_turns(backend: Backend, caller: Caller, poll: LongPoll, asked: TurnsWan
     with waiter_for(backend, poll, holders) as waiter:
         outcomes = _make_moves(backend, caller, asked, Piggyback(asked.assumption, reader))
         if any(isinstance(outcome, Problem) for outcome in outcomes):
-            poll.seconds = 0  # a refusal is news
+            poll.seconds = 0  # the caller must hear of a refusal at once
         backend.online.begin(holders)
         try:
             news = wait_with(backend, poll, waiter, read)
         except Problem:
             if not outcomes:
                 raise
-            news = _News([], [])  # it may not wait, but it must hear that its moves were made
+            news = _News([], [])  # the wait was refused, but the moves were made and must be reported
         finally:
             backend.online.end(holders, poll.was_cut)
     return _show(backend, outcomes, news, bookmarks, asked.events)
@@ -84,7 +84,7 @@ def _make_moves(
 def _read_news(
     backend: Backend, caller: Caller, asked: TurnsWanted, busy: frozenset[str], reader: NewsReader
 ) -> tuple[_News, bool]:
-    """Also returns whether there is any."""
+    """Returns the caller's turns and ended games, and whether there are any."""
     limit, managed = asked.limit, asked.managed
     while True:
         to_move, ended, documents = reader.read()
@@ -139,7 +139,7 @@ def _seats_in(game: Game | None, caller: Caller, of_managed: bool) -> Seated:
 
 
 def _seat_to_offer(game: Game, caller: Caller, managed: bool, busy: frozenset[str]) -> int:
-    """-1 if the turn has moved on since the index was read, or is being thought about."""
+    """Returns the seat to move, or -1 if it is no longer the caller's or is being thought about."""
     seat = game.to_move
     if seat is None or not plays(caller, game.seats[seat], managed):
         return -1

@@ -1,1 +1,1 @@
-"""How to play each game, in each language: `writing` fills in the templates beside it."""
+"""These templates explain each game in each language, and `writing` fills them in."""

@@ -1,4 +1,4 @@
-"""A game's rules as Markdown, true to the house rules in force."""
+"""Writes a game's rules as Markdown, true to the house rules in force."""
 
 from collections import defaultdict
 from pathlib import Path

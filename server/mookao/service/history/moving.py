@@ -1,4 +1,4 @@
-"""A worker's job: moves ended games from Redis to the database."""
+"""This job of the worker moves ended games from Redis to the database."""
 
 import math
 

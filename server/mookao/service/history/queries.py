@@ -1,4 +1,4 @@
-"""Lists, exports and stats. A game's id is the right to watch it, so each is only for those it concerns."""
+"""Answers with lists, exports and stats. Knowing a game's id lets one watch it, so access is checked."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ _CURSOR = re.compile(r"([0-9]{1,15})\.([0-9]{1,18})")
 
 
 class Filters(NamedTuple):
-    """As the caller gave them."""
+    """These are the filters of a request, before they are checked."""
 
     player_id: str | None = None
     managed: bool = False
@@ -73,7 +73,7 @@ def stats(backend: Backend, caller: Caller, player_id: str, filters: Filters) ->
 
 
 def _games(backend: Backend, found: SearchPage) -> list[Game]:
-    """Through the repository, so that one which Redis has as live again, after losing writes, is left out."""
+    """Loads a page's games, and leaves out any that is live again because Redis has lost writes."""
     loaded = backend.games.load_many(found.game_ids)
     return [game for game_id in found.game_ids if (game := loaded.get(game_id)) and game.is_over]
 
@@ -98,7 +98,7 @@ def _search(backend: Backend, caller: Caller, filters: Filters) -> Search:
 
 
 def _whose(backend: Backend, caller: Caller, filters: Filters) -> str | None:
-    """The list of a player or an owner, if the filters ask for one. Refuses what the caller may not see."""
+    """Returns the player's or owner's list that the filters name, if any, and checks the caller's right."""
     if filters.managed and filters.player_id:
         raise invalid("Give player_id or managed, not both.")
     # Whoever may see all of a club's, ladder's or tournament's games may see any part of them.

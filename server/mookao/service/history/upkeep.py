@@ -1,4 +1,4 @@
-"""A worker's job: brings stored games into line with the settings, once, and then deletes those that expire.
+"""This job of the worker brings stored games into line with the settings, and deletes those that expire.
 
 The order matters: nothing is deleted that a longer KEEP_DAYS would have kept.
 """
@@ -49,7 +49,7 @@ def _settings(backend: Backend) -> str:
 
 
 def _sweep_ladders(backend: Backend) -> None:
-    """Those of an earlier release get their resignations counted and, if they are finished, become final."""
+    """Has every ladder rated again, which counts resignations in old data and makes finished ones final."""
     for ladder_id in scans.all_ladder_ids(backend.db):
         change_ladder(
             backend.db, ladder_id, lambda draft: draft.make_due(Schedule.LADDER_JOBS), allow_when_full=True
@@ -57,7 +57,7 @@ def _sweep_ladders(backend: Backend) -> None:
 
 
 def _sweep_games(backend: Backend) -> None:
-    """Does for the games of an earlier release, or of other settings, what a commit now does for any."""
+    """Indexes and queues every stored game as a commit would now, after an upgrade or a new setting."""
     queued, sweep = 0, partial(_sweep, backend)
     for partition in backend.db.partitions:
         game_ids = scans.all_game_ids(backend.db, partition)
@@ -69,7 +69,7 @@ def _sweep_games(backend: Backend) -> None:
 
 
 def _sweep(backend: Backend, draft: Draft) -> bool:
-    """Returns whether it is queued for history."""
+    """Brings one game up to date, and returns whether it is queued for history."""
     game = draft.game
     if game.ended_at is None:
         if game.settings.creator_owner_id or any(seat.owner_id for seat in game.seats):

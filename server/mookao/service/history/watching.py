@@ -1,4 +1,4 @@
-"""Whether the database answers. Each process keeps asking, so that requests are refused without a wait."""
+"""Each process keeps checking that the database answers, so that requests are refused without a wait."""
 
 import logging
 import threading
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def check_at_start(backend: Backend) -> None:
-    """Also migrates. Raises WrongDatabase or StoreFaulty; a store that is only away stops nothing."""
+    """Checks both stores and migrates the database. Raises for a wrong one, but not for one that is away."""
     with suppress(StoreDown):
         backend.memory.refuse_if_evicting()
         try:
@@ -44,7 +44,7 @@ def state(backend: Backend) -> Literal["ok", "read_only", "away", "off"]:
 
 
 def describe(backend: Backend) -> str:
-    """For the start-up line."""
+    """Returns the start-up line that says where ended games are kept."""
     if backend.history is None:
         return NO_HISTORY
     database = backend.history.database

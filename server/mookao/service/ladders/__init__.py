@@ -1,1 +1,1 @@
-"""Ladders: a club's standing competitions."""
+"""A ladder is a club's standing competition, in which bots are seated whenever they are online."""

@@ -1,4 +1,4 @@
-"""Loading a ladder, and the one path by which a request changes it."""
+"""Loads a ladder, and has the `change` that every request's change to one goes through."""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""The worker's two jobs for ladders: seating them; and what is slow, which is rating and deleting them."""
+"""The worker has two jobs for ladders: a quick one seats them, and a slow one rates and deletes them."""
 
 import logging
 import time
@@ -57,7 +57,7 @@ def _rate_or_delete(backend: Backend, ladder_id: str) -> int | None:
 
 
 def _work_on_due(backend: Backend, schedule: Schedule, lease_ms: int, work: Work) -> bool:
-    """Returns whether any was due. One that fails comes back when its lease ends, and holds up no other."""
+    """Works on the ladders that are due, and says if any was. One that fails is back when its lease ends."""
     db, now = backend.db, now_ms()
     due = schedules.due_partitions(db, schedule, now)
     for partition in due:

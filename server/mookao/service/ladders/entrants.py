@@ -26,7 +26,7 @@ _DAY_MS = 86_400_000
 
 
 def enter(backend: Backend, caller: Caller, ladder_id: str, label: str) -> tuple[Json, bool]:
-    """The caller's current version, and whether that has changed."""
+    """Enters the caller's bot. Returns its current version, and whether that has changed."""
     (ladder, club), player = load(backend, ladder_id), caller.player
     member = membership.check_may_act(backend, caller, club.id)
     membership.check_before_deadline(club, "enter a bot")
@@ -53,7 +53,7 @@ def enter_submission(backend: Backend, host: Caller, ladder_id: str, submission_
 
 
 def leave(backend: Backend, caller: Caller, ladder_id: str, player_id: str) -> None:
-    """Its games that are under way go on."""
+    """Takes an entrant off a ladder. Its games that are under way go on."""
     _, club = load_as_member(backend, caller, ladder_id)
     wanted = caller.id if player_id == "me" else player_id
     membership.check_may_withdraw(backend, caller, club, wanted, "take their bot off a ladder")
@@ -62,7 +62,7 @@ def leave(backend: Backend, caller: Caller, ladder_id: str, player_id: str) -> N
 
 
 def take_off(backend: Backend, ladder_id: str, player_id: str) -> bool:
-    """False if it never entered."""
+    """Marks a player's entrant as having left, or returns False if it never entered."""
 
     def edit(draft: LadderDraft) -> bool:
         entrant = queries.entrant(draft.db, ladder_id, player_id)
@@ -78,7 +78,7 @@ def take_off(backend: Backend, ladder_id: str, player_id: str) -> bool:
 def check_may_hand_in(
     backend: Backend, club: Club, ladder: Ladder, author: Player, new: Submission, waiting: list[Submission]
 ) -> None:
-    """Now, and not when the host enters it, so that its author hears. `waiting` are those being checked."""
+    """Refuses a submission that the host couldn't enter. `waiting` are those that are being checked."""
 
     def is_new(submission: Submission) -> bool:
         versions = queries.versions(backend.db, ladder.id, submission.player_id)
@@ -97,13 +97,13 @@ def has_room_for(entrants: list[LadderEntrant], player: Player) -> bool:
 
 
 def may_enter(club: Club, everybody: list[LadderEntrant], player: Player) -> bool:
-    """`everybody` is all the ladder's entrants, with those who have left."""
+    """Says whether the player fits in. `everybody` is all the entrants, with those who have left."""
     own = _entered_with(club, everybody, player)
     return has_room_for(everybody, player) and not _is_one_too_many(everybody, player, own)
 
 
 def _entered_with(club: Club, everybody: list[LadderEntrant], player: Player) -> set[str]:
-    """The ids of the player, and of the entrants who share its limits, even if they have left."""
+    """Returns the ids of the player, and of the entrants who share its limits, even if they have left."""
     who = membership.limits_holder(club, player)
     sharing = () if who in club.admin_ids else everybody
     return {player.id, *(one.key for one in sharing if who in (one.player_id, one.owner_id))}
@@ -165,7 +165,7 @@ def _refuse_one_too_many(everybody: list[LadderEntrant], player: Player, own: se
 
 
 def _check_versions(backend: Backend, ladder: Ladder, player: Player, own: set[str], waiting: int) -> None:
-    """Before one more version. `own` share the player's limits, and have so many `waiting` for the host."""
+    """Refuses one version too many. `own` share the player's limits, and `waiting` await the host."""
     now, versions = now_ms(), {who: queries.versions(backend.db, ladder.id, who) for who in own}
     if len(versions[player.id]) + waiting >= MAX_VERSIONS:
         detail = f"An entrant has at most {MAX_VERSIONS:,} versions on a ladder."

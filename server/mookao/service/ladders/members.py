@@ -23,7 +23,7 @@ def on_leaving(backend: Backend, club: Club, member: Member) -> None:
 
 
 def on_coming_back(backend: Backend, club: Club, player_id: str) -> None:
-    """An earlier release only hid those who had left, and they must not turn up in a finished ladder."""
+    """Marks a returning member as having left its ladders, which data of an earlier release may not say."""
 
     def edit(draft: LadderDraft, entrant: LadderEntrant) -> None:
         entrant.has_left |= entrant.former_member is None
@@ -32,7 +32,7 @@ def on_coming_back(backend: Backend, club: Club, player_id: str) -> None:
 
 
 def on_renaming(backend: Backend, club: Club, member: Member) -> None:
-    """For one who has left and come back, whose rows have their own copy of its name."""
+    """Updates the copy of a member's name that a finished ladder took when the member once left."""
 
     def edit(draft: LadderDraft, entrant: LadderEntrant) -> None:
         if kept := entrant.former_member:
@@ -42,7 +42,7 @@ def on_renaming(backend: Backend, club: Club, member: Member) -> None:
 
 
 def on_erasure(backend: Backend, club: Club, player_id: str) -> None:
-    """After `on_leaving`. All its text goes. Its figures stay, since others' ratings rest on them."""
+    """Erases an entrant's text, after `on_leaving`. Its figures stay, since others' ratings rest on them."""
 
     def edit(draft: LadderDraft, entrant: LadderEntrant) -> None:
         entrant.has_left |= entrant.former_member is None

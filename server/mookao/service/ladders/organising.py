@@ -101,14 +101,14 @@ def update(backend: Backend, caller: Caller, ladder_id: str, changes: Json) -> J
 
 
 def delete(backend: Backend, caller: Caller, ladder_id: str) -> None:
-    """It is gone at once. A worker then calls `finish_deletion`."""
+    """Hides a ladder at once. A worker then calls `finish_deletion`."""
     membership.check_admin(load(backend, ladder_id)[1], caller)
     change(backend, ladder_id, lambda draft: setattr(draft.ladder, "is_deleted", True), allow_when_full=True)
     abort_live_games(backend, ladder_id)
 
 
 def finish_deletion(backend: Backend, ladder: Ladder) -> bool:
-    """False if it must be called again."""
+    """Deletes a ladder and its games, or returns False if it must be called again."""
 
     def unlist(draft: ClubDraft) -> None:
         draft.club.ladder_ids = [other for other in draft.club.ladder_ids if other != ladder.id]

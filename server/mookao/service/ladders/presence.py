@@ -1,4 +1,4 @@
-"""Which of a ladder's entrants could take a seat now."""
+"""Finds which of a ladder's entrants could take a seat now."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Presence(NamedTuple):
 
 
 def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[LadderEntrant]) -> dict[int, Presence]:
-    """By entrant. One who is suspended or banned is not, nor a self-run bot where none may be seated."""
+    """Returns those who can be seated: not suspended or banned, and self-run only where that is allowed."""
     db, now, host = backend.db, now_ms(), hosting.online_host(backend, ladder.club_id)
     ready, club = host.ready if host else {}, clubs.load(db, ladder.club_id)
     takes_self_run = club is not None and not (ladder.hosted_only or club.value.is_closed_at(now))
@@ -48,7 +48,7 @@ def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[LadderEnt
 
 
 def _asked_for_by(entrant: LadderEntrant) -> list[str]:
-    """Those who may ask for its turns, unless it is a house bot or the club's host plays it."""
+    """Returns who may ask for an entrant's turns: nobody, if it is a house bot or is hosted."""
     if entrant.player_id is None or entrant.version.submission_id:
         return []
     return [entrant.player_id, managed_by(entrant.owner_id)] if entrant.owner_id else [entrant.player_id]

@@ -1,4 +1,4 @@
-"""Working out a ladder's figures from the sums in the database. A worker does, and no request."""
+"""A worker works out a ladder's figures from the sums in the database, so that no request has to."""
 
 import time
 
@@ -38,7 +38,7 @@ def bring_up_to_date(backend: Backend, ladder: Ladder) -> int | None:
 
 
 def refresh(backend: Backend, ladder_id: str) -> int | None:
-    """Returns when to try again, if it isn't done."""
+    """Fits a ladder's ratings again. Returns when to try again, if that couldn't be done now."""
     # Imported here, since numpy is slow to load and most servers have no ladder.
     from mookao.competition.bradley_terry import fit_pairs
 
@@ -66,7 +66,7 @@ def refresh(backend: Backend, ladder_id: str) -> int | None:
 
 
 def _has_all_games(backend: Backend, ladder: Ladder) -> bool:
-    """Whether every game of the ladder has ended, and is in the database's sums."""
+    """Says whether every game of the ladder has ended, and is in the database's sums."""
     if ladder.tables or backend.games.load_many(live_game_ids(backend, ladder.id), live_only=True):
         return False
     return not has_ended_games_in_redis(backend, ladder.id)

@@ -1,4 +1,4 @@
-"""One step of a ladder: counts the games that have ended, and starts as many as it can.
+"""One step of a ladder counts the games that have ended, and starts as many as it can.
 
 A game is first arranged in the ladder, and only then made. One that a crash left unmade is forgotten.
 """
@@ -41,7 +41,7 @@ class _Step(NamedTuple):
 
 
 def step(backend: Backend, ladder_id: str) -> bool:
-    """Returns whether it has nothing to do until a request changes it."""
+    """Does one step, and returns whether the ladder has nothing to do until a request changes it."""
     with suppress(PlayerTaken, PlayerBarred):
         done = change_ladder(backend.db, ladder_id, partial(_arrange, backend), by_worker=True)
         backend.games.add([game for one in done for game in one.games])
@@ -66,7 +66,7 @@ def _arrange(backend: Backend, draft: LadderDraft) -> _Step:
 
 
 def _count_ended(backend: Backend, ladder: Ladder, progress: dict[int, Progress]) -> Iterator[int]:
-    """Frees their tables, and yields the versions whose progress has changed.
+    """Frees the tables of ended games, and yields the versions whose progress has changed.
 
     A game that is in a database which is away keeps its table, until it can be told how it ended.
     """
@@ -144,7 +144,7 @@ def _candidates(
 
 
 def _host_room(backend: Backend, ladder: Ladder, entrants: dict[int, LadderEntrant]) -> int:
-    """The club's other events share the host, but never leave this one with no table at all."""
+    """Returns how many more games the club's host can take. A ladder with none always gets one."""
     host = hosting.online_host(backend, ladder.club_id)
     if host is None:
         return 0

@@ -71,7 +71,7 @@ def list_standings(backend: Backend, caller: Caller, ladder_id: str, cursor: str
 
 
 def list_grades(backend: Backend, caller: Caller, ladder_id: str) -> list[Json]:
-    """The standings, and then a row for each other member but the admins, with why it isn't in them."""
+    """Returns the standings, and a row for each other member but the admins, with why it isn't in them."""
     ladder, club = load_as_member(backend, caller, ladder_id)
     db, for_admin, until = backend.db, membership.may_manage(club, caller), ladder.final_at or math.inf
     shown = _show_rows(backend, ladder, _rows(backend, ladder), for_admin)
@@ -144,7 +144,7 @@ def versions_of(backend: Backend, ladder: Ladder, player_id: str) -> list[Json]:
 
 
 def _rows(backend: Backend, ladder: Ladder) -> list[_Row]:
-    """Best first, and then those with no rank. Whoever left before the ladder finished is left out."""
+    """Returns the rows, best first and unranked last, without those who left before the ladder finished."""
     entrants = queries.entrants(backend.db, ladder.id)
     members = clubs.members(backend.db, ladder.club_id, filter(None, (one.player_id for one in entrants)))
     figures = queries.figures(backend.db, ladder.id, (one.version.number for one in entrants))
@@ -168,7 +168,7 @@ def _rows(backend: Backend, ladder: Ladder) -> list[_Row]:
 
 
 def _ranks(rows: list[_Row]) -> dict[str, int]:
-    """By entrant, of rows that are in order. Equal ratings share a rank."""
+    """Returns each entrant's rank, given rows that are in order. Equal ratings share a rank."""
     by_rating = {row.figures.rating: rank for rank, row in reversed(list(enumerate(rows, 1)))}
     return {row.entrant.key: by_rating[row.figures.rating] for row in rows}
 

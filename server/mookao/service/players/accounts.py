@@ -48,7 +48,7 @@ def register(
 
 
 def allow_managed(backend: Backend, caller: Caller) -> str:
-    """Before one more managed player is made. Returns its owner's id."""
+    """Checks that the caller may make one more managed player, and returns the owner's id."""
     db, config = backend.db, backend.config
     if caller.is_operator or caller.player.owner_id or caller.player.was_made_by_another:
         raise forbidden("Only a player who answers for itself can own managed players.")
@@ -68,7 +68,7 @@ def make_player(
     organiser_id: str | None = None,
     club_id: str | None = None,
 ) -> Made:
-    """The player and its token, which is None if this `dedup_id` has made the player before."""
+    """Returns the player and its token, which is None if this `dedup_id` has made the player before."""
     db, player_id = backend.db, make_id(players.KIND, dedup_id)
     token, hashed = new_token(player_id)
     player = Player(player_id, name, kind, now_ms(), hashed, owner_id, organiser_id, club_id=club_id)
@@ -84,12 +84,12 @@ def make_player(
 def make_players(
     backend: Backend, named: Sequence[tuple[str, str]], kind: str, **made_for: str | None
 ) -> list[Made]:
-    """Each from its `dedup_id` and its name."""
+    """Makes a player from each pair of a `dedup_id` and a name."""
     return _concurrently(lambda pair: make_player(backend, pair[0], pair[1], kind, **made_for), named)
 
 
 def unmake_players(backend: Backend, made: Sequence[Player]) -> None:
-    """For new players whose request was refused after all."""
+    """Erases new players whose request was refused after all."""
 
     def unmake(player: Player) -> None:
         players.erase(backend.db, player.id)
@@ -122,7 +122,7 @@ def list_managed(backend: Backend, owner: Caller, after: str | None, limit: int)
 
 
 def list_all(backend: Backend, name: str | None, after: str | None, limit: int) -> Json:
-    """For the operator: every player, or those whose name holds this text."""
+    """Lists for the operator every player, or those whose name holds this text."""
     wanted = search_key(name or "")
     ids = [player_id for player_id in scans.all_player_ids(backend.db) if player_id > (after or "")]
     loaded = (players.load_many(backend.db, some) for some in paced_chunks(ids, _SEARCHED_AT_ONCE))
@@ -173,7 +173,7 @@ def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
 
 
 def find_own(backend: Backend, caller: Caller, player_id: str) -> Player:
-    """A player whom the caller may change. Its maker may not if that would give it a say in another club."""
+    """Finds a player whom the caller may change. Its maker may not, if it is in somebody else's club."""
     player = find(backend, caller, player_id)
     if answers_for(caller, player):
         return player
@@ -189,12 +189,12 @@ def find_own(backend: Backend, caller: Caller, player_id: str) -> Player:
 
 
 def answers_for(caller: Caller, player: Player) -> bool:
-    """Whether the caller is the player, its owner or the operator, as opposed to whoever only made it."""
+    """Says whether the caller is the player, its owner or the operator, and not merely its maker."""
     return caller.is_operator or caller.id in player.with_owner
 
 
 def find_private(backend: Backend, caller: Caller, player_id: str) -> Player:
-    """A player whose games, tournaments and stats the caller may see."""
+    """Finds a player whose games, tournaments and stats the caller may see."""
     player = find(backend, caller, player_id)
     if not answers_for(caller, player):
         raise forbidden("A player's games are only for the player, its owner and the operator.")
@@ -209,7 +209,7 @@ def _change(backend: Backend, caller: Caller, player_id: str, edit: Callable[[Pl
 
 
 def _concurrently(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """Players are spread over a cluster, so each is a write of its own. Together they share a disk flush."""
+    """Does one write for each item, many at once, so that they share a disk flush."""
     with ThreadPoolExecutor(16) as pool:
         return [result for some in paced_chunks(items, 64) for result in pool.map(work, some)]
 

@@ -1,4 +1,4 @@
-"""Tokens, and who is calling. Requests, long polls and streams all ask `authenticate`."""
+"""Makes and checks tokens. Requests, long polls and streams all ask `authenticate` who is calling."""
 
 import hashlib
 import hmac
@@ -25,7 +25,7 @@ PLAY_TOKEN_START = "play."
 
 
 def new_token(holder_id: str) -> tuple[str, bytes]:
-    """A token and the hash to store. It names its player or club, so checking it takes one read."""
+    """Returns a token and the hash to store. It names its player or club, so checking it takes one read."""
     token = f"{holder_id}.{secrets.token_urlsafe(32)}"
     return token, _hash(token)
 
@@ -42,7 +42,7 @@ def authenticate(
 
 
 def recall(backend: Backend, token: str, act_as: str | None) -> tuple[Caller, Revisions] | None:
-    """Whom `remember` last found. That is still so only if those documents are unchanged."""
+    """Returns what `remember` last found, which holds only while those revisions are unchanged."""
     known = backend.recent_callers.get((_hash(token), act_as))
     return None if known is None or _is_due_to_be_noted(known[0], now_ms()) else known
 
@@ -66,12 +66,12 @@ def check_standing(backend: Backend, player: Player, revisions: Revisions | None
 
 
 def tokens_behind(backend: Backend, caller: Caller) -> bytes:
-    """The hashes of the tokens that can act as the caller. Its host token ends when any of them does."""
+    """Returns the hashes of the tokens that can act as the caller. Its host token ends with any of them."""
     return _token_hashes(check_standing(backend, caller.player))
 
 
 def announce_change(backend: Backend, player_id: str) -> None:
-    """Has every open request that rests on this player check its token at once."""
+    """Has every open request of this player, and of those it manages, check its token at once."""
     with suppress(StoreError):  # they check it before they send anything anyway
         pubsub.publish(backend.db, Audience.WEB, token_of(player_id))
 

@@ -1,4 +1,4 @@
-"""Tokens that are short-lived, and good only for playing."""
+"""A play token is short-lived, and good only for playing."""
 
 from contextlib import suppress
 
@@ -45,7 +45,7 @@ def show(token: PlayToken) -> Json:
 
 
 def games_of(backend: Backend, token: PlayToken | None) -> list[str] | None:
-    """Its game and that game's rematches, in order. None if it is for any game."""
+    """Returns the token's game and that game's rematches, in order, or None if it is for any game."""
     if token is None or not token.game_ids:
         return None
     game_ids, known = token.game_ids, len(token.game_ids)

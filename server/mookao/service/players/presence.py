@@ -1,4 +1,4 @@
-"""Whether a player who waits `while_present` is still there. Any request shows that it is."""
+"""Finds whether a player who waits `while_present` is still there. Any request shows that it is."""
 
 from mookao.clock import now_ms
 from mookao.rules.draft import Draft
@@ -20,7 +20,7 @@ def follow_closely(backend: Backend, player_id: str) -> None:
 
 
 def unseat_the_absent(backend: Backend, draft: Draft) -> None:
-    """Of a game that is waiting."""
+    """Frees the seats of a waiting game whose `while_present` players have gone quiet."""
     due = {n: seat for n, seat in enumerate(draft.game.seats) if 0 < (seat.present_until or 0) <= draft.now}
     people = players.load_many(backend.db, (seat.player_id for seat in due.values()))
     for number, seat in due.items():

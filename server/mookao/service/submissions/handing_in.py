@@ -25,14 +25,14 @@ from mookao.store.ladders import queries as ladders
 from mookao.threads import in_thread
 from mookao.uploads.bot_files import UnreadableBot, check_bot_files
 
-# Of a member, together with those who share its limits.
+# These limit a member, together with those who share its limits.
 SUBMISSIONS_PER_HOUR = 60
 MAX_SUBMISSIONS = 1000
 MAX_MEGABYTES = 300
 
 
 def submit(backend: Backend, author: Caller, club_id: str, dedup_id: str, data: bytes) -> Json:
-    """The file is stored first, so that a submission never lacks one."""
+    """Takes a bot in. Its file is stored first, so that a submission never lacks one."""
 
     def edit(draft: ClubDraft) -> None:
         if queries.submission(draft.db, club_id, submission.id) is None:
@@ -70,7 +70,7 @@ def submit(backend: Backend, author: Caller, club_id: str, dedup_id: str, data: 
 
 
 def delete(backend: Backend, caller: Caller, club_id: str, submission_id: str) -> None:
-    """The submission itself goes late, so that a request which is sent again finishes what it began."""
+    """Deletes a submission, after its seats, so that a request which is sent again finishes the job."""
 
     def edit(draft: ClubDraft) -> None:
         if current := queries.submission(draft.db, club_id, submission_id):

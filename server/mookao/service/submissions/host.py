@@ -59,7 +59,7 @@ def release_seats(
     submission_id: str | None = None,
     is_own_act: bool = False,
 ) -> None:
-    """Those that the host plays: all, one member's, or one submission's.
+    """Takes away the seats that the host plays: all of them, one member's, or one submission's.
 
     A ladder's game is that bot's: it is lost if its author took the bot away, and otherwise aborted. In a
     tournament's, the member takes over.
@@ -105,7 +105,7 @@ def check_in(
             db, club_id, Host(run_id, now_ms(), max_games, ready), before.revision if before else NEW
         ):
             break
-    to_check = queries.submissions(db, club_id, "checking")  # first, so one that passes now is in either
+    to_check = queries.submissions(db, club_id, "checking")  # read first, so one that passes isn't missed
     active = queries.submissions(db, club_id, "active")
     members = queries.members(db, club_id, (one.player_id for one in active))
     active = [one for one in active if (member := members.get(one.player_id)) and member.may_play]
@@ -125,7 +125,7 @@ def check_in(
 def report_check(
     backend: Backend, caller: Caller, club_id: str, submission_id: str, passed: bool, log: str
 ) -> None:
-    """The first report stands."""
+    """Stores the result of a submission's check. A later report can't change it."""
     hosting.check_host(caller, club_id)
     submission = views.load(backend, club_id, submission_id)
     if submission.status == "checking":
@@ -160,7 +160,7 @@ def _settle(backend: Backend, submission_id: str, passed: bool, draft: ClubDraft
 
 
 def _not_entered(backend: Backend, club: Club, ladder: Ladder, active: list[Submission]) -> list[str]:
-    """One that its author took off the ladder stays off, and a newcomer waits until there is room for it."""
+    """Lists the submissions to enter. One that its author took off stays off; a new one waits for room."""
     everybody = ladders.entrants(backend.db, ladder.id, with_former=True)
     entered = {one.version.submission_id for one in everybody}
     lacking = [one for one in active if one.id not in entered]

@@ -1,4 +1,4 @@
-"""What every way of entering shares: who may still come in, how many, and the adding itself."""
+"""Every way of entering a tournament shares these checks, and the adding itself."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ ENTRANTS_PER_HOUR = 2 * MAX_ENTRANTS
 
 
 def check_not_too_late(tournament: Tournament, by_organiser: bool = True) -> None:
-    """After the start, one plays from the next round, so there must be one."""
+    """Refuses a latecomer unless there is a next round for it to play in."""
     check_open(tournament)
     options = tournament.options
     if tournament.status == "registering":
@@ -49,7 +49,7 @@ def check_space(db: Db, tournament: Tournament, more: int) -> None:
 
 
 def plan_with(db: Db, tournament: Tournament, more: int) -> list[int]:
-    """Its `tables_ahead` with so many more in the field, unless that makes too many games."""
+    """Returns `tables_ahead` as it would be with `more` entrants, or refuses if that is too many games."""
     if tournament.status == "registering":
         return []
     field = more + sum(entrant.left is None for entrant in queries.all_entrants(db, tournament.id))
@@ -59,7 +59,7 @@ def plan_with(db: Db, tournament: Tournament, more: int) -> list[int]:
 
 
 def allow(backend: Backend, caller: Caller, tournament: Tournament, more: int) -> None:
-    """Spends the rates for so many more entrants, and after the start for their games."""
+    """Counts `more` entrants towards the caller's hourly limits, and after the start their games too."""
     who = caller.answerable_id
     limits.check_room(backend)
     limits.spend(backend, "new entrants", who, ENTRANTS_PER_HOUR, more)
@@ -87,7 +87,7 @@ def add(draft: TournamentDraft, entrants: Sequence[Entrant]) -> None:
 
 
 def names_taken(backend: Backend, tournament_id: str, dedup_id: str) -> list[str]:
-    """Leaves out those that an earlier try of the same request entered."""
+    """Lists the names in use, but for those that an earlier try of the same request entered."""
     others = [
         e for e in queries.all_entrants(backend.db, tournament_id) if e.dedup_id != dedup_id and not e.left
     ]

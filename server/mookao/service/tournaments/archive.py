@@ -1,4 +1,4 @@
-"""A whole tournament in one file. It is written a game at a time, so its size costs no memory."""
+"""Writes a whole tournament as one file, a game at a time, so that its size costs no memory."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -33,7 +33,7 @@ def outcome(tournament: Tournament) -> str:
 
 
 def format_needed(backend: Backend, tournament: Tournament) -> int:
-    """The first format that can hold all its entrants and records, and that ranks them as it did."""
+    """Returns the first format that can hold all its entrants and records, and that ranks them as it did."""
     entrants = queries.all_entrants(backend.db, tournament.id)
     if tournament.absent_are_last and any(_needs_format_3(tournament, entrant) for entrant in entrants):
         return 3
@@ -47,7 +47,7 @@ def format_needed(backend: Backend, tournament: Tournament) -> int:
 
 
 def _needs_format_3(tournament: Tournament, entrant: Entrant) -> bool:
-    """Earlier formats rank the same and say as much, if nobody stayed away and no lot was drawn."""
+    """Formats 1 and 2 rank an entrant the same, unless somebody stayed away or a lot was drawn."""
     is_back_in_last_round = any(away.returned.round == tournament.options.rounds for away in entrant.absences)
     return (
         Tally(entrant.counts).has_absences
@@ -76,7 +76,7 @@ def download(backend: Backend, tournament_id: str, who: str) -> Iterator[bytes]:
 
 
 def _archive(backend: Backend, tournament: Tournament, with_names: bool) -> Json:
-    """With the fields that `archive_format` fixes, and iterators for its lists."""
+    """Returns the fields that `archive_format` fixes, with iterators for the lists."""
     entrants = queries.all_entrants(backend.db, tournament.id)
     fixtures = queries.all_fixtures(backend.db, tournament.id)
     people = views.people_of(backend, entrants) if with_names else {}
@@ -159,7 +159,7 @@ def _games(backend: Backend, fixtures: list[Fixture]) -> Iterator[Json]:
 
 
 def _held_whole(game: Json) -> Json:
-    """With lists for the iterators of a long game's record."""
+    """Turns the iterators in a long game's record into lists."""
     record = game["record"]
     if not isinstance(record, Streamed):
         return game

@@ -1,4 +1,4 @@
-"""The one path by which a tournament changes, and the checks that come before a change."""
+"""Every change to a tournament goes through here, as do the checks that come before one."""
 
 import time
 from collections.abc import Callable
@@ -31,7 +31,7 @@ def load(backend: Backend, tournament_id: str) -> Tournament:
 def change(
     backend: Backend, tournament_id: str, edit: Callable[[TournamentDraft], T], allow_when_full: bool = False
 ) -> T:
-    """After a lost race, `edit` is called again with a fresh draft. If it changes nothing, none is saved."""
+    """Saves what `edit` changes, if anything. After a lost race, it is called again with a fresh draft."""
 
     if partition_of_tournament(tournament_id) is None:  # so that no other text becomes a key
         raise not_found("tournament", tournament_id)
@@ -51,7 +51,7 @@ def change(
 def change_once(
     backend: Backend, stored: Stored[Tournament], edit: Callable[[TournamentDraft], object]
 ) -> None:
-    """For a worker: if the tournament has changed since it was read, that change made it due again."""
+    """Tries a worker's change once. A race is lost only to a change that has made the tournament due."""
     commit = Commit(backend.db)
     draft = TournamentDraft(backend.db, commit, *stored, now_ms())
     edit(draft)
@@ -78,7 +78,7 @@ def wait_for_worker(
 
 
 def idle_expiry(backend: Backend, now: int) -> int:
-    """When a tournament that is left unstarted or paused from now on is cancelled."""
+    """Returns when a tournament that is left unstarted or paused from now on is cancelled."""
     return now + max(backend.config.keep_ms, backend.config.start_within_ms)
 
 
@@ -121,7 +121,7 @@ def point_now(draft: TournamentDraft) -> Point:
 
 
 def entrant_id_for(tournament: Tournament, source: str) -> str:
-    """A player has one id in a tournament, so it can't be entered twice. Ids decide lots: none is chosen."""
+    """Derives an entrant's id, so that no player is entered twice and nobody picks an id that wins lots."""
     return make_id("e", f"{tournament.seed}:{source}")
 
 
@@ -140,7 +140,7 @@ def check_size(tournament: Tournament, ahead: list[int]) -> None:
 
 
 def tallies_of(entrants: list[Entrant]) -> tuple[dict[str, Tally], dict[str, Tally]]:
-    """Of all games, and of each entrant's last round."""
+    """Returns each entrant's tally of all games, and its tally of its last round."""
     shared: dict[frozenset[tuple[str, int]], Tally] = {}  # most of a large field are level with somebody
 
     def tally(counts: dict[str, int]) -> Tally:

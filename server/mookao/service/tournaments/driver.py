@@ -1,4 +1,4 @@
-"""The worker's side of tournaments: takes those that are due, and does the next step of each."""
+"""The worker takes the tournaments that are due, and does the next step of each."""
 
 import logging
 import math
@@ -57,7 +57,7 @@ def run_quick_steps(backend: Backend) -> float:
 
 
 class SlowSteps:
-    """Each tournament's run in a thread, so that sealing a big archive holds up no other's next round."""
+    """Gives each tournament a thread, so that writing a big archive holds up no other's next round."""
 
     def __init__(self) -> None:
         self._running: set[str] = set()

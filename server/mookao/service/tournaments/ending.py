@@ -1,4 +1,4 @@
-"""The steps from a tournament's last game to its deletion, in order."""
+"""These steps lead from a tournament's last game to its deletion, in order."""
 
 from mookao.clock import now_ms
 from mookao.pacing import paced_chunks
@@ -20,7 +20,7 @@ _AT_ONCE = 100
 
 
 def cancel_idle(backend: Backend, draft: TournamentDraft) -> None:
-    """It was left unstarted or paused until it expired. One that never started is deleted at once."""
+    """Cancels a tournament that was left unstarted or paused. One that never started is then deleted."""
     tournament = draft.tournament
     expires_at = None if tournament.started_at else tournament.expires_at
     mark_cancelled(draft)
@@ -44,13 +44,13 @@ def seal(backend: Backend, draft: TournamentDraft) -> None:
     tournament = draft.tournament
     tournament.archive_format = archive.format_needed(backend, tournament)
     tournament.digest = archive.digest(backend, tournament)
-    if not tournament.club_id:  # which is kept as long as its club
+    if not tournament.club_id:  # a club's tournament is kept as long as the club
         tournament.expires_at = tournament.expires_at or now_ms() + backend.config.keep_ms
     tournament.stage = Stage.SEALED
 
 
 def publish(backend: Backend, draft: TournamentDraft) -> None:
-    """Shows its digest, after rating a club's games or giving any other's their expiry.
+    """Shows a tournament's digest, after rating its games if it is a club's, or else setting their expiry.
 
     Its players can be erased from then on.
     """
@@ -65,7 +65,7 @@ def publish(backend: Backend, draft: TournamentDraft) -> None:
 
 
 def announce(backend: Backend, draft: TournamentDraft) -> None:
-    """To the webhooks of its organiser and entrants."""
+    """Tells the webhooks of the organiser and the entrants that the tournament is over."""
     tournament = draft.tournament
     data: dict[str, object] = {
         "tournament_id": tournament.id,
@@ -80,7 +80,7 @@ def announce(backend: Backend, draft: TournamentDraft) -> None:
 
 
 def delete(backend: Backend, stored: Stored[Tournament]) -> None:
-    """Its games expire by themselves. Players who were made for it, and never came, go with it."""
+    """Deletes a tournament, and the players made for it who never came. Its games expire by themselves."""
     db, tournament = backend.db, stored.value
     if keep_longer(backend, tournament.id):
         return

@@ -38,7 +38,7 @@ MAX_ABSENCES = 100
 
 
 def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str = "me") -> tuple[Json, bool]:
-    """The caller, or for the organiser another player, as an entrant; and whether it is a new one."""
+    """Enters the caller, or the organiser's choice of player. Returns the entrant, and whether it is new."""
     tournament = load(backend, tournament_id)
     by_organiser, player = is_organiser(backend, tournament, caller), caller.player
     if player_id not in ("me", caller.id):
@@ -70,7 +70,7 @@ def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str =
 
 
 def enter_all_members(backend: Backend, caller: Caller, tournament_id: str) -> list[Json]:
-    """But for admins, who usually only organise, and those who are suspended."""
+    """Enters the club's members, except admins, who usually only organise, and those who are suspended."""
     tournament = load(backend, tournament_id)
     check_organiser(backend, tournament, caller)
     if tournament.club_id is None:
@@ -83,7 +83,7 @@ def enter_all_members(backend: Backend, caller: Caller, tournament_id: str) -> l
 def enter_members(
     backend: Backend, admin: Caller, tournament: Tournament, player_ids: Sequence[str], dedup_id: str = ""
 ) -> list[Json]:
-    """Those who are new: not banned, and not entered before by another request."""
+    """Enters these members and returns them, except any who is banned or was entered by another request."""
     people = players.load_many(backend.db, player_ids)
     wanted = _as_entrants(
         backend, tournament, [p for i in player_ids if (p := people.get(i)) and not p.banned]
@@ -187,13 +187,13 @@ def rename(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str
 
 
 def _has_left_last_round(tournament: Tournament, entrant: Entrant) -> bool:
-    """Only where the games that it misses count as lost, so that nobody gains by going."""
+    """Says whether an entrant left in the last round, of a tournament where missed games count as lost."""
     has_left = entrant.left is not None and entrant.left.round == tournament.options.rounds
     return has_left and tournament.is_open and tournament.absent_are_last
 
 
 def _has_nearly_finished(draft: TournamentDraft, entrant: Entrant) -> bool:
-    """Whether the entrant has withdrawn in the last round, after most of its games, and owes no replay."""
+    """Says whether an entrant withdrew in the last round, after most of its games, and owes no replay."""
     tournament, tally = draft.tournament, Tally(entrant.counts)
     return (
         _has_left_last_round(tournament, entrant)
@@ -211,7 +211,7 @@ def _find(draft: TournamentDraft, caller: Caller, entrant_id: str) -> Entrant:
 
 
 def _as_entrants(backend: Backend, tournament: Tournament, people: Sequence[Player]) -> list[Entrant]:
-    """Refuses any who may not play in it."""
+    """Makes an entrant for each player, and refuses any who may not play in the tournament."""
     club_id, entrants = tournament.club_id, []
     members = membership.check_may_play(backend, club_id, (one.id for one in people)) if club_id else {}
     for player in paced(people):

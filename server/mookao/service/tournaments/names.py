@@ -1,4 +1,4 @@
-"""Entrants' names. The one that was entered stands until an organiser changes it, and no two are alike."""
+"""An entrant's name stays as it was entered until an organiser changes it, and no two are alike."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -20,7 +20,7 @@ _RENAMINGS_NOTED = 100
 
 
 def tell_apart(draft: TournamentDraft, entrants: Sequence[Entrant]) -> None:
-    """Claims each one's name. If another has it, the entrant's number of entry is added: "Ala (17)"."""
+    """Claims each entrant's name. If another has it, the number of entry is added: "Ala (17)"."""
     wanted = [entrant.name or entrant.label or "" for entrant in entrants]
     fields = [_field(name) for name in paced(wanted)]
     taken = queries.is_name_taken(draft.db, draft.tournament.id, fields)
@@ -54,7 +54,7 @@ def rename(draft: TournamentDraft, entrant: Entrant, name: str, caller: Caller) 
 
 
 def before_player_is_renamed(backend: Backend, caller: Caller, player: Player, name: str) -> None:
-    """The new name reaches only the tournaments that the caller runs, or with the operator all."""
+    """Renames a player's entrants in the tournaments that the caller runs, or for the operator in all."""
 
     def edit(draft: TournamentDraft, entrant: Entrant) -> None:
         if caller.is_operator or is_organiser(backend, draft.tournament, caller):

@@ -167,7 +167,7 @@ def mark_cancelled(draft: TournamentDraft) -> None:
 
 
 def _order_clocks(draft: TournamentDraft, stop: bool) -> list[str]:
-    """Returns the games to set. The request sets them at once; the tasks are for if it dies first."""
+    """Returns the games whose clocks the request must set. A worker repeats that, in case it dies first."""
     if draft.tournament.is_clock_stopped == stop:
         return []
     draft.tournament.clock_orders += 1

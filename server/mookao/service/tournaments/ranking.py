@@ -1,4 +1,4 @@
-"""A tournament's entrants and standings as they are now. A large one's are shared among its viewers."""
+"""Reads a tournament's entrants and standings. A large one's are cached for all its viewers."""
 
 import threading
 import time
@@ -22,7 +22,7 @@ _LARGE = 200  # entrants
 
 
 def rank(backend: Backend, tournament: Tournament, entrants: list[Entrant]) -> list[Standing]:
-    """Reads no game: each entrant carries its own tally."""
+    """Ranks entrants by the tallies that they carry, without reading any game."""
     is_knockout = tournament.options.format == "knockout"
     history = queries.rounds(backend.db, tournament.id, 1, tournament.round) if is_knockout else []
     is_round_over = tournament.is_between_rounds and tournament.status != "cancelled"
@@ -44,22 +44,22 @@ def rank(backend: Backend, tournament: Tournament, entrants: list[Entrant]) -> l
 
 
 def entrants_now(backend: Backend, tournament_id: str) -> list[Entrant]:
-    """In order of entry. They may be shared, so they are only to be read."""
+    """Returns the entrants in order of entry. They may be cached, so they must not be changed."""
     return _shared(backend, tournament_id, _read_entrants)
 
 
 def standings_now(backend: Backend, tournament_id: str) -> list[tuple[Entrant, Standing]]:
-    """Best first. They may be shared, so they are only to be read."""
+    """Returns the standings, best first. They may be cached, so they must not be changed."""
     return _shared(backend, tournament_id, _read_standings)
 
 
 def done_now(backend: Backend, tournament_id: str) -> set[str]:
-    """The ids of those whose last table has finished, though their round may not have."""
+    """Returns the ids of those whose last table has finished, though their round may not have."""
     return _shared(backend, tournament_id, _read_done)
 
 
 def owing_replays(db: Db, tournament: Tournament) -> set[str]:
-    """The ids of those at any table, of this round or an earlier one, with a void game still to replay."""
+    """Returns the ids of those at any table, of any round so far, with a void game still to replay."""
     voided = queries.fixtures(db, tournament.id, queries.voided_game_ids(db, tournament.id)).values()
     tables = queries.tables(db, tournament.id, {one.table for one in voided if one.void and one.void.replay})
     return {
@@ -117,7 +117,7 @@ def _cached(tournament_id: str, read: object) -> _Cached:
 
 
 def _shared(backend: Backend, tournament_id: str, read: Callable[[Backend, Tournament], T]) -> T:
-    """Never out of date: a cached value is of the current revision, or was read after it was asked for."""
+    """Calls `read`, or returns a cached value that is current or was read after this call began."""
     asked_at, stored = time.monotonic(), load_stored(backend, tournament_id)
     if stored.value.entrants <= _LARGE:
         return read(backend, stored.value)

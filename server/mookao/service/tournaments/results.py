@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def take_results(backend: Backend) -> float:
-    """Rates and counts the games that have ended. Either can be done twice with no effect."""
+    """Rates and counts the games that have ended. Doing either twice changes nothing."""
     queue = queues.Queue(backend.db, Stream.RESULTS)
     items = queue.take(_AT_ONCE)
     ended, failed = backend.games.load_available({item.content.decode() for item in items})
@@ -72,7 +72,7 @@ def count(draft: TournamentDraft, ended: list[Game], timeouts: Timeouts) -> None
 
 
 def count_old_timeouts(backend: Backend, tournament_id: str) -> None:
-    """Once, for a tournament whose games an earlier release counted without them."""
+    """Adds time-outs, once, to the tallies of a tournament that an earlier release counted without them."""
 
     def add(found: Timeouts, draft: TournamentDraft) -> None:
         for fixture in draft.fixtures(found).values():
@@ -109,12 +109,12 @@ def void(draft: TournamentDraft, fixture: Fixture, why: Void) -> None:
 
 
 def entrants_at(draft: TournamentDraft, fixture: Fixture) -> list[Entrant]:
-    """All who were paired at the game's table, whether they are still there or not."""
+    """Returns all who were paired at the game's table, whether they are still there or not."""
     return list(draft.entrants(draft.tables([fixture.table])[fixture.table].entrants).values())
 
 
 def _needs_replay(draft: TournamentDraft, aborted: Fixture) -> bool:
-    """Or whoever aborted it could have had lots decide who goes on."""
+    """A knockout replays an aborted game, or whoever aborted it could have had lots decide who goes on."""
     is_knockout = draft.tournament.is_open and draft.tournament.options.format == "knockout"
     return is_knockout and sum(entrant.left is None for entrant in entrants_at(draft, aborted)) > 1
 
@@ -151,7 +151,7 @@ def _free_table(draft: TournamentDraft, fixture: Fixture) -> None:
 
 
 def _add_up(draft: TournamentDraft, fixture: Fixture, sign: int) -> list[tuple[Entrant, bool]]:
-    """Returns each seat's entrant, and whether it forfeited."""
+    """Adds a game to the tallies, or with -1 takes it out. Returns each entrant, and if it forfeited."""
     seated = list(draft.entrants(fixture.entrants).values())
     draft.tournament.games_counted += sign
     is_knockout = draft.tournament.options.format == "knockout"  # where one who has left is out anyway

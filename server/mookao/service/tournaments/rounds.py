@@ -1,4 +1,4 @@
-"""Between two rounds: pair the next, pause for the organiser, or close the tournament."""
+"""Between two rounds, a tournament pairs the next, pauses for its organiser, or closes."""
 
 from mookao.competition.knockout import drawing_lots
 from mookao.competition.pairing import next_field, next_round, tables_ahead
@@ -12,7 +12,7 @@ from mookao.store.tournaments.state import Entrant, Stage, Tournament
 
 
 def advance(backend: Backend, draft: TournamentDraft) -> None:
-    """It may compute for some seconds."""
+    """Takes the step between two rounds. Pairing may compute for some seconds."""
     tournament, settings = draft.tournament, draft.tournament.settings
     entrants = queries.all_entrants(backend.db, tournament.id)
     history = queries.rounds(backend.db, tournament.id, 1, tournament.round)

@@ -50,7 +50,7 @@ class Due(NamedTuple):
 
 
 def next_step(tournament: Tournament, max_live_games: int, now: int) -> Due | None:
-    """None while it only waits for its games to end, or for its club to be deleted."""
+    """Returns None while a tournament only waits for its games to end, or for its club to be deleted."""
     if tournament.tasks:
         return Due(Step.RUN_GAME_TASKS, now)
     if tournament.stage == Stage.ANNOUNCED:

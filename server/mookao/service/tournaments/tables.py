@@ -1,4 +1,4 @@
-"""Keeping the tables busy. A game is first arranged in the tournament, and only then made."""
+"""Keeps a tournament's tables busy. A game is first arranged in the tournament, and only then made."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -39,7 +39,7 @@ class _Filled(Enum):
 def arrange_games(backend: Backend, stored: Stored[Tournament]) -> None:
     """If Redis is nearly full, no game is started, and the tournament is due again when its lease ends."""
     if not backend.memory.check_nearly_full():
-        with suppress(PlayerTaken):  # likewise
+        with suppress(PlayerTaken):  # it is due again then too
             change_once(backend, stored, partial(_fill_ready_tables, backend))
 
 
@@ -49,7 +49,7 @@ def queue_replay(backend: Backend, draft: TournamentDraft) -> None:
 
 
 def reopen_table(draft: TournamentDraft, entrant_id: str) -> None:
-    """For one who is back in the last round: its table gets the games that it gave up."""
+    """Gives the table of an entrant who is back in the last round the games that it had given up."""
     tournament = draft.tournament
     [paired] = queries.rounds(draft.db, tournament.id, tournament.round, tournament.round)
     own = [(tournament.round, n) for n, table in enumerate(paired.tables, 1) if entrant_id in table]
@@ -61,7 +61,7 @@ def reopen_table(draft: TournamentDraft, entrant_id: str) -> None:
 
 
 def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
-    """Making and stopping a game can each be done twice, and in either order."""
+    """Makes and stops the queued games. Each can be done twice, and in either order."""
     tournament = stored.value
     # Later tasks may be for a later order to the clocks than this copy of the tournament knows.
     tasks = queries.tasks(backend.db, tournament.id, min(_AT_ONCE, tournament.tasks))

@@ -71,7 +71,7 @@ def show_with_host(backend: Backend, tournament: Tournament) -> Json:
 
 
 def warnings_of(tournament: Tournament, with_own_players: bool = False) -> list[Json]:
-    """Where it will do less than its settings seem to promise."""
+    """Says where it will do less than its settings seem to promise."""
     options = tournament.options
     is_organisers_own = with_own_players or (options.entry == "invite" and not tournament.club_id)
     if not (options.rated and (tournament.has_unrated_entrants or is_organisers_own)):
@@ -93,7 +93,7 @@ def list_tournaments(
     cursor: str | None,
     limit: int,
 ) -> Json:
-    """A player's or a club's, or with neither the listed ones."""
+    """Lists a player's or a club's tournaments, or with no `follower` the listed ones."""
     if cursor is not None and not re.fullmatch(r"[0-9]{13}:\w{1,32}", cursor, re.ASCII):
         raise foreign_cursor()
     most = _MOST_LOOKED_AT if status or ruleset else limit

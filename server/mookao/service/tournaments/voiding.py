@@ -91,7 +91,7 @@ def _check_table_is_decided(draft: TournamentDraft, voided: Fixture) -> None:
 
 
 def _stays_rated(backend: Backend, tournament: Tournament, fixture: Fixture) -> bool:
-    """One that was under way is aborted, and so never rated, unless it ended first."""
+    """Says whether a void game stays in the public ratings. One that was still under way never got there."""
     seated = queries.entrants(backend.db, tournament.id, fixture.entrants).values()
     if tournament.club_id or not tables.is_rated(tournament, seated):
         return False

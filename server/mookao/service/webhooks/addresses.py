@@ -1,4 +1,4 @@
-"""Where a webhook may be sent. Pure: whoever looks names up is passed in."""
+"""Decides where a webhook may be sent. It does no I/O: the function that looks names up is passed in."""
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
@@ -34,7 +34,7 @@ _NOT_PUBLIC = (
 
 
 class Refused(ValueError):
-    """Its message is for the webhook's owner."""
+    """A webhook may not be sent to this URL. The message is for the webhook's owner."""
 
 
 class Target(NamedTuple):
@@ -50,7 +50,7 @@ class Target(NamedTuple):
 
 
 def read_url(url: str, allow_private: bool) -> Target:
-    """Refuses all that can be judged without looking a name up."""
+    """Parses a webhook's URL, and refuses what can be judged without looking its name up."""
     if len(url) > MAX_URL_LENGTH:
         raise Refused(f"Must be at most {MAX_URL_LENGTH} characters.")
     if not url.isprintable() or " " in url or "\\" in url:

@@ -1,4 +1,4 @@
-"""The worker's job that empties outboxes. Its own thread talks to Redis, and a second one to receivers."""
+"""This job of the worker empties outboxes. Its own thread talks to Redis, and a second one to receivers."""
 
 import asyncio
 import logging
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class _InFlight:
-    """One batch from one outbox, while its requests are under way."""
+    """Holds one batch from one outbox, while its requests are under way."""
 
     outbox: Outbox
     schedule: Schedule
@@ -66,7 +66,7 @@ class Dispatcher:
         return min(next_at - now_ms(), _RENEW_AFTER_MS) / 1000
 
     def stop(self) -> None:
-        """What is still under way after a moment's grace is sent again, when its lease ends."""
+        """Waits a moment for the requests under way. The rest are sent again when their lease ends."""
         wait([sent.replies for sent in self._in_flight], _GRACE_SECONDS)
         self._check_in_flight()
 
@@ -145,7 +145,7 @@ class Dispatcher:
 
 
 def deliver(backend: Backend) -> float:
-    """A worker's job. It returns only when the worker stops, as its requests outlast any one round."""
+    """Sends deliveries until the worker stops, since a request may outlast any one round of a job."""
     with backend.subscriber.waiter(OUTBOXES_TOPIC) as waiter:
         dispatcher = Dispatcher(backend, waiter)
         while not waiter.cancelled:

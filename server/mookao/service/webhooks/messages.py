@@ -1,4 +1,4 @@
-"""What a delivery says. It is built from the public view of a game, and from nothing else."""
+"""Writes what a delivery says, from the public view of a game and from nothing else."""
 
 import msgspec
 
@@ -33,7 +33,7 @@ _OF_ANY_GAME = ("ruleset", "tournament_id", "metadata", "seats")
 
 
 def about_game(game: Game, seq: int, logged: LoggedEvent) -> Delivery | None:
-    """None for an event that no webhook is told of."""
+    """Returns the delivery for a game's event, or None if webhooks aren't told of that event."""
     event = logged.event
     if type(event) not in _TYPES or (isinstance(event, e.Turn) and game.seats[event.seat].bot):
         return None
@@ -47,7 +47,7 @@ def about_other(event_id: str, event_type: str, at: int, data: Json) -> Delivery
 
 
 def bodies(backend: Backend, deliveries: list[Delivery]) -> dict[str, bytes]:
-    """By delivery id. One whose game has expired is left out."""
+    """Returns each delivery's body by its id, and leaves out any whose game has expired."""
     data: dict[str, object] = {one.id: msgspec.Raw(one.data) for one in deliveries if one.game_id is None}
     loaded = backend.games.load_many({one.game_id for one in deliveries if one.game_id})
     shown = dict(zip(loaded, show_many(backend, list(loaded.values())), strict=True))
@@ -64,7 +64,7 @@ def bodies(backend: Backend, deliveries: list[Delivery]) -> dict[str, bytes]:
 
 
 def _data(game: Json, event: Json) -> Json:
-    """Only what later moves don't change, so that a delivery says the same however late it is."""
+    """Keeps only what later moves don't change, so that a delivery says the same however late it is."""
     data = {"game_id": game["id"], "seq": event["seq"], **{name: game[name] for name in _OF_ANY_GAME}}
     if event["type"] == "turn":
         data["player_id"] = game["seats"][event["seat"]]["player_id"]

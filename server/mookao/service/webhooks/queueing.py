@@ -1,4 +1,4 @@
-"""From something that happened to a delivery in each outbox that wants it. All of it bears repeating."""
+"""Puts a delivery for each event in every outbox that wants it. Doing that twice adds nothing."""
 
 import math
 from collections import defaultdict
@@ -33,7 +33,7 @@ def announce(backend: Backend, event_id: str, event_type: str, data: Json, playe
 
 
 def read_notices(backend: Backend) -> float:
-    """A worker's job."""
+    """This job of the worker turns the notices that games' commits leave into deliveries."""
     queue = queues.Queue(backend.db, Stream.NOTICES)
     items = queue.take(_NOTICES_AT_ONCE)
     if not items:
@@ -45,7 +45,6 @@ def read_notices(backend: Backend) -> float:
 
 
 def follow_partitions(backend: Backend) -> float:
-    """A worker's job."""
     listeners.copy_to_new_partitions(backend.db)
     return math.inf
 

@@ -1,4 +1,4 @@
-"""What a receiver's replies mean for its deliveries, and for its webhook. Pure, but for the jitter."""
+"""Decides what a receiver's replies mean for its deliveries, and for its webhook. It does no I/O."""
 
 import random
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""One signed POST, by the Standard Webhooks spec.
+"""Sends one signed POST, by the Standard Webhooks spec.
 
 h11 speaks HTTP over asyncio's bare streams. So one deadline covers a whole attempt, a slow receiver costs a
 socket and no thread, and nothing could follow a redirect, use a proxy or look a name up a second time.

@@ -44,7 +44,7 @@ def create(backend: Backend, player: Player, dedup_id: str, url: str, events: li
     limits.check_room(backend)
     add(endpoints.of_players(db, [player.id]))  # a refusal should cost nothing
     limits.spend(backend, "new webhooks", player.answerable_id, WEBHOOKS_PER_HOUR)
-    # Before, in case of a crash; and after, in case its last webhook was being deleted meanwhile.
+    # It is added before, in case of a crash, and after, in case its last webhook was just being deleted.
     listeners.add(db, player.id)
     [made] = [one for one in endpoints.change(db, player.id, add) if one.id == webhook_id]
     listeners.add(db, player.id)
@@ -87,7 +87,7 @@ def update(
 
 
 def rotate_secret(backend: Backend, player: Player, webhook_id: str, overlap_seconds: int) -> Json:
-    """All earlier secrets sign on, not just the last: that one's answer may have been lost."""
+    """Makes a new secret. All the old ones sign for a while too, as the last answer may have been lost."""
     new_key, now = secrets.token_bytes(_KEY_BYTES), now_ms()
     until = now + overlap_seconds * 1000
 

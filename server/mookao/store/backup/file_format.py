@@ -1,4 +1,4 @@
-"""The backup file: plain values, not Redis's own encoding, so any Redis or Valkey can take them.
+"""A backup file holds plain values, not Redis's own encoding, so any Redis or Valkey can take them.
 
     "mookao backup 1\\n", or with history "mookao backup 3\\n"
     frames, each a 4-byte length and that much zlib of MessagePack: a `Header`, then lists of `Entry`
@@ -37,7 +37,7 @@ _DAMAGED = "The backup is cut short or damaged."
 
 
 class BackupError(Exception):
-    """Its message is for the operator."""
+    """A backup or a restore has failed. The message is for the operator."""
 
 
 class Header(Struct):
@@ -84,7 +84,7 @@ def write(
 
 
 def check(file: IO[bytes]) -> None:
-    """Reads all of it. Raises BackupError unless it is whole, and this release can use it."""
+    """Reads a whole backup, and raises BackupError unless it is complete and this release can use it."""
     size = file.seek(0, os.SEEK_END)
     _read_first_line(file)
     file.seek(0)
@@ -138,7 +138,7 @@ def _read_first_line(file: IO[bytes]) -> int:
 
 
 def _read_part(file: IO[bytes], number: int, kind: Any) -> Iterator[Any]:
-    """Each format has added one part."""
+    """Yields the batches of one part of the file. Format n has the first n parts."""
     if _read_first_line(file) >= number:
         for _ in range(number - 1):
             while length := int.from_bytes(file.read(4)):

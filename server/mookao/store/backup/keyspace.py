@@ -1,4 +1,4 @@
-"""All of one installation's keys, whatever they mean: listing them, and copying their values in and out."""
+"""Lists all of one installation's keys, whatever they mean, and copies their values in and out."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -32,7 +32,7 @@ _WRITE = {"string": "SET", "list": "RPUSH", "set": "SADD", "hash": "HSET", "zset
 
 
 class Keyspace:
-    """Unlike `Db`, it writes nothing on connecting, and sends no command twice."""
+    """Unlike `Db`, this client writes nothing on connecting, and sends no command twice."""
 
     def __init__(self, client: Any, prefix: str) -> None:
         self.client = client
@@ -41,14 +41,14 @@ class Keyspace:
         self.start = self.keys.start.encode()
 
     def nodes(self) -> dict[str, redis.Redis]:
-        """Each primary, as the cluster has them now."""
+        """Returns each primary, as the cluster has them now."""
         if not isinstance(self.client, redis.RedisCluster):
             return {"": self.client}
         self.client.nodes_manager.initialize()
         return {node.name: self.client.get_redis_connection(node) for node in self.client.get_primaries()}
 
     def scan(self) -> Iterator[list[bytes]]:
-        """In batches. A key may come twice."""
+        """Yields every key, in batches. A key may come twice."""
         for node in self.nodes().values():
             found = node.scan_iter(self.start + b"*", count=2 * KEYS_AT_ONCE)
             while batch := list(islice(found, KEYS_AT_ONCE)):
@@ -99,7 +99,7 @@ class Keyspace:
 
 @contextmanager
 def open_keyspace(url: str, prefix: str) -> Iterator[Keyspace]:
-    """Whatever goes wrong with Redis inside it becomes a BackupError."""
+    """Connects to Redis, and turns any of its failures inside the block into a BackupError."""
     options: dict[str, Any] = {
         "protocol": 2,
         "socket_timeout": _TIMEOUT_SECONDS,

@@ -17,12 +17,12 @@ from mookao.store.history_id import PROPOSED_FIELD, SWEPT_FIELD
 from mookao.store.keys import Audience
 from mookao.store.redis.db import FORMAT_WITH_HISTORY, HISTORY_FIELD
 
-# As a format, it is one that no release reads.
+# This is stored as the format during a restore, since no release reads it.
 HALF_RESTORED = 999_999
 
 
 class HistoryTarget(Protocol):
-    """The database that takes the ended games."""
+    """This is the database that takes the ended games."""
 
     def refuse_unless_empty(self, redis_knows_it_as: str | None) -> None: ...
 
@@ -36,7 +36,7 @@ class HistoryTarget(Protocol):
 
 
 def restore(keyspace: Keyspace, file: IO[bytes], history: HistoryTarget | None = None) -> None:
-    """`file_format.check` comes first."""
+    """Restores a file that `file_format.check` has passed."""
     if history is None and file_format.has_history(file):
         raise BackupError("This backup has a history, which needs a database. Give --database-url.")
     if not _is_half_restored(keyspace):
@@ -84,7 +84,7 @@ def restore(keyspace: Keyspace, file: IO[bytes], history: HistoryTarget | None =
 
 
 def _write_keys(keyspace: Keyspace, file: IO[bytes], after_each: Callable[[], None]) -> dict[str, Any]:
-    """All but `meta`, whose fields it returns."""
+    """Writes every key but `meta`, and returns the fields that `meta` is to have."""
     meta_key = keyspace.keys.meta.encode()
     meta: Entry | None = None
     for batch in file_format.read(file):
@@ -98,7 +98,7 @@ def _write_keys(keyspace: Keyspace, file: IO[bytes], after_each: Callable[[], No
 
 
 def _that_had_left_redis(keyspace: Keyspace, batch: list[WholeGame]) -> list[WholeGame]:
-    """The others were still in Redis at the backup's instant, or hadn't been made yet."""
+    """Drops the games that were still in Redis at the backup's instant, or hadn't been made yet."""
     ids = [whole.game.id for whole in batch]
     replies = keyspace.calls([("SMISMEMBER", keyspace.keys.in_history(game_id), game_id) for game_id in ids])
     return [whole for whole, [had_left] in zip(batch, replies, strict=True) if had_left]

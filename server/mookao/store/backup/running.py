@@ -1,4 +1,4 @@
-"""Whether a backup is under way. It reads the database after Redis, so nothing may be deleted in between."""
+"""A backup reads the database after Redis, so nothing may be deleted from it while one is running."""
 
 import secrets
 import threading

@@ -98,7 +98,7 @@ class _Copy:
         return entries
 
     def _hear_changes(self) -> None:
-        """Of every write so far. Redis reports after the commands that came with it, hence a second PING."""
+        """Notes every key written so far. A report may trail the first PING's reply, so two are sent."""
         for reporter in self._reporters * 2:
             reporter.send_command("PING")
             while (reply := reporter.read_response())[0] != b"pong":
@@ -108,7 +108,7 @@ class _Copy:
 
     @contextmanager
     def _writes_paused(self, most_ms: int) -> Iterator[None]:
-        """If this process dies, the pause ends by itself."""
+        """Pauses all writes. If this process dies, the pause ends by itself."""
         paused, started_at = [], time.monotonic()
         try:
             for node in self._nodes.values():
@@ -125,7 +125,7 @@ class _Copy:
 
 @contextmanager
 def _reporter(node: redis.Redis, prefix: bytes) -> Iterator[Any]:
-    """A connection on which the node names each key with this prefix that changes."""
+    """Opens a connection on which the node names each key with this prefix that changes."""
     pool = node.connection_pool
     connection: Any = pool.connection_class(**pool.connection_kwargs)
 

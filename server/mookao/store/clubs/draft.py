@@ -23,7 +23,7 @@ _HOST_KEPT_FOR_MS = 30 * 86_400_000
 
 
 class ClubDraft:
-    """A club as it was read, and what has been done to it since."""
+    """Holds a club as it was read, and what has been done to it since."""
 
     def __init__(self, db: Db, commit: Commit, club: Club, revision: bytes) -> None:
         self.db = db
@@ -43,7 +43,7 @@ class ClubDraft:
             self._commit.refuse_if_barred(self._partition, player_id)
 
     def add(self, member: Member) -> None:
-        """One who isn't a member yet. `note_joining` must have come first."""
+        """Adds somebody who isn't a member yet. `note_joining` must have come first."""
         club = self.club
         club.members, club.joinings = club.members + 1, club.joinings + 1
         member.number, member.joined_at = club.joinings, self.now
@@ -62,7 +62,7 @@ class ClubDraft:
                 self._commit.remove("HDEL", self._part("external-ids"), field_for(old_external_id))
 
     def remove(self, member: Member) -> None:
-        """Keeps nothing of it but whether it is suspended. Its submissions and their logs go too."""
+        """Removes a member with its submissions and their logs, and keeps only whether it is suspended."""
         for submission in queries.submissions(self.db, self.club.id, member.player_id):
             self.remove_submission(submission)
         self.delete_files("logs", member.player_id)
@@ -89,7 +89,7 @@ class ClubDraft:
         self.delete_files("submission", submission.id)
 
     def delete_files(self, which: Literal["submission", "logs", "player"], its_id: str) -> None:
-        """A worker deletes them from the database later, so that this commit is all that a request needs."""
+        """Queues files for a worker to delete from the database, so that a request needs only this commit."""
         due = self.db.keys.schedule(self._partition, Schedule.DELETED_FILES)
         self._has_changed_parts = True
         self._commit.write("ZADD", due, 0, f"{self.club.id} {which} {its_id}")
@@ -136,12 +136,12 @@ class ClubDraft:
 
 
 def _host_token_of(club: Club) -> bytes:
-    """The hash of the club's host token, for as long as the club stands behind it."""
+    """Returns the hash of the club's host token, or nothing once the club or its maker's role is gone."""
     return club.host_token_hash if club.host_token_by in club.admin_ids and not club.is_deleted else b""
 
 
 def create_club(db: Db, club: Club, edit: Callable[[ClubDraft], None]) -> None:
-    """Does nothing if it is there already."""
+    """Stores a new club, unless it is there already."""
     commit = Commit(db)
     draft = ClubDraft(db, commit, club, NEW)
     edit(draft)
@@ -152,7 +152,7 @@ def create_club(db: Db, club: Club, edit: Callable[[ClubDraft], None]) -> None:
 def change_club(
     db: Db, club_id: str, edit: Callable[[ClubDraft], T], allow_when_full: bool = False
 ) -> list[T]:
-    """What `edit` returned, or nothing if there is no such club. After a lost race it is called again."""
+    """Returns [what `edit` returned], or [] for no such club. After a lost race, `edit` runs again."""
 
     def attempt(commit: Commit) -> list[T]:
         stored = queries.load(db, club_id)
@@ -169,20 +169,20 @@ def change_club(
 
 
 def note_joining(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
-    """A player's list of clubs is in another slot, so it is written first, and may name one too many."""
+    """Adds a club to players' lists, before they join. So a list may name one too many, but lacks none."""
     for some in paced_chunks(player_ids, _AT_ONCE):
         db.calls([("SADD", db.keys.joined_clubs(player_id), club_id) for player_id in some])
 
 
 def save_host(db: Db, club_id: str, host: Host, revision: bytes) -> bool:
-    """False if it has changed since it was read."""
+    """Stores a host's check-in, or returns False if another was stored since `revision` was read."""
     commit = Commit(db, allow_when_full=True)
     commit.put(db.keys.club_part(club_id, "host"), revision, host, host.seen_at + _HOST_KEPT_FOR_MS)
     return not commit.send()
 
 
 def delete_club(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
-    """Its last traces."""
+    """Deletes a club's own keys, once all that goes with it is gone."""
     keys, commit = db.keys, Commit(db)
     for some in paced_chunks(player_ids, _AT_ONCE):
         db.calls([("SREM", keys.joined_clubs(player_id), club_id) for player_id in some])

@@ -30,33 +30,33 @@ def member(db: Db, club_id: str, player_id: str) -> Member | None:
 
 
 def members_after(db: Db, club_id: str, number: int, limit: int) -> list[Member]:
-    """In order of joining."""
+    """Returns the members after this number, in order of joining."""
     order = db.keys.club_part(club_id, "order")
     ids = [one.decode() for one in db.call("ZRANGEBYSCORE", order, f"({number}", "+inf", "LIMIT", 0, limit)]
     return sorted(members(db, club_id, ids).values(), key=lambda one: one.number)
 
 
 def all_members(db: Db, club_id: str, with_former: bool = False) -> list[Member]:
-    """In order of joining."""
+    """Returns the members in order of joining."""
     key = db.keys.club_part(club_id, "members")
     found = decode_all(key, db.call("HVALS", key), Member)
     return sorted((one for one in found if with_former or not one.has_left), key=lambda one: one.number)
 
 
 def holders_of(db: Db, club_id: str, external_ids: Sequence[str]) -> dict[str, str]:
-    """By external id, the player's id of the member who has it."""
+    """Returns, by external id, the player's id of the member who has it."""
     fields = {field_for(external_id): external_id for external_id in paced(external_ids)}
     found = read_fields(db, db.keys.club_part(club_id, "external-ids"), list(fields), str)
     return {fields[field]: player_id for field, player_id in found.items()}
 
 
 def ids_joined_by(db: Db, player_id: str) -> list[str]:
-    """It may since have left some, and others may be gone."""
+    """Lists every club that a player has joined, even if it has left or the club is gone."""
     return sorted(club_id.decode() for club_id in db.call("SMEMBERS", db.keys.joined_clubs(player_id)))
 
 
 def memberships(db: Db, player_id: str) -> list[tuple[Club, Member]]:
-    """In order of the clubs' ids."""
+    """Returns a player's clubs, each with its Member there, in order of the clubs' ids."""
     loaded = _clubs.get_many(db, list(map(db.keys.club, ids_joined_by(db, player_id))))
     clubs = [stored.value for stored in loaded if stored and not stored.value.is_deleted]
     keys = [db.keys.club_part(club.id, "members") for club in clubs]
@@ -80,7 +80,7 @@ def submission(db: Db, club_id: str, submission_id: str) -> Submission | None:
 def submissions(
     db: Db, club_id: str, list_name: str, before: int | None = None, limit: int = -1
 ) -> list[Submission]:
-    """Newest first."""
+    """Returns the submissions in one list, newest first."""
     start = f"({list_name}:{before:09}" if before else f"({list_name};"
     key = db.keys.club_part(club_id, "submission-lists")
     entries = db.call("ZREVRANGEBYLEX", key, start, f"({list_name}:", "LIMIT", 0, limit)

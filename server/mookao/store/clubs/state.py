@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class Club(Struct, omit_defaults=True):
-    """Small, whatever the number of members. Every change to any of them is guarded by it."""
+    """A club's document stays small, and its revision guards every change to the members too."""
 
     id: str
     name: str
@@ -24,12 +24,12 @@ class Club(Struct, omit_defaults=True):
     host_token_made_with: bytes = b""  # the hashes of that admin's token and its owner's
 
     def is_closed_at(self, now: int) -> bool:
-        """Whether its deadline for submissions has passed."""
+        """Says whether the club's deadline for submissions has passed."""
         return self.submissions_close_at is not None and self.submissions_close_at <= now
 
 
 class Member(Struct, omit_defaults=True):
-    """It stays when its player leaves, so that leaving and coming back lifts no suspension."""
+    """A Member stays when its player leaves, so that leaving and coming back lifts no suspension."""
 
     player_id: str
     name: str
@@ -52,7 +52,7 @@ class Member(Struct, omit_defaults=True):
 
 
 class Submission(Struct, omit_defaults=True):
-    """Its file and its log are in the database."""
+    """This is a bot that a member has uploaded. Its file and its log are in the database."""
 
     id: str
     player_id: str
@@ -65,7 +65,7 @@ class Submission(Struct, omit_defaults=True):
 
 
 class Host(Struct, omit_defaults=True):
-    """What a club's host last said of itself."""
+    """Holds what a club's host last said of itself."""
 
     run_id: str
     seen_at: int

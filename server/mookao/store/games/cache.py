@@ -1,4 +1,4 @@
-"""A process's copies of the live games that it has lately read or written."""
+"""Keeps a process's copies of the live games that it has lately read or written."""
 
 from collections.abc import Iterable
 

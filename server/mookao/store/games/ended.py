@@ -1,4 +1,4 @@
-"""Ended games that have left Redis for history.
+"""Handles ended games that have left Redis for history.
 
 Redis keeps the id of each, in sets. So it can tell a game that has left from one that never was: no game is
 made a second time under its id, and an id that is unknown costs the database nothing.
@@ -26,7 +26,7 @@ _EVENTS_AT_ONCE = 30_000
 
 
 class WholeGame(Struct, array_like=True):
-    """With its logs as they are stored."""
+    """Holds a game with its logs, as they are stored."""
 
     game: Game
     moves: list[bytes]
@@ -34,16 +34,16 @@ class WholeGame(Struct, array_like=True):
 
 
 class History(Protocol):
-    """Where they go. Each method may raise HistoryUnavailable."""
+    """This is the store that ended games move to. Each method may raise HistoryUnavailable."""
 
     def add(self, ended: Sequence[WholeGame]) -> None:
-        """Durably. A game may be added again, and is then there once."""
+        """Stores games durably. A game may be added again, and is then there once."""
 
     def load(self, game_ids: Sequence[str]) -> dict[str, Stored[Game] | None]:
-        """None for one that is damaged."""
+        """Returns the games that are there, with None for one that is damaged."""
 
     def update(self, changed: Sequence[Stored[Game]]) -> set[str]:
-        """Each if its revision is unchanged. Returns the ids of the others."""
+        """Replaces each game whose revision is unchanged, and returns the ids of the others."""
 
     def read_logs(self, log: GameLog, spans: Sequence[Span]) -> list[list[bytes]]: ...
 
@@ -70,12 +70,12 @@ def fill_in_logs(
 
 
 def forget(db: Db, game_ids: Iterable[str]) -> None:
-    """For games that history has deleted."""
+    """Forgets the ids of games that history has deleted."""
     db.calls([("SREM", db.keys.in_history(game_id), game_id) for game_id in game_ids])
 
 
 def move(db: Db, history: History, ended: list[Stored[Game]]) -> None:
-    """First into history, and only then out of Redis."""
+    """Writes games to history, and only then deletes them from Redis."""
     batch: list[Stored[Game]] = []
     events = 0
     for stored in ended:
@@ -88,14 +88,14 @@ def move(db: Db, history: History, ended: list[Stored[Game]]) -> None:
 
 
 def _read_whole(db: Db, games: list[Game]) -> list[WholeGame]:
-    """A log that is damaged goes along as it is, so the game can still be listed, and expires."""
+    """Reads games' logs. A damaged log goes along as it is, so its game can still be listed, and expire."""
     moves = read_entries(db, "moves", [(game.id, 1, game.moves) for game in games])
     events = read_entries(db, "events", [(game.id, 1, game.version) for game in games])
     return [WholeGame(game, m or [], e or []) for game, m, e in zip(games, moves, events, strict=True)]
 
 
 def _let_go(db: Db, written: list[Stored[Game]]) -> None:
-    """A game that has changed since it was read stays, and that change has queued it again."""
+    """Deletes games from Redis. One that has changed since it was read stays, and is queued again."""
     by_partition: dict[int, dict[str, Stored[Game]]] = defaultdict(dict)
     for stored in written:
         by_partition[partition_of(stored.value.id) or 0][db.keys.game(stored.value.id)] = stored

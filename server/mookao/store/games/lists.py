@@ -15,7 +15,7 @@ Place = tuple[int, int, int]  # of an ended game among all partitions: time, seq
 
 
 def holders_for(player_id: str, managed: bool) -> list[str]:
-    """Whose turns a caller is handed. These are also the topics that wake it."""
+    """Returns the names whose turns a caller is handed. These are also the topics that wake it."""
     return [player_id, managed_by(player_id)] if managed else [player_id]
 
 
@@ -24,7 +24,7 @@ def live_member(game: Game) -> str:
 
 
 def drop_turns(db: Db, holders: Iterable[str], game_ids: Iterable[str]) -> None:
-    """For games that are damaged or gone, which would stay the most urgent for ever."""
+    """Unlists the turns of games that are damaged or gone, which would stay the most urgent for ever."""
     pairs = product(holders, game_ids)
     db.calls(
         [("ZREM", db.keys.turns(partition_of(game_id) or 0, holder), game_id) for holder, game_id in pairs]
@@ -32,7 +32,7 @@ def drop_turns(db: Db, holders: Iterable[str], game_ids: Iterable[str]) -> None:
 
 
 def drop_live(db: Db, follower: str, places: Iterable[str]) -> None:
-    """For games that are gone. A place is as `live_games` gives it."""
+    """Unlists games that are gone, by the places that `live_games` gave them."""
     partitions = {place: partition_of(place.partition(":")[2]) or 0 for place in places}
     db.calls([("ZREM", db.keys.live_games(p, follower), place) for place, p in partitions.items()])
 
@@ -42,7 +42,7 @@ def count_live(db: Db, player_id: str) -> int:
 
 
 def live_games(db: Db, follower: str, before: str | None, limit: int) -> list[tuple[str, str]]:
-    """Newest first, each as its place in the list and its id."""
+    """Returns each live game's place in the list and its id, newest first."""
     start = f"({before}" if before else "+"
     keys = [db.keys.live_games(p, follower) for p in db.partitions]
     replies = db.calls([("ZREVRANGEBYLEX", key, start, "-", "LIMIT", 0, limit) for key in keys])
@@ -51,7 +51,7 @@ def live_games(db: Db, follower: str, before: str | None, limit: int) -> list[tu
 
 
 def ended_games(db: Db, follower: str, before: Place | None, limit: int) -> list[tuple[Place, str]]:
-    """Latest first, each as its place in the list and its id."""
+    """Returns each ended game's place in the list and its id, latest first."""
     start = f"{before[0]}-{before[1]}" if before else "+"
     keys = [db.keys.ended_games(p, follower) for p in db.partitions]
     replies = db.calls([("XREVRANGE", key, start, "-", "COUNT", limit + 1) for key in keys])

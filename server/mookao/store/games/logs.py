@@ -10,7 +10,7 @@ Span = tuple[str, int, int]  # a game's id, and the first and last place in one 
 
 
 def read_entries(db: Db, log: GameLog, spans: Sequence[Span]) -> list[list[bytes] | None]:
-    """None for a key of the wrong type."""
+    """Returns the entries of each span, or None where the log's key has the wrong type."""
     # To Redis, a last index of -1 would mean the whole list.
     commands = [
         ("LRANGE", db.keys.game_log(game_id, log), *((first - 1, last - 1) if first <= last else (1, 0)))

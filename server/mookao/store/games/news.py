@@ -1,4 +1,4 @@
-"""What `/v1/turns` reads, in one script for each partition: a player's turns and ended games."""
+"""Reads a player's turns and ended games for `/v1/turns`, with one script for each partition."""
 
 from typing import NamedTuple
 
@@ -41,8 +41,6 @@ return found
 
 
 class EndedEntry(NamedTuple):
-    """An entry in a list of ended games."""
-
     list_name: str  # as in Bookmarks
     entry: str
     game_id: str
@@ -55,11 +53,11 @@ class EndedEntry(NamedTuple):
 class StoredNews(NamedTuple):
     to_move: list[str]  # games, most urgent first
     ended: list[EndedEntry]  # oldest first
-    documents: dict[str, bytes]  # of most of these games
+    documents: dict[str, bytes]  # by id, for most of these games
 
 
 class NewsReader(ReadAhead):
-    """Of `limit` and `spare` more turns and, given bookmarks, `limit` ended games."""
+    """Reads up to `limit + spare` turns and, if it has bookmarks, up to `limit` ended games after them."""
 
     def __init__(
         self, db: Db, player_id: str, managed: bool, bookmarks: Bookmarks | None, limit: int, spare: int

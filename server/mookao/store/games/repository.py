@@ -1,4 +1,4 @@
-"""The one way to read or change a game. `change_many` shows a whole move: load, judge, commit, announce."""
+"""Every game is read and changed here. `change_many` shows a whole move: load, judge, commit, announce."""
 
 import logging
 from collections import defaultdict
@@ -40,7 +40,7 @@ _decode_move = msgspec.msgpack.Decoder(LoggedMove).decode
 
 
 class GameRepository:
-    """One for each process. `on_commit` is told of the drafts that were written.
+    """Each process has one repository. `on_commit` is told of the drafts that were written.
 
     It looks for a game in Redis, and then in history. What is done to live games asks for `live_only`, which
     skips history, and so goes on while the database is away.
@@ -71,7 +71,7 @@ class GameRepository:
         piggyback: Piggyback = NOTHING,
         allow_when_full: bool = False,
     ) -> dict[str, T]:
-        """What `judge` returned for each game that exists and isn't damaged.
+        """Changes games, and returns what `judge` returned for each that exists and isn't damaged.
 
         `judge` changes a draft, leaves it alone, or raises. It may be called again with a fresh one, so it
         must change nothing else. Nothing is written or returned on a wrong assumption.
@@ -103,7 +103,7 @@ class GameRepository:
         return self.load_many([game_id]).get(game_id)
 
     def load_many(self, game_ids: Iterable[str], live_only: bool = False) -> dict[str, Game]:
-        """As they are now. Games that don't exist or are damaged are left out."""
+        """Loads games as they are now, and leaves out those that don't exist or are damaged."""
         wanted = list(game_ids)
         found = {game.id: game for game, _ in self._fetch(wanted)}
         if len(found) < len(wanted) and not live_only:
@@ -113,7 +113,7 @@ class GameRepository:
     def load_available(
         self, game_ids: Collection[str], just_read: Mapping[str, bytes] | None = None
     ) -> tuple[dict[str, Game], set[str]]:
-        """Like `load_many`, but it doesn't fetch the documents that the caller has just read.
+        """Loads games like `load_many`, without fetching again the documents that the caller has just read.
 
         If the database is away, also returns the ids of those that are in it.
         """
@@ -129,18 +129,18 @@ class GameRepository:
             return found, set(self.in_history(set(rest) - found.keys()))
 
     def in_history(self, game_ids: Iterable[str]) -> list[str]:
-        """Those that have ended and left Redis, which Redis itself knows."""
+        """Returns the ids of those that have moved to history. Redis knows that by itself."""
         return ended.that_have_left(self._db, game_ids) if self._history else []
 
     def move_to_history(self, game_ids: list[str]) -> set[str]:
-        """Returns the ids of those that Redis had, and that are over."""
+        """Moves games to history, and returns the ids of those that Redis had and that are over."""
         over = [stored for stored in self._fetch(game_ids) if stored.value.is_over]
         assert self._history
         ended.move(self._db, self._history, over)
         return {game.id for game, _ in over}
 
     def read_events(self, spans: Sequence[Span]) -> list[list[LoggedEvent]]:
-        """For each game id, first seq and last seq, those events. A damaged log gives none."""
+        """Returns the events of each span: a game's id, a first and a last seq. A damaged log gives none."""
         return self._read_logs("events", _decode_event, spans)
 
     def read_moves(self, game_id: str, first: int, last: int) -> list[LoggedMove]:
@@ -150,11 +150,11 @@ class GameRepository:
         return self._read_logs("moves", _decode_move, spans)
 
     def is_damaged(self, game_id: str) -> bool:
-        """Why a game was left out just now, if it wasn't that there is none."""
+        """Says whether a game that was just left out is damaged, as opposed to missing."""
         return game_id in self._damaged
 
     def note_damage(self, game_id: str, cause: str) -> None:
-        """Names the game in the log, once. It stays as it is, until it is aborted."""
+        """Logs a damaged game, once. The game stays as it is, until it is aborted."""
         if game_id not in self._damaged:
             self._damaged.add(game_id)
             log.error("A game is damaged, and is set aside", extra={"game": game_id, "cause": cause})
@@ -169,7 +169,7 @@ class GameRepository:
                 self._db.call("ZREM", key, game_id)
 
     def delete(self, game_id: str) -> None:
-        """For a damaged game. Its players can't be known, so their lists drop it when they are next read."""
+        """Deletes a damaged game. Its players can't be known, so their lists drop it when next read."""
         keys, partition = self._db.keys, partition_of(game_id) or 0
         if self._history and self.in_history([game_id]):
             self._history.delete(game_id)

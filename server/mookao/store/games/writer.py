@@ -1,4 +1,4 @@
-"""What a commit of games writes: each game, its logs, every index of it, and its announcements."""
+"""A commit of games writes each game, its logs, every index of it, and the wake-ups for its waiters."""
 
 from collections import defaultdict
 
@@ -34,7 +34,7 @@ _Drafts = dict[Draft, Piggyback]
 
 
 class GameWriter:
-    """One script for each partition. Requests that commit to a partition at the same time share it."""
+    """Writes games with one script for each partition, which requests that commit together share."""
 
     def __init__(self, db: Db, config: Config, cache: GameCache, allow_when_full: bool = False) -> None:
         self._db = db
@@ -44,7 +44,7 @@ class GameWriter:
         self._batchers: dict[int, PatientBatcher[_Drafts, Unwritten]] = defaultdict(
             lambda: PatientBatcher(self._write_together, seconds=0)
         )
-        # Those with a read are bots' batches, which need every partition anyway, and can wait a little.
+        # Requests with a read are bots' batches, which need every partition anyway, and can wait a little.
         self._batcher_for_turns = PatientBatcher(self._write_together, _PATIENCE_SECONDS)
 
     def commit(self, drafts: list[Draft], piggyback: Piggyback = NOTHING) -> Unwritten:
@@ -89,7 +89,7 @@ class GameWriter:
                         unwritten[draft] = None
                     elif commit.bars[draft].intersection(changed):
                         unwritten[draft] = PlayerBarred()
-                    else:  # the script wrote nothing, for another game's sake
+                    else:  # another game's guard failed, so this one is sent again
                         left.append(draft)
         return unwritten
 
@@ -126,7 +126,7 @@ class _PartitionCommit:
         self._notices: list[tuple[str, int, int]] = []
 
     def add(self, draft: Draft, assumption: Assumption | None) -> bool:
-        """False if its assumption contradicts another's, so that one of them must be wrong."""
+        """Adds a game, or returns False if its assumption contradicts that of another game here."""
         if assumption and not self._commit.guard_all(assumption.revisions):
             return False
         self._save(draft)
@@ -268,7 +268,7 @@ def _due_at(game: Game, now: int) -> int:
 
 
 def _holders(seat: Seat) -> tuple[str, ...]:
-    """Who is handed this seat's turns."""
+    """Returns the names that are handed this seat's turns."""
     return (seat.host_id,) if seat.host_id else _owners(seat)
 
 
@@ -279,7 +279,7 @@ def _owners(seat: Seat) -> tuple[str, ...]:
 
 
 def _followers(game: Game) -> set[str]:
-    """Whose lists of games this one is in."""
+    """Returns the names whose lists of games this one is in."""
     settings = game.settings
     creator = Seat(settings.creator_id, owner_id=settings.creator_owner_id)
     followers = {holder for seat in (creator, *game.seats) for holder in _owners(seat)}

@@ -19,7 +19,7 @@ _AT_ONCE = 500
 
 
 class LadderDraft:
-    """A ladder as it was read, and what has been done to it since."""
+    """Holds a ladder as it was read, and what has been done to it since."""
 
     def __init__(self, db: Db, commit: Commit, ladder: Ladder, revision: bytes) -> None:
         self.db = db
@@ -71,7 +71,7 @@ def change_ladder(
     by_worker: bool = False,
     allow_when_full: bool = False,
 ) -> list[T]:
-    """What `edit` returned, or nothing if there is no such ladder. After a lost race it is called again."""
+    """Returns [what `edit` returned], or [] for no such ladder. After a lost race, `edit` runs again."""
 
     def attempt(commit: Commit) -> list[T]:
         stored = queries.load(db, ladder_id)
@@ -90,7 +90,7 @@ def change_ladder(
 def save_figures(
     db: Db, ladder_id: str, revision: bytes, changed: Mapping[int, Figures], next_fit_at: int
 ) -> bool:
-    """False if another fit was saved, or the ladder was deleted, since `queries.next_fit` gave `revision`."""
+    """Stores a fit, or returns False if the ladder is gone or another fit was stored since `revision`."""
     commit = Commit(db)
     commit.put(db.keys.ladder_part(ladder_id, "fit"), revision, next_fit_at)
     _write_fields(commit, db.keys.ladder_part(ladder_id, "figures"), {str(n): f for n, f in changed.items()})

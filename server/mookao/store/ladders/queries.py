@@ -23,39 +23,39 @@ def load_many(db: Db, ladder_ids: Iterable[str]) -> list[Ladder]:
 
 
 def entrant(db: Db, ladder_id: str, player_id: str) -> LadderEntrant | None:
-    """It may have left."""
+    """Returns a player's entrant, even if it has left."""
     return read_fields(db, db.keys.ladder_part(ladder_id, "entrants"), [player_id], LadderEntrant).get(
         player_id
     )
 
 
 def entrants(db: Db, ladder_id: str, with_former: bool = False) -> list[LadderEntrant]:
-    """In order of entering."""
+    """Returns the entrants in order of entering."""
     key = db.keys.ladder_part(ladder_id, "entrants")
     found = decode_all(key, db.call("HVALS", key), LadderEntrant)
     return sorted((one for one in found if with_former or not one.has_left), key=lambda one: one.number)
 
 
 def versions(db: Db, ladder_id: str, player_id: str) -> list[Version]:
-    """Oldest first."""
+    """Returns an entrant's versions, oldest first."""
     found = read_fields(db, db.keys.ladder_part(ladder_id, "versions"), [player_id], list[Version])
     return found.get(player_id, [])
 
 
 def progress(db: Db, ladder_id: str, numbers: Iterable[int]) -> dict[int, Progress]:
-    """By version."""
+    """Returns the progress of each version, by its number."""
     wanted = list(map(str, numbers))
     found = read_fields(db, db.keys.ladder_part(ladder_id, "progress"), wanted, Progress)
     return {int(number): found.get(number) or Progress() for number in wanted}
 
 
 def figures(db: Db, ladder_id: str, numbers: Iterable[int]) -> dict[int, Figures]:
-    """By version."""
+    """Returns the figures of each version, by its number."""
     wanted = list(map(str, numbers))
     found = read_fields(db, db.keys.ladder_part(ladder_id, "figures"), wanted, Figures)
     return {int(number): found.get(number) or Figures() for number in wanted}
 
 
 def next_fit(db: Db, ladder_id: str) -> Stored[int] | None:
-    """When its ratings may next be worked out. None if the ladder is gone."""
+    """Returns when a ladder's ratings may next be worked out, or None if the ladder is gone."""
     return _fits.get(db, db.keys.ladder_part(ladder_id, "fit"))

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class LadderTable(Struct, array_like=True):
-    """A game that is arranged, and isn't counted yet."""
+    """This is a game that is arranged, and isn't counted yet."""
 
     arranged_at: int
     entrants: list[int]  # by seat
@@ -12,7 +12,7 @@ class LadderTable(Struct, array_like=True):
 
 
 class Ladder(Struct, omit_defaults=True):
-    """Every change to its entrants is guarded by it. Its games are in its own partition."""
+    """A ladder's revision guards every change to its entrants too. Its games are in its own partition."""
 
     id: str
     club_id: str
@@ -49,7 +49,7 @@ class Version(Struct, omit_defaults=True):
 
 
 class FormerMember(Struct):
-    """All that a finished ladder keeps of one who has left the club. An erased player has neither."""
+    """A finished ladder keeps this of a member who has left the club. An erased player has neither field."""
 
     name: str | None
     external_id: str | None
@@ -70,7 +70,7 @@ class LadderEntrant(Struct, omit_defaults=True):
 
 
 class Figures(Struct, array_like=True):
-    """A version's, as of the last fit."""
+    """Holds a version's results and rating, as they were last worked out."""
 
     games: int = 0
     score: float | None = None

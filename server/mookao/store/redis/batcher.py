@@ -53,10 +53,10 @@ class Batcher(Generic[T, R]):
         return call.outcome[0]
 
     def _note_arrival(self, waiting: int) -> None:
-        """For a subclass."""
+        """A subclass can hear here of each item that arrives."""
 
     def _gather(self) -> None:
-        """For a subclass: others can join the batch until this returns."""
+        """A subclass can wait here, while other items join the batch."""
 
     def _run_waiting(self) -> None:
         with self._lock:
@@ -80,7 +80,7 @@ class Batcher(Generic[T, R]):
 
 
 class PatientBatcher(Batcher[T, R]):
-    """For work that costs much less when shared, such as a commit with its disk flush.
+    """Batches work that costs much less when shared, such as a commit with its disk flush.
 
     A batch waits up to `seconds` for as many items as have lately been here at once, and then for the
     process's other requests to catch up. So items that come one at a time never wait.

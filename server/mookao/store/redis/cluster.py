@@ -1,4 +1,4 @@
-"""A `SharedConnection` to each node of a cluster."""
+"""Keeps a `SharedConnection` to each node of a cluster."""
 
 import threading
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ class ClusterConnection:
         self._remapping = threading.Lock()
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
-        """Straight to each key's node. What fails there goes through redis-py, which follows a moved slot."""
+        """Sends each command to its key's node. What fails goes through redis-py, which follows a move."""
         by_node: dict[Any, list[int]] = {}
         with suppress(RedisClusterException):  # a slot that has no node just now
             for index, command in enumerate(commands):
@@ -33,7 +33,7 @@ class ClusterConnection:
         ]
 
     def _ask_node(self, node: Any, commands: list[Command]) -> list[Any]:
-        """No replies, if it can't be reached."""
+        """Returns a node's replies, or none if it can't be reached."""
         if node.name not in self._connections:
             self._connections[node.name] = SharedConnection(self._cluster.get_redis_connection(node))
         try:

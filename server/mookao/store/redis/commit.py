@@ -1,4 +1,4 @@
-"""Documents, and the one script that writes them: everything or nothing, if they are unchanged."""
+"""A commit writes documents with one script: all of it if they are unchanged, and otherwise nothing."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -92,7 +92,7 @@ def revision_of(document: bytes) -> bytes:
 
 
 class Commit:
-    """Writes to keys that share one tag.
+    """Gathers writes to keys that share one tag.
 
     Lua has no rollback, so no command may fail once one has written. Hence messages go first, as a user may
     lack their channel; then documents, as a full Redis refuses only a script's first write; and removals go
@@ -117,11 +117,11 @@ class Commit:
         self._removals: dict[tuple[str, str], list[Word]] = {}
 
     def guard(self, key: str, revision: bytes) -> None:
-        """Go ahead only if the document is as it was when this revision was read."""
+        """Has the commit go ahead only if the document still has this revision."""
         self._guards[key] = revision[:ID_BYTES]
 
     def guard_all(self, revisions: Revisions) -> bool:
-        """Guards none and says so, if one of them is already guarded at another revision."""
+        """Guards all these revisions; or none, and returns False, if one is already guarded at another."""
         wanted = {key: revision[:ID_BYTES] for key, revision in revisions.items()}
         if any(self._guards.get(key, revision) != revision for key, revision in wanted.items()):
             return False
@@ -129,18 +129,18 @@ class Commit:
         return True
 
     def guard_absent(self, key: str, member: str) -> None:
-        """Go ahead only if the set lacks this id. If not, the id is named among those that changed."""
+        """Has the commit go ahead only if the set lacks this id, which otherwise counts as changed."""
         self._absent[member] = key
 
     def refuse_if_barred(self, partition: int, player_id: str) -> str:
-        """Go ahead only if the player isn't being erased or banned. Returns the key that is guarded."""
+        """Has the commit go ahead only if the player isn't being erased or banned. Returns the key."""
         key = self._db.keys.bar(partition, player_id)
         self._guards[key] = NEW
         self._bars.add(key)
         return key
 
     def put(self, key: str, revision: bytes, value: object, expires_at: int | None = None) -> bytes:
-        """Guard a document and replace it. Returns the document as it will be stored."""
+        """Guards a document and replaces it. Returns the document as it will be stored."""
         self._guards[key] = revision[:ID_BYTES]
         revision = (self._id + revision)[:REVISION_BYTES].ljust(REVISION_BYTES)
         document = revision + encode(value)
@@ -155,13 +155,13 @@ class Commit:
         self._writes += (len(args) + 2, command, key, *args)
 
     def write_if(self, test: Command, command: str, key: str, *args: Word) -> None:
-        """Only if the reply to `test`, a command on one key that answers with a list of flags, holds a 1."""
+        """Writes only if the reply to `test`, a command on one key that answers with flags, holds a 1."""
         self._keys[str(test[1])] = None
         self._writes += (-len(test), *test)
         self.write(command, key, *args)
 
     def remove(self, command: str, key: str, *members: Word) -> None:
-        """ZREM, SREM, HDEL or DEL."""
+        """Adds a ZREM, SREM, HDEL or DEL."""
         self._keys[key] = None
         self._removals.setdefault((command, key), []).extend(members)
 
@@ -170,7 +170,7 @@ class Commit:
             self._messages += (b"3", b"PUBLISH", self._db.keys.channel(audience, topic), topic)
 
     def send(self) -> list[str]:
-        """The documents that had changed. With any, nothing was written."""
+        """Sends the commit, and returns the documents that had changed. With any, nothing was written."""
         [changed] = Commit.send_all(self._db, [self]) if self._guards or self._keys else [[]]
         if isinstance(changed, StoreFaulty):
             raise changed
@@ -182,7 +182,7 @@ class Commit:
     def send_all(
         db: Db, commits: Sequence["Commit"], reads: Sequence[ReadAhead] = ()
     ) -> list[list[str] | StoreFaulty]:
-        """In one round trip, with the `reads` behind them. Each stands or falls alone."""
+        """Sends commits in one round trip, with the `reads` behind them. Each succeeds or fails alone."""
         reads = reads if db.is_one_node else ()  # a cluster may redirect a commit, which would be overtaken
         runs = [commit._run() for commit in commits] + [run for read in reads for run in read.runs]
         replies = db.runs(runs, keep_faults=True)
@@ -228,7 +228,7 @@ class Reader(Generic[T]):
             raise Damaged(key) from None
 
     def get_many(self, db: Db, keys: Sequence[str]) -> list[Stored[T] | None]:
-        """One that is damaged counts as missing, so that it spoils no list."""
+        """Reads documents. A damaged one counts as missing, so that it spoils no list."""
         return [
             self._unpack_if_sound(document) if document else None
             for some in paced_chunks(keys, _READ_AT_ONCE)
@@ -242,7 +242,7 @@ class Reader(Generic[T]):
 
 
 def decode_all(key: str, values: Iterable[bytes], kind: type[T]) -> list[T]:
-    """The MessagePack values that were read from one hash or list."""
+    """Decodes the MessagePack values that were read from one hash or list."""
     try:
         return [msgspec.msgpack.decode(value, type=kind) for value in paced(values)]
     except UNREADABLE:
@@ -250,7 +250,7 @@ def decode_all(key: str, values: Iterable[bytes], kind: type[T]) -> list[T]:
 
 
 def read_fields(db: Db, hash_key: str, fields: Sequence[str], kind: type[T]) -> dict[str, T]:
-    """Of a hash whose values are MessagePack. Those that aren't there are left out."""
+    """Reads fields of a hash whose values are MessagePack, and leaves out those that aren't there."""
     found: dict[str, T] = {}
     for some in paced_chunks(fields, 2 * _READ_AT_ONCE):
         values = {

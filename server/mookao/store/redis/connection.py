@@ -1,4 +1,4 @@
-"""One connection to one Redis node, which all of a process's threads share.
+"""All of a process's threads share one connection to each Redis node.
 
 Under load many requests share one write, one read and one disk flush. Alone, a command takes 45 µs of CPU,
 where through redis-py's pool it takes 120.
@@ -18,7 +18,7 @@ Command = tuple[Word, ...]
 
 
 def connect(node: redis.Redis) -> Any:
-    """A connection outside the node's pool, with its address, password and TLS. It opens on first use."""
+    """Returns a connection outside the node's pool, with its address, password and TLS, not yet open."""
     return node.connection_pool.connection_class(**node.connection_pool.connection_kwargs)
 
 
@@ -31,7 +31,7 @@ class SharedConnection:
         self._batcher = Batcher(self._round_trip)
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
-        """Each command's reply as redis-py reads it, or its ResponseError. A failed connection is raised."""
+        """Returns each command's reply as redis-py reads it, or its ResponseError. Raises if cut off."""
         packed = b"".join(map(pack_command, commands))  # type: ignore[arg-type]  # its stub allows one word
         replies = self._batcher.submit((packed, len(commands)))
         for index, command in enumerate(commands):

@@ -1,4 +1,4 @@
-"""One Redis or a cluster, behind a few calls."""
+"""Hides the difference between one Redis and a cluster behind a few calls."""
 
 import hashlib
 import threading
@@ -81,22 +81,22 @@ class Db:
 
     @property
     def is_one_node(self) -> bool:
-        """Whether one script may touch any keys. A proxy may hide a cluster, but still refuses that."""
+        """Says whether one script may touch any keys. A proxy may hide a cluster, but still refuses that."""
         self.client()
         return self._is_one_node
 
     @property
     def failovers(self) -> int:
-        """How often the one Redis that this process talks to has turned out to be a replica."""
+        """Counts how often the one Redis that this process talks to has turned out to be a replica."""
         self.client()
         return self._connection.failovers if isinstance(self._connection, SharedConnection) else 0
 
     def note_partitions(self, count: int) -> None:
-        """Another process may have raised the count."""
+        """Takes note of the number of partitions, which another process may have raised."""
         self._partitions = max(self._partitions, count)
 
     def check_format(self, version: int) -> None:
-        """On connecting, and with every heartbeat, since another process may have raised it."""
+        """Refuses data that this process can't serve. Each heartbeat asks, as the format can be raised."""
         if version > FORMAT_VERSION:
             raise NewerFormat(
                 f"The data in Redis has format {version}, and this release reads up to {FORMAT_VERSION}. "
@@ -109,18 +109,18 @@ class Db:
         return self.calls([command])[0]
 
     def calls(self, commands: Sequence[Command], keep_faults: bool = False) -> list[Any]:
-        """One round trip for each node, and not atomic: for reads, and writes that can be repeated.
+        """Sends reads, or writes that can be repeated, in one round trip for each node. It is not atomic.
 
         With `keep_faults`, a StoreFaulty stands in for the reply to its command, and spoils no other.
         """
         return _checked(self._exchange(commands), keep_faults) if commands else []
 
     def run(self, script: Script, keys: Sequence[str], args: Sequence[Word] = ()) -> Any:
-        """After a broken connection the script is sent again, so it must bear running twice."""
+        """Runs a script. After a broken connection it is sent again, so it must bear running twice."""
         return self.runs([(script, keys, args)])[0]
 
     def runs(self, runs: Sequence[Run], keep_faults: bool = False) -> list[Any]:
-        """One round trip for each node. Each script is atomic by itself.
+        """Runs scripts, in one round trip for each node. Each script is atomic by itself.
 
         On one node, a script that `only_reads` sees what those before it have written.
         """
@@ -134,14 +134,14 @@ class Db:
         return _checked(replies, keep_faults)
 
     def nodes(self) -> list[redis.Redis]:
-        """A client for each primary, for what isn't about one key."""
+        """Returns a client for each primary, for commands that aren't about one key."""
         client = self.client()
         if isinstance(client, redis.RedisCluster):
             return [client.get_redis_connection(node) for node in client.get_primaries()]
         return [client]
 
     def scan(self, pattern: str) -> Iterator[list[str]]:
-        """The keys that match, in batches that may be empty. It walks every key. One may come twice."""
+        """Walks every key, and yields those that match in batches, maybe empty. A key may come twice."""
         try:
             for node in self.nodes():
                 cursor = None

@@ -19,7 +19,7 @@ _STRICT_CA = re.compile(r"CA cert does not include key usage|Missing (Authority|
 
 
 def is_read_only(reply: object) -> bool:
-    """A primary that has been demoted says so on a connection that stays open."""
+    """Says whether a reply is from a primary that has been demoted, whose connections stay open."""
     return isinstance(reply, exceptions.ResponseError) and (
         isinstance(reply, exceptions.ReadOnlyError) or bool(_READ_ONLY.search(str(reply)))
     )

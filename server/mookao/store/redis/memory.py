@@ -1,4 +1,4 @@
-"""How full Redis is, and what it does once it is."""
+"""Finds how full Redis is, and whether it would delete keys once it is."""
 
 import time
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ import redis
 from mookao.store.errors import StoreEvicts
 from mookao.store.redis.db import Db
 
-# Kept for the games under way to finish in: a tenth, but enough for three of the largest, of 2.4 MB each.
+# The reserve lets the games under way finish. It holds at least three of the largest, of 2.4 MB each.
 _RESERVED_SHARE = 0.1
 _LEAST_RESERVED_BYTES = 8_000_000
 _MEASURED_EVERY_SECONDS = 0.25

@@ -1,4 +1,4 @@
-"""What shares a commit's round trip: a check that goes before it, and a read that follows it."""
+"""A check that goes before a commit, and a read that follows it, can share its round trip."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ Revisions = dict[str, bytes]  # of documents that have been read, by key
 
 
 class Assumption:
-    """That some documents are as they were when last read. A commit that guards them proves it for free.
+    """Assumes that some documents are as they were last read. A commit that guards them proves that.
 
     `recheck` does what was skipped on the strength of it, and may raise.
     """
@@ -24,7 +24,7 @@ class Assumption:
         self.revisions = {}
 
     def settle(self) -> None:
-        """Asks Redis, unless a commit has."""
+        """Checks the assumption with Redis, unless a commit has proved it."""
         if revisions := self.revisions:
             stored = self._db.calls([("GETRANGE", key, 0, len(was) - 1) for key, was in revisions.items()])
             if stored != list(revisions.values()):
@@ -33,7 +33,7 @@ class Assumption:
 
 
 class ReadAhead:
-    """Scripts that only read. A commit sends them behind its own, and leaves their replies here."""
+    """Holds scripts that only read. A commit sends them behind its own, and leaves their replies here."""
 
     __slots__ = ("_replies", "runs")
 
@@ -42,11 +42,11 @@ class ReadAhead:
         self._replies: list[Any] | None = None
 
     def leave(self, replies: list[Any]) -> None:
-        """A fault among them is met again when they are taken."""
+        """Keeps the replies, unless one is a fault, which `take` then meets again."""
         self._replies = None if any(isinstance(reply, Exception) for reply in replies) else replies
 
     def take(self, db: Db) -> list[Any]:
-        """The replies that the last commit left, once; or else new ones."""
+        """Returns the replies that the last commit left, once; or else runs the scripts."""
         replies, self._replies = self._replies, None
         return db.runs(self.runs) if replies is None else replies
 

@@ -1,4 +1,4 @@
-"""Wake-ups over Redis pub/sub, for whoever waits for a game, a player or some work.
+"""Wakes whoever waits for a game, a player or some work, through Redis's pub/sub.
 
 A message names a topic and carries no data, so a lost one only delays. A waiter registers first and reads
 second, so no change can slip in between.
@@ -33,7 +33,7 @@ def publish(db: Db, audience: Audience, topic: str) -> None:
 
 
 class Waiter:
-    """A context manager: registered from entry to exit."""
+    """A waiter hears of its topics from the start of its `with` block to the end."""
 
     __slots__ = ("_subscriber", "_topics", "_woken", "cancelled")
 
@@ -59,7 +59,7 @@ class Waiter:
                     del self._subscriber.waiters[topic]
 
     def wait(self, seconds: float) -> bool:
-        """True if it was woken, now or since the last wait."""
+        """Returns true if it was woken, now or since the last wait."""
         if subscriptions := self._subscriber.subscriptions:
             subscriptions.want(self._topics)
         return self.cancelled or self._woken.acquire(timeout=max(0.0, seconds))
@@ -69,13 +69,13 @@ class Waiter:
             self._woken.release()
 
     def cancel(self) -> None:
-        """The process is stopping, or the client has gone."""
+        """Ends all waiting, because the process is stopping or the client has gone."""
         self.cancelled = True
         self.wake()
 
 
 class Subscriber:
-    """One connection for the whole process."""
+    """Listens on one connection for all of the process's waiters."""
 
     def __init__(self, db: Db, audience: Audience) -> None:
         self._db = db

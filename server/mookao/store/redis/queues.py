@@ -1,4 +1,4 @@
-"""Streams that the game commit fills and workers empty. An item may be taken twice, but is never lost."""
+"""Games' commits fill these queues, and workers empty them. An item may be taken twice, but is never lost."""
 
 import secrets
 from typing import Any, NamedTuple
@@ -39,7 +39,7 @@ class Queue:
         self._consumer = f"worker-{secrets.randbelow(16)}"
 
     def take(self, limit: int) -> list[Item]:
-        """Up to `limit` from each partition."""
+        """Takes up to `limit` items from each partition."""
         items = []
         for partition, length in enumerate(self._lengths()):
             if length:

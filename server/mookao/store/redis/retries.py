@@ -1,4 +1,4 @@
-"""Trying a commit again after it has lost a race, so that all of a crowd get through."""
+"""Tries a commit again after it has lost a race, so that many writers at once all get through."""
 
 import random
 import threading
@@ -20,7 +20,7 @@ _LONGEST_PAUSE_SECONDS = 0.05
 
 
 class _Queue:
-    """A lock that can be weakly referenced."""
+    """Wraps a lock that can be weakly referenced."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()

@@ -27,7 +27,7 @@ def acl_rule(keys: Keys) -> str:
 
 
 def check_rights(node: redis.Redis, keys: Keys) -> None:
-    """Redis checks a command's rights as it is queued in a transaction, and this one is never run."""
+    """Queues every command in a transaction that is never run, since Redis checks rights on queueing."""
     commands = [
         [keys.meta if word == "K" else word for word in text.split()] for text in _COMMANDS.split(",")
     ]

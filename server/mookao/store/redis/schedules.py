@@ -1,4 +1,4 @@
-"""Schedules: sorted sets of things by when each next needs a worker. `keys.Schedule` lists them."""
+"""A schedule is a sorted set of things by when each next needs a worker. `keys.Schedule` lists them."""
 
 import math
 from collections.abc import Mapping
@@ -42,7 +42,7 @@ return redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1])
 
 
 def next_due(db: Db, schedule: Schedule) -> dict[int, int]:
-    """By partition, when its earliest entry is due."""
+    """Returns when each partition's earliest entry is due."""
     replies = db.calls([("ZRANGE", db.keys.schedule(p, schedule), 0, 0, "WITHSCORES") for p in db.partitions])
     return {partition: int(float(reply[1])) for partition, reply in enumerate(replies) if reply}
 
@@ -56,13 +56,13 @@ def seconds_until_due(db: Db, schedule: Schedule) -> float:
 
 
 def claim(db: Db, partition: int, schedule: Schedule, now: int, limit: int, lease_ms: int) -> list[str]:
-    """Hides what it takes from other workers for a while. That saves work; commits alone keep it right."""
+    """Takes due entries, and hides them from other workers for a while (a lease), which only saves work."""
     taken = db.run(_CLAIM, [db.keys.schedule(partition, schedule)], (now, limit, now + lease_ms))
     return [member.decode() for member in taken]
 
 
 def all_due(db: Db, schedule: Schedule, now: int, most: int) -> list[str]:
-    """Up to `most` of each partition, earliest first."""
+    """Returns up to `most` due entries of each partition, earliest first."""
     keys = [db.keys.schedule(partition, schedule) for partition in db.partitions]
     replies = db.calls([("ZRANGEBYSCORE", key, "-inf", now, "LIMIT", 0, most) for key in keys])
     return [member.decode() for some in zip_longest(*replies) for member in some if member]
@@ -71,7 +71,7 @@ def all_due(db: Db, schedule: Schedule, now: int, most: int) -> list[str]:
 def claim_these(
     db: Db, schedule: Schedule, by_partition: Mapping[int, list[str]], now: int, lease_ms: int
 ) -> list[str]:
-    """Like `claim`, for those of them that are still due."""
+    """Claims those of these entries that are still due."""
     runs: list[Run] = [
         (_CLAIM_THESE, [db.keys.schedule(partition, schedule)], (now, now + lease_ms, *members))
         for partition, members in by_partition.items()
@@ -82,7 +82,7 @@ def claim_these(
 def claim_even_if_full(
     db: Db, partition: int, schedule: Schedule, now: int, limit: int, lease_ms: int
 ) -> list[str]:
-    """For work that frees memory. A full Redis takes no lease, so two workers may then do the same."""
+    """Claims work that frees memory. A full Redis stores no lease, so two workers may then do the same."""
     try:
         return claim(db, partition, schedule, now, limit, lease_ms)
     except StoreFull:

@@ -16,7 +16,7 @@ KEPT_SECONDS = 5.0
 
 
 class Subscriptions:
-    """One for each connection. `run` does its writing, so that no request waits for that."""
+    """Each connection has one of these. `run` does its writing, so that no request waits for that."""
 
     def __init__(self, connection: Any, channel_of: Callable[[str], str], awaited: Collection[str]) -> None:
         """`awaited` always holds the topics that have a waiter."""

@@ -21,7 +21,7 @@ _WORDS_AT_ONCE = 2000  # Lua can't unpack many more
 
 
 class TournamentDraft:
-    """A tournament as it was read, and what has been done to it since. Nothing is written without `save`."""
+    """Holds a tournament as it was read, and what has been done to it since. Only `save` writes that."""
 
     def __init__(self, db: Db, commit: Commit, tournament: Tournament, revision: bytes, now: int) -> None:
         self.db = db
@@ -126,7 +126,7 @@ class TournamentDraft:
         self._taken["chores"] = count
 
     def save(self, due: tuple[Schedule, int] | None) -> None:
-        """`due` is the schedule in which it next needs a worker, and when."""
+        """Fills the commit. `due` is the schedule in which the tournament next needs a worker, and when."""
         tournament, commit = self.tournament, self._commit
         commit.put(self._keys.tournament(tournament.id), self._revision, tournament)
         for entrant in paced(self._entrants.values()):
@@ -158,7 +158,7 @@ class TournamentDraft:
         commit.publish(Audience.WEB, tournament.id)
 
     def delete(self, followers: Sequence[str]) -> None:
-        """Instead of `save`."""
+        """Fills the commit with the tournament's deletion. It is called instead of `save`."""
         tournament, commit = self.tournament, self._commit
         commit.guard(self._keys.tournament(tournament.id), self._revision)
         for follower in set(followers):
@@ -174,7 +174,7 @@ class TournamentDraft:
     def _load(
         self, loaded: dict[K, T], read: Callable[[Db, str, Iterable[K]], dict[K, T]], keys: Iterable[K]
     ) -> dict[K, T]:
-        """Those that aren't there are left out."""
+        """Reads the parts that aren't loaded yet, and leaves out those that don't exist."""
         wanted = list(keys)
         for key, part in read(self.db, self.tournament.id, {*wanted} - loaded.keys()).items():
             loaded[key], self._parts_as_read[key] = part, encode(part)
@@ -197,7 +197,7 @@ class TournamentDraft:
 
 
 def delete_damaged(db: Db, tournament_id: str) -> None:
-    """For one that can't be read. Its followers can't be known, so their lists skip it."""
+    """Deletes a tournament that can't be read. Its followers can't be known, so their lists skip it."""
     commit, keys, partition = Commit(db), db.keys, partition_of_tournament(tournament_id) or 0
     for schedule in (Schedule.TOURNAMENT_GAMES, Schedule.TOURNAMENT_JOBS):
         commit.remove("ZREM", keys.schedule(partition, schedule), tournament_id)

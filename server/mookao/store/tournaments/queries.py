@@ -33,7 +33,7 @@ def load(db: Db, tournament_id: str) -> Stored[Tournament] | None:
 
 
 def followed_by(db: Db, follower: str, before: str | None, limit: int) -> list[tuple[str, Tournament | None]]:
-    """A player's or a club's, or with `LISTED` the listed ones: newest first, each after its place."""
+    """Returns a player's, a club's or the `LISTED` tournaments, newest first, each after its place."""
     start = f"({before}" if before else "+"
     keys = [db.keys.followed_tournaments(p, follower) for p in db.partitions]
     replies = db.calls([("ZREVRANGEBYLEX", key, start, "-", "LIMIT", 0, limit) for key in keys])
@@ -50,18 +50,18 @@ def all_followed_by(db: Db, follower: str) -> Iterator[Tournament]:
 
 
 def count_organised(db: Db, organiser_id: str) -> int:
-    """Those that aren't over."""
+    """Counts an organiser's tournaments that aren't over."""
     return sum(db.calls([("SCARD", db.keys.open_tournaments(p, organiser_id)) for p in db.partitions]))
 
 
 def all_entrants(db: Db, tournament_id: str) -> list[Entrant]:
-    """In order of entry."""
+    """Returns the entrants in order of entry."""
     key = db.keys.tournament_part(tournament_id, "entrants")
     return sorted(decode_all(key, db.call("HVALS", key), Entrant), key=lambda entrant: entrant.number)
 
 
 def all_fixtures(db: Db, tournament_id: str) -> list[Fixture]:
-    """In the order in which they were arranged."""
+    """Returns the fixtures in the order in which they were arranged."""
     places = db.call("ZRANGE", db.keys.tournament_part(tournament_id, "order"), 0, -1)
     game_ids = [_read_place(place)[1] for place in paced(places)]
     return sorted(fixtures(db, tournament_id, game_ids).values(), key=lambda fixture: fixture.index)

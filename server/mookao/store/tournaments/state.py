@@ -14,7 +14,7 @@ TableId = tuple[int, int]  # its round, and its number in that round
 
 
 class Stage(IntEnum):
-    """How far a tournament's ending has come. Each step can be repeated after a crash."""
+    """Says how far a tournament's ending has come. Each step can be repeated after a crash."""
 
     OPEN = 0
     CLOSED = 1  # nothing more can be played or voided
@@ -25,7 +25,7 @@ class Stage(IntEnum):
 
 
 class Tournament(Struct, omit_defaults=True):
-    """Small, whatever the number of entrants and games. Every change to any of them is guarded by it."""
+    """A tournament's document stays small, and its revision guards its entrants and games too."""
 
     id: str
     name: str
@@ -78,7 +78,7 @@ class Tournament(Struct, omit_defaults=True):
 
     @property
     def is_in_last_round(self) -> bool:
-        """Never in a knockout, whose rounds aren't counted beforehand."""
+        """This is never so in a knockout, whose rounds aren't counted beforehand."""
         return self.round == self.options.rounds
 
     @property
@@ -99,7 +99,7 @@ class Tournament(Struct, omit_defaults=True):
 
 
 class Point(Struct):
-    """When somebody came or went."""
+    """Says when somebody came or went."""
 
     at: int
     round: int  # how many rounds had been paired
@@ -138,7 +138,7 @@ class Entrant(Struct, omit_defaults=True):
     drew_lots: bool = False  # in a knockout, that decided how far it got
 
     def can_sit_in(self, tournament: Tournament, round_number: int) -> bool:
-        """Of one who was paired in that round. One who is back waits for the next round, if there is one."""
+        """Says whether a paired entrant may be seated. One who is back waits for the next round, if any."""
         is_back = not self.absences or self.absences[-1].returned.round < round_number
         return self.left is None and (is_back or round_number == tournament.options.rounds)
 
@@ -165,7 +165,7 @@ class Void(Struct):
 
 
 class Fixture(Struct, omit_defaults=True):
-    """A game's place in its tournament. It is stored before the game is made."""
+    """A fixture is a game's place in its tournament. It is stored before the game is made."""
 
     game_id: str
     index: int  # among all the tournament's games, from 0
@@ -184,7 +184,7 @@ class Fixture(Struct, omit_defaults=True):
 
 
 class GameTask(Struct, array_like=True):
-    """A game for the worker to make or to stop. Either way, its clock is set as the tournament's is."""
+    """The worker is to make or to stop this game. Either way, its clock is set as the tournament's is."""
 
     game_id: str
     stop: bool = False

@@ -1,4 +1,4 @@
-"""Each player's webhooks, in one document. `outbox` has their deliveries."""
+"""Stores each player's webhooks, in one document. `outbox` has their deliveries."""
 
 from collections.abc import Callable, Iterable
 
@@ -30,7 +30,7 @@ _lists = Reader(list[Webhook])
 
 
 def of_players(db: Db, player_ids: Iterable[str]) -> list[Webhook]:
-    """Each player's, oldest first."""
+    """Returns these players' webhooks, each one's oldest first."""
     found = _lists.get_many(db, [db.keys.webhooks(player_id) for player_id in player_ids])
     return [webhook for stored in found if stored for webhook in stored.value]
 
@@ -40,7 +40,7 @@ def load(db: Db, player_id: str, webhook_id: str) -> Webhook | None:
 
 
 def change(db: Db, player_id: str, edit: Callable[[list[Webhook]], list[Webhook]]) -> list[Webhook]:
-    """Replace a player's webhooks by what `edit` makes of them, which is returned."""
+    """Replaces a player's webhooks by what `edit` makes of them, and returns that."""
     key = db.keys.webhooks(player_id)
 
     def attempt(commit: Commit) -> list[Webhook]:
@@ -56,7 +56,7 @@ def change(db: Db, player_id: str, edit: Callable[[list[Webhook]], list[Webhook]
 
 
 def change_one(db: Db, player_id: str, webhook_id: str, edit: Callable[[Webhook], None]) -> Webhook | None:
-    """None if it has been deleted."""
+    """Edits one webhook and returns it, or None if it has been deleted."""
 
     def edit_list(webhooks: list[Webhook]) -> list[Webhook]:
         for webhook in webhooks:

@@ -1,4 +1,4 @@
-"""Who has a webhook. Each partition has a copy of that set, for the game commit to look in.
+"""Stores who has a webhook. Each partition has a copy of that set, for a game's commit to look in.
 
 A listener too many costs a little work, and one too few loses events, so every race errs towards too many.
 """
@@ -23,7 +23,7 @@ _AT_ONCE = 100
 
 
 def listeners_to(game: Game) -> set[str]:
-    """Whose webhooks hear of a game."""
+    """Returns the players whose webhooks hear of a game."""
     people = [game.settings.creator_id, game.settings.creator_owner_id]
     for seat in game.seats:
         people += (seat.player_id, seat.owner_id)
@@ -48,7 +48,7 @@ def are_there_any(db: Db) -> bool:
 
 
 def copy_to_new_partitions(db: Db) -> None:
-    """Games may have been played there before the copy came, so each of those gets a notice after all."""
+    """Copies the set to new partitions, and queues a notice for each game that was there before it."""
     heartbeat.read(db)
     partitions = db.partitions
     new = partitions[int(db.call("GET", db.keys.listeners_copied) or len(partitions)) :]

@@ -1,4 +1,4 @@
-"""A webhook's deliveries: those that wait, and the log of the latest that are settled.
+"""An outbox has a webhook's deliveries: those that wait, and a log of the latest that are settled.
 
 An outbox with deliveries waiting is in one of its partition's two schedules, by when the next is due. One
 worker at a time holds it, on a short lease.
@@ -31,7 +31,7 @@ class Attempt(Struct, array_like=True):
 
 
 class Delivery(Struct, omit_defaults=True):
-    """A game's event is only pointed to: that is small, and holds no name that may have to be erased."""
+    """A delivery only points to a game's event, so it is small and holds no name that may be erased."""
 
     id: str
     type: str
@@ -146,7 +146,7 @@ redis.call('ZREM', slow, name)
 
 class Outbox:
     def __init__(self, db: Db, partition: int, name: str) -> None:
-        """`name` is as a schedule has it."""
+        """`name` is the player's id and the webhook's, with a colon between them."""
         self._db = db
         self._name = name
         self.player_id, self.webhook_id = name.split(":")
@@ -159,14 +159,14 @@ class Outbox:
         return cls(db, webhook.partition, f"{webhook.player_id}:{webhook.id}")
 
     def add(self, now: int, deliveries: Iterable[tuple[Delivery, int]], urgent: bool = False) -> None:
-        """Each comes with the backlog at which it is dropped. One that is in the log already is skipped."""
+        """Adds deliveries, each given with the backlog that drops it. One that is in the log is skipped."""
         args: list[Word] = [self._name, now, int(urgent)]
         for delivery, room in deliveries:
             args += (delivery.id, encode(delivery), room)
         self._db.run(_ADD, self._keys, args)
 
     def take(self, now: int, holder: str, most: int) -> Batch | None:
-        """What is due, or None if another worker holds it. An untried or poor receiver gets just one."""
+        """Leases what is due, or returns None if another worker has. A new or poor receiver gets just one."""
         reply = self._db.run(_TAKE, self._keys, (self._name, now, holder, now + LEASE_MS, most))
         return Batch(list(map(_decode, reply[1])), reply[0] or None) if reply else None
 
@@ -174,7 +174,7 @@ class Outbox:
         self._db.run(_RENEW, self._keys, (self._name, now, holder, now + LEASE_MS))
 
     def release(self, now: int, holder: str, done: Batch, is_healthy: bool | None, pause_ms: int = 0) -> None:
-        """Does nothing if the lease has gone to another worker, which sends them again."""
+        """Stores the outcomes, unless the lease has gone to another worker, which sends them again."""
         health = "" if is_healthy is None else "good" if is_healthy else "poor"
         args: list[Word] = [self._name, now, holder, health, done.failing_since or 0, now + pause_ms]
         for delivery in done.deliveries:
@@ -182,14 +182,14 @@ class Outbox:
         self._db.run(_RELEASE, self._keys, args)
 
     def start_afresh(self, now: int) -> None:
-        """For a new receiver: the old one's failures are forgotten, and all that waits is due now."""
+        """Forgets the old receiver's failures, and makes all that waits due now."""
         self._db.run(_START_AFRESH, self._keys, (self._name, now))
 
     def purge(self) -> None:
         self._db.run(_PURGE, self._keys, (self._name, 0))
 
     def log(self, before: int | None, limit: int) -> list[tuple[int, Delivery]]:
-        """Newest first, each with its place."""
+        """Returns deliveries, newest first, each with its place."""
         start = "+inf" if before is None else f"({before}"
         reply = self._db.call("ZREVRANGEBYSCORE", self._order, start, "-inf", "WITHSCORES", "LIMIT", 0, limit)
         found = self._db.call("HMGET", self._deliveries, *reply[::2]) if reply else []
@@ -197,7 +197,7 @@ class Outbox:
 
 
 def backlogs(db: Db, outboxes: Sequence[Outbox]) -> list[tuple[int, int]]:
-    """For each: how many deliveries wait, and how many were dropped."""
+    """Returns how many deliveries wait in each outbox, and how many it has dropped."""
     waiting = db.calls([("ZCARD", outbox._waiting) for outbox in outboxes])
     dropped = db.calls([("HGET", outbox._state, "dropped") for outbox in outboxes])
     return [(count, int(lost or 0)) for count, lost in zip(waiting, dropped, strict=True)]

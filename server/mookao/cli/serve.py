@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from mookao.cli.program import program
 from mookao.config import NO_HISTORY, BadSetting, Config, read_config
 from mookao.runtime.errors import refuse_on_windows
 
@@ -130,14 +131,12 @@ def worker(redis_url: str | None, database_url: str | None) -> None:
 
 
 def _welcome(url: str, history: str, storage: str | None = None) -> None:
-    # `./run` says how it was called, so that the hint can be pasted.
-    command = os.environ.get("MOOKAO_COMMAND", "mookao")
     where = "" if url == "http://127.0.0.1:8000" else f" --url {url}"
     lines = [
         f"MooKao is running at {url}",
         f"  Play in the browser   {url}/",
         f"  Explore the API       {url}/docs",
-        f"  Watch a tournament    {command} tournament demo{where}",
+        f"  Watch a tournament    {program()} tournament demo{where}",
         "  Write a bot           see the README",
         *([storage] if storage else []),
         history,

@@ -11,7 +11,7 @@ from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from mookao_sdk.interrupts import interruptibly
+from mookao_sdk.interrupts import result_of
 
 T = TypeVar("T")
 
@@ -69,10 +69,6 @@ def sleep(seconds: float) -> None:
         time.sleep(seconds)
 
 
-def is_async(function: object) -> bool:
-    return inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(type(function).__call__)
-
-
 def call(function: Callable[..., T | Awaitable[T]], *args: object) -> T:
     """In this thread. If it returns something to await, that is awaited on the loop."""
     result = function(*args)
@@ -104,7 +100,7 @@ def call_on_loop(function: Callable[..., T | Awaitable[T]], *args: object) -> T:
         if caller:
             wait([outcome, caller.cancelled], return_when="FIRST_COMPLETED")
             raise_if_cancelled()
-        return interruptibly(outcome.result)
+        return result_of(outcome)
     finally:
         if not outcome.done():
             task.cancel()

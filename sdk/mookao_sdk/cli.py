@@ -8,15 +8,18 @@ import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from mookao_sdk.bots.code import BotCode
+from mookao_sdk.bots.faults import BotFailed
+from mookao_sdk.bots.online import running_bot
+from mookao_sdk.bots.packing import version_of
+from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.client import Client
 from mookao_sdk.errors import MookaoError, printable
-from mookao_sdk.loading import NoSuchBot, load_bot
 from mookao_sdk.one_game import is_over
-from mookao_sdk.packing import version_of
 from mookao_sdk.records import RecordFolder
 from mookao_sdk.retries import log
 from mookao_sdk.routes.base import DEFAULT_URL
@@ -45,9 +48,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add(
-        "bot", help='file.py, file.py:name, package.module:name, a folder, or a program as "cmd:node bot.mjs"'
-    )
+    add("bot", help='file.py, file.py:name, package.module:name, a folder, a zip, or "cmd:node bot.mjs"')
     add("--url", help=f"the server (default: MOOKAO_URL, or {DEFAULT_URL})")
     who = parser.add_mutually_exclusive_group().add_argument
     who("--token", help="the player's token (default: MOOKAO_TOKEN, which other users can't see)")
@@ -130,7 +131,17 @@ def _is_submit(words: list[str]) -> bool:
 def _run(args: argparse.Namespace) -> int:
     started_in = Path.cwd()
     records = None if args.records is None else RecordFolder(args.records)
-    bot = load_bot(args.bot, copies=args.threads)
+    with ExitStack() as stack:
+        try:
+            bot, modules = stack.enter_context(running_bot(args.bot, args.threads))
+        except BotFailed as failure:
+            raise MookaoError(f"{args.bot} {failure.what}\n{failure.trace}".strip()) from None
+        version = args.ladder and (args.bot_version or version_of(args.bot, started_in, modules))
+        _play(args, bot, version, records)
+    return 0
+
+
+def _play(args: argparse.Namespace, bot: BotCode, version: str, records: RecordFolder | None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.WARNING if args.quiet else logging.INFO)
     try:
@@ -142,7 +153,7 @@ def _run(args: argparse.Namespace) -> int:
         client = Client.register(client.url, args.register, retry_seconds=client.retry_seconds)
         print(f"Registered. To be this player again, set MOOKAO_TOKEN={client.token}", flush=True)
     if args.ladder:
-        entered = client.enter_ladder(args.ladder, args.bot_version or version_of(args.bot, started_in))
+        entered = client.enter_ladder(args.ladder, version)
         log.info(
             "On the ladder as version %s, which has %d games.",
             printable(entered["version"]),
@@ -180,10 +191,9 @@ def _run(args: argparse.Namespace) -> int:
         raise MookaoError(f"stopped by {printable(repr(error))}") from None  # its traceback is in the log
     finally:
         _leave_waiting_games(client, joined)
-    print(f"Won {tally['won']} of {tally['played']}.")
+    print(f"Won {tally['won']} of {tally['played']}.", flush=True)
     if records:
         records.finish(client)
-    return 0
 
 
 def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> NewGame | None:
@@ -211,7 +221,7 @@ def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> 
 
 
 def _leave_waiting_games(client: Client, joined: set[str]) -> None:
-    """Or the next to come would be matched with a bot that is gone."""
+    """Otherwise the next player to come would be matched with a bot that is gone."""
     for game_id in joined:
         with suppress(MookaoError):
             client._with(retry_seconds=0, timeout=2).leave_game(game_id)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Self
 
-from mookao_sdk.bots import BotCode, check_bot
+from mookao_sdk.bots.code import BotCode
+from mookao_sdk.bots.python.calling import check_bot
 from mookao_sdk.one_game import play_game
 from mookao_sdk.retries import FOR_EVER
 from mookao_sdk.routes.api import Api
+from mookao_sdk.runner.faults import Faults
 from mookao_sdk.runner.loop import MAX_THREADS, Runner, Stop
 from mookao_sdk.runner.schedule import NewGame, Schedule
 from mookao_sdk.types import Game, Hand
@@ -69,9 +71,9 @@ class Client(Api):
             self,
             play,
             Schedule(games, new_game, parallel),
+            Faults(strict),
             events=check_bot(play, events),
             threads=threads,
-            strict=strict,
             managed=managed,
             max_games=max_games,
             on_finished=on_finished,

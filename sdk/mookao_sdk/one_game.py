@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 
-from mookao_sdk.bots import TURN_MOVES, BotCode, SeatedBot, check_bot, did_nothing
+from mookao_sdk.bots.code import BotCode, OnlineBot
+from mookao_sdk.bots.faults import TURN_MOVES, did_nothing
+from mookao_sdk.bots.python.calling import check_bot
 from mookao_sdk.errors import Conflict, IllegalMove
 from mookao_sdk.routes.api import Api
 from mookao_sdk.types import Event, Game, Hand, LoggedMove
@@ -16,7 +18,7 @@ def is_over(hand: Hand) -> bool:
 
 def play_game(client: Api, game_id: str, code: BotCode, events: str | None) -> Game:
     history = _History(client, game_id, check_bot(code, events))
-    bots: dict[int, SeatedBot] = defaultdict(lambda: SeatedBot(code))
+    bots: dict[int, OnlineBot] = defaultdict(lambda: OnlineBot(code))
     hand = client.get_hand(game_id)
     while not is_over(hand):
         if hand["turn_token"]:
@@ -30,7 +32,7 @@ def play_game(client: Api, game_id: str, code: BotCode, events: str | None) -> G
     return game
 
 
-def _take_turn(client: Api, bot: SeatedBot, hand: Hand) -> Hand:
+def _take_turn(client: Api, bot: OnlineBot, hand: Hand) -> Hand:
     # Read first: the Hand is the bot's to change.
     game_id, token, version = hand["game_id"], hand["turn_token"], hand["version"]
     move = bot.play(hand)

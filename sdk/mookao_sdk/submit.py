@@ -6,9 +6,9 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from mookao_sdk.bots.packing import pack
 from mookao_sdk.client import Client
 from mookao_sdk.errors import MookaoError, printable
-from mookao_sdk.packing import pack
 from mookao_sdk.routes.base import DEFAULT_URL
 from mookao_sdk.types import BotSubmission
 

@@ -7,10 +7,10 @@ import random
 from statistics import pvariance
 
 from mookao.engine import house_move
-from mookao.lab.plan import Plan
-from mookao.lab.pool import play_deals
-from mookao.lab.reports import Played
-from mookao.lab.tally import mean_score
+from mookao.lab.arena.plan import Plan
+from mookao.lab.arena.reports import Played
+from mookao.lab.arena.scores import mean_score
+from mookao.lab.arena.workers import play_deals
 from tests.support.leagues import coverage
 from tests.support.sprt import SPREADS, simulate
 

@@ -7,14 +7,12 @@ import sys
 import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
-from mookao.lab.processes.interrupts import interruptibly, result_of
-from mookao.lab.processes.launch import folder_bot
 from mookao_sdk import Client
-from mookao_sdk.programs.commands import command_for
+from mookao_sdk.bots.launch import script_bot
+from mookao_sdk.interrupts import _waiter, interruptibly, result_of
 from tests.support.lab import run, write_bot
 from tests.support.processes import eventually, output_of
 
@@ -27,6 +25,7 @@ def ctrl_c_as_on_windows(monkeypatch, waiting_thread):
         eventually(lambda: waiting_thread in (t.name for t in set(threading.enumerate()) - before))
         _thread.interrupt_main()
 
+    _waiter.cache_clear()
     before, handler = set(threading.enumerate()), signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with monkeypatch.context() as patch:
@@ -54,7 +53,7 @@ def test_ctrl_c_ends_the_sdks_waits(server, monkeypatch):
 
 def test_ctrl_c_ends_the_labs_waits(monkeypatch):
     ours, theirs = os.pipe()
-    with ctrl_c_as_on_windows(monkeypatch, "mookao-reader"):
+    with ctrl_c_as_on_windows(monkeypatch, "mookao-wait"):
         interruptibly(lambda: os.read(ours, 1))
     with ctrl_c_as_on_windows(monkeypatch, "game"):
         threading.Thread(target=os.read, args=(ours, 1), name="game").start()
@@ -86,7 +85,7 @@ main(["--help"])
 
 @pytest.mark.parametrize("first_line", ["#!/usr/bin/env python3 -u", "#!/opt/bin/python3 -u"])
 def test_a_run_scripts_interpreter_is_looked_for_on_path(tmp_path, monkeypatch, first_line):
-    script = Path(write_bot(tmp_path, first_line, "run"))
+    write_bot(tmp_path, first_line, "run")
     monkeypatch.setattr("shutil.which", {"python": "C:/Python/python.exe"}.get)
     monkeypatch.setattr(sys, "platform", "win32")
-    assert list(folder_bot(tmp_path).words) == command_for(script) == ["C:/Python/python.exe", "-u", "./run"]
+    assert script_bot(tmp_path).words == ("C:/Python/python.exe", "-u", "./run")

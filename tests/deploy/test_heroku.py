@@ -50,7 +50,7 @@ def test_the_procfile_runs_as_heroku_would_run_it(tls_redis, postgres, installed
         one_off = subprocess.run(
             on_a_dyno("mookao backup -"), env=env, cwd=TOP, capture_output=True, check=True
         )
-        assert one_off.stdout.startswith(b"mookao backup 3")
+        assert one_off.stdout.startswith(b"mookao backup 4")
         for dyno in (web, worker):
             for process in dyno.family():  # Heroku signals every process of a dyno
                 process.terminate()

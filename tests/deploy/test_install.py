@@ -8,6 +8,7 @@ import sysconfig
 
 import pytest
 
+from tests.support.lab import FIRST_MOVE, write_bot
 from tests.support.manual import DEFAULT_URL, blocks
 from tests.support.processes import (
     TIMEOUT,
@@ -15,10 +16,10 @@ from tests.support.processes import (
     clean_environment,
     free_port,
     is_gone,
-    long,
     output_of,
     program,
 )
+from tests.support.roster_files import zipped
 from tests.support.sdk import ROOT
 from tests.support.server import Caller
 
@@ -61,20 +62,48 @@ def test_run_sets_up_and_serves_in_a_folder_with_a_space_and_leaves_it_clean(clo
     assert output_of("git", "status", "--porcelain", cwd=clone) == ""
 
 
-@pytest.mark.parametrize("source", ["wheels", long("git")])
-def test_both_distributions_work_outside_the_checkout(clone, tmp_path, source):
-    # It borrows the dependencies: the test of `./run` shows that those declared are enough.
-    home, pip = tmp_path / "elsewhere", [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+def install(home, clone, source, parts, *flags):
+    pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
     output_of(sys.executable, "-m", "venv", "--without-pip", home)
-    wanted = [f"git+{clone.as_uri()}", f"git+{clone.as_uri()}#subdirectory=sdk"]
+    wanted = [f"git+{clone.as_uri()}#subdirectory={part}" for part in parts]
     if source == "wheels":
-        output_of(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path / "wheels", clone, clone / "sdk")
-        wanted = list(tmp_path.glob("wheels/*.whl"))
-    output_of(*pip, "--python", home / "bin/python", "install", "--no-deps", "--no-compile", *wanted)
+        output_of(
+            *pip, "wheel", "--no-deps", "--wheel-dir", home / "wheels", *(clone / part for part in parts)
+        )
+        wanted = list(home.glob("wheels/*.whl"))
+    output_of(*pip, "--python", home / "bin/python", "install", "--no-compile", *flags, *wanted)
     shutil.rmtree(clone)
+
+
+def test_the_sdk_installs_with_requests_alone_and_plays_a_zip(clone, tmp_path, server):
+    install(home := tmp_path / "elsewhere", clone, "wheels", ["sdk"])
+    installed = {path.name.partition("-")[0] for path in home.glob("lib/*/site-packages/*.dist-info")}
+    assert installed == {"mookao_sdk", "requests", "urllib3", "idna", "certifi", "charset_normalizer"}
+    (home / "bot.zip").write_bytes(zipped({"bot.py": FIRST_MOVE}))
+    words = [
+        "bot.zip",
+        "--url",
+        server.url,
+        "--register",
+        "Ala",
+        "--against",
+        "greedy",
+        "--games",
+        1,
+        "--strict",
+    ]
+    assert output_of(home / "bin/mookao-bot", *words, cwd=home).endswith(" of 1.\n")
+
+
+@pytest.mark.parametrize("parts", [["."], [".", "sdk"]], ids=["alone", "with the SDK's own"])
+@pytest.mark.parametrize("source", ["wheels", "git"])
+def test_the_server_serves_and_plays_outside_the_checkout(clone, tmp_path, source, parts):
+    # It borrows the dependencies: the test of `./run` shows that those declared are enough.
+    install(home := tmp_path / "elsewhere", clone, source, parts, "--no-deps")
     [packages] = home.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     where = output_of(home / "bin/python", "-c", "import mookao, mookao_sdk as s; print(mookao, s)", cwd=home)
     assert where.count(str(packages)) == 2
     assert output_of(home / "bin/mookao-bot", "--version").startswith("mookao-bot ")
+    assert "Wins" in output_of(home / "bin/mookao", "arena", write_bot(home), "greedy", "--games", 2)
     play_the_readmes_example([home / "bin/mookao", "serve"], home / "bin/python", home)

@@ -4,11 +4,12 @@ import runpy
 import pytest
 
 from mookao.engine import Game, InvalidInput, house_move
+from mookao.engine._opponents import InProcess
 from mookao.rules.record import make_record
 from mookao.rules.views import show_hand
 from tests.lab.test_as_on_the_server import of_the_game, spy
 from tests.support.games import hand, random_game, start
-from tests.support.lab import Here, played_match
+from tests.support.lab import played_match
 from tests.support.sdk import EXAMPLES, ROOT
 
 
@@ -19,7 +20,7 @@ def record_of(referee):
 @pytest.mark.parametrize(("ruleset", "events"), [("mookao", "all"), ("makao", "new"), ("makao", "none")])
 def test_a_hand_has_the_events_that_it_has_in_the_arena(ruleset, events):
     there, here = [], []
-    record = played_match(ruleset, *(Here(spy(events, there)) for _ in range(3)), max_moves=60).record()
+    record = played_match(ruleset, *(InProcess(spy(events, there)) for _ in range(3)), max_moves=60).record()
     game, bot = Game(ruleset, 3, seed=record["seed"], rules=record["rules"]), spy(events, here)()
     while game.to_move is not None:
         game = game.copy()

@@ -14,8 +14,10 @@ from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.move import check_shape
 from mookao.rules.record import make_record
 from mookao.rules.registry import RULESETS, choose_rules
-from mookao.uploads.bot_files import BotFiles, UnreadableBot
+from mookao.uploads.bot_files import check_bot_files
 from mookao.uploads.rosters import RosterError, read_roster
+from mookao_sdk.bots.archives import BotArchive, is_zip
+from mookao_sdk.bots.python.errors import NoSuchBot
 from tests.support.games import random_game
 from tests.support.roster_files import FORM, Crossed, ods, parts_of, text, xls, xlsx, zipped
 from tests.uploads.test_bot_files import AS_MADE, REFUSED
@@ -99,10 +101,11 @@ def _zip_edits():
 
 
 def submission(data):
-    with suppress(UnreadableBot):
-        for file in BotFiles(data):
-            assert file.place
-            assert not any(part in ("", ".", "..") or "/" in part or "\0" in part for part in file.place)
+    with suppress(NoSuchBot):
+        check_bot_files(data)
+        for place in [*dict((archive := BotArchive(data)).files()), *archive.links] if is_zip(data) else ():
+            assert place
+            assert not any(part in ("", ".", "..") or "/" in part or "\0" in part for part in place)
 
 
 def record(data):

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.lab import Here, played_match
+from mookao.engine._opponents import InProcess
+from tests.support.lab import played_match
 from tests.support.processes import eventually
 from tests.support.server import Server
 
@@ -41,7 +42,7 @@ def spy(wanted, seen):
 )
 def test_a_seeded_game_gives_a_bot_the_same_hands_turn_by_turn(server, ruleset, others, rules, events):
     offline, online, seats = [], [], ["me", *others]
-    bots = [Here(spy(events, offline)) if seat == "me" else seat for seat in seats]
+    bots = [InProcess(spy(events, offline)) if seat == "me" else seat for seat in seats]
     record = played_match(ruleset, *bots, seed="twin", **rules).record()
 
     me, bot = server.register(), spy(events, online)()

@@ -1,10 +1,10 @@
 import pytest
 
-from mookao.lab.processes.failure import BotFailed
+from mookao.engine._opponents import InProcess
 from mookao.rules.replay import check_record
-from mookao_sdk.bots import fallback_move
+from mookao_sdk.bots.faults import BotFailed, fallback_move
 from tests.support.follower import Follower
-from tests.support.lab import Here, played_match
+from tests.support.lab import played_match
 
 
 @pytest.mark.parametrize("ruleset", ["mookao", "makao"])
@@ -21,7 +21,7 @@ def test_events_keep_a_bot_up_to_date_and_show_only_its_own_cards(ruleset, wante
         return hand["legal_moves"][0]
 
     bot.events = wanted
-    played_match(ruleset, "random", Here(bot), "random")
+    played_match(ruleset, "random", InProcess(bot), "random")
     assert len(firsts) > 1
     assert firsts == (sorted(set(firsts)) if wanted == "new" else [1] * len(firsts))
 
@@ -33,8 +33,8 @@ def test_a_bot_that_catches_is_asked_again():
         asked.append((hand["turn_token"], hand["legal_moves"][-1]["type"]))
         return hand["legal_moves"][-1 if asked[-1][1] == "catch" else 0]
 
-    silent = Here(lambda hand: hand["legal_moves"][0] | {"call": False})
-    played_match("makao", silent, Here(catcher), hand_size=2)
+    silent = InProcess(lambda hand: hand["legal_moves"][0] | {"call": False})
+    played_match("makao", silent, InProcess(catcher), hand_size=2)
     catch = [kind for _, kind in asked].index("catch")
     assert asked[catch + 1][0] == asked[catch][0]
 
@@ -45,7 +45,7 @@ def test_a_bot_that_catches_is_asked_again():
 )
 def test_what_is_no_legal_move_is_the_bots_failure(returned, words):
     with pytest.raises(BotFailed, match=words):
-        played_match("mookao", Here(lambda hand: returned), "greedy")
+        played_match("mookao", InProcess(lambda hand: returned), "greedy")
 
 
 @pytest.mark.parametrize("ruleset", ["mookao", "makao"])
@@ -53,7 +53,9 @@ def test_a_fault_gets_the_mildest_move_as_online_and_the_third_resigns(ruleset):
     kinds = set()
     for number in range(1, 20):
         hands = []
-        match = played_match(ruleset, Here(hands.append), "random", number=number, on_fault=lambda *_: None)
+        match = played_match(
+            ruleset, InProcess(hands.append), "random", number=number, on_fault=lambda *_: None
+        )
         record = match.record()
         own = [made for made in record["moves"] if made["seat"] == 0]
         assert [made["auto"] for made in own] == ["fallback"] * len(hands)

@@ -8,12 +8,14 @@ from types import ModuleType
 import pytest
 
 from mookao.lab.players import find_bot
-from mookao.lab.processes.bot import BotProcess
-from mookao.lab.processes.failure import BotFailed
-from mookao.lab.processes.watchdog import Watchdog
 from mookao.rules.errors import InvalidInput
+from mookao_sdk.bots.bot_process import BotProcess
+from mookao_sdk.bots.faults import BotFailed
+from mookao_sdk.bots.python.errors import NoSuchBot
+from mookao_sdk.bots.watchdog import Watchdog
 from tests.support.lab import FIRST_MOVE, played_match, write_bot
 from tests.support.processes import TIMEOUT, eventually
+from tests.support.roster_files import zipped
 
 HAND = {"game_id": "g", "seat": 0, "status": "playing", "legal_moves": ["first"]}
 ECHO = 'while read -r hand; do echo "thinking"; echo "{\\"in\\": \\"${PWD##*/}\\"}"; done\n'
@@ -24,8 +26,8 @@ def load(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
     def loaded(target, seconds=TIMEOUT, **options):
-        bot = BotProcess(find_bot(target), watchdog, seconds, **options)
-        bot.load(1)
+        bot = BotProcess(find_bot(target, tmp_path), watchdog, seconds, **options)
+        bot.load()
         return bot
 
     with Watchdog(os.environ) as watchdog:
@@ -36,6 +38,29 @@ def test_a_bot_is_a_file_a_module_or_a_folder_and_play_is_the_default(load, tmp_
     path = write_bot(tmp_path / "team", FIRST_MOVE + "other = lambda hand: 'other'")
     assert [load(target).play(HAND) for target in (path, "team.bot", "team")] == ["first"] * 3
     assert {load(f"{source}:other").play(HAND) for source in ("team/bot.py", "team.bot", "team")} == {"other"}
+
+
+@pytest.mark.parametrize(
+    ("names", "start"),
+    [
+        (["x/run", "x/bot.mjs", "x/node_modules/y/bot.py"], "run"),
+        (["run", "bot.py"], "bot.py"),
+        (["Kowalski/Mój_Bot.PY", "Kowalski/tests/test_it.py"], "Mój_Bot.PY"),
+        (["bot.py", "old/bot.py"], "bot.py"),
+        (["mine.py", "old/bot.py"], "mine.py"),
+        (["a.py", "b.py", "src/bot.py"], "bot.py"),
+        (["x/__init__.py", "x/mine.py"], "mine.py"),
+        (["x/__init__.py", "report.pdf"], "__init__.py"),
+        (["env/pyvenv.cfg", "env/bot.py", "__MACOSX/bot.py", "a/b/mine.py"], "mine.py"),
+    ],
+)
+def test_the_same_file_starts_a_folder_and_a_zip_of_it(tmp_path, names, start):
+    for name in names:
+        write_bot((tmp_path / "ola" / name).parent, name, os.path.basename(name))
+    (tmp_path / "ola.zip").write_bytes(zipped({name: name for name in names}))
+    started = [find_bot(str(tmp_path / bot), tmp_path).folder / start for bot in ("ola", "ola.zip")]
+    assert started[0].read_text() == started[1].read_text() == min(n for n in names if n.endswith(start))
+    assert start in " ".join(find_bot(str(tmp_path / "ola.zip"), tmp_path).words[-2:])
 
 
 def test_a_name_that_is_a_modules_stays_so_beside_a_folder_or_a_program(load, tmp_path):
@@ -177,19 +202,20 @@ def test_a_program_that_is_too_late_is_restarted_so_its_answer_is_never_taken_fo
         ("", "", "no bot ''"),
         ("", "missing.py:play", "no file 'missing.py'"),
         ("", "bot.py", "bot.py has no play"),
-        ("play = 3", "bot.py", "must be a function"),
+        ("play = 3", "bot.py", "bot.py:play won't do. A bot is a function"),
         ("class play: pass", "bot.py", "class with a play method"),
         (FIRST_MOVE + "play.events = 'some'", "bot.py", "not 'some'"),
-        ("raise ModuleNotFoundError(name='mookao_sdk')", "bot.py", "pip install ./sdk"),
+        ("", "missing.zip", "no file 'missing.zip'"),
         ("", "ismcts:0", "1 to 1,000,000 iterations"),
         ("", "ismcts:²", "1 to 1,000,000 iterations"),
         ("", "cmd:", "A command must follow"),
         ("", "cmd:nodde bot.mjs", "'nodde' is not found"),
         ("", "cmd:sh 'bot", "no closing quotation"),
-        ("", "..", "has no bot.py and no run"),
+        ("", "empty", "has no bot.py and no run"),
     ],
 )
 def test_a_target_that_is_no_bot_says_why(load, tmp_path, source, target, words):
     write_bot(tmp_path, source)
-    with pytest.raises(InvalidInput, match=words):
+    (tmp_path / "empty").mkdir()
+    with pytest.raises((InvalidInput, NoSuchBot), match=words):
         load(target)

@@ -3,14 +3,14 @@ from math import log
 
 import pytest
 
-from mookao.lab.reports import Played
+from mookao.lab.arena.reports import Played
+from mookao.lab.arena.scores import ArenaScores, mean_score
 from mookao.lab.sprt import Sprt
-from mookao.lab.tally import Tally, mean_score
 from tests.support.sprt import SPREADS, simulate
 
 
 def tally_of(deals):
-    tally = Tally(tuple("abc"[: len(deals[0])]))
+    tally = ArenaScores(tuple("abc"[: len(deals[0])]))
     for places in deals:
         tally.add(Played(places, 10))
     return tally

@@ -1,13 +1,13 @@
 """The time that a bot is excused for."""
 
-import textwrap
-
 import pytest
 
-from mookao.lab.hosting.launcher import Launcher
-from mookao.lab.processes.failure import BotFailed
 from mookao.lab.processes.interpreter import this_python
-from mookao.lab.processes.running import running_bots
+from mookao.lab.processes.reaper import reaping
+from mookao.lab.processes.running import Limits, running_bots
+from mookao_sdk.bots.faults import BotFailed
+from mookao_sdk.bots.launch import python_bot
+from tests.support.lab import write_bot
 
 BUSY_LOADING = """
     import time
@@ -21,12 +21,9 @@ BUSY_LOADING = """
 """
 
 
-def test_an_excuse_for_slow_loading_gives_no_later_turn_more_time():
-    python = this_python()
-    with running_bots(python, 512, False, []) as running:
-        launcher = Launcher(running, python, load_seconds=120)
-        bot = launcher.process(launcher.unpack(textwrap.dedent(BUSY_LOADING).encode()), print)
-        bot.turn_seconds = 0.1
+def test_an_excuse_for_slow_loading_gives_no_later_turn_more_time(tmp_path):
+    with reaping() as run, running_bots(run, Limits(this_python(), 120, 512, is_sandboxed=False)) as running:
+        bot = running.process(python_bot(write_bot(tmp_path, BUSY_LOADING), True), print, turn_seconds=0.1)
         with pytest.raises(BotFailed, match=r"still running after 0\.1 seconds"):
             bot.play(
                 {

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from mookao_sdk import Client
-from tests.support.lab import CLEVER, write_bot
-from tests.support.processes import TIMEOUT, Process, clean_environment, eventually
+from tests.support.lab import CLEVER, FIRST_MOVE, write_bot
+from tests.support.processes import TIMEOUT, Process, clean_environment, eventually, output_of
 from tests.support.sdk import EXAMPLES, mookao_bot, moves_of, position, run_to_end
 
 SMALLEST = EXAMPLES / "smallest.py"
@@ -134,6 +134,47 @@ def test_a_program_that_crashes_is_started_again_and_never_sees_the_token(client
     status, output = run_to_end(mookao_bot(tmp_path, "--games", 1, **as_client))
     assert (status, output.count("started []"), output.count("exit code 3")) == (0, 3, 1)
     assert [move["type"] for move in moves_of(client, game_id)] == ["draw", "pass", "resign"]
+
+
+def test_a_bot_that_joins_a_game_under_way_gets_all_its_events(client, as_client, tmp_path):
+    source = """
+        def play(hand):
+            assert [event["seq"] for event in hand["events"]] == list(range(1, hand["version"] + 1))
+            return hand["legal_moves"][0]
+
+        play.events = "new"
+    """
+    game_id = position(client)
+    hand = client.get_hand(game_id)
+    client.make_move(game_id, hand["legal_moves"][0], hand["turn_token"])
+    words = (write_bot(tmp_path, source), "--games", 1, "--quiet", "--strict")
+    assert run_to_end(mookao_bot(*words, **as_client)) == (0, "Won 1 of 1.\n")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_python_bot_prints_to_stdout_knows_the_token_and_saves_its_work_at_exit(
+    client, as_client, tmp_path, threads
+):
+    source = "import atexit, os\natexit.register(print, 'saved by', os.environ['MOOKAO_TOKEN'])\n"
+    position(client)
+    words = [write_bot(tmp_path, source + FIRST_MOVE), "--games", 1, "--threads", threads]
+    printed = output_of(sys.executable, "-m", "mookao_sdk", *words, env=clean_environment(**as_client))
+    assert printed == f"Won 1 of 1.\nsaved by {client.token}\n"
+
+
+def test_threads_share_one_copy_of_a_python_bot(client, as_client, tmp_path):
+    source = """
+        import threading
+
+        both = threading.Barrier(2)
+
+        def play(hand):
+            both.wait(50)
+            return hand["legal_moves"][0]
+    """
+    position(client), position(client)
+    words = (write_bot(tmp_path, source), "--games", 2, "--threads", 2, "--quiet", "--strict")
+    assert run_to_end(mookao_bot(*words, **as_client)) == (0, "Won 2 of 2.\n")
 
 
 CRAWLS_PAST_ITS_ALLOWANCE = """

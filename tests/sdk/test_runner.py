@@ -93,20 +93,6 @@ def test_a_bot_that_is_always_wrong_resigns_at_its_third_fault_and_is_logged_onc
     assert count.startswith("The same fault, 10 times so far")
 
 
-def test_a_server_that_knows_no_fallbacks_gets_the_move_unmarked(client, far, line):
-    game_id = position(client)
-    refusal = {
-        "status": 422,
-        "code": "invalid_request",
-        "errors": [{"field": "fallback", "detail": "Unknown"}],
-    }
-    answer = {"results": [refusal], "turns": [], "finished": [], "finished_cursor": "now"}
-    line.answer('"fallback"', 200, json.dumps(answer).encode(), {"Content-Type": "application/json"})
-    far.run_bot(lambda hand: None, games=1)
-    assert len(line.matching('"fallback"')) == 1
-    assert moves_of(client, game_id) == [DRAW, {"type": "pass"}, {"type": "resign"}]
-
-
 @with_and_without_threads
 def test_a_bot_that_catches_keeps_its_turn(client, rival, threads):
     game_id = catchable(client, rival)

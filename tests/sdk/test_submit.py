@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from mookao_sdk import Client, cli
-from mookao_sdk.loading import NoSuchBot
-from mookao_sdk.packing import pack
+from mookao_sdk.bots.packing import pack
+from mookao_sdk.bots.python.errors import NoSuchBot
 from tests.support.clubs import Club
 from tests.support.lab import FIRST_MOVE, write_bot
 from tests.support.processes import eventually

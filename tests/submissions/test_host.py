@@ -69,7 +69,7 @@ def test_each_fault_costs_only_its_bot_and_is_in_that_games_log(new_ladder):
         "1 / 0": r'\[Move \d\]\nMoo in \S+\nThe bot raised ZeroDivisionError.*"/bot/bot.py", line 7',
         "os._exit(3)": r"ended its process \(exit code 3\)",
         "return {'type': 'play', 'cards': ['AS']}": r"which is illegal \(unknown_card\)",
-        "return {'type': 'draw', 'demand': 'x' * 5000}": "It is far too long",
+        "return {'type': 'draw', 'demand': 'x' * 5000}": "Its 'demand' can't be 'xxx",
         "print('x' * 10**6)": r"x\n\[[\d,]+ bytes left out\]\nx",
     }
     members = {line: ladder.club.add(line) for line in faults}

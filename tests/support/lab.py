@@ -1,6 +1,5 @@
 """The lab's commands, and bot files for them."""
 
-import copy
 import json
 import signal
 import subprocess
@@ -10,8 +9,8 @@ import textwrap
 from click.testing import CliRunner
 
 from mookao.cli.main import main
+from mookao.lab.arena.plan import Plan
 from mookao.lab.match import Match
-from mookao.lab.plan import Plan
 from mookao.lab.players import house_bot
 
 FIRST_MOVE = "def play(hand):\n    return hand['legal_moves'][0]\n"
@@ -58,23 +57,6 @@ def write_bot(folder, source=FIRST_MOVE, name="bot.py"):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / name).write_text(textwrap.dedent(source), encoding="utf-8")
     return str(folder / name)
-
-
-class Here:
-    """A function or class as a player in this process, so that a test can see what it is given."""
-
-    def __init__(self, code):
-        self.code, self.events = code, getattr(code, "events", "none")
-        self.hears_end = hasattr(code, "finished")
-
-    def sit_down(self, seed):
-        self.bot = self.code() if isinstance(self.code, type) else None
-
-    def play(self, hand):
-        return (self.bot.play if self.bot else self.code)(copy.deepcopy(hand))
-
-    def finished(self, hand):
-        self.bot.finished(copy.deepcopy(hand))
 
 
 def stop_at_it(seat, failure):

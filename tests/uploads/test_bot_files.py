@@ -6,7 +6,9 @@ import zipfile
 
 import pytest
 
-from mookao.uploads.bot_files import MAX_FILES, BotFiles, UnreadableBot
+from mookao.uploads.bot_files import check_bot_files
+from mookao_sdk.bots.archives import MAX_FILES, BotArchive
+from mookao_sdk.bots.python.errors import NoSuchBot
 from tests.support.roster_files import zipped
 
 BOT = "def play(hand):\n    return 'żółw'\n"
@@ -14,8 +16,9 @@ CLEAN = {"bot.py": BOT.encode(), "dane/słownik.txt": b"moo"}
 
 
 def read(data):
-    files = BotFiles(data)
-    return files.start, {"/".join(file.place): file.link_to or file.content for file in files}
+    archive = BotArchive(data)
+    files = dict(archive.files()) | archive.links
+    return archive.start, {"/".join(place): content for place, content in files.items()}
 
 
 def link(name):
@@ -52,7 +55,6 @@ AS_MADE = {
     "a report beside the folder": zipped(inside("bot") | {"sprawozdanie.pdf": b"%PDF"}),
     "backslashes": zipped({"bot\\dane\\": b""} | inside("bot", slash="\\")),
     "macOS": with_raw_names(MACOS, "utf-8"),
-    "Polish Windows": with_raw_names(inside("Mój bot"), "cp852"),
     "an environment and a repository": zipped(
         CLEAN
         | {
@@ -62,8 +64,6 @@ AS_MADE = {
             "__pycache__/x": b"",
         }
     ),
-    "UTF-16": zipped(CLEAN | {"bot.py": BOT.encode("utf-16")}),
-    "cp1250": zipped(CLEAN | {"bot.py": BOT.encode("cp1250")}),
 }
 
 
@@ -72,27 +72,15 @@ def test_an_archive_reads_like_a_clean_one(how):
     assert read(AS_MADE[how]) == ("bot.py", CLEAN)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1250"])
-def test_a_python_file_is_the_bot_however_it_was_saved(encoding):
-    assert read(BOT.encode(encoding)) == ("bot.py", {"bot.py": BOT.encode()})
+def test_the_name_of_the_folder_that_windows_zipped_does_not_matter():
+    files = {"bot.py": BOT.encode(), "dane/slownik.txt": b"moo"}
+    assert read(with_raw_names(inside("Mój bot", files), "cp852")) == ("bot.py", files)
 
 
-def test_a_file_that_names_its_own_encoding_is_left_alone():
-    source = f"# -*- coding: iso-8859-2 -*-\n{BOT}".encode("iso-8859-2")
-    assert read(source)[1] == {"bot.py": source}
-
-
-@pytest.mark.parametrize(
-    ("names", "start"),
-    [
-        (["x/run", "x/bot.mjs", "x/node_modules/y/bot.py"], "run"),
-        (["run", "bot.py"], "bot.py"),
-        (["Kowalski/Mój_Bot.PY", "Kowalski/tests/test_it.py"], "Mój_Bot.PY"),
-        (["bot.py", "old/bot.py"], "bot.py"),
-    ],
-)
-def test_the_bot_is_found(names, start):
-    assert read(zipped(dict.fromkeys(names, b"x")))[0] == start
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1250", "iso-8859-2"])
+def test_a_python_file_is_never_rewritten(encoding):
+    files = {"bot.py": f"# -*- coding: {encoding} -*-\n{BOT}".encode(encoding), "b.py": BOT.encode(encoding)}
+    assert read(zipped(files)) == ("bot.py", files)
 
 
 def test_a_link_within_the_folder_is_kept():
@@ -132,12 +120,13 @@ REFUSED = {
     "empty": [b"", b" \r\n", zipped({})],
     "a RAR archive": [b"Rar!\x1a\x07\0"],
     "a notebook": [b'{\n "cells": []}'],
-    "neither text nor a zip": [b"\x7fELF\0\0"],
+    "neither text nor a zip. Send a .py file that is saved as UTF-8": [b"\x7fELF\0\0", BOT.encode("utf-16")],
+    "The name 'dane/s.ownik.txt' is not in UTF-8": [with_raw_names(inside("Mój bot"), "cp852")],
 }
 
 
 @pytest.mark.parametrize("why", REFUSED)
 def test_a_refusal_names_its_cause(why):
     for data in REFUSED[why]:
-        with pytest.raises(UnreadableBot, match=why):
-            read(data)
+        with pytest.raises(NoSuchBot, match=why):
+            check_bot_files(data)

@@ -9,7 +9,7 @@ from mookao_sdk.agent import telling
 from mookao_sdk.agent.choices import read_move, read_number
 from mookao_sdk.agent.words import UnclearMove
 from mookao_sdk.async_client import AsyncClient
-from mookao_sdk.bots import TURN_MOVES
+from mookao_sdk.bots.faults import TURN_MOVES
 from mookao_sdk.errors import Conflict, IllegalMove
 from mookao_sdk.one_game import WAIT_SECONDS, is_over
 from mookao_sdk.types import Hand

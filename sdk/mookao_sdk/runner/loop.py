@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from mookao_sdk import bridge
-from mookao_sdk.bots import BotCode
+from mookao_sdk.bots.code import BotCode
 from mookao_sdk.errors import MookaoError, ServerError
 from mookao_sdk.one_game import WAIT_SECONDS
 from mookao_sdk.retries import LONGEST_PAUSE, Backoff, may_pass
@@ -29,7 +29,6 @@ _BATCH = 64
 _MOST_MOVES = 128
 _MOST_THINKING = 2048
 _TICK_SECONDS = 0.1  # how soon `stop` is noticed
-_QUICK_SECONDS = 0.005  # a decision made this fast needs no second request
 
 
 class Stop(Protocol):
@@ -44,26 +43,26 @@ class Runner:
         client: Api,
         code: BotCode,
         schedule: Schedule,
+        faults: Faults,
         *,
         events: str,
         threads: int,
-        strict: bool,
-        managed: bool,
-        max_games: int | None,
-        on_finished: Callable[[Hand], object] | None,
-        stop: Stop | None,
+        managed: bool = False,
+        max_games: int | None = None,
+        on_finished: Callable[[Hand], object] | None = None,
+        stop: Stop | None = None,
     ) -> None:
         self._client, self._code, self._schedule = client._with(retry_seconds=0), code, schedule
         self._events, self._managed, self._on_finished, self._stop = events, managed, on_finished, stop
         self._max_games_to_set = max_games
-        self._faults, self._backoff = Faults(strict), Backoff()
+        self._faults, self._backoff = faults, Backoff()
         self._wake = threading.Event()
         self._thinkers = Thinkers(threads, self._wake)
         self._most_in_hand = _BATCH + threads - 1
         self._seats: dict[tuple[str, int], Seat] = {}
         self._in_hand: set[str] = set()  # tokens of turns that are taken up and not yet answered
         self._left_to_clock: dict[Seat, tuple[str, float]] = {}  # a token, and until when to ignore it
-        self._marks_fallbacks = True
+        self._wants_all_events = False
         self._jobs = 0
         self._outbox: list[Job] = []
         self._ending: Counter[str] = Counter()  # by game, the seats still to be told of its end
@@ -102,7 +101,7 @@ class Runner:
                 thinking=self._thinking(),
                 wait=wait,
                 limit=limit,
-                events=self._events,
+                events="all" if self._wants_all_events else self._events,
                 finished_after=self._cursor or "now",
                 managed=self._managed,
             )
@@ -114,6 +113,7 @@ class Runner:
                 time.sleep(min(left, _TICK_SECONDS))
             return
         self._backoff.succeeded()
+        self._wants_all_events = False
         del self._outbox[: len(sent)]
         self._read(answer, sent)
         self._thinkers.think()
@@ -132,16 +132,12 @@ class Runner:
         return [*self._in_hand, *(token for token, _ in self._left_to_clock.values())][:_MOST_THINKING]
 
     def _seconds_to_spare(self) -> float:
-        """Until it is time to start a game, or to see whether a turn that was given up has got more time."""
+        """They last until it is time to start a game, or to look again at a turn that was given up."""
         soonest = min((until for _, until in self._left_to_clock.values()), default=math.inf)
         return min(self._schedule.seconds_to_next_start(), max(0.0, soonest - time.monotonic()))
 
     def _read(self, answer: Turns, sent: list[Job]) -> None:
         for job, result in zip(sent, answer["results"], strict=True):
-            if job.is_fallback and any(e["field"] == "fallback" for e in result.get("errors") or ()):
-                self._marks_fallbacks = False  # an older server
-                self._outbox.append(job)
-                continue
             job.result = result
             if result.get("code") == "stale_turn_token":
                 self._missed(job.seat)
@@ -193,8 +189,11 @@ class Runner:
         seat.jobs.popleft()
         if seat.jobs:
             self._thinkers.add(seat.jobs[0])
-        if job.error:
+        self._wants_all_events |= job.wants_all_events
+        if isinstance(job.error, Exception):
             self._faults.raised(job, job.error)
+        elif job.error:
+            raise job.error
         if job.token is None:
             self._end(job)
             return
@@ -225,8 +224,8 @@ class Runner:
             self._schedule.ended(seat.game_id)
 
     def _sleep(self) -> None:
-        """Until a decision is ready, the server has news, or it is time to start a game or stop."""
-        if not self._seconds_to_spare() or (self._jobs and self._wake.wait(_QUICK_SECONDS)):
+        """Returns when a decision is ready, the server has news, or it is time to start a game or stop."""
+        if not self._seconds_to_spare() or self._wake.is_set():
             return
         if not self._is_listening and self._room() > 0:
             self._is_listening = True
@@ -259,6 +258,6 @@ class Runner:
         for job in jobs:
             assert job.move is not None
             batch.append({"game_id": job.seat.game_id, "turn_token": job.token, "move": job.move})
-            if job.is_fallback and self._marks_fallbacks:
+            if job.is_fallback:
                 batch[-1]["fallback"] = True
         return batch

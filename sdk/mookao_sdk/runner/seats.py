@@ -6,13 +6,14 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from mookao_sdk.bots import TURN_MOVES, BotCode, SeatedBot, is_clock_stopped
+from mookao_sdk.bots.code import AskAgain, BotCode, OnlineBot, is_clock_stopped
+from mookao_sdk.bots.faults import TURN_MOVES
 from mookao_sdk.types import Hand, Move
 
 
 class Seat:
     def __init__(self, code: BotCode, game_id: str, number: int) -> None:
-        self.bot, self.game_id, self.number = SeatedBot(code), game_id, number
+        self.bot, self.game_id, self.number = OnlineBot(code), game_id, number
         self.jobs: deque[Job] = deque()  # done one at a time, so that a bot's instance needs no lock
         self.last: Job | None = None
         self.faults = 0
@@ -35,7 +36,7 @@ class Job:
         seat.turn_seconds = max(seat.turn_seconds, left or 0)
         self.move: Move | None = None
         self.seconds = 0.0  # that the bot took
-        self.is_fallback = self.is_given_up = False
+        self.is_fallback = self.is_given_up = self.wants_all_events = False
         self.error: BaseException | None = None
         self.result: Mapping[str, Any] | None = None
 
@@ -50,6 +51,8 @@ class Job:
                 hand["seconds_left"] = max(0.0, self.due_at - began)
             self.move = self.seat.bot.play(hand)
             self.seconds = time.monotonic() - began
+        except AskAgain:
+            self.wants_all_events = True
         except BaseException as error:  # the loop's thread decides what becomes of it
             self.error = error
 

@@ -11,6 +11,7 @@ from mookao_sdk.runner.seats import Job
 
 # With no pool, decided moves wait this long at most for the rest of their batch.
 _BATCH_SECONDS = 0.05
+_GATHER_SECONDS = 0.02  # with a pool, likewise: a request costs far more than a move
 _SENDING_SECONDS = 0.05  # allowed for a move to reach the server
 
 
@@ -20,22 +21,29 @@ class Thinkers:
         self.pace = Pace(threads)
         self._wake = wake
         self._waiting: deque[Job] = deque()
-        self._changed = threading.Condition()
+        self._batch: set[Job] = set()  # those of the latest answer that are still undecided
+        lock = threading.Lock()
+        self._changed, self._batch_decided = threading.Condition(lock), threading.Condition(lock)
         self._is_closed = False
-        self._pool = [
-            start_thread(self._serve, f"mookao-bot-{number}")
-            for number in range(threads if threads > 1 else 0)
-        ]
+        self._has_pool, self._threads_left, self._idle_threads = threads > 1, threads, 0
 
     def add(self, job: Job) -> None:
         with self._changed:
             self._waiting.append(job)
+            self._batch.add(job)
             self._changed.notify()
+            if self._has_pool and self._threads_left and len(self._waiting) > self._idle_threads:
+                self._threads_left -= 1
+                self._idle_threads += 1
+                start_thread(self._serve, f"mookao-bot-{self._threads_left}")
 
     def think(self) -> None:
-        """With no pool, this does the work."""
+        """With no pool, this does the work. With one, it waits a moment for the quick decisions."""
+        with self._changed:
+            self._batch_decided.wait_for(lambda: not (self._has_pool and self._batch), _GATHER_SECONDS)
+            self._batch.clear()
         until = time.monotonic() + _BATCH_SECONDS
-        while not self._pool and self._waiting and (job := self._next()):
+        while not self._has_pool and self._waiting and (job := self._next()):
             job.run()
             self._finish(job)
             if job.error or time.monotonic() + self.pace.usual > until:
@@ -53,10 +61,15 @@ class Thinkers:
                 if self._is_closed:
                     return
                 job = self._next()
+                self._idle_threads -= bool(job)
             if job:
                 job.run()
                 with self._changed:
+                    self._idle_threads += 1
                     self._finish(job)
+                    self._batch.discard(job)
+                    if not self._batch:
+                        self._batch_decided.notify()
             self._wake.set()
 
     def _finish(self, job: Job) -> None:
@@ -65,7 +78,7 @@ class Thinkers:
         self.done.append(job)
 
     def _next(self) -> Job | None:
-        """The turn most worth a decision. Those that no decision could save are given up."""
+        """Takes the turn most worth a decision. Those that no decision could save are given up."""
         now, pace, waiting = time.monotonic(), self.pace, self._waiting
         if pace.usual * len(waiting) < _BATCH_SECONDS and waiting[0].due_at > now:
             return waiting.popleft()

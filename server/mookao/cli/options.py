@@ -11,9 +11,9 @@ import click
 
 from mookao.cli.terminal import printable
 from mookao.json_values import Json, quote
-from mookao.lab.pool import usable_cores
-from mookao.lab.processes.bot import LOAD_SECONDS
+from mookao.lab.arena.workers import usable_cores
 from mookao.rules.registry import RULESETS
+from mookao_sdk.bots.bot_process import LOAD_SECONDS
 
 MAX_GAMES = 1_000_000_000
 MAX_JOBS = 128

@@ -14,10 +14,10 @@ from mookao.engine._opponents import Opponent, blame, load_opponents, name_of
 from mookao.engine._turn import Observation, Turn, action_number, blank_encoder
 from mookao.json_values import Json, quote
 from mookao.lab.match import Bot, Match
-from mookao.lab.processes.failure import BotFailed
 from mookao.rules.errors import InvalidInput
 from mookao.rules.game import new_game
 from mookao.rules.registry import choose_rules
+from mookao_sdk.bots.faults import BotFailed
 
 # isort: split
 # After `_environments`, which says how to install it.

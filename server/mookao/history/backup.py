@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, Row, delete, func, select
 
 from mookao.history import rows, schema
@@ -87,7 +88,13 @@ class RestoreTarget:
     def add(self, ended: Sequence[WholeGame]) -> None:
         GameRows(self._database).add(ended)
 
-    def add_files(self, some: Sequence[StoredFile]) -> None:
+    def add_files(self, some: Sequence[StoredFile], lack_copies_to_run: bool) -> None:
+        if lack_copies_to_run:
+            # Imported here, since alembic is slow to load.
+            from mookao.history.migrations.versions.v4_copies_to_run import copy_to_run
+
+            copies = ((one, copy_to_run(one.content)) for one in some if one.kind == "submission")
+            some = [*some, *(replace(one, kind="copy-to-run", content=copy) for one, copy in copies if copy)]
         Files(self._database).add(some)
 
     def undo(self) -> None:

@@ -13,7 +13,7 @@ from sqlalchemy import (
     Table,
 )
 
-VERSION = 3  # the last migration's
+VERSION = 4  # the last migration's
 VERSION_TABLE = "mookao_schema"
 
 metadata = MetaData()

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from mookao.bots.house import HouseBot, bot_move
 from mookao.json_values import Json
-from mookao.lab.match import MAX_FAULTS, Bot, blaming, hand_for, player_seed
-from mookao.lab.processes.failure import BotFailed
+from mookao.lab.match import Bot, blaming, hand_for, player_seed
 from mookao.rules.engine import advance
 from mookao.rules.game import Game
 from mookao.rules.move import Move, check_shape
 from mookao.rules.position import Position
 from mookao.rules.replay import names_in, positions
+from mookao_sdk.bots.faults import MAX_FAULTS, BotFailed
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ def lab_seed(record: Json) -> str:
 
 
 def ask(record: Json, seat: int, bot: Bot) -> Iterator[Answer]:
-    """Of a record that holds. It stops at the bot's last allowed fault.
+    """The record must have been checked. The answers stop at the bot's last allowed fault.
 
     The bot isn't told of the end, where one that learns would save what it never played.
     """
-    moves, names, faults = record["moves"], names_in(record), 0
+    moves, names, faults, was_restarted = record["moves"], names_in(record), 0, False
     for referee in positions(record):
         game = referee.game
         if not game.moves and not isinstance(bot, HouseBot):
@@ -44,13 +44,17 @@ def ask(record: Json, seat: int, bot: Bot) -> Iterator[Answer]:
         if game.to_move != seat or not _is_decision(moves, game, seat):
             continue
         made = moves[game.moves]
-        hand = hand_for(referee, seat, "none" if isinstance(bot, HouseBot) else bot.events, names)
+        hand = hand_for(
+            referee, seat, "none" if isinstance(bot, HouseBot) else bot.events, names, was_restarted
+        )
         try:
             chosen = bot_move(referee, bot) if isinstance(bot, HouseBot) else bot.play(hand)
+            was_restarted = False
             with blaming(chosen):
                 move = game.rules.read_move(check_shape(chosen))
                 is_same = _is_same(game, move, game.rules.read_move(check_shape(made["move"])))
         except BotFailed as failure:
+            was_restarted |= failure.has_ended
             yield Answer(made, hand, None, failure, differs=not made["auto"])
             if (faults := faults + 1) == MAX_FAULTS:
                 return

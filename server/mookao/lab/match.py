@@ -7,7 +7,6 @@ from typing import Protocol
 from mookao.bots.house import HouseBot, play_bot_move
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.lab.processes.failure import BotFailed, illegal_move, not_a_move
 from mookao.rules.dice import derive
 from mookao.rules.engine import mildest_move
 from mookao.rules.errors import IllegalMove, InvalidInput
@@ -16,12 +15,11 @@ from mookao.rules.move import RESIGN, check_shape
 from mookao.rules.record import make_record
 from mookao.rules.referee import Referee
 from mookao.rules.views import Names, show_hand, show_hand_events
-
-MAX_FAULTS = 3  # in one game
+from mookao_sdk.bots.faults import MAX_FAULTS, BotFailed, illegal_move, not_a_move
 
 
 class Player(Protocol):
-    """Whoever isn't a house bot. The Hand that it is given is only to be read."""
+    """Whoever plays a seat and is no house bot. It may only read the Hand that it is given."""
 
     events: str
 
@@ -40,7 +38,7 @@ OnFault = Callable[[int, BotFailed], None]
 
 
 def random_seed(seed: str, seat: int | None = None) -> int:
-    """For a bot's own random numbers. The deal can't be worked out from it."""
+    """This seeds a bot's own random numbers. The deal can't be worked out from it."""
     return int.from_bytes(derive(seed, "globals" if seat is None else f"globals:{seat}")[:4])
 
 
@@ -50,11 +48,12 @@ def player_seed(game: Game, seat: int) -> int:
     return random_seed(game.settings.seed, None if is_alone else seat)
 
 
-def hand_for(referee: Referee, seat: int, events: str, names: Names) -> Json:
-    """As POST /v1/turns gives it, and only to be read."""
+def hand_for(referee: Referee, seat: int, events: str, names: Names, was_restarted: bool = False) -> Json:
+    """The Hand is as POST /v1/turns gives it, and only to be read. A restarted bot gets its events again."""
     hand = show_hand(referee.game, seat, referee.now, read_only=True)
     if events != "none":
-        hand["events"] = show_hand_events(referee.game, referee.events, seat, events, names)
+        wanted = "all" if was_restarted else events
+        hand["events"] = show_hand_events(referee.game, referee.events, seat, wanted, names)
     return hand
 
 
@@ -76,6 +75,7 @@ class Match:
         self.game, self.referee = game, Referee(game, game.created_at)
         self.names = {f"player-{seat}": name for seat, name in enumerate(names)}
         self._bots = bots
+        self._restarted: set[int] = set()  # seats whose bots haven't answered since
         self._players = {seat: bot for seat, bot in enumerate(bots) if bot and not isinstance(bot, HouseBot)}
         for seat, bot in enumerate(bots):
             self.referee.seat(
@@ -86,7 +86,7 @@ class Match:
             )
 
     def play(self, on_fault: OnFault) -> None:
-        """To the end. `on_fault` hears of each fault and its seat, before the fallback move. It may raise."""
+        """Plays to the end. `on_fault` hears of each fault before the fallback move, and may raise."""
         self.sit_down()
         self.play_on(on_fault)
 
@@ -95,7 +95,7 @@ class Match:
             player.sit_down(player_seed(self.game, seat))
 
     def play_on(self, on_fault: OnFault) -> None:
-        """Until it is the caller's turn, or the bots have been told of the end."""
+        """Plays until it is the caller's turn, or the bots have been told of the end."""
         while (to_move := self.game.to_move) is not None:
             bot = self._bots[to_move]
             if bot is None:
@@ -107,6 +107,8 @@ class Match:
                 self._take_turn(to_move, bot)
             except BotFailed as failure:
                 on_fault(to_move, failure)
+                if failure.has_ended:
+                    self._restarted.add(to_move)
                 self._fall_back(to_move)
         for seat, player in self._players.items():
             try:
@@ -116,16 +118,17 @@ class Match:
                 on_fault(seat, failure)
 
     def hand(self, seat: int) -> Json:
-        return hand_for(self.referee, seat, self._players[seat].events, self.names)
+        return hand_for(self.referee, seat, self._players[seat].events, self.names, seat in self._restarted)
 
     def record(self) -> Json:
-        """Of the game so far: one that is not over is aborted."""
+        """A game that is not over is aborted first."""
         if not self.game.is_over:
             self.referee.abort()
         return make_record(self.game, self.referee.moves, self.referee.events, self.names)
 
     def _take_turn(self, seat: int, player: Player) -> None:
         chosen = player.play(self.hand(seat))
+        self._restarted.discard(seat)
         self.referee.now = max(self.referee.now, now_ms())
         with blaming(chosen):
             self.referee.move(seat, self.game.rules.read_move(check_shape(chosen)))

@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-# The first two are named after a submission, and the last after a game.
-FileKind = Literal["submission", "check-log", "game-log"]
+# A game's log is named after its game, and the others after their submission. Only a submission that an
+# earlier release stored can have a copy to run.
+FileKind = Literal["submission", "copy-to-run", "check-log", "game-log"]
 
 
 class StoredFile(Struct, array_like=True):

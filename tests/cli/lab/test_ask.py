@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+from mookao.engine._opponents import InProcess
 from mookao.rules.record import make_record
 from tests.lab.test_as_on_the_server import of_the_game, spy
 from tests.support.games import lay_out, play, start
-from tests.support.lab import Here, played_match, run, run_json, write_bot
+from tests.support.lab import played_match, run, run_json, write_bot
 
 # It has luck from its loading and from each game, and remembers.
 MOODY = """
@@ -65,7 +66,7 @@ def test_the_bot_is_given_the_hands_that_the_seat_was_given(tmp_path):
         play.events = "new"
     """
     given = []
-    path = save(tmp_path, played_match("mookao", "greedy", Here(spy("new", given)), "random").record())
+    path = save(tmp_path, played_match("mookao", "greedy", InProcess(spy("new", given)), "random").record())
     run_json("replay", path, "--seat", 1, "--ask", write_bot(tmp_path, source))
     assert [of_the_game(json.loads(line)) for line in (tmp_path / "hands").open()] == given[:-1]
 
@@ -119,7 +120,7 @@ def test_a_bot_that_fails_gets_its_traceback_and_three_tries(tmp_path):
     assert (result.exit_code, result.stdout.count("return 1 / 0")) == (1, 3)
     assert "not asked again" in result.stdout
 
-    failing = played_match("mookao", Here(lambda hand: None), "greedy", on_fault=lambda *_: None)
+    failing = played_match("mookao", InProcess(lambda hand: None), "greedy", on_fault=lambda *_: None)
     result = run("replay", save(tmp_path, failing.record()), "--seat", 0, "--ask", bot)
     assert (result.exit_code, result.stdout.count("failed, and was given")) == (0, 3)
     assert "No difference" in result.stdout

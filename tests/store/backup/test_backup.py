@@ -137,7 +137,7 @@ def newer_data(_):
         (lambda whole: whole[:-40], "cut short or damaged"),
         (lambda whole: whole[:99] + bytes(20) + whole[119:], "cut short or damaged"),
         (lambda whole: b"name,token\n", "not a MooKao backup"),
-        (lambda whole: whole.replace(b"backup 1", b"backup 4"), "This backup has format 4"),
+        (lambda whole: whole.replace(b"backup 1", b"backup 5"), "This backup has format 5"),
         (newer_data, "The data in this backup has format 3"),
     ],
 )

@@ -24,7 +24,7 @@ from mookao.api.http.responses import created
 from mookao.json_values import Json
 from mookao.service import membership
 from mookao.service.submissions import handing_in, logs, views
-from mookao.uploads.bot_files import MAX_BYTES
+from mookao_sdk.bots.archives import MAX_BYTES
 
 blueprint = Blueprint("submissions", "Bots that a club's members hand in. The server never runs them.")
 
@@ -114,7 +114,8 @@ def get_submission(club_id: str, submission_id: str) -> Json:
 def get_submission_file(club_id: str, submission_id: str) -> Response:
     """Get a submission's file
 
-    For its author, and the club's admins and host.
+    For its author, and the club's admins and host. Of a file that an earlier release took in another encoding
+    than UTF-8, the host gets a copy in UTF-8.
     """
     read = views.file_reader(context.backend(), context.caller(), club_id, submission_id)
     return download(

@@ -1,33 +1,41 @@
 """`mookao host`"""
 
+import logging
 import signal
-import threading
+from concurrent.futures import Future, wait
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
 
 from mookao.cli import options
-from mookao.cli.client import url_option
-from mookao.cli.host.client import HostClient, say
-from mookao.cli.host.duties import Duties
-from mookao.cli.host.turns import Turns
+from mookao.cli.client import connect, token_option, url_option
+from mookao.cli.host.check_ins import CheckIns
+from mookao.cli.host.messages import Troubles, say
+from mookao.cli.host.turns import Logs, take_turns
+from mookao.cli.organiser.target import Target, find
 from mookao.cli.terminal import printable
 from mookao.competition.ladder_seating import MOST_HOSTED_GAMES
+from mookao.lab.arena.workers import usable_cores
 from mookao.lab.hosting.bot import MOST_GAMES
-from mookao.lab.hosting.bots import Bots
-from mookao.lab.hosting.launcher import Launcher
-from mookao.lab.pool import usable_cores
+from mookao.lab.hosting.bots import HostedBots
 from mookao.lab.processes.interpreter import other_python, this_python
-from mookao.lab.processes.running import running_bots
+from mookao.lab.processes.reaper import reaping
+from mookao.lab.processes.running import Limits, running_bots
 from mookao.lab.processes.sandbox import NoSandbox
 from mookao.rules.errors import InvalidInput
+from mookao_sdk import NotFound
+from mookao_sdk.bots.faults import BotFailed
+from mookao_sdk.bridge import start_thread
+
+_CHECK_IN_SECONDS = 0.5
 
 
 @click.command()
 @click.option("--club", "club_id", required=True, metavar="ID", help="The club whose submissions it plays.")
 @url_option
-@HostClient.token_option
+@token_option("the club's host token, or an admin's")
 @click.option(
     "--jobs",
     type=click.IntRange(1, options.MAX_JOBS),
@@ -67,13 +75,16 @@ def host(
     It enters them on the club's ladders, and plays them there and in its tournaments, until Ctrl-C. It can
     run on any machine that reaches the server. From an admin's token it makes a new host token.
     """
-    client = HostClient.find(club_id, url, token)
+    club = find("club", club_id, url, token)
     try:
         python = other_python(python_name) if python_name else this_python()
-        with running_bots(python, memory, not no_sandbox, share) as running:
-            client.become_host()
-            bots = Bots(Launcher(running, python, load_seconds), jobs, client.fetch, client.note_trouble)
-            _serve(client, bots, jobs, max_games or MOST_GAMES * jobs)
+        limits = Limits(python, load_seconds, memory, not no_sandbox, share)
+        with reaping() as run, running_bots(run, limits) as running:
+            if not club.client.token.startswith(f"{club.id}."):
+                club.client = connect(club.client.url, club.client.create_host_token(club.id)["token"])
+            _serve(
+                club, HostedBots(running, jobs, partial(_fetch, club)), jobs, max_games or MOST_GAMES * jobs
+            )
     except InvalidInput as refusal:
         raise click.ClickException(printable(refusal)) from None
     except NoSandbox as why:
@@ -81,18 +92,35 @@ def host(
     say("Stopped. The games under way wait for the next host.")
 
 
-def _serve(client: HostClient, bots: Bots, jobs: int, max_games: int) -> None:
-    turns = Turns(client, bots)
-    duties = Duties(client, bots, turns.logs, jobs, max_games)
-    work = duties.begin()
+def _fetch(club: Target, submission_id: str) -> bytes:
+    try:
+        return club.client.get_submission_file(club.id, submission_id)
+    except NotFound:
+        raise BotFailed("has been deleted.") from None
+
+
+def _serve(club: Target, bots: HostedBots, jobs: int, max_games: int) -> None:
+    def play() -> None:
+        try:
+            take_turns(club.client, bots, logs, troubles.note)
+        except BaseException as error:
+            playing.set_exception(error)
+
+    logs, troubles, playing = Logs(), Troubles(), Future[None]()
+    check_ins = CheckIns(club, bots, logs.to_send, troubles, jobs, max_games)
+    work = check_ins.begin()
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")  # for the SDK's runner
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
             counts = f"Active submissions: {len(work['active']):,}. Ladders: {len(work['ladders'])}."
-            say(f"Hosting the club {client.id} at {printable(client.url)}. {counts} Ctrl-C stops.")
-            threading.Thread(target=turns.run, name="mookao-turns", daemon=True).start()
-            duties.run()
+            say(f"Hosting the club {club.id} at {printable(club.client.url)}. {counts} Ctrl-C stops.")
+            start_thread(play, "mookao-turns")
+            while not playing.done():
+                check_ins.again()
+                wait([playing], _CHECK_IN_SECONDS)
+            playing.result()
     finally:
-        client.has_stopped.set()  # first, so that no bot's ending is sent as its fault
-        bots.close()
-        duties.end()
+        troubles.has_stopped.set()
+        bots.running.pool.end_all()
+        check_ins.end()

@@ -1,79 +1,79 @@
-"""Takes the turns of all the club's submissions, in one loop round `/v1/turns`."""
+"""Takes the turns of all the club's submissions with the SDK's runner, and keeps a log for each seat."""
 
-import time
-from collections import deque
-from contextlib import suppress
-from queue import Empty
+from collections import defaultdict, deque
+from collections.abc import Callable
+from typing import Any
 
-from mookao.cli.host.client import HostClient
-from mookao.json_values import Json
-from mookao.lab.hosting.bots import Bots
-from mookao.lab.hosting.seat import Turn
+from mookao.lab.hosting.bots import HostedBots
+from mookao.lab.hosting.log import BotLog
+from mookao.lab.hosting.seat import HostedSeat
+from mookao_sdk import ApiError, Client, Hand, Move
+from mookao_sdk.bots.bot_process import SeatKey
+from mookao_sdk.bots.code import AskAgain
+from mookao_sdk.bots.faults import MAX_FAULTS, BotFailed, illegal_move, not_a_move
+from mookao_sdk.bots.online import seat_key
+from mookao_sdk.runner.faults import Faults
+from mookao_sdk.runner.loop import Runner
+from mookao_sdk.runner.schedule import Schedule
+from mookao_sdk.runner.seats import Job, Seat
+from mookao_sdk.types import NewBotLog
 
-_BATCH = 256
-_MOVES_AT_ONCE = 64  # even the longest then fit in a request
-_MOST_IN_HAND = 2000
-_WAIT_SECONDS = 20
-_GATHER_SECONDS = 0.02  # a move waits so long for others, since a request costs far more than a move
-_LOOK_AGAIN_SECONDS = 0.1  # while slow bots think, for other games' turns
+# A turn has a thread while it waits for its bot, so a bot that hangs holds up only its own games.
+_MOST_THREADS = 1900
 _MOST_LOGS_WAITING = 2000
 
 
-class Turns:
-    def __init__(self, client: HostClient, bots: Bots) -> None:
-        self.logs: deque[Json] = deque(maxlen=_MOST_LOGS_WAITING)  # for the server
-        self._client, self._bots = client, bots
-        self._thinking: set[Turn] = set()
-        self._outbox: list[Turn] = []
-        self._cursor = "now"
-        self._events = "new"
+class Logs(Faults):
+    """Writes each fault in its seat's log. Those of games that are over wait in `to_send`."""
 
-    def run(self) -> None:
-        while not self._client.has_stopped.is_set():
+    def __init__(self) -> None:
+        self.by_seat: defaultdict[SeatKey, BotLog] = defaultdict(BotLog)
+        self.to_send: deque[NewBotLog] = deque(maxlen=_MOST_LOGS_WAITING)
+
+    def raised(self, job: Job, error: Exception) -> None:
+        log = self.by_seat[seat_key(job.hand)]
+        log.fault(error if isinstance(error, BotFailed) else BotFailed(f"returned no move. {error}"))
+
+    def refused(self, job: Job, move: Move, error: ApiError) -> None:
+        fault = (
+            illegal_move(move, error.reason, error.detail) if error.reason else not_a_move(move, error.detail)
+        )
+        self.raised(job, fault)
+
+    def fell_back(self, seat: Seat, move: Move) -> None:
+        log = self.by_seat[seat.game_id, seat.number]
+        log.say(f"Fault {seat.faults} of {MAX_FAULTS}: the host sent a {move['type']} for it.")
+
+    def end(self, hand: Hand) -> None:
+        if (log := self.by_seat.pop(seat_key(hand), None)) and log.text:
+            self.to_send.append({"game_id": hand["game_id"], "seat": hand["seat"], "text": log.text})
+
+
+def take_turns(client: Client, bots: HostedBots, logs: Logs, on_trouble: Callable[[Exception], None]) -> None:
+    """Goes on until the bots are stopped or the server refuses the host. `on_trouble` gets its errors."""
+
+    class Submitted:
+        def __init__(self) -> None:
+            self._seat = HostedSeat(bots)
+
+        def play(self, hand: Hand) -> Any:
             try:
-                self._gather(self._exchange())
-            except Exception as error:  # if it is final, the next check-in meets it too
-                self._client.note_trouble(error)
+                return self._seat.play(hand, logs.by_seat[seat_key(hand)])
+            except (BotFailed, AskAgain):
+                raise
+            except Exception as error:  # such as a file that couldn't be fetched
+                on_trouble(error)
+                raise AskAgain from None
 
-    def _exchange(self) -> set[Turn]:
-        """Returns the turns that are new."""
-        sent, held = self._outbox[:_MOVES_AT_ONCE], [*self._thinking, *self._outbox[_MOVES_AT_ONCE:]]
-        may_wait = not held and self._cursor != "now"  # a request that waits can't be called back
-        asked = {
-            "moves": list(map(_as_sent, sent)),
-            "thinking": [turn.token for turn in held if turn.token],
-            "wait": _WAIT_SECONDS if may_wait else 0,
-            "limit": _BATCH,
-            "events": self._events,
-            "finished_after": self._cursor,
-        }
-        answer = self._client.ask("POST", "/v1/turns", json=asked)
-        del self._outbox[: len(sent)]
-        for turn, result in zip(sent, answer["results"], strict=True):
-            turn.result = result
-        hands = [*answer["turns"][: max(0, _MOST_IN_HAND - len(held))], *answer["finished"]]
-        added = [self._bots.add(hand, self._events == "all") for hand in hands]
-        self._cursor, self._events = answer["finished_cursor"], "all" if None in added else "new"
-        self._thinking.update(new := set(filter(None, added)))
-        return new
+        def finished(self, hand: Hand) -> None:
+            self._seat.finished(hand, logs.by_seat[seat_key(hand)])
 
-    def _gather(self, new: set[Turn]) -> None:
-        """Until the new turns are done, or it is time to send what there is, or to ask for more."""
-        began = time.monotonic()
-        with suppress(Empty):
-            while self._thinking:
-                patience = (_GATHER_SECONDS if new else 0) if self._outbox else _LOOK_AGAIN_SECONDS
-                turn = self._bots.done.get(timeout=max(0, began + patience - time.monotonic()))
-                self._thinking.discard(turn)
-                new.discard(turn)
-                if turn.move:
-                    self._outbox.append(turn)
-                elif turn.token is None and (text := turn.seat.log.text):
-                    self.logs.append(
-                        {"game_id": turn.hand["game_id"], "seat": turn.hand["seat"], "text": text}
-                    )
-
-
-def _as_sent(turn: Turn) -> Json:
-    move = {"game_id": turn.hand["game_id"], "turn_token": turn.token, "move": turn.move}
-    return move | {"fallback": True} if turn.is_fallback else move
+    Runner(
+        client,
+        Submitted,
+        Schedule(None, None, 1),
+        logs,
+        events="new",
+        threads=_MOST_THREADS,
+        on_finished=logs.end,
+    ).run()

@@ -12,8 +12,8 @@ from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.narration import seat_labels
 from mookao.cli.lab.progress import print_bots, running
 from mookao.json_values import Json
-from mookao.lab.plan import Plan
-from mookao.lab.tally import Tally
+from mookao.lab.arena.plan import Plan
+from mookao.lab.arena.scores import ArenaScores
 
 
 @click.command()
@@ -56,30 +56,30 @@ def arena(
     """
     deals = 1 if only_game else -(-games // len(bots))
     plan = Plan(bots, ruleset, seed, deals, rules, turn_seconds, records, only_game)
-    tally, ctrl_c, began = Tally(bots), CtrlC(), time.monotonic()
+    scores, ctrl_c, began = ArenaScores(bots), CtrlC(), time.monotonic()
     with running(plan, jobs, deals, ctrl_c) as (played, bar):
         plan.check()
         if records is not None:
             make_room(Path(records), "records", "game-*.json")
         for deal in played:
-            tally.add(deal)
-            bar.update(bar.task_ids[0], completed=tally.deals)
-    seconds, deals = time.monotonic() - began, tally.deals
+            scores.add(deal)
+            bar.update(bar.task_ids[0], completed=scores.deals)
+    seconds, deals = time.monotonic() - began, scores.deals
     if not deals:
         ctrl_c.exit_if_pressed(0)
-    summaries = [tally.summary(bot) for bot in range(len(bots))]
+    summaries = [scores.summary(bot) for bot in range(len(bots))]
     if as_json:
-        counts = {"games": tally.games, "moves": tally.moves, "seconds": round(seconds, 3), "deals": deals}
+        counts = {"games": scores.games, "moves": scores.moves, "seconds": round(seconds, 3), "deals": deals}
         click.echo(json.dumps({**counts, "ruleset": ruleset, "seed": seed, "bots": summaries}))
     elif only_game:
         seating = plan.seating(only_game)
         labels = seat_labels(bots[bot] for bot in seating)
         order = sorted((deal.places[0][bot], label) for bot, label in zip(seating, labels, strict=True))
         places = ", ".join(f"{place}. {label}" for place, label in order)
-        click.echo(f"Game {only_game} ends after {tally.moves} moves: {places}")
+        click.echo(f"Game {only_game} ends after {scores.moves} moves: {places}")
     else:
         print_bots(summaries)
         click.echo(
-            f"\n{tally.games:,} games of {ruleset} ({deals:,} deals) in {seconds:.1f} s, with --seed {seed}"
+            f"\n{scores.games:,} games of {ruleset} ({deals:,} deals) in {seconds:.1f} s, with --seed {seed}"
         )
-    ctrl_c.exit_if_pressed(tally.games)
+    ctrl_c.exit_if_pressed(scores.games)

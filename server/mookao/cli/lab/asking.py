@@ -4,15 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from mookao.cli.lab.loading import load
+from mookao.cli.lab.loading import loaded
 from mookao.cli.lab.narration import move_text, table_lines
 from mookao.cli.terminal import printable
 from mookao.json_values import Json
 from mookao.lab.asking import Answer, ask, lab_seed
-from mookao.lab.match import MAX_FAULTS
-from mookao.lab.processes.reaper import reaping
-from mookao.lab.processes.watchdog import Watchdog
 from mookao.rules.ruleset import Rules
+from mookao_sdk.bots.faults import MAX_FAULTS
 
 _MADE_FOR_IT = {"timeout": "ran out of time, and was given", "fallback": "failed, and was given"}
 
@@ -25,8 +23,8 @@ class Opinion:
     ) -> None:
         self._rules, self._labels, self._seat = rules, labels, seat
         self._target, self._name = target, printable(target)
-        with reaping() as run, Watchdog(run.environment) as watchdog:
-            self._answers = list(ask(record, seat, load(target, lab_seed(record), watchdog, turn_seconds)))
+        with loaded([target], lab_seed(record), turn_seconds) as [bot]:
+            self._answers = list(ask(record, seat, bot))
         # By their move's number.
         self.notable = {a.made["number"]: a for a in self._answers if a.differs or a.made["auto"]}
 

@@ -10,9 +10,9 @@ from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.progress import print_bots, running
 from mookao.cli.terminal import printable
 from mookao.json_values import Json
-from mookao.lab.plan import Plan
+from mookao.lab.arena.plan import Plan
+from mookao.lab.arena.scores import ArenaScores, mean_score
 from mookao.lab.sprt import EVEN, Sprt
-from mookao.lab.tally import Tally, mean_score
 
 _CHANCE = options.Number(0, 0.5, min_open=True, max_open=True)
 
@@ -62,33 +62,33 @@ def compare(
     It plays paired deals only until a sequential test (SPRT) can say. Bots are named as for `arena`.
     """
     plan = Plan((new, *[old] * (seats - 1)), ruleset, seed, -(-max_games // seats), rules, turn_seconds)
-    tally, test, began = Tally(plan.bots), Sprt(margin, alpha, beta), time.monotonic()
+    scores, test, began = ArenaScores(plan.bots), Sprt(margin, alpha, beta), time.monotonic()
     (low, high), ctrl_c = test.bounds, CtrlC()
     with running(plan, jobs, 1, ctrl_c) as (played, bar):
         for deal in played:
-            tally.add(deal)
+            scores.add(deal)
             if test.add(mean_score(deal, 0)) != "undecided":
                 break
             leaning, bound = ("better", high) if test.llr > 0 else ("not better", low)
-            description = f"{tally.games:,} games, towards {leaning:<10}"
+            description = f"{scores.games:,} games, towards {leaning:<10}"
             bar.update(bar.task_ids[0], description=description, completed=test.llr / bound)
     seconds = time.monotonic() - began
-    if not tally.deals:
+    if not scores.deals:
         ctrl_c.exit_if_pressed(0)
-    summary = tally.summary(0)
+    summary = scores.summary(0)
     if as_json:
         counts = {
-            "games": tally.games,
-            "moves": tally.moves,
+            "games": scores.games,
+            "moves": scores.moves,
             "seconds": round(seconds, 3),
-            "deals": tally.deals,
+            "deals": scores.deals,
         }
         weighed = {"verdict": test.verdict, "llr": test.llr, "bounds": [low, high]}
         click.echo(json.dumps({**weighed, **counts, "ruleset": ruleset, "seed": seed, "new": summary}))
-        return ctrl_c.exit_if_pressed(tally.games)
+        return ctrl_c.exit_if_pressed(scores.games)
     print_bots([summary])
     click.echo(
-        f"\n{tally.games:,} games of {ruleset} at {seats} seats in {seconds:.1f} s, with --seed {seed}"
+        f"\n{scores.games:,} games of {ruleset} at {seats} seats in {seconds:.1f} s, with --seed {seed}"
     )
     sentence = {
         "better": f"Better: {new} beats {old}.",
@@ -98,4 +98,4 @@ def compare(
         else "Undecided: raise --max-games or --margin.",
     }
     click.secho(printable(sentence[test.verdict]), bold=True)
-    ctrl_c.exit_if_pressed(tally.games)
+    ctrl_c.exit_if_pressed(scores.games)

@@ -17,13 +17,16 @@ from mookao.cli.lab.progress import progress_bar
 from mookao.cli.terminal import printable
 from mookao.csv_out import Delimiter
 from mookao.json_values import Json
-from mookao.lab.league.entrants import Entrant, find_entrants
+from mookao.lab.league.bots import LeagueBot, find_league_bots
+from mookao.lab.league.league import League, running_league
 from mookao.lab.league.plan import LeaguePlan
-from mookao.lab.league.referee import Referee, refereeing
 from mookao.lab.league.standings import Standings
-from mookao.lab.processes.launch import is_bot_folder
+from mookao.lab.processes.interpreter import this_python
+from mookao.lab.processes.reaper import reaping
+from mookao.lab.processes.running import Limits
 from mookao.lab.processes.sandbox import NoSandbox
 from mookao.rules.errors import InvalidInput
+from mookao_sdk.bots.finding import has_start_file
 
 MAX_GAMES_EACH = 1_000_000
 _MOST_NAMED = 10
@@ -75,38 +78,23 @@ def league(
 ) -> None:
     """Rate all the bots in FOLDERS, each in a sandbox.
 
-    Every .py file in them plays, and every folder with a bot.py or a run program. A broken bot loses its own
-    games, and stops nobody else's.
+    Every .py file in them plays, and every folder or zip with a bot.py or a run program. A broken bot loses
+    its own games, and stops nobody else's.
     """
-    plan = LeaguePlan(
-        ruleset=ruleset,
-        rules=rules,
-        table_size=table_size,
-        rounds=-(-games // table_size),
-        seed=seed,
-        jobs=jobs,
-        turn_seconds=turn_seconds,
-        load_seconds=load_seconds,
-        memory_mb=memory,
-        is_sandboxed=not no_sandbox,
-        shared=share,
-        hidden=tuple(Path(folder) for folder in (*folders, *named) if os.path.isdir(folder)),
-    )
+    plan = LeaguePlan(ruleset, rules, table_size, -(-games // table_size), seed, jobs, turn_seconds)
+    hidden = [Path(folder) for folder in (*folders, *named) if os.path.isdir(folder)]
+    limits = Limits(this_python(), load_seconds, memory, not no_sandbox, share, hidden)
     ctrl_c, began = CtrlC(), time.monotonic()
     try:
         plan.new_game(1, 0)
-        entrants, left_out = find_entrants(folders, named)
-        _say_left_out(left_out)
-        for folder in filter(is_bot_folder, map(Path, folders)):
-            click.echo(
-                printable(f"Each file in {folder} plays alone. If it is one bot, name it with --with."),
-                err=True,
-            )
-        _check_enough(entrants, table_size)
-        if out:
-            make_room(out, "results", *SAVED)
-        with ctrl_c, refereeing(plan, entrants) as referee:
-            standings = _play(plan, referee, ctrl_c)
+        with reaping() as run:
+            entrants, left_out = find_league_bots(folders, named, run.folder)
+            _say_left_out(left_out, folders)
+            _check_enough(entrants, table_size)
+            if out:
+                make_room(out, "results", *SAVED)
+            with ctrl_c, running_league(plan, entrants, run, limits) as league:
+                standings = _play(plan, league, ctrl_c)
     except InvalidInput as refusal:
         raise click.ClickException(printable(refusal)) from None
     except NoSandbox as why:
@@ -126,36 +114,41 @@ def league(
     if as_json:
         click.echo(json.dumps(summary))
     else:
-        print_league(summary, referee, list(rows), has_files=out is not None)
+        print_league(summary, league, list(rows), has_files=out is not None)
     if out:
-        save_league(out, summary, referee, delimiter)
+        save_league(out, summary, league, delimiter)
     ctrl_c.exit_if_pressed(standings.games)
 
 
-def _play(plan: LeaguePlan, referee: Referee, ctrl_c: CtrlC) -> Standings:
-    standings = Standings(referee)
-    with progress_bar(len(referee.entrants)) as bar:
+def _play(plan: LeaguePlan, league: League, ctrl_c: CtrlC) -> Standings:
+    standings = Standings(league)
+    with progress_bar(len(league.entrants)) as bar:
         bar.update(task := bar.task_ids[0], description="Loading")
-        for _ in ctrl_c.until_pressed(referee.load()):
+        for _ in ctrl_c.until_pressed(league.load()):
             bar.advance(task)
-        _check_enough(referee.entrants, plan.table_size)
-        bar.reset(task, description="Playing", total=plan.rounds * len(referee.playing))
-        for result in ctrl_c.until_pressed(referee.results()):
+        _check_enough(league.entrants, plan.table_size)
+        bar.reset(task, description="Playing", total=plan.rounds * len(league.playing))
+        for result in ctrl_c.until_pressed(league.results()):
             standings.add(result)
             bar.advance(task)
     return standings
 
 
-def _say_left_out(paths: Sequence[Path]) -> None:
+def _say_left_out(paths: Sequence[Path], folders: Sequence[str]) -> None:
     for path in paths[:_MOST_NAMED]:
-        advice = "Unpack it first." if path.suffix.lower() in (".zip", ".gz", ".7z", ".rar") else ""
-        what = "it has no bot.py and no run" if path.is_dir() else "it is no .py file and no bot's folder"
+        advice = "Unpack it first." if path.suffix.lower() in (".gz", ".7z", ".rar") else ""
+        may_hold_one = path.is_dir() or path.suffix.lower() == ".zip"
+        what = "it has no bot.py and no run" if may_hold_one else "it is no .py file and no bot's folder"
         click.echo(printable(f"Left out {path}: {what}. {advice}".strip()), err=True)
     if len(paths) > _MOST_NAMED:
         click.echo(f"Left out {len(paths) - _MOST_NAMED:,} more.", err=True)
+    for folder in filter(has_start_file, map(Path, folders)):
+        click.echo(
+            printable(f"Each file in {folder} plays alone. If it is one bot, name it with --with."), err=True
+        )
 
 
-def _check_enough(entrants: Sequence[Entrant], table_size: int) -> None:
+def _check_enough(entrants: Sequence[LeagueBot], table_size: int) -> None:
     if (playing := sum(entrant.bot is not None for entrant in entrants)) >= table_size:
         return
     for entrant in entrants:

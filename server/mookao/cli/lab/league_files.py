@@ -10,7 +10,7 @@ from mookao.cli.lab.league_tables import out_note
 from mookao.cli.terminal import printable
 from mookao.csv_out import Delimiter, write_csv
 from mookao.json_values import Json
-from mookao.lab.league.referee import Referee
+from mookao.lab.league.league import League
 
 _COLUMNS = (
     "rank",
@@ -28,7 +28,7 @@ _COLUMNS = (
 SAVED = ("results.csv", "crosstable.csv", "bots")
 
 
-def save_league(folder: Path, summary: Json, referee: Referee, delimiter: Delimiter) -> None:
+def save_league(folder: Path, summary: Json, league: League, delimiter: Delimiter) -> None:
     rows = []
     for bot in summary["bots"]:
         low, high = bot["rating_interval"] or (None, None)
@@ -38,23 +38,23 @@ def save_league(folder: Path, summary: Json, referee: Referee, delimiter: Delimi
     crossed = ([name, *row] for name, row in zip(names, scores, strict=True))
     _save(folder / "crosstable.csv", write_csv(["name", *names], crossed, delimiter))
     taken: set[str] = set()
-    for bot, (entrant, logbook) in enumerate(zip(referee.entrants, referee.logbooks, strict=True)):
+    for bot, (entrant, logbook) in enumerate(zip(league.entrants, league.logbooks, strict=True)):
         own = folder / "bots" / _folder_name(entrant.name, taken)
         lines = (
-            printable(line.expandtabs()) for text in _log(referee, bot) for line in text.splitlines() or [""]
+            printable(line.expandtabs()) for text in _log(league, bot) for line in text.splitlines() or [""]
         )
         _save(own / "log.txt", "".join(f"{line}\n" for line in lines).encode())
         for number, record in logbook.records.items():
             _save(own / f"game-{number:06}.json", f"{json.dumps(record, ensure_ascii=False)}\n".encode())
 
 
-def _log(referee: Referee, bot: int) -> Iterator[str]:
-    entrant, logbook = referee.entrants[bot], referee.logbooks[bot]
+def _log(league: League, bot: int) -> Iterator[str]:
+    entrant, logbook = league.entrants[bot], league.logbooks[bot]
     if entrant.error:
         yield from (f"{entrant.name} didn't load.", entrant.error)
         yield logbook.load_failure.trace if logbook.load_failure else ""
     else:
-        yield f"{entrant.name}. Faults: {logbook.faults:,}. {out_note(referee, bot)}".strip()
+        yield f"{entrant.name}. Faults: {logbook.faults:,}. {out_note(league, bot)}".strip()
     for kind in logbook.kinds.values():
         again = f" Faults of this kind: {kind.count:,}." if kind.count > 1 else ""
         yield from ("", f"In game {kind.game_number}, it {kind.first.what}{again}")

@@ -7,16 +7,16 @@ import click
 from mookao.cli.lab.progress import results_table
 from mookao.cli.terminal import printable, terminal
 from mookao.json_values import Json
-from mookao.lab.league.referee import Referee
+from mookao.lab.league.league import League
 
 _LONGEST_NOTE = 200
 _NAME_WIDTH = 16
 
 
-def print_league(summary: Json, referee: Referee, order: Sequence[int], has_files: bool) -> None:
+def print_league(summary: Json, league: League, order: Sequence[int], has_files: bool) -> None:
     _print_ratings(summary["bots"])
     is_whole = print_crosstable(summary["crosstable"])
-    notes = [f"{referee.entrants[bot].name}: {note}" for bot in order if (note := _note_on(referee, bot))]
+    notes = [f"{league.entrants[bot].name}: {note}" for bot in order if (note := _note_on(league, bot))]
     if notes:
         click.echo("\n".join(["", *map(printable, notes)]))
     click.echo(
@@ -27,10 +27,10 @@ def print_league(summary: Json, referee: Referee, order: Sequence[int], has_file
         click.echo("--out DIR saves the whole cross-table, and each bot's log and faulty games.")
 
 
-def out_note(referee: Referee, bot: int) -> str:
-    if bot not in referee.out_after:
+def out_note(league: League, bot: int) -> str:
+    if bot not in league.out_after:
         return ""
-    restarts, games = referee.logbooks[bot].restarts, referee.out_after[bot]
+    restarts, games = league.logbooks[bot].restarts, league.out_after[bot]
     return f"It crashed or hung {restarts:,} times in {games:,} games, so it forfeited the rest."
 
 
@@ -62,9 +62,9 @@ def print_crosstable(crosstable: Json) -> bool:
     return is_whole
 
 
-def _note_on(referee: Referee, bot: int) -> str:
-    kinds = referee.logbooks[bot].kinds.values()
+def _note_on(league: League, bot: int) -> str:
+    kinds = league.logbooks[bot].kinds.values()
     commonest = max(kinds, key=lambda kind: kind.count, default=None)
-    note = commonest.first.summary() if commonest else referee.entrants[bot].error
+    note = commonest.first.summary() if commonest else league.entrants[bot].error
     short = note if len(note) <= _LONGEST_NOTE else f"{note[:_LONGEST_NOTE]}…"
-    return f"{short} {out_note(referee, bot)}".strip()
+    return f"{short} {out_note(league, bot)}".strip()

@@ -1,23 +1,31 @@
-"""Loading a bot for a command that plays one game."""
+"""Loading bots for a command that plays one game."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import click
 
 from mookao.cli.terminal import printable
 from mookao.lab.match import Bot
-from mookao.lab.players import load_bot
-from mookao.lab.processes.failure import BotFailed
-from mookao.lab.processes.watchdog import Watchdog
+from mookao.lab.players import own_bots
+from mookao.lab.processes.reaper import reaping
 from mookao.rules.errors import InvalidInput
+from mookao_sdk.bots.faults import BotFailed
 
 
-def load(target: str, seed: str, watchdog: Watchdog, turn_seconds: float) -> Bot:
-    """It has the keyboard, so breakpoint() works."""
-    try:
-        return load_bot(target, seed, watchdog, turn_seconds, has_keyboard=True)
-    except BotFailed as failure:
-        raise blame(target, failure) from None
-    except InvalidInput as refusal:
-        raise click.ClickException(printable(refusal)) from None
+@contextmanager
+def loaded(targets: Sequence[str], seed: str, turn_seconds: float) -> Iterator[list[Bot]]:
+    """The bots have the keyboard, so breakpoint() works."""
+    with reaping() as run, own_bots(run, seed, turn_seconds, has_keyboard=True) as load:
+        bots = []
+        for target in targets:
+            try:
+                bots.append(load(target))
+            except BotFailed as failure:
+                raise blame(target, failure) from None
+            except InvalidInput as refusal:
+                raise click.ClickException(printable(refusal)) from None
+        yield bots
 
 
 def blame(name: str, failure: BotFailed) -> click.ClickException:

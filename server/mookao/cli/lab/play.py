@@ -8,19 +8,17 @@ import click
 from rich.text import Text
 
 from mookao.cli import options as options
-from mookao.cli.lab.loading import blame, load
+from mookao.cli.lab.loading import blame, loaded
 from mookao.cli.lab.narration import event_lines, move_text, seat_labels, table_lines
 from mookao.cli.terminal import printable, terminal
 from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.lab.match import Match
-from mookao.lab.processes.failure import BotFailed
-from mookao.lab.processes.reaper import reaping
-from mookao.lab.processes.watchdog import Watchdog
 from mookao.rules.engine import judge
 from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.game import Game, new_game
 from mookao.rules.move import MOVE_TYPES, check_shape
+from mookao_sdk.bots.faults import BotFailed
 
 _HELP = (
     "Type a move's number, or the move itself: cards bottom first, then moo, demand X or target N; "
@@ -48,17 +46,14 @@ def play(bots: tuple[str, ...], ruleset: str, rules: Json, seed: str, record: st
     def stop(seat: int, failure: BotFailed) -> None:
         raise blame(names[seat], failure) from None
 
-    with reaping() as run, Watchdog(run.environment) as watchdog:
-        try:
-            game = new_game("terminal", ruleset, len(names), seed, now_ms(), rules=rules, fixed_deal=True)
-            person = _Person(game, seat_labels(names))
-            match = Match(
-                game, [person, *(load(name, seed, watchdog, math.inf) for name in names[1:])], names
-            )
-        except InvalidInput as refusal:
-            raise click.ClickException(printable(refusal)) from None
+    try:
+        game = new_game("terminal", ruleset, len(names), seed, now_ms(), rules=rules, fixed_deal=True)
+    except InvalidInput as refusal:
+        raise click.ClickException(printable(refusal)) from None
+    with loaded(names[1:], seed, math.inf) as others:
+        person = _Person(game, seat_labels(names))
         person.console.print(_HELP)
-        match.play(stop)
+        (match := Match(game, [person, *others], names)).play(stop)
     click.echo(f"For the same deal again: --seed {seed}")
     if record is not None:
         try:

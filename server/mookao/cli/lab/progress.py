@@ -1,7 +1,6 @@
 """What the commands that play many games show: progress, the table of results, and a bot's failure."""
 
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -17,11 +16,12 @@ from rich.table import Table
 
 from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.narration import move_text, seat_labels, table_lines
+from mookao.cli.program import program
 from mookao.cli.terminal import printable, terminal
 from mookao.json_values import Json
-from mookao.lab.plan import Plan
-from mookao.lab.pool import play_deals
-from mookao.lab.reports import Failed, Played, Stopped
+from mookao.lab.arena.plan import Plan
+from mookao.lab.arena.reports import Failed, Played, Stopped
+from mookao.lab.arena.workers import play_deals
 from mookao.rules.errors import InvalidInput
 from mookao.rules.views import show_hand
 
@@ -102,12 +102,10 @@ def _command_for(plan: Plan, number: int) -> str:
     found = shutil.which("mookao")
     is_on_path = found and Path(found).parent == Path(sys.executable).parent
     words = ["mookao"] if is_on_path else [sys.executable, "-m", "mookao"]
-    words = [os.environ["MOOKAO_COMMAND"]] if "MOOKAO_COMMAND" in os.environ else words  # from ./run
+    words = [program("")] if program("") else words
     words += ["arena", *plan.bots, "--ruleset", plan.ruleset]
-    for (
-        name,
-        value,
-    ) in plan.rules.items():  # not as JSON, whose quotes each of Windows' shells wants otherwise
+    # Not as JSON, whose quotes each of Windows' shells wants otherwise.
+    for name, value in plan.rules.items():
         is_word = (
             isinstance(value, str) and value.isalpha() and value.lower() not in ("true", "false", "null")
         )

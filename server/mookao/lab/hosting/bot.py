@@ -1,49 +1,46 @@
 """One submission, with one process for all its games."""
 
-import json
+import shutil
+import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 
-from mookao.lab.hosting.launcher import Launcher, delete_files
 from mookao.lab.hosting.log import BotLog
-from mookao.lab.hosting.seat import Seat, Turn
-from mookao.lab.processes.bot import BotProcess
-from mookao.lab.processes.failure import BotFailed, not_a_move
-from mookao.lab.processes.launch import Launch
-from mookao.rules.errors import InvalidInput
-from mookao.rules.move import TURN_MOVES, check_shape
+from mookao.lab.processes.running import Running
+from mookao_sdk.bots.archives import is_zip
+from mookao_sdk.bots.bot_process import BotProcess, SeatKey
+from mookao_sdk.bots.faults import BotFailed
+from mookao_sdk.bots.finding import unpack_bot
+from mookao_sdk.bots.launch import Launch, python_bot
+from mookao_sdk.bots.python.errors import NoSuchBot
 
 MOST_GAMES = 16  # at once
 _QUICK_SECONDS = 0.1
 _LONGEST_QUEUE_SECONDS = 0.4  # for which one of its games should wait for the others
 _TURNS_TIMED = 20
 _GAMES_AT_FIRST = 3
-_LONGEST_MOVE = 1600  # as JSON. A longer one could spoil the request that carries everybody's.
 
 
 class HostedBot:
-    """One thread at a time plays it. `fetch` gives its file, or raises."""
+    """`fetch` gives its file, or raises. While it is slow, it must hold one of the `cores` to think."""
 
-    def __init__(self, launcher: Launcher, fetch: Callable[[], bytes]) -> None:
-        self.seats: dict[tuple[str, int], Seat] = {}  # by game and number
-        self.used_at = time.monotonic()
-        self._launcher, self._fetch = launcher, fetch
-        self._launch: Launch | None = None
-        self._unpacking = threading.Lock()
+    def __init__(self, running: Running, cores: threading.Semaphore, fetch: Callable[[], bytes]) -> None:
+        self.seats: set[SeatKey] = set()
+        self.calls, self.used_at = 0, time.monotonic()  # the calls under way, and the last one's end
+        self._running, self._cores, self._fetch = running, cores, fetch
         self._process: BotProcess | None = None
+        self._unpacking = threading.Lock()
         self._log: BotLog | None = None  # of the seat that it is thinking for
         self._turns: deque[float] = deque(maxlen=_TURNS_TIMED)  # the seconds that its latest took
+        self._has_loaded = False
 
     @property
     def is_ready(self) -> bool:
-        return self._launch is not None
-
-    @property
-    def is_quick(self) -> bool:
-        """Until it shows otherwise."""
-        return self._pace() < _QUICK_SECONDS
+        return self._process is not None
 
     @property
     def games_at_once(self) -> int:
@@ -51,85 +48,64 @@ class HostedBot:
             return _GAMES_AT_FIRST
         return max(1, min(MOST_GAMES, int(_LONGEST_QUEUE_SECONDS / max(self._pace(), 1e-6))))
 
-    def _pace(self) -> float:
-        turns = list(self._turns)
-        return sum(turns) / max(1, len(turns))
-
-    def launch(self) -> Launch:
+    def unpack(self) -> BotProcess:
+        """Does so the first time only. Raises BotFailed; any other error is no fault of the bot's."""
         with self._unpacking:
-            self._launch = self._launch or self._launcher.unpack(self._fetch())
-            return self._launch
+            self._process = self._process or self._running.process(self._launch(), self._printed)
+            return self._process
 
-    def take(self, turn: Turn) -> None:
-        """Gives a turn its move, or tells the bot of a game's end. What `fetch` raises is let through."""
-        seat, began, is_first = turn.seat, time.monotonic(), self._process is None
-        self._log = seat.log
-        try:
-            if turn.token is None:
-                self._finish(turn)
-            elif refusal := seat.refusal(turn.hand):
-                seat.told = min(seat.told, seat.told_before)
-                seat.fall_back(turn, refusal)
-            else:
-                self._play(turn)
-        finally:
-            self._log, self.used_at = None, time.monotonic()
-        if turn.token and not is_first:  # loading once says nothing of its pace, but restarting does
-            self._turns.append(self.used_at - began)
+    @contextmanager
+    def thinking(self, log: BotLog, turn_seconds: float, is_turn: bool) -> Iterator[BotProcess]:
+        """Gives the bot's process to one seat, whose `log` gets what it prints."""
+        with (
+            self._running.pool.lent(self.unpack()) as process,
+            nullcontext() if self._pace() < _QUICK_SECONDS else self._cores,
+        ):
+            began, self._log, process.turn_seconds = time.monotonic(), log, turn_seconds
+            try:
+                yield process
+            finally:
+                process.wait_for_log()
+                self._log, self.used_at = None, time.monotonic()
+                if is_turn and self._has_loaded:  # loading once says nothing of its pace, but restarting does
+                    self._turns.append(self.used_at - began)
+                self._has_loaded |= is_turn
 
     def stop(self) -> None:
         """It starts again when it is next asked."""
         if self._process:
             self._process.close()
-        self._process = None
+        self._has_loaded = False
         self.seats.clear()
 
     def delete(self) -> None:
         self.stop()
-        if self._launch:
-            delete_files(self._launch)
+        if self._process and self._process.launch.folder:
+            shutil.rmtree(self._process.launch.folder, ignore_errors=True)
 
-    def _play(self, turn: Turn) -> None:
-        seat, hand = turn.seat, turn.hand
-        seat.log.begin(f"Move {seat.next_move_number()}")
+    def _pace(self) -> float:
+        turns = list(self._turns)
+        return sum(turns) / max(1, len(turns))
+
+    def _launch(self) -> Launch:
+        data, folder = self._fetch(), Path(tempfile.mkdtemp(dir=self._running.folder))
+        launch = None
         try:
-            process = self._started(hand["hosting"]["turn_seconds"])
-            try:
-                chosen = process.play(seat.for_bot(hand, process.events))
-            finally:
-                process.wait_for_log()
-        except BotFailed as failure:
-            return seat.fall_back(turn, failure)
-        try:
-            turn.move = check_shape(chosen)
-            if len(json.dumps(turn.move)) > _LONGEST_MOVE:
-                raise InvalidInput("It is far too long.")
-        except InvalidInput as refusal:
-            return seat.fall_back(turn, not_a_move(chosen, str(refusal)))
-        seat.told_before = seat.told
-        if turn.move["type"] in TURN_MOVES:
-            seat.told = hand["version"]
-
-    def _finish(self, turn: Turn) -> None:
-        process, seat = self._process, turn.seat
-        if process and process.hears_end and seat.events:
-            seat.log.begin("The end")
-            try:
-                process.turn_seconds = turn.hand["hosting"]["turn_seconds"]
-                process.finished(seat.for_bot(turn.hand, process.events))
-            except BotFailed as failure:
-                seat.log.fault(failure)
-            process.wait_for_log()
-
-    def _started(self, turn_seconds: float) -> BotProcess:
-        self._process = process = self._process or self._launcher.process(self.launch(), self._printed)
-        process.turn_seconds = turn_seconds
-        if not process.is_running:
-            for seat in list(self.seats.values()):
-                seat.told = 0  # the new process knows nothing of their games
-            process.start()
-        return process
+            launch = self._running.confine(_written(data, folder))
+        except NoSuchBot as refusal:
+            raise BotFailed(f"can't be unpacked. {refusal}") from None
+        finally:
+            if self._running.sandbox or launch is None:  # the sandbox has a copy of its own
+                shutil.rmtree(folder, ignore_errors=True)
+        return launch
 
     def _printed(self, text: bytes) -> None:
         if log := self._log:
             log.printed(text)
+
+
+def _written(data: bytes, folder: Path) -> Launch:
+    if is_zip(data):
+        return unpack_bot(data, folder)
+    (folder / "bot.py").write_bytes(data)
+    return python_bot("bot.py", True, folder=folder)

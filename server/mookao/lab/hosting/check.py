@@ -2,30 +2,25 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
-from typing import NamedTuple
+from typing import Any
 
 from mookao.bots.house import HOUSE_BOTS
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.lab.hosting.launcher import Launcher
 from mookao.lab.hosting.log import BotLog
 from mookao.lab.match import Bot, Match
-from mookao.lab.processes.bot import BotProcess
-from mookao.lab.processes.failure import BotFailed
-from mookao.lab.processes.launch import Launch
+from mookao.lab.processes.running import Running
 from mookao.rules.game import new_game
 from mookao.rules.registry import RULESETS
+from mookao_sdk.bots.bot_process import BotProcess
+from mookao_sdk.bots.faults import BotFailed
+from mookao_sdk.bots.launch import Launch
 
 GAMES = 4  # of each kind
 _ENOUGH_SECONDS = 30  # likewise: a slow bot passes on the moves that it has made by then
 _USUAL = {"rules": {}, "table_size": 2, "turn_seconds": 10}
-
-
-class Verdict(NamedTuple):
-    failure: BotFailed | None
-    log: str
 
 
 class _Enough(Exception):
@@ -55,22 +50,24 @@ class _Timed:
         return self._process.play(hand)
 
 
-def check(launcher: Launcher, launch: Launch, ladders: Sequence[Json]) -> Verdict:
-    """It must play the game of every ladder. In a club that has none, either game will do."""
+def check(
+    running: Running, launch: Launch, ladders: Sequence[Mapping[str, Any]]
+) -> tuple[BotFailed | None, str]:
+    """Returns the fault, if any, and the log. The bot must play every ladder's game; with none, either."""
     log = BotLog()
     if ladders:
         kinds = [{name: ladder[name] for name in ("ruleset", *_USUAL)} for ladder in ladders]
-        failures = (_fault_in(launcher, launch, kind, log) for kind in {repr(k): k for k in kinds}.values())
+        failures = (_fault_in(running, launch, kind, log) for kind in {repr(k): k for k in kinds}.values())
         failure = next(filter(None, failures), None)
     else:
         for name in RULESETS:
-            if (failure := _fault_in(launcher, launch, _USUAL | {"ruleset": name}, log)) is None:
+            if (failure := _fault_in(running, launch, _USUAL | {"ruleset": name}, log)) is None:
                 break
-    return Verdict(failure, log.text)
+    return failure, log.text
 
 
-def _fault_in(launcher: Launcher, launch: Launch, kind: Json, log: BotLog) -> BotFailed | None:
-    with closing(launcher.process(launch, log.printed)) as process:
+def _fault_in(running: Running, launch: Launch, kind: Json, log: BotLog) -> BotFailed | None:
+    with closing(running.process(launch, log.printed)) as process:
         try:
             games = _play(process, kind, log)
         except BotFailed as failure:

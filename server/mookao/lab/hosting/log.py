@@ -2,13 +2,13 @@
 
 import threading
 
-from mookao.lab.processes.failure import BotFailed
+from mookao_sdk.bots.faults import BotFailed
 
 _START_BYTES, _END_BYTES = 8000, 24_000
 
 
 class BotLog:
-    """Of a long one it keeps the start and the end."""
+    """A long log keeps only its start and its end."""
 
     def __init__(self) -> None:
         self._start, self._end, self._size = b"", b"", 0
@@ -32,7 +32,9 @@ class BotLog:
 
     def fault(self, failure: BotFailed) -> None:
         # Of a program that has crashed, the trace is only the last that it printed.
-        is_there = failure.has_ended and self.text.endswith(failure.trace)
+        is_there = failure.has_ended and self.text.rstrip().endswith(
+            failure.trace.rstrip().rpartition("\n")[2]
+        )
         self.say(f"The bot {failure.what}\n{'' if is_there else failure.trace}".rstrip())
 
     @property

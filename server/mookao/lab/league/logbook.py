@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mookao.json_values import Json
-from mookao.lab.processes.failure import BotFailed
+from mookao_sdk.bots.faults import BotFailed
 
 MAX_OUTPUT_BYTES = 1_000_000
 MAX_KINDS = 20

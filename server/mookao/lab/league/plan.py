@@ -1,7 +1,6 @@
 """How a league is played."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from mookao.json_values import Json
 from mookao.rules.game import Game, new_game
@@ -16,11 +15,6 @@ class LeaguePlan:
     seed: str
     jobs: int
     turn_seconds: float
-    load_seconds: float
-    memory_mb: int
-    is_sandboxed: bool
-    shared: tuple[Path, ...] = ()  # with the sandbox
-    hidden: tuple[Path, ...] = ()
 
     def new_game(self, number: int, now: int) -> Game:
         """Games count from 1, and each has a deal of its own. Raises InvalidInput."""

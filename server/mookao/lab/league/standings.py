@@ -6,19 +6,19 @@ from itertools import combinations
 
 from mookao.competition.bradley_terry import Outcome, fit_ratings
 from mookao.json_values import Json
-from mookao.lab.league.referee import Referee, Result
+from mookao.lab.league.league import GameResult, League
 
 
 class Standings:
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, league: League) -> None:
         self.games = 0
-        self._referee = referee
+        self._referee = league
         self._outcomes: Counter[Outcome] = Counter()
         self._games: Counter[int] = Counter()
         self._forfeits: Counter[int] = Counter()
         self._points: Counter[tuple[int, int]] = Counter()  # against another bot: 2 for a win, 1 for a tie
 
-    def add(self, result: Result) -> None:
+    def add(self, result: GameResult) -> None:
         outcome = tuple(sorted(zip(result.seating, result.places, strict=True)))
         self.games += 1
         self._outcomes[outcome] += 1

@@ -1,1 +1,1 @@
-"""Other people's bots, each in a process of its own that speaks lines of JSON."""
+"""What the lab adds to the SDK's way of running a bot: the sandbox, a fair clock, and limits."""

@@ -7,19 +7,14 @@ import shutil
 import site
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mookao.json_values import quote
 from mookao.rules.errors import InvalidInput
+from mookao_sdk.bots.launch import SHIM_FOLDER, Launch
 
 _OUR_PACKAGES = ("mookao", "mookao_sdk")
-_SHIM_FOLDER = Path(__file__).with_name("python")
-# Under a name of its own, so that it needs no mookao there, and hides none.
-_START_SHIM = (
-    "import sys, types; package = sys.modules['mookao_shim'] = types.ModuleType('mookao_shim'); "
-    f"package.__path__ = [{str(_SHIM_FOLDER)!r}]; from mookao_shim.shim import main; main(*sys.argv[1:])"
-)
 _DESCRIBE = (
     "import importlib.util, json, sys; "
     f"specs = filter(None, map(importlib.util.find_spec, {_OUR_PACKAGES})); "
@@ -31,10 +26,12 @@ _DESCRIBE = (
 @dataclass(frozen=True)
 class Interpreter:
     program: str
-    shim: tuple[str, ...]  # the arguments that start it
     prefixes: tuple[Path, ...]
     packages: tuple[Path, ...]  # folders that it needs, and that may lie outside its prefixes
     import_path: tuple[Path, ...] = ()  # those that it wouldn't import from with no environment and no home
+
+    def running(self, launch: Launch) -> Launch:
+        return replace(launch, words=(self.program, *launch.words[1:])) if launch.is_python else launch
 
 
 def this_python() -> Interpreter:
@@ -42,13 +39,8 @@ def this_python() -> Interpreter:
     ours = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
     user_site = [Path(site.USER_SITE)] if site.USER_SITE and site.USER_SITE in sys.path else []
     import_path = {*(package.parent for package in ours), *user_site} - set(map(Path, site.getsitepackages()))
-    return Interpreter(
-        sys.executable,
-        ("-P", "-m", "mookao.lab.processes.python.shim"),
-        (Path(sys.prefix), Path(sys.base_prefix)),
-        (*ours, *user_site),
-        tuple(sorted(import_path)),
-    )
+    prefixes = Path(sys.prefix), Path(sys.base_prefix)
+    return Interpreter(sys.executable, prefixes, (*ours, *user_site), tuple(sorted(import_path)))
 
 
 def other_python(name: str) -> Interpreter:
@@ -65,5 +57,5 @@ def other_python(name: str) -> Interpreter:
         raise InvalidInput(f"{quote(name)} doesn't answer as Python 3 does.") from None
     if not is_recent:
         raise InvalidInput(f"{quote(name)} is older than Python 3.11.")
-    packages = (_SHIM_FOLDER, *(Path(origin).parent for origin in origins))
-    return Interpreter(program, ("-P", "-c", _START_SHIM), tuple(map(Path, prefixes)), packages)
+    packages = (SHIM_FOLDER, *(Path(origin).parent for origin in origins))
+    return Interpreter(program, tuple(map(Path, prefixes)), packages)

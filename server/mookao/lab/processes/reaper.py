@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from mookao.lab.processes.groups import end_within, own_group
+from mookao_sdk.bots.groups import end_within, own_group
 
 _MARK = "MOOKAO_RUN"
 _MOST_SWEEPS = 50

@@ -6,15 +6,19 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from mookao.lab.processes.copying import copy_files
 from mookao.lab.processes.interpreter import Interpreter
-from mookao.lab.processes.launch import FOLDER_IN_SANDBOX, Launch, python_bot
 from mookao.lab.processes.mounts import Mounts
 from mookao.lab.processes.reaper import Run
+from mookao_sdk.bots.launch import Launch, python_bot
 
+FOLDER_IN_SANDBOX = "/bot"
 MAX_PROCESSES = 128  # threads count too
 SCRATCH_MEGABYTES = 64  # in /tmp, and as many in /dev/shm
 _NOBODY = "65534"
@@ -25,6 +29,29 @@ _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 class NoSandbox(Exception):
     """Its text says why there is none here."""
+
+
+@dataclass(frozen=True)
+class Enclosed(Launch):
+    """A bot in the sandbox. Its `folder` is the real place of what it sees as /bot."""
+
+    def bots_pid(self, started_pid: int) -> int:
+        with suppress(psutil.Error):
+            process = psutil.Process(started_pid)
+            while process.name() == "bwrap" and (children := process.children()):
+                process = min(children, key=psutil.Process.create_time)
+            return process.pid
+        raise ProcessLookupError
+
+    def exit_code(self, code: int) -> int:
+        return 128 - code if 128 < code < 160 else code  # bubblewrap reports a signal as a shell does
+
+    def source_line(self, path: str, number: int) -> str:
+        # The bot chose this path, so it must lead to nothing that the bot couldn't read itself.
+        if self.folder is None or not path.startswith(f"{FOLDER_IN_SANDBOX}/") or "\0" in path:
+            return ""
+        path = os.path.realpath(self.folder / path.removeprefix(f"{FOLDER_IN_SANDBOX}/"))
+        return super().source_line(path, number) if Path(path).is_relative_to(self.folder.resolve()) else ""
 
 
 class Sandbox:
@@ -60,7 +87,7 @@ class Sandbox:
             raise NoSandbox(f"{problem} It needs bubblewrap 0.8 or later, and user namespaces.")
 
     def enclose(self, launch: Launch) -> Launch:
-        """The same bot, with a copy of its own files. Raises InvalidInput."""
+        """Returns the same bot, with a copy of its own files. Raises InvalidInput."""
         copy = Path(tempfile.mkdtemp(dir=self._copies))
         copy.chmod(0o755)
         names = {file: Path(file).name for file in launch.files if not self._is_in_place(file)}
@@ -68,7 +95,7 @@ class Sandbox:
         words = [names.get(word, word) for word in launch.words]
         if launch.words[0] in names:
             words[0] = f"./{words[0]}"
-        return replace(launch, words=tuple(self._command(words, copy)), folder=None, copy=copy)
+        return Enclosed(tuple(self._command(words, copy)), copy, is_python=launch.is_python)
 
     def _is_in_place(self, file: str) -> bool:
         return os.path.isabs(file) and self._mounts.is_seen(Path(file))
@@ -103,7 +130,7 @@ class Sandbox:
 
     def _problem(self) -> str:
         # With no input, the shim exits before it looks for its bot.
-        words = self.enclose(Launch(python_bot("", False, python=self._python).words)).words
+        words = self.enclose(Launch(self._python.running(python_bot("", False)).words)).words
         trial = subprocess.run(
             words, env=self.environment, input="", capture_output=True, text=True, errors="replace"
         )

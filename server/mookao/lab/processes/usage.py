@@ -9,17 +9,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 import psutil
 
-from mookao.lab.processes.process import Process
-from mookao.lab.processes.watchdog import Watchdog
+from mookao_sdk.bots.process import Process
+from mookao_sdk.bots.watchdog import Watchdog
 
 _TICK_SECONDS = 0.05
 _SURVEY_SECONDS = 1.0
 _LONGEST_EXCUSE = 30  # times a turn's own time
 _SPARE_CPU_SECONDS = 5.0
 _LOWEST_PRIORITY = 19
+_LOW_MEMORY = 512 << 20
 
 Family = list[psutil.Process]
 
@@ -30,6 +32,15 @@ class _LongTurn:
     looked_at: float
     cpu: float
     waited: float = 0.0  # for a core
+
+
+def is_memory_low() -> bool:
+    return _available_memory(int(time.monotonic() / _TICK_SECONDS)) < _LOW_MEMORY
+
+
+@lru_cache(maxsize=1)
+def _available_memory(_tick: int) -> int:
+    return int(psutil.virtual_memory().available)
 
 
 @contextmanager
@@ -115,7 +126,7 @@ def _check(process: Process, family: Sequence[psutil.Process], memory_mb: int) -
 
 
 def _share_of_memory(member: psutil.Process) -> int:
-    """Slower to read, but it counts once what forked processes share."""
+    """This is slower to read than RSS, but counts once what forked processes share."""
     with suppress(psutil.Error, AttributeError):
         return int(member.memory_full_info().pss)
     with suppress(psutil.Error):

@@ -23,7 +23,8 @@ from mookao.store.files import StoredFile
 from mookao.store.ids import make_id
 from mookao.store.ladders import queries as ladders
 from mookao.threads import in_thread
-from mookao.uploads.bot_files import UnreadableBot, check_bot_files
+from mookao.uploads.bot_files import check_bot_files
+from mookao_sdk.bots.python.errors import NoSuchBot
 
 # These limit a member, together with those who share its limits.
 SUBMISSIONS_PER_HOUR = 60
@@ -50,7 +51,7 @@ def submit(backend: Backend, author: Caller, club_id: str, dedup_id: str, data: 
         limits.spend(backend, "submissions", who, SUBMISSIONS_PER_HOUR)
         try:
             in_thread(lambda: check_bot_files(data))
-        except UnreadableBot as refusal:
+        except NoSuchBot as refusal:
             raise Problem(422, "unreadable_bot", str(refusal)) from None
         files.add([StoredFile(submission.id, "submission", author.id, club_id, data)])
         try:

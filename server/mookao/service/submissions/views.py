@@ -13,6 +13,7 @@ from mookao.service.paging import offset_of
 from mookao.service.problems import forbidden, not_found
 from mookao.store.clubs import queries
 from mookao.store.clubs.state import Submission
+from mookao.store.files import FileKind
 from mookao.store.ladders import queries as ladders
 from mookao.store.ladders.state import Ladder
 
@@ -84,11 +85,13 @@ def list_submissions(
 
 
 def file_reader(backend: Backend, caller: Caller, club_id: str, submission_id: str) -> Callable[[], bytes]:
-    """Refuses at once, or else returns what fetches the submission's file."""
+    """Refuses at once, or else returns what fetches the file. A host gets its copy to run, if it has one."""
 
     def read() -> bytes:
-        for content in need_database(backend).files.read("submission", [submission_id]).values():
-            return content
+        kinds: list[FileKind] = ["copy-to-run", "submission"] if caller.is_host else ["submission"]
+        for kind in kinds:
+            for content in need_database(backend).files.read(kind, [submission_id]).values():
+                return content
         raise not_found("file of the submission", submission_id)
 
     if caller.is_host:

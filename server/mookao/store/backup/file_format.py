@@ -1,10 +1,11 @@
 """A backup file holds plain values, not Redis's own encoding, so any Redis or Valkey can take them.
 
-    "mookao backup 1\\n", or with history "mookao backup 3\\n"
+    "mookao backup 1\\n", or with history "mookao backup 4\\n"
     frames, each a 4-byte length and that much zlib of MessagePack: a `Header`, then lists of `Entry`
     a length of 0
     from format 2: frames of lists of `WholeGame`, and another length of 0
     from format 3: frames of lists of `StoredFile`, and another length of 0
+    from format 4: those files include the submissions' copies to run
     the SHA-256 of all that came before
 
 A key may come more than once, and its last entry counts. The games were read after the keys, and only those
@@ -28,7 +29,7 @@ from mookao.store.redis.commit import encode
 from mookao.store.redis.db import FORMAT_VERSION
 
 MAGIC = b"mookao backup "
-FILE_VERSION = 3
+FILE_VERSION = 4
 
 _FIRST_LINE = re.compile(MAGIC + rb"([1-9][0-9]{0,8})\n")
 _DIGEST_BYTES = 32
@@ -102,6 +103,10 @@ def has_history(file: IO[bytes]) -> bool:
     return _read_first_line(file) > 1
 
 
+def lacks_copies_to_run(file: IO[bytes]) -> bool:
+    return _read_first_line(file) < 4
+
+
 def read(file: IO[bytes]) -> Iterator[list[Entry]]:
     _read_first_line(file)
     header = _read_frame(file, Header)
@@ -138,7 +143,7 @@ def _read_first_line(file: IO[bytes]) -> int:
 
 
 def _read_part(file: IO[bytes], number: int, kind: Any) -> Iterator[Any]:
-    """Yields the batches of one part of the file. Format n has the first n parts."""
+    """Yields the batches of one part of the file. Part n came with format n."""
     if _read_first_line(file) >= number:
         for _ in range(number - 1):
             while length := int.from_bytes(file.read(4)):

@@ -30,7 +30,7 @@ class HistoryTarget(Protocol):
 
     def add(self, ended: Sequence[WholeGame]) -> None: ...
 
-    def add_files(self, files: Sequence[StoredFile]) -> None: ...
+    def add_files(self, files: Sequence[StoredFile], lack_copies_to_run: bool) -> None: ...
 
     def undo(self) -> None: ...
 
@@ -65,8 +65,9 @@ def restore(keyspace: Keyspace, file: IO[bytes], history: HistoryTarget | None =
             for batch in file_format.read_games(file):
                 history.add(_that_had_left_redis(keyspace, batch))
                 check_still_ours()
+            lacks_copies = file_format.lacks_copies_to_run(file)
             for files in file_format.read_files(file):
-                history.add_files(files)
+                history.add_files(files, lacks_copies)
                 check_still_ours()
             meta |= {"format": FORMAT_WITH_HISTORY, HISTORY_FIELD: history_id}
         client.hdel(meta_key, SWEPT_FIELD, *(() if history else (HISTORY_FIELD, PROPOSED_FIELD)))

@@ -1,1 +1,0 @@
-"""Bots in any language: programs that read a Hand from each line, and answer with a move."""

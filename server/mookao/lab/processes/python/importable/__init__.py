@@ -1,1 +1,0 @@
-"""This folder is on a bot's `sys.path`, so it holds nothing but `mookao_bot`."""

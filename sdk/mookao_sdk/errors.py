@@ -102,6 +102,6 @@ def error_for(problem: Mapping[str, Any], retry_after: float | None = None) -> A
     return kind(problem, retry_after)
 
 
-def printable(text: str) -> str:
+def printable(text: object) -> str:
     """Spells out control characters, so that other people's text can't steer a terminal or forge a log."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(text))

@@ -97,8 +97,11 @@ def test_verify_checks_each_record_of_an_export(sqlite_site, tmp_path):
         (file, first + second.replace(b'"places":[1,2]', b'"places":[2,1]'), "Line 2: "),
         (file, saved[:-9], "Line 2: "),
         (file, b"", "empty"),
+        (file, saved.decode().encode("utf-16"), "add --encoding utf-16"),
         (packed, gzip.compress(saved)[:-9], "cut short"),
     ]:
         path.write_bytes(content)
         result = CliRunner().invoke(main, ["verify", str(path)], catch_exceptions=False)
         assert (result.exit_code, words in result.output) == (int(words != holds), True), result.output
+    file.write_bytes(saved.decode().encode("utf-16"))
+    assert holds in CliRunner().invoke(main, ["verify", str(file), "--encoding", "utf-16"]).output

@@ -81,12 +81,15 @@ def test_a_forgery_is_named_even_with_every_digest_made_to_fit(archive, forgery)
         verify(json.dumps(forged).encode())
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_command_prints_the_digest_however_the_file_was_saved(archive, tmp_path, encoding):
     for document, kind in ((archive, "archive"), (record_of(archive), "record")):
         text = json.dumps(document, indent=2, sort_keys=True).replace("\n", "\r\n")
         (tmp_path / "saved.json").write_bytes(text.encode(encoding))
-        printed = run("verify", tmp_path / "saved.json", "--digest", document["digest"].upper()).stdout
+        named = ["--encoding", encoding] * (encoding == "utf-16")
+        printed = run(
+            "verify", tmp_path / "saved.json", "--digest", document["digest"].upper(), *named
+        ).stdout
         assert printed.startswith(f"The {kind} holds")
         assert printed.endswith(f"Digest: {document['digest']}\n")
 

@@ -17,7 +17,10 @@ from mookao.rules.replay import check_record
 
 MAX_BYTES = 8 * 2**30
 MAX_LINE_BYTES = 256 * 2**20  # of an export
-_NOT_UTF8 = "The file is not UTF-8 (PowerShell's > writes UTF-16). Save it as UTF-8: its digest stays."
+_NOT_UTF8 = (
+    "The file is not UTF-8, or the encoding that you named. Save it as UTF-8, which keeps its digest. "
+    "Or, if PowerShell's > wrote it, add --encoding utf-16."
+)
 
 # A tracker yields the games of an archive that it is given, and may show a progress bar meanwhile.
 Tracker = Callable[[Sequence[msgspec.Raw]], Iterator[msgspec.Raw]]
@@ -32,10 +35,10 @@ class Verified:
     notes: list[str] = field(default_factory=list)  # what holds, but somebody who disputes it should know
 
 
-def verify(data: bytes, track: Tracker = iter) -> Verified:
+def verify(data: bytes, track: Tracker = iter, encoding: str = "utf-8") -> Verified:
     """Raises InvalidInput, naming the first thing that doesn't hold."""
     try:
-        return _verify(data, track)
+        return _verify(data if encoding == "utf-8" else data.decode(encoding).encode(), track)
     except RecursionError:
         raise InvalidInput("The file is nested too deeply.") from None
     except UnicodeError:
@@ -48,18 +51,21 @@ def verify(data: bytes, track: Tracker = iter) -> Verified:
         ) from None
 
 
-def verify_export(read_line: Callable[[int], bytes]) -> tuple[int, int]:
+def verify_export(read_line: Callable[[int], str]) -> tuple[int, int]:
     """Checks a record on each line, one at a time. Returns how many games and moves there were."""
     games = moves = 0
-    for number, line in enumerate(iter(partial(read_line, MAX_LINE_BYTES), b""), 1):
-        if len(line) == MAX_LINE_BYTES:
-            raise InvalidInput(f"Line {number} is longer than {MAX_LINE_BYTES >> 20} MB.")
-        if not line.isspace():
-            try:
-                verified = verify(line)
-            except InvalidInput as error:
-                raise InvalidInput(f"Line {number}: {error}") from None
-            games, moves = games + verified.games, moves + verified.moves
+    try:
+        for number, line in enumerate(iter(partial(read_line, MAX_LINE_BYTES), ""), 1):
+            if len(line) == MAX_LINE_BYTES:
+                raise InvalidInput(f"Line {number} is longer than {MAX_LINE_BYTES >> 20} MB.")
+            if not line.isspace():
+                try:
+                    verified = verify(line.encode())
+                except InvalidInput as error:
+                    raise InvalidInput(f"Line {number}: {error}") from None
+                games, moves = games + verified.games, moves + verified.moves
+    except UnicodeError:
+        raise InvalidInput(_NOT_UTF8) from None
     if not games:
         raise InvalidInput("The file is empty.")
     return games, moves

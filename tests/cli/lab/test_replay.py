@@ -66,7 +66,7 @@ def test_a_time_in_another_form_is_told_the_right_one(tmp_path, record):
     ("data", "words"),
     [
         (b"", "not JSON"),
-        (b"\xff\x00\x01", "not JSON"),
+        (b"\xff\x00\x01", "not UTF-8"),
         (b"[" * 100_000, "too deeply"),
         (b"[]", "not a game record"),
     ],

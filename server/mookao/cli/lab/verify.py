@@ -1,6 +1,7 @@
 """`mookao verify`."""
 
 import gzip
+import io
 import os
 import zlib
 from collections.abc import Iterator, Sequence
@@ -22,7 +23,8 @@ _CHUNK_BYTES = 2**20
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--digest", help="The digest that was published. Fail unless the file has it.")
-def verify(file: IO[bytes], digest: str | None) -> None:
+@click.option("--encoding", type=click.Choice(["utf-8", "utf-16"], case_sensitive=False), default="utf-8")
+def verify(file: IO[bytes], digest: str | None, encoding: str) -> None:
     """Check a game's record or a tournament's archive, offline.
 
     Checks each seed against its commitment, replays every move, and works out the results and the standings
@@ -35,10 +37,10 @@ def verify(file: IO[bytes], digest: str | None) -> None:
     if name.endswith((".ndjson", ".ndjson.gz")):
         if digest is not None:
             raise click.UsageError("An export has no digest of its own: each of its records has one.")
-        _verify_export(gzip.GzipFile(fileobj=file) if name.endswith(".gz") else file)
+        _verify_export(gzip.GzipFile(fileobj=file) if name.endswith(".gz") else file, encoding)
         return
     try:
-        verified = checker.verify(_read(file), _with_progress)
+        verified = checker.verify(_read(file), _with_progress, encoding)
     except InvalidInput as error:
         raise click.ClickException(printable(error)) from None
     if digest is not None and digest.strip().lower() != verified.digest:
@@ -49,9 +51,9 @@ def verify(file: IO[bytes], digest: str | None) -> None:
     click.echo(f"Digest: {verified.digest}")
 
 
-def _verify_export(file: IO[bytes] | gzip.GzipFile) -> None:
+def _verify_export(file: IO[bytes] | gzip.GzipFile, encoding: str) -> None:
     try:
-        _say_it_holds("export", *checker.verify_export(file.readline))
+        _say_it_holds("export", *checker.verify_export(io.TextIOWrapper(file, encoding).readline))
     except InvalidInput as error:
         raise click.ClickException(printable(error)) from None
     except (gzip.BadGzipFile, EOFError, zlib.error):

@@ -23,6 +23,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    gc.set_threshold(20_000)
     stack = ExitStack()
     stack.enter_context(sweeping())
     config.add_cleanup(stack.close)
@@ -30,7 +31,6 @@ def pytest_configure(config):
 
 def pytest_collection_finish():
     gc.freeze()  # or every full collection walks all that the tests have imported
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
@@ -74,7 +74,7 @@ def server(redis_server, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cluster_server(redis_cluster, postgres):
-    with Server(redis_cluster.url, role="serve", database=postgres.new_database()) as running:
+    with Server(redis_cluster.url, database=postgres.new_database()) as running:
         yield running
         assert running.faults() == []
 
@@ -96,6 +96,13 @@ def new_database(request, tmp_path):
     if request.param == "postgres":
         return request.getfixturevalue("postgres").new_database
     return lambda: f"sqlite:///{tmp_path}/{secrets.token_hex(4)}.sqlite3"
+
+
+@pytest.fixture
+def empty_server(redis_server, tmp_path):
+    """For a test that must meet no other's players."""
+    with Server(redis_server.url, database=f"sqlite:///{tmp_path}/history") as running:
+        yield running
 
 
 @pytest.fixture

@@ -142,8 +142,9 @@ EXPECTED = {
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(data_dir=tmp_path_factory.mktemp("data"), MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as running:
+def server(redis_server, tmp_path_factory):
+    database = f"sqlite:///{tmp_path_factory.mktemp('routes')}/history"
+    with Server(redis_server.url, database=database, MOOKAO_WEBHOOKS_ALLOW_PRIVATE="1") as running:
         yield running
         assert running.faults() == []
 
@@ -209,7 +210,18 @@ def world(request, server):
             | {"ladder_id": ladder.id, "submission_id": submission_id},
             secrets=[*secrets, club.invite_code, submission_id, "ala's source", "ala-412345", "olek-412346"],
             state=lambda: [*map(ala.get, owned), [m | {"last_seen_at": None} for m in club.members()]],
+            last_state=None,
         )
+
+
+@pytest.fixture
+def unchanged(world):
+    """Fails the test if the world is different afterwards. It takes ten requests to look, so the look that
+    ends one test also begins the next."""
+    before, world.last_state = world.last_state or world.state(), None
+    yield
+    world.last_state = world.state()
+    assert world.last_state == before
 
 
 def test_this_file_knows_every_route():
@@ -218,11 +230,11 @@ def test_this_file_knows_every_route():
 
 
 @pytest.mark.parametrize(("method", "path", "name"), [(m, p, op["operationId"]) for m, p, op in operations()])
-def test_others_change_nothing_and_learn_no_secret(world, method, path, name):
+def test_others_change_nothing_and_learn_no_secret(world, unchanged, method, path, name):
     statuses, body = [*EXPECTED[name], None][:2]
     statuses = MEMBERS_ONLY if name == "listRatingChanges" and world.hand["club_id"] else statuses
     as_stranger, as_member = statuses[1], 200 if statuses == MEMBERS_ONLY else statuses[1]
-    before, body = world.state(), body(world.hand) if callable(body) else body
+    body = body(world.hand) if callable(body) else body
     path = path.format(**world.path_parts) + f"?club_id={world.club.id}" * (name == "listLadders")
     as_active = statuses[2] if name == "createSubmission" else as_member
     expected = dict(zip(world.callers, (*statuses, as_stranger, as_active, as_member), strict=True))
@@ -244,12 +256,13 @@ def test_others_change_nothing_and_learn_no_secret(world, method, path, name):
         assert set(learnt_by(token, status, body)) <= (her_hand if name in FOR_A_PLAY_TOKEN else set())
     assert learnt_by(tokens.other_game, 403 if world.hand["game_id"] in path else status, body) == []
     assert learnt_by(tokens.expired, unguarded or 401, body) == []
-    assert world.state() == before
 
 
 @pytest.mark.parametrize(("method", "path", "operation"), list(operations()))
-def test_a_parameter_or_a_field_that_it_doesnt_know_is_refused_by_name(world, method, path, operation):
-    name, path, before = operation["operationId"], path.format(**world.path_parts), world.state()
+def test_a_parameter_or_a_field_that_it_doesnt_know_is_refused_by_name(
+    world, unchanged, method, path, operation
+):
+    name, path = operation["operationId"], path.format(**world.path_parts)
     body = [*EXPECTED[name], None][1]
     body = body(world.hand) if callable(body) else body
     body = body | {"url": "https://example.org/"} if name == "createWebhook" else body
@@ -257,7 +270,6 @@ def test_a_parameter_or_a_field_that_it_doesnt_know_is_refused_by_name(world, me
     assert "colour: Unknown parameter." in caller.request(method, f"{path}?colour=red", body, 422).text
     if method.upper() != "GET" and "requestBody" not in operation:
         assert "colour: Unknown field." in caller.request(method, path, {"colour": "red"}, 422).text
-    assert world.state() == before
 
 
 def test_a_parameter_that_is_given_twice_is_refused(world):
@@ -268,6 +280,7 @@ def test_a_parameter_that_is_given_twice_is_refused(world):
 
 
 def test_what_takes_a_club_id_is_for_members_and_what_plays_for_those_who_are_not_suspended(world):
+    world.last_state = None  # this test may change it
     club_id = world.club.id
     new = {"ruleset": "mookao", "club_id": club_id}
     for path in (

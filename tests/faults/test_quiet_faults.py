@@ -10,6 +10,7 @@ from tests.support.processes import TIMEOUT, RedisServer, eventually, free_port,
 from tests.support.server import Server
 
 
+@pytest.mark.second_stage
 def test_nothing_waits_for_a_clock_that_was_put_back(redis_server, tmp_path):
     (ahead := tmp_path / "ahead").touch()
     shifted = {"PYTHONPATH": str(Path(__file__).parent / "shifted_clock"), "CLOCK_AHEAD_WHILE": str(ahead)}

@@ -6,6 +6,8 @@ import re
 from contextlib import ExitStack
 from pathlib import Path
 
+import pytest
+
 from tests.cli.sheets import rows_of
 from tests.support.clubs import Club
 from tests.support.lab import write_bot
@@ -40,9 +42,10 @@ HANGS = """
 """
 
 
-def test_a_term_in_miniature(own_server, run, tmp_path):
+@pytest.mark.second_stage
+def test_a_term_in_miniature(empty_server, run, tmp_path):
     program("bwrap"), program("node")
-    server, home = own_server, {"HOME": str(tmp_path / "home"), "XDG_CONFIG_HOME": str(tmp_path / "home")}
+    server, home = empty_server, {"HOME": str(tmp_path / "home"), "XDG_CONFIG_HOME": str(tmp_path / "home")}
     Path("lista.csv").write_text(
         "".join(["Album;Imię\n", *(f"{n};{name}\n" for n, name in enumerate(NAMES, 100))])
     )

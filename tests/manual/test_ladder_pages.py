@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
+
 from tests.cli.sheets import rows_of
 from tests.support.manual import blocks
 from tests.support.processes import Process, program
 
 
+@pytest.mark.second_stage
 def test_from_a_class_list_to_grades(paste, tmp_path):
     program("bwrap")
     (tmp_path / "lista.csv").write_text("Nr albumu,Imię i nazwisko\n0412,Ala Nowak\n0413,Olek Bąk\n")

@@ -141,8 +141,12 @@ class Visitor:
     def check_access(self, once_there_is):
         """axe-core finds nothing, of any impact, and the page is no wider than the screen."""
         self(once_there_is).first.wait_for()
-        violations = Axe().run(self.page).response["violations"]
-        barriers = [(found["id"], [node["html"][:200] for node in found["nodes"]]) for found in violations]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        barriers = self.page.evaluate(
+            """async () => (await axe.run({resultTypes: ["violations"]})).violations.map(
+                found => [found.id, found.nodes.map(node => node.html.slice(0, 200))])"""
+        )
         assert barriers == [], barriers
         assert not self.scrolls_sideways()
 

@@ -1,4 +1,4 @@
-"""`mookao web` and `mookao worker`, forked from a process that has imported their code.
+"""`mookao serve`, `web` and `worker`, forked from a process that has imported their code.
 
 Imports are most of a server's start, and the tests start hundreds of servers.
 """
@@ -17,9 +17,10 @@ from functools import cache
 
 _COMMON = ["mookao.cli.main", "mookao.cli.serve", "mookao.history.store", "sqlalchemy.dialects.sqlite"]
 _IMPORTS = {
-    "web": ["mookao.runtime.web", "mookao.api.app", *_COMMON],
-    "worker": ["mookao.runtime.worker", *_COMMON],
+    "gevent": ["mookao.runtime.web", "mookao.api.app", *_COMMON],
+    "threads": ["mookao.runtime.supervisor", "mookao.runtime.worker", *_COMMON],
 }
+_KINDS = {"web": "gevent", "worker": "threads", "serve": "threads"}
 _asking = threading.Lock()
 
 
@@ -27,7 +28,7 @@ def can_fork(command, env):
     """Not for benchmarks, which measure real processes, nor if Python itself is to start differently."""
     return (
         "PYTEST_VERSION" in os.environ
-        and command[:4] in ([sys.executable, "-m", "mookao", role] for role in _IMPORTS)
+        and command[:4] in ([sys.executable, "-m", "mookao", role] for role in _KINDS)
         and all(os.environ.get(name) == value for name, value in env.items() if name.startswith("PYTHON"))
     )
 
@@ -61,30 +62,33 @@ class Fork:
     def terminate(self):
         self.send_signal(signal.SIGTERM)
 
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
     def _ask(self, **request):
         with _asking:
             if self.returncode is None:  # another thread may have polled meanwhile
-                parent = _parent(self.args[0])
+                parent = _parent(_KINDS[self.args[0]])
                 print(json.dumps(request), file=parent.stdin, flush=True)
                 pid, self.returncode = json.loads(parent.stdout.readline())
                 return pid
 
 
 @cache
-def _parent(role):
+def _parent(kind):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    return subprocess.Popen([sys.executable, "-P", __file__, role], start_new_session=True, **pipes)
+    return subprocess.Popen([sys.executable, "-P", __file__, kind], start_new_session=True, **pipes)
 
 
-def _import_code(role):
+def _import_code(kind):
     gc.disable()
-    if role == "web":
+    if kind == "gevent":
         from gevent import monkey
 
         # This must come before the imports. gunicorn patches the rest, once its master has forked.
         warnings.simplefilter("ignore", monkey.MonkeyPatchWarning)
         monkey.patch_all(os=False, signal=False, subprocess=False)
-    for name in _IMPORTS[role]:
+    for name in _IMPORTS[kind]:
         importlib.import_module(name)
     gc.freeze()
     gc.enable()

@@ -118,8 +118,8 @@ class Caller:
 class Server(Process):
     """A server, with limits off and a key prefix of its own unless `settings` say otherwise.
 
-    `role` is the command: `serve` or `web`. With none it is `web` beside a `worker` where those can be
-    forked, which is five times cheaper, and else `serve`. With no `redis_url` it runs a private Redis in
+    `role` is the command: `serve` or `web`. With none, it is `web` beside a `worker` if those can be forked,
+    since `serve` starts its two from scratch. With no `redis_url` it is `serve`, with a private Redis in
     `data_dir`, and with no `database` its SQLite there.
     """
 

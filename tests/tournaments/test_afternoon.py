@@ -3,6 +3,8 @@
 from collections import Counter
 from contextlib import ExitStack
 
+import pytest
+
 from mookao_sdk import Client
 from tests.support.history import history_ids
 from tests.support.processes import eventually
@@ -10,6 +12,7 @@ from tests.support.sdk import first, running
 from tests.support.tournaments import Event
 
 
+@pytest.mark.second_stage
 def test_an_afternoon_with_all_its_mishaps_ends_in_standings_that_match_a_recount(own_server):
     settings = {
         "table_size": 4,

@@ -134,9 +134,9 @@ def test_standings_go_live_with_their_intervals(server, visit):
     expect(wall(".tables > li")).to_have_count(2)
 
 
-def test_a_rated_game_is_found_from_the_first_page_and_reaches_the_leaderboard(visit, own_server):
-    winner, loser = own_server.register(MARKUP), own_server.register("Kuba")
-    visitor = visit("/", winner, own_server)
+def test_a_rated_game_is_found_from_the_first_page_and_reaches_the_leaderboard(visit, empty_server):
+    winner, loser = empty_server.register(MARKUP), empty_server.register("Kuba")
+    visitor = visit("/", winner, empty_server)
     visitor.button("Find a rated game").click()
     expect(visitor(".lobby")).to_contain_text("Waiting for 1 more player")
     hand = loser.post("/v1/matchmaking", {"ruleset": "mookao", "table_size": 2})

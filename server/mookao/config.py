@@ -63,7 +63,7 @@ class Config:
 
     @property
     def public_path(self) -> str:
-        """Such as `/cards`, or empty."""
+        """Returns the public URL's path, such as `/cards`, which may be empty."""
         return urlsplit(self.public_url).path
 
     @property
@@ -98,7 +98,7 @@ def read_config(environ: Mapping[str, str] = os.environ) -> Config:
 
 
 def _read_public_url(text: str) -> str:
-    """With no slash at its end."""
+    """Checks the URL, and returns it with no slash at its end."""
     if not text:
         return ""
     match = re.fullmatch(r"(https?://[^\s/\\?#@]+)((?:/(?!\.\.?(?:/|$))[^/\\?#]+)*)/*", text, re.IGNORECASE)
@@ -125,7 +125,7 @@ def _read_frame_ancestors(text: str) -> str:
 
 
 def _check_redis_url(url: str) -> None:
-    """The message never quotes it: it may hold a password."""
+    """Refuses a bad URL without quoting it, since it may hold a password."""
     if not url.startswith(("redis://", "rediss://", "unix://")):
         raise BadSetting("The Redis URL must start with redis://, rediss:// or unix://.")
     try:

@@ -102,7 +102,7 @@ def _restore_target(database: "Database") -> "HistoryTarget":
 
 
 def _describe(config: Config, data_dir: Path, database: "Database | None") -> str:
-    """Without the URL's password, which may be in its query too."""
+    """Names the stores without the URL's password, which may be in its query too."""
     url = config.redis_url
     redis = f"the Redis at {url.rpartition('@')[2].partition('?')[0]}" if url else str(data_dir)
     return (
@@ -112,7 +112,7 @@ def _describe(config: Config, data_dir: Path, database: "Database | None") -> st
 
 @contextmanager
 def _database(config: Config, data_dir: Path, redis_url: str) -> Iterator["Database | None"]:
-    """The one that a server with these settings would use."""
+    """Opens the database that a server with these settings would use."""
     from mookao.runtime.private_redis import sqlite_url
     from mookao.store.redis.db import Db
 

@@ -1,6 +1,6 @@
 """`mookao serve`, `mookao web` and `mookao worker`.
 
-Each imports its half only when it runs: gevent has to patch a web process before Redis is imported there.
+Each imports the server only when it runs: gevent has to patch a web process before Redis is imported there.
 """
 
 import os

@@ -6,7 +6,7 @@ from mookao.store import heartbeat
 from mookao.store.errors import StoreError, StoreFaulty
 from mookao.store.redis.db import Db
 
-RECONNECT_MS = 5000  # After an outage, clients need a moment to notice that the server is back.
+RECONNECT_MS = 5000  # after an outage, clients need a moment to notice that the server is back
 OUTAGE_AFTER_MS = 2000
 
 

@@ -1,14 +1,12 @@
 """`mookao-bot --records`"""
 
 import json
-import os
-import secrets
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from mookao_sdk.client import Client
 from mookao_sdk.errors import ApiError, MookaoError, printable
+from mookao_sdk.files import whole_file
 from mookao_sdk.retries import log
 from mookao_sdk.routes.base import segment
 
@@ -55,16 +53,12 @@ class RecordFolder:
     def _save(self, client: Client, game_id: str) -> str:
         name = f"{segment(game_id)}.json"
         text = json.dumps(client.get_record(game_id), ensure_ascii=False) + "\n"
-        draft = self._path / f".{secrets.token_hex(8)}.part"  # so that a record is whole or missing
         try:
-            draft.write_text(text, encoding="utf-8")
-            os.replace(draft, self._path / name)
+            with whole_file(self._path / name) as file:
+                file.write(text.encode())
         except OSError as error:
             raise MookaoError(
                 f"Can't write {printable(str(self._as_named / name))}: {error.strerror}."
             ) from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
         self._unsaved.remove(game_id)
         return str(self._as_named / name)

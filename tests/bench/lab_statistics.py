@@ -8,7 +8,7 @@ from statistics import pvariance
 
 from mookao.engine import house_move
 from mookao.lab.arena.plan import Plan
-from mookao.lab.arena.reports import Played
+from mookao.lab.arena.results import Played
 from mookao.lab.arena.scores import mean_score
 from mookao.lab.arena.workers import play_deals
 from tests.support.leagues import coverage

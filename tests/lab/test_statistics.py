@@ -3,7 +3,7 @@ from math import log
 
 import pytest
 
-from mookao.lab.arena.reports import Played
+from mookao.lab.arena.results import Played
 from mookao.lab.arena.scores import ArenaScores, mean_score
 from mookao.lab.sprt import Sprt
 from tests.support.sprt import SPREADS, simulate

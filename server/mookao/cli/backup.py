@@ -19,6 +19,7 @@ from mookao.cli.serve import data_dir_option, database_option, load_config, redi
 from mookao.config import Config
 from mookao.runtime.errors import refuse_on_windows
 from mookao.store.errors import StoreError
+from mookao_sdk.files import whole_file
 
 if TYPE_CHECKING:
     from mookao.history.database import Database
@@ -167,15 +168,10 @@ def _writing(file: str) -> Iterator[IO[bytes]]:
         with path.open("rb") as old:
             if old.read(len(MAGIC)) not in (MAGIC, b""):
                 raise click.ClickException(f"{file} exists and is not a backup, so it is left alone.")
-    descriptor, draft = tempfile.mkstemp(prefix=".mookao-", suffix=".part", dir=path.parent)  # owner only
-    try:
-        with open(descriptor, "wb") as output:
-            yield output
-            output.flush()
-            os.fsync(descriptor)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with whole_file(path, 0o600) as output:
+        yield output
+        output.flush()
+        os.fsync(output.fileno())
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Saving a command's output."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ import click
 
 from mookao.cli.terminal import printable
 from mookao.csv_out import Delimiter, delimiter_for
+from mookao_sdk.files import whole_file
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -18,16 +18,16 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @contextmanager
 def new_file(path: Path, secret: bool = False) -> Iterator[IO[bytes]]:
     """Writes a file whole or not at all. A secret one is its owner's alone, and never replaces a file."""
-    written = path if secret else path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(written, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if secret else 0o666)
+        if secret:
+            path.touch(0o600, exist_ok=False)
         try:
-            with open(descriptor, "wb") as file:
+            with whole_file(path, 0o600 if secret else 0o666) as file:
                 yield file
-            written.replace(path)
         except BaseException:
-            written.unlink(missing_ok=True)
+            if secret:
+                path.unlink(missing_ok=True)
             raise
     except OSError as error:
         raise click.ClickException(f"Can't write {printable(path)}: {error.strerror}.") from None

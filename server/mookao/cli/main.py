@@ -9,7 +9,9 @@ from typing import Any
 import click
 
 from mookao import __version__
+from mookao.rules.errors import InvalidInput
 from mookao.runtime.errors import CannotStart
+from mookao_sdk.errors import MookaoError, printable
 
 # Imported only when used: the lab starts without Flask, and gevent must patch before Redis is imported.
 COMMANDS = {
@@ -45,14 +47,14 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except CannotStart as error:
             raise click.ClickException(str(error)) from None
+        except InvalidInput as error:
+            raise click.ClickException(printable(error)) from None
         except MemoryError:
             pass  # said below, once the exception has let go of all that filled the memory
-        except Exception as error:
-            # Only a command that has imported the client can fail in it, and the others start faster without.
-            client = sys.modules.get("mookao.cli.client")
-            if client and isinstance(error, client.MookaoError):
-                raise click.ClickException(client.explain(error)) from None
-            raise
+        except MookaoError as error:
+            from mookao.cli.client import explain  # which a command that can fail so has imported already
+
+            raise click.ClickException(explain(error)) from None
         raise click.ClickException(
             "There is not enough memory for this. Raise the limit, or use a larger machine."
         )

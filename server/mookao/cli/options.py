@@ -9,7 +9,6 @@ from typing import Any
 
 import click
 
-from mookao.cli.terminal import printable
 from mookao.json_values import Json, quote
 from mookao.lab.arena.workers import usable_cores
 from mookao.rules.registry import RULESETS
@@ -102,8 +101,3 @@ share_option = click.option(
 )
 no_sandbox_option = click.option("--no-sandbox", is_flag=True, help="Run the bots with all your own rights.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-
-
-def no_sandbox_here(why: Exception) -> click.ClickException:
-    advice = "If you trust every one of these bots, add --no-sandbox."
-    return click.ClickException(f"There is no sandbox here. {printable(why)} {advice}")

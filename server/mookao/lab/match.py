@@ -1,7 +1,9 @@
 """One game between bots, through the same referee and views as on the server."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Protocol
 
 from mookao.bots.house import HouseBot, play_bot_move
@@ -16,6 +18,7 @@ from mookao.rules.record import make_record
 from mookao.rules.referee import Referee
 from mookao.rules.views import Names, show_hand, show_hand_events
 from mookao_sdk.bots.faults import MAX_FAULTS, BotFailed, illegal_move, not_a_move
+from mookao_sdk.files import whole_file
 
 
 class Player(Protocol):
@@ -125,6 +128,13 @@ class Match:
         if not self.game.is_over:
             self.referee.abort()
         return make_record(self.game, self.referee.moves, self.referee.events, self.names)
+
+    def save(self, path: Path) -> None:
+        try:
+            with whole_file(path) as file:
+                file.write(f"{json.dumps(self.record(), ensure_ascii=False)}\n".encode())
+        except OSError as error:
+            raise InvalidInput(f"Can't write {path}: {error.strerror}.") from None
 
     def _take_turn(self, seat: int, player: Player) -> None:
         chosen = player.play(self.hand(seat))

@@ -76,9 +76,8 @@ def _verify(data: bytes, track: Tracker) -> Verified:
         raise InvalidInput("The file is empty.")
     if b"\0" in data[:4]:  # as in UTF-16, of which the JSON reader would only say "invalid character"
         raise InvalidInput(_NOT_UTF8)
-    text = memoryview(data)[
-        len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8) :
-    ]  # a view copies nothing
+    # A view copies nothing.
+    text = memoryview(data)[len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8) :]
     # An archive's games stay as text until their turn: parsed, they would take ten times the memory.
     parts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
     kind = msgspec.json.decode(parts["format"]) if "format" in parts else None

@@ -8,10 +8,10 @@ import click
 
 from mookao.cli.files import csv_option, delimiter_option, new_file
 from mookao.cli.options import ruleset_option
-from mookao.cli.organiser.display import last_seen, show, table_of
+from mookao.cli.organiser.display import last_seen
 from mookao.cli.organiser.people import described, find_member
 from mookao.cli.organiser.target import Target, with_club
-from mookao.cli.terminal import printable
+from mookao.cli.terminal import printable, show, table_of
 from mookao.csv_out import Delimiter, write_csv
 
 _MEMBER_COLUMNS = (

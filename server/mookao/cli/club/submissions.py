@@ -7,12 +7,11 @@ from pathlib import Path
 import click
 
 from mookao.cli.files import make_room, new_file
-from mookao.cli.organiser.display import show, table_of
 from mookao.cli.organiser.people import as_admin, find_member
 from mookao.cli.organiser.target import Target, with_club
 from mookao.cli.organiser.times import local_time, read_deadline
 from mookao.cli.program import program
-from mookao.cli.terminal import printable
+from mookao.cli.terminal import printable, show, table_of
 from mookao_sdk.types import BotSubmission, Member
 
 

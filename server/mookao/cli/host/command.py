@@ -23,8 +23,6 @@ from mookao.lab.hosting.bots import HostedBots
 from mookao.lab.processes.interpreter import other_python, this_python
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits, running_bots
-from mookao.lab.processes.sandbox import NoSandbox
-from mookao.rules.errors import InvalidInput
 from mookao_sdk import NotFound
 from mookao_sdk.bots.faults import BotFailed
 from mookao_sdk.bridge import start_thread
@@ -76,19 +74,12 @@ def host(
     run on any machine that reaches the server. From an admin's token it makes a new host token.
     """
     club = find("club", club_id, url, token)
-    try:
-        python = other_python(python_name) if python_name else this_python()
-        limits = Limits(python, load_seconds, memory, not no_sandbox, share)
-        with reaping() as run, running_bots(run, limits) as running:
-            if not club.client.token.startswith(f"{club.id}."):
-                club.client = connect(club.client.url, club.client.create_host_token(club.id)["token"])
-            _serve(
-                club, HostedBots(running, jobs, partial(_fetch, club)), jobs, max_games or MOST_GAMES * jobs
-            )
-    except InvalidInput as refusal:
-        raise click.ClickException(printable(refusal)) from None
-    except NoSandbox as why:
-        raise options.no_sandbox_here(why) from None
+    python = other_python(python_name) if python_name else this_python()
+    limits = Limits(python, load_seconds, memory, not no_sandbox, share)
+    with reaping() as run, running_bots(run, limits) as running:
+        if not club.client.token.startswith(f"{club.id}."):
+            club.client = connect(club.client.url, club.client.create_host_token(club.id)["token"])
+        _serve(club, HostedBots(running, jobs, partial(_fetch, club)), jobs, max_games or MOST_GAMES * jobs)
     say("Stopped. The games under way wait for the next host.")
 
 

@@ -24,7 +24,6 @@ from mookao.lab.league.standings import Standings
 from mookao.lab.processes.interpreter import this_python
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits
-from mookao.lab.processes.sandbox import NoSandbox
 from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.finding import has_start_file
 
@@ -85,20 +84,15 @@ def league(
     hidden = [Path(folder) for folder in (*folders, *named) if os.path.isdir(folder)]
     limits = Limits(this_python(), load_seconds, memory, not no_sandbox, share, hidden)
     ctrl_c, began = CtrlC(), time.monotonic()
-    try:
-        plan.new_game(1, 0)
-        with reaping() as run:
-            entrants, left_out = find_league_bots(folders, named, run.folder)
-            _say_left_out(left_out, folders)
-            _check_enough(entrants, table_size)
-            if out:
-                make_room(out, "results", *SAVED)
-            with ctrl_c, running_league(plan, entrants, run, limits) as league:
-                standings = _play(plan, league, ctrl_c)
-    except InvalidInput as refusal:
-        raise click.ClickException(printable(refusal)) from None
-    except NoSandbox as why:
-        raise options.no_sandbox_here(why) from None
+    plan.new_game(1, 0)
+    with reaping() as run:
+        entrants, left_out = find_league_bots(folders, named, run.folder)
+        _say_left_out(left_out, folders)
+        _check_enough(entrants, table_size)
+        if out:
+            make_room(out, "results", *SAVED)
+        with ctrl_c, running_league(plan, entrants, run, limits) as league:
+            standings = _play(plan, league, ctrl_c)
     if not standings.games:
         ctrl_c.exit_if_pressed(0)
     rows = standings.rows()

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from mookao.cli.lab.progress import results_table
-from mookao.cli.terminal import printable, terminal
+from mookao.cli.terminal import printable, table_of, terminal
 from mookao.json_values import Json
 from mookao.lab.league.league import League
 
@@ -14,7 +13,8 @@ _NAME_WIDTH = 16
 
 
 def print_league(summary: Json, league: League, order: Sequence[int], has_files: bool) -> None:
-    _print_ratings(summary["bots"])
+    headings = ("Rank", "Bot", "Rating", "95% interval", "Score", "Games", "Faults")
+    terminal().print(table_of(headings, map(_cells, summary["bots"]), is_narrow=False))
     is_whole = print_crosstable(summary["crosstable"])
     notes = [f"{league.entrants[bot].name}: {note}" for bot in order if (note := _note_on(league, bot))]
     if notes:
@@ -34,22 +34,16 @@ def out_note(league: League, bot: int) -> str:
     return f"It crashed or hung {restarts:,} times in {games:,} games, so it forfeited the rest."
 
 
-def _print_ratings(bots: Sequence[Json]) -> None:
-    table = results_table("Rank", "Bot", "Rating", "95% interval", "Score", "Games", "Faults")
-    for bot in bots:
-        if not bot["games"]:
-            table.add_row("", printable(bot["name"]), "", "didn't load" if "error" in bot else "", "", "0")
-            continue
-        low, high = bot["rating_interval"]
-        rating = (f"{bot['rating']:.0f}", f"{low:.0f} to {high:.0f}", f"{bot['score']:.1%}")
-        table.add_row(
-            str(bot["rank"]), printable(bot["name"]), *rating, f"{bot['games']:,}", f"{bot['faults']:,}"
-        )
-    terminal().print(table)
+def _cells(bot: Json) -> tuple[object, ...]:
+    if not bot["games"]:
+        return "", bot["name"], "", "didn't load" if "error" in bot else "", "", 0
+    low, high = bot["rating_interval"]
+    rating = (f"{bot['rating']:.0f}", f"{low:.0f} to {high:.0f}", f"{bot['score']:.1%}")
+    return bot["rank"], bot["name"], *rating, f"{bot['games']:,}", f"{bot['faults']:,}"
 
 
 def print_crosstable(crosstable: Json) -> bool:
-    """Of as many of the best bots as fit across the terminal. Returns whether that is all of them."""
+    """Prints as many of the best bots as fit across the terminal. Returns whether that is all of them."""
     count = min(len(crosstable["names"]), max(2, (terminal().width - _NAME_WIDTH - 4) // 4))
     is_whole = count == len(crosstable["names"])
     among = "" if is_whole else f", among the best {count}"

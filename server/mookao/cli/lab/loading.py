@@ -9,7 +9,6 @@ from mookao.cli.terminal import printable
 from mookao.lab.match import Bot
 from mookao.lab.players import own_bots
 from mookao.lab.processes.reaper import reaping
-from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.faults import BotFailed
 
 
@@ -23,8 +22,6 @@ def loaded(targets: Sequence[str], seed: str, turn_seconds: float) -> Iterator[l
                 bots.append(load(target))
             except BotFailed as failure:
                 raise blame(target, failure) from None
-            except InvalidInput as refusal:
-                raise click.ClickException(printable(refusal)) from None
         yield bots
 
 

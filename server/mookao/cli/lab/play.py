@@ -1,6 +1,5 @@
 """`mookao play`"""
 
-import json
 import math
 from pathlib import Path
 
@@ -46,20 +45,14 @@ def play(bots: tuple[str, ...], ruleset: str, rules: Json, seed: str, record: st
     def stop(seat: int, failure: BotFailed) -> None:
         raise blame(names[seat], failure) from None
 
-    try:
-        game = new_game("terminal", ruleset, len(names), seed, now_ms(), rules=rules, fixed_deal=True)
-    except InvalidInput as refusal:
-        raise click.ClickException(printable(refusal)) from None
+    game = new_game("terminal", ruleset, len(names), seed, now_ms(), rules=rules, fixed_deal=True)
     with loaded(names[1:], seed, math.inf) as others:
         person = _Person(game, seat_labels(names))
         person.console.print(_HELP)
         (match := Match(game, [person, *others], names)).play(stop)
     click.echo(f"For the same deal again: --seed {seed}")
     if record is not None:
-        try:
-            Path(record).write_text(json.dumps(match.record()) + "\n")
-        except OSError as error:
-            raise click.ClickException(f"Can't write {printable(record)}: {error.strerror}.") from None
+        match.save(Path(record))
 
 
 class _Person:

@@ -10,19 +10,16 @@ from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import click
-from rich import box
 from rich.progress import Progress
-from rich.table import Table
 
 from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.narration import move_text, seat_labels, table_lines
 from mookao.cli.program import program
-from mookao.cli.terminal import printable, terminal
+from mookao.cli.terminal import printable, table_of, terminal
 from mookao.json_values import Json
 from mookao.lab.arena.plan import Plan
-from mookao.lab.arena.reports import Failed, Played, Stopped
+from mookao.lab.arena.results import Played, Stopped
 from mookao.lab.arena.workers import play_deals
-from mookao.rules.errors import InvalidInput
 from mookao.rules.views import show_hand
 
 _MOVES_SHOWN = 12
@@ -43,49 +40,37 @@ def progress_bar(total: int | None, is_wanted: bool = True) -> Iterator[Progress
 def running(
     plan: Plan, jobs: int, total: int | None, ctrl_c: CtrlC
 ) -> Iterator[tuple[Iterator[Played], Progress]]:
-    """The deals as they come, until Ctrl-C, and a progress bar. A failure ends the command."""
+    """Gives the deals as they come, until Ctrl-C, and a progress bar. A failure ends the command."""
     try:
         with ctrl_c, closing(play_deals(plan, jobs)) as deals, progress_bar(total, not plan.only_game) as bar:
             yield ctrl_c.until_pressed(deals), bar
-    except InvalidInput as refusal:
-        raise click.ClickException(printable(refusal)) from None
     except OSError as error:
         raise click.ClickException(f"Can't run {jobs} workers: {error.strerror}.") from None
     except Stopped as stopped:
-        _report(plan, stopped.failed)
+        _report(plan, stopped)
         raise SystemExit(1) from None
 
 
-def results_table(*headings: str) -> Table:
-    """All but "Bot" head figures."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for heading in headings:
-        is_name = heading == "Bot"
-        table.add_column(
-            heading, justify="left" if is_name else "right", overflow="fold", no_wrap=not is_name
-        )
-    return table
-
-
 def print_bots(bots: Sequence[Json]) -> None:
-    table = results_table("Bot", "Wins", "Win rate", "95% interval", "Score", "95% interval")
-    for bot in bots:
+    def cells(bot: Json) -> tuple[str, ...]:
         wins = (f"{bot['wins']:,}", f"{bot['win_rate']:.1%}", _span(bot["win_rate_interval"]))
-        table.add_row(printable(bot["name"]), *wins, f"{bot['score']:.1%}", _span(bot["interval"]))
-    terminal().print(table)
+        return bot["name"], *wins, f"{bot['score']:.1%}", _span(bot["interval"])
+
+    headings = ("Bot", "Wins", "Win rate", "95% interval", "Score", "95% interval")
+    terminal().print(table_of(headings, map(cells, bots), is_narrow=False))
 
 
 def _span(interval: Sequence[float]) -> str:
     return f"{100 * interval[0]:.1f} to {100 * interval[1]:.1f}"
 
 
-def _report(plan: Plan, failed: Failed) -> None:
+def _report(plan: Plan, failed: Stopped) -> None:
     console, game = terminal(stderr=True), failed.game
     console.soft_wrap = True
     where = f"In game {failed.game_number}, at seat {failed.seat}, " if game else ""
-    console.print(printable(f"Error: {where}{plan.bots[failed.bot]} {failed.what}"), style="bold red")
-    if failed.trace:
-        console.print("", *map(printable, failed.trace.splitlines()), sep="\n")
+    console.print(printable(f"Error: {where}{plan.bots[failed.bot]} {failed.failure.what}"), style="bold red")
+    if trace := failed.failure.trace:
+        console.print("", *map(printable, trace.splitlines()), sep="\n")
     if game is None:
         return
     hand = show_hand(game, failed.seat, game.clock_started_at)

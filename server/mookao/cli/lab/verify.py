@@ -39,10 +39,7 @@ def verify(file: IO[bytes], digest: str | None, encoding: str) -> None:
             raise click.UsageError("An export has no digest of its own: each of its records has one.")
         _verify_export(gzip.GzipFile(fileobj=file) if name.endswith(".gz") else file, encoding)
         return
-    try:
-        verified = checker.verify(_read(file), _with_progress, encoding)
-    except InvalidInput as error:
-        raise click.ClickException(printable(error)) from None
+    verified = checker.verify(_read(file), _with_progress, encoding)
     if digest is not None and digest.strip().lower() != verified.digest:
         raise click.ClickException(f"The file is consistent, but its digest is another: {verified.digest}")
     _say_it_holds(verified.kind, verified.games, verified.moves)
@@ -54,8 +51,6 @@ def verify(file: IO[bytes], digest: str | None, encoding: str) -> None:
 def _verify_export(file: IO[bytes] | gzip.GzipFile, encoding: str) -> None:
     try:
         _say_it_holds("export", *checker.verify_export(io.TextIOWrapper(file, encoding).readline))
-    except InvalidInput as error:
-        raise click.ClickException(printable(error)) from None
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise click.ClickException("The file is cut short or damaged, or is not gzip.") from None
 

@@ -13,12 +13,12 @@ from mookao.cli.lab.league_tables import print_crosstable
 from mookao.cli.ladder.demo import demo
 from mookao.cli.ladder.display import ERASED, standings_table, summary, versions_table
 from mookao.cli.options import Number, rules_option, ruleset_option
-from mookao.cli.organiser.display import save_standings, show
+from mookao.cli.organiser.display import save_standings
 from mookao.cli.organiser.people import described, find_on_ladder
 from mookao.cli.organiser.target import TOKEN_OPTIONS, Target, find, with_club, with_ladder
 from mookao.cli.organiser.times import read_deadline
 from mookao.cli.program import program
-from mookao.cli.terminal import printable
+from mookao.cli.terminal import printable, show
 from mookao.competition.ladder_seating import LIMITS
 from mookao.csv_out import Delimiter, write_csv
 from mookao_sdk.retries import FOR_EVER

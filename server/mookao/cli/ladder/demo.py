@@ -1,9 +1,11 @@
 """`mookao ladder demo`."""
 
 import random
-import time
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import nullcontext
-from typing import cast
+from functools import partial
+from typing import Any
 
 import click
 from rich.console import Group
@@ -14,11 +16,10 @@ from mookao.cli.client import connect, register, url_option
 from mookao.cli.ladder.display import standings_table, summary, versions_table
 from mookao.cli.options import ruleset_option
 from mookao.cli.organiser.demo_server import demo_server
-from mookao.cli.organiser.display import show
 from mookao.cli.organiser.target import TOKEN_OPTIONS, Target
-from mookao.cli.terminal import printable, terminal
+from mookao.cli.terminal import printable, show, terminal
 from mookao.rules.dice import Dice
-from mookao_sdk.types import BatchMove, Hand, Move
+from mookao_sdk.types import Hand
 
 # How often each plays as `greedy` would, and not at random.
 _SKILLS = {"Mućka": 1.0, "Krasula": 0.85, "Łaciata": 0.6, "Burek": 0.3, "Mruczek": 0.0}
@@ -69,26 +70,24 @@ def _enter(ladder: Target, club_id: str, name: str) -> str:
 def _play_until_ranked(ladder: Target, skills: dict[str, float]) -> None:
     client, console = ladder.client, terminal()
     live = Live(console=console, transient=True, auto_refresh=False) if console.is_terminal else None
-    moves: list[BatchMove] = []
-    show_at = 0.0
-    with live or nullcontext():
-        while True:
-            turns = client.take_turns(moves, managed=True, wait=_SHOWN_EVERY_SECONDS)["turns"]
-            moves = [
-                _move(hand, skills[str(hand["player_id"])])
-                for hand in turns
-                if hand["ladder_id"] == ladder.id
-            ]
-            if time.monotonic() > show_at:
+    stop = threading.Event()
+    with ThreadPoolExecutor(len(skills)) as threads, live or nullcontext():
+        bots = [
+            threads.submit(client.act_as(player_id).run_bot, partial(_move, skill), stop=stop)
+            for player_id, skill in skills.items()
+        ]
+        try:
+            while not (ended := wait(bots, _SHOWN_EVERY_SECONDS).done):
                 now, rows = client.get_ladder(ladder.id), list(client.list_ladder_standings(ladder.id))
                 if not now["games_playing"] and all(row["rank"] for row in rows if row["player_id"]):
                     return
                 if live:
                     live.update(Group(summary(now), standings_table(rows)), refresh=True)
-                show_at = time.monotonic() + _SHOWN_EVERY_SECONDS
+            ended.pop().result()  # raises the error that ended it
+        finally:
+            stop.set()
 
 
-def _move(hand: Hand, skill: float) -> BatchMove:
+def _move(skill: float, hand: Hand) -> Any:
     bot = HOUSE_BOTS["greedy" if random.random() < skill else "random"]
-    move = cast(Move, bot.choose(dict(hand), Dice(random.randbytes(8).hex(), "choice")))
-    return {"game_id": hand["game_id"], "turn_token": hand["turn_token"], "move": move}
+    return bot.choose(dict(hand), Dice(random.randbytes(8).hex(), "choice"))

@@ -5,9 +5,8 @@ from typing import Any
 
 from rich.table import Table
 
-from mookao.cli.organiser.display import table_of
 from mookao.cli.organiser.times import local_time
-from mookao.cli.terminal import printable
+from mookao.cli.terminal import printable, table_of
 from mookao_sdk.types import Ladder, LadderStanding, Version
 
 ERASED = "(erased)"

@@ -1,56 +1,12 @@
-"""Tables, and a tournament in one line."""
+"""What the commands for tournaments, clubs and ladders all print."""
 
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
-from rich import box
-from rich.console import RenderableType
-from rich.table import Table
 
 from mookao.cli.files import new_file
-from mookao.cli.terminal import printable, terminal
+from mookao.cli.terminal import printable
 from mookao_sdk.types import Entrant, Member, Tournament
-
-_NUMBERS = frozenset(
-    {
-        "Rank",
-        "Score",
-        "95% interval",
-        "Rating",
-        "Games",
-        "Wins",
-        "Forfeits",
-        "Faults",
-        "Timeouts",
-        "Resigned",
-        "Round",
-        "Table",
-        "Number",
-    }
-)
-
-
-def table_of(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    for heading in headings:
-        is_number = heading in _NUMBERS
-        keep_whole = is_number or heading in ("Id", "Games played")
-        table.add_column(
-            heading, justify="right" if is_number else "left", overflow="fold", no_wrap=keep_whole
-        )
-    for row in rows:
-        cells = (cell if isinstance(cell, list) else ["-" if cell is None else cell] for cell in row)
-        table.add_row(*("\n".join(map(printable, lines)) for lines in cells))
-    return table
-
-
-def show(table: RenderableType) -> None:
-    """Prints a table. In a pipe, each row stays on one line."""
-    console = terminal()
-    if not console.is_terminal:
-        console.width = 1000
-    console.print(table)
 
 
 def summary(tournament: Tournament) -> str:

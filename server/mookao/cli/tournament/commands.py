@@ -6,10 +6,10 @@ import click
 
 from mookao.cli.client import connect, explain, url_option
 from mookao.cli.files import FILE, csv_option, delimiter_name, delimiter_option
-from mookao.cli.organiser.display import last_seen, save_standings, show, summary, table_of
+from mookao.cli.organiser.display import last_seen, save_standings, summary
 from mookao.cli.organiser.people import described, find_in_tournament
 from mookao.cli.organiser.target import TOKEN_OPTIONS, Target, all_saved, with_tournament
-from mookao.cli.terminal import printable
+from mookao.cli.terminal import printable, show, table_of
 from mookao.cli.tournament.demo import demo
 from mookao.cli.tournament.display import hand_over_archive, standings_table, watch
 from mookao.cli.tournament.entry import create, enter

@@ -14,10 +14,10 @@ from rich.progress_bar import ProgressBar
 
 from mookao.cli.client import explain
 from mookao.cli.files import new_file
-from mookao.cli.organiser.display import show, summary, table_of
+from mookao.cli.organiser.display import summary
 from mookao.cli.organiser.target import Target
 from mookao.cli.program import program
-from mookao.cli.terminal import printable, terminal
+from mookao.cli.terminal import printable, show, table_of, terminal
 from mookao_sdk import MookaoError
 from mookao_sdk.retries import may_pass
 from mookao_sdk.types import Standing, Tournament

@@ -7,7 +7,7 @@ from functools import lru_cache
 from mookao.competition.intervals import mean_interval
 from mookao.competition.scoring import game_scores
 from mookao.json_values import Json
-from mookao.lab.arena.reports import Played
+from mookao.lab.arena.results import Played
 
 
 class ArenaScores:

@@ -5,6 +5,7 @@ runs ahead blocks on its full pipe, so memory doesn't grow with the number of ga
 """
 
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -12,11 +13,9 @@ import time
 from collections.abc import Generator
 from contextlib import closing, suppress
 
-import msgspec
-
 from mookao.lab.arena import worker
 from mookao.lab.arena.plan import Plan
-from mookao.lab.arena.reports import Failed, Played, Refused, Report, Stopped
+from mookao.lab.arena.results import Played
 from mookao.lab.players import find_bot
 from mookao.lab.processes.reaper import Run, reaping
 from mookao.rules.errors import InvalidInput
@@ -25,7 +24,6 @@ from mookao_sdk.interrupts import interruptibly
 
 _EXIT_SECONDS = 3.0  # a worker ends its game, and then waits for its bots to exit
 _HURRIED_SECONDS = 0.5
-_decode = msgspec.json.Decoder(Report).decode
 
 
 def usable_cores() -> int:
@@ -39,34 +37,31 @@ def play_deals(plan: Plan, jobs: int) -> Generator[Played]:
     with reaping() as run:
         for target in set(plan.bots):
             find_bot(target, run.folder)
-        here = worker.reports(plan, range(plan.deals), run)
-        with closing(here if jobs == 1 else _from_workers(plan, jobs, run)) as reports:
-            for report in reports:
-                if isinstance(report, Refused):
-                    raise InvalidInput(report.why)
-                if isinstance(report, Failed):
-                    raise Stopped(report)
-                yield report
+        here = worker.play_share(plan, range(plan.deals), run)
+        with closing(here if jobs == 1 else _from_workers(plan, jobs, run)) as results:
+            for result in results:
+                if isinstance(result, Exception):
+                    raise result
+                yield result
 
 
-def _from_workers(plan: Plan, jobs: int, run: Run) -> Generator[Report]:
+def _from_workers(plan: Plan, jobs: int, run: Run) -> Generator[Played | Exception]:
     workers: list[subprocess.Popen[bytes]] = []
     seconds = _HURRIED_SECONDS
     try:
-        for first in range(jobs):
-            command = [sys.executable, "-P", "-m", worker.__name__, str(first), str(jobs), str(run.folder)]
-            pipe = subprocess.PIPE
+        command, pipe = [sys.executable, "-P", "-m", worker.__name__], subprocess.PIPE
+        for _ in range(jobs):
             workers.append(
                 subprocess.Popen(command, stdin=pipe, stdout=pipe, env=run.environment, **own_group())
             )
-        for process in workers:
+        for first, process in enumerate(workers):
             assert process.stdin is not None
             with suppress(OSError), process.stdin:
-                process.stdin.write(msgspec.json.encode(plan))
+                pickle.dump((plan, range(first, plan.deals, jobs), run), process.stdin)
         for deal in range(plan.deals):
-            report = _next_report(workers[deal % jobs])
-            seconds = _EXIT_SECONDS if isinstance(report, Played) else _HURRIED_SECONDS
-            yield report
+            result = _next_result(workers[deal % jobs])
+            seconds = _EXIT_SECONDS if isinstance(result, Played) else _HURRIED_SECONDS
+            yield result
     except KeyboardInterrupt:
         seconds = _HURRIED_SECONDS
         raise
@@ -80,9 +75,10 @@ def _from_workers(plan: Plan, jobs: int, run: Run) -> Generator[Report]:
             end_within(process, max(0.0, until - time.monotonic()))
 
 
-def _next_report(process: subprocess.Popen[bytes]) -> Report:
+def _next_result(process: subprocess.Popen[bytes]) -> Played | Exception:
     assert process.stdout is not None
-    if not (line := interruptibly(process.stdout.readline)).endswith(b"\n"):
-        return Refused(f"A worker ended its process ({how_it_ended(process.wait())}).")
-    report: Report = _decode(line)
-    return report
+    try:
+        result: Played | Exception = interruptibly(pickle.Unpickler(process.stdout).load)
+    except (EOFError, pickle.UnpicklingError):
+        return InvalidInput(f"A worker ended its process ({how_it_ended(process.wait())}).")
+    return result

@@ -16,6 +16,7 @@ from mookao.lab.processes.copying import copy_files
 from mookao.lab.processes.interpreter import Interpreter
 from mookao.lab.processes.mounts import Mounts
 from mookao.lab.processes.reaper import Run
+from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.launch import Launch, python_bot
 
 FOLDER_IN_SANDBOX = "/bot"
@@ -27,8 +28,11 @@ _SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"]
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
-class NoSandbox(Exception):
-    """Its text says why there is none here."""
+class NoSandbox(InvalidInput):
+    def __init__(self, why: str) -> None:
+        super().__init__(
+            f"There is no sandbox here. {why} If you trust every one of these bots, add --no-sandbox."
+        )
 
 
 @dataclass(frozen=True)

@@ -27,14 +27,14 @@ _caller = contextvars.ContextVar[_Caller | None]("mookao_caller", default=None)
 
 
 def start_thread(work: Callable[[], object], name: str) -> threading.Thread:
-    """It works for the same caller as this one. A daemon, so that it never holds up Ctrl-C."""
+    """The new thread works for the same caller as this one, and never holds up Ctrl-C."""
     thread = threading.Thread(target=contextvars.copy_context().run, args=[work], name=name, daemon=True)
     thread.start()
     return thread
 
 
 async def in_thread(work: Callable[[], T]) -> T:
-    """In a thread of its own: a few long polls would fill asyncio's pool, and delay the program's exit."""
+    """The work gets a thread of its own: long polls would fill asyncio's pool, and delay the exit."""
     caller, outcome = _Caller(asyncio.get_running_loop(), Future()), Future[T]()
     outcome.set_running_or_notify_cancel()
 
@@ -70,7 +70,7 @@ def sleep(seconds: float) -> None:
 
 
 def call(function: Callable[..., T | Awaitable[T]], *args: object) -> T:
-    """In this thread. If it returns something to await, that is awaited on the loop."""
+    """Calls the function in this thread. If it returns something to await, that is awaited on the loop."""
     result = function(*args)
     if type(result) is not dict and inspect.isawaitable(result):
         return call_on_loop(lambda: result)
@@ -78,12 +78,12 @@ def call(function: Callable[..., T | Awaitable[T]], *args: object) -> T:
 
 
 def call_back(function: Callable[..., T | Awaitable[T]], *args: object) -> T:
-    """Where the SDK was called from: on an AsyncClient's loop, or else in this thread."""
+    """Calls the function where the SDK was called from: on an AsyncClient's loop, or else in this thread."""
     return call_on_loop(function, *args) if _caller.get() else call(function, *args)
 
 
 def call_on_loop(function: Callable[..., T | Awaitable[T]], *args: object) -> T:
-    """On the loop that awaits this thread, or else on one that the SDK keeps."""
+    """Calls the function on the loop that awaits this thread, or else on one that the SDK keeps."""
     caller, outcome = _caller.get(), Future[T]()
 
     async def run() -> None:
@@ -110,7 +110,7 @@ _loop_lock = threading.Lock()
 
 
 def _own_loop(pid: int) -> asyncio.AbstractEventLoop:
-    """One for each process, so that a bot can keep a session or a lock from move to move."""
+    """Each process has one loop, so that a bot can keep a session or a lock from move to move."""
     with _loop_lock:
         return _start_loop(pid)
 

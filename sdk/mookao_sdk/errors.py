@@ -64,7 +64,7 @@ class NotFound(ApiError):
 
 
 class Conflict(ApiError):
-    """Not possible now, as with a move in a game that is over."""
+    """The request is not possible now, as with a move in a game that is over."""
 
 
 class StaleTurn(Conflict):

@@ -25,7 +25,7 @@ class RecordFolder:
             raise MookaoError(f"Can't save records in {printable(name)}: {error.strerror}.") from None
 
     def save(self, client: Client, game_id: str) -> str | None:
-        """Its file's name. If that fails, the other games must go on, so it is left for `finish`."""
+        """Returns the file's name. If saving fails, the other games go on, and `finish` tries again."""
         self._unsaved.add(game_id)
         try:
             return self._save(client._with(retry_seconds=0), game_id)

@@ -21,7 +21,7 @@ _PLAIN_NEWS = {
 
 
 def quoted(name: str | None) -> str:
-    """So that nobody's name reads as a line of ours."""
+    """A name is quoted, so that it never reads as a line of ours."""
     return "an erased player" if name is None else printable(json.dumps(name, ensure_ascii=False))
 
 
@@ -72,7 +72,7 @@ def tell_result(game: Game, player_id: str | None) -> str:
 
 
 def tell_game(game: Game, player_id: str) -> str:
-    """One line of a list."""
+    """Describes a game in one line, for a list."""
     names = ["you" if seat["player_id"] == player_id else _name(seat) for seat in game["seats"]]
     to_move = game["table"]["to_move"] if game["table"] else None
     is_due = to_move is not None and game["seats"][to_move]["player_id"] == player_id

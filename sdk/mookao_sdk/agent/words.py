@@ -135,7 +135,7 @@ def _read_card(kind: str, words: str, hand: Hand) -> str:
 
 
 def _notation(word: str) -> str:
-    """Of a rank or a suit, perhaps in the plural."""
+    """Returns the notation of a rank or a suit, whose word may be in the plural."""
     single = word if len(word) == 1 else word.removesuffix("s").replace("sixe", "six")
     return _SPELT.get(single, single).upper()
 

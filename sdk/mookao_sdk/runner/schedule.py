@@ -31,7 +31,7 @@ class Schedule:
         return max(0.0, self._not_before - time.monotonic())
 
     def start_games(self) -> None:
-        """Only for a moment at a time, since the clocks of those started are running."""
+        """Starts games for only a moment at a time, since the clocks of those started are running."""
         until = time.monotonic() + 0.05
         while self._new_game and not self.seconds_to_next_start() and time.monotonic() < until:
             try:

@@ -35,5 +35,5 @@ def best_move(rules: Rules, position: Position) -> Move:
 
 
 def cheering(position: Position, move: Move) -> Move:
-    """With a cheer on the last card."""
+    """Adds a cheer to a move that plays the last card."""
     return replace(move, call=True) if len(move.cards) == len(position.hands[position.to_move]) else move

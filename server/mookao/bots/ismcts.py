@@ -62,7 +62,7 @@ class _Node:
         self.totals = [0.0]
 
     def select(self, rules: Rules, world: Position) -> int:
-        """By upper confidence bound, among a number of moves that grows with the visits."""
+        """Chooses by upper confidence bound, among a number of moves that grows with the visits."""
         visits = sum(self.visits)
         if visits == _VISITS_TO_EXPAND and not _sure_move(rules, world):
             self.moves += [move for move in _likeliest_first(rules, world) if move != self.moves[0]]

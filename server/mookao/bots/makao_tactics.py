@@ -39,7 +39,7 @@ WEIGHTS = (
 
 
 def worth(rules: Rules, position: Position, play: Move) -> float:
-    """In cards: those shed, with a little for an attack and for leaving a way to go on."""
+    """A play is worth the cards that it sheds, with a little for an attack and for leaving a way to go on."""
     cards, hands, seat = play.cards, position.hands, position.to_move
     if len(cards) == len(hands[seat]):
         return _OUT

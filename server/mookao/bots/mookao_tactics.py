@@ -16,7 +16,7 @@ WEIGHTS = (-0.72, -0.19, -0.36, -0.27, 0.28, 0.5, 0.2, 0.33, 0.25, 0.22, 0.18, -
 
 
 def worth(rules: Rules, position: Position, play: Move) -> float:
-    """In cards: those shed, and those that the play's effect gains on the others."""
+    """A play is worth the cards that it sheds, and those that its effect gains on the others."""
     cards = play.cards
     left = position.hands[position.to_move].translate(None, cards)
     if not left:

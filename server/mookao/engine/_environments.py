@@ -20,7 +20,7 @@ RENDER_MODES = ("ansi", "human")
 
 
 def new_spaces(rules: Rules, seats: int) -> tuple[Any, Any]:
-    """Of observations and of actions."""
+    """Returns the spaces of observations and of actions."""
     seen = Turn(Game(rules.name, seats, rules=rules.options, seed=0).hand()).observe()
     observations = spaces.Dict(
         observation=spaces.Box(0, MOST, seen["observation"].shape, np.float32),

@@ -104,7 +104,7 @@ class Game:
 
     @property
     def to_move(self) -> int | None:
-        """None once the game is over."""
+        """This is None once the game is over."""
         return self._game.to_move
 
     @property
@@ -114,7 +114,7 @@ class Game:
 
     @property
     def scores(self) -> list[float] | None:
-        """From 0 for last to 1 for first, by seat, once the game is over."""
+        """Once the game is over, each seat has a score, from 0 for last to 1 for first."""
         return _scores(self._position) if self._game.is_over else None
 
     def hand(self, seat: int | None = None, events: str | None = None) -> Json:

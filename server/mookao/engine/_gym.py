@@ -103,11 +103,11 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
 
     @property
     def game(self) -> Game:
-        """To be read: move only through `step`."""
+        """The game is only to be read: move only through `step`."""
         return Game._around(self._dealt().referee)
 
     def record(self) -> Json:
-        """Of a game that is over, for `mookao replay`."""
+        """Returns the record of a game that is over, for `mookao replay`."""
         if not self._dealt().game.is_over:
             raise InvalidInput("A game has no record until it is over.")
         return self._dealt().record()

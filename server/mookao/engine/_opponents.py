@@ -35,7 +35,7 @@ class InProcess:
 
 
 def load_opponents(opponents: Sequence[Opponent], turn_seconds: float, processes: ExitStack) -> list[Bot]:
-    """Those that are files or programs run until `processes` is closed. Raises InvalidInput."""
+    """Opponents that are files or programs run until `processes` is closed. Raises InvalidInput."""
     bots: list[Bot] = []
     load = None
     for opponent in opponents:

@@ -87,7 +87,7 @@ class Turn:
 
 
 def action_number(action: Any) -> int:
-    """From an integer of Python's, or a number or array of one from numpy or PyTorch."""
+    """An action is an integer of Python's, or a number or array of one from numpy or PyTorch."""
     try:
         number = action.item() if hasattr(action, "item") else action
         return int(number) if isinstance(number, float) and number.is_integer() else operator.index(number)
@@ -97,7 +97,7 @@ def action_number(action: Any) -> int:
 
 @lru_cache(maxsize=64)
 def blank_encoder(rules: Rules, seats: int) -> ActionEncoder:
-    """Shared, so copy it before choosing anything."""
+    """The encoder is shared, so copy it before choosing anything."""
     return ActionEncoder(rules, seats)
 
 

@@ -42,7 +42,7 @@ def as_bot(policy: Policy) -> Callable[[Mapping[str, Any]], Json]:
 
 
 def action_names(ruleset: str, rules: Mapping[str, Any] | None = None) -> tuple[str, ...]:
-    """By action. They are the same at any number of seats."""
+    """Returns each action's name. They are the same at any number of seats."""
     seats = RULESETS[ruleset].min_seats if ruleset in RULESETS else 0
     return blank_encoder(choose_rules(ruleset, rules or {}, seats), seats).names
 

@@ -30,7 +30,7 @@ TableId = tuple[int, int]
 
 
 def check_archive(head: Json, games: Iterable[Json]) -> tuple[int, list[str]]:
-    """How many moves were replayed, and notes on what the organiser did. Or InvalidInput."""
+    """Returns how many moves were replayed, and notes on what the organiser did. Raises InvalidInput."""
     if head.get("format_version") not in FORMAT_VERSIONS:
         version, latest = quote(head.get("format_version")), FORMAT_VERSIONS[-1]
         raise InvalidInput(f"The archive has format version {version}; this release reads up to {latest}.")

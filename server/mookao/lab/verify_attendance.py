@@ -24,7 +24,7 @@ def is_in_round(entrant: ArchivedEntrant, number: int) -> bool:
 
 
 def is_in_game(entrant: ArchivedEntrant, index: int, round_number: int, is_open_to_all: bool) -> bool:
-    """Of one who has a place at the game's table. Once back, it sits in later rounds.
+    """The entrant must have a place at the game's table. Once back, it sits in later rounds.
 
     A replay, and a game of the last round, `is_open_to_all`, even to one who has come back in that round.
     """

@@ -72,7 +72,7 @@ class Draft(Referee):
         return position is not None and not self.game.is_over and position.exits[number] is None
 
     def resign(self, number: int) -> None:
-        """For a seat whose holder has been taken out of play. One that is out already keeps its place."""
+        """Resigns a seat whose holder has been taken out of play. One that is out already keeps its place."""
         if self.is_still_in(number):
             self.move(number, RESIGN)
 
@@ -89,7 +89,7 @@ class Draft(Referee):
         self.touch()
 
     def keep_until(self, expires_at: int) -> None:
-        """For a game that is over. An expiry is never brought forward, and a club's game has none."""
+        """Sets when an ended game expires. That is never brought forward, and a club's game never does."""
         game = self.game
         if game.is_over and not game.settings.club_id and (game.expires_at or 0) < expires_at:
             game.expires_at = expires_at

@@ -24,7 +24,7 @@ def make_record(game: Game, moves: Sequence[LoggedMove], events: Sequence[Logged
 
 
 def record_head(game: Game, names: Names) -> Json:
-    """All but its moves, its events and its digest."""
+    """Returns all of a record but its moves, its events and its digest."""
     shown, setup = show_game(game, names), game.settings.setup
     shown["rules"] = recorded_rules(shown["ruleset"], shown["rules"])
     for seat, shown_seat in zip(game.seats, shown["seats"], strict=True):
@@ -75,7 +75,7 @@ def _text(value: Any) -> bytes:
 
 
 def canonical(value: Any) -> Any:
-    """Without names, which can be changed or erased, and with 120.0 as 120, as other languages write it."""
+    """Drops names, which can be changed or erased, and writes 120.0 as 120, as other languages do."""
     if isinstance(value, dict):
         return {
             key: item if type(item) in _AS_THEY_ARE or key == "metadata" else canonical(item)

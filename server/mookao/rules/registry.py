@@ -16,7 +16,7 @@ MAX_SEATS = 32  # in any game
 
 
 def register(game: type[Rules]) -> None:
-    """Before the API or a command is imported: they list the games when they load."""
+    """Call this before the API or a command is imported: they list the games when they load."""
     if game.name in RULESETS or game.max_seats > MAX_SEATS:
         raise ValueError(f"{game.title} needs a name of its own, and at most {MAX_SEATS} seats.")
     RULESETS[game.name] = game
@@ -27,7 +27,7 @@ register(Makao)
 
 
 def pending_types(rulesets: Iterable[str]) -> list[str]:
-    """Those of all these games, each once."""
+    """Returns the pending types of all these games, each once."""
     return list(dict.fromkeys(kind for name in rulesets for kind in RULESETS[name].vocabulary.pending_types))
 
 

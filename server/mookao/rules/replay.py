@@ -98,7 +98,7 @@ def replay(document: object) -> Iterator[Referee]:
 
 
 def positions(record: Json) -> Iterator[Referee]:
-    """Of a record that holds: the one referee just before each move, and then before any abort."""
+    """Yields the referee of a checked record just before each move, and then before any abort."""
     for referee in replay(record):
         game = referee.game
         coming = {} if game.is_over else record["events"][game.version]
@@ -109,7 +109,7 @@ def positions(record: Json) -> Iterator[Referee]:
 
 
 def names_in(record: Json) -> dict[str, str]:
-    """Of a record that holds: its players' names, by id."""
+    """Returns the names of a checked record's players, by id."""
     return {
         seat["player_id"]: seat["name"] for seat in record["seats"] if seat["player_id"] and seat.get("name")
     }

@@ -78,7 +78,7 @@ class Opinion:
         }
 
     def _told(self, move: Json, answer: Answer) -> Text:
-        """With its call, if that is all that two moves differ in."""
+        """A move is told with its call, if that is all that two moves differ in."""
         text, other = move_text(self._rules, move), answer.move
         if answer.differs and other and other | {"call": True} == answer.made["move"] | {"call": True}:
             text.append(", with the call" if move.get("call") else ", with no call")

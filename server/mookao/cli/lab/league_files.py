@@ -68,7 +68,7 @@ def _log(league: League, bot: int) -> Iterator[str]:
 
 
 def _folder_name(name: str, taken: set[str]) -> str:
-    """One that every system allows, and that no other bot has."""
+    """Returns a name that every system allows, and that no other bot has."""
     plain = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*]|^\.|[. ]$', "_", name.encode()[:200].decode(errors="ignore"))
     while plain.casefold() in taken:
         plain += "_"

@@ -33,7 +33,7 @@ def cards_text(rules: Rules, cards: Iterable[str]) -> Text:
 
 
 def move_text(rules: Rules, move: Json) -> Text:
-    """In the words that `mookao play` reads."""
+    """Writes a move in the words that `mookao play` reads."""
     if move["type"] != "play":
         return Text(move["type"])
     text = cards_text(rules, move["cards"])

@@ -125,7 +125,7 @@ class _Frame(NamedTuple):
 def _frames(
     record: Json, labels: Sequence[str], seen: Container[int], opinion: Opinion | None
 ) -> list[_Frame]:
-    """One for the deal, and one for each move."""
+    """There is a frame for the deal, and one for each move."""
     frames: list[_Frame] = []
     told = 0
     for referee in records.replay(record):

@@ -34,7 +34,7 @@ class Mounts:
         return False
 
     def words(self) -> list[str]:
-        """For bubblewrap. A folder comes before those inside it."""
+        """Returns bubblewrap's arguments. A folder comes before those inside it."""
         words: list[str] = []
         for path in sorted(self._seen | self._hidden):
             if path in self._hidden:
@@ -52,7 +52,7 @@ def _open_parents(path: Path) -> list[str]:
 
 
 def _python_folders(python: Interpreter) -> Iterator[Path]:
-    """Not a whole prefix, which may be somebody's project or home folder."""
+    """A bot never sees a whole prefix, which may be somebody's project or home folder."""
     program, prefixes = Path(python.program), set(python.prefixes)
     while program.is_symlink():
         program = Path(os.path.normpath(program.parent / program.readlink()))

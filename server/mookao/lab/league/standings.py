@@ -30,7 +30,7 @@ class Standings:
             self._points[b, a] += 2 - points
 
     def rows(self) -> dict[int, Json]:
-        """Returns a row for each bot, best first. One that has played no game has no rank, score or rating."""
+        """Returns a row for each bot, best first. With no game played, it has no rank, score or rating."""
         ratings, entrants = fit_ratings(self._outcomes), self._referee.entrants
         shown = {bot: round(rating.rating, 1) for bot, rating in ratings.items()}
         order = sorted(

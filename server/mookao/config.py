@@ -144,10 +144,8 @@ def _read(name: str, text: str, kind: Any, bounds: tuple[float, float]) -> Any:
             raise BadSetting(f"{name} must be on or off, not {text!r}.")
         return text.lower() in _YES
     low, high = bounds
-    try:
+    with suppress(ValueError):
         if low <= kind(text) <= high:
             return kind(text)
-    except ValueError:
-        pass
     whole = "whole " if kind is int else ""
     raise BadSetting(f"{name} must be a {whole}number from {low:g} to {high:,.0f}, not {text!r}.")

@@ -2,11 +2,11 @@
 
 import codecs
 import csv
-import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Literal
 
 Delimiter = Literal[",", ";"]
@@ -24,7 +24,7 @@ _DECIMAL_COMMA = re.compile(
 
 
 def delimiter_for(language: str | None) -> Delimiter:
-    """What Excel expects there. Takes a tag, a locale such as `pl_PL.UTF-8`, or an Accept-Language header."""
+    """Returns what Excel expects, given a tag, a locale such as `pl_PL.UTF-8`, or an Accept-Language."""
     return ";" if _DECIMAL_COMMA.match((language or "").strip().lower()) else ","
 
 
@@ -35,7 +35,7 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]], delimiter:
 def csv_lines(
     header: Sequence[str], rows: Iterable[Sequence[Value]], delimiter: Delimiter
 ) -> Iterator[bytes]:
-    """UTF-8 with a byte-order mark. With `;`, numbers have a decimal comma, as a Polish Excel needs.
+    """Yields UTF-8 with a byte-order mark. With `;`, numbers have a decimal comma, as a Polish Excel needs.
 
     Text that a spreadsheet would run as a formula gets an apostrophe before it. There is no `sep=` line,
     since it makes Excel ignore the mark and garble Polish letters.
@@ -48,16 +48,13 @@ def csv_lines(
             return f"{float(value):.6f}".replace(".", "," if delimiter == ";" else ".")
         return value
 
-    out = io.StringIO()
-    writer = csv.writer(out, delimiter=delimiter)
+    # `writerow` returns whatever its file's `write` does, which here is the line as bytes.
+    writer = csv.writer(SimpleNamespace(write=str.encode), delimiter=delimiter)
     yield codecs.BOM_UTF8
     for row in itertools.chain([header], rows):
-        writer.writerow(map(cell, row))
-        yield out.getvalue().encode()
-        out.seek(0)
-        out.truncate()
+        yield writer.writerow(map(cell, row))
 
 
 def unguarded(text: str) -> str:
-    """The text as it was before `write_csv` kept it from being a formula."""
+    """Returns the text as it was before `write_csv` kept it from being a formula."""
     return _GUARD.sub(r"\1", text)

@@ -10,7 +10,7 @@ encode_json = msgspec.json.Encoder().encode
 
 
 def quote(value: object) -> str:
-    """Somebody's value, short and with its control characters escaped, for a message."""
+    """Writes somebody's value for a message: short, and with its control characters escaped."""
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "an object"
     if value is None or isinstance(value, bool):

@@ -1,4 +1,4 @@
-"""One JSON object a line on standard error, so that nobody's text can forge a line."""
+"""The log has one JSON object a line, on standard error, so that nobody's text can forge a line."""
 
 import json
 import logging

@@ -23,12 +23,12 @@ _MAX_DECOMPOSED_LENGTH = 4 * MAX_NAME_LENGTH
 
 
 def trim(text: str) -> str:
-    """The text without the spaces round it, invisible ones included."""
+    """Returns the text without the spaces round it, invisible ones included."""
     return text.strip(_PADDING)
 
 
 def clean_name(text: str) -> str:
-    """The name as it is stored: trimmed and in NFC. Raises ValueError with a sentence."""
+    """Returns the name as it is stored: trimmed and in NFC. Raises ValueError with a sentence."""
     name = trim(text)
     if len(name) <= _MAX_DECOMPOSED_LENGTH:  # normalising a long run of accents takes quadratic time
         name = unicodedata.normalize("NFC", name)
@@ -48,13 +48,13 @@ def clean_name(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that people would take for one: letter case, spacing and invisible marks aside."""
+    """Returns one key for names that differ only in letter case, spacing and invisible marks."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return " ".join("".join(c for c in folded if unicodedata.category(c) != "Cf").split())
 
 
 def search_key(text: str) -> str:
-    """Like `name_key`, and without accents, so that "lukasz" finds "Łukasz"."""
+    """Returns `name_key` without accents, so that "lukasz" finds "Łukasz"."""
     letters = unicodedata.normalize("NFD", name_key(text)).replace("ł", "l")
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 

@@ -22,7 +22,7 @@ _queue = threading.Lock()
 
 
 def paced(items: Iterable[T]) -> Iterator[T]:
-    """The time that the caller spends on an item counts too. Not for use inside `in_thread`."""
+    """Yields the items, with pauses. The caller's time on an item counts too. Never use it `in_thread`."""
     pause_at = time.monotonic() + _SLICE_SECONDS
     for item in items:
         if time.monotonic() > pause_at:

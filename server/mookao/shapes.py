@@ -7,7 +7,7 @@ import msgspec
 
 
 class About(NamedTuple):
-    """Goes in a field's `Annotated`. The bounds are for input: what is stored is never held to them."""
+    """This goes in a field's `Annotated`. The bounds are for input: what is stored is never held to them."""
 
     description: str = ""
     low: int = 0
@@ -29,7 +29,7 @@ class Described(NamedTuple):
 
 
 def described_fields(struct: type[msgspec.Struct]) -> list[Described]:
-    """The fields that have an `About`, in order."""
+    """Returns the fields that have an `About`, in order."""
     found = []
     for field in msgspec.structs.fields(struct):
         if get_origin(field.type) is Annotated:

@@ -15,11 +15,10 @@ _room = threading.Semaphore(2)
 
 
 def in_thread(compute: Callable[[], T], is_brief: bool = False) -> T:
-    """`compute` must not use Redis, whose connections belong to the main thread.
+    """Runs `compute`, which must not use Redis, whose connections belong to the main thread.
 
-    One that `is_brief` doesn't queue behind long ones.
+    A call that `is_brief` doesn't queue behind long ones.
     """
-
     if not is_module_patched("threading"):  # a worker has real threads already
         return compute()
 

@@ -4,9 +4,10 @@ from flask import Response
 from marshmallow import fields
 
 from mookao import __version__
+from mookao.api.games.schemas import sometimes
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
-from mookao.api.http.fields import Answer, about, one_of_so_far
+from mookao.api.http.fields import Answer, one_of_so_far
 from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.service import metrics
@@ -21,11 +22,9 @@ class HealthSchema(Answer):
     status = fields.String()
     version = fields.String()
     public_url = fields.String(
-        metadata=about("In `/healthz`, if the operator has set it: the address for links.", optional=True)
+        metadata=sometimes("In `/healthz`, if the operator has set it: the address for links.")
     )
-    workers = fields.Integer(
-        metadata=about("In `/readyz`: how many are running. With 0, games wait.", optional=True)
-    )
+    workers = fields.Integer(metadata=sometimes("In `/readyz`: how many are running. With 0, games wait."))
     history = one_of_so_far(
         ("ok", "read_only", "away", "off"),
         "In `/readyz`: the database. Games go on without it.",

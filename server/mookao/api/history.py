@@ -34,10 +34,8 @@ class StatsFilters(Query):
     ladder_id = query_id("This ladder's games: for its club's members.")
     opponent_id = query_id("Only those in which this player sat too.")
     ruleset = Choice(RULESETS)
-    since = Moment(
-        metadata=about("Only those that ended then or later. A date alone is its midnight in UTC.")
-    )
-    until = Moment(metadata=about("Only those that ended before then."))
+    since = Moment("Only those that ended then or later. A date alone is its midnight in UTC.")
+    until = Moment("Only those that ended before then.")
     won = query_flag("Only those won, or only those lost. An aborted game is neither.", default=None)
 
 

@@ -92,7 +92,7 @@ def roster_response(query: Json, outcome: Outcome, page: str, its_warnings: Sequ
     if query["format"] == "csv":
         header = ["name"] if query["dry_run"] else ["name", "token", "join_link"]
         header += ["external_id"] * bool(query.get("id_column"))
-        response = csv_file(query, "tokens.csv", header, ([item[name] for name in header] for item in items))
+        response = csv_file(query, "tokens.csv", header, items)
         if rows := [str(one["row"]) for one in outcome.left_out[:_MOST_ROWS_IN_HEADER]]:
             response.headers["Rows-Left-Out"] = ", ".join(rows)
     else:

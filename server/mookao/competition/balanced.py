@@ -1,6 +1,6 @@
 """The balanced format: as few repeated meetings as can be, and the smaller tables shared out evenly.
 
-Pairing each round for itself paints the later ones into a corner, so several are planned together. No plan
+Pairing each round by itself forces repeats in the later ones, so several are planned together. No plan
 is stored: it follows from the history up to its first round, and any later call makes the same one again.
 Plans are made for numbered people and the seed only deals the numbers, so no seed is luckier than another.
 """

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from mookao.competition.intervals import mean_interval
+from mookao.competition.intervals import mean_interval, mean_score
 from mookao.competition.scoring import game_scores, ranking_scores
 
 _SCORE = "score:"
@@ -75,7 +75,7 @@ class Tally:
 
     @cached_property
     def score(self) -> Fraction | None:
-        return _mean(self.scores)
+        return mean_score(self.scores)
 
     @cached_property
     def interval(self) -> tuple[float, float]:
@@ -101,7 +101,7 @@ class Tally:
     def merit(self) -> Merit:
         """Ranks by mean score, more wins by any means, fewer forfeits, and any game. Greater is better."""
         wins = 0 if self.never_came else self.wins + self.walkovers + self.counts.get("unopposed", 0)
-        return _mean(self.ranking_scores) or Fraction(0), wins, -self.forfeits, bool(self.ranking_scores)
+        return mean_score(self.ranking_scores) or Fraction(0), wins, -self.forfeits, bool(self.ranking_scores)
 
     @cached_property
     def merit_before_format_3(self) -> Merit:
@@ -113,11 +113,6 @@ class Tally:
 
     def _counted(self, kind: str) -> dict[Fraction, int]:
         return {Fraction(key.removeprefix(kind)): n for key, n in self.counts.items() if key.startswith(kind)}
-
-
-def _mean(scores: Mapping[Fraction, int]) -> Fraction | None:
-    games = sum(scores.values())
-    return Fraction(sum(score * count for score, count in scores.items()), games) if games else None
 
 
 Tallies = Mapping[str, Tally]

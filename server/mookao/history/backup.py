@@ -24,7 +24,7 @@ _CONTENT = (schema.stats, schema.ladder_versions, schema.ladder_pairs, files, ga
 
 
 def all_games(database: Database, damaged: list[str]) -> Iterator[list[WholeGame]]:
-    """Every game that is there at the start, and stays. The ids of any that can't be read go in `damaged`."""
+    """Yields every game that is there throughout. The ids of any that can't be read go in `damaged`."""
     after = 0
     while True:
         found, pieces = database.read(partial(_read_some, after), SLOW_SECONDS)
@@ -69,13 +69,13 @@ def _read_files(after: int, connection: Connection) -> Sequence[Row[Any]]:
 
 
 class RestoreTarget:
-    """The `store.backup.restore.HistoryTarget` of a database."""
+    """Implements `store.backup.restore.HistoryTarget` with a database."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def refuse_unless_empty(self, redis_knows_it_as: str | None) -> None:
-        """One that belongs with the empty Redis has no games, or only those of a restore that failed."""
+        """A database that belongs with the empty Redis has no games, or only those of a failed restore."""
         if self._database.peek_id() not in (None, redis_knows_it_as):
             raise BackupError(
                 f"{self._database.description} belongs with another Redis. Restore into an empty database."

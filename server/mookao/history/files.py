@@ -19,7 +19,7 @@ class Files:
         self._database = database
 
     def add(self, some: Sequence[StoredFile], keep: int | None = None) -> None:
-        """One that is there already is replaced. Each author keeps its latest `keep` of that kind."""
+        """Stores files, and replaces any that are there. Each author keeps its latest `keep` of a kind."""
 
         def write(connection: Connection) -> None:
             insert = insert_into(connection, files)
@@ -52,7 +52,7 @@ class Files:
         self._delete(*(files.c[column] == value for column, value in wanted.items() if value))
 
     def _delete(self, *which: ColumnElement[bool]) -> None:
-        """In short steps, so others can write."""
+        """Deletes in short steps, so that others can write."""
         while self._database.write(partial(_delete_some, which), SLOW_SECONDS) == _DELETED_AT_ONCE:
             pass
 

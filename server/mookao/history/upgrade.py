@@ -11,7 +11,7 @@ _ADVISORY_LOCK = 0x6D6F6F6B616F  # "mookao"
 
 
 def read_version(connection: Connection) -> int:
-    """0 for a database that has none of our tables. A newer one than this release knows is refused."""
+    """Returns 0 for a database that has none of our tables, and refuses one that a later release made."""
     if not inspect(connection).has_table(schema.VERSION_TABLE):
         return 0
     version = int(
@@ -31,7 +31,7 @@ def read_id(connection: Connection) -> str | None:
 
 
 def upgrade(connection: Connection, new_id: str) -> str:
-    """In one transaction, and one process at a time. Returns the database's id: `new_id` if it had none."""
+    """Migrates in one transaction, one process at a time. Returns the database's id, by default `new_id`."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:

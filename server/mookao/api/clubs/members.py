@@ -79,11 +79,9 @@ def add_member(new: Json, club_id: str) -> tuple[Json, int]:
     if extra := new.keys() - {way, *_WAYS[way]}:
         raise invalid(f"{min(extra)}: It doesn't go with {way}.")
     if way == "name":
-        person, how = (
-            Person(new["name"], 1, new.get("external_id")),
-            (new.get("kind", "human"), new.get("managed", False)),
-        )
-        [member] = joining.add_new(backend, caller, club_id, context.dedup_id(), [person], *how)
+        person = Person(new["name"], 1, new.get("external_id"))
+        kind, managed = new.get("kind", "human"), new.get("managed", False)
+        [member] = joining.add_new(backend, caller, club_id, context.dedup_id(), [person], kind, managed)
     elif way == "player_id":
         member, is_new = joining.add_own(backend, caller, club_id, new["player_id"], new.get("external_id"))
     else:

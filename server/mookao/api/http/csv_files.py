@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from flask import Response, request
 
-from mookao.api.http.fields import Choice, Query, about
+from mookao.api.http.fields import Choice, LongPageQuery, Query, about
 from mookao.api.http.files import attachment
-from mookao.csv_out import Delimiter, Value, delimiter_for, write_csv
+from mookao.csv_out import Delimiter, delimiter_for, write_csv
 from mookao.json_values import Json
 from mookao.pacing import paced
 
@@ -24,8 +24,13 @@ class FormatQuery(Query):
     )
 
 
-def csv_file(query: Json, name: str, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> Response:
+class StandingsQuery(LongPageQuery, FormatQuery):
+    pass
+
+
+def csv_file(query: Json, name: str, columns: Sequence[str], items: Iterable[Json]) -> Response:
+    rows = ([item.get(column) for column in columns] for item in paced(items))
     delimiter = _DELIMITERS.get(query.get("delimiter", "")) or delimiter_for(
         request.headers.get("Accept-Language")
     )
-    return attachment(Response(write_csv(header, paced(rows), delimiter), mimetype="text/csv"), name)
+    return attachment(Response(write_csv(columns, rows, delimiter), mimetype="text/csv"), name)

@@ -193,13 +193,10 @@ class Metadata(fields.Dict):
 class Moment(fields.Field[int | None]):
     """Reads a date or a time, as milliseconds since 1970. With no offset it is in UTC."""
 
-    def __init__(self, metadata: dict[str, Any], may_be_empty: bool = False) -> None:
-        super().__init__(metadata=metadata | {"type": "string", "example": "2026-09-01T08:00:00Z"})
-        self._may_be_empty = may_be_empty
+    def __init__(self, description: str) -> None:
+        super().__init__(metadata=about(description, type="string", example="2026-09-01T08:00:00Z"))
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> int | None:
-        if value == "" and self._may_be_empty:
-            return None
         try:
             # A + that wasn't percent-encoded arrives as a space.
             moment = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", value.upper()))
@@ -215,18 +212,17 @@ class Deadline(Moment):
     """Reads a moment that will be stored, and so must be one that can be shown."""
 
     def __init__(self, description: str) -> None:
-        super().__init__(about(f"{description} With no offset it is in UTC. An empty one removes it."), True)
+        super().__init__(f"{description} With no offset it is in UTC. An empty one removes it.")
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> int | None:
-        moment = super()._deserialize(value)
+        moment = None if value == "" else super()._deserialize(value)
         if moment is not None and not 0 < moment < _YEAR_9000:
             raise ma.ValidationError("Must be after 1970, and before the year 9000.")
         return moment
 
 
-def query_number(low: int, high: int, default: int | None, description: str) -> fields.Integer:
-    options: dict[str, Any] = {} if default is None else {"load_default": default}
-    return fields.Integer(validate=validate.Range(low, high), metadata=about(description), **options)
+def query_number(low: int, high: int, default: int, meaning: str) -> fields.Integer:
+    return fields.Integer(load_default=default, validate=validate.Range(low, high), metadata=about(meaning))
 
 
 def query_flag(description: str, default: bool | None = False) -> fields.Boolean:

@@ -4,7 +4,7 @@ from flask import Response
 
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
-from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
+from mookao.api.http.csv_files import CSV_CONTENT, StandingsQuery, csv_file
 from mookao.api.http.fields import LongPageQuery, Name, PageQuery, Request, Text, about, page_of, query_number
 from mookao.api.ladders.schemas import (
     CrosstableRowSchema,
@@ -26,10 +26,6 @@ _COLUMNS = (
 class NewVersion(Request):
     version = Name(metadata=about("For a member: any name for its bot as it is now, of up to 64 characters."))
     submission_id = Text(64, metadata=about("For the club's host: a member's active submission."))
-
-
-class LadderStandingsQuery(LongPageQuery, FormatQuery):
-    pass
 
 
 class CrosstableQuery(PageQuery):
@@ -81,7 +77,7 @@ def list_versions(query: Json, ladder_id: str, player_id: str) -> Json:
 @blueprint.get("/standings")
 @blueprint.doc(responses={200: {"content": CSV_CONTENT}})
 @blueprint.access("caller", errors=(501,))
-@blueprint.arguments(LadderStandingsQuery(), location="query")
+@blueprint.arguments(StandingsQuery(), location="query")
 @blueprint.answers(200, LadderStandingPage)
 def list_ladder_standings(query: Json, ladder_id: str) -> Json | Response:
     """List each entrant's current version, best first
@@ -95,14 +91,11 @@ def list_ladder_standings(query: Json, ladder_id: str) -> Json | Response:
     rows = views.list_grades(backend, caller, ladder_id)
     for row in rows:
         row["rating_low"], row["rating_high"] = row.get("rating_interval") or (None, None)
-        row |= {"rank": row.get("member_rank")} | {
-            key: int(row[key]) for key in row.keys() & {"hosted", "final"}
-        }
+        row["rank"] = row.get("member_rank")
+        row |= {key: int(row[key]) for key in row.keys() & {"hosted", "final"}}
     with_ids = any("external_id" in row for row in rows)
     columns = [column for column in _COLUMNS if with_ids or column != "external_id"]
-    return csv_file(
-        query, "standings.csv", columns, ([row.get(column) for column in columns] for row in rows)
-    )
+    return csv_file(query, "standings.csv", columns, rows)
 
 
 @blueprint.get("/crosstable")

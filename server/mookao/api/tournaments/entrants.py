@@ -75,10 +75,8 @@ def add_entrant(new: Json, tournament_id: str) -> tuple[Json, int]:
     if "bot" in new:
         entrant = entrants.add_bot(backend, caller, tournament_id, dedup_id, new["bot"], new.get("name"))
     elif "name" in new:
-        tournament, person = (
-            changes.load(backend, tournament_id),
-            Person(new["name"], 1, new.get("external_id")),
-        )
+        tournament = changes.load(backend, tournament_id)
+        person = Person(new["name"], 1, new.get("external_id"))
         invite = club_rosters.invite if tournament.club_id else inviting.invite
         entrant = invite(backend, caller, tournament, dedup_id, person, new.get("kind", "human"))
     else:

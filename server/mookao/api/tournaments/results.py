@@ -3,8 +3,8 @@
 from flask import Response
 
 from mookao.api.http import context
-from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
-from mookao.api.http.fields import LongPageQuery, PageQuery, page_of
+from mookao.api.http.csv_files import CSV_CONTENT, StandingsQuery, csv_file
+from mookao.api.http.fields import PageQuery, page_of
 from mookao.api.http.files import attachment
 from mookao.api.http.responses import streamed
 from mookao.api.tournaments import examples
@@ -18,10 +18,6 @@ _COLUMNS = (
     *("rank", "name", "score", "interval_low", "interval_high", "games", "wins", "forfeits", "walkovers"),
     *("status", "entrant_id", "faults", "timeouts", "few_games", "external_id", "ranking_score", "by_lot"),
 )
-
-
-class StandingsQuery(LongPageQuery, FormatQuery):
-    pass
 
 
 @blueprint.get("/<tournament_id>/rounds")
@@ -55,7 +51,7 @@ def list_standings(query: Json, tournament_id: str) -> Json | Response:
         row["interval_low"], row["interval_high"] = row["interval"]
         row["few_games"], row["by_lot"] = int(row["few_games"]), int(row["by_lot"])
     columns = [column for column in _COLUMNS if with_ids or column != "external_id"]
-    return csv_file(query, "standings.csv", columns, ([row[column] for column in columns] for row in rows))
+    return csv_file(query, "standings.csv", columns, rows)
 
 
 @blueprint.get("/<tournament_id>/archive")

@@ -46,7 +46,7 @@ class _Table:
 
     @property
     def top(self) -> Row:
-        """The row that shows the organiser what each column is."""
+        """Returns the row that shows the organiser what each column is."""
         return self.header or max(self.rows, key=lambda row: len(row.filled))
 
     def filled(self) -> list[int]:

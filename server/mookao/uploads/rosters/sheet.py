@@ -124,7 +124,7 @@ def too_many_rows() -> RosterError:
 
 
 def shown(text: str) -> str:
-    """Makes the file's own text, short and safe to print."""
+    """Makes the file's own text short and safe to print."""
     return "".join(c if c.isprintable() else " " for c in text[:64]) + "…" * (len(text) > 64)
 
 

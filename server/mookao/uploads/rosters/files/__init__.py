@@ -1,1 +1,1 @@
-"""From the bytes of each kind of file to its sheets."""
+"""Turns the bytes of each kind of file into its sheets."""

@@ -18,7 +18,7 @@ NO_RESULT = Unusable("a formula whose result was not saved")
 
 
 class Budget:
-    """What a workbook may still hold. A reader spends before it allocates."""
+    """Counts what a workbook may still hold. A reader spends before it allocates."""
 
     def __init__(self) -> None:
         self._sheets = _MAX_SHEETS

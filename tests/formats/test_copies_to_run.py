@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy
 
+from mookao.api.app import create_app
 from mookao.history import schema
 from mookao.history.engines import make_engine
 from tests.formats.test_released import as_then
@@ -43,10 +44,14 @@ def test_the_host_gets_a_copy_and_everybody_else_the_original(redis_server, new_
     if source == "the database":
         back_to_schema_3(database)
     with club_in(store) as club:
-        host = Host(club)
+        host, web = Host(club), create_app(club.server.backend).test_client()
         for name, then in SAVED["submissions"].items():
             path = f"{club.path}/submissions/{then['id']}"
-            original, to_run = (one.request("GET", f"{path}/file").content for one in (club.admin, host))
+            # Both downloads are under way before either is read.
+            downloads = [
+                web.get(f"{path}/file", headers=dict(one.session.headers)) for one in (club.admin, host)
+            ]
+            original, to_run = (answer.data for answer in downloads)
             assert as_then(club.admin.get(path), then) == then
             assert hashlib.sha256(original).hexdigest().startswith(then["version"])
             assert (to_run != original) == (name in NEED_A_COPY)

@@ -118,9 +118,8 @@ def get_submission_file(club_id: str, submission_id: str) -> Response:
     than UTF-8, the host gets a copy in UTF-8.
     """
     read = views.file_reader(context.backend(), context.caller(), club_id, submission_id)
-    return download(
-        submission_id, read, lambda start: f"{submission_id}.{'zip' if start[:2] == b'PK' else 'py'}"
-    )
+    file_id = f"{submission_id} to run" if context.caller().is_host else submission_id
+    return download(file_id, read, lambda start: f"{submission_id}.{'zip' if start[:2] == b'PK' else 'py'}")
 
 
 @blueprint.delete("/clubs/<club_id>/submissions/<submission_id>")

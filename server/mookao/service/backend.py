@@ -1,4 +1,4 @@
-"""The Backend, which every service function is given."""
+"""Every service function is given a Backend."""
 
 from typing import TYPE_CHECKING
 

@@ -2,12 +2,15 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mookao.store.errors import (
     Damaged,
     HistoryUnavailable,
     MissingDatabase,
     StoreContended,
+    StoreDown,
     StoreError,
     StoreEvicts,
     StoreFull,
@@ -42,6 +45,19 @@ def log_store_error(error: StoreError) -> None:
     _logged_at[cause] = now
     kind = next((kind for kind in type(error).__mro__ if kind in _MESSAGES), None)
     log.log(*(_MESSAGES[kind] if kind else _FAULT), extra={"cause": cause})
+
+
+@contextmanager
+def logging_failure(message: str, **extra: str) -> Iterator[None]:
+    """Logs a failure of one tournament's or ladder's step, so that it holds up no other."""
+    try:
+        yield
+    except StoreDown:
+        raise
+    except (HistoryUnavailable, Damaged) as error:  # it waits for the database, or for the operator
+        log_store_error(error)
+    except Exception:
+        log.exception(message, extra=extra)
 
 
 def log_recovery() -> None:

@@ -1,4 +1,4 @@
-"""A web process's heartbeat, whose gaps are the outages for which players get their time back."""
+"""Sends a web process's heartbeat, whose gaps are the outages for which players get their time back."""
 
 from mookao.clock import now_ms
 from mookao.service.faults import log_recovery, log_store_error

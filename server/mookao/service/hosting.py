@@ -1,4 +1,4 @@
-"""What games, tournaments, ladders and clubs need to know of a club's host and its submissions."""
+"""Answers what games, tournaments, ladders and clubs need to know of a club's host and its submissions."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Rates and quotas on registering and creating. A move is never limited."""
+"""Enforces rates and quotas on registering and creating. A move is never limited."""
 
 from collections.abc import Callable
 

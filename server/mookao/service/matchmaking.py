@@ -11,7 +11,6 @@ from mookao.clock import now_ms
 from mookao.competition.ratings import Contender, may_be_rated
 from mookao.json_values import Json
 from mookao.rules.draft import Draft
-from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game, new_game
 from mookao.rules.registry import settle_options
 from mookao.rules.views import show_hand
@@ -20,7 +19,7 @@ from mookao.service.backend import Backend
 from mookao.service.games.lifecycle import game_id_for, seat_for, secret_seed
 from mookao.service.games.seats import first_open_seat
 from mookao.service.players import presence
-from mookao.service.problems import Problem, invalid
+from mookao.service.problems import Problem, refusing_invalid_input
 from mookao.store import players
 from mookao.store.ids import new_dedup_id
 from mookao.store.keys import board_of
@@ -49,10 +48,8 @@ def find_game(
     while_present: bool = False,
 ) -> Json:
     """Seats the player in one more game, and returns its Hand."""
-    try:
+    with refusing_invalid_input():
         settle_options(ruleset, {}, table_size)
-    except InvalidInput as error:
-        raise invalid(str(error)) from None
     if club_id is not None:
         membership.check_may_play(backend, club_id, [player.id])
     limits.allow_new_game(backend, player)

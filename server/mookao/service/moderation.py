@@ -1,4 +1,4 @@
-"""Renaming, erasing and banning a player, which reach into every other feature.
+"""Renaming, erasing and banning a player reach into every other feature.
 
 The last two first bar the player in every partition, and then look at what it is part of. So a seat or an
 entry that it asked for at the same moment is either refused, or there to be seen.
@@ -47,13 +47,21 @@ def update(
     max_games: int | None = None,
 ) -> Json:
     """Renames a player, and bans it or lifts its ban. A ban that is sent again finishes what it began."""
+
+    def edit(player: Player) -> None:
+        player.name = name or player.name
+        if banned is not None:
+            player.banned = banned
+        if max_games is not None:
+            player.max_games = max_games or None
+
     if banned is not None and not caller.is_operator:
         raise forbidden("Only the operator can ban a player.")
     player = accounts.find_own(backend, caller, player_id)
     if name is not None:
         names.before_player_is_renamed(backend, caller, player, name)
         _rename_in_clubs(backend, caller, player, name)
-    player = accounts.update(backend, caller, player_id, name, banned, max_games)
+    player = accounts.change(backend, caller, player_id, edit)
     if banned:
         auth.announce_change(backend, player.id)
         players.bar(backend.db, player.id)

@@ -11,7 +11,7 @@ from mookao.pacing import paced
 from mookao.rules.draft import Draft
 from mookao.service.backend import Backend
 from mookao.service.caller import OPERATOR
-from mookao.service.games.live import live_game_ids
+from mookao.service.games.live import change_live_games
 from mookao.service.problems import Problem
 from mookao.service.tournaments import changes, entrants, organising
 from mookao.store.keys import challenges_to
@@ -28,10 +28,7 @@ def take_out(backend: Backend, going: set[str], club_id: str | None = None, is_o
                 with suppress(Problem):  # it has ended meanwhile
                     _leave_tournament(backend, tournament, player_id)
     for player_id in paced(going):
-        leave = partial(_leave_game, going, club_id, is_own_act)
-        backend.games.change_many(
-            live_game_ids(backend, player_id), leave, live_only=True, allow_when_full=True
-        )
+        change_live_games(backend, player_id, partial(_leave_game, going, club_id, is_own_act))
         call_off_challenges(backend, player_id, club_id)
 
 
@@ -42,9 +39,7 @@ def call_off_challenges(backend: Backend, player_id: str, club_id: str | None = 
         if draft.game.status == "waiting" and club_id in (None, draft.game.settings.club_id):
             draft.abort()
 
-    backend.games.change_many(
-        live_game_ids(backend, challenges_to(player_id)), call_off, live_only=True, allow_when_full=True
-    )
+    change_live_games(backend, challenges_to(player_id), call_off)
 
 
 def _leave_tournament(backend: Backend, tournament: Tournament, player_id: str) -> None:

@@ -1,11 +1,12 @@
 """A Problem says why a request is refused. docs/api.md lists the codes, which never change."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from mookao.json_values import Json, quote
-from mookao.rules.errors import IllegalMove
+from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.store.errors import (
     Damaged,
     HistoryUnavailable,
@@ -46,6 +47,14 @@ def not_found(what: str, name: object) -> Problem:
 
 def invalid(detail: str) -> Problem:
     return Problem(422, "invalid_request", detail)
+
+
+@contextmanager
+def refusing_invalid_input() -> Iterator[None]:
+    try:
+        yield
+    except InvalidInput as error:
+        raise invalid(str(error)) from None
 
 
 def refuse_several(given: Sequence[str]) -> None:

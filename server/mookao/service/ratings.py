@@ -1,4 +1,4 @@
-"""Rating games, and showing ratings: the public ones, and each club's own."""
+"""Rates games, and shows ratings: the public ones, and each club's own."""
 
 from collections.abc import Sequence
 from functools import partial

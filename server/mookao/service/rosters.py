@@ -1,7 +1,6 @@
-"""Reading an uploaded roster, for a tournament or a club."""
+"""Reads an uploaded roster, for a tournament or a club."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -36,12 +35,14 @@ def read(backend: Backend, caller: Caller, upload: Upload, taken: Collection[str
     who = caller.answerable_id
     limits.spend(backend, "rosters", who, ROSTERS_PER_HOUR)
     limits.spend(backend, "KB of rosters", who, ROSTER_KB_PER_HOUR, len(upload.data) // 1024 + 1)
-    with refusing_bad_rosters():
+    try:
         return in_thread(
             lambda: read_roster(
                 upload.data, upload.column, id_column=upload.id_column, encoding=upload.encoding, taken=taken
             )
         )
+    except RosterError as error:
+        raise refusal(error) from None
 
 
 def preview(people: Iterable[Person]) -> list[Json]:
@@ -55,12 +56,8 @@ def outcome(roster: Roster, items: list[Json], more: Iterable[tuple[Person, str,
     return Outcome(items, left_out, roster.other_columns)
 
 
-@contextmanager
-def refusing_bad_rosters() -> Iterator[None]:
-    try:
-        yield
-    except RosterError as error:
-        status, code = (413, "roster_too_large") if error.reason == "too_large" else (422, "invalid_roster")
-        more = {"reason": error.reason, "rows": error.rows, "columns": error.columns}
-        more |= {"other_columns": error.other_columns} if error.other_columns else {}
-        raise Problem(status, code, str(error), retry_after=None, **more) from None
+def refusal(error: RosterError) -> Problem:
+    status, code = (413, "roster_too_large") if error.reason == "too_large" else (422, "invalid_roster")
+    more = {"reason": error.reason, "rows": error.rows, "columns": error.columns}
+    more |= {"other_columns": error.other_columns} if error.other_columns else {}
+    return Problem(status, code, str(error), retry_after=None, **more)

@@ -1,4 +1,4 @@
-"""The worker's loop. Any number of workers may run, and any may be killed at any moment."""
+"""This is the worker's loop. Any number of workers may run, and any may be killed at any moment."""
 
 import logging
 import threading
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mookao.service.backend import Backend
 from mookao.service.faults import log_store_error
 from mookao.store.errors import StoreError
+from mookao.store.redis.pubsub import Waiter
 from mookao.store.redis.schedules import WORKER_POLL_MS
 
 _POLL_SECONDS = WORKER_POLL_MS / 1000
@@ -40,15 +41,20 @@ def flush_metrics(backend: Backend) -> float:
     return _POLL_SECONDS
 
 
+def repeat_until_stopped(waiter: Waiter, job_name: str, work: Callable[[], float]) -> None:
+    """Calls `work` whenever the waiter is woken, or the seconds that it last returned have passed."""
+    while not waiter.cancelled:
+        try:
+            seconds = work()
+        except StoreError as error:
+            log_store_error(error)
+            seconds = _RETRY_SECONDS
+        except Exception:
+            log.exception("A worker's job failed", extra={"job": job_name})
+            seconds = _POLL_SECONDS
+        waiter.wait(min(seconds, _POLL_SECONDS))
+
+
 def _serve(backend: Backend, job: Job) -> None:
     with backend.subscriber.waiter(job.name) as waiter:
-        while not waiter.cancelled:
-            try:
-                seconds = job.run(backend)
-            except StoreError as error:
-                log_store_error(error)
-                seconds = _RETRY_SECONDS
-            except Exception:
-                log.exception("A worker's job failed", extra={"job": job.name})
-                seconds = _POLL_SECONDS
-            waiter.wait(min(seconds, _POLL_SECONDS))
+        repeat_until_stopped(waiter, job.name, lambda: job.run(backend))

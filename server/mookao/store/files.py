@@ -1,4 +1,4 @@
-"""A file that the database keeps for a club's member."""
+"""Describes a file that the database keeps for a club's member."""
 
 from typing import Literal
 

@@ -6,6 +6,7 @@ import re
 import secrets
 from functools import lru_cache
 
+GAME, TOURNAMENT, CLUB, LADDER = "g", "t", "c", "l"  # the kinds whose ids name a partition
 _ID = re.compile(r"([a-z]+)(0|[1-9][0-9]{0,2})?_[a-z2-7]{20}")
 
 
@@ -26,40 +27,24 @@ def is_id(kind: str, text: str) -> bool:
 
 def make_game_id(dedup_id: str, partitions: int) -> str:
     spread = int.from_bytes(hashlib.sha256(dedup_id.encode()).digest()[:4])
-    return make_id(f"g{spread % partitions}", dedup_id)
+    return make_id(f"{GAME}{spread % partitions}", dedup_id)
 
 
 @lru_cache(maxsize=8192)
-def partition_of(game_id: str) -> int | None:
-    """Returns the partition that a game's id names, or None for any other text. So do those below."""
-    match = _ID.fullmatch(game_id)
-    return int(match[2]) if match and match[1] == "g" and match[2] else None
+def partition_of(its_id: str, kind: str = GAME) -> int | None:
+    """Returns the partition that an id of this kind names, or None for any other text."""
+    match = _ID.fullmatch(its_id)
+    return int(match[2]) if match and match[1] == kind and match[2] else None
 
 
 def make_tournament_id(dedup_id: str, partitions: int) -> str:
-    return "t" + make_game_id(dedup_id, partitions)[1:]
+    return TOURNAMENT + make_game_id(dedup_id, partitions)[1:]
 
 
 def make_club_id(dedup_id: str, partitions: int) -> str:
-    return "c" + make_game_id(dedup_id, partitions)[1:]
+    return CLUB + make_game_id(dedup_id, partitions)[1:]
 
 
-def make_id_beside(other_id: str, letter: str, dedup_id: str) -> str:
+def make_id_beside(other_id: str, kind: str, dedup_id: str) -> str:
     """Makes an id in the same partition as `other_id`, so that one commit can write both."""
-    return make_id(letter + other_id[1:].partition("_")[0], dedup_id)
-
-
-def partition_of_tournament(tournament_id: str) -> int | None:
-    return _partition_of_kind("t", tournament_id)
-
-
-def partition_of_club(club_id: str) -> int | None:
-    return _partition_of_kind("c", club_id)
-
-
-def partition_of_ladder(ladder_id: str) -> int | None:
-    return _partition_of_kind("l", ladder_id)
-
-
-def _partition_of_kind(letter: str, text: str) -> int | None:
-    return partition_of("g" + text[1:]) if text.startswith(letter) else None
+    return make_id(kind + other_id[1:].partition("_")[0], dedup_id)

@@ -1,4 +1,4 @@
-"""The name of every Redis key and channel. Stored data depends on them, so none is ever changed.
+"""Names every Redis key and channel. Stored data depends on them, so none is ever changed.
 
 A key is `<prefix>:{<tag>}:<name>`. Keys with one tag are on one node of a cluster, so one script can write
 them all. Games, tournaments, clubs, ladders and their indexes have their id's partition for a tag: `{p3}`.
@@ -9,7 +9,7 @@ import hashlib
 from enum import StrEnum
 from typing import Literal, get_args
 
-from mookao.store.ids import partition_of, partition_of_club, partition_of_ladder, partition_of_tournament
+from mookao.store.ids import CLUB, LADDER, TOURNAMENT, partition_of
 
 # A list of games or tournaments belongs to a player's or a club's id, to this, or to `managed_by(owner)`.
 LISTED = "listed"
@@ -211,7 +211,7 @@ class Keys:
     # Tournaments
 
     def tournament(self, tournament_id: str) -> str:
-        return self.in_partition(partition_of_tournament(tournament_id) or 0, tournament_id)
+        return self.in_partition(partition_of(tournament_id, TOURNAMENT) or 0, tournament_id)
 
     def tournament_part(self, tournament_id: str, part: TournamentPart) -> str:
         return f"{self.tournament(tournament_id)}:{part}"
@@ -227,7 +227,7 @@ class Keys:
     # Clubs
 
     def club(self, club_id: str) -> str:
-        return self.in_partition(partition_of_club(club_id) or 0, club_id)
+        return self.in_partition(partition_of(club_id, CLUB) or 0, club_id)
 
     def club_part(self, club_id: str, part: ClubPart) -> str:
         return f"{self.club(club_id)}:{part}"
@@ -235,7 +235,7 @@ class Keys:
     # Ladders
 
     def ladder(self, ladder_id: str) -> str:
-        return self.in_partition(partition_of_ladder(ladder_id) or 0, ladder_id)
+        return self.in_partition(partition_of(ladder_id, LADDER) or 0, ladder_id)
 
     @property
     def ladders_pattern(self) -> str:

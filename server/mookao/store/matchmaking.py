@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import product
 
 from mookao.store.idempotency import KEPT_FOR_MS
-from mookao.store.redis.commit import NEW, Commit, Reader, Stored
+from mookao.store.redis.commit import NEW, Commit, Reader, Stored, put_one
 from mookao.store.redis.db import Db
 
 _pools = Reader(list[str])
@@ -33,9 +33,7 @@ class Pool:
         if game_id not in kept:
             commit.put(self._key, self._pool.revision, [*kept, game_id])
         elif gone:
-            tidying = Commit(self._db)  # may lose its race: the next request tidies again
-            tidying.put(self._key, self._pool.revision, kept)
-            tidying.send()
+            put_one(self._db, self._key, self._pool.revision, kept)  # may lose: the next request tidies again
         return not commit.send()
 
 

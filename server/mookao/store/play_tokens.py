@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from mookao.store.redis.commit import NEW, Commit, Reader
+from mookao.store.redis.commit import NEW, Reader, put_one
 from mookao.store.redis.db import Db
 
 
@@ -26,16 +26,11 @@ def load(db: Db, player_id: str, token_hash: bytes) -> PlayToken | None:
 
 
 def create(db: Db, token: PlayToken) -> None:
-    _put(db, token, NEW)
+    put_one(db, db.keys.play_token(token.player_id, token.token_hash), NEW, token, token.expires_at)
 
 
 def save_games(db: Db, token: PlayToken) -> None:
     """A write that loses a race is dropped: the same rematches will be found again."""
-    if stored := _play_tokens.get(db, db.keys.play_token(token.player_id, token.token_hash)):
-        _put(db, token, stored.revision)
-
-
-def _put(db: Db, token: PlayToken, revision: bytes) -> None:
-    commit = Commit(db)
-    commit.put(db.keys.play_token(token.player_id, token.token_hash), revision, token, token.expires_at)
-    commit.send()
+    key = db.keys.play_token(token.player_id, token.token_hash)
+    if stored := _play_tokens.get(db, key):
+        put_one(db, key, stored.revision, token, token.expires_at)

@@ -1,4 +1,4 @@
-"""Players, and whom each of them manages."""
+"""Stores players, and whom each of them manages."""
 
 from collections.abc import Callable, Iterable
 
@@ -7,7 +7,7 @@ from msgspec import Struct
 from mookao.store import heartbeat
 from mookao.store.ids import is_id
 from mookao.store.keys import managed_by
-from mookao.store.redis.commit import NEW, Commit, Reader
+from mookao.store.redis.commit import NEW, Commit, Reader, put_one
 from mookao.store.redis.db import Db
 from mookao.store.redis.piggyback import Revisions
 from mookao.store.redis.retries import commit_with_retries
@@ -67,15 +67,9 @@ def load_many(db: Db, player_ids: Iterable[str | None]) -> dict[str, Player]:
     return {stored.value.id: stored.value for stored in _players.get_many(db, keys) if stored}
 
 
-def names(db: Db, player_ids: Iterable[str | None]) -> dict[str, str]:
-    return {player_id: player.name for player_id, player in load_many(db, player_ids).items()}
-
-
 def create(db: Db, player: Player) -> bool:
     """Stores a new player, or returns False if it is there already."""
-    commit = Commit(db)
-    commit.put(db.keys.player(player.id), NEW, player)
-    return not commit.send()
+    return put_one(db, db.keys.player(player.id), NEW, player)
 
 
 def change(

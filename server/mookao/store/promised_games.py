@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from mookao.store.redis.commit import NEW, Commit, Reader, Stored
+from mookao.store.redis.commit import NEW, Reader, Stored, put_one
 from mookao.store.redis.db import Db
 
 KEPT_FOR_MS = 30_000  # a game is made within milliseconds of being arranged, unless a worker dies
@@ -24,6 +24,6 @@ def load(db: Db, player_id: str) -> Stored[Promises]:
 
 def save(db: Db, player_id: str, promises: Stored[Promises], now: int) -> bool:
     """Stores a player's promises, or returns False if they have changed since they were read."""
-    commit = Commit(db)
-    commit.put(db.keys.promised_games(player_id), promises.revision, promises.value, now + KEPT_FOR_MS)
-    return not commit.send()
+    return put_one(
+        db, db.keys.promised_games(player_id), promises.revision, promises.value, now + KEPT_FOR_MS
+    )

@@ -1,4 +1,4 @@
-"""Rate limits' counters."""
+"""Stores rate limits' counters."""
 
 from mookao.store.redis.db import Db, Script
 

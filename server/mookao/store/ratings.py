@@ -1,4 +1,4 @@
-"""Ratings and leaderboards. A `board` is as `keys.board_of` names it."""
+"""Stores ratings and leaderboards. A `board` is as `keys.board_of` names it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 

@@ -1,11 +1,10 @@
-"""Deleting a club. It is gone at once; a worker then deletes what goes with it, in repeatable steps."""
+"""Deletes a club. It is gone at once; a worker then deletes what goes with it, in repeatable steps."""
 
 import math
-from collections.abc import Iterator
 from contextlib import suppress
 
 from mookao.clock import now_ms
-from mookao.pacing import paced, paced_chunks
+from mookao.pacing import paced
 from mookao.rules.registry import MAX_SEATS
 from mookao.service import membership, moderation, ratings
 from mookao.service.backend import Backend, need_database
@@ -22,13 +21,11 @@ from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft, delete_club
 from mookao.store.keys import Schedule
 from mookao.store.ladders.draft import delete_ladder
-from mookao.store.players import Player
 from mookao.store.redis import schedules
 from mookao.store.tournaments import queries as tournaments
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Stage
 
-_AT_ONCE = 250
 _LEASE_MS = 1000
 
 
@@ -42,11 +39,11 @@ def delete(backend: Backend, caller: Caller, club_id: str) -> None:
 
 def finish_deletions(backend: Backend) -> float:
     """Carries on deleting clubs. One that must wait for something comes back when its lease ends."""
-    db, now = backend.db, now_ms()
-    for partition in schedules.due_partitions(db, Schedule.DELETED_CLUBS, now):
-        for club_id in schedules.claim_even_if_full(
-            db, partition, Schedule.DELETED_CLUBS, now, 10, _LEASE_MS
-        ):
+    due = schedules.claim_due(
+        backend.db, Schedule.DELETED_CLUBS, now_ms(), 10, _LEASE_MS, allow_when_full=True
+    )
+    for _, club_ids in due:
+        for club_id in club_ids:
             _finish(backend, club_id)
     return math.inf
 
@@ -67,8 +64,8 @@ def _finish(backend: Backend, club_id: str) -> None:
     everyone = [member.player_id for member in queries.all_members(db, club_id, with_former=True)]
     stored_ratings.forget(db, boards, everyone)
     matchmaking.forget_pools(db, boards, range(2, MAX_SEATS + 1))
-    for player in _made_for(backend, club_id, everyone):
-        if not queries.memberships(db, player.id):
+    for player in paced(players.load_many(db, everyone).values()):
+        if player.club_id == club_id and not queries.memberships(db, player.id):
             with suppress(Problem):  # it is playing elsewhere, and stays
                 moderation.erase(backend, OPERATOR, player.id)
     delete_club(db, club_id, everyone)
@@ -95,8 +92,3 @@ def _expire_tournaments(backend: Backend, club_id: str) -> bool:
             with suppress(Problem):  # another worker was quicker
                 tournament_changes.change(backend, tournament.id, expire, allow_when_full=True)
     return bool(left)
-
-
-def _made_for(backend: Backend, club_id: str, player_ids: list[str]) -> Iterator[Player]:
-    for some in paced_chunks(player_ids, _AT_ONCE):
-        yield from (one for one in players.load_many(backend.db, some).values() if one.club_id == club_id)

@@ -1,4 +1,4 @@
-"""The ways into a club: by its invite code, as an admin's own player, or as a new player."""
+"""A player joins a club by its invite code, as an admin's own player, or as a new player."""
 
 import hmac
 from collections.abc import Callable, Sequence

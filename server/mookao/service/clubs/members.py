@@ -1,4 +1,4 @@
-"""Changing, suspending and removing members."""
+"""Changes, suspends and removes members."""
 
 from collections.abc import Mapping
 

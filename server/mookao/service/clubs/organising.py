@@ -1,4 +1,4 @@
-"""Creating a club, and changing its name, its invite code and its deadline."""
+"""Creates a club, and changes its name, its invite code and its deadline."""
 
 import secrets
 

@@ -1,4 +1,4 @@
-"""A roster for a club, or for a club's tournament. Only those who aren't members yet become new players."""
+"""Adds a roster to a club, or to its tournament. Only those who aren't members yet become new players."""
 
 from collections import Counter, defaultdict
 from contextlib import AbstractContextManager
@@ -168,11 +168,9 @@ def _match(backend: Backend, club_id: str, dedup_id: str, roster: Roster) -> _Ma
         key = name_key(person.name)
         alike = [member for member in by_name.get(key, ()) if not (member.external_id and person.external_id)]
         if alike and len(alike) + unmatched[key] > 2:
-            with rosters.refusing_bad_rosters():
-                detail = (
-                    f"More than one person is called {quote(person.name)}. Give each member an external_id."
-                )
-                raise RosterError("duplicate_name", detail, [person.row], other_columns=roster.other_columns)
+            detail = f"More than one person is called {quote(person.name)}. Give each member an external_id."
+            error = RosterError("duplicate_name", detail, [person.row], other_columns=roster.other_columns)
+            raise rosters.refusal(error)
         if alike:
             matched.known.append((person, alike[0]))
         else:

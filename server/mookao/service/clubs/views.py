@@ -1,4 +1,4 @@
-"""All that anybody is shown of a club and its members."""
+"""Makes all that anybody is shown of a club and its members."""
 
 from mookao.json_values import Json
 from mookao.pacing import paced

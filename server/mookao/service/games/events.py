@@ -1,4 +1,4 @@
-"""Following a game's events, by long poll or as a stream."""
+"""Follows a game's events, by long poll or as a stream."""
 
 import time
 from collections.abc import Generator

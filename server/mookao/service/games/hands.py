@@ -21,12 +21,16 @@ def plays(caller: Caller, seat: Seat, managed: bool = False) -> bool:
     return seat.host_id == caller.id if seat.host_id else holds(caller, seat, managed)
 
 
+def seat_at(game: Game, number: int) -> Seat:
+    if number >= len(game.seats):
+        raise not_found("seat", number)
+    return game.seats[number]
+
+
 def own_seat(game: Game, caller: Caller, number: int | None = None, managed: bool = False) -> int:
     """Returns the seat asked for, if it is the caller's; or else its seat to move, or its first."""
     if number is not None:
-        if number >= len(game.seats):
-            raise not_found("seat", number)
-        if not holds(caller, game.seats[number], managed):
+        if not holds(caller, seat_at(game, number), managed):
             raise forbidden(f"Seat {number} is not yours.")
         return number
     held = [number for number, seat in enumerate(game.seats) if holds(caller, seat, managed)]

@@ -1,4 +1,4 @@
-"""Creating, showing and aborting games."""
+"""Creates, shows and aborts games."""
 
 import secrets
 from typing import Any
@@ -7,7 +7,6 @@ from mookao.clock import now_ms
 from mookao.json_values import Json, quote
 from mookao.pacing import paced
 from mookao.rules.draft import Draft
-from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game, Seat, new_game
 from mookao.rules.views import show_game
 from mookao.service import limits, membership
@@ -18,7 +17,7 @@ from mookao.service.games.live import live_game_ids
 from mookao.service.games.lookup import change_game, load_game, not_playing
 from mookao.service.games.names import names_of_seats
 from mookao.service.games.records import find_digests
-from mookao.service.problems import forbidden, invalid, not_found
+from mookao.service.problems import forbidden, invalid, not_found, refusing_invalid_input
 from mookao.store import players
 from mookao.store.ids import make_game_id
 from mookao.store.players import Player
@@ -57,7 +56,7 @@ def create(
     ]
     if club_id is not None:
         membership.check_may_play(backend, club_id, [creator.id, *(player.id for player in named.values())])
-    try:
+    with refusing_invalid_input():
         game = new_game(
             game_id_for(backend, dedup_id),
             ruleset,
@@ -72,8 +71,6 @@ def create(
             kept_seats={n: player.id for n, player in named.items() if n not in seated},
             **settings,
         )
-    except InvalidInput as error:
-        raise invalid(str(error)) from None
     limits.allow_new_game(backend, creator)
     for managed in {player.id: player for player in seated.values() if player is not creator}.values():
         limits.check_live_games(backend, managed)

@@ -1,4 +1,4 @@
-"""Lists of games: the live ones, newest first, then the ended ones, latest first."""
+"""Lists games: the live ones, newest first, then the ended ones, latest first."""
 
 import re
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
 """Finds and aborts the games in Redis that belong to a player, a club, its host or a ladder."""
 
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 
 from mookao.pacing import paced_chunks
 from mookao.rules.draft import Draft
@@ -21,6 +21,12 @@ def live_game_ids(backend: Backend, player_id: str) -> list[str]:
         live += (game_id for place, game_id in entries.items() if place not in gone)
         before = min(entries)
     return live
+
+
+def change_live_games(backend: Backend, follower: str, judge: Callable[[Draft], None]) -> None:
+    """Changes all the live games in a list. It is for ending or leaving them, so a full Redis allows it."""
+    for some in paced_chunks(live_game_ids(backend, follower), _AT_ONCE):
+        backend.games.change_many(some, judge, live_only=True, allow_when_full=True)
 
 
 def abort_live_games(backend: Backend, follower: str) -> None:

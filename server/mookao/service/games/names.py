@@ -32,7 +32,8 @@ class TableNames:
         for tournament_id, game_ids in paced(by_tournament.items()):
             with suppress(Damaged):  # its games can be played on under their players' own names
                 self._by_game |= _entrants_names(backend, tournament_id, game_ids)
-        own = players.names(backend.db, (player_id for ids in by_club.values() for player_id in ids))
+        people = players.load_many(backend.db, (player_id for ids in by_club.values() for player_id in ids))
+        own = {player.id: player.name for player in people.values()}
         self._by_club: dict[str | None, Names] = {None: own}
         for club_id in filter(None, by_club):
             members = clubs.members(backend.db, club_id, by_club[club_id] & own.keys())

@@ -1,4 +1,4 @@
-"""Sitting down, getting up, and playing again."""
+"""Players take and leave seats here, and start rematches."""
 
 import hmac
 
@@ -14,10 +14,10 @@ from mookao.service import limits, membership
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.games import lifecycle
-from mookao.service.games.hands import own_seat
+from mookao.service.games.hands import own_seat, seat_at
 from mookao.service.games.house_bots import answer_inline, check_bot_name
 from mookao.service.games.lookup import change_game, load_game, not_over
-from mookao.service.problems import Problem, forbidden, not_found
+from mookao.service.problems import Problem, forbidden
 from mookao.store import players
 from mookao.store.ids import new_dedup_id
 from mookao.store.players import Player
@@ -76,7 +76,9 @@ def add_bot(backend: Backend, caller: Caller, game_id: str, dedup_id: str, bot: 
 def leave(backend: Backend, caller: Caller, game_id: str, number: int | None) -> None:
     def change(draft: Draft) -> None:
         game = draft.game
-        is_own_bot = number is not None and caller.id == game.settings.creator_id and _seat(game, number).bot
+        is_own_bot = (
+            number is not None and caller.id == game.settings.creator_id and seat_at(game, number).bot
+        )
         leaving = number if is_own_bot and number is not None else own_seat(game, caller, number)
         _refuse_unless_waiting(game)
         draft.unseat(leaving)
@@ -187,12 +189,6 @@ def _next_game(backend: Backend, old: Game, game_id: str, creator: Player) -> Dr
         if seat.bot:
             draft.seat(number, Seat(bot=seat.bot, label=seat.label))
     return draft
-
-
-def _seat(game: Game, number: int) -> Seat:
-    if number >= len(game.seats):
-        raise not_found("seat", number)
-    return game.seats[number]
 
 
 def _refuse_if_arranged(game: Game) -> None:

@@ -6,11 +6,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from mookao.json_values import Json
-from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game
 from mookao.rules.registry import RULESETS, choose_rules
 from mookao.rules.ruleset import Rules
-from mookao.service.problems import invalid
+from mookao.service.problems import invalid, refusing_invalid_input
 
 LANGUAGES = ("en", "pl")
 
@@ -23,10 +22,8 @@ _templates = Environment(
 
 
 def for_options(ruleset: str, options: Json, language: str) -> str:
-    try:
+    with refusing_invalid_input():
         rules = choose_rules(ruleset, options, RULESETS[ruleset].min_seats)
-    except InvalidInput as error:
-        raise invalid(str(error)) from None
     return _write(rules, None, language)
 
 

@@ -17,8 +17,7 @@ def move_ended_games(backend: Backend) -> float:
     if backend.history and backend.history.database.fault:
         return math.inf
     db, now, is_busy = backend.db, now_ms(), False
-    for partition in schedules.due_partitions(db, Schedule.HISTORY, now):
-        due = schedules.claim_even_if_full(db, partition, Schedule.HISTORY, now, _AT_ONCE, _LEASE_MS)
+    for _, due in schedules.claim_due(db, Schedule.HISTORY, now, _AT_ONCE, _LEASE_MS, allow_when_full=True):
         _move(backend, due)
         is_busy |= len(due) == _AT_ONCE
     return 0 if is_busy else math.inf  # waiting for the next look makes larger batches

@@ -27,15 +27,13 @@ log = logging.getLogger(__name__)
 
 class Upkeep:
     def __init__(self) -> None:
-        self._steps: list[Callable[[Backend], None]] | None = None  # those that are still to do
+        self._steps: list[Callable[[], None]] | None = None  # those that are still to do
 
     def run(self, backend: Backend) -> float:
         if self._steps is None:
-            is_done = history_id.last_swept_for(backend.db) == _settings(backend)
-            with_history = [_keep_lists, _keep_rows, _keep_tournaments] if backend.history else []
-            self._steps = [] if is_done else [_sweep_ladders, _sweep_games, *with_history, _note_done]
+            self._steps = _steps_needed(backend)
         while self._steps:
-            self._steps[0](backend)  # each can be repeated
+            self._steps[0]()  # each can be repeated
             del self._steps[0]
         if backend.history is None or backend.history.database.fault:
             return math.inf
@@ -44,8 +42,17 @@ class Upkeep:
         return 0 if deleted else math.inf
 
 
-def _settings(backend: Backend) -> str:
-    return f"{_SWEEP} {backend.config.keep_ms if backend.history else 0}"
+def _steps_needed(backend: Backend) -> list[Callable[[], None]]:
+    db, history, keep_ms = backend.db, backend.history, backend.config.keep_ms
+    settings = f"{_SWEEP} {keep_ms if history else 0}"
+    if history_id.last_swept_for(db) == settings:
+        return []
+    steps = [partial(_sweep_ladders, backend), partial(_sweep_games, backend)]
+    if history:
+        steps.append(partial(scans.keep_ended_lists, db, keep_ms))
+        steps.append(partial(history.keep_at_least, keep_ms))
+        steps.append(partial(_keep_tournaments, backend))
+    return [*steps, partial(history_id.note_swept_for, db, settings)]
 
 
 def _sweep_ladders(backend: Backend) -> None:
@@ -82,20 +89,7 @@ def _sweep(backend: Backend, draft: Draft) -> bool:
     return draft.is_changed
 
 
-def _keep_lists(backend: Backend) -> None:
-    scans.keep_ended_lists(backend.db, backend.config.keep_ms)
-
-
-def _keep_rows(backend: Backend) -> None:
-    assert backend.history
-    backend.history.keep_at_least(backend.config.keep_ms)
-
-
 def _keep_tournaments(backend: Backend) -> None:
     # Every tournament that is over waits here for its expiry.
     for tournament_id in schedules.members(backend.db, Schedule.TOURNAMENT_JOBS):
         ending.keep_longer(backend, tournament_id)
-
-
-def _note_done(backend: Backend) -> None:
-    history_id.note_swept_for(backend.db, _settings(backend))

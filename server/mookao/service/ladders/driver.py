@@ -1,15 +1,13 @@
 """The worker has two jobs for ladders: a quick one seats them, and a slow one rates and deletes them."""
 
-import logging
 import time
 from collections.abc import Callable
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
-from mookao.service.faults import log_store_error
+from mookao.service.faults import logging_failure
 from mookao.service.ladders import organising, rating, tables
 from mookao.store.clubs import queries as clubs
-from mookao.store.errors import Damaged, HistoryUnavailable, StoreDown
 from mookao.store.keys import Schedule
 from mookao.store.ladders import queries
 from mookao.store.redis import schedules
@@ -21,8 +19,6 @@ _SEATING_LEASE_MS = 2000
 _SLOW_LEASE_MS = 5000
 _AT_ONCE = 8
 _LONGEST_REST_SECONDS = 0.25
-
-log = logging.getLogger(__name__)
 
 
 def seat_ladders(backend: Backend) -> float:
@@ -58,18 +54,11 @@ def _rate_or_delete(backend: Backend, ladder_id: str) -> int | None:
 
 def _work_on_due(backend: Backend, schedule: Schedule, lease_ms: int, work: Work) -> bool:
     """Works on the ladders that are due, and says if any was. One that fails is back when its lease ends."""
-    db, now = backend.db, now_ms()
-    due = schedules.due_partitions(db, schedule, now)
-    for partition in due:
-        for ladder_id in schedules.claim(db, partition, schedule, now, _AT_ONCE, lease_ms):
-            try:
-                schedules.release(
-                    db, partition, schedule, ladder_id, now + lease_ms, work(backend, ladder_id)
-                )
-            except (HistoryUnavailable, Damaged) as error:
-                log_store_error(error)
-            except StoreDown:
-                raise
-            except Exception:
-                log.exception("A ladder's step failed", extra={"ladder": ladder_id})
-    return bool(due)
+    db, now, was_any_due = backend.db, now_ms(), False
+    for partition, ladder_ids in schedules.claim_due(db, schedule, now, _AT_ONCE, lease_ms):
+        was_any_due = True
+        for ladder_id in ladder_ids:
+            with logging_failure("A ladder's step failed", ladder=ladder_id):
+                due_at = work(backend, ladder_id)
+                schedules.release(db, partition, schedule, ladder_id, now + lease_ms, due_at)
+    return was_any_due

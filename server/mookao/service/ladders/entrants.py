@@ -1,4 +1,4 @@
-"""Entering a ladder, starting a version, and leaving."""
+"""Players enter a ladder here, start versions, and leave."""
 
 from mookao.clock import now_ms
 from mookao.competition.ladder_seating import Progress

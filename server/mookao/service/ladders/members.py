@@ -1,4 +1,4 @@
-"""What a club's ladders do when a member leaves, comes back, is renamed or is erased.
+"""A club's ladders react here when a member leaves, comes back, is renamed or is erased.
 
 A finished ladder keeps the member's row, so that nobody else's rank moves.
 """

@@ -1,10 +1,9 @@
-"""Creating, changing and deleting a ladder."""
+"""Creates, changes and deletes a ladder."""
 
 from typing import Any
 
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.rules.errors import InvalidInput
 from mookao.rules.registry import settle_options
 from mookao.service import limits, membership
 from mookao.service.backend import Backend, need_database
@@ -13,11 +12,11 @@ from mookao.service.games.house_bots import check_bot_name
 from mookao.service.games.live import abort_live_games, has_ended_games_in_redis
 from mookao.service.ladders import views
 from mookao.service.ladders.changes import change, load
-from mookao.service.problems import Problem, invalid
+from mookao.service.problems import Problem, invalid, refusing_invalid_input
 from mookao.store.backup.running import is_backup_running
 from mookao.store.clubs import draft as clubs
 from mookao.store.clubs.draft import ClubDraft
-from mookao.store.ids import make_id_beside
+from mookao.store.ids import LADDER, make_id_beside
 from mookao.store.ladders.draft import LadderDraft, delete_ladder
 from mookao.store.ladders.state import Ladder, LadderEntrant, Version
 
@@ -55,12 +54,10 @@ def create(
     if len(set(map(check_bot_name, house_bots))) < len(house_bots):
         raise invalid("house_bots: Name each one once.")
     _check_end(settings.get("ends_at"))
-    try:
+    with refusing_invalid_input():
         options = settle_options(ruleset, rules or {}, table_size)
-    except InvalidInput as error:
-        raise invalid(str(error)) from None
     ladder = Ladder(
-        id=make_id_beside(club.id, "l", dedup_id),
+        id=make_id_beside(club.id, LADDER, dedup_id),
         club_id=club.id,
         created_at=now_ms(),
         ruleset=ruleset,

@@ -24,7 +24,7 @@ from mookao.service.ladders.presence import Presence, who_is_online
 from mookao.service.server_clock import LEAST_JUMP_MS
 from mookao.store.errors import PlayerBarred
 from mookao.store.games import lists
-from mookao.store.ids import make_id_beside, new_dedup_id
+from mookao.store.ids import GAME, make_id_beside, new_dedup_id
 from mookao.store.keys import host_of
 from mookao.store.ladders import queries
 from mookao.store.ladders.draft import LadderDraft, change_ladder
@@ -104,7 +104,7 @@ def _fill_tables(
     room = min(_AT_ONCE, _most_tables(backend, ladder) - len(ladder.tables))
     while len(games) < room and (table := seating.next_table()):
         game_id, seated = (
-            make_id_beside(ladder.id, "g", new_dedup_id()),
+            make_id_beside(ladder.id, GAME, new_dedup_id()),
             [by_number[c.entrant] for c in table],
         )
         if not capacity.take((one.player_id for one in seated), game_id):

@@ -1,4 +1,4 @@
-"""All that anybody is shown of a ladder. It is for the members of its club."""
+"""Makes all that anybody is shown of a ladder. It is for the members of its club."""
 
 import json
 import math

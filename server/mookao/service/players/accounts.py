@@ -1,4 +1,4 @@
-"""Registering and renaming players, and replacing their tokens."""
+"""Registers and finds players, and replaces their tokens."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -132,24 +132,6 @@ def list_all(backend: Backend, name: str | None, after: str | None, limit: int) 
     return {"items": items, "next_cursor": found[limit - 1].id if len(found) > limit else None}
 
 
-def update(
-    backend: Backend,
-    caller: Caller,
-    player_id: str,
-    name: str | None = None,
-    banned: bool | None = None,
-    max_games: int | None = None,
-) -> Player:
-    def edit(player: Player) -> None:
-        player.name = name or player.name
-        if banned is not None:
-            player.banned = banned
-        if max_games is not None:
-            player.max_games = max_games or None
-
-    return _change(backend, caller, player_id, edit)
-
-
 def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
 
     def edit(player: Player) -> None:
@@ -167,7 +149,7 @@ def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
     ):
         raise forbidden("This player has left the club, so only it or the operator can replace its token.")
     token, hashed = new_token(player.id)
-    player = _change(backend, caller, player_id, edit)
+    player = change(backend, caller, player_id, edit)
     announce_change(backend, player.id)
     return profile(backend, player) | {"token": token}
 
@@ -201,7 +183,7 @@ def find_private(backend: Backend, caller: Caller, player_id: str) -> Player:
     return player
 
 
-def _change(backend: Backend, caller: Caller, player_id: str, edit: Callable[[Player], None]) -> Player:
+def change(backend: Backend, caller: Caller, player_id: str, edit: Callable[[Player], None]) -> Player:
     changed = players.change(backend.db, find_own(backend, caller, player_id).id, edit, allow_when_full=True)
     if changed is None:
         raise not_found("player", player_id)

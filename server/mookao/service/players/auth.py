@@ -4,7 +4,6 @@ import hashlib
 import hmac
 import secrets
 from contextlib import suppress
-from functools import cache
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
@@ -13,7 +12,7 @@ from mookao.service.problems import Problem, forbidden, unauthorized
 from mookao.store import play_tokens, players
 from mookao.store.clubs import queries as clubs
 from mookao.store.errors import StoreError
-from mookao.store.ids import partition_of_club
+from mookao.store.ids import CLUB, partition_of
 from mookao.store.keys import Audience, token_of
 from mookao.store.players import Player
 from mookao.store.redis import pubsub
@@ -92,10 +91,10 @@ def _is_due_to_be_noted(caller: Caller, now: int) -> bool:
 
 def _identify(backend: Backend, token: str, revisions: Revisions | None) -> Caller:
     hashed, admin_token = _hash(token), backend.config.admin_token
-    if admin_token and hmac.compare_digest(hashed, _hash_once(admin_token)):
+    if admin_token and hmac.compare_digest(hashed, _hash(admin_token)):
         return OPERATOR
     holder_id = token.removeprefix(PLAY_TOKEN_START).partition(".")[0]
-    if partition_of_club(holder_id) is not None:
+    if partition_of(holder_id, CLUB) is not None:
         return _find_host(backend, holder_id, hashed, revisions)
     player, play_token = players.load(backend.db, holder_id, revisions), None
     if token.startswith(PLAY_TOKEN_START):
@@ -148,9 +147,6 @@ def _token_hashes(some: list[Player]) -> bytes:
 def _hash(token: str) -> bytes:
     # 256 random bits need no slow hash.
     return hashlib.sha256(token.encode(errors="replace")).digest()
-
-
-_hash_once = cache(_hash)  # for the operator's token alone
 
 
 def _refuse_if_banned(player: Player | None) -> None:

@@ -1,4 +1,4 @@
-"""A worker's job: deletes from the database the files that Redis no longer knows of."""
+"""This job of the worker deletes from the database the files that Redis no longer knows of."""
 
 import math
 
@@ -14,13 +14,14 @@ _LEASE_MS = 3000
 
 def delete_files(backend: Backend) -> float:
     """While the database is away, or a backup is reading it, they stay queued."""
-    db, now = backend.db, now_ms()
-    for partition in schedules.next_due(db, Schedule.DELETED_FILES):
-        due = schedules.claim_even_if_full(db, partition, Schedule.DELETED_FILES, now, _AT_ONCE, _LEASE_MS)
+    db, schedule = backend.db, Schedule.DELETED_FILES
+    for partition, due in schedules.claim_due(
+        db, schedule, now_ms(), _AT_ONCE, _LEASE_MS, allow_when_full=True
+    ):
         if due and not is_backup_running(db):
             for item in due:
                 _delete(backend, *item.split())
-            schedules.forget(db, partition, Schedule.DELETED_FILES, due)
+            schedules.forget(db, partition, schedule, due)
     return math.inf
 
 

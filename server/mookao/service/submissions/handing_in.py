@@ -1,4 +1,4 @@
-"""Handing a bot in, and taking it back."""
+"""Members hand bots in here, and take them back."""
 
 import hashlib
 from contextlib import suppress

@@ -1,16 +1,16 @@
-"""A club's host: its token, its check-ins, and its reports of checks."""
+"""Handles a club's host: its token, its check-ins, and its reports of checks."""
 
 from functools import partial
 
 from mookao.clock import now_ms
 from mookao.json_values import Json
-from mookao.pacing import paced, paced_chunks
+from mookao.pacing import paced
 from mookao.rules.draft import Draft
 from mookao.service import hosting, membership
 from mookao.service.backend import Backend, need_database
 from mookao.service.caller import Caller
 from mookao.service.clubs.changes import change
-from mookao.service.games.live import live_game_ids
+from mookao.service.games.live import change_live_games
 from mookao.service.ladders.changes import unfinished
 from mookao.service.ladders.entrants import may_enter
 from mookao.service.ladders.views import show_ladder
@@ -27,8 +27,6 @@ from mookao.store.ladders import queries as ladders
 from mookao.store.ladders.state import Ladder
 from mookao.store.redis.commit import NEW
 from mookao.store.redis.retries import attempts
-
-_AT_ONCE = 250
 
 
 def create_token(backend: Backend, admin: Caller, club_id: str) -> Json:
@@ -80,8 +78,7 @@ def release_seats(
             elif draft.is_still_in(number):
                 draft.abort()
 
-    for some in paced_chunks(live_game_ids(backend, player_id or host_of(club_id)), _AT_ONCE):
-        backend.games.change_many(some, release, live_only=True, allow_when_full=True)
+    change_live_games(backend, player_id or host_of(club_id), release)
 
 
 def check_in(

@@ -1,4 +1,4 @@
-"""What a bot that the host played printed in each game, and its faults there."""
+"""Stores and reads what a hosted bot printed in each game, and its faults there."""
 
 import zlib
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from mookao.json_values import Json
 from mookao.service import hosting, membership
 from mookao.service.backend import Backend, need_database
 from mookao.service.caller import Caller
-from mookao.service.games.hands import own_seat
+from mookao.service.games.hands import own_seat, seat_at
 from mookao.service.games.lookup import load_game, not_over
-from mookao.service.problems import Problem, forbidden, not_found
+from mookao.service.problems import Problem, forbidden
 from mookao.store.clubs import queries
 from mookao.store.files import StoredFile
 
@@ -17,7 +17,7 @@ LOGS_KEPT = 5000  # of each member
 
 
 def store(backend: Backend, host: Caller, club_id: str, logs: Sequence[Json]) -> Json:
-    """Only of games that are over, so that an admin sees no cards in one."""
+    """Stores only the logs of games that are over, so that an admin sees no cards in one."""
     hosting.check_host(host, club_id)
     games = backend.games.load_many({log["game_id"] for log in logs})
     authors = {
@@ -41,9 +41,7 @@ def store(backend: Backend, host: Caller, club_id: str, logs: Sequence[Json]) ->
 def read(backend: Backend, caller: Caller, game_id: str, number: int | None) -> Json:
     files, game = need_database(backend).files, load_game(backend, game_id)
     number = own_seat(game, caller) if number is None else number
-    if number >= len(game.seats):
-        raise not_found("seat", number)
-    seat = game.seats[number]
+    seat = seat_at(game, number)
     if seat.player_id != caller.id and not membership.is_admin(backend, game.settings.club_id, caller):
         raise forbidden("A bot's log is only for its author and the club's admins.")
     if seat.submission_id is None:

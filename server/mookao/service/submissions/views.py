@@ -1,4 +1,4 @@
-"""Finding and showing submissions. Each is for its author and the club's admins alone."""
+"""Finds and shows submissions. Each is for its author and the club's admins alone."""
 
 from collections.abc import Callable, Sequence
 

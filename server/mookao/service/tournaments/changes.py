@@ -11,7 +11,7 @@ from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.problems import Problem, forbidden, invalid, not_found
 from mookao.service.tournaments.steps import next_step
-from mookao.store.ids import make_id, partition_of_tournament
+from mookao.store.ids import make_id
 from mookao.store.redis.commit import Commit, Stored
 from mookao.store.redis.retries import commit_with_retries
 from mookao.store.tournaments import queries
@@ -32,9 +32,6 @@ def change(
     backend: Backend, tournament_id: str, edit: Callable[[TournamentDraft], T], allow_when_full: bool = False
 ) -> T:
     """Saves what `edit` changes, if anything. After a lost race, it is called again with a fresh draft."""
-
-    if partition_of_tournament(tournament_id) is None:  # so that no other text becomes a key
-        raise not_found("tournament", tournament_id)
 
     def attempt(commit: Commit) -> T:
         draft = TournamentDraft(backend.db, commit, *load_stored(backend, tournament_id), now_ms())
@@ -104,12 +101,6 @@ def load_as_organiser(backend: Backend, caller: Caller, tournament_id: str) -> T
 def check_open(tournament: Tournament) -> None:
     if not tournament.is_open:
         raise Problem(409, "tournament_over", "This tournament is over, and can't change any more.")
-
-
-def check_registering(tournament: Tournament) -> None:
-    check_open(tournament)
-    if tournament.status != "registering":
-        raise Problem(409, "tournament_started", "This tournament has started already.")
 
 
 def take_out(draft: TournamentDraft, entrant: Entrant, status: str) -> None:

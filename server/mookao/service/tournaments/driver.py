@@ -1,6 +1,5 @@
 """The worker takes the tournaments that are due, and does the next step of each."""
 
-import logging
 import math
 import threading
 from collections.abc import Callable, Iterator
@@ -8,12 +7,12 @@ from functools import partial
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
-from mookao.service.faults import log_store_error
+from mookao.service.faults import logging_failure
 from mookao.service.tournaments import ending, rounds, tables
 from mookao.service.tournaments.changes import change_once
 from mookao.service.tournaments.steps import Step, next_step
-from mookao.store.errors import Damaged, HistoryUnavailable, StoreDown
-from mookao.store.ids import partition_of_tournament
+from mookao.store.errors import StoreDown
+from mookao.store.ids import TOURNAMENT, partition_of
 from mookao.store.keys import Audience, Schedule
 from mookao.store.redis import pubsub, schedules
 from mookao.store.redis.commit import Stored
@@ -27,8 +26,6 @@ _QUICK_LEASE_MS = 2000
 _SLOW_LEASE_MS = 5000
 _QUICK_AT_ONCE = 8
 _SLOW_AT_ONCE = 4
-
-log = logging.getLogger(__name__)
 
 
 def _in_one_commit(edit: Callable[[Backend, TournamentDraft], None]) -> Action:
@@ -86,7 +83,7 @@ def _step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
     """Does the tournament's next step, if that is due now and in this schedule. Returns whether it was."""
     stored, now = queries.load(backend.db, tournament_id), now_ms()
     if stored is None:
-        schedules.forget(backend.db, partition_of_tournament(tournament_id) or 0, schedule, [tournament_id])
+        schedules.forget(backend.db, partition_of(tournament_id, TOURNAMENT) or 0, schedule, [tournament_id])
         return False
     due = next_step(stored.value, backend.config.max_live_games, now)
     if due is None or due.schedule != schedule or due.at > now:
@@ -96,19 +93,11 @@ def _step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
 
 
 def _try_step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
-    try:
+    with logging_failure("A tournament's step failed", tournament=tournament_id):
         return _step(backend, schedule, tournament_id)
-    except StoreDown:
-        raise
-    except (HistoryUnavailable, Damaged) as error:  # it waits for the database, or for the operator
-        log_store_error(error)
-        return False
-    except Exception:  # it is tried again when its lease ends, and holds up no other
-        log.exception("A tournament's step failed", extra={"tournament": tournament_id})
-        return False
+    return False  # it is tried again when its lease ends
 
 
 def _claim(backend: Backend, schedule: Schedule, most: int, lease_ms: int) -> Iterator[str]:
-    now = now_ms()
-    for partition in schedules.due_partitions(backend.db, schedule, now):
-        yield from schedules.claim(backend.db, partition, schedule, now, most, lease_ms)
+    for _, tournament_ids in schedules.claim_due(backend.db, schedule, now_ms(), most, lease_ms):
+        yield from tournament_ids

@@ -11,9 +11,9 @@ from mookao.service.tournaments.tables import is_rated
 from mookao.service.webhooks import queueing
 from mookao.store import players
 from mookao.store.keys import LISTED
-from mookao.store.redis.commit import Commit, Stored
+from mookao.store.redis.commit import Stored
 from mookao.store.tournaments import queries
-from mookao.store.tournaments.draft import TournamentDraft
+from mookao.store.tournaments.draft import TournamentDraft, delete_tournament
 from mookao.store.tournaments.state import Stage, Tournament
 
 _AT_ONCE = 100
@@ -88,11 +88,7 @@ def delete(backend: Backend, stored: Stored[Tournament]) -> None:
     for player in players.load_many(db, followers).values():
         if player.organiser_id == tournament.organiser_id and player.last_seen_at is None:
             players.erase(db, player.id)
-    commit = Commit(db)
-    TournamentDraft(db, commit, *stored, now_ms()).delete(
-        [LISTED, *followers, *filter(None, [tournament.club_id])]
-    )
-    commit.send()
+    delete_tournament(db, tournament.id, stored, [LISTED, *followers, *filter(None, [tournament.club_id])])
 
 
 def keep_longer(backend: Backend, tournament_id: str) -> bool:

@@ -1,4 +1,4 @@
-"""Entering players who exist and house bots; withdrawing, reinstating and renaming an entrant."""
+"""Enters players who exist and house bots; withdraws, reinstates and renames an entrant."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -24,6 +24,7 @@ from mookao.service.tournaments.changes import (
     entrant_id_for,
     is_organiser,
     load,
+    load_as_organiser,
     point_now,
     take_out,
 )
@@ -71,8 +72,7 @@ def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str =
 
 def enter_all_members(backend: Backend, caller: Caller, tournament_id: str) -> list[Json]:
     """Enters the club's members, except admins, who usually only organise, and those who are suspended."""
-    tournament = load(backend, tournament_id)
-    check_organiser(backend, tournament, caller)
+    tournament = load_as_organiser(backend, caller, tournament_id)
     if tournament.club_id is None:
         raise invalid("all_members: This tournament belongs to no club.")
     members = clubs.all_members(backend.db, tournament.club_id)
@@ -118,8 +118,7 @@ def add_bot(
         admission.add(draft, [entrant])
         return entrant
 
-    tournament = load(backend, tournament_id)
-    check_organiser(backend, tournament, caller)
+    tournament = load_as_organiser(backend, caller, tournament_id)
     check_bot_name(bot)
     admission.allow(backend, caller, tournament, 1)
     return show_entrant(change(backend, tournament_id, edit), {})
@@ -221,10 +220,8 @@ def _as_entrants(backend: Backend, tournament: Tournament, people: Sequence[Play
         if member := members.get(player.id):  # members are rated whoever is behind them
             entrant.name, entrant.external_id = member.name, member.external_id
         else:
-            entrant.name, entrant.behind = (
-                player.name,
-                list(filter(None, ratings.contender(backend, player).behind)),
-            )
+            entrant.name = player.name
+            entrant.behind = list(filter(None, ratings.contender(backend, player).behind))
         entrants.append(entrant)
     return entrants
 

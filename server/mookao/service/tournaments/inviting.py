@@ -1,4 +1,4 @@
-"""Making new players for a tournament that belongs to no club: one by name, or a whole roster."""
+"""Makes new players for a tournament that belongs to no club: one by name, or a whole roster."""
 
 from collections.abc import Sequence
 

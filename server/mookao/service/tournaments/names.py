@@ -9,12 +9,12 @@ from mookao.pacing import paced
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.problems import Problem
-from mookao.service.tournaments.changes import change, entrant_of, is_organiser
+from mookao.service.tournaments.changes import change, entrant_id_for, entrant_of, is_organiser
 from mookao.store.keys import field_for
 from mookao.store.players import Player
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
-from mookao.store.tournaments.state import Entrant, Stage, Tournament
+from mookao.store.tournaments.state import Entrant, Stage
 
 _RENAMINGS_NOTED = 100
 
@@ -81,18 +81,14 @@ def change_entries(
 ) -> None:
     """Changes the player's entrant in each of its tournaments, or in those of one club."""
 
-    def change_entry(tournament: Tournament, entrant_id: str) -> None:
-        with suppress(Problem):  # it has been deleted meanwhile
-            change(
-                backend,
-                tournament.id,
-                lambda draft: edit(draft, draft.entrants([entrant_id])[entrant_id]),
-                allow_when_full=True,
-            )
+    def edit_entrant(draft: TournamentDraft) -> None:
+        for entrant in draft.entrants([entrant_id_for(draft.tournament, player_id)]).values():
+            edit(draft, entrant)
 
     for tournament in paced(queries.all_followed_by(backend.db, player_id)):
-        if club_id in (None, tournament.club_id) and (entrant := entrant_of(backend, tournament, player_id)):
-            change_entry(tournament, entrant.id)
+        if club_id in (None, tournament.club_id) and entrant_of(backend, tournament, player_id):
+            with suppress(Problem):  # it has been deleted meanwhile
+                change(backend, tournament.id, edit_entrant, allow_when_full=True)
 
 
 def _set(entrant: Entrant, name: str) -> None:

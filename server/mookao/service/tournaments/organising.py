@@ -1,4 +1,4 @@
-"""Creating, starting, pausing and cancelling a tournament."""
+"""Creates, starts, pauses and cancels a tournament."""
 
 from typing import Any
 
@@ -18,7 +18,6 @@ from mookao.service.tournaments.changes import (
     change_once,
     check_open,
     check_organiser,
-    check_registering,
     check_size,
     idle_expiry,
     load,
@@ -30,7 +29,7 @@ from mookao.store.ids import make_tournament_id
 from mookao.store.keys import LISTED
 from mookao.store.redis.commit import NEW, Stored
 from mookao.store.tournaments import queries
-from mookao.store.tournaments.draft import TournamentDraft, delete_damaged
+from mookao.store.tournaments.draft import TournamentDraft, delete_tournament
 from mookao.store.tournaments.state import GameTask, Stage, Tournament
 
 
@@ -87,7 +86,9 @@ def update(backend: Backend, caller: Caller, tournament_id: str, listed: bool | 
 def start(backend: Backend, caller: Caller, tournament_id: str) -> Json:
     def check(tournament: Tournament) -> list[int]:
         check_organiser(backend, tournament, caller)
-        check_registering(tournament)
+        check_open(tournament)
+        if tournament.status != "registering":
+            raise Problem(409, "tournament_started", "This tournament has started already.")
         field = sum(entrant.left is None for entrant in queries.all_entrants(backend.db, tournament_id))
         if field < 2:
             raise Problem(409, "too_few_entrants", f"A tournament needs two entrants, and this has {field}.")
@@ -148,7 +149,7 @@ def cancel(backend: Backend, caller: Caller, tournament_id: str, wait: bool = Tr
     except Damaged:
         if not caller.is_operator:
             raise
-        delete_damaged(backend.db, tournament_id)
+        delete_tournament(backend.db, tournament_id)
         return
     if wait:
         wait_for_worker(backend, tournament_id, lambda now: now.stage >= Stage.PUBLISHED)

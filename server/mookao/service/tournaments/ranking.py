@@ -21,6 +21,38 @@ T = TypeVar("T")
 _LARGE = 200  # entrants
 
 
+@dataclass
+class _Cached:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    revision: bytes = b""
+    read_at: float = 0.0
+    value: Any = None
+
+
+@lru_cache(maxsize=12)
+def _cached(tournament_id: str, read: object) -> _Cached:
+    return _Cached()
+
+
+def _cached_if_large(read: Callable[[Backend, Tournament], T]) -> Callable[[Backend, str], T]:
+    """Makes `read` take a tournament's id. What it returns may be shared, and so must not be changed."""
+
+    def read_now(backend: Backend, tournament_id: str) -> T:
+        asked_at, stored = time.monotonic(), load_stored(backend, tournament_id)
+        if stored.value.entrants <= _LARGE:
+            return read(backend, stored.value)
+        cached = _cached(tournament_id, read)
+        with cached.lock:  # A value will do if it is current, or was read after this call began.
+            if cached.revision != stored.revision and cached.read_at < asked_at:
+                read_at, (tournament, revision) = time.monotonic(), load_stored(backend, tournament_id)
+                cached.value = read(backend, tournament)
+                cached.revision, cached.read_at = revision, read_at
+            value: T = cached.value
+        return value
+
+    return read_now
+
+
 def rank(backend: Backend, tournament: Tournament, entrants: list[Entrant]) -> list[Standing]:
     """Ranks entrants by the tallies that they carry, without reading any game."""
     is_knockout = tournament.options.format == "knockout"
@@ -43,21 +75,6 @@ def rank(backend: Backend, tournament: Tournament, entrants: list[Entrant]) -> l
     return in_thread(compute) if len(entrants) > _LARGE else compute()
 
 
-def entrants_now(backend: Backend, tournament_id: str) -> list[Entrant]:
-    """Returns the entrants in order of entry. They may be cached, so they must not be changed."""
-    return _shared(backend, tournament_id, _read_entrants)
-
-
-def standings_now(backend: Backend, tournament_id: str) -> list[tuple[Entrant, Standing]]:
-    """Returns the standings, best first. They may be cached, so they must not be changed."""
-    return _shared(backend, tournament_id, _read_standings)
-
-
-def done_now(backend: Backend, tournament_id: str) -> set[str]:
-    """Returns the ids of those whose last table has finished, though their round may not have."""
-    return _shared(backend, tournament_id, _read_done)
-
-
 def owing_replays(db: Db, tournament: Tournament) -> set[str]:
     """Returns the ids of those at any table, of any round so far, with a void game still to replay."""
     voided = queries.fixtures(db, tournament.id, queries.voided_game_ids(db, tournament.id)).values()
@@ -70,7 +87,22 @@ def owing_replays(db: Db, tournament: Tournament) -> set[str]:
     }
 
 
-def _read_done(backend: Backend, tournament: Tournament) -> set[str]:
+@_cached_if_large
+def entrants_now(backend: Backend, tournament: Tournament) -> list[Entrant]:
+    """Returns the entrants in order of entry."""
+    return queries.all_entrants(backend.db, tournament.id)
+
+
+@_cached_if_large
+def standings_now(backend: Backend, tournament: Tournament) -> list[tuple[Entrant, Standing]]:
+    """Returns the standings, best first."""
+    entrants = {entrant.id: entrant for entrant in queries.all_entrants(backend.db, tournament.id)}
+    return [(entrants[row.entrant_id], row) for row in rank(backend, tournament, list(entrants.values()))]
+
+
+@_cached_if_large
+def done_now(backend: Backend, tournament: Tournament) -> set[str]:
+    """Returns the ids of those whose last table has finished, though their round may not have."""
     is_knockout, number = tournament.options.format == "knockout", tournament.round
     if not (number and tournament.is_open and (is_knockout or tournament.is_in_last_round)):
         return set()
@@ -88,44 +120,7 @@ def _read_done(backend: Backend, tournament: Tournament) -> set[str]:
         return (done | set(filter(None, [paired.sits_out]))) - owing_replays(backend.db, tournament)
     if not done or is_final(paired):
         return done
-    entrants = _read_entrants(backend, tournament)
+    entrants = queries.all_entrants(backend.db, tournament.id)
     present = [entrant.id for entrant in entrants if entrant.left is None]
     compute = partial(going_on, tournament.settings, present, paired, *tallies_of(entrants))
     return done - (in_thread(compute) if len(entrants) > _LARGE else compute())
-
-
-def _read_entrants(backend: Backend, tournament: Tournament) -> list[Entrant]:
-    return queries.all_entrants(backend.db, tournament.id)
-
-
-def _read_standings(backend: Backend, tournament: Tournament) -> list[tuple[Entrant, Standing]]:
-    entrants = {entrant.id: entrant for entrant in _read_entrants(backend, tournament)}
-    return [(entrants[row.entrant_id], row) for row in rank(backend, tournament, list(entrants.values()))]
-
-
-@dataclass
-class _Cached:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    revision: bytes = b""
-    read_at: float = 0.0
-    value: Any = None
-
-
-@lru_cache(maxsize=12)
-def _cached(tournament_id: str, read: object) -> _Cached:
-    return _Cached()
-
-
-def _shared(backend: Backend, tournament_id: str, read: Callable[[Backend, Tournament], T]) -> T:
-    """Calls `read`, or returns a cached value that is current or was read after this call began."""
-    asked_at, stored = time.monotonic(), load_stored(backend, tournament_id)
-    if stored.value.entrants <= _LARGE:
-        return read(backend, stored.value)
-    cached = _cached(tournament_id, read)
-    with cached.lock:
-        if cached.revision != stored.revision and cached.read_at < asked_at:
-            read_at, (tournament, revision) = time.monotonic(), load_stored(backend, tournament_id)
-            cached.value = read(backend, tournament)
-            cached.revision, cached.read_at = revision, read_at
-        value: T = cached.value
-    return value

@@ -1,9 +1,9 @@
-"""Counting a game that has ended, and taking it back."""
+"""Counts a game that has ended, and takes a void one back out."""
 
 import logging
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from mookao.competition.tally import Tally, table_tallies
@@ -47,7 +47,7 @@ def take_results(backend: Backend) -> float:
     return 0 if items else math.inf
 
 
-def count(draft: TournamentDraft, ended: list[Game], timeouts: Timeouts) -> None:
+def count(ended: Sequence[Game], timeouts: Timeouts, draft: TournamentDraft) -> None:
     fixtures = draft.fixtures(game.id for game in ended)
     tables = draft.tables(fixture.table for fixture in fixtures.values())
     draft.entrants(entrant for table in tables.values() for entrant in table.entrants)
@@ -124,13 +124,8 @@ def _take(backend: Backend, ended: list[Game]) -> None:
         ratings.rate(backend, game)
     tournament_id = ended[0].settings.tournament_id
     if tournament_id and queries.load(backend.db, tournament_id):
-        for start in range(0, len(ended), _AT_ONCE):
-            _count_some(backend, tournament_id, ended[start : start + _AT_ONCE])
-
-
-def _count_some(backend: Backend, tournament_id: str, ended: list[Game]) -> None:
-    timeouts = _timeouts(backend, ended)
-    change(backend, tournament_id, lambda draft: count(draft, ended, timeouts))
+        for some in paced_chunks(ended, _AT_ONCE):
+            change(backend, tournament_id, partial(count, some, _timeouts(backend, some)))
 
 
 def _timeouts(backend: Backend, games: Iterable[Game]) -> Timeouts:

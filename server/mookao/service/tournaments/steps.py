@@ -1,4 +1,4 @@
-"""A tournament's state machine: what a worker must do next, and when. `driver.STEPS` does each step.
+"""Says what a worker must do next for a tournament, and when. `driver.STEPS` does each step.
 
     registering ─▶ running ⇄ paused          a tournament that is left idle is cancelled
 

@@ -1,4 +1,4 @@
-"""All that anybody is shown of a tournament. An erased player has no name here."""
+"""Makes all that anybody is shown of a tournament. An erased player has no name here."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Voiding a tournament's game, with or without a replay."""
+"""Voids a tournament's game, with or without a replay."""
 
 from mookao.competition.knockout import drawing_lots, going_on
 from mookao.json_values import Json, quote

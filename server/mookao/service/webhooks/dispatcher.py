@@ -5,21 +5,19 @@ import logging
 import math
 import secrets
 import threading
-import time
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
-from mookao.service.faults import log_store_error
 from mookao.service.players import auth
 from mookao.service.problems import Problem
 from mookao.service.webhooks import messages, retries
 from mookao.service.webhooks.queueing import OUTBOXES_TOPIC
 from mookao.service.webhooks.sending import Reply, Sender
+from mookao.service.worker import repeat_until_stopped
 from mookao.store import players
-from mookao.store.errors import StoreError
 from mookao.store.keys import Schedule
 from mookao.store.redis import schedules
 from mookao.store.redis.pubsub import Waiter
@@ -148,14 +146,6 @@ def deliver(backend: Backend) -> float:
     """Sends deliveries until the worker stops, since a request may outlast any one round of a job."""
     with backend.subscriber.waiter(OUTBOXES_TOPIC) as waiter:
         dispatcher = Dispatcher(backend, waiter)
-        while not waiter.cancelled:
-            try:
-                waiter.wait(dispatcher.work())
-            except StoreError as error:
-                log_store_error(error)
-                time.sleep(0.25)
-            except Exception:
-                log.exception("A worker's job failed", extra={"job": "deliveries"})
-                time.sleep(0.25)
+        repeat_until_stopped(waiter, "deliveries", dispatcher.work)
         dispatcher.stop()
     return math.inf

@@ -26,10 +26,11 @@ _DELIVERIES_AT_ONCE = 500
 _POLL_SECONDS = 0.1
 
 
-def announce(backend: Backend, event_id: str, event_type: str, data: Json, players: set[str]) -> None:
-    """Queue an event for the webhooks of these players and their owners. `event_id` makes it repeatable."""
+def announce(backend: Backend, event_id: str, event_type: str, data: Json, player_ids: set[str]) -> None:
+    """Queues an event for the webhooks of these players and their owners. `event_id` makes it repeatable."""
     delivery = messages.about_other(event_id, event_type, now_ms(), data)
-    _queue(backend, [(delivery, _with_owners(backend, players))])
+    owners = {one.owner_id for one in players.load_many(backend.db, player_ids).values() if one.owner_id}
+    _queue(backend, [(delivery, player_ids | owners)])
 
 
 def read_notices(backend: Backend) -> float:
@@ -51,11 +52,6 @@ def follow_partitions(backend: Backend) -> float:
 
 def wake_dispatcher(backend: Backend) -> None:
     pubsub.publish(backend.db, Audience.WORKERS, OUTBOXES_TOPIC)
-
-
-def _with_owners(backend: Backend, player_ids: set[str]) -> set[str]:
-    found = players.load_many(backend.db, player_ids).values()
-    return player_ids | {player.owner_id for player in found if player.owner_id}
 
 
 def _news(backend: Backend, notices: list[listeners.Notice]) -> list[tuple[Delivery, set[str]]]:

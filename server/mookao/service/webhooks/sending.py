@@ -162,7 +162,7 @@ async def _connect(addresses: Sequence[str], port: int) -> tuple[asyncio.StreamR
 
 
 async def _read_head(reader: asyncio.StreamReader, http: h11.Connection) -> h11.Response:
-    """The final response, after any 1xx. Raises RemoteProtocolError for what isn't one."""
+    """Returns the final response, after any 1xx. Raises RemoteProtocolError for what isn't one."""
     left = _MOST_READ_BYTES
     while True:
         unparsed, is_at_end = http.trailing_data

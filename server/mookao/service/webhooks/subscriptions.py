@@ -1,4 +1,4 @@
-"""Making, showing, changing, testing and deleting a player's webhooks."""
+"""Makes, shows, changes, tests and deletes a player's webhooks."""
 
 import secrets
 from collections.abc import Callable

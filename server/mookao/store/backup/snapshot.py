@@ -17,6 +17,7 @@ from mookao.store.backup.file_format import BackupError, Entry, FromDatabase, He
 from mookao.store.backup.keyspace import KEYS_AT_ONCE, Keyspace
 from mookao.store.backup.restore import refuse_if_half_restored
 from mookao.store.backup.running import holding_deletions
+from mookao.store.redis.connection import connect
 from mookao.store.redis.db import FORMAT_VERSION, FORMAT_WITH_HISTORY, NO_DATABASE_NAMED
 
 _ROUNDS_BEFORE_A_PAUSE = 3
@@ -126,8 +127,7 @@ class _Copy:
 @contextmanager
 def _reporter(node: redis.Redis, prefix: bytes) -> Iterator[Any]:
     """Opens a connection on which the node names each key with this prefix that changes."""
-    pool = node.connection_pool
-    connection: Any = pool.connection_class(**pool.connection_kwargs)
+    connection = connect(node)
 
     def call(*command: object) -> Any:
         connection.send_command(*command)

@@ -7,7 +7,7 @@ from mookao.clock import now_ms
 from mookao.pacing import paced_chunks
 from mookao.store.clubs import queries
 from mookao.store.clubs.state import Club, Host, Member, Submission
-from mookao.store.ids import partition_of_club
+from mookao.store.ids import CLUB, partition_of
 from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Schedule, field_for, host_of, token_of
 from mookao.store.ladders.draft import LadderDraft
 from mookao.store.ladders.state import Ladder
@@ -31,7 +31,7 @@ class ClubDraft:
         self.now = now_ms()
         self._commit = commit
         self._revision = revision
-        self._partition = partition_of_club(club.id) or 0
+        self._partition = partition_of(club.id, CLUB) or 0
         self._club_as_read = b"" if revision == NEW else encode(club)
         self._added: dict[tuple[str, ClubPart], list[Word]] = {}
         self._has_changed_parts = False
@@ -163,8 +163,6 @@ def change_club(
         draft.save()
         return [result]
 
-    if partition_of_club(club_id) is None:
-        return []
     return commit_with_retries(db, db.keys.club(club_id), attempt, allow_when_full)
 
 
@@ -190,5 +188,5 @@ def delete_club(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
     db.calls([("DEL", keys.ended_games(p, follower)) for p in db.partitions for follower in followers])
     for key in (*(keys.club_part(club_id, part) for part in CLUB_PARTS), keys.club(club_id)):
         commit.remove("DEL", key)
-    commit.remove("ZREM", keys.schedule(partition_of_club(club_id) or 0, Schedule.DELETED_CLUBS), club_id)
+    commit.remove("ZREM", keys.schedule(partition_of(club_id, CLUB) or 0, Schedule.DELETED_CLUBS), club_id)
     commit.send()

@@ -1,10 +1,10 @@
-"""Reading clubs. A club lives in the partition that its id names, with all its members."""
+"""Reads clubs. A club lives in the partition that its id names, with all its members."""
 
 from collections.abc import Iterable, Sequence
 
 from mookao.pacing import paced
 from mookao.store.clubs.state import Club, Host, Member, Submission
-from mookao.store.ids import partition_of_club
+from mookao.store.ids import CLUB, partition_of
 from mookao.store.keys import field_for
 from mookao.store.redis.commit import Reader, Stored, decode_all, read_fields
 from mookao.store.redis.db import Db
@@ -16,7 +16,7 @@ _hosts = Reader(Host)
 
 
 def load(db: Db, club_id: str, even_if_deleted: bool = False) -> Stored[Club] | None:
-    stored = None if partition_of_club(club_id) is None else _clubs.get(db, db.keys.club(club_id))
+    stored = None if partition_of(club_id, CLUB) is None else _clubs.get(db, db.keys.club(club_id))
     return stored if stored and (even_if_deleted or not stored.value.is_deleted) else None
 
 

@@ -1,4 +1,4 @@
-"""What is stored of a club. Fields are stored by name, and times are milliseconds since 1970."""
+"""This is what is stored of a club. Fields are stored by name, and times are milliseconds since 1970."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Reading the lists that each partition keeps for a player: its turns, its live games and its ended ones."""
+"""Reads the lists that each partition keeps for a player: its turns, its live games and its ended ones."""
 
 from collections.abc import Iterable
 from itertools import product

@@ -1,4 +1,4 @@
-"""Reading games' moves and events from Redis, as they are stored."""
+"""Reads games' moves and events from Redis, as they are stored."""
 
 from collections.abc import Sequence
 

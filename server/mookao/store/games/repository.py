@@ -22,7 +22,7 @@ from mookao.store.games.logs import Span, read_entries
 from mookao.store.games.writer import GameWriter, Unwritten
 from mookao.store.ids import partition_of
 from mookao.store.keys import GameLog, Schedule
-from mookao.store.redis.commit import Reader, Stored
+from mookao.store.redis.commit import UNREADABLE, Reader, Stored
 from mookao.store.redis.db import Db
 from mookao.store.redis.piggyback import NOTHING, Piggyback
 from mookao.store.redis.retries import attempts
@@ -206,7 +206,7 @@ class GameRepository:
     def _unpack(self, game_id: str, document: bytes) -> Stored[Game] | None:
         if self._cache.holds(game_id, document):
             return _games.unpack(document)
-        with suppress(msgspec.DecodeError, UnicodeError):
+        with suppress(*UNREADABLE):
             stored = _games.unpack(document)
             if stored.value.id == game_id and stored.value.is_sound:
                 self._cache.put(stored.value, document)
@@ -241,7 +241,7 @@ class GameRepository:
         logs: list[list[T]] = []
         for (game_id, _, _), entries in zip(spans, found, strict=True):
             decoded = None
-            with suppress(msgspec.DecodeError, UnicodeError):
+            with suppress(*UNREADABLE):
                 decoded = None if entries is None else list(map(decode, entries))
             if decoded is None:
                 self.note_damage(game_id, f"Its {log} can't be read.")

@@ -6,7 +6,7 @@ from typing import TypeVar
 from mookao.clock import now_ms
 from mookao.competition.ladder_seating import Progress
 from mookao.pacing import paced_chunks
-from mookao.store.ids import partition_of_ladder
+from mookao.store.ids import LADDER, partition_of
 from mookao.store.keys import LADDER_PARTS, Audience, LadderPart, Schedule
 from mookao.store.ladders import queries
 from mookao.store.ladders.state import Figures, Ladder, LadderEntrant, Version
@@ -59,7 +59,7 @@ class LadderDraft:
             self.make_due(Schedule.LADDER_JOBS)
 
     def make_due(self, job: Schedule) -> None:
-        schedule = self.db.keys.schedule(partition_of_ladder(self.ladder.id) or 0, job)
+        schedule = self.db.keys.schedule(partition_of(self.ladder.id, LADDER) or 0, job)
         self._commit.write("ZADD", schedule, self.now, self.ladder.id)
         self._commit.publish(Audience.WORKERS, job.value)
 
@@ -82,8 +82,6 @@ def change_ladder(
         draft.save(wakes_worker=not by_worker)
         return [result]
 
-    if partition_of_ladder(ladder_id) is None:
-        return []
     return commit_with_retries(db, db.keys.ladder(ladder_id), attempt, allow_when_full)
 
 
@@ -99,7 +97,7 @@ def save_figures(
 
 def delete_ladder(db: Db, ladder_id: str) -> None:
     keys, commit = db.keys, Commit(db)
-    commit.remove("DEL", keys.ended_games(partition_of_ladder(ladder_id) or 0, ladder_id))
+    commit.remove("DEL", keys.ended_games(partition_of(ladder_id, LADDER) or 0, ladder_id))
     for key in (*(keys.ladder_part(ladder_id, part) for part in LADDER_PARTS), keys.ladder(ladder_id)):
         commit.remove("DEL", key)
     commit.send()

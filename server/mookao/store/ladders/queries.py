@@ -1,9 +1,9 @@
-"""Reading ladders."""
+"""Reads ladders."""
 
 from collections.abc import Iterable
 
 from mookao.competition.ladder_seating import Progress
-from mookao.store.ids import partition_of_ladder
+from mookao.store.ids import LADDER, partition_of
 from mookao.store.ladders.state import Figures, Ladder, LadderEntrant, Version
 from mookao.store.redis.commit import Reader, Stored, decode_all, read_fields
 from mookao.store.redis.db import Db
@@ -13,7 +13,7 @@ _fits = Reader(int)
 
 
 def load(db: Db, ladder_id: str, even_if_deleted: bool = False) -> Stored[Ladder] | None:
-    stored = None if partition_of_ladder(ladder_id) is None else _ladders.get(db, db.keys.ladder(ladder_id))
+    stored = None if partition_of(ladder_id, LADDER) is None else _ladders.get(db, db.keys.ladder(ladder_id))
     return stored if stored and (even_if_deleted or not stored.value.is_deleted) else None
 
 

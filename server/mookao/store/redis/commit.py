@@ -213,6 +213,13 @@ class Commit:
         return _COMMIT, keys, args
 
 
+def put_one(db: Db, key: str, revision: bytes, value: object, expires_at: int | None = None) -> bool:
+    """Stores one document, or returns False if it has changed since `revision` was read."""
+    commit = Commit(db)
+    commit.put(key, revision, value, expires_at)
+    return not commit.send()
+
+
 class Reader(Generic[T]):
     def __init__(self, kind: type[T]) -> None:
         self._decode = msgspec.msgpack.Decoder(kind).decode

@@ -22,10 +22,6 @@ _COMMANDS = """
 """
 
 
-def acl_rule(keys: Keys) -> str:
-    return f"~{keys.prefix}:* &{keys.prefix}:* +@all"
-
-
 def check_rights(node: redis.Redis, keys: Keys) -> None:
     """Queues every command in a transaction that is never run, since Redis checks rights on queueing."""
     commands = [
@@ -44,7 +40,8 @@ def check_rights(node: redis.Redis, keys: Keys) -> None:
         connection.disconnect()
     if refused:
         names = "its keys" if "GET" in refused and "ZADD" in refused else ", ".join(refused)
-        raise StoreFaulty(f"The Redis user may not use {names}. Give it the ACL rule: {acl_rule(keys)}")
+        rule = f"~{keys.prefix}:* &{keys.prefix}:* +@all"
+        raise StoreFaulty(f"The Redis user may not use {names}. Give it the ACL rule: {rule}")
 
 
 def _is_refused(connection: Any) -> bool:

@@ -1,7 +1,7 @@
 """A schedule is a sorted set of things by when each next needs a worker. `keys.Schedule` lists them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 
 from mookao.clock import now_ms
@@ -47,10 +47,6 @@ def next_due(db: Db, schedule: Schedule) -> dict[int, int]:
     return {partition: int(float(reply[1])) for partition, reply in enumerate(replies) if reply}
 
 
-def due_partitions(db: Db, schedule: Schedule, now: int) -> list[int]:
-    return [partition for partition, at in next_due(db, schedule).items() if at <= now]
-
-
 def seconds_until_due(db: Db, schedule: Schedule) -> float:
     return (min(next_due(db, schedule).values(), default=math.inf) - now_ms()) / 1000
 
@@ -79,15 +75,23 @@ def claim_these(
     return [member.decode() for taken in db.runs(runs) for member in taken]
 
 
-def claim_even_if_full(
-    db: Db, partition: int, schedule: Schedule, now: int, limit: int, lease_ms: int
-) -> list[str]:
-    """Claims work that frees memory. A full Redis stores no lease, so two workers may then do the same."""
-    try:
-        return claim(db, partition, schedule, now, limit, lease_ms)
-    except StoreFull:
-        due = db.call("ZRANGEBYSCORE", db.keys.schedule(partition, schedule), "-inf", now, "LIMIT", 0, limit)
-        return [member.decode() for member in due]
+def claim_due(
+    db: Db, schedule: Schedule, now: int, limit: int, lease_ms: int, allow_when_full: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """Yields each partition that has entries due, with those that it has claimed there.
+
+    `allow_when_full` is for work that frees memory. A full Redis stores no lease, so two workers may then do
+    the same.
+    """
+    for partition in [partition for partition, at in next_due(db, schedule).items() if at <= now]:
+        try:
+            taken = claim(db, partition, schedule, now, limit, lease_ms)
+        except StoreFull:
+            if not allow_when_full:
+                raise
+            key = db.keys.schedule(partition, schedule)
+            taken = [one.decode() for one in db.call("ZRANGEBYSCORE", key, "-inf", now, "LIMIT", 0, limit)]
+        yield partition, taken
 
 
 def release(

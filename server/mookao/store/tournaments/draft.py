@@ -1,14 +1,14 @@
 """Writes a changed tournament, its parts and every index of it, in one commit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import TypeVar
 
 from mookao.competition.rounds import Round
 from mookao.pacing import paced
-from mookao.store.ids import partition_of_tournament
+from mookao.store.ids import TOURNAMENT, partition_of
 from mookao.store.keys import LISTED, TOURNAMENT_PARTS, Audience, Schedule, TournamentPart
-from mookao.store.redis.commit import Commit, encode
+from mookao.store.redis.commit import Commit, Stored, encode
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
 from mookao.store.tournaments import queries
@@ -17,6 +17,7 @@ from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, Ta
 K = TypeVar("K")
 T = TypeVar("T")
 
+_SCHEDULES = (Schedule.TOURNAMENT_GAMES, Schedule.TOURNAMENT_JOBS)
 _WORDS_AT_ONCE = 2000  # Lua can't unpack many more
 
 
@@ -30,7 +31,7 @@ class TournamentDraft:
         self._commit = commit
         self._revision = revision
         self._keys = db.keys
-        self._partition = partition_of_tournament(tournament.id) or 0
+        self._partition = partition_of(tournament.id, TOURNAMENT) or 0
         self._entrants: dict[str, Entrant] = {}
         self._tables: dict[TableId, Table] = {}
         self._fixtures: dict[str, Fixture] = {}
@@ -143,33 +144,21 @@ class TournamentDraft:
         if self._ended:
             commit.remove("SREM", self._part("live"), *self._ended)
         for follower in paced(self._followers):
-            commit.write(
-                "ZADD",
-                self._keys.followed_tournaments(self._partition, follower),
-                0,
-                queries.list_member(tournament),
-            )
+            followed = self._keys.followed_tournaments(self._partition, follower)
+            commit.write("ZADD", followed, 0, queries.list_member(tournament))
         organised = self._keys.open_tournaments(self._partition, tournament.organiser_id)
         if tournament.is_open:
             commit.write("SADD", organised, tournament.id)
         else:
             commit.remove("SREM", organised, tournament.id)
-        self._schedule(due)
+        for schedule in _SCHEDULES:
+            key = self._keys.schedule(self._partition, schedule)
+            if due and due[0] == schedule:
+                commit.write("ZADD", key, due[1], tournament.id)
+                commit.publish(Audience.WORKERS, schedule.value)
+            else:
+                commit.remove("ZREM", key, tournament.id)
         commit.publish(Audience.WEB, tournament.id)
-
-    def delete(self, followers: Sequence[str]) -> None:
-        """Fills the commit with the tournament's deletion. It is called instead of `save`."""
-        tournament, commit = self.tournament, self._commit
-        commit.guard(self._keys.tournament(tournament.id), self._revision)
-        for follower in set(followers):
-            commit.remove(
-                "ZREM",
-                self._keys.followed_tournaments(self._partition, follower),
-                queries.list_member(tournament),
-            )
-        for key in (*map(self._part, TOURNAMENT_PARTS), self._keys.tournament(tournament.id)):
-            commit.remove("DEL", key)
-        self._schedule(None)
 
     def _load(
         self, loaded: dict[K, T], read: Callable[[Db, str, Iterable[K]], dict[K, T]], keys: Iterable[K]
@@ -180,15 +169,6 @@ class TournamentDraft:
             loaded[key], self._parts_as_read[key] = part, encode(part)
         return {key: loaded[key] for key in wanted if key in loaded}
 
-    def _schedule(self, due: tuple[Schedule, int] | None) -> None:
-        for schedule in (Schedule.TOURNAMENT_GAMES, Schedule.TOURNAMENT_JOBS):
-            key = self._keys.schedule(self._partition, schedule)
-            if due and due[0] == schedule:
-                self._commit.write("ZADD", key, due[1], self.tournament.id)
-                self._commit.publish(Audience.WORKERS, schedule.value)
-            else:
-                self._commit.remove("ZREM", key, self.tournament.id)
-
     def _add(self, command: str, part: TournamentPart, *words: Word) -> None:
         self._added.setdefault((command, part), []).extend(words)
 
@@ -196,10 +176,18 @@ class TournamentDraft:
         return self._keys.tournament_part(self.tournament.id, part)
 
 
-def delete_damaged(db: Db, tournament_id: str) -> None:
-    """Deletes a tournament that can't be read. Its followers can't be known, so their lists skip it."""
-    commit, keys, partition = Commit(db), db.keys, partition_of_tournament(tournament_id) or 0
-    for schedule in (Schedule.TOURNAMENT_GAMES, Schedule.TOURNAMENT_JOBS):
+def delete_tournament(
+    db: Db, tournament_id: str, stored: Stored[Tournament] | None = None, followers: Iterable[str] = ()
+) -> None:
+    """Deletes a tournament if it is still as `stored`. A damaged one has only its id, and lists skip it."""
+    commit, keys, partition = Commit(db), db.keys, partition_of(tournament_id, TOURNAMENT) or 0
+    if stored:
+        commit.guard(keys.tournament(tournament_id), stored.revision)
+        for follower in set(followers):
+            commit.remove(
+                "ZREM", keys.followed_tournaments(partition, follower), queries.list_member(stored.value)
+            )
+    for schedule in _SCHEDULES:
         commit.remove("ZREM", keys.schedule(partition, schedule), tournament_id)
     for part in TOURNAMENT_PARTS:
         commit.remove("DEL", keys.tournament_part(tournament_id, part))

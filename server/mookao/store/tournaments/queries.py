@@ -1,4 +1,4 @@
-"""Reading tournaments. `draft` writes them.
+"""Reads tournaments. `draft` writes them.
 
 A tournament lives in the partition that its id names, so one commit covers it and every index of it.
 """
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mookao.competition.rounds import Round
 from mookao.pacing import paced, paced_chunks
-from mookao.store.ids import partition_of_tournament
+from mookao.store.ids import TOURNAMENT, partition_of
 from mookao.store.redis.commit import Reader, Stored, decode_all, read_fields
 from mookao.store.redis.db import Db
 from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, TableId, Tournament
@@ -27,7 +27,7 @@ def table_field(table: TableId) -> str:
 def load(db: Db, tournament_id: str) -> Stored[Tournament] | None:
     return (
         None
-        if partition_of_tournament(tournament_id) is None
+        if partition_of(tournament_id, TOURNAMENT) is None
         else _tournaments.get(db, db.keys.tournament(tournament_id))
     )
 

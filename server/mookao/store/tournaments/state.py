@@ -1,4 +1,4 @@
-"""What is stored of a tournament. Times are milliseconds since 1970; rounds and tables count from 1.
+"""Describes a stored tournament. Times are milliseconds since 1970; rounds and tables count from 1.
 
 Fields are stored by name, so one that is renamed keeps its stored `name`.
 """

@@ -1,6 +1,5 @@
 // Picks the screen that the address asks for. Each screen is a page load of its own.
 
-import { cow } from "./art/cow.js";
 import { Problem } from "./client/http.js";
 import { query } from "./client/links.js";
 import { tellOfProblem, watchToken } from "./client/parent.js";
@@ -11,19 +10,9 @@ import { ignoreRepeats, linkButton } from "./ui/buttons.js";
 import { fill, h } from "./ui/dom.js";
 import { header } from "./ui/header.js";
 import { explain, notices } from "./ui/notices.js";
+import { deadEnd } from "./ui/pages.js";
 
 const SCREENS = ["replay", "game", "tournament", "tournaments", "club", "clubs", "ladder", "bot", "leaderboard"];
-
-function deadEnd(problem) {
-  return h(
-    "section",
-    { class: "panel dead-end" },
-    cow("standing mooing"),
-    h("h1", {}, t("oops")),
-    h("p", {}, explain(problem)),
-    !isEmbedded && linkButton("home", t("nav.home"), query.has("lang") ? `${root}?lang=${language}` : root, "primary"),
-  );
-}
 
 const main = h("main");
 const name = isEmbedded && !query.has("replay") ? "game" : (SCREENS.find((screen) => query.has(screen)) ?? "home");
@@ -42,6 +31,7 @@ try {
   await screen.show(main, me);
 } catch (problem) {
   if (!(problem instanceof Problem)) throw problem;
-  fill(main, deadEnd(problem));
+  const home = !isEmbedded && linkButton("home", t("nav.home"), query.has("lang") ? `${root}?lang=${language}` : root, "primary");
+  fill(main, deadEnd(t("oops"), explain(problem), home));
   tellOfProblem(problem);
 }

@@ -31,7 +31,7 @@ const HATS = {
 const solid = (name, x, y, size, more) => placed(x, y, size, path(SYMBOLS[name], "currentColor", more));
 const portrait = (hat, y, size) => placed(50, y, size, group({ class: "art" }, cowHead(), HATS[hat]()));
 
-/** What a special card does, as a picture in a box of 100. */
+/** Draws what a special card does, in a box of 100. */
 function effectSign({ effect, digit, symbol }) {
   const words = (text, size) => label(50, 50 + size * 0.36, size, text, { fill: WHITE });
   const signs = {

@@ -6,7 +6,7 @@ const PATCH = "#6b4a38";
 const HORN = "#ffe2a0";
 const FACE = "M22 46C22 25 34 18 50 18S78 25 78 46L79 68H21Z";
 
-/** In a box of 100. Both mouths are drawn: the class `mooing` on any ancestor opens it. */
+/** The head fills a box of 100. Both mouths are drawn: the class `mooing` on any ancestor opens it. */
 export function cowHead() {
   return [
     ...mirrored(
@@ -50,7 +50,7 @@ function limb(kind, side, parts) {
   return group(flip, group({ class: kind }, parts));
 }
 
-/** The whole cow, on her hind legs. `pose` is a class of cow.css: waving, dancing or standing. */
+/** Draws the whole cow, on her hind legs. `pose` is a class of cow.css: waving, dancing or standing. */
 export function cow(pose) {
   const belly = "M100 96C134 96 148 126 148 154S128 194 100 194S52 182 52 154S66 96 100 96Z";
   return picture(

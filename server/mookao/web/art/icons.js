@@ -40,7 +40,7 @@ const LINES = {
   home: "M3 11.500L12 3l9 8.500M5.5 10v11h13V10",
 };
 
-/** In a box of 100. */
+/** Each symbol fills a box of 100. */
 export const SYMBOLS = {
   heart: "M50 92C20 70 5 53 5 34C5 19 16 10 29 10C38 10 46 15 50 24C54 15 62 10 71 10C84 10 95 19 95 34C95 53 80 70 50 92Z",
   square: "M19 12H81Q88 12 88 19V81Q88 88 81 88H19Q12 88 12 81V19Q12 12 19 12Z",

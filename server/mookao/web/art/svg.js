@@ -28,7 +28,7 @@ export const label = (x, y, size, text, more = {}) =>
 export const placed = (x, y, size, ...parts) =>
   group({ transform: `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})` }, ...parts);
 
-/** The parts, and their mirror image in a box of this width. */
+/** Returns the parts, and their mirror image in a box of this width. */
 export function mirrored(width, ...parts) {
   const copies = parts.map((part) => part.cloneNode(true));
   return [...parts, group({ transform: `translate(${width} 0) scale(-1 1)` }, copies)];

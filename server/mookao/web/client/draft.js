@@ -5,11 +5,11 @@ import { asHeld, sortCards } from "./notation.js";
 import { recall, remember } from "./session.js";
 
 export class Draft {
-  /** `{index, card}`, bottom first. `index` is a place in `held`; `card` is what it is played as. */
+  /** Each pick is `{index, card}`, bottom first. `index` is a place in `held`; `card` is what it is played as. */
   picks = [];
-  /** Whether the player has pressed the call button ahead of playing. */
+  /** This is true once the player has pressed the call button ahead of playing. */
   calling = false;
-  /** Whether this turn's move has been accepted. */
+  /** This is true once this turn's move has been accepted. */
   isPlayed = false;
 
   constructor(hand) {
@@ -28,7 +28,7 @@ export class Draft {
     return this.picks.length === this.held.length;
   }
 
-  /** Then the top card does nothing. */
+  /** When a play ends the game, its top card does nothing. */
   get endsGame() {
     const { rules, table } = this.hand;
     return this.isWholeHand && (!rules.play_on || table.active.filter(Boolean).length === 2);
@@ -43,19 +43,19 @@ export class Draft {
     return this.picks.length > 0 && (this.held.length - this.picks.length === 1 || this.plays.some(isListedWithCall));
   }
 
-  /** What the card at this place could be added as: itself, nothing, or for a joker many cards. */
+  /** Lists what the card at this place could be added as: itself, nothing, or for a joker many cards. */
   forms(index) {
     return [...new Set(this.advice.next_cards.filter((card) => asHeld(card) === this.held[index]))];
   }
 
-  /** The dry run's answer. */
+  /** Returns the answer to a dry run of the move. */
   async judge(move) {
     const { game_id, turn_token } = this.hand;
     if (!turn_token) return { legal: false, reason: "not_your_turn" };
     return post(`/games/${game_id}/moves`, { turn_token, move }, { dry_run: true });
   }
 
-  /** The refusal of a card that has no forms. A joker has to be named as something, so it copies the card below. */
+  /** Asks why a card has no forms. A joker has to be named as something, so it copies the card below. */
   whyNot(index) {
     const below = [this.hand.table.top, ...this.cards].at(-1).replace("JOKER:", "");
     const card = this.held[index] === "JOKER" ? `JOKER:${below}` : this.held[index];

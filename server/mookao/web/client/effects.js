@@ -1,6 +1,6 @@
 // A last card may be mooed or carry a demand, and yet do nothing.
 
-/** The events, with no effect or demand on a card that ends the game, or would swap an empty hand. */
+/** Removes the effect and demand from a card that ends the game, or would swap an empty hand. */
 export const withoutIdleEffects = (events) =>
   events.map((event, at) => {
     const [next, afterThat] = [events[at + 1]?.type, events[at + 2]?.type];

@@ -1,24 +1,17 @@
 // Following a game. Events say that something happened, and what; the Game or Hand says how things stand.
 
 import { withoutIdleEffects } from "./effects.js";
-import { get, waitFor } from "./http.js";
+import { get, getOrNull, waitFor } from "./http.js";
 
 const HISTORY = 60; // events shown from before the visitor came
 
 export const isOver = (game) => game.status === "finished" || game.status === "aborted";
 
-/** Not if the club's host plays its seat. */
+/** A player doesn't play in person if the club's host plays its seat. */
 export const playsInPerson = (game, playerId) => game.seats.some((seat) => seat.player_id === playerId && !seat.hosted);
 
 /** Before the start, a seat may have been lost since the Game was read. An event will say so. */
-async function handIn(game, path) {
-  try {
-    return await get(`${path}/hands/me`);
-  } catch (problem) {
-    if (game.status !== "waiting" || ![403, 404].includes(problem.status)) throw problem;
-    return null;
-  }
-}
+const handIn = (game, path) => getOrNull(`${path}/hands/me`, ({ status }) => game.status === "waiting" && [403, 404].includes(status));
 
 /** Yields `{game, hand, events}` now and after every change, until the game is over. A spectator's hand is null. */
 export async function* followGame(id, playerId) {

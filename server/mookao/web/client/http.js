@@ -13,7 +13,7 @@ const MAX_BACKOFF_MS = 2000;
 const SERVER_AWAY = [502, 503, 504];
 const WORTH_READING_AGAIN = [...SERVER_AWAY, 429, 500];
 
-/** A refusal: an RFC 9457 problem document, with `status`, `code`, `detail` and perhaps `reason`. */
+/** A refusal is an RFC 9457 problem document, with `status`, `code`, `detail` and perhaps `reason`. */
 export class Problem extends Error {
   constructor(document) {
     super(document.detail);
@@ -25,6 +25,14 @@ export class Problem extends Error {
 export const connection = new EventTarget();
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Calls `work(count)` for ever, with a pause before each call, except while the tab is hidden. */
+export async function pollWhileVisible(pauseMs, work) {
+  for (let count = 1; ; count++) {
+    await sleep(pauseMs);
+    if (!document.hidden) await work(count);
+  }
+}
 
 /** Makes calls of `read` wait for each other, so that an older answer never covers a newer one. */
 export function oneAtATime(read) {
@@ -45,7 +53,7 @@ function checkClock(response) {
   if (Math.abs(error - clockError) > 1500) clockError = error; // the header has whole seconds
 }
 
-/** Not `crypto.randomUUID`, which is missing over plain HTTP, as on a classroom's network. */
+/** `crypto.randomUUID` won't do: it is missing over plain HTTP, as on a classroom's network. */
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 function prepare(method, body) {
@@ -85,7 +93,7 @@ async function request(method, path, query = {}, body = undefined, signal = unde
   }
 }
 
-/** JSON, or else the file as a Blob. */
+/** Returns the JSON, or else the file as a Blob. */
 function read({ response, content }) {
   const isJson = response.headers.get("Content-Type")?.includes("json") && content.byteLength > 0;
   const document = isJson ? JSON.parse(new TextDecoder().decode(content)) : null;
@@ -99,17 +107,20 @@ export const post = (path, body, query) => request("POST", path, query, body);
 export const patch = (path, body) => request("PATCH", path, {}, body);
 export const remove = (path) => request("DELETE", path);
 
-/** A long poll; or, in a tab that may not hold a connection, a pause and a short one. */
+/** This is `get`, but it gives null in place of a refusal that `isExpected(problem)` accepts. */
+export const getOrNull = (path, isExpected) => get(path).catch((problem) => (isExpected(problem) ? null : Promise.reject(problem)));
+
+/** Makes a long poll; or, in a tab that may not hold a connection, pauses and makes a short one. */
 export async function waitFor(path, query) {
   const signal = rightToWait();
   const answer = !signal.aborted && (await request("GET", path, { ...query, wait: WAIT_SECONDS }, undefined, signal));
   return answer || sleep(SHORT_POLL_MS).then(() => get(path, query));
 }
 
-/** One try that outlives the page. Nobody is left to hear the answer. */
+/** Sends one request that outlives the page. Nobody is left to hear the answer. */
 export const removeOnLeaving = (path) => fetch(`${root}v1${path}`, { ...prepare("DELETE"), keepalive: true }).catch(() => {});
 
-/** `{items, hasMore}`: the first so many of a list. One that has smaller pages needs its `limit` in `query`. */
+/** Reads the first `count` of a list, as `{items, hasMore}`. A list that has smaller pages needs its `limit` in `query`. */
 export async function getFirst(path, query, count) {
   const items = [];
   let cursor = null;
@@ -121,5 +132,5 @@ export async function getFirst(path, query, count) {
   return { items, hasMore: Boolean(cursor) };
 }
 
-/** Every page of a list. */
+/** Reads every page of a list. */
 export const getAll = async (path, query) => (await getFirst(path, query, Infinity)).items;

@@ -15,11 +15,11 @@ function address(fields, secrets) {
   return `${search && "?"}${search}${hash && "#"}${hash}`;
 }
 
-/** For this visitor: it keeps their language, their join link's token, and the table embedded. */
+/** This link is for the visitor: it keeps their language, their join link's token, and the table embedded. */
 export const linkTo = (fields = {}, secrets = {}) =>
   root + address({ ...fields, embed: isEmbedded ? "" : null, lang: query.get("lang") }, { token: linkToken, ...secrets });
 
-/** For somebody else: it has no secret but those named. */
+/** This link is for somebody else: it has no secret but those named. */
 export const linkToShare = (fields, secrets = {}) => `${publicUrl}/${address(fields, secrets)}`;
 
 export function goTo(fields, secrets) {

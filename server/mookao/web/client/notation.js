@@ -3,7 +3,7 @@
 export const SUITS = { H: "heart", D: "diamond", C: "club", S: "spade" };
 export const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 
-/** Some of `colour`, `digit`, `symbol`, `effect`, `rank`, `suit` and `joker`. */
+/** Returns some of `colour`, `digit`, `symbol`, `effect`, `rank`, `suit` and `joker`. */
 export function readCard(card) {
   const [face, suffix] = card.split(":");
   if (face === "JOKER") return { joker: true, ...(suffix && readCard(suffix)) };
@@ -14,7 +14,7 @@ export function readCard(card) {
 
 export const asHeld = (card) => (card.startsWith("JOKER") ? "JOKER" : card);
 
-/** Like with like: by colour in MooKao, by rank in Makao. */
+/** Sorts by colour in MooKao, and by rank in Makao. */
 export function sortCards(cards) {
   const order = (card) => {
     const { rank, joker } = readCard(card);
@@ -23,7 +23,7 @@ export function sortCards(cards) {
   return [...cards].sort((one, other) => order(one) - order(other) || one.localeCompare(other));
 }
 
-/** The cards less one copy of each of `gone`. */
+/** Returns the cards less one copy of each of `gone`. */
 export function without(cards, gone) {
   const left = [...cards];
   for (const card of gone) {

@@ -9,7 +9,7 @@ const RECHECK_MS = 1000; // the clocks may differ by that much
 
 let lastTold = null;
 
-/** To any origin: only those that the operator allows can be the parent, and no message holds a secret. */
+/** A message goes to any origin: only those that the operator allows can be the parent, and none holds a secret. */
 function tell(type, fields = {}) {
   const message = { source: "mookao", type, game_id: query.get("game"), ...fields };
   if (!isEmbedded || JSON.stringify(message) === lastTold) return;
@@ -31,7 +31,7 @@ export function tellOfProblem({ status, code, detail }) {
 
 connection.addEventListener("unauthorized", () => tell("token_expired"));
 
-/** After the game's end no request is open that would hear of it. */
+/** Asks until an expired token is refused, since after the game's end no request is open that would hear of it. */
 export async function watchToken({ expires_at }) {
   await sleep(Date.parse(expires_at) - serverNow());
   try {

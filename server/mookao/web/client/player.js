@@ -1,21 +1,17 @@
 // Signing in: a name is all it takes. A browser keeps the key of everybody who has played in it.
 
-import { Problem, get, post } from "./http.js";
+import { Problem, get, getOrNull, post } from "./http.js";
 import { currentToken, dropFromAddress, fragment, linkToken, recall, remember, useToken } from "./session.js";
 
-/** The player of this token, which the page then uses; or null. */
+/** Returns the player of this token, which the page then uses; or null. */
 async function tryToken(token) {
   useToken(token);
-  try {
-    return token ? await get("/players/me") : null;
-  } catch (problem) {
-    if (problem.status !== 401) throw problem;
-    useToken(null);
-    return null;
-  }
+  const me = token ? await getOrNull("/players/me", ({ status }) => status === 401) : null;
+  if (!me) useToken(null);
+  return me;
 }
 
-/** The visitor's player, or null. A saved token that the server no longer knows is forgotten. */
+/** Returns the visitor's player, or null. A saved token that the server no longer knows is forgotten. */
 export async function whoAmI() {
   if (linkToken) return get("/players/me");
   const token = recall("token");
@@ -24,7 +20,7 @@ export async function whoAmI() {
   return me;
 }
 
-/** `{id, name, token}` for each who was signed in here before. */
+/** Lists `{id, name, token}` for each who was signed in here before. */
 export const othersHere = () => recall("others") ?? [];
 
 /** Signs `next` in, or nobody. `leaving` can come back later. Both have their `token`. */

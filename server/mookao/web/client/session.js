@@ -34,11 +34,11 @@ export function remember(name, value, store = "localStorage") {
 /** A join link's token is never saved: on a shared computer it signs in one tab, and replaces nobody's own. */
 export const linkToken = fragment.get("token");
 
-// Read once, so that a game goes on here when somebody else signs in in another tab.
+// The token is read once, so that a game goes on here when somebody else signs in in another tab.
 let token = linkToken ?? recall("token");
 
-// Encoded, because `fetch` throws on a header with whatever a chat app may have stuck to the link.
+// It is encoded, because `fetch` throws on a header with whatever a chat app may have stuck to the link.
 export const currentToken = () => token && encodeURI(token);
 
-/** For this page alone. */
+/** Changes the token for this page alone. */
 export const useToken = (another) => (token = another);

@@ -22,7 +22,7 @@ channel.onmessage = ({ data: { tab, isClosing } }) => {
 
 let hasClaimed = false;
 
-/** A signal that is aborted once this tab may wait no longer, or is already. */
+/** Returns a signal that is aborted once this tab may wait no longer, or is already. */
 export function rightToWait() {
   if (!hasClaimed) {
     hasClaimed = true;

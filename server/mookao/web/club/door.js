@@ -1,23 +1,16 @@
 // What somebody who isn't a member sees: an invitation, or how to get one.
 
-import { cow } from "../art/cow.js";
 import { post } from "../client/http.js";
 import { linkTo } from "../client/links.js";
 import { signIn } from "../client/player.js";
 import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { form, linkButton, submitButton } from "../ui/buttons.js";
-import { h } from "../ui/dom.js";
+import { buttonRow, h } from "../ui/dom.js";
+import { cowPanel, deadEnd } from "../ui/pages.js";
 
 export const closedDoor = () =>
-  h(
-    "section",
-    { class: "panel dead-end" },
-    cow("standing mooing"),
-    h("h1", {}, t("club.closed")),
-    h("p", {}, t("club.closed_about")),
-    linkButton("people", t("nav.clubs"), linkTo({ clubs: "" }), "primary"),
-  );
+  deadEnd(t("club.closed"), t("club.closed_about"), linkButton("people", t("nav.clubs"), linkTo({ clubs: "" }), "primary"));
 
 export function invitation(clubId, invite_code, me) {
   const join = async ({ elements }) => {
@@ -25,17 +18,7 @@ export function invitation(clubId, invite_code, me) {
     await post(`/clubs/${encodeURIComponent(clubId)}/members`, { invite_code });
     location.replace(linkTo({ club: clubId })); // so that Back doesn't lead to the invitation
   };
-  return h(
-    "section",
-    { class: "panel lobby" },
-    cow("waving"),
-    h("h1", {}, t("club.invited")),
-    h("p", {}, t("club.invited_about")),
-    form(
-      { class: "seat-form" },
-      join,
-      playerNameField(me),
-      h("div", { class: "buttons" }, submitButton("tick", t("club.join")), linkButton("back", t("never_mind"), linkTo())),
-    ),
-  );
+  const buttons = buttonRow(submitButton("tick", t("club.join")), linkButton("back", t("never_mind"), linkTo()));
+  const joinForm = form({ class: "seat-form" }, join, playerNameField(me), buttons);
+  return cowPanel("lobby", "waving", t("club.invited"), h("p", {}, t("club.invited_about")), joinForm);
 }

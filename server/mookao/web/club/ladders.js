@@ -8,7 +8,7 @@ import { aboutLadder, deadlineNote } from "../ladder/words.js";
 import { t } from "../text/i18n.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { askInForm } from "../ui/dialog.js";
-import { h, redraw } from "../ui/dom.js";
+import { buttonRow, folded, h, redraw, stack } from "../ui/dom.js";
 import { deadlineInput, field, readDeadline } from "../ui/fields.js";
 import { rowLink } from "../ui/lists.js";
 import { isAdminOf } from "./membership.js";
@@ -18,14 +18,14 @@ const row = (ladder) =>
 
 export class Ladders {
   constructor(club, rulesets, houseBots) {
-    [this.list, this.notes] = [h("ul", { class: "rows scrolling" }), h("div", { class: "seat-form" })];
+    [this.list, this.notes] = [h("ul", { class: "rows scrolling" }), stack()];
     this.element = h(
       "section",
       { class: "panel" },
       h("h2", {}, t("ladder.list")),
       this.list,
       this.notes,
-      isAdminOf(club) && h("details", {}, h("summary", {}, t("ladder.new")), newLadderForm(rulesets, houseBots, club.id)),
+      isAdminOf(club) && folded(t("ladder.new"), newLadderForm(rulesets, houseBots, club.id)),
     );
   }
 
@@ -44,9 +44,7 @@ export class Ladders {
       takesBots && [
         deadlineNote(club),
         isAdmin && !club.host_online && h("p", { class: "warning" }, t("bot.start_host"), " ", h("code", {}, `mookao host --club ${club.id}`)),
-        h(
-          "div",
-          { class: "buttons" },
+        buttonRow(
           linkButton("put", t("bot.title"), linkTo({ bot: club.id }), isAdmin ? "" : "primary"),
           isAdmin && [button("wait", t("bot.set_deadline"), () => this.setDeadline(club)), submissionsButton(club), hostTokenButton(club)],
         ),

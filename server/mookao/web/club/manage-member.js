@@ -2,8 +2,7 @@
 
 import { get, patch, remove } from "../client/http.js";
 import { t } from "../text/i18n.js";
-import { button } from "../ui/buttons.js";
-import { areYouSure, ask, askInForm } from "../ui/dialog.js";
+import { areYouSure, askInForm, offerActions } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { field, nameInput } from "../ui/fields.js";
 
@@ -24,26 +23,19 @@ export async function manageMember(clubId, member, me, links) {
   const path = `/clubs/${clubId}/members/${id}`;
   const isOther = id !== me.id;
   const hasLink = isOther && (member.made_for_club || (await get(`/players/${id}`)).owner_id === me.id);
-  const ifSure = (what, work) => async () => {
-    if (await areYouSure(name, t(`members.${what}`), t(`members.${what}_about`))) await work();
+  const ifSure = (picture, what, work) => {
+    const words = t(`members.${what}`);
+    return [picture, words, async () => (await areYouSure(name, words, t(`members.${what}_about`))) && work()];
   };
-  const choices = [
-    hasLink && ["link", "link", () => links.show(member)],
-    ["pencil", "edit", () => edit(path, member)],
+  const actions = [
+    hasLink && ["link", t("members.link"), () => links.show(member)],
+    ["pencil", t("members.edit"), () => edit(path, member)],
     role === "admin"
-      ? ["minus", "demote", ifSure("demote", () => patch(path, { role: "member" }))]
-      : ["plus", "promote", ifSure("promote", () => patch(path, { role: "admin" }))],
-    suspended && ["play", "restore", () => patch(path, { suspended: false })],
-    !suspended && isOther && ["pause", "suspend", ifSure("suspend", () => patch(path, { suspended: true }))],
-    isOther && ["cross", "remove", ifSure("remove", () => remove(path))],
+      ? ifSure("minus", "demote", () => patch(path, { role: "member" }))
+      : ifSure("plus", "promote", () => patch(path, { role: "admin" })),
+    suspended && ["play", t("members.restore"), () => patch(path, { suspended: false })],
+    !suspended && isOther && ifSure("pause", "suspend", () => patch(path, { suspended: true })),
+    isOther && ifSure("cross", "remove", () => remove(path)),
   ];
-  const chosen = await ask(name, (answer) =>
-    h(
-      "div",
-      { class: "seat-form" },
-      choices.filter(Boolean).map(([picture, what, work]) => button(picture, t(`members.${what}`), () => answer(work))),
-      isOther && !hasLink && h("small", {}, t("organiser.no_link")),
-    ),
-  );
-  await chosen?.();
+  await offerActions(name, actions, isOther && !hasLink && h("small", {}, t("organiser.no_link")));
 }

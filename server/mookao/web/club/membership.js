@@ -1,16 +1,11 @@
 // The visitor's standing in a club.
 
-import { get } from "../client/http.js";
+import { getOrNull } from "../client/http.js";
 
-/** One of the `clubs` or `ladders` as this player sees it, or null for anybody who isn't a member. */
+/** Reads one of the `clubs` or `ladders` as this player sees it. Anybody who isn't a member gets null. */
 export async function asMember(kind, id, me) {
   if (!id || !me) return null;
-  try {
-    return await get(`/${kind}/${encodeURIComponent(id)}`);
-  } catch (problem) {
-    if (problem.code !== "forbidden") throw problem;
-    return null;
-  }
+  return getOrNull(`/${kind}/${encodeURIComponent(id)}`, ({ code }) => code === "forbidden");
 }
 
 export const clubOfMember = (id, me) => asMember("clubs", id, me);

@@ -6,14 +6,14 @@ import { joinQueue } from "../game/queue.js";
 import { t } from "../text/i18n.js";
 import { leadersList } from "../tournament/leaders.js";
 import { button } from "../ui/buttons.js";
-import { h, redraw } from "../ui/dom.js";
+import { buttonRow, h, redraw } from "../ui/dom.js";
 
 export class RatedGames {
   constructor(club, rulesets, me) {
     Object.assign(this, { rulesets });
     this.ruleset = rulesets.find(({ name }) => name === recall("ruleset"));
     this.lists = new Map(rulesets.map((one) => [one, leadersList(one.name, club.id, me, t("club.no_ratings", { game: one.title }))]));
-    [this.tabs, this.board] = [h("div", { class: "buttons" }), h("div")];
+    [this.tabs, this.board] = [buttonRow(), h("div")];
     const find = async () => goTo({ game: await joinQueue(this.ruleset.name, this.ruleset.min_seats, club.id) });
     this.element = h(
       "section",
@@ -30,7 +30,7 @@ export class RatedGames {
     return this.refresh();
   }
 
-  /** For a visitor who has chosen no game: a club that plays only one shouldn't open on the other's empty board. */
+  /** Picks a game for a visitor who has chosen none: a club that plays only one shouldn't open on the other's empty board. */
   async firstWithLeaders() {
     const boards = await Promise.all(this.rulesets.map((ruleset) => this.lists.get(ruleset).refresh()));
     return this.rulesets.find((_, index) => boards[index].length) ?? this.rulesets[0];

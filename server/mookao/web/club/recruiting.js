@@ -8,7 +8,7 @@ import { showLink } from "../tournament/links.js";
 import { rosterForm } from "../tournament/roster.js";
 import { button, form, submitButton } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
-import { h, redraw } from "../ui/dom.js";
+import { buttonRow, folded, h, redraw, stack } from "../ui/dom.js";
 import { field, linkToCopy, loopbackWarning, nameInput } from "../ui/fields.js";
 import { externalIdField } from "./manage-member.js";
 
@@ -16,16 +16,15 @@ export class Recruiting {
   /** `refresh()` brings the whole screen up to date. */
   constructor(club, links, refresh) {
     Object.assign(this, { links, refresh, path: `/clubs/${club.id}` });
-    [this.invite, this.handOut] = [h("div", { class: "seat-form" }), h("div", { class: "seat-form" })];
-    const part = (title, content, open) => h("details", { open }, h("summary", {}, title), content);
+    [this.invite, this.handOut] = [stack(), stack()];
     const roster = rosterForm(`${this.path}/roster`, (members) => this.welcome(members), { words: "recruiting", isInClub: true });
     this.element = h(
       "section",
       { class: "panel recruiting" },
       h("h2", {}, t("recruiting.title")),
-      part(t("recruiting.roster"), roster.element, club.member_count === 1),
-      part(t("recruiting.by_name"), this.oneMemberForm()),
-      part(t("recruiting.invite"), this.invite),
+      folded(t("recruiting.roster"), roster.element, { open: club.member_count === 1 }),
+      folded(t("recruiting.by_name"), this.oneMemberForm()),
+      folded(t("recruiting.invite"), this.invite),
       this.handOut,
       loopbackWarning(),
     );
@@ -65,9 +64,7 @@ export class Recruiting {
     return [
       h("p", {}, t("recruiting.invite_about")),
       linkToCopy(t("lobby.link"), link),
-      h(
-        "div",
-        { class: "buttons" },
+      buttonRow(
         button("screen", t("recruiting.qr"), () => showLink(t("lobby.link"), t("recruiting.invite_about"), link)),
         button("again", t("recruiting.renew"), () => this.renewInvite()),
       ),

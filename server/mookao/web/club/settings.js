@@ -1,12 +1,11 @@
 // Leaving a club; and for an admin, renaming and deleting it.
 
-import { patch, remove } from "../client/http.js";
+import { remove } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { keyButton } from "../player/key.js";
 import { t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
-import { areYouSure, askInForm } from "../ui/dialog.js";
-import { field, nameInput } from "../ui/fields.js";
+import { areYouSure, askToRename } from "../ui/dialog.js";
 import { isAdminOf } from "./membership.js";
 
 export function settingsButtons(club, me, links, refresh) {
@@ -17,11 +16,7 @@ export function settingsButtons(club, me, links, refresh) {
     links.forget();
     await goTo({ clubs: "" });
   };
-  const rename = async () => {
-    const input = field(t("clubs.name"), nameInput(club.name));
-    await askInForm(t("club.rename"), input, t("save"), ({ name }) => patch(path, { name: name.value.trim() }));
-    await refresh();
-  };
+  const rename = () => askToRename(t("club.rename"), t("clubs.name"), club.name, path).then(refresh);
   return [
     keyButton(me, { club: club.id }),
     isAdminOf(club) && button("pencil", t("club.rename"), rename),

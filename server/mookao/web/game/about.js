@@ -7,7 +7,7 @@ import { decimal, duration, t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { buttonRow, folded, h } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 import { soundSwitch } from "../ui/header.js";
 import { choiceName, optionName } from "../ui/rules-form.js";
@@ -23,12 +23,8 @@ function inWords(value) {
 export function houseRules({ rules, turn_seconds }) {
   const rows = Object.entries(rules).map(([name, value]) => [optionName(name), inWords(value)]);
   rows.unshift([t("turn_time"), hasNoHurry({ turn_seconds }) ? t("no_hurry") : duration(turn_seconds)]);
-  return h(
-    "details",
-    {},
-    h("summary", {}, t("house_rules")),
-    h("dl", { class: "facts" }, rows.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value)))),
-  );
+  const fact = ([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
+  return folded(t("house_rules"), h("dl", { class: "facts" }, rows.map(fact)));
 }
 
 export function resignButton(game) {
@@ -37,7 +33,7 @@ export function resignButton(game) {
   });
 }
 
-/** To the game's club, or else to the first page. */
+/** This link leads to the game's club, or else to the first page. */
 export const wayBack = ({ club_id: club }, kind) =>
   linkButton(club ? "people" : "home", t(club ? "to_club" : "nav.home"), linkTo({ club }), kind);
 
@@ -51,7 +47,7 @@ export function about(game, ...buttons) {
     { class: "panel about" },
     h("header", {}, h("h1", {}, gameTitle(ruleset)), ratedTag(game)),
     houseRules(game),
-    !isEmbedded && h("details", {}, h("summary", {}, t("watch_link")), linkToCopy(t("watch_link"), link)),
-    h("div", { class: "buttons" }, isEmbedded ? soundSwitch() : wayOut, buttons),
+    !isEmbedded && folded(t("watch_link"), linkToCopy(t("watch_link"), link)),
+    buttonRow(isEmbedded ? soundSwitch() : wayOut, buttons),
   );
 }

@@ -14,7 +14,7 @@ export const listed = (hand, type) => hand.legal_moves.find((move) => move.type 
 const moveButton = (move, picture, text, work, attributes = {}) =>
   button(picture, text, work, { "data-move": move, "data-key": move, ...attributes });
 
-/** What a draw or a pass will cost. */
+/** Says what a draw or a pass will cost. */
 function inWords({ type }, { table: { pending }, rules }) {
   if (type === "pass" && pending?.type === "wait") return t("move.wait", pending);
   if (pending?.type !== "draw") return t(`move.${type}`);

@@ -64,7 +64,7 @@ export class Board {
     fill(this.latest, h("div", { class: "my-news" }, h("p", {}, news.map((words) => [words, " "])), !isToldAlready && line()));
   }
 
-  /** Moves and sounds for events whose outcome is already drawn. */
+  /** Plays the motions and sounds of events whose outcome is already drawn. */
   act(events) {
     const tile = (seat) => this.seats.tiles[seat].querySelector(".avatar");
     const played = events.findLast((event) => event.type === "played");

@@ -1,6 +1,6 @@
 // How long a turn lasts.
 
-/** The longest that the server allows: for games in which nobody is kept waiting. */
+/** This is the longest turn that the server allows. It suits games in which nobody is kept waiting. */
 export const NO_HURRY_SECONDS = 7 * 86400;
 
 export const WITH_FRIENDS_SECONDS = 300;

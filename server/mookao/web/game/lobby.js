@@ -1,6 +1,5 @@
 // Before the start: who sits where, the invitation, and a seat for the visitor.
 
-import { cow } from "../art/cow.js";
 import { qrCode } from "../art/qr.js";
 import { post, remove } from "../client/http.js";
 import { goTo, linkTo, linkToShare } from "../client/links.js";
@@ -13,8 +12,9 @@ import { t } from "../text/i18n.js";
 import { gameTitle, isOpen, seatNames } from "../text/names.js";
 import { button } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
-import { h, redraw } from "../ui/dom.js";
+import { buttonRow, h, redraw, stack } from "../ui/dom.js";
 import { field, linkToCopy, loopbackWarning } from "../ui/fields.js";
+import { cowPanel } from "../ui/pages.js";
 import { seatForm } from "../ui/seat-form.js";
 import { houseRules } from "./about.js";
 import { NO_HURRY_SECONDS } from "./clock.js";
@@ -33,7 +33,7 @@ function joinForm(game, me, isKept) {
     await signIn(elements);
     const join_code = needsCode ? (fragment.get("code") ?? elements.code.value) : undefined;
     await post(`/games/${game.id}/seats`, { moo_ms, join_code });
-    // As a player this time, and with the code to pass on.
+    // The page loads again as a player's, and with the code to pass on.
     history.replaceState(null, "", linkTo({ game: game.id }, { code: join_code }));
     location.reload();
   };
@@ -86,13 +86,12 @@ export class Lobby {
     this.me = me;
     this.seats = h("ol", { class: "lobby-seats", "aria-label": t("seats") });
     this.count = h("p", { class: "lead", role: "status" });
-    [this.offer, this.buttons] = [h("div", { class: "seat-form" }), h("div", { class: "buttons" })];
-    this.element = h(
-      "section",
-      { class: "panel lobby" },
-      cow("waving"),
-      h("h1", {}, gameTitle(game.ruleset)),
-      h("div", { class: "buttons" }, ratedTag(game), guideToGame(game, { class: "plain" })),
+    [this.offer, this.buttons] = [stack(), buttonRow()];
+    this.element = cowPanel(
+      "lobby",
+      "waving",
+      gameTitle(game.ruleset),
+      buttonRow(ratedTag(game), guideToGame(game, { class: "plain" })),
       this.count,
       this.seats,
       this.offer,

@@ -12,9 +12,9 @@ import { guideButton } from "../learn/guide.js";
 import { playerNameField } from "../player/name.js";
 import { duration, t } from "../text/i18n.js";
 import { button, form } from "../ui/buttons.js";
-import { fill, h, range } from "../ui/dom.js";
+import { fill, folded, h, range } from "../ui/dom.js";
 import { checkbox, field, numberInput, select, stepper } from "../ui/fields.js";
-import { botChoice, gamePicker, rulesForm } from "../ui/rules-form.js";
+import { botChoice, gameChooser } from "../ui/rules-form.js";
 import { seatButton } from "../ui/seat-form.js";
 import { NO_HURRY_SECONDS, WITH_FRIENDS_SECONDS } from "./clock.js";
 import { joinQueue } from "./queue.js";
@@ -38,9 +38,8 @@ function settings(bots) {
 
 export function newGameForm(rulesets, houseBots, me) {
   const [bots, friends] = [numberInput("bots", 2, 0), numberInput("friends", 0, 0)];
-  const [rulesPlace, startPlace] = [h("div"), h("div", { class: "start" })];
+  const startPlace = h("div", { class: "start" });
   let ruleset = rulesets.find(({ name }) => name === recall("ruleset")) ?? rulesets[0];
-  let rules = null;
 
   async function create(moo_ms) {
     const fields = element.elements;
@@ -50,9 +49,9 @@ export function newGameForm(rulesets, houseBots, me) {
     const game = await post("/games", {
       ruleset: ruleset.name,
       seats: ["me", ...seats(friends, "open"), ...seats(bots, `bot:${fields.bot.value}`)],
-      rules: rules.read(),
+      rules: readRules(),
       turn_seconds: Number(fields.turn_seconds.value) || (friends.valueAsNumber ? WITH_FRIENDS_SECONDS : NO_HURRY_SECONDS),
-      // For the lobby, should a bot take a friend's seat.
+      // The lobby needs these if a bot takes a friend's seat.
       metadata: friends.valueAsNumber ? { bot: fields.bot.value, clock: fields.turn_seconds.value || "automatic" } : {},
       pace_ms: Number(fields.pace_ms.value),
       listed: fields.listed.checked,
@@ -62,7 +61,7 @@ export function newGameForm(rulesets, houseBots, me) {
     await goTo({ game: game.id }, { code });
   }
 
-  /** For what needs a player, and nothing else from the form. */
+  /** Wraps work that needs a player, and nothing else from the form. */
   const asPlayer = (work) => async () => {
     if (element.elements.name?.reportValidity() === false) return;
     await signIn(element.elements);
@@ -81,32 +80,26 @@ export function newGameForm(rulesets, houseBots, me) {
     other.value = Math.max(0, fewest - touched.value, Math.min(other.valueAsNumber || 0, most - touched.value));
   }
 
-  function chooseGame(name) {
-    ruleset = rulesets.find((candidate) => candidate.name === name);
-    remember("ruleset", name);
-    rules = rulesForm(ruleset);
-    fill(rulesPlace, rules.element);
-    fill(startPlace, seatButton(name, t("home.play"), create));
-    firstGame.hidden = name !== "mookao";
+  function onChoose(chosen) {
+    ruleset = chosen;
+    remember("ruleset", ruleset.name);
+    fill(startPlace, seatButton(ruleset.name, t("home.play"), create));
+    firstGame.hidden = ruleset.name !== "mookao";
     fitSeats(friends);
   }
 
-  const more = h("details", {}, h("summary", {}, t("home.settings")), rulesPlace, h("hr"), settings(houseBots));
+  const { picker, rulesPlace, readRules } = gameChooser(rulesets, onChoose, ruleset);
   const element = form(
     { class: "panel new-game" },
     () => create(),
     playerNameField(me),
-    gamePicker(rulesets, ruleset.name),
+    picker,
     h("div", { class: "steppers" }, stepper(robot(), t("home.bots"), bots), stepper(icon("people"), t("home.friends"), friends)),
     startPlace,
-    h("div", { class: "buttons learning" }, guideButton(() => [ruleset.name, { rules: rules.read() }]), firstGame),
-    more,
+    h("div", { class: "buttons learning" }, guideButton(() => [ruleset.name, { rules: readRules() }]), firstGame),
+    folded(t("home.settings"), [rulesPlace, h("hr"), settings(houseBots)]),
     button("podium", t("home.matchmaking"), findOpponents, { class: "plain" }),
   );
-  element.addEventListener("input", ({ target }) => {
-    if (target.name === "ruleset") chooseGame(target.value);
-    if (target === bots || target === friends) fitSeats(target);
-  });
-  chooseGame(ruleset.name);
+  for (const count of [bots, friends]) count.addEventListener("input", () => fitSeats(count));
   return element;
 }

@@ -114,7 +114,7 @@ export class Player {
     return t(listed(hand, "draw") ? "hint.draw" : "hint.pass");
   }
 
-  /** Why not, and what would do. */
+  /** Says why a move is refused, and which cards would do. */
   refuse(refusal) {
     const { reason, fitting_cards: cards } = refusal;
     if (!cards || !ABOUT_THE_CARD.includes(reason)) return explain(refusal);

@@ -6,7 +6,7 @@ import { t } from "../text/i18n.js";
 import { demandName, seatNames } from "../text/names.js";
 import { button } from "../ui/buttons.js";
 import { ask } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { buttonRow, h } from "../ui/dom.js";
 import { demandSign } from "./pending.js";
 import { avatar } from "./seats.js";
 
@@ -21,7 +21,7 @@ export const askDemand = (demands) =>
   ask(t("ask.demand"), (answer) => {
     const choice = (demand) =>
       button(demandSign(demand), null, () => answer({ demand }), { class: "tile", "aria-label": demandName(demand) });
-    return h("div", { class: "buttons" }, demands.map(choice), button("quiet", t("ask.no_demand"), () => answer({})));
+    return buttonRow(demands.map(choice), button("quiet", t("ask.no_demand"), () => answer({})));
   });
 
 export const askTarget = (targets, { seats, table }) =>
@@ -32,8 +32,8 @@ export const askTarget = (targets, { seats, table }) =>
       const face = h("span", { class: "seat-face" }, avatar(seats[target]), size);
       return button(face, names[target], () => answer({ target }), { class: "tile" });
     };
-    return h("div", { class: "buttons" }, targets.map(choice));
+    return buttonRow(targets.map(choice));
   });
 
-/** Their turn is over. The guide may stay open. */
+/** Closes the questions of a turn that is over. The guide may stay open. */
 export const closeQuestions = () => document.querySelector("dialog:not(:has(.guide))")?.close();

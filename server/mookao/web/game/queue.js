@@ -1,12 +1,12 @@
 // Waiting for a rated game. The seat lasts only while a page waits, so that nobody loses a game unawares.
 
-import { cow } from "../art/cow.js";
 import { getAll, post, remove, removeOnLeaving } from "../client/http.js";
 import { goTo, linkTo } from "../client/links.js";
 import { recall, remember } from "../client/session.js";
 import { t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
-import { h } from "../ui/dom.js";
+import { buttonRow, h } from "../ui/dom.js";
+import { cowPanel } from "../ui/pages.js";
 import { wayBack } from "./about.js";
 
 export const isMatchmade = (game) => game.rated && !game.tournament_id;
@@ -22,7 +22,7 @@ export async function joinQueue(ruleset, table_size, club_id = null) {
   return gameId;
 }
 
-/** Whether this tab waited for the game, and has no seat in it: it was reloaded, say, or the phone slept. */
+/** Says whether this tab waited for the game, and has no seat in it: it was reloaded, say, or the phone slept. */
 export const hasLostSeat = (game, hand) => !hand && Boolean(recall(`queued.${game.id}`, "sessionStorage"));
 
 let heldSeat = null; // its path, while this page waits
@@ -49,14 +49,8 @@ export class LostSeat {
       if (gameId !== game.id) location.replace(linkTo({ game: gameId }));
       await new Promise(() => {}); // busy until this view has gone: a second click would take a second seat
     };
-    this.element = h(
-      "section",
-      { class: "panel lobby" },
-      cow("standing mooing"),
-      h("h1", {}, t("queue.lost")),
-      h("p", { role: "alert" }, t("queue.lost_why")),
-      h("div", { class: "buttons" }, button("again", t("queue.again"), again, { class: "primary" }), wayBack(game)),
-    );
+    const buttons = buttonRow(button("again", t("queue.again"), again, { class: "primary" }), wayBack(game));
+    this.element = cowPanel("lobby", "standing mooing", t("queue.lost"), h("p", { role: "alert" }, t("queue.lost_why")), buttons);
   }
 
   update() {}

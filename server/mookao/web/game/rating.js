@@ -19,7 +19,7 @@ async function changeFor(game, seat) {
   return null;
 }
 
-/** For the result. */
+/** This note stands in a game's result. */
 export function ratingNote(game, hand) {
   const note = h("p", { class: "rating-note", role: "status" }, ratedTag(game));
   const tell = (change) => {

@@ -1,6 +1,6 @@
 // After the end: who won, and what to do next.
 
-import { get, post, sleep } from "../client/http.js";
+import { get, getOrNull, post, sleep } from "../client/http.js";
 import { goTo, linkTo } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
 import { fragment } from "../client/session.js";
@@ -8,7 +8,7 @@ import { listOf, phrase, t } from "../text/i18n.js";
 import { seatNames } from "../text/names.js";
 import { nextGame } from "../tournament/next-game.js";
 import { button, linkButton } from "../ui/buttons.js";
-import { fill, h, redraw } from "../ui/dom.js";
+import { buttonRow, fill, h, redraw } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
 import { seatForm } from "../ui/seat-form.js";
 import { wayBack } from "./about.js";
@@ -44,10 +44,10 @@ function places({ seats, result }) {
   return h("ol", { class: "places" }, [...seats].sort(byPlace).map(row));
 }
 
-/** Whether somebody sits at the next table and waits. It may have been called off, and asked for again. */
+/** Says whether somebody sits at the next table and waits. It may have been called off, and asked for again. */
 async function isRematchOffered(game) {
   const { next_game_id: id } = await get(`/games/${game.id}`);
-  const next = id && (await get(`/games/${id}`).catch((problem) => (problem.status === 404 ? null : Promise.reject(problem)))); // it is named a moment before it is made
+  const next = id && (await getOrNull(`/games/${id}`, ({ status }) => status === 404)); // it is named a moment before it is made
   return next?.status === "waiting" && next.seats.some((seat) => seat.player_id);
 }
 
@@ -60,7 +60,7 @@ async function watchForRematch(game, note) {
   }
 }
 
-/** On to the entrant's next game. One who has just finished waits for it at the standings. */
+/** Leads on to the entrant's next game. One who has just finished waits for it at the standings. */
 async function offerNextGame(tournament, playerId, note, hasJustEnded) {
   const cheering = sleep(TIME_TO_CHEER_MS);
   const next = nextGame(tournament, playerId);
@@ -100,9 +100,7 @@ export function resultPanel(game, hand, hasJustEnded = false) {
     why && h("p", {}, why),
     game.result && [places(game), ratingNote(game, hand)],
     note,
-    h(
-      "div",
-      { class: "buttons" },
+    buttonRow(
       nextSteps(game, hand, note, hasJustEnded),
       game.table && !isEmbedded && linkButton("again", t("replay.open"), linkTo({ game: game.id, replay: "" })),
     ),

@@ -10,7 +10,7 @@ const FACES_SHOWN = 4;
 
 export const isDue = ({ status, seats, table }, playerId) => status === "playing" && seats[table.to_move].player_id === playerId;
 
-/** Its look, and its words. */
+/** Returns the class and the words of a game's tag. */
 function state(game, names, me) {
   const { status, seats, table, result } = game;
   const mine = me && seats.find((seat) => seat.player_id === me.id);

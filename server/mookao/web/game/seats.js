@@ -22,7 +22,7 @@ export const medal = (place) => h("span", { class: `medal place-${place}` }, spo
 
 export const rankMark = (rank) => (rank === null ? "–" : rank <= 3 ? medal(rank) : rank);
 
-/** Evenly spaced points on a rounded outline, from -1 to 1, clockwise from the bottom. */
+/** Spaces points evenly on a rounded outline, from -1 to 1, clockwise from the bottom. */
 function ring(count) {
   const squareness = count > CROWD ? 6 : 2.6;
   const points = range(721).map((step) => {

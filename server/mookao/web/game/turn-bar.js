@@ -41,7 +41,7 @@ export class TurnBar {
     this.tick();
   }
 
-  /** Whether the game's tournament is paused. */
+  /** `isPaused` says whether the game's tournament is paused. */
   noteBreak(isPaused) {
     this.isPaused = isPaused;
     const words = this.frozenAt !== null ? t("turn.clock_stopped") : isPaused && t("turn.paused");
@@ -50,7 +50,7 @@ export class TurnBar {
 
   say(words, isRefusal = false) {
     this.hint.classList.toggle("refusal", isRefusal);
-    // Only if they have changed, or a screen reader would say them again.
+    // The words are drawn only if they have changed, or a screen reader would say them again.
     redraw(this.hint, [words].flat(Infinity).map((part) => part?.dataset?.card ?? part?.textContent ?? part), () => words);
   }
 

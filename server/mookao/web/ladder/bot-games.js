@@ -5,7 +5,7 @@ import { linkTo } from "../client/links.js";
 import { dateAndTime, t } from "../text/i18n.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { ask } from "../ui/dialog.js";
-import { fill, h, redraw } from "../ui/dom.js";
+import { buttonRow, fill, h, redraw } from "../ui/dom.js";
 import { logText } from "./submissions.js";
 
 const AT_ONCE = 10;
@@ -30,11 +30,11 @@ function row(game, playerId) {
   );
 }
 
-/** It changes only when asked, since games may end faster than anybody reads. */
+/** This list changes only when asked, since games may end faster than anybody reads. */
 export class BotGames {
   constructor(clubId, playerId) {
     Object.assign(this, { clubId, playerId });
-    [this.tabs, this.list] = [h("div", { class: "buttons" }), h("ul", { class: "rows bot-games" })];
+    [this.tabs, this.list] = [buttonRow(), h("ul", { class: "rows bot-games" })];
     this.more = button("plus", t("bot.more"), () => this.readMore());
     this.element = h("section", { class: "panel" }, h("header", {}, h("h2", {}, t("bot.games")), this.tabs), this.list, this.more);
   }

@@ -5,7 +5,7 @@ import { publicUrl } from "../client/place.js";
 import { t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
 import { ask, askWhich } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { h, stack } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 import { rowLink, rowList } from "../ui/lists.js";
 import { MOST_ON_A_PAGE } from "./submissions.js";
@@ -15,7 +15,7 @@ export const submissionsButton = ({ id }) =>
   button("people", t("host.who"), async () => {
     const withStatus = (status) => getAll(`/clubs/${id}/submissions`, { status, limit: MOST_ON_A_PAGE });
     const [members, ...found] = await Promise.all([getAll(`/clubs/${id}/members`), ...["active", "checking", "failed"].map(withStatus)]);
-    // Reversed, so that each member is left with its active one, or else its latest.
+    // The list is reversed, so that each member is left with its active submission, or else its latest.
     const versions = new Map(found.flat().reverse().map((submission) => [submission.player_id, submission]));
     const row = ({ player_id, name }) => {
       const submission = versions.get(player_id);
@@ -35,5 +35,5 @@ export const hostTokenButton = ({ id }) =>
     if (choice === "end") await remove(path);
     if (choice !== "new") return;
     const command = `mookao host --club ${id} --url ${publicUrl} --token ${(await post(path)).token}`;
-    await ask(t("host.token"), () => h("div", { class: "seat-form" }, h("p", {}, t("host.run_this")), linkToCopy(t("host.command"), command)));
+    await ask(t("host.token"), () => stack(h("p", {}, t("host.run_this")), linkToCopy(t("host.command"), command)));
   });

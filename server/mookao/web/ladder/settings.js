@@ -5,9 +5,9 @@ import { goTo } from "../client/links.js";
 import { t } from "../text/i18n.js";
 import { button, form, submitButton } from "../ui/buttons.js";
 import { areYouSure, askInForm } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { folded, h } from "../ui/dom.js";
 import { checkbox, deadlineInput, field, nameInput, numberInput, readDeadline, turnSecondsField } from "../ui/fields.js";
-import { choiceName, gamePicker, rulesForm } from "../ui/rules-form.js";
+import { choiceName, gameChooser } from "../ui/rules-form.js";
 
 const LIMITS = { games_per_version: 1000, versions_per_day: 10, parallel_tables: 100 };
 
@@ -30,33 +30,24 @@ const changes = (fields) => ({
 export function newLadderForm(rulesets, houseBots, club_id) {
   // The first anchors the ratings, and greedy is the usual anchor.
   const botNames = houseBots.map(({ name }) => name).sort((one, other) => (other === "greedy") - (one === "greedy"));
-  const rulesPlace = h("div");
-  let rules = null;
+  const tableSize = numberInput("table_size", 2, 2);
+  const { picker, rulesPlace, readRules } = gameChooser(rulesets, ({ max_seats }) => (tableSize.max = max_seats));
   const create = async ({ elements: fields }) => {
-    const game = { ruleset: fields.ruleset.value, table_size: fields.table_size.valueAsNumber, rules: rules.read() };
+    const game = { ruleset: fields.ruleset.value, table_size: fields.table_size.valueAsNumber, rules: readRules() };
     const house_bots = botNames.filter((name) => fields[`bot.${name}`].checked);
     const ladder = await post("/ladders", { ...changes(fields), ...game, club_id, house_bots, turn_seconds: Number(fields.turn_seconds.value) });
     await goTo({ ladder: ladder.id });
   };
-  const chooseGame = () => {
-    const ruleset = rulesets.find(({ name }) => name === element.elements.ruleset.value);
-    element.elements.table_size.max = ruleset.max_seats;
-    rules = rulesForm(ruleset);
-    fill(rulesPlace, rules.element);
-  };
-  const element = form(
+  return form(
     { class: "seat-form" },
     create,
     nameField(null),
-    gamePicker(rulesets, rulesets[0].name),
-    h("div", { class: "fields" }, field(t("setting.table_size"), numberInput("table_size", 2, 2)), turnSecondsField(10, 3600), limitFields(LIMITS)),
+    picker,
+    h("div", { class: "fields" }, field(t("setting.table_size"), tableSize), turnSecondsField(10, 3600), limitFields(LIMITS)),
     h("fieldset", {}, h("legend", {}, t("ladder.house_bots")), botNames.map((name) => checkbox(`${name} (${choiceName(name)})`, { name: `bot.${name}`, checked: name === "greedy" }))),
-    h("details", {}, h("summary", {}, t("house_rules")), rulesPlace),
+    folded(t("house_rules"), rulesPlace),
     submitButton("podium", t("tournaments.create"), "primary big"),
   );
-  element.addEventListener("change", ({ target }) => target.name === "ruleset" && chooseGame());
-  chooseGame();
-  return element;
 }
 
 export function adminButtons(ladder, refresh) {

@@ -3,11 +3,11 @@
 import { botTag } from "../game/seats.js";
 import { decimal, percent, t } from "../text/i18n.js";
 import { projectedRow } from "../tournament/projector.js";
-import { entrantName, intervalBar, rankCell, rankingTable } from "../tournament/standings.js";
+import { entrantName, intervalBar, rankingTable } from "../tournament/standings.js";
 import { h } from "../ui/dom.js";
 import { interval, mishaps, rating } from "./words.js";
 
-/** From a rating to its place between 0 and 1. The wide intervals of unranked versions may run off it. */
+/** Returns a function from a rating to its place between 0 and 1. The wide intervals of unranked versions may run off the scale. */
 function scaleFor(rows) {
   const rated = rows.filter((row) => row.rating !== null);
   const sure = rated.filter((row) => row.rank !== null && !row.bot);
@@ -39,22 +39,15 @@ export function projectedStandings(rows) {
 /** `open(row)` shows an entrant's versions. */
 export function standingsTable(rows, ladder, me, open) {
   const place = scaleFor(rows);
-  const line = (row) =>
-    h(
-      "tr",
-      { class: row.player_id === me.id ? "mine" : null },
-      rankCell(row.member_rank),
-      nameCell(row, rows, ladder, open),
-      h("td", { class: "number extra" }, decimal(row.games)),
-      h("td", { class: "number extra" }, row.score === null ? "–" : percent(row.score)),
-      h("td", { class: "number score" }, rating(row.rating)),
-      h("td", { class: "bar" }, barOn(place, row)),
-    );
-  const columns = [
-    ["number extra", t("standings.games")],
-    ["number extra", t("standings.score")],
-    ["number score", t("leaderboard.rating")],
-    ["bar", t("standings.interval")],
-  ];
-  return rankingTable(t("standings.title"), columns, rows.map(line));
+  return rankingTable(t("standings.title"), rows, {
+    isMine: (row) => row.player_id === me.id,
+    rankOf: (row) => row.member_rank,
+    nameCellOf: (row) => nameCell(row, rows, ladder, open),
+    columns: [
+      ["number extra", t("standings.games"), (row) => decimal(row.games)],
+      ["number extra", t("standings.score"), (row) => (row.score === null ? "–" : percent(row.score))],
+      ["number score", t("leaderboard.rating"), (row) => rating(row.rating)],
+      ["bar", t("standings.interval"), (row) => barOn(place, row)],
+    ],
+  });
 }

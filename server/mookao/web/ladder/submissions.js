@@ -2,11 +2,11 @@
 
 import { get, getFirst, post, remove } from "../client/http.js";
 import { dateAndTime, t } from "../text/i18n.js";
+import { warningNotes } from "../tournament/warnings.js";
 import { button, once } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
-import { fill, h, redraw } from "../ui/dom.js";
+import { buttonRow, fill, folded, h, redraw, stack } from "../ui/dom.js";
 import { download } from "../ui/fields.js";
-import { warningNotes } from "../tournament/warnings.js";
 import { deadlineNote, isClosed, submissionState } from "./words.js";
 
 const MAX_MEGABYTES = 20;
@@ -21,7 +21,7 @@ export class Submissions {
   /** `isOwn` is false where an admin looks at a member's. */
   constructor(clubId, playerId, isOwn, refresh) {
     Object.assign(this, { path: `/clubs/${clubId}/submissions`, playerId, isOwn, refresh });
-    [this.upload, this.list] = [h("div", { class: "seat-form" }), h("ul", { class: "rows submissions" })];
+    [this.upload, this.list] = [stack(), h("ul", { class: "rows submissions" })];
     this.refusal = h("p", { class: "warning", role: "alert", hidden: true }, t("bot.too_large", { most: MAX_MEGABYTES }));
     this.warnings = h("div");
     const showMore = () => {
@@ -38,7 +38,7 @@ export class Submissions {
     const send = async () => {
       const [chosen] = file.files;
       this.refusal.hidden = !(chosen?.size > MAX_MEGABYTES * 2 ** 20);
-      // A copy, since a browser won't read a file again once its editor has saved it.
+      // The file is copied, since a browser won't read it again once its editor has saved it.
       const content = chosen && this.refusal.hidden && new Blob([await chosen.arrayBuffer()]);
       file.value = ""; // or the same file couldn't be chosen again
       if (!content) return;
@@ -61,17 +61,10 @@ export class Submissions {
         await remove(`${this.path}/${id}`).then(this.refresh);
       }
     };
-    return h(
-      "li",
-      {},
-      h(
-        "details",
-        { open: isLatest },
-        h("summary", {}, h("strong", {}, version), " ", h("span", { class: `tag ${look}` }, state), " ", h("small", {}, dateAndTime(sent, "short"))),
-        status === "checking" ? h("p", { role: "status" }, t(hasHost ? "bot.checking" : "bot.no_host")) : logText(log),
-        h("div", { class: "buttons" }, button("save", t("bot.download"), save), mayDelete && button("cross", t("bot.delete"), destroy)),
-      ),
-    );
+    const title = [h("strong", {}, version), " ", h("span", { class: `tag ${look}` }, state), " ", h("small", {}, dateAndTime(sent, "short"))];
+    const report = status === "checking" ? h("p", { role: "status" }, t(hasHost ? "bot.checking" : "bot.no_host")) : logText(log);
+    const buttons = buttonRow(button("save", t("bot.download"), save), mayDelete && button("cross", t("bot.delete"), destroy));
+    return h("li", {}, folded(title, [report, buttons], { open: isLatest }));
   }
 
   /** Returns whether one is being checked. */

@@ -2,7 +2,7 @@
 
 import { label, path, picture, shape } from "../art/svg.js";
 import { dateAndTime, decimal, t } from "../text/i18n.js";
-import { h } from "../ui/dom.js";
+import { h, stack } from "../ui/dom.js";
 import { interval, mishaps, rating } from "./words.js";
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [360, 170, 40, 10, 22];
@@ -42,5 +42,5 @@ function row(version) {
 export function versionsView(versions) {
   const rated = versions.filter((version) => version.rating !== null).slice(-MOST_DRAWN);
   const list = h("ul", { class: "rows versions", tabindex: 0, "aria-label": t("ladder.versions") }, versions.map(row).reverse());
-  return h("div", { class: "seat-form" }, rated.length > 0 && chart(rated), list);
+  return stack(rated.length > 0 && chart(rated), list);
 }

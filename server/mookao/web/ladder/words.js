@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 
 export const aboutLadder = ({ ruleset, table_size: count }) => `${gameTitle(ruleset)} · ${t("ladder.seats", { count })}`;
 
-/** Four digits and no gap, as ratings are usually written. */
+/** A rating is written as four digits with no gap, as is usual. */
 export const rating = (value) => (value === null ? "–" : String(Math.round(value)));
 
 export const interval = ([low, high]) => `${rating(low)} – ${rating(high)}`;
@@ -14,7 +14,7 @@ export const interval = ([low, high]) => `${rating(low)} – ${rating(high)}`;
 export const mishaps = (figures) =>
   ["faults", "timeouts", "resignations"].filter((kind) => figures[kind] > 0).map((kind) => t(`ladder.${kind}`, { count: decimal(figures[kind]) }));
 
-/** The class and the words of a submission's tag. */
+/** Returns the class and the words of a submission's tag. */
 export const submissionState = ({ status, ladder_ids }) =>
   status === "active" && ladder_ids.length === 0 ? ["waiting", t("bot.status.idle")] : [status, t(`bot.status.${status}`)];
 

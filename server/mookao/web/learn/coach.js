@@ -9,7 +9,7 @@ function whyItFits(card, { top, pending }) {
   return ["colour", "digit", "symbol"].find((what) => readCard(card)[what] === readCard(top)[what]);
 }
 
-/** `{words, at}`, where `at` selects the thing to press; or null if there is nothing to teach. */
+/** Returns `{words, at}`, where `at` selects the thing to press; or null if there is nothing to teach. */
 export function coach(draft) {
   const { hand, picks, advice, plays } = draft;
   const press = (move) => ({ words: t(`coach.${move}`), at: `[data-move=${move}]` });

@@ -4,7 +4,7 @@ import { post } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { NO_HURRY_SECONDS } from "../game/clock.js";
 
-// A colour, a number, a shape, a draw, a moo, two cards at once, the call, and the win. The bot never has a choice.
+// The turns teach a colour, a number, a shape, a draw, a moo, two cards at once, the call, and the win. The bot never has a choice.
 const SETUP = {
   hands: [
     ["blue-4-star", "yellow-2-star", "yellow-4-heart", "yellow-0-star", "green-1-star", "green-4-star", "yellow-1-star"],

@@ -7,7 +7,7 @@ import { button } from "../ui/buttons.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 
-/** Bold words, and cards. Pictures need no commas between them. */
+/** Draws a line's bold words and cards. Pictures need no commas between them. */
 function inline(text) {
   const parts = text.replaceAll("`, `", "``").split(/(`.*?`|\*\*.*?\*\*)/);
   return parts.map((part) => {

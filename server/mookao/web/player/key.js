@@ -7,7 +7,7 @@ import { currentToken } from "../client/session.js";
 import { t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
 import { ask } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { buttonRow, h, stack } from "../ui/dom.js";
 import { download, linkToCopy, loopbackWarning } from "../ui/fields.js";
 import { printSlips } from "../ui/slips.js";
 
@@ -33,18 +33,16 @@ function keepButtons(me, page) {
 /** The key opens `page`. */
 export const showKey = (me, page = {}) =>
   ask(t("key.title"), () =>
-    h(
-      "div",
-      { class: "seat-form" },
+    stack(
       h("p", {}, t("key.about")),
       loopbackWarning() || qrCode(keyLink(page)),
       linkToCopy(t("organiser.link"), keyLink(page), () => noteSaved(me)),
-      h("div", { class: "buttons" }, keepButtons(me, page)),
+      buttonRow(keepButtons(me, page)),
     ),
   );
 
 export const keyButton = (me, page) => button("key", t("key.title"), () => showKey(me, page));
 
-/** It shows until the key has been saved, printed or copied. */
+/** The reminder shows until the key has been saved, printed or copied. */
 export const keyReminder = (me, words, page = {}) =>
-  !isKeySaved(me) && h("div", { class: "warning key-reminder for-members" }, h("p", {}, words), h("div", { class: "buttons" }, keepButtons(me, page)));
+  !isKeySaved(me) && h("div", { class: "warning key-reminder for-members" }, h("p", {}, words), buttonRow(keepButtons(me, page)));

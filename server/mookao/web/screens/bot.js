@@ -1,6 +1,6 @@
 // /?bot=<club's id>: a member's own page, to hand a bot in and see how it does. An admin may add &member=<id>.
 
-import { get, getAll, oneAtATime, sleep } from "../client/http.js";
+import { get, getAll, oneAtATime, pollWhileVisible } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { closedDoor } from "../club/door.js";
 import { clubOfMember } from "../club/membership.js";
@@ -37,7 +37,7 @@ class BotScreen {
     );
   }
 
-  /** Null if the member isn't on it. */
+  /** Returns null if the member isn't on the ladder. */
   async placeOn(ladder) {
     const standing = (await getAll(`/ladders/${ladder.id}/standings`)).find(({ player_id }) => player_id === this.playerId);
     if (!standing) return null;
@@ -67,8 +67,5 @@ export async function show(main, me) {
   await screen.refresh();
   setTitle(screen.title);
   fill(main, screen.element);
-  for (let ticks = 1; ; ticks++) {
-    await sleep(TICK_MS);
-    if (!document.hidden && (screen.isChecking || ticks % TICKS_BETWEEN_READS === 0)) await screen.refresh();
-  }
+  await pollWhileVisible(TICK_MS, (ticks) => (screen.isChecking || ticks % TICKS_BETWEEN_READS === 0) && screen.refresh());
 }

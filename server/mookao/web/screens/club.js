@@ -1,7 +1,7 @@
 // /?club=<id>: one club, for its members and admins. With #invite=<code>, the way in.
 
 import { cow } from "../art/cow.js";
-import { get, getAll, oneAtATime, sleep } from "../client/http.js";
+import { get, getAll, oneAtATime, pollWhileVisible } from "../client/http.js";
 import { query } from "../client/links.js";
 import { fragment } from "../client/session.js";
 import { closedDoor, invitation } from "../club/door.js";
@@ -13,7 +13,7 @@ import { clubOfMember, isAdminOf } from "../club/membership.js";
 import { RatedGames } from "../club/rated-games.js";
 import { Recruiting } from "../club/recruiting.js";
 import { settingsButtons } from "../club/settings.js";
-import { Tournaments } from "../club/tournaments.js";
+import { tournamentsPanel } from "../club/tournaments.js";
 import { gameRow } from "../game/row.js";
 import { keyReminder } from "../player/key.js";
 import { t } from "../text/i18n.js";
@@ -33,7 +33,7 @@ class ClubScreen {
     const [isAdmin, refresh] = [isAdminOf(club), () => this.refresh(true)];
     const manage = (member) => manageMember(club.id, member, me, this.links).then(refresh);
     [this.heading, this.games, this.settings] = ["heading", "own-games", "buttons"].map((kind) => h("div", { class: kind }));
-    this.tournaments = new Tournaments(club, rulesets, me);
+    this.tournaments = tournamentsPanel(club, rulesets, me);
     this.ladders = new Ladders(club, rulesets, houseBots);
     this.ratedGames = new RatedGames(club, rulesets, me);
     this.members = new Members(me, isAdmin ? manage : null);
@@ -88,8 +88,5 @@ export async function show(main, me) {
   const screen = new ClubScreen(club, rulesets.items, bots.items, me);
   await screen.refresh(true);
   fill(main, screen.element);
-  for (let polls = 1; ; polls++) {
-    await sleep(POLL_MS);
-    if (!document.hidden) await screen.refresh(polls % POLLS_BETWEEN_FULL_READS === 0);
-  }
+  await pollWhileVisible(POLL_MS, (polls) => screen.refresh(polls % POLLS_BETWEEN_FULL_READS === 0));
 }

@@ -2,7 +2,7 @@
 
 import { cow } from "../art/cow.js";
 import { isOver } from "../client/follow.js";
-import { get, getAll, sleep } from "../client/http.js";
+import { get, getAll, pollWhileVisible } from "../client/http.js";
 import { newGameForm } from "../game/new-game.js";
 import { gameRow, isDue } from "../game/row.js";
 import { keyReminder } from "../player/key.js";
@@ -51,8 +51,5 @@ export async function show(main, me) {
     h("div", { class: "game-lists" }, otherLists(me, unfinished)),
     h("footer", {}, h("a", { href: "docs" }, t("home.api"))),
   );
-  while (me) {
-    await sleep(POLL_MS);
-    if (!document.hidden) draw(await unfinishedGames(me));
-  }
+  if (me) await pollWhileVisible(POLL_MS, async () => draw(await unfinishedGames(me)));
 }

@@ -1,6 +1,6 @@
 // /?ladder=<id>[&crosstable]: one ladder, for its club's members.
 
-import { get, getAll, oneAtATime, remove, sleep } from "../client/http.js";
+import { get, getAll, oneAtATime, pollWhileVisible, remove } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { closedDoor } from "../club/door.js";
 import { asMember, isAdminOf } from "../club/membership.js";
@@ -14,7 +14,7 @@ import { dateAndTime, decimal, t } from "../text/i18n.js";
 import { SelfPaging, isProjected, projectorButton } from "../tournament/projector.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { areYouSure, ask } from "../ui/dialog.js";
-import { fill, h, redraw } from "../ui/dom.js";
+import { buttonRow, fill, h, redraw, stack } from "../ui/dom.js";
 import { download } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 import { complain } from "../ui/notices.js";
@@ -38,7 +38,7 @@ class LadderScreen {
     this.masthead = h("div", { class: "masthead" }, this.heading, toBot, projectorButton(() => this.draw()));
     this.desk = [
       h("section", { class: "panel standings" }, h("nav", { class: "buttons for-members", "aria-label": t("standings.title") }, tab(t("standings.title"), false), tab(t("ladder.crosstable"), true)), this.board, this.note),
-      h("div", { class: "small-print column" }, h("div", { class: "buttons" }, button("save", t("tournament.save_standings"), save)), this.admin, houseRules(ladder)),
+      h("div", { class: "small-print column" }, buttonRow(button("save", t("tournament.save_standings"), save)), this.admin, houseRules(ladder)),
     ];
     this.element = h("div", { class: "tournament ladder" });
   }
@@ -55,7 +55,7 @@ class LadderScreen {
     const versions = await getAll(`${this.path}/entrants/${playerId}/versions`);
     const toBot = isAdminOf(this.club) && linkButton("eye", t("bot.of_member"), linkTo({ bot: this.club.id, member: playerId }));
     const mayWithdraw = (playerId === this.me.id ? !this.club.suspended && !isClosed(this.club) : isAdminOf(this.club)) && this.ladder.status !== "finished";
-    const content = (answer) => h("div", { class: "seat-form" }, versionsView(versions), toBot, mayWithdraw && button("cross", t("ladder.withdraw"), () => answer(true)));
+    const content = (answer) => stack(versionsView(versions), toBot, mayWithdraw && button("cross", t("ladder.withdraw"), () => answer(true)));
     if (!(await ask(name, content)) || !(await areYouSure(name, t("ladder.withdraw"), t("ladder.withdraw_about")))) return;
     await remove(`${this.path}/entrants/${playerId}`);
     await this.refresh();
@@ -106,8 +106,5 @@ export async function show(main, me) {
   const screen = new LadderScreen(ladder, await get(`/clubs/${ladder.club_id}`), me);
   await screen.refresh();
   fill(main, screen.element);
-  for (;;) {
-    await sleep(POLL_MS);
-    if (!document.hidden) await screen.refresh();
-  }
+  await pollWhileVisible(POLL_MS, screen.refresh);
 }

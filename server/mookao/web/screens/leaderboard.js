@@ -4,7 +4,7 @@ import { get } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { t } from "../text/i18n.js";
 import { leadersList } from "../tournament/leaders.js";
-import { fill, h } from "../ui/dom.js";
+import { buttonRow, fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
 import { banner } from "../ui/pages.js";
 
@@ -25,7 +25,7 @@ export async function show(main, me) {
       h(
         "section",
         { class: "panel" },
-        h("div", { class: "buttons" }, rulesets.map(tab)),
+        buttonRow(rulesets.map(tab)),
         leaders.element,
       ),
     ),

@@ -13,7 +13,7 @@ import { guideToGame } from "../learn/guide.js";
 import { t } from "../text/i18n.js";
 import { followTournament } from "../tournament/next-game.js";
 import { button } from "../ui/buttons.js";
-import { fill, h } from "../ui/dom.js";
+import { buttonRow, fill, h } from "../ui/dom.js";
 import { downloadJson } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 import { complain } from "../ui/notices.js";
@@ -57,7 +57,7 @@ class Replay {
       key("next", () => this.step(1)),
       key("last", () => this.step(this.last)),
     ];
-    return h("div", { class: "panel replay-controls" }, this.counter, this.slider, h("div", { class: "buttons" }, keys));
+    return h("div", { class: "panel replay-controls" }, this.counter, this.slider, buttonRow(keys));
   }
 
   saveAddress() {

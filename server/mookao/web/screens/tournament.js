@@ -18,7 +18,7 @@ import { voidGame } from "../tournament/void.js";
 import { Wall } from "../tournament/wall.js";
 import { warningNotes } from "../tournament/warnings.js";
 import { button } from "../ui/buttons.js";
-import { fill, h, redraw } from "../ui/dom.js";
+import { buttonRow, fill, h, redraw } from "../ui/dom.js";
 import { download, downloadJson, linkToCopy } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 
@@ -71,7 +71,7 @@ class TournamentScreen {
     Object.assign(this, { visitor: { me, club, isOrganiser, refresh }, path: `/tournaments/${tournament.id}` });
     this.organiser = isOrganiser ? new Organiser(tournament, me, houseBots, refresh) : null;
     for (const part of ["heading", "crown", "warnings", "entry", "proof"]) this[part] = h("div", { class: part });
-    this.files = h("div", { class: "buttons" });
+    this.files = buttonRow();
     this.standings = h("section", { class: "panel standings" });
     this.rounds = new Rounds(isOrganiser && ((table) => voidGame(tournament, table).then(refresh)));
     this.wall = new Wall();
@@ -82,7 +82,7 @@ class TournamentScreen {
       this.organiser?.element,
       this.entry,
       h("div", { class: "scoreboard" }, this.standings, this.rounds.element),
-      h("section", { class: "panel small-print" }, houseRules(tournament), h("div", { class: "buttons" }, guide, this.files), this.proof),
+      h("section", { class: "panel small-print" }, houseRules(tournament), buttonRow(guide, this.files), this.proof),
     ];
     this.element = h("div", { class: "tournament" });
   }

@@ -5,14 +5,14 @@ import { RANKS, SUITS, readCard } from "../client/notation.js";
 import { t } from "./i18n.js";
 import { cardName, demandName } from "./names.js";
 
-// Each thing that cards can share, and how many of one deck then have it.
+// These are the things that cards can share, each with how many cards of one deck then have it.
 const GROUPS = { suit: RANKS.length, rank: Object.keys(SUITS).length, colour: 20, digit: 16, symbol: 20 };
 
 const MOST_NAMED = 2;
 
 const valueName = (what, value) => (what === "suit" || what === "colour" ? t(`${what}.${value}`) : demandName(value));
 
-/** Whole groups by name, and the other cards as pictures. */
+/** Names the whole groups among the cards, and shows the other cards as pictures. */
 export function whatWouldDo(cards) {
   const [read, named, covered] = [cards.map(readCard), [], new Set()];
   for (const [what, size] of Object.entries(GROUPS)) {

@@ -28,7 +28,7 @@ const plurals = new Intl.PluralRules(language);
 
 const lookUp = (key) => key.split(".").reduce((phrases, part) => phrases?.[part], PHRASES[language]);
 
-/** The phrase with its `{blanks}` filled, or null: the API may grow values that this page has no words for. */
+/** Returns the phrase with its `{blanks}` filled, or null: the API may grow values that this page has no words for. */
 export function phrase(key, values = {}) {
   let found = lookUp(key);
   if (typeof found === "object") found = found[plurals.select(values.count)] ?? found.other;
@@ -46,7 +46,7 @@ export const listOf = (words) => new Intl.ListFormat(language).format(words);
 
 export const percent = (share) => `${decimal(share * 100)}%`;
 
-/** "30 seconds", "2 minutes", "1 day". */
+/** Writes a time as "30 seconds", "2 minutes" or "1 day". */
 export function duration(seconds) {
   const units = { day: 86400, hour: 3600, minute: 60, second: 0 };
   const unit = Object.keys(units).find((name) => seconds >= units[name]);

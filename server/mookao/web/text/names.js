@@ -15,7 +15,7 @@ export function cardName(card) {
   return joker ? t("card.joker_as", { card: name }) : name;
 }
 
-/** A demand's value: a suit's letter, a symbol, a rank or a digit. */
+/** A demand's value is a suit's letter, a symbol, a rank or a digit. */
 export function demandName(value) {
   if (value in SUITS) return t(`suit.${SUITS[value]}`);
   return phrase(`symbol.${value}`) ?? phrase(`rank.${value}`) ?? value;

@@ -9,13 +9,13 @@ function declared({ demand, effect }) {
   return effect ? t(`moo.${effect}`) : null;
 }
 
-/** A phrase with each `[name]` in it drawn as that card. */
+/** Draws each `[name]` in a phrase as that card. */
 export const withCards = (text, cards) => text.split(/\[(\w+)\]/).map((part, at) => (at % 2 ? cardFace(cards[part]) : part));
 
 /** Such an event names the seat to move, but is none of its doing. */
 export const isAboutClocks = ({ type }) => type === "clock_stopped" || type === "clock_resumed";
 
-/** Words and cards, or null for an event that needs no telling. */
+/** Tells an event in words and cards. It returns null for one that has no phrase, such as `joined`. */
 export function sentence(event, names, ruleset) {
   const who = { name: names[event.seat], count: event.count, place: event.place };
   switch (event.type) {
@@ -29,15 +29,12 @@ export function sentence(event, names, ruleset) {
       return t("event.called", { ...who, cry: callCry(ruleset) });
     case "caught":
       return t("event.caught", { ...who, other: names[event.by] });
-    case "joined":
-    case "left":
-      return null;
     default:
       return phrase(`event.${event.type}`, who);
   }
 }
 
-/** `{seat, text}`, or null. */
+/** Returns `{seat, text}`, or null if nobody shouts. */
 export function shout(event, ruleset) {
   const by = (text, seat = event.seat) => (text ? { seat, text } : null);
   switch (event.type) {
@@ -56,7 +53,7 @@ export function shout(event, ruleset) {
 
 const MOST_CARDS_TOLD = 6;
 
-/** What an event did to this seat, said to its player; or null. */
+/** Tells a seat's player what an event did to the seat, or returns null. */
 export function toldTo(mine, event, names) {
   if (event.seat !== mine) return null;
   const { type, count, cards = [] } = event;

@@ -3,11 +3,11 @@
 import { language, listOf, t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
 import { askWhich } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { buttonRow, h } from "../ui/dom.js";
 import { download } from "../ui/fields.js";
 import { printSlips } from "../ui/slips.js";
 
-// As in the server's own CSV: also after a separator, where a spreadsheet might start a cell.
+// As in the server's own CSV, a formula is also sought after a separator, where a spreadsheet might start a cell.
 const FORMULA = /(^|[,;\t])(?=[ "]*[=+\-@＝＋－＠])/g;
 const MOST_NAMED = 12;
 
@@ -50,9 +50,7 @@ export function handOut(links, people, refresh) {
   const sorted = links.sort(people);
   return share(sorted).all > 0 && [
     sorted.missing.length > 0 && h("p", { class: "warning" }, t("links.only_some", share(sorted)), " ", t("links.can_renew")),
-    h(
-      "div",
-      { class: "buttons" },
+    buttonRow(
       button("print", t("organiser.print"), giving(({ known }) => printSlips(known, links.title))),
       button("save", t("organiser.save"), giving(save)),
     ),

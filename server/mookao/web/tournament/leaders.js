@@ -3,7 +3,7 @@
 import { decimal, t } from "../text/i18n.js";
 import { h } from "../ui/dom.js";
 import { PagedList } from "../ui/lists.js";
-import { intervalBar, nameCell, rankCell, rankingTable } from "./standings.js";
+import { intervalBar, nameCell, rankingTable } from "./standings.js";
 
 const SHOWN = 100;
 
@@ -16,23 +16,19 @@ function leadersTable(leaders, me) {
   const [least, most] = [Math.min(...leaders.map(({ rating }) => rating)), Math.max(...leaders.map(highest))];
   const share = (skill) => (skill - least) / (most - least);
   const hasNamesake = (leader) => leaders.some((other) => other !== leader && other.name === leader.name);
-  const row = (leader) => {
-    const { rank, name, kind, games, rating, mu, external_id } = leader;
-    const words = `${decimal(rating, 1)} – ${decimal(highest(leader), 1)}`;
-    return h(
-      "tr",
-      { class: leader.player_id === me?.id ? "mine" : null },
-      rankCell(rank),
-      nameCell({ name, bot: kind === "bot" ? t("seat.bot") : null }, hasNamesake(leader) && external_id && h("small", {}, external_id)),
-      h("td", { class: "number extra" }, games),
-      h("td", { class: "number score" }, decimal(rating, 1)),
-      h("td", { class: "bar" }, intervalBar(share(rating), share(mu), share(highest(leader)), words)),
-    );
+  const idOf = (leader) => hasNamesake(leader) && leader.external_id && h("small", {}, leader.external_id);
+  const barOf = (leader) => {
+    const [low, high] = [leader.rating, highest(leader)];
+    return intervalBar(share(low), share(leader.mu), share(high), `${decimal(low, 1)} – ${decimal(high, 1)}`);
   };
-  const columns = [
-    ["number extra", t("standings.games")],
-    ["number score", t("leaderboard.rating")],
-    ["bar", t("leaderboard.skill")],
-  ];
-  return rankingTable(t("nav.leaderboard"), columns, leaders.map(row));
+  return rankingTable(t("nav.leaderboard"), leaders, {
+    isMine: (leader) => leader.player_id === me?.id,
+    rankOf: (leader) => leader.rank,
+    nameCellOf: (leader) => nameCell({ name: leader.name, bot: leader.kind === "bot" ? t("seat.bot") : null }, idOf(leader)),
+    columns: [
+      ["number extra", t("standings.games"), (leader) => leader.games],
+      ["number score", t("leaderboard.rating"), (leader) => decimal(leader.rating, 1)],
+      ["bar", t("leaderboard.skill"), barOf],
+    ],
+  });
 }

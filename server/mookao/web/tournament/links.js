@@ -7,7 +7,7 @@ import { recall, remember } from "../client/session.js";
 import { t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
 import { areYouSure, ask } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { h, stack } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 
 const RENEWED_AT_ONCE = 4;
@@ -43,7 +43,7 @@ export class JoinLinks {
     add(this.datesName, "token_replaced_at");
   }
 
-  /** Their old links stop working. */
+  /** Makes new links for these people. Their old ones stop working. */
   async renew(people) {
     const left = [...people];
     const work = async () => {
@@ -61,7 +61,7 @@ export class JoinLinks {
     remember(this.datesName, null);
   }
 
-  /** Those of the people for whom this browser has a link that still works, each with its `link`. */
+  /** Returns the people for whom this browser has a link that still works, each with its `link`. */
   of(people) {
     const [{ key, page }, tokens, dates] = [this, recall(this.tokensName) ?? {}, recall(this.datesName) ?? {}];
     // Another computer, or the player, may have replaced a token since it was kept here.
@@ -69,7 +69,7 @@ export class JoinLinks {
     return people.filter(works).map((person) => ({ ...person, link: linkToShare(page, { token: tokens[person[key]] }) }));
   }
 
-  /** `{known, missing}`, among those who are meant to have a link. */
+  /** Divides those who are meant to have a link into `{known, missing}`. */
   sort(people) {
     const due = people.filter(this.getsLink);
     const known = this.of(due);
@@ -77,7 +77,7 @@ export class JoinLinks {
     return { known, missing: due.filter(({ player_id }) => !isKnown.has(player_id)) };
   }
 
-  /** As they are now, and not as the page last showed them. */
+  /** Reads the people as they are now, and not as the page last showed them. */
   readPeople() {
     return getAll(this.path);
   }
@@ -97,9 +97,7 @@ export class JoinLinks {
 /** Resolves with true if the `offer` under the link is taken. */
 export const showLink = (title, about, link, offer) =>
   ask(title, (answer) =>
-    h(
-      "div",
-      { class: "seat-form" },
+    stack(
       h("p", {}, about),
       qrCode(link),
       linkToCopy(t("organiser.link"), link),

@@ -7,12 +7,12 @@ import { NO_HURRY_SECONDS } from "../game/clock.js";
 import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { form, submitButton } from "../ui/buttons.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, folded, h } from "../ui/dom.js";
 import { checkbox, field, nameInput, numberInput, select, turnSecondsField } from "../ui/fields.js";
-import { gamePicker, rulesForm } from "../ui/rules-form.js";
+import { gameChooser } from "../ui/rules-form.js";
 
 const FORMATS = ["balanced", "swiss", "knockout"];
-// Each with the most that the server takes. The game chosen limits the table, and the table how many go on.
+// Each setting has the most that the server takes. The game chosen limits the table, and the table how many go on.
 const NUMBERS = {
   table_size: null,
   rounds: 1000,
@@ -26,9 +26,9 @@ const NUMBERS = {
 
 /** With a `clubId` it is a part of the club's page, whose visitor has a name already. */
 export function newTournamentForm(rulesets, me, clubId) {
-  const rulesPlace = h("div");
+  const tableSize = numberInput("table_size", 4);
+  const { picker, rulesPlace, readRules } = gameChooser(rulesets, ({ min_seats: min, max_seats: max }) => Object.assign(tableSize, { min, max }));
   const aboutFormat = h("small", { class: "wide" });
-  let rules = null;
 
   async function create() {
     const fields = element.elements;
@@ -39,7 +39,7 @@ export function newTournamentForm(rulesets, me, clubId) {
       name: fields.title.value.trim(),
       ruleset: fields.ruleset.value,
       format: fields.format.value,
-      rules: rules.read(),
+      rules: readRules(),
       club_id: clubId,
       entry: fields.open.checked ? "open" : "invite",
       late_entry: fields.late_entry.checked && !fields.late_entry.disabled,
@@ -48,14 +48,6 @@ export function newTournamentForm(rulesets, me, clubId) {
       rated: fields.rated.checked,
     });
     await goTo({ tournament: tournament.id });
-  }
-
-  function chooseGame() {
-    const { ruleset: chosen, table_size: size } = element.elements;
-    const ruleset = rulesets.find(({ name }) => name === chosen.value);
-    Object.assign(size, { min: ruleset.min_seats, max: ruleset.max_seats });
-    rules = rulesForm(ruleset);
-    fill(rulesPlace, rules.element);
   }
 
   function chooseFormat() {
@@ -67,23 +59,30 @@ export function newTournamentForm(rulesets, me, clubId) {
     fill(aboutFormat, t(`format_about.${format.value}`));
   }
 
-  const count = (name, value) => {
-    const input = numberInput(name, value, 1, NUMBERS[name]);
-    if (value === null) input.placeholder = t("automatic");
-    return field(t(`setting.${name}`), input);
-  };
+  const count = (name, value) => field(t(`setting.${name}`), numberInput(name, value, 1, NUMBERS[name]));
+  const settings = h(
+    "div",
+    { class: "fields" },
+    count("games_per_table", null),
+    count("parallel_games", 1),
+    turnSecondsField(60, NUMBERS.turn_seconds),
+    count("max_timeouts", 3),
+    count("drop_after_forfeits", 3),
+    ["pauses", "listed"].map((name) => checkbox(t(`setting.${name}`), { name })),
+    !clubId && checkbox(t("setting.rated"), { name: "rated" }),
+  );
   const element = form(
     { class: clubId ? "seat-form" : "panel" },
     create,
     !clubId && h("h2", {}, t("tournaments.new")),
     field(t("tournaments.name"), nameInput(null, { name: "title", placeholder: t("tournaments.name_example") })),
     !clubId && playerNameField(me),
-    gamePicker(rulesets, rulesets[0].name),
+    picker,
     h(
       "div",
       { class: "fields" },
       field(t("setting.format"), select({ name: "format" }, FORMATS.map((name) => [name, t(`format.${name}`)]))),
-      count("table_size", 4),
+      field(t("setting.table_size"), tableSize),
       count("rounds", 3),
       count("advance", 1),
       aboutFormat,
@@ -91,28 +90,10 @@ export function newTournamentForm(rulesets, me, clubId) {
       checkbox(t("setting.late_entry"), { name: "late_entry" }),
       clubId && checkbox(t("setting.rated_in_club"), { name: "rated", checked: true }),
     ),
-    h(
-      "details",
-      {},
-      h("summary", {}, t("home.settings")),
-      h(
-        "div",
-        { class: "fields" },
-        count("games_per_table", null),
-        count("parallel_games", 1),
-        turnSecondsField(60, NUMBERS.turn_seconds),
-        count("max_timeouts", 3),
-        count("drop_after_forfeits", 3),
-        ["pauses", "listed"].map((name) => checkbox(t(`setting.${name}`), { name })),
-        !clubId && checkbox(t("setting.rated"), { name: "rated" }),
-      ),
-      h("hr"),
-      rulesPlace,
-    ),
+    folded(t("home.settings"), [settings, h("hr"), rulesPlace]),
     submitButton("cup", t("tournaments.create"), "primary big"),
   );
-  element.addEventListener("change", ({ target }) => ({ ruleset: chooseGame, format: chooseFormat, open: chooseFormat, table_size: chooseFormat })[target.name]?.());
-  chooseGame();
+  element.addEventListener("change", ({ target }) => ["format", "open", "table_size"].includes(target.name) && chooseFormat());
   chooseFormat();
   return element;
 }

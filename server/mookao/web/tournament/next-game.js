@@ -18,7 +18,7 @@ async function liveGames(tournamentId, playerId) {
 export const noteShown = (game) => remember(`shown.${game.id}`, true, "sessionStorage");
 export const wasShown = (game) => Boolean(recall(`shown.${game.id}`, "sessionStorage"));
 
-/** The game that the entrant should be at, if there is one. */
+/** Finds the game that the entrant should be at, if there is one. */
 export async function currentGame(tournamentId, playerId) {
   const games = await liveGames(tournamentId, playerId);
   return games.find((game) => isDue(game, playerId)) ?? games[0];
@@ -32,7 +32,7 @@ export async function nextGame(tournamentId, playerId) {
   }
 }
 
-/** Where a table's games run side by side: leaves this one when only another is waiting for the entrant. */
+/** Where a table's games run side by side, this leaves a game when only another is waiting for the entrant. */
 export async function switchToDueGame({ id, tournament_id: tournamentId }, playerId) {
   const tournament = await get(`/tournaments/${tournamentId}`);
   while (tournament.parallel_games > 1) {

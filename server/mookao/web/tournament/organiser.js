@@ -1,14 +1,14 @@
 // What only an organiser sees: starting and pausing, entering people, and their links.
 
 import { robot } from "../art/animals.js";
-import { patch, post, remove } from "../client/http.js";
+import { post, remove } from "../client/http.js";
 import { botTag } from "../game/seats.js";
 import { keyButton, keyReminder } from "../player/key.js";
 import { dateAndTime, phrase, t } from "../text/i18n.js";
 import { button, iconButton } from "../ui/buttons.js";
-import { areYouSure, askInForm, askWhich } from "../ui/dialog.js";
-import { fill, h, redraw } from "../ui/dom.js";
-import { field, loopbackWarning, nameInput } from "../ui/fields.js";
+import { areYouSure, askToRename, askWhich } from "../ui/dialog.js";
+import { buttonRow, fill, folded, h, redraw, stack } from "../ui/dom.js";
+import { loopbackWarning } from "../ui/fields.js";
 import { botChoice } from "../ui/rules-form.js";
 import { takesEntrants, takesReturns } from "./admission.js";
 import { handOut, handOutState } from "./hand-out.js";
@@ -24,11 +24,11 @@ export class Organiser {
     const { id, club_id: clubId, status } = tournament;
     Object.assign(this, { id, clubId, me, refresh, path: `/tournaments/${id}` });
     this.links = JoinLinks.ofTournament(tournament, me);
-    [this.controls, this.handOut] = [h("div", { class: "buttons" }), h("div", { class: "seat-form hand-out" })];
+    [this.controls, this.handOut] = [buttonRow(), h("div", { class: "seat-form hand-out" })];
     this.list = h("ul", { class: "rows entrants" });
     this.lateNote = h("p", {}, t("organiser.late"));
-    this.people = h("details", { open: status === "registering" }, h("summary", {}, t("organiser.entrants")), this.handOut, this.list, loopbackWarning());
-    this.entering = h("details", { open: status === "registering" }, h("summary", {}, t("organiser.enter")), this.waysIn(houseBots));
+    this.people = folded(t("organiser.entrants"), [this.handOut, this.list, loopbackWarning()], { open: status === "registering" });
+    this.entering = folded(t("organiser.enter"), this.waysIn(houseBots), { open: status === "registering" });
     this.element = h(
       "section",
       { class: "panel organiser" },
@@ -57,9 +57,7 @@ export class Organiser {
     const bot = botChoice(houseBots, null, { "aria-label": t("home.bot_kind") });
     const addBot = this.doing(() => post(`${path}/entrants`, { bot: bot.value }));
     this.roster = rosterForm(`${path}/roster`, onEntered, { isInClub: Boolean(clubId) });
-    return h(
-      "div",
-      { class: "seat-form" },
+    return stack(
       this.lateNote,
       clubId && [button("people", t("organiser.all_members"), this.doing(enterAll)), outcome],
       this.roster.element,
@@ -127,15 +125,10 @@ export class Organiser {
       {},
       h("div", { class: "person" }, h("span", { class: "who" }, botTag(entrant), h("bdi", {}, name)), note && h("span", { class: `tag ${status}`, title: seen }, note)),
       isOpen && this.links.getsLink(entrant) && key("link", "link_of", () => this.links.show(entrant)),
-      !isErased && key("pencil", "rename", () => this.rename(path, name)),
+      !isErased && key("pencil", "rename", () => askToRename(t("organiser.rename", { name }), t("organiser.new_name"), name, path)),
       isOpen && status === "active" && key("cross", "withdraw", () => this.withdraw(path, name)),
       mayReturn && !isErased && status !== "active" && key("again", "reinstate", () => post(`${path}/reinstate`)),
     );
-  }
-
-  rename(path, name) {
-    const input = field(t("organiser.new_name"), nameInput(name));
-    return askInForm(t("organiser.rename", { name }), input, t("save"), (fields) => patch(path, { name: fields.name.value.trim() }));
   }
 
   async withdraw(path, name) {

@@ -37,7 +37,7 @@ export function projectorButton(onChange) {
   return element;
 }
 
-/** A line of standings. The name has all the room that it needs, and `bar` what is left, if that is enough. */
+/** Draws a line of standings. The name has all the room that it needs, and `bar` what is left, if that is enough. */
 export const projectedRow = (who, name, rank, figure, bar) =>
   h(
     "li",
@@ -52,7 +52,7 @@ export const projectedRow = (who, name, rank, figure, bar) =>
     ),
   );
 
-/** A list in columns, in the largest letters that fit. If even the smallest don't, it turns its own pages. */
+/** This list stands in columns, in the largest letters that fit. If even the smallest don't, it turns its own pages. */
 export class SelfPaging {
   pages = [];
   turns = 0;

@@ -3,12 +3,12 @@
 import { Problem, post } from "../client/http.js";
 import { phrase, t } from "../text/i18n.js";
 import { button, form, once, submitButton } from "../ui/buttons.js";
-import { fill, h } from "../ui/dom.js";
+import { buttonRow, fill, h } from "../ui/dom.js";
 import { field } from "../ui/fields.js";
 import { leftOut, newPeople, refusal } from "./roster-preview.js";
 import { warningNotes } from "./warnings.js";
 
-// The encodings in which Excel and Notepad usually save, each with the key of its words.
+// Excel and Notepad usually save in these encodings. Each has the key of its words.
 const ENCODINGS = { cp1250: "central", cp1252: "western", "iso8859-2": "iso", "utf-16": "unicode" };
 
 /**
@@ -31,24 +31,22 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
     await onAdded(items);
   }
 
-  /** A button for each column, which tries the upload again with it as `parameter`. */
+  /** Each column gets a button, which tries the upload again with it as `parameter`. */
   function choices(upload, parameter, columns) {
     const choice = (text, value) => button(null, text, () => preview({ ...upload, [parameter]: value }));
-    return h(
-      "div",
-      { class: "buttons" },
+    return buttonRow(
       Object.entries(columns).map(([value, heading]) => choice(heading || t("roster.column", { column: value }), value)),
       parameter === "id_column" && choice(t("roster.no_ids"), null),
     );
   }
 
-  /** A button for each usual encoding. They stay beside the preview, since only the names show which is right. */
+  /** Each usual encoding gets a button. They stay beside the preview, since only the names show which is right. */
   function encodingButtons(upload) {
     const choice = ([encoding, key]) =>
       button(null, t(`roster_encoding.${key}`), () => preview({ content: upload.content, encoding }), {
         "aria-pressed": String(encoding === upload.encoding),
       });
-    return h("div", { class: "buttons" }, Object.entries(ENCODINGS).map(choice));
+    return buttonRow(Object.entries(ENCODINGS).map(choice));
   }
 
   function idButton(upload, columns) {
@@ -89,9 +87,9 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
     }
   }
 
-  // Hidden, because its own button speaks the browser's language and not the page's.
+  // The input is hidden, because its own button speaks the browser's language and not the page's.
   const file = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods", hidden: true });
-  // A copy, so that what is entered is what was previewed. Emptied, so that a mended file can be chosen again.
+  // The file is copied, so that what is entered is what was previewed. The input is emptied, so that a mended file can be chosen again.
   file.addEventListener("change", () =>
     once(file, async () => {
       const content = new Blob([await file.files[0].arrayBuffer()]);

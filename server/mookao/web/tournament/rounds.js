@@ -5,7 +5,7 @@ import { linkTo } from "../client/links.js";
 import { t } from "../text/i18n.js";
 import { button, iconButton } from "../ui/buttons.js";
 import { ask } from "../ui/dialog.js";
-import { h, range, redraw } from "../ui/dom.js";
+import { buttonRow, h, range, redraw } from "../ui/dom.js";
 import { entrantName } from "./standings.js";
 import { gamesThatCount } from "./void.js";
 
@@ -25,7 +25,7 @@ function gameLinks({ table, games, voided }) {
 
 const nameList = (names) => h("ul", {}, names.map((name) => h("li", {}, h("bdi", {}, name))));
 
-/** Who sits where in a round, as boxes for a projector. */
+/** Shows who sits where in a round, as boxes for a projector. */
 export function projectedTables({ tables, sits_out: resting }, standings) {
   const names = new Map(standings.map((row) => [row.entrant_id, entrantName(row)]));
   const box = (title, ids) => h("li", { class: "table-box" }, h("h3", {}, title), nameList(ids.map((id) => names.get(id))));
@@ -38,7 +38,7 @@ export function projectedTables({ tables, sits_out: resting }, standings) {
 export class Rounds {
   chosen = null;
 
-  /** An organiser's has `onVoid(table)`. */
+  /** `onVoid(table)` is given only for an organiser. */
   constructor(onVoid) {
     this.onVoid = onVoid;
     [this.title, this.tables, this.note] = [h("h2"), h("ol", { class: "tables" }), h("p")];
@@ -46,7 +46,7 @@ export class Rounds {
       const name = by < 0 ? "back" : "next";
       return button(name, null, () => this.turn(by), { class: "round", "aria-label": t(`rounds.${name}`), "data-repeats": true });
     });
-    this.element = h("section", { class: "panel rounds" }, h("header", {}, this.title, h("div", { class: "buttons" }, this.keys)), this.tables, this.note);
+    this.element = h("section", { class: "panel rounds" }, h("header", {}, this.title, buttonRow(this.keys)), this.tables, this.note);
   }
 
   get number() {

@@ -33,7 +33,7 @@ export function button(picture, text, work, attributes = {}) {
   return element;
 }
 
-/** A round button whose words show on hover. `key` tells it from its like in other rows. */
+/** This button is round, and its words show on hover. `key` tells it from the same button in other rows. */
 export const iconButton = (picture, words, work, key) =>
   button(picture, null, work, { class: "round", "aria-label": words, title: words, "data-key": key });
 
@@ -48,7 +48,7 @@ function whatIsWrong({ validity, type, min, max }) {
   return validity.rangeOverflow ? t("invalid.too_large", { max: decimal(Number(max)) }) : t("invalid.not_a_number");
 }
 
-/** A form that calls `work(form)` in place of loading a page. */
+/** This form calls `work(form)` in place of loading a page. */
 export function form(attributes, work, ...children) {
   const element = h("form", attributes, children);
   const explainField = ({ target }) => {

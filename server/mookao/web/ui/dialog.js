@@ -1,9 +1,10 @@
 // A question that needs an answer before anything else.
 
-import { Problem } from "../client/http.js";
+import { Problem, patch } from "../client/http.js";
 import { t } from "../text/i18n.js";
 import { button, form, submitButton } from "./buttons.js";
-import { fill, h } from "./dom.js";
+import { buttonRow, fill, h, stack } from "./dom.js";
+import { field, nameInput } from "./fields.js";
 import { explain } from "./notices.js";
 
 /** `build(answer)` gives the content. Resolves with what is passed to `answer`, or null if it is dismissed. */
@@ -27,19 +28,19 @@ export function ask(title, build) {
 
 /** `choices` is a list of `[picture, words, value, look]`. Resolves with the chosen value, or null. */
 export const askWhich = (question, about, choices) =>
-  ask(question, (answer) =>
-    h(
-      "div",
-      { class: "seat-form" },
-      [about].flat().map((words) => words && h("p", {}, words)),
-      h(
-        "div",
-        { class: "buttons" },
-        choices.filter(Boolean).map(([picture, words, value, look]) => button(picture, words, () => answer(value), { class: look })),
-        button("back", t("never_mind"), () => answer(null)),
-      ),
-    ),
+  ask(question, (answer) => {
+    const choice = ([picture, words, value, look]) => button(picture, words, () => answer(value), { class: look });
+    const buttons = buttonRow(choices.filter(Boolean).map(choice), button("back", t("never_mind"), () => answer(null)));
+    return stack([about].flat().map((words) => words && h("p", {}, words)), buttons);
+  });
+
+/** Shows a menu, and does the work that is chosen. `actions` is a list of `[picture, words, work]`. */
+export async function offerActions(title, actions, note) {
+  const chosen = await ask(title, (answer) =>
+    stack(actions.filter(Boolean).map(([picture, words, work]) => button(picture, words, () => answer(work))), note),
   );
+  await chosen?.();
+}
 
 export const areYouSure = (question, yes, consequences) => askWhich(question, consequences, [["tick", yes, true, "danger"]]);
 
@@ -57,3 +58,7 @@ export const askInForm = (title, fields, yes, work) =>
     };
     return form({ class: "seat-form" }, submit, fields, refusal, submitButton("tick", yes));
   });
+
+/** Asks for a new name, and gives it to whatever the API has at `path`. */
+export const askToRename = (title, label, oldName, path) =>
+  askInForm(title, field(label, nameInput(oldName)), t("save"), ({ name }) => patch(path, { name: name.value.trim() }));

@@ -32,7 +32,14 @@ export function redraw(element, data, build) {
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-/** Words for screen readers alone. */
+export const stack = (...children) => h("div", { class: "seat-form" }, children);
+
+export const buttonRow = (...buttons) => h("div", { class: "buttons" }, buttons);
+
+/** This shows only its title, until the visitor unfolds it. */
+export const folded = (title, content, attributes = {}) => h("details", attributes, h("summary", {}, title), content);
+
+/** Only screen readers get these words. */
 export const spoken = (text) => h("span", { class: "spoken" }, text);
 
 export const range = (length) => Array.from({ length }, (_, index) => index);

@@ -16,17 +16,18 @@ export const checkbox = (text, attributes) =>
 export const select = (attributes, choices, chosen) =>
   h("select", attributes, choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
 
+/** An input whose `value` is null may be left empty, and the server then chooses. */
 export const numberInput = (name, value, min, max) =>
-  h("input", { type: "number", inputmode: "numeric", name, value, min, max, required: value != null });
+  h("input", { type: "number", inputmode: "numeric", name, value, min, max, required: value != null, placeholder: value === null && t("automatic") });
 
 export const nameInput = (value, attributes) =>
   h("input", { name: "name", value, required: true, maxlength: 64, pattern: ".*\\S.*", ...attributes });
 
-/** Any time, down to the tenth of a second that bots may be given. */
+/** This field takes any time, down to the tenth of a second that bots may be given. */
 export const turnSecondsField = (chosen, longest) =>
   field(t("turn_seconds"), h("input", { type: "number", name: "turn_seconds", value: chosen, min: 0.1, max: longest, step: "any", required: true }));
 
-/** A number between a minus and a plus. Its input sends "input" however it is changed. */
+/** Puts a number between a minus and a plus. The input sends "input" however it is changed. */
 export function stepper(picture, text, input) {
   const step = (name, by) => {
     const change = () => {
@@ -44,7 +45,7 @@ export function stepper(picture, text, input) {
   );
 }
 
-/** A link or a code to pass on, with a button that copies it. */
+/** Shows a link or a code to pass on, with a button that copies it. */
 export function linkToCopy(text, link, onCopied = () => {}) {
   const input = h("input", { readonly: true, value: link, "aria-label": text, onfocus: () => input.select() });
   const copy = button("link", t("copy"), async () => {
@@ -71,7 +72,7 @@ export function download(name, content) {
 export const downloadJson = (name, document) =>
   download(name, new Blob([JSON.stringify(document)], { type: "application/json" }));
 
-/** A day and a time by the visitor's clock. `readDeadline` gives what the API takes. */
+/** This input takes a day and a time by the visitor's clock. `readDeadline` gives what the API takes. */
 export function deadlineInput(name, timestamp) {
   const moment = timestamp && new Date(timestamp);
   const value = moment && new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);

@@ -19,10 +19,10 @@ export const rowLink = (screen, picture, title, about, status, statusWords) =>
 
 export const rowList = (rows) => rows.length > 0 && h("ul", { class: "rows" }, rows.map((row) => h("li", {}, row)));
 
-/** It shows only while it has rows. */
+/** This panel shows only while it has rows. */
 export const listPanel = (title, ...lists) => h("section", { class: "panel list-panel" }, h("h2", {}, title), lists);
 
-/** The start of one of the API's lists, and a button for more. `draw(items)` gives its content. */
+/** This shows the start of one of the API's lists, and a button for more. `draw(items)` gives its content. */
 export class PagedList {
   constructor(path, query, size, draw) {
     Object.assign(this, { path, query, draw, count: size });

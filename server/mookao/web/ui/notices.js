@@ -4,12 +4,12 @@ import { icon } from "../art/icons.js";
 import { Problem, connection } from "../client/http.js";
 import { isEmbedded } from "../client/place.js";
 import { language, phrase, t } from "../text/i18n.js";
-import { fill, h } from "./dom.js";
+import { fill, folded, h } from "./dom.js";
 
-/** The server's own words, folded away. */
-export const inEnglish = (detail) => h("details", { class: "in-english" }, h("summary", {}, t("in_english")), h("small", { lang: "en" }, detail));
+/** Shows the server's own words, folded away. */
+export const inEnglish = (detail) => folded(t("in_english"), h("small", { lang: "en" }, detail), { class: "in-english" });
 
-/** A refusal in the visitor's language, from its stable `reason` or `code`. */
+/** Puts a refusal into the visitor's language, by its stable `reason` or `code`. */
 export function explain(problem) {
   if (isEmbedded && problem.status === 401) return t("embed.ran_out");
   const exact = phrase(`reason.${problem.reason}`) ?? phrase(`problem.${problem.code}`);

@@ -3,7 +3,7 @@
 import { cardFace } from "../art/cards.js";
 import { phrase, t } from "../text/i18n.js";
 import { cardName } from "../text/names.js";
-import { fill, h } from "./dom.js";
+import { fill, folded, h } from "./dom.js";
 import { checkbox, field, numberInput, select } from "./fields.js";
 
 const SAMPLES = {
@@ -11,23 +11,33 @@ const SAMPLES = {
   makao: ["AS", "JOKER", "KH"],
 };
 
-export function gamePicker(rulesets, chosen) {
-  const choice = ({ name, title, cards }) =>
+/** `picker` offers the games, and `rulesPlace` has the chosen one's house rules. `onChoose(ruleset)` is also called for the `first`. */
+export function gameChooser(rulesets, onChoose, first = rulesets[0]) {
+  const rulesPlace = h("div");
+  let rules = null;
+  const choose = (ruleset) => {
+    rules = rulesForm(ruleset);
+    fill(rulesPlace, rules.element);
+    onChoose(ruleset);
+  };
+  const choice = (ruleset) =>
     h(
       "label",
       { class: "game-choice" },
-      h("input", { type: "radio", name: "ruleset", value: name, checked: name === chosen }),
-      h("span", { class: "fan", "aria-hidden": "true" }, (SAMPLES[name] ?? cards.slice(0, 3)).map(cardFace)),
-      h("strong", {}, title),
-      h("small", {}, phrase(`ruleset.${name}.about`)),
+      h("input", { type: "radio", name: "ruleset", value: ruleset.name, checked: ruleset === first, onchange: () => choose(ruleset) }),
+      h("span", { class: "fan", "aria-hidden": "true" }, (SAMPLES[ruleset.name] ?? ruleset.cards.slice(0, 3)).map(cardFace)),
+      h("strong", {}, ruleset.title),
+      h("small", {}, phrase(`ruleset.${ruleset.name}.about`)),
     );
-  return h("fieldset", { class: "game-picker" }, h("legend", { class: "spoken" }, t("which_game")), rulesets.map(choice));
+  const picker = h("fieldset", { class: "game-picker" }, h("legend", { class: "spoken" }, t("which_game")), rulesets.map(choice));
+  choose(first);
+  return { picker, rulesPlace, readRules: () => rules.read() };
 }
 
 export const optionName = (name, fallback = name) => phrase(`option.${name}`) ?? fallback;
 export const choiceName = (choice) => phrase(`choice.${choice}`) ?? choice;
 
-/** Which card has which effect. There is a list for every card, so they are drawn only when asked for. */
+/** This control sets each card's effect. There is a list for every card, so they are drawn only when asked for. */
 function cardMap(option, cards, text) {
   const choices = [["", t("effect.none")], ...option.choices.map((effect) => [effect, t(`effect.${effect}`)])];
   const grid = h("div", { class: "card-map" });
@@ -38,7 +48,7 @@ function cardMap(option, cards, text) {
     list.addEventListener("change", () => fill(face, cardFace(list.value ? `${plain}:${list.value}` : plain)));
     return h("div", {}, face, list);
   };
-  const element = h("details", { class: "wide" }, h("summary", {}, text), grid);
+  const element = folded(text, grid, { class: "wide" });
   element.addEventListener("toggle", () => fill(grid, cards.map(row)), { once: true });
   const read = () => {
     const lists = [...grid.querySelectorAll("select")];
@@ -48,7 +58,7 @@ function cardMap(option, cards, text) {
   return { element, read };
 }
 
-/** `{element, read, write}` for one option, or null for a type that this page doesn't know. */
+/** Returns `{element, read, write}` for one option, or null for a type that this page doesn't know. */
 function control(option, ruleset) {
   const text = optionName(option.name, option.description);
   const name = `rules.${option.name}`;
@@ -61,7 +71,6 @@ function control(option, ruleset) {
     }
     case "integer": {
       const input = numberInput(name, option.default, option.minimum, option.maximum);
-      if (option.default === null) input.placeholder = t("automatic");
       return around(input, () => (input.value === "" ? null : input.valueAsNumber));
     }
     case "choice": {
@@ -75,8 +84,8 @@ function control(option, ruleset) {
   }
 }
 
-/** `{element, read}`: `read()` gives the `rules` of a new game or tournament. */
-export function rulesForm(ruleset) {
+/** Returns `{element, read}`, where `read()` gives the `rules` of a new game or tournament. */
+function rulesForm(ruleset) {
   const controls = ruleset.options
     .map((option) => ({ option, ...control(option, ruleset) }))
     .filter(({ element }) => element);

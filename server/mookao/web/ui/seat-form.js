@@ -4,11 +4,11 @@ import { form, submitButton } from "./buttons.js";
 import { h } from "./dom.js";
 import { mooButton } from "./moo-button.js";
 
-/** For a form. It either submits it, or checks its fields and calls `work(moo_ms)`. */
+/** This button either submits its form, or checks the form's fields and calls `work(moo_ms)`. */
 export function seatButton(ruleset, text, work) {
   if (ruleset !== "mookao") return submitButton("play", text, "primary big");
   const element = mooButton(text, work, () => element.form.reportValidity());
-  // Without one, Enter in a field does nothing.
+  // Without a submit button, Enter in a field does nothing.
   return [element, h("input", { type: "submit", hidden: true })];
 }
 

@@ -8,14 +8,8 @@ monkey.patch_all()  # as in a web process
 import tempfile
 import time
 
-from flask import Request
-from webargs.flaskparser import FlaskParser
-from werkzeug.test import create_environ
-
 from mookao.api.games import examples
-from mookao.api.games.moves import MoveQuery
 from mookao.api.games.schemas import HandSchema
-from mookao.api.http.body import Parser
 from mookao.engine import Game
 from mookao.rules.views import show_hand
 from mookao.store.redis.db import Db
@@ -48,15 +42,6 @@ def main():
         "making ten Hands",
         lambda: [show_hand(game, game.to_move, 0) for game in games],
         lambda: [show_hand(game, game.to_move, 0, read_only=True) for game in games],
-    )
-    environ = create_environ()
-    parsers, query = (FlaskParser(), Parser()), MoveQuery()
-    compare(
-        "reading an empty query string",
-        *(
-            lambda parser=parser: parser.parse(query, Request(environ), location="query")
-            for parser in parsers
-        ),
     )
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
         db = Db(redis.url)

@@ -94,8 +94,6 @@ class Parser(FlaskParser):
 
     def load_querystring(self, req: Request, schema: ma.Schema) -> Any:
         """Refuses a parameter that is given twice, since webargs would drop one of the values."""
-        if not req.query_string:  # as in most requests. The schema still runs
-            return {}
         context.state().takes_query = True
         if repeated := {name: ["Give it once."] for name, values in req.args.lists() if len(values) > 1}:
             raise problem_from(repeated)

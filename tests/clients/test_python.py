@@ -31,7 +31,9 @@ print(stream_events.sync(game.id, client=client))
 @pytest.mark.downloads
 def test_a_client_from_openapi_python_client_plays_a_game_and_reads_its_stream(server, tmp_path):
     tools, ala = tmp_path / "tools", server.register()
-    output_of(sys.executable, "-m", "pip", "install", "--target", tools, "openapi-python-client")
+    output_of(
+        sys.executable, "-m", "pip", "install", "--no-compile", "--target", tools, "openapi-python-client"
+    )
     (tmp_path / "config.json").write_text('{"post_hooks": []}')
     here = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tools)}}
     words = ["--path", ROOT / "openapi/openapi.json", "--meta", "none", "--config", "config.json"]

@@ -72,6 +72,7 @@ def test_the_build_is_given_all_that_it_needs():
     assert {Path(path).parts[0] for path in needed} <= copied
 
 
+@pytest.mark.second_stage
 def test_the_image_alone_serves_from_its_data_folder_and_stops_cleanly(installed, tmp_path):
     with Container(installed, tmp_path) as container:
         assert container.play_a_game()["status"] == "finished"

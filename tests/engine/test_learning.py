@@ -16,7 +16,7 @@ from mookao.engine.learning import action_names, as_bot, gym_env, observe
 from mookao.engine.pettingzoo import env
 from mookao_sdk import Client
 from tests.support.lab import run_json, write_bot
-from tests.support.processes import long, output_of
+from tests.support.processes import output_of
 from tests.support.sdk import EXAMPLES
 
 # Any change in what it is shown changes its action.
@@ -191,7 +191,9 @@ except ImportError as error:
     ]
 
 
-@pytest.mark.parametrize("ruleset", ["mookao", long("makao")])
+@pytest.mark.second_stage
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("ruleset", ["mookao", "makao"])
 def test_the_example_learns_to_beat_random(tmp_path, ruleset):
     folder = shutil.copytree(EXAMPLES / "learner", tmp_path / "my bot")
     flags = ("--ruleset", ruleset, "--games", 1600, "--test-games", 300)

@@ -22,6 +22,7 @@ def test_its_memory_limit_is_a_setting(tmp_path, redis_server):
         assert (process.popen.wait(TIMEOUT), "is for the private Redis" in process.output) == (1, True)
 
 
+@pytest.mark.second_stage
 def test_a_damaged_append_only_file_comes_with_a_command_that_mends_it(tmp_path):
     with Server(data_dir=tmp_path / "my games") as server:
         ala = server.register()

@@ -10,7 +10,7 @@ import redis
 
 from mookao.rules.replay import check_record
 from mookao_sdk import Client, ServerError, Unreachable
-from tests.support.processes import RedisServer, eventually, free_port, is_gone, long, mookao
+from tests.support.processes import RedisServer, eventually, free_port, is_gone, mookao, second_stage
 from tests.support.server import Server
 
 
@@ -75,7 +75,7 @@ def test_every_write_is_on_disk_before_its_reply_and_redis_has_no_port(own_serve
     assert {name: settings[name] for name in wanted} == wanted
 
 
-@pytest.mark.parametrize("how", [long("Ctrl-C"), "SIGTERM"])
+@pytest.mark.parametrize("how", ["Ctrl-C", second_stage("SIGTERM")])
 def test_stopping_releases_waiters_and_leaves_no_process(tmp_path, how):
     with Server(data_dir=tmp_path / ("a long name " * 9) / "żółw") as server, ThreadPoolExecutor() as pool:
         ala = server.register()
@@ -145,7 +145,7 @@ def test_data_of_a_newer_format_stops_every_role(redis_server, role):
 def test_with_redis_away_the_answer_is_503_and_waiters_wake_when_it_is_back(tmp_path):
     with (
         RedisServer(tmp_path, appendfsync="always") as store,
-        Server(store.url) as server,
+        Server(store.url, role="serve") as server,
         ThreadPoolExecutor() as pool,
     ):
         ala, olek = server.register(), server.register()

@@ -38,7 +38,7 @@ def test_every_method_is_the_blocking_clients_own_awaited_or_iterated():
         assert (inspect.isasyncgenfunction if is_list else inspect.iscoroutinefunction)(method), name
 
 
-@pytest.mark.long
+@pytest.mark.second_stage
 def test_a_type_checker_knows_its_arguments_and_answers(tmp_path):
     (tmp_path / "use.py").write_text("""
 from typing import assert_type

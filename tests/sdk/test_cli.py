@@ -189,6 +189,7 @@ def play(hand):
 """
 
 
+@pytest.mark.second_stage
 def test_a_bot_in_200_games_finishes_them_all_across_kills_of_the_server_and_itself(own_server, tmp_path):
     client = Client.register(own_server.url, "Gosia")
     games = [

@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.support.processes import TIMEOUT, Process, clean_environment, eventually, is_gone, second_stage
+from tests.support.processes import TIMEOUT, Process, clean_environment, eventually, is_gone
 from tests.support.sdk import ROOT
 
 NEVER_ENDS = """
@@ -26,7 +26,8 @@ def test_it(redis_server):
 PYTEST = "import signal as s, pytest; s.signal(s.SIGINT, s.default_int_handler); pytest.console_main()"
 
 
-@pytest.mark.parametrize("how", ["Ctrl-C", second_stage("SIGTERM"), second_stage("a worker dies")])
+@pytest.mark.second_stage
+@pytest.mark.parametrize("how", ["Ctrl-C", "SIGTERM", "a worker dies"])
 def test_nothing_stays_behind(tmp_path, how):
     (tmp_path / "test_it.py").write_text(NEVER_ENDS)
     words = ["-p", "tests.conftest", "-p", "xdist", "-n1", "--basetemp", tmp_path / "temp"]

@@ -59,9 +59,6 @@ def second_stage(*values):
     return pytest.param(*values, marks=pytest.mark.second_stage)
 
 
-long = second_stage
-
-
 def output_of(*command, **options):
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -15,8 +15,19 @@ SECOND_STAGE_PARTS = {
 }
 SECOND_STAGE_MARKS = ("second_stage", "downloads")
 BROWSER_TESTS = "tests/web/"
-# Folders with slow files go first, so that no worker is left alone with one at the end.
-FIRST = (BROWSER_TESTS, "tests/faults/", "tests/deploy/", "tests/ladders/", "tests/sdk/", "tests/manual/")
+# Slow files go first, so that no worker is left alone with one at the end.
+SLOW = (
+    "engine/test_learning",
+    "web/",
+    "deploy/",
+    "api/",
+    "faults/",
+    "ladders/",
+    "runtime/",
+    "cli/",
+    "sdk/",
+    "manual/",
+)
 
 
 def pytest_addoption(parser):
@@ -55,7 +66,7 @@ class ByFile(LoadFileScheduling):
         return BROWSER_TESTS if nodeid.startswith(BROWSER_TESTS) else super()._split_scope(nodeid)
 
     def _assign_work_unit(self, node):
-        slow = (scope for folder in FIRST for scope in self.workqueue if scope.startswith(folder))
+        slow = (scope for name in SLOW for scope in self.workqueue if scope.startswith(f"tests/{name}"))
         if scope := next(slow, None):
             self.workqueue.move_to_end(scope, last=False)
         super()._assign_work_unit(node)

@@ -3,12 +3,12 @@
 import pytest
 
 from tests.support.browser import DESKTOP, PHONE
-from tests.support.processes import second_stage
 
 LONG_NAME = "W" * 64
 
 
-@pytest.mark.parametrize("viewport", [PHONE, second_stage(DESKTOP)], ids=["phone", "desktop"])
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.second_stage
 def test_every_screen_of_a_game_is_open_to_everyone(server, visit, viewport):
     player, rival = server.register(), server.register(LONG_NAME)
     hands = [["JH", "JOKER", "5D"], ["2H", "9C"]]

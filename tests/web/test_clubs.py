@@ -25,6 +25,7 @@ def saved_rows(visitor, button):
     return rows_of(saved.value.path())
 
 
+@pytest.mark.second_stage
 def test_a_class_is_uploaded_once_and_its_ids_come_back_with_the_standings(visit):
     teacher = visit("/?tournaments")
     teacher.page.get_by_role("link", name="Clubs").click()
@@ -60,6 +61,7 @@ def test_a_class_is_uploaded_once_and_its_ids_come_back_with_the_standings(visit
     expect(pupil(".seat.mine")).to_contain_text("Łucja Żuk")
 
 
+@pytest.mark.second_stage
 def test_an_invitation_asks_first_and_stops_working_when_it_is_renewed(visit, admin, club):
     guest = visit(f"/?club={club.id}")
     expect(guest("h1")).to_have_text("This club is for its members")
@@ -87,6 +89,7 @@ def test_an_invitation_asks_first_and_stops_working_when_it_is_renewed(visit, ad
     guest.forgive("403")
 
 
+@pytest.mark.second_stage
 def test_an_admin_adds_a_member_replaces_its_link_suspends_it_and_deletes_the_club(visit, admin, club):
     desk = visit(f"/?club={club.id}", admin, viewport=PHONE)
     desk.page.get_by_text("One person").click()

@@ -2,11 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
 
 
+@pytest.mark.second_stage
 def test_games_wait_come_first_and_follow_their_player_to_another_browser(server, visit):
     gosia = visit("/")
     gosia.field("Your name").fill("Gosia")

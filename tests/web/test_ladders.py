@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import MARKUP, PHONE
@@ -8,6 +9,7 @@ from tests.support.ladders import Host, Ladder, first_move
 from tests.support.server import Caller
 
 
+@pytest.mark.second_stage
 def test_a_lecturer_starts_a_ladder_and_a_student_hands_a_bot_in_and_opens_a_lost_game(server, visit):
     club = Club(server)
     ala, host = club.add(MARKUP), Host(club)

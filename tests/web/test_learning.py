@@ -1,5 +1,6 @@
 """A newcomer learns both games from the site alone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
@@ -7,6 +8,7 @@ from tests.support.browser import PHONE
 SHORT_PHONE = {"width": 360, "height": 560}
 
 
+@pytest.mark.second_stage
 def test_a_child_wins_her_first_game_by_pressing_what_is_pointed_at_and_then_reads_the_rules(server, visit):
     zosia = visit("/", viewport=SHORT_PHONE, locale="pl-PL")
     zosia.button("Jak grać").click()
@@ -79,6 +81,7 @@ def test_a_refusal_names_what_would_do_and_a_penalty_says_what_it_costs(sit):
     expect(table(".refusal")).to_contain_text("These would do: hearts, any king")
 
 
+@pytest.mark.second_stage
 def test_a_catch_stays_in_sight_after_the_bots_move_and_a_last_card_announces_nothing(server, visit):
     ola, last = server.register("Ola"), "green-2-square:draw_two"
     hands = [["red-1-star", last], ["red-2-heart", "blue-0-star", "blue-4-star", "yellow-3-star"]]

@@ -3,6 +3,7 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, lose_first_answer
@@ -19,6 +20,7 @@ def player_of(server, link):
     return Caller(server.url, link.partition("#token=")[2])
 
 
+@pytest.mark.second_stage
 def test_a_teacher_keeps_her_key_and_every_link_across_a_lost_answer_and_a_second_computer(server, visit):
     first = visit("/?tournaments")
     first.field("Tournament’s name").fill("The Golden Cowbell")

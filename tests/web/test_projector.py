@@ -36,6 +36,7 @@ def check_every_page(wall, wanted):
 
 
 @pytest.mark.parametrize(("count", "table_size", "language"), [(8, 4, "pl"), (40, 2, "en")])
+@pytest.mark.second_stage
 def test_a_tournament_from_its_entries_to_its_winners(server, visit, count, table_size, language):
     teacher, names = server.register(), full_names(count)
     asked = {"name": "O Złoty Dzwonek klas czwartych", "ruleset": "makao", "rounds": 1, "entry": "open"}

@@ -1,5 +1,6 @@
 """The pages say who won and why, whether that is final, and what became of each bot."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.clubs import Club
@@ -38,6 +39,7 @@ def test_voiding_a_final_asks_for_a_replay_or_lots_and_the_winner_is_then_one_by
     expect(page(".champion strong")).to_contain_text("wins! (by lot)")
 
 
+@pytest.mark.second_stage
 def test_a_ladder_says_when_it_is_final_and_an_admin_sees_what_became_of_each_bot(new_ladder, visit):
     ladder = new_ladder()
     club, host = ladder.club, Host(ladder.club)

@@ -1,5 +1,6 @@
 """What an organiser mends while a tournament runs."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.processes import eventually
@@ -23,6 +24,7 @@ def resign(player, game):
     player.post(f"/v1/games/{game['id']}/moves", {"move": {"type": "resign"}})
 
 
+@pytest.mark.second_stage
 def test_a_stopped_clock_stands_still_at_the_table_and_moves_are_still_taken(server, visit):
     organiser, *players = (server.register() for _ in range(3))
     page, _ = start(organiser, players, rounds=1, turn_seconds=300)
@@ -58,6 +60,7 @@ def test_a_stopped_clock_stands_still_at_the_table_and_moves_are_still_taken(ser
     table.forgive("favicon")
 
 
+@pytest.mark.second_stage
 def test_an_organiser_voids_reinstates_and_renames_and_a_latecomer_enters(server, visit):
     organiser, ola, kuba = server.register(), server.register("Ola"), server.register("Kuba")
     page, path = start(organiser, [ola, kuba], rounds=2, rated=True, late_entry=True, auto_advance=False)

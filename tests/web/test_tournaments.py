@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, MARKUP, PHONE, play_by_clicking
-from tests.support.processes import eventually, second_stage
+from tests.support.processes import eventually
 from tests.support.server import Caller
 
 
@@ -29,6 +29,7 @@ def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server,
     names = ["Łucja", "=1+1", MARKUP]
     sheet = "Imię i nazwisko;Drużyna\n" + "".join(f"{name};{team}\n" for team, name in enumerate(names))
     organiser.upload(sheet.replace(";0", ";Krowy").encode("cp1250"))
+    organiser.button("Polski Excel").click()
     organiser.button("Imię i nazwisko").click()
     organiser.forgive("422")
     expect(organiser(".preview li")).to_have_text(names)
@@ -68,6 +69,7 @@ def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server,
     expect(organiser("img")).to_have_count(0)
 
 
+@pytest.mark.second_stage
 def test_a_join_link_leads_through_every_game_and_its_token_stays_in_the_fragment(server, visit):
     organiser = server.register()
     tournament_id, path = create(organiser, rules={"max_moves": 4})
@@ -148,7 +150,8 @@ def test_a_rated_game_is_found_from_the_first_page_and_reaches_the_leaderboard(v
     visitor.check_access(".ranking")
 
 
-@pytest.mark.parametrize("viewport", [PHONE, second_stage(DESKTOP)], ids=["phone", "desktop"])
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+@pytest.mark.second_stage
 def test_every_screen_of_a_tournament_is_open_to_everyone(server, visit, viewport):
     organiser = server.register()
     tournament_id, path = create(organiser, name="W" * 64, entry="open", games_per_table=1)

@@ -1,5 +1,6 @@
 """Before a game starts: the queue for a rated one, and seats that are kept."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
@@ -7,6 +8,7 @@ from tests.support.clubs import Club
 from tests.support.processes import eventually
 
 
+@pytest.mark.second_stage
 def test_a_seat_in_the_queue_lasts_only_while_its_page_waits(server, visit):
     club = Club(server)  # for a queue that no other test is in
     admin, kuba = club.admin, server.register()

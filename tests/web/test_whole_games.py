@@ -4,9 +4,8 @@ from playwright.sync_api import expect
 from tests.support.browser import MARKUP, PHONE, play_by_clicking
 
 
-@pytest.mark.parametrize(
-    ("ruleset", "seed"), [("mookao", "1"), pytest.param("makao", "1", marks=pytest.mark.second_stage)]
-)
+@pytest.mark.parametrize(("ruleset", "seed"), [("mookao", "1"), ("makao", "1")])
+@pytest.mark.second_stage
 def test_two_browsers_and_a_bot_play_to_the_end_by_clicking(server, visit, ruleset, seed):
     host = server.register("Gosia")
     game_id = host.create(ruleset, ["me", "open", "bot:greedy"], seed=seed, first_seat=0)
@@ -46,6 +45,7 @@ def test_a_name_and_one_click_start_one_game_against_bots(server, visit):
     assert sorted(gosia.cards(".hand")) == sorted(gosia.as_caller().hand(game["id"])["cards"])
 
 
+@pytest.mark.second_stage
 def test_the_form_sets_the_seats_the_house_rules_and_a_join_code(server, visit):
     host = visit("/")
     host.field("Your name").fill(MARKUP)

@@ -44,6 +44,7 @@ def by_name(result):
 
 
 @pytest.mark.usefixtures("_sandbox")
+@pytest.mark.second_stage
 def test_broken_bots_lose_their_own_games_and_leave_nothing_behind(tmp_path):
     program("node")
     folder, out = tmp_path / "class", tmp_path / "out"

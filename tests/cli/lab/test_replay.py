@@ -105,6 +105,7 @@ def test_keys_step_forward_and_back_in_a_terminal(tmp_path, record):
 
 
 @pytest.mark.parametrize("command", ["verify", "replay"])
+@pytest.mark.second_stage
 def test_a_file_that_needs_more_memory_than_there_is_gets_one_clear_line(tmp_path, command):
     (tmp_path / "big.json").write_text('{"format": "mookao-record", "moves": [' + "[]," * 10_000_000 + "[]]}")
     capped = ["sh", "-c", 'ulimit -v 400000 && exec "$@"', "sh", sys.executable, "-m", "mookao"]

@@ -149,6 +149,7 @@ def test_a_terminal_gets_a_progress_bar_and_live_standings(server, tmp_path):
     assert json.loads((tmp_path / f"{event.id}.json").read_bytes()) == event.archive()
 
 
+@pytest.mark.second_stage
 def test_the_demo_starts_and_stops_a_server_when_none_is_running(nobody):
     program = "from mookao.cli import main; from mookao.cli.organiser import demo_server; "
     program += f"demo_server.DEFAULT_URL = {nobody!r}; main.main()"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.clubs import Club
 from tests.support.ladders import QUICK, Host, Ladder
-from tests.support.processes import eventually
+from tests.support.processes import eventually, second_stage
 from tests.support.receiver import Receiver
 from tests.support.server import Caller, Server
 from tests.support.spec import operations
@@ -149,7 +149,7 @@ def server(redis_server, tmp_path_factory):
         assert running.faults() == []
 
 
-@pytest.fixture(scope="module", params=["her own", "the club's"])
+@pytest.fixture(scope="module", params=[second_stage("her own"), "the club's"])
 def world(request, server):
     """Ala's game and her tournament are either."""
     with Receiver() as receiver:

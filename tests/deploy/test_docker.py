@@ -69,7 +69,7 @@ def test_the_build_is_given_all_that_it_needs():
         *pyproject["project"]["license-files"],
         *packages,
     ]
-    assert {Path(path).parts[0] for path in needed} <= copied
+    assert [path for path in needed if not any(map(Path(path).is_relative_to, copied))] == []
 
 
 @pytest.mark.second_stage

@@ -54,6 +54,7 @@ def first_allowed(seen):
     ("ruleset", "others", "rules"),
     [("mookao", ["random", "greedy"], {"play_on": True}), ("makao", ["random"], {"max_moves": 80})],
 )
+@pytest.mark.second_stage
 def test_a_policy_makes_the_same_moves_in_training_in_the_arena_and_online(
     server, tmp_path, ruleset, others, rules
 ):

@@ -10,7 +10,7 @@ from mookao_sdk import Client
 from tests.support.history import exported
 from tests.support.lab import run
 from tests.support.ladders import Ladder, host_process
-from tests.support.processes import eventually, program
+from tests.support.processes import eventually, in_first_stage, program
 from tests.support.roster_files import zipped
 from tests.support.sdk import mookao_bot, run_to_end
 
@@ -122,7 +122,7 @@ def decisions(printed, seat):
     return re.findall(rf"^Seat {seat} knows (\d+) of (\d+): (.*)", printed, re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", BOTS)
+@pytest.mark.parametrize("name", in_first_stage("raises.py", "program", of=BOTS))
 def test_a_bot_makes_the_same_moves_and_gets_the_same_verdict(ladder, tmp_path, monkeypatch, capfd, name):
     content, verdict = BOTS[name]
     path = save(tmp_path / "class" / name, content)
@@ -157,7 +157,7 @@ def test_a_bot_makes_the_same_moves_and_gets_the_same_verdict(ladder, tmp_path, 
     assert not verdict or all(verdict in said for said in (hosted, online, league, arena))
 
 
-@pytest.mark.parametrize("name", UNREADABLE)
+@pytest.mark.parametrize("name", in_first_stage("windows.py", of=UNREADABLE))
 def test_a_bot_that_python_cannot_read_is_refused_with_advice(ladder, tmp_path, name):
     path = save(tmp_path / "class" / name, UNREADABLE[name])
     league = run("league", path.parent, "--with", "greedy")

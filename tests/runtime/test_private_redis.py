@@ -40,6 +40,7 @@ def test_a_damaged_append_only_file_comes_with_a_command_that_mends_it(tmp_path)
         assert ala.get("/v1/players/me")["id"] == ala.id
 
 
+@pytest.mark.second_stage
 def test_a_full_disk_is_named_once_and_redis_comes_back_when_there_is_room(tmp_path):
     small_disk = [
         "unshare",

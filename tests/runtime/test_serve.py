@@ -93,6 +93,7 @@ def test_stopping_releases_waiters_and_leaves_no_process(tmp_path, how):
         assert server.start().anybody.game(game_id)["status"] == "waiting"
 
 
+@pytest.mark.second_stage
 def test_a_redis_left_by_a_killed_serve_is_adopted_and_dead_children_are_replaced(own_server):
     ala = own_server.register()
     its_redis, halves = (

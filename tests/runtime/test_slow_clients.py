@@ -77,6 +77,7 @@ def test_an_answer_that_is_never_read_is_given_up(hasty):
 
 
 @pytest.mark.parametrize("kind", ["body", "head"])
+@pytest.mark.second_stage
 def test_when_the_server_is_full_a_stalled_client_gives_way(redis_server, kind):
     server = Server(redis_server.url, role="web", MOOKAO_CLIENT_TIMEOUT_SECONDS="120")
     server.command = ["sh", "-c", 'ulimit -n 1024 && exec "$@"', "sh", *server.command]

@@ -61,6 +61,7 @@ def logs_of(ladder, member):
     return eventually(read, "the logs")
 
 
+@pytest.mark.second_stage
 def test_each_fault_costs_only_its_bot_and_is_in_that_games_log(new_ladder):
     ladder = new_ladder(games_per_version=1, turn_seconds=0.5, rules={"max_moves": 8})
     ladder.set(status="paused")

@@ -55,6 +55,12 @@ def program(*names):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {names[0]} on PATH.")
 
 
+def in_first_stage(*some, of):
+    """All of these parameters, with the others marked for the second stage."""
+    assert set(some) <= set(of)
+    return [value if value in some else second_stage(value) for value in of]
+
+
 def second_stage(*values):
     return pytest.param(*values, marks=pytest.mark.second_stage)
 

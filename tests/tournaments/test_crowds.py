@@ -6,14 +6,16 @@ from threading import Barrier
 
 import pytest
 
-from tests.support.processes import TIMEOUT
+from tests.support.processes import TIMEOUT, second_stage
 from tests.support.server import Server
 from tests.support.tournaments import Event
 
 CROWD = 200
 
 
-@pytest.fixture(scope="module", params=["redis_server", "redis_cluster"], ids=["redis", "cluster"])
+@pytest.fixture(
+    scope="module", params=[second_stage("redis_server"), "redis_cluster"], ids=["redis", "cluster"]
+)
 def crowd(request):
     with Server(request.getfixturevalue(request.param).url) as server, server.another_web() as second:
         players = [server.register() for _ in range(CROWD)]

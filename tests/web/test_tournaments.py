@@ -94,6 +94,7 @@ def test_a_join_link_leads_through_every_game_and_its_token_stays_in_the_fragmen
     assert ola.as_caller().token == organiser.token
 
 
+@pytest.mark.second_stage
 def test_an_entrant_with_games_side_by_side_is_taken_to_the_one_that_waits(server, visit):
     organiser = server.register()
     tournament_id, path = create(organiser, parallel_games=2, games_per_table=4)
@@ -136,6 +137,7 @@ def test_standings_go_live_with_their_intervals(server, visit):
     expect(wall(".tables > li")).to_have_count(2)
 
 
+@pytest.mark.second_stage
 def test_a_rated_game_is_found_from_the_first_page_and_reaches_the_leaderboard(visit, empty_server):
     winner, loser = empty_server.register(MARKUP), empty_server.register("Kuba")
     visitor = visit("/", winner, empty_server)

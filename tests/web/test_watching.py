@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import MARKUP
+from tests.support.processes import second_stage
 
 
 def test_a_spectator_follows_the_game_and_sees_no_hand(server, visit):
@@ -20,7 +21,10 @@ def test_a_spectator_follows_the_game_and_sees_no_hand(server, visit):
 
 @pytest.mark.parametrize(
     ("ruleset", "rules", "seed", "rare_event"),
-    [("mookao", {}, "2", "swapped"), ("makao", {"max_moves": 40, "hand_size": 10}, "1", "reshuffled")],
+    [
+        ("mookao", {}, "2", "swapped"),
+        second_stage("makao", {"max_moves": 40, "hand_size": 10}, "1", "reshuffled"),
+    ],
 )
 def test_a_replay_shows_every_hand_as_it_was_after_each_move(server, visit, ruleset, rules, seed, rare_event):
     player = server.register()

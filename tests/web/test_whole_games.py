@@ -81,6 +81,7 @@ def test_the_form_sets_the_seats_the_house_rules_and_a_join_code(server, visit):
     expect(stranger(".hand [data-card]").first).to_be_visible()
 
 
+@pytest.mark.second_stage
 def test_owners_of_a_printed_deck_can_name_their_own_special_cards(server, visit):
     host = visit("/", server.register())
     host.page.get_by_text("House rules and settings").click()

@@ -3,6 +3,8 @@
 import socket
 from contextlib import ExitStack, closing
 
+import pytest
+
 from mookao.api.app import create_app
 from mookao.api.http import files
 from tests.support.clubs import Club
@@ -28,6 +30,7 @@ def test_the_right_is_checked_before_a_byte_of_the_file_is_read(sqlite_site):
     assert hand_in(club, stranger, b"#" * 20_000_000, 403)["code"] == "forbidden"
 
 
+@pytest.mark.second_stage
 def test_stalled_uploads_use_up_only_their_senders_own_allowance(redis_server, tmp_path):
     with Server(
         redis_server.url, role="web", database=f"sqlite:///{tmp_path}/db", MOOKAO_RATE_LIMITS="on"

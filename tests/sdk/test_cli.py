@@ -211,7 +211,9 @@ def test_a_bot_in_200_games_finishes_them_all_across_kills_of_the_server_and_its
     settings = {"MOOKAO_URL": client.url, "MOOKAO_TOKEN": client.token}
     with mookao_bot("bot.py", "--strict", cwd=tmp_path, **settings) as bot:
         let_it_make(300)
-        own_server.restart()
+        own_server.kill()
+        bot.wait_until(lambda: "Trying again" in bot.output, "it to miss the server")
+        own_server.start()
         let_it_make(600)
         bot.kill()
         assert playing() > 50

@@ -15,19 +15,9 @@ SECOND_STAGE_PARTS = {
 }
 SECOND_STAGE_MARKS = ("second_stage", "downloads")
 BROWSER_TESTS = "tests/web/"
-# Slow files go first, so that no worker is left alone with one at the end.
-SLOW = (
-    "engine/test_learning",
-    "web/",
-    "deploy/",
-    "api/",
-    "faults/",
-    "ladders/",
-    "runtime/",
-    "cli/",
-    "sdk/",
-    "manual/",
-)
+# Long jobs start first and short ones fill the end, so that no worker is left working alone.
+FIRST = (BROWSER_TESTS, "tests/engine/test_learning.py")
+LAST = ("tests/competition/", "tests/rules/", "tests/store/", "tests/text/", "tests/uploads/")
 
 
 def pytest_addoption(parser):
@@ -51,6 +41,7 @@ def pytest_collection_modifyitems(config, items):
     if (stage := chosen_stage(config)) != "all":
         config.hook.pytest_deselected(items=[item for item in items if stage_of(item) != stage])
         items[:] = [item for item in items if stage_of(item) == stage]
+    items.sort(key=lambda item: item.nodeid.startswith(LAST) - item.nodeid.startswith(FIRST))
 
 
 def pytest_terminal_summary(terminalreporter, config):
@@ -64,12 +55,6 @@ class ByFile(LoadFileScheduling):
 
     def _split_scope(self, nodeid):
         return BROWSER_TESTS if nodeid.startswith(BROWSER_TESTS) else super()._split_scope(nodeid)
-
-    def _assign_work_unit(self, node):
-        slow = (scope for name in SLOW for scope in self.workqueue if scope.startswith(f"tests/{name}"))
-        if scope := next(slow, None):
-            self.workqueue.move_to_end(scope, last=False)
-        super()._assign_work_unit(node)
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -61,7 +61,7 @@ def test_a_restart_gives_back_its_own_length_once_and_not_a_whole_turn(redis_ser
         db.call(
             "HSET", db.keys.meta, "outages", f" {deadline - 400}-{deadline - 100}", "web_seen_at", deadline
         )
-        eventually(lambda: now_ms() > deadline)
+        eventually(lambda: now_ms() > deadline + 1000)  # a shorter silence would count as no outage
         web.start()
         with web.another_worker():
             ala.wait_for_end(game_id)

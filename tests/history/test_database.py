@@ -2,7 +2,7 @@
 
 import secrets
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 
@@ -54,6 +54,16 @@ def test_processes_that_start_together_agree_on_one_database(opened, new_databas
     url = new_database()
     with ThreadPoolExecutor(4) as pool:
         assert len({database.id for database in pool.map(opened, [url] * 4)}) == 1
+
+
+def test_a_process_waits_for_another_that_is_setting_up_a_new_sqlite_file(opened, tmp_path):
+    path = tmp_path / "history.sqlite3"
+    with closing(sqlite3.connect(path)) as other, ThreadPoolExecutor() as pool:
+        other.execute("BEGIN IMMEDIATE")
+        opening = pool.submit(opened, f"sqlite:///{path}")
+        assert not wait([opening], timeout=0.3).done
+        other.rollback()
+        assert opening.result().id
 
 
 def test_a_process_that_is_overtaken_while_it_looks_takes_what_the_other_made(

@@ -4,6 +4,7 @@ import os
 import socket
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -113,8 +114,17 @@ def classify(error: DBAPIError, url: URL) -> HistoryUnavailable:
 
 
 def _set_up_sqlite(connection: Any, _: object) -> None:
-    for pragma in _SQLITE_PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
+    """Tries again while the file is busy, since SQLite waits for no lock to switch a new file to WAL."""
+    deadline = time.monotonic() + _SQLITE_LOCK_SECONDS
+    while True:
+        try:
+            for pragma in _SQLITE_PRAGMAS:
+                connection.execute(f"PRAGMA {pragma}")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """One damaged game is set aside, named in the log and can be aborted. Every other game goes on."""
 
+from collections import Counter
+
 import pytest
 
 from mookao.rules.game import Game
@@ -65,7 +67,8 @@ def test_it_spoils_no_list_and_can_be_aborted(server, damage, aborter):
     for path in ("", "/hands/me", "/events", "/events/stream", "/moves", "/record"):
         assert ala.get(f"/v1/games/{bad}{path}", expect=409)["code"] == "game_damaged"
     assert ala.move(hand, expect=409)["code"] == "game_damaged"
-    assert len(named(server, bad)) == 1
+    # A worker that has just started may come across it too.
+    assert set(Counter(line["pid"] for line in named(server, bad)).values()) == {1}
 
     stranger.delete(f"/v1/games/{bad}", 403)
     (ala if aborter == "its player" else server.operator).delete(f"/v1/games/{bad}")

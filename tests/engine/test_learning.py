@@ -194,10 +194,10 @@ except ImportError as error:
 
 @pytest.mark.second_stage
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("ruleset", ["mookao", "makao"])
-def test_the_example_learns_to_beat_random(tmp_path, ruleset):
+@pytest.mark.parametrize(("ruleset", "games"), [("mookao", 1600), ("makao", 6000)])
+def test_the_example_learns_to_beat_random(tmp_path, ruleset, games):
     folder = shutil.copytree(EXAMPLES / "learner", tmp_path / "my bot")
-    flags = ("--ruleset", ruleset, "--games", 1600, "--test-games", 300)
+    flags = ("--ruleset", ruleset, "--games", games, "--test-games", 300)
     printed = output_of(sys.executable, folder / "train.py", *flags)
     against_random, _ = (line.split() for line in printed.splitlines() if line.startswith("./my bot"))
     assert float(against_random[-3]) > 50

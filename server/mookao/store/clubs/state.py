@@ -71,3 +71,4 @@ class Host(Struct, omit_defaults=True):
     seen_at: int
     max_games: int
     ready: dict[str, int]  # by submission: how many games it can play at once
+    cannot_start: dict[str, str] = {}  # by submission: why

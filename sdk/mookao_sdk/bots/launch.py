@@ -29,6 +29,7 @@ class Launch:
     folder: Path | None = None  # its own, which it starts in; else it starts in the current one
     files: tuple[str, ...] = ()  # if it has no folder, the files that are known to be its own
     is_python: bool = False  # then its last three words are `load_bot`'s arguments
+    note: str = ""  # a sentence for the user, if another file than they may expect starts the bot
 
     def bots_pid(self, started_pid: int) -> int:
         return started_pid
@@ -62,14 +63,14 @@ def command_bot(command: str) -> Launch:
     return Launch(tuple(words), files=tuple(filter(os.path.isfile, words)))
 
 
-def script_bot(folder: Path) -> Launch:
+def script_bot(folder: Path, note: str = "") -> Launch:
     """The folder's `run`. A script needs no run bit, and may have been saved on Windows."""
     if not (folder / "run").resolve().is_relative_to(folder):  # it is read outside any sandbox
         raise NoSuchBot(f"{str(folder / 'run')!r} is a link that leads out of its folder.")
     with open(folder / "run", "rb") as file:
         saved = file.read(_MAX_SCRIPT_BYTES)
     if b"\0" in saved[:100]:
-        return Launch(("./run",), folder)
+        return Launch(("./run",), folder, note=note)
     script = saved.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     text = script.decode(errors="surrogateescape")
     words = (text[2:].partition("\n")[0].split() if text.startswith("#!") else []) or ["sh"]
@@ -80,4 +81,4 @@ def script_bot(folder: Path) -> Launch:
         words = [shutil.which(name) or name, *arguments]
     if is_shell and script != saved and len(saved) < _MAX_SCRIPT_BYTES and "\0" not in text:
         words += ["-c", text]  # a shell would take each carriage return for part of a word
-    return Launch((*words, "./run"), folder)
+    return Launch((*words, "./run"), folder, note=note)

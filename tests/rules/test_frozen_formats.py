@@ -39,7 +39,8 @@ def _grown_views(monkeypatch):
 @pytest.fixture
 def _a_new_house_rule(monkeypatch):
     for game in registry.RULESETS.values():
-        monkeypatch.setattr(game, "known_options", (*game.known_options, Option("new", "boolean", False, "")))
+        new = Option("new", "boolean", False, "", before=False)
+        monkeypatch.setattr(game, "known_options", (*game.known_options, new))
 
 
 @pytest.mark.usefixtures("_grown_views", "_a_new_house_rule")

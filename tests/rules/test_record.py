@@ -53,9 +53,9 @@ def test_a_record_with_any_one_value_changed_is_refused(record):
         (("seed",), "another", "seed doesn't match the commitment"),
         (("result", "places", 0), 9, "result.places[0] is 9"),
         (("moves", 0, "seat"), 99, "Move 1 is refused"),
-        (("format_version",), 3, "format version 3"),
-        (("format_version",), 2, "format_version is 2, but should be 1"),
-        (("moves", 0, "auto"), "fallback", "format_version is 1, but should be 2"),
+        (("format_version",), 4, "format version 4"),
+        (("format_version",), 2, "format_version is 2, but should be 3"),
+        (("rules", "stalemate"), False, "format_version is 3, but should be 1"),
     ],
 )
 def test_a_forged_digest_hides_nothing(record, path, value, said):

@@ -103,7 +103,7 @@ def test_the_host_plays_only_for_those_who_submitted_and_only_in_its_club(server
         for player, club_id in ((ala, None), (ala, club.id), (ala, elsewhere.id), (olek, club.id))
     ]
     hand = host.next_turn(submission)
-    assert hand["hosting"] == {"submission_id": submission, "turn_seconds": 10}
+    assert hand["hosting"] == {"submission_id": submission, "turn_seconds": 10, "game_seconds": None}
     assert [turn["game_id"] for turn in host.turns(managed=True)["turns"]] == [hand["game_id"]]
     assert hand["game_id"] not in str(ala.turns())
     assert {one["status"] for one in host.turns(moves=[first_move(its) for _, its in own])["results"]} == {

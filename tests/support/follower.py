@@ -5,11 +5,24 @@ class Follower:
     def __init__(self, seats, seat=None):
         self.seats, self.seat = seats, seat
         self.table, self.cards, self.seq = None, [], 0
+        self.number = None
 
     def read(self, event):
         assert event["seq"] == self.seq + 1
         self.seq = event["seq"]
+        if event.get("number") != self.number and event["type"] != "timed_out":
+            self.number = event.get("number")
+            self.begin_move(event)
         getattr(self, event["type"], lambda event: None)(event)
+
+    def begin_move(self, event):
+        table = self.table
+        if event["type"] in ("played", "resigned"):
+            table.pop("idle_moves", None)
+        elif event["type"] in ("drew", "passed") and not (table["draw_pile_size"] or table["discards"]):
+            if (table["pending"] or {}).get("type") != "wait":
+                idle = table.setdefault("idle_moves", [0] * self.seats)
+                idle[event["seat"]] = min(2, idle[event["seat"]] + 1)
 
     def started(self, event):
         self.table = {name: event[name] for name in ("top", "discards", "draw_pile_size")}

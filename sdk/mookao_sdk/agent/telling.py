@@ -18,6 +18,10 @@ _PLAIN_NEWS = {
     "resigned": "resigned",
     "went_out": "went out",
 }
+_ENDS = {
+    "move_limit": " It reached its limit of moves, so the fewest cards win.",
+    "stalemate": " It is a stalemate: no card moved for two rounds, so the fewest cards win.",
+}
 
 
 def quoted(name: str | None) -> str:
@@ -68,7 +72,7 @@ def tell_result(game: Game, player_id: str | None) -> str:
             + (f" ({way_out.replace('_', ' ')})" if way_out else "")
         )
     verdict = "" if won is None else " You won!" if won else " You lost."
-    return f"Game over.{verdict} Result: {'; '.join(rows)}."
+    return f"Game over.{_ENDS.get(result['reason'], '')}{verdict} Result: {'; '.join(rows)}."
 
 
 def tell_game(game: Game, player_id: str) -> str:

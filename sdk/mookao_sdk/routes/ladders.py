@@ -17,12 +17,14 @@ class LadderRoutes(Routes):
         *,
         rules: Mapping[str, Any] | None = None,
         turn_seconds: float | None = None,
+        game_seconds: float | None = None,
         house_bots: Sequence[str] | None = None,
         idempotency_key: str | None = None,
         **limits: Unpack[LadderLimits],
     ) -> Ladder:
         new = {"club_id": club_id, "name": name, "ruleset": ruleset, "table_size": table_size}
-        more = {"rules": rules, "turn_seconds": turn_seconds, "house_bots": house_bots}
+        clock = {"turn_seconds": turn_seconds, "game_seconds": game_seconds}
+        more = {"rules": rules, "house_bots": house_bots, **clock}
         return cast(Ladder, self._create("/v1/ladders", {**new, **more, **limits}, idempotency_key))
 
     def list_ladders(self, club_id: str, *, page_size: int | None = None) -> Iterator[Ladder]:

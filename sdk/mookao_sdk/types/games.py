@@ -17,7 +17,7 @@ class Move(TypedDict, total=False):
 class Result(TypedDict):
     places: list[int]  # by seat; 1 is the winner
     exits: list[str | None]
-    reason: str
+    reason: str  # went_out, resigned, move_limit or stalemate
 
 
 class Pending(TypedDict, total=False):
@@ -40,6 +40,7 @@ class Table(TypedDict):
     clock_stopped: NotRequired[bool]  # no turn times out; not in a record
     catchable: int | None
     pending: Pending | None
+    idle_moves: NotRequired[list[int]]  # by seat, with nothing to draw: 2 for every active one is a stalemate
 
 
 # `with` can't be written in a class.
@@ -88,10 +89,18 @@ class _OfAGame(TypedDict):
 class Hosting(TypedDict):
     submission_id: str
     turn_seconds: float
+    game_seconds: float | None
 
 
 class Hand(_OfAGame):
-    """One seat's whole view, and all that a bot is given."""
+    """One seat's whole view, and all that a bot is given.
+
+    `legal_moves` doesn't list every legal play. Of a group of five or more cards that can go down together,
+    it has only the single cards and the whole. It also leaves out other orders under the same top card,
+    plays of several cards with a joker among them, the same play with its `call` left out or added or with a
+    `moo` or `target` that does nothing, and `resign`. You may send those too.
+    `Client.make_move(…, dry_run=True)` says whether one is legal, without making it.
+    """
 
     game_id: str
     version: int
@@ -137,6 +146,7 @@ class Game(_SetUp):
     creator_id: str | None
     club_id: str | None
     ladder_id: str | None
+    game_seconds: float | None  # its ladder's time for all of a bot's turns
     pace_ms: int
     listed: bool
     needs_join_code: bool
@@ -183,6 +193,7 @@ class LoggedMove(TypedDict):
 
 class RecordSeat(Seat):
     moo_ms: int
+    game_seconds: NotRequired[float]  # if the server kept its time for the whole game
 
 
 class Record(_SetUp):

@@ -20,6 +20,7 @@ class Ladder(TypedDict):
     rules: dict[str, Any]
     table_size: int
     turn_seconds: float
+    game_seconds: float | None  # a bot's thinking time for a whole game
     house_bots: list[str]  # the first is always rated 1500
     parallel_tables: int
     games_per_version: int

@@ -1,7 +1,6 @@
 """The games and house bots that there are."""
 
 from contextlib import suppress
-from dataclasses import asdict
 
 from marshmallow import fields
 
@@ -122,7 +121,7 @@ def _describe(name: str) -> Json:
         "title": rules.title,
         "min_seats": rules.min_seats,
         "max_seats": rules.max_seats,
-        "options": [asdict(option) for option in rules.known_options],
+        "options": OptionSchema(many=True).dump(rules.known_options),
         "presets": rules.presets,
         "cards": rules.write_cards(rules.deck),
     }

@@ -1,8 +1,8 @@
 """The fields of an archive in each format.
 
 From format 2 it may hold records of format 2, and entrants who `joined` late or have `absences`. From
-format 3, whoever stays away from a game is ranked as last in it, the standings show lots, and an entrant who
-left in the last round may be back, or may keep its place.
+format 3, it may hold records of format 3, whoever stays away from a game is ranked as last in it, the
+standings show lots, and an entrant who left in the last round may be back, or may keep its place.
 
 Published digests cover exactly these, so they never change, whatever the live views gain. To archive anything
 more, add a format.

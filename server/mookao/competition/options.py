@@ -1,6 +1,5 @@
 """A tournament's options. Its request, its views and the flags of `tournament create` derive from them."""
 
-import json
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Struct
@@ -9,7 +8,7 @@ from msgspec.structs import asdict
 from mookao.competition.rounds import Format
 from mookao.json_values import Json
 from mookao.rules.errors import InvalidInput
-from mookao.rules.registry import MAX_SEATS, settle_options
+from mookao.rules.registry import MAX_SEATS, settle_options, stored_options
 from mookao.shapes import About
 
 
@@ -71,4 +70,4 @@ def show_options(options: Options) -> Json:
     """Shows all of a tournament's options, since none is secret."""
     shown = asdict(options)
     turn_ms = shown.pop("turn_ms")
-    return shown | {"rules": json.loads(options.rules), "turn_seconds": turn_ms / 1000}
+    return shown | {"rules": stored_options(options.ruleset, options.rules), "turn_seconds": turn_ms / 1000}

@@ -6,6 +6,8 @@ from mookao.rules.move import CALL, DRAW, PASS, TURN_MOVES, Move
 from mookao.rules.position import CARD, Position, without
 from mookao.rules.ruleset import Rules
 
+IDLE_MOVES_IN_STALEMATE = 2  # of each active seat
+
 
 def legal_moves(rules: Rules, position: Position, seat: int) -> list[Move]:
     if position.end or position.exits[seat]:
@@ -92,7 +94,7 @@ def resign(rules: Rules, position: Position, seat: int, way_out: str) -> list[Ev
     position.places[seat] = position.exits.count("went_out") + position.exits.count(None)
     position.exits[seat] = way_out
     position.draw_pile += position.hands[seat]
-    position.hands[seat] = b""
+    position.hands[seat] = position.idle_moves = b""
     was_waiting, position.waits[seat] = position.waits[seat] > 0, 0
     if position.catchable == seat:
         position.catchable = None
@@ -114,24 +116,44 @@ def turn_event(position: Position) -> Turn:
 def stop(position: Position, why: str) -> None:
     position.end = why
     position.pending = position.drawn = position.catchable = None
+    position.idle_moves = b""
 
 
 def _take_turn(rules: Rules, position: Position, move: Move, events: list[Event]) -> None:
     position.catchable = None
     position.turn_moves += 1
     if move.type == "play":
+        position.idle_moves = b""
         _play(rules, position, move, events)
-    elif move.type == "draw":
-        rules.draw(position, events)
     else:
-        events.append(Passed(position.to_move))
-        rules.decline(position, events)
+        if not position.draw_pile and len(position.pile) == 1 and rules.stalemate:
+            _count_idle_move(position)
+        if move.type == "draw":
+            rules.draw(position, events)
+        else:
+            events.append(Passed(position.to_move))
+            rules.decline(position, events)
     if position.end:
         return
-    if position.turn_moves >= rules.max_moves:
+    if position.idle_moves and _is_stalemate(position):
+        _finish(position, "stalemate", events)
+    elif position.turn_moves >= rules.max_moves:
         _finish(position, "move_limit", events)
     else:
         events.append(turn_event(position))
+
+
+def _count_idle_move(position: Position) -> None:
+    """Counts a draw or pass with nothing to draw. Only a play or a resignation can bring cards back."""
+    if position.pending and position.pending.type == "wait":
+        return  # this pass is the first of the turns that the seat loses
+    counts, seat = bytearray(position.idle_moves or len(position.hands)), position.to_move
+    counts[seat] = min(counts[seat] + 1, IDLE_MOVES_IN_STALEMATE)
+    position.idle_moves = bytes(counts)
+
+
+def _is_stalemate(position: Position) -> bool:
+    return all(position.idle_moves[seat] == IDLE_MOVES_IN_STALEMATE for seat in position.active_seats())
 
 
 def _play(rules: Rules, position: Position, move: Move, events: list[Event]) -> None:

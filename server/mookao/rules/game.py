@@ -37,6 +37,7 @@ class Seat(Struct, array_like=True, omit_defaults=True):
     version: int | None = None  # on a ladder: the number of the version that plays here
     host_id: str | None = None  # the club's host, if it plays this seat
     submission_id: str | None = None  # and the bot that it plays it with
+    ms_left: int | None = None  # of its game's `game_ms` when its turn begins, if the referee keeps that time
 
     @property
     def is_open(self) -> bool:
@@ -68,6 +69,11 @@ class Settings(Struct, array_like=True, omit_defaults=True):
     club_id: str | None = None
     kept_seats: dict[int, str] = {}  # by seat, the only player who may take it
     ladder_id: str | None = None
+    game_ms: int | None = None  # each player's thinking time, whether the referee or a host keeps it
+
+    @property
+    def game_seconds(self) -> float | None:
+        return self.game_ms and self.game_ms / 1000
 
 
 class Game(Struct, array_like=True, omit_defaults=True):
@@ -104,8 +110,14 @@ class Game(Struct, array_like=True, omit_defaults=True):
         return self.position.to_move if self.position and self.ended_at is None else None
 
     @property
+    def turn_ms(self) -> int:
+        """The length of this turn, which is shorter when its seat's time for the game is running out."""
+        left = self.seats[self.position.to_move].ms_left if self.position else None
+        return self.settings.turn_ms if left is None else min(self.settings.turn_ms, left)
+
+    @property
     def clock_started_at(self) -> int:
-        return self.turn_began_at or self.deadline - self.settings.turn_ms
+        return self.turn_began_at or self.deadline - self.turn_ms
 
     def deadline_as_of(self, now: int) -> int:
         """While the clock is stopped, the deadline keeps its distance."""

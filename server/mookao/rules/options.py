@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from msgspec import UNSET
+
 from mookao.json_values import Json, quote
 from mookao.rules.errors import InvalidInput
 
@@ -17,6 +19,9 @@ class Option:
     minimum: int | None = None
     maximum: int | None = None
     choices: tuple[str, ...] | None = None
+    # An option that the first release lacked must say under which value games were played until it came.
+    # That is its value in any stored game, tournament, ladder, record or Hand that doesn't name it.
+    before: Any = UNSET
 
     def check(self, value: object) -> None:
         if self.type == "boolean":
@@ -37,6 +42,9 @@ def common_options(hand_size: int) -> tuple[Option, ...]:
         Option("hand_size", "integer", hand_size, "Cards dealt to each seat.", 1, 10),
         Option("play_on", "boolean", False, "Play on for places after the first seat goes out."),
         Option("max_moves", "integer", 5000, "Turn moves after which the game ends.", 1, 20000),
+        Option(
+            "stalemate", "boolean", True, "The game ends when no card moves for two rounds.", before=False
+        ),
     )
 
 

@@ -34,6 +34,7 @@ class Position(Struct, array_like=True):
     turn_moves: int = 0
     reshuffles: int = 0
     end: str | None = None  # why the game is over
+    idle_moves: bytes = b""  # by seat, towards a stalemate; empty until some seat has made one
 
     def copy(self) -> "Position":
         twin = replace(self)

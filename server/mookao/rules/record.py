@@ -29,6 +29,8 @@ def record_head(game: Game, names: Names) -> Json:
     shown["rules"] = recorded_rules(shown["ruleset"], shown["rules"])
     for seat, shown_seat in zip(game.seats, shown["seats"], strict=True):
         shown_seat["moo_ms"] = seat.moo_ms
+        if seat.ms_left is not None:
+            shown_seat["game_seconds"] = game.settings.game_seconds
     return {
         "format": FORMAT,
         "format_version": format_of(game),

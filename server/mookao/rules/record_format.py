@@ -1,4 +1,7 @@
-"""The fields of a record in formats 1 and 2. Only format 2 may hold fallback moves and stopped clocks.
+"""The fields of a record in each format.
+
+From format 2 it may hold fallback moves and stopped clocks. From format 3 it may name house rules that the
+first release lacked, such as `stalemate`, and a seat may have `game_seconds`.
 
 Published digests cover exactly these, so they never change. A record is cut out of the live views, which may
 gain fields, with `only`. To record anything more, add a format.
@@ -9,10 +12,10 @@ from typing import Any
 
 from mookao.json_values import Json
 from mookao.rules.game import Game
-from mookao.rules.registry import RULESETS
+from mookao.rules.registry import earlier_values
 
 FORMAT = "mookao-record"
-FORMAT_VERSIONS = (1, 2)
+FORMAT_VERSIONS = (1, 2, 3)
 
 # By field: the shape of the object, or list of objects, that it holds. None keeps its value whole.
 Shape = Mapping[str, "Shape | None"]
@@ -36,7 +39,7 @@ _TABLE = _shape(
 GAME = _shape(
     "ruleset rules status commitment fixed_deal rated tournament_id metadata turn_seconds max_timeouts "
     "first_seat created_at",
-    seats=_shape("seat name player_id bot moo_ms"),
+    seats=_shape("seat name player_id bot moo_ms game_seconds"),
     result=_RESULT,
 )
 SETUP = _shape("hands top draw_pile discards rest")
@@ -62,18 +65,13 @@ EVENTS = {
     "clock_stopped": _event("seat"),
     "clock_resumed": _event("seat"),
 }
-# The house rules that are always written. One that is added later is written only if it isn't at its default.
-_RULES = {
-    "mookao": _shape("hand_size play_on max_moves voluntary_draw effects"),
-    "makao": _shape(
-        "preset hand_size play_on max_moves jokers decks queen kings_stack "
-        "first_card_saves pairs ace_must_hold"
-    ),
-}
 
 
 def format_of(game: Game) -> int:
     """The first format that can hold it, so that a game which needs nothing new keeps its digest."""
+    has_game_clock = any(seat.ms_left is not None for seat in game.seats)
+    if has_game_clock or has_later_rules(game.settings.ruleset, game.rules.options):
+        return 3
     return 2 if game.has_faults or game.was_clock_stopped else 1
 
 
@@ -89,6 +87,10 @@ def only(shape: Shape, value: Any) -> Any:
 
 
 def recorded_rules(ruleset: str, options: Json) -> Json:
-    always = _RULES.get(ruleset, options)
-    defaults = {option.name: option.default for option in RULESETS[ruleset].known_options}
-    return {name: value for name, value in options.items() if name in always or value != defaults[name]}
+    """Leaves out each option that is as games had it before it came, so that their digests stay."""
+    earlier = earlier_values(ruleset)
+    return {name: value for name, value in options.items() if name not in earlier or value != earlier[name]}
+
+
+def has_later_rules(ruleset: str, options: Json) -> bool:
+    return any(options[name] != value for name, value in earlier_values(ruleset).items())

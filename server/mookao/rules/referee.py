@@ -117,7 +117,7 @@ class Referee:
     def _next_turn(self) -> None:
         self.game.turn += 1
         self.game.turn_began_at = None
-        self.game.deadline = self.now + self.game.settings.turn_ms
+        self.game.deadline = self.now + self.game.turn_ms
         if self.game.clock_stopped_at:
             self.game.clock_stopped_at = self.now
 
@@ -128,6 +128,10 @@ class Referee:
         if game.position and game.position.end:
             game.status, game.ended_at = "finished", self.now
         elif ends_turn:
+            if (seat := game.seats[logged.seat]).ms_left is not None:
+                # It is charged by its deadline, which an outage or a stopped clock has put off.
+                had = min(game.settings.turn_ms, seat.ms_left)
+                seat.ms_left -= had - min(had, max(0, game.deadline_as_of(self.now) - self.now))
             self._next_turn()
         self._log(events, game.moves)
 

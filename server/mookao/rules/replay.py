@@ -15,6 +15,7 @@ from mookao.rules.move import check_shape
 from mookao.rules.record import canonical, make_record
 from mookao.rules.record_format import FORMAT, FORMAT_VERSIONS
 from mookao.rules.referee import Referee
+from mookao.rules.registry import earlier_values
 from mookao.rules.times import read_time
 
 _Time = Annotated[str, Meta(pattern=r"^(19[7-9]\d|[2-8]\d{3})-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")]
@@ -26,6 +27,11 @@ class BrokenRecord(InvalidInput):
 
 class _Seat(Struct):
     moo_ms: int
+    game_seconds: Annotated[float, Meta(ge=0.001, le=1e9)] | None = None
+
+    @property
+    def game_ms(self) -> int | None:
+        return None if self.game_seconds is None else round(self.game_seconds * 1000)
 
 
 class _Move(Struct):
@@ -155,13 +161,14 @@ def _empty_game(record: _Record) -> Game:
         len(record.seats),
         record.seed,
         read_time(record.created_at),
-        rules=record.rules,
+        rules=earlier_values(record.ruleset) | record.rules,
         setup=record.setup,
         fixed_deal=record.fixed_deal,
         rated=record.rated,
         tournament_id=record.tournament_id,
         metadata=record.metadata,
         turn_ms=round(record.turn_seconds * 1000),
+        game_ms=next((seat.game_ms for seat in record.seats if seat.game_ms), None),
         max_timeouts=record.max_timeouts,
         first_seat=record.first_seat,
     )
@@ -175,8 +182,9 @@ def _step(referee: Referee, record: _Record, event: _Event) -> None:
     elif game.status == "waiting":
         is_seat = 0 <= event.seat < len(game.seats)
         if is_seat and event.type == "joined" and game.seats[event.seat].is_open:
-            moo_ms = record.seats[event.seat].moo_ms
-            referee.seat(event.seat, Seat(event.player_id, bot=event.bot, moo_ms=moo_ms))
+            recorded = record.seats[event.seat]
+            seat = Seat(event.player_id, bot=event.bot, moo_ms=recorded.moo_ms, ms_left=recorded.game_ms)
+            referee.seat(event.seat, seat)
         elif is_seat and event.type == "left":
             referee.unseat(event.seat)
         else:

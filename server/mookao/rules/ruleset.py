@@ -39,6 +39,7 @@ class Rules(ABC):
         self.hand_size: int = options["hand_size"]
         self.play_on: bool = options["play_on"]
         self.max_moves: int = options["max_moves"]
+        self.stalemate: bool = options["stalemate"]
         self._codes = {name: code for code, name in enumerate(self.card_names)}
 
     @classmethod

@@ -48,6 +48,7 @@ def show_game(game: Game, names: Names, now: int = 0) -> Json:
         "metadata": dict(settings.metadata),
         "creator_id": settings.creator_id,
         "turn_seconds": settings.turn_ms / 1000,
+        "game_seconds": settings.game_seconds,
         "max_timeouts": settings.max_timeouts,
         "pace_ms": settings.pace_ms,
         "listed": settings.listed,
@@ -67,7 +68,7 @@ def show_table(game: Game, now: int = 0) -> Json | None:
     if position is None:
         return None
     discards = game.rules.write_cards(position.pile)
-    return {
+    table: Json = {
         "top": discards.pop(),
         "discards": discards,
         "draw_pile_size": len(position.draw_pile),
@@ -81,6 +82,9 @@ def show_table(game: Game, now: int = 0) -> Json | None:
         "catchable": position.catchable,
         "pending": _show_pending(position.pending),
     }
+    if position.idle_moves:
+        table["idle_moves"] = list(position.idle_moves)
+    return table
 
 
 def show_result(game: Game) -> Json | None:

@@ -52,6 +52,7 @@ def seen_position(rules: Rules, hand: Mapping[str, Any]) -> Position:
         and Pending(pending["type"], pending.get("count", 0), pending.get("value", ""), pending.get("by")),
         drawn if table["has_drawn"] else None,
         table["catchable"],
+        idle_moves=bytes(table.get("idle_moves", b"")),
     )
 
 

@@ -15,6 +15,15 @@ class HeartbeatSender:
         self.fault: StoreFaulty | None = None  # why Redis refused the last beat, if it did
         self._db = db
         self._last_beat_failed = self._had_outage = False
+        self._last_beat = heartbeat.Heartbeat(0, [])
+
+    def outages_since(self, moment: int) -> heartbeat.Outages:
+        """Returns the outages if any is that recent. It asks Redis only when one may just have ended."""
+        is_overdue = now_ms() - self._last_beat.seen_at > OUTAGE_AFTER_MS
+        if is_overdue or self._had_outage or self._last_beat_failed:
+            self.beat()
+        outages = self._last_beat.outages
+        return outages if outages and outages[-1][1] + RECONNECT_MS > moment else []
 
     def note_outage(self) -> None:
         """Makes all the time since the last beat count as an outage, however short it was."""
@@ -23,7 +32,8 @@ class HeartbeatSender:
     def beat(self) -> None:
         is_outage, self._had_outage = self._had_outage or self._last_beat_failed, False
         try:
-            heartbeat.beat(self._db, now_ms(), 0 if is_outage else OUTAGE_AFTER_MS, RECONNECT_MS)
+            now = now_ms()
+            outages = heartbeat.beat(self._db, now, 0 if is_outage else OUTAGE_AFTER_MS, RECONNECT_MS)
         except StoreError as error:
             log_store_error(error)
             self._last_beat_failed, self.fault = True, error if isinstance(error, StoreFaulty) else None
@@ -31,3 +41,4 @@ class HeartbeatSender:
             if self._last_beat_failed:
                 log_recovery()
             self._last_beat_failed, self.fault = False, None
+            self._last_beat = heartbeat.Heartbeat(now, outages)

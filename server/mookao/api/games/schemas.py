@@ -13,6 +13,19 @@ from mookao.rules.move import MOVE_TYPES, Move
 from mookao.rules.registry import RULESETS, pending_types
 
 STATUSES = ("waiting", "playing", "finished", "aborted")
+_LEGAL_MOVES = """\
+Each can be sent as it is. **Not every legal play is listed.** The list has every single card that fits, and a
+joker as each card that it could be. Of up to four cards that can go down together it has every subset, and of
+a larger group only the whole. Each set comes once for each card that can end on top, with every demand, moo
+and target that it can carry. It leaves out:
+
+- the other subsets of a group of five or more;
+- other orders of the cards under the top one;
+- plays of several cards with a joker among them;
+- the same play with its `call` left out or added, or with a `moo` or `target` that does nothing;
+- `resign`.
+
+To check any other move without making it, send it to `POST /v1/games/{game_id}/moves?dry_run=true`."""
 
 
 def sometimes(description: str) -> dict[str, Any]:
@@ -53,12 +66,19 @@ class TableSchema(Answer):
     )
     catchable = fields.Integer(allow_none=True, metadata=about("The seat that owes a call."))
     pending = fields.Nested(PendingSchema, allow_none=True)
+    idle_moves = fields.List(
+        fields.Integer(),
+        metadata=sometimes(
+            "By seat, up to 2: its turn moves since a card last moved, while there is nothing to draw. "
+            "When every active seat has 2, it is a stalemate. Left out while all are 0."
+        ),
+    )
 
 
 class ResultSchema(Answer):
     places = fields.List(fields.Integer(), metadata=about("By seat, from 1. Ties share a place."))
     exits = fields.List(one_of_so_far(("went_out", "resigned", "timed_out"), allow_none=True))
-    reason = one_of_so_far(("went_out", "resigned", "move_limit"))
+    reason = one_of_so_far(("went_out", "resigned", "move_limit", "stalemate"))
 
 
 class SeatSchema(Answer):
@@ -102,6 +122,9 @@ class GameSchema(_Settings):
     table = fields.Nested(TableSchema, allow_none=True)
     club_id = fields.String(allow_none=True)
     ladder_id = fields.String(allow_none=True)
+    game_seconds = fields.Float(
+        allow_none=True, metadata=about("Its ladder's time for all of a bot's turns.")
+    )
     creator_id = fields.String(allow_none=True)
     pace_ms = fields.Integer()
     listed = fields.Boolean()
@@ -150,6 +173,7 @@ class EventSchema(Answer):
 class HostingSchema(Answer):
     submission_id = fields.String(metadata=about("The bot that plays this seat, to the game's end."))
     turn_seconds = fields.Float(metadata=about("For its thinking, which the host times: the server waits."))
+    game_seconds = fields.Float(allow_none=True, metadata=about("Likewise, for all its turns together."))
 
 
 class HandSchema(_AboutAGame):
@@ -164,7 +188,7 @@ class HandSchema(_AboutAGame):
     table = fields.Nested(TableSchema, allow_none=True)
     turn_token = fields.String(allow_none=True, metadata=about("Null unless it is this seat's turn."))
     seconds_left = fields.Float(allow_none=True, metadata=about("By the server's clock; null likewise."))
-    legal_moves = fields.List(fields.Nested(MoveSchema), metadata=about("Each can be sent as it is."))
+    legal_moves = fields.List(fields.Nested(MoveSchema), metadata=about(_LEGAL_MOVES))
     events = fields.List(
         fields.Nested(EventSchema), metadata=sometimes("Where `/v1/turns` was asked for them.")
     )
@@ -186,6 +210,7 @@ class LoggedMoveSchema(Answer):
 
 class RecordSeatSchema(SeatSchema):
     moo_ms = fields.Integer()
+    game_seconds = fields.Float(metadata=sometimes("Its time for the whole game, if the server kept that."))
 
 
 class RecordSchema(_Settings):

@@ -47,6 +47,14 @@ class NewLadder(Request):
     table_size = Whole(2, MAX_SEATS, required=True)
     rules = fields.Dict(metadata=about("Options, as `/v1/rulesets` lists them."))
     turn_seconds = Number(0.1, 3600, load_default=10, metadata=about("For each turn move."))
+    game_seconds = Number(
+        0.1,
+        86_400,
+        metadata=about(
+            "A bot's thinking time for a whole game. No turn is longer than what is left of it. "
+            "By default there is no such limit."
+        ),
+    )
     house_bots = Bounded(
         Text(80),
         len(HOUSE_BOTS),

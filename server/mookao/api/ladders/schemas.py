@@ -19,6 +19,7 @@ class LadderSchema(Answer):
     rules = fields.Dict(metadata=about("Every option, resolved."))
     table_size = fields.Integer()
     turn_seconds = fields.Float()
+    game_seconds = fields.Float(allow_none=True, metadata=about("A bot's thinking time for a whole game."))
     house_bots = fields.List(fields.String(), metadata=about("The first is always rated 1500."))
     parallel_tables = fields.Integer()
     games_per_version = fields.Integer()

@@ -17,7 +17,7 @@ _PLAIN_EVENTS = {
     "resigned": "resigns",
 }
 _WHY_DRAWN = {"penalty": " as a penalty", "caught": " for not calling"}
-_ENDS = {"resigned": " by resignation", "move_limit": " at the move limit"}
+_ENDS = {"resigned": " by resignation", "move_limit": " at the move limit", "stalemate": " in a stalemate"}
 
 
 def seat_labels(names: Iterable[object]) -> list[str]:

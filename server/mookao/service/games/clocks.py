@@ -17,7 +17,7 @@ from mookao.service.players.presence import unseat_the_absent
 from mookao.service.server_clock import LEAST_JUMP_MS
 from mookao.store import heartbeat
 from mookao.store.errors import StoreContended, StoreDown
-from mookao.store.heartbeat import Heartbeat
+from mookao.store.heartbeat import Heartbeat, Outages
 from mookao.store.keys import Schedule
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ def set_clocks(backend: Backend, game_ids: Collection[str], order: int, stop: bo
         game.clock_order = order
         draft.touch()
         if stop and not game.clock_stopped_at:
-            if (deadline := _fair_deadline(game, last_beat)) > game.deadline:
+            if (deadline := _fair_deadline(game, last_beat.outages)) > game.deadline:
                 draft.reset_clock(deadline)
             draft.stop_clock()
         elif game.clock_stopped_at and not stop:
@@ -78,6 +78,21 @@ def set_clocks(backend: Backend, game_ids: Collection[str], order: int, stop: bo
 
     last_beat = heartbeat.read(backend.db)
     backend.games.change_many(game_ids, follow, live_only=True)
+
+
+def check_before_move(backend: Backend, draft: Draft) -> None:
+    """Does the worker's job for a seat that has a time for the whole game, just before it moves.
+
+    Otherwise it would be charged for an outage, or could play on with no time left by outrunning the worker.
+    """
+    game = draft.game
+    if game.clock_stopped_at:
+        return
+    deadline = _fair_deadline(game, backend.heartbeat.outages_since(game.clock_started_at))
+    if deadline <= draft.now:
+        draft.time_out()
+    elif deadline > game.deadline:
+        draft.reset_clock(deadline)
 
 
 def _settle(backend: Backend, now: int, last_beat: Callable[[], Heartbeat], draft: Draft) -> int | None:
@@ -107,17 +122,16 @@ def _restart_if_begun_in_future(draft: Draft) -> None:
         and not game.clock_stopped_at
         and game.clock_started_at > draft.now + LEAST_JUMP_MS
     ):
-        draft.reset_clock(draft.now + game.settings.turn_ms)
+        draft.reset_clock(draft.now + game.turn_ms)
         game.turn_began_at = None
 
 
-def _fair_deadline(game: Game, last_beat: Heartbeat) -> int:
-    fair = uptime.fair_deadline(game.clock_started_at, game.settings.turn_ms, last_beat.outages)
-    return max(game.deadline, fair)
+def _fair_deadline(game: Game, outages: Outages) -> int:
+    return max(game.deadline, uptime.fair_deadline(game.clock_started_at, game.turn_ms, outages))
 
 
 def _end_turn(backend: Backend, draft: Draft, last_beat: Heartbeat) -> int | None:
-    deadline = _fair_deadline(draft.game, last_beat)
+    deadline = _fair_deadline(draft.game, last_beat.outages)
     if deadline > draft.now:
         draft.reset_clock(deadline)
     elif last_beat.seen_at >= deadline:  # with no heartbeat since, an outage may be under way

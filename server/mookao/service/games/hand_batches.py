@@ -31,7 +31,11 @@ def encoded_hands(backend: Backend, seated: Seated, events: str) -> Iterator[msg
             hand["events"] = history
         if submission_id := game.seats[seat].submission_id:
             hand = without_opponents(hand)
-            hand["hosting"] = {"submission_id": submission_id, "turn_seconds": game.settings.turn_ms / 1000}
+            hand["hosting"] = {
+                "submission_id": submission_id,
+                "turn_seconds": game.settings.turn_ms / 1000,
+                "game_seconds": game.settings.game_seconds,
+            }
         yield msgspec.Raw(encode_json(hand))
 
 

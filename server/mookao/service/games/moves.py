@@ -17,6 +17,7 @@ from mookao.rules.tokens import read_token
 from mookao.rules.views import show_hand
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
+from mookao.service.games.clocks import check_before_move
 from mookao.service.games.hands import holds, own_seat
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lookup import load_game, missing_game, not_playing
@@ -105,6 +106,8 @@ def _judge_move(backend: Backend, draft: Draft, caller: Caller, sent: SentMove, 
     if game.seats[seat].host_id not in (None, caller.id):
         raise forbidden("The club's host plays this seat, with the bot that was handed in.")
     is_turn_move = sent.move["type"] in TURN_MOVES
+    if game.seats[seat].ms_left is not None and is_turn_move and (turn, seat) == (game.turn, game.to_move):
+        check_before_move(backend, draft)
     is_spent = turn != game.turn or game.is_over
     # A call or catch leaves its token good, so only the log can tell whether it is being sent again.
     if turn and (is_spent or not is_turn_move) and (number := _made_before(backend, draft, turn, sent)):

@@ -180,6 +180,7 @@ def _next_game(backend: Backend, old: Game, game_id: str, creator: Player) -> Dr
         tournament_id=None,
         kept_seats={number: who for number, who in kept.items() if who in still_here},
         ladder_id=None,
+        game_ms=None,
         metadata={} if old.settings.ladder_id else old.settings.metadata,
         creator_id=creator.id,
         creator_owner_id=creator.owner_id,

@@ -35,6 +35,7 @@ def create(
     turn_seconds: float,
     house_bots: list[str],
     rules: Json | None = None,
+    game_seconds: float | None = None,
     **settings: Any,
 ) -> Json:
     def add_house_bots(draft: LadderDraft) -> None:
@@ -64,6 +65,7 @@ def create(
         rules=options,
         table_size=table_size,
         turn_ms=round(turn_seconds * 1000),
+        game_ms=None if game_seconds is None else round(game_seconds * 1000),
         house_bots=house_bots,
         status="running",
         **settings,

@@ -3,7 +3,6 @@
 A game is first arranged in the ladder, and only then made. One that a crash left unmade is forgotten.
 """
 
-import json
 import random
 from collections import Counter
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from mookao.clock import now_ms
 from mookao.competition.ladder_seating import Candidate, LadderSeating, Progress
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
+from mookao.rules.registry import stored_options
 from mookao.service import hosting
 from mookao.service.backend import Backend
 from mookao.service.capacity import Capacity, PlayerTaken
@@ -166,8 +166,9 @@ def _deal(ladder: Ladder, game_id: str, seated: list[LadderEntrant]) -> Draft:
         len(seated),
         secret_seed(),
         now_ms(),
-        rules=json.loads(ladder.rules),
+        rules=stored_options(ladder.ruleset, ladder.rules),
         turn_ms=ladder.turn_ms,
+        game_ms=ladder.game_ms,
         first_seat=0,  # the seats rotate, so everyone starts as often
         club_id=ladder.club_id,
         ladder_id=ladder.id,
@@ -176,6 +177,8 @@ def _deal(ladder: Ladder, game_id: str, seated: list[LadderEntrant]) -> Draft:
     draft = Draft.new(game)
     for number, one in enumerate(seated):
         seat = Seat(one.player_id, owner_id=one.owner_id, bot=one.bot, version=one.version.number)
+        if one.player_id and not one.version.submission_id:  # the host times its bots itself
+            seat.ms_left = ladder.game_ms
         draft.seat(number, hosting.with_host(seat, ladder.club_id, one.version.submission_id))
     answer_inline(draft)
     return draft

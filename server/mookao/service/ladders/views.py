@@ -1,6 +1,5 @@
 """Makes all that anybody is shown of a ladder. It is for the members of its club."""
 
-import json
 import math
 from collections import defaultdict
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.pacing import paced
+from mookao.rules.registry import stored_options
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import membership
 from mookao.service.backend import Backend, need_database
@@ -37,9 +37,10 @@ def show_ladder(ladder: Ladder) -> Json:
         "name": ladder.name,
         "status": ladder.status_at(now_ms()),
         "ruleset": ladder.ruleset,
-        "rules": json.loads(ladder.rules),
+        "rules": stored_options(ladder.ruleset, ladder.rules),
         "table_size": ladder.table_size,
         "turn_seconds": ladder.turn_ms / 1000,
+        "game_seconds": ladder.game_ms and ladder.game_ms / 1000,
         "house_bots": ladder.house_bots,
         "parallel_tables": ladder.parallel_tables,
         "games_per_version": ladder.games_per_version,

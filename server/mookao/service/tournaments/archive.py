@@ -11,7 +11,8 @@ from mookao.json_values import Json
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.dice import commitment
 from mookao.rules.record import digest_of
-from mookao.rules.record_format import format_of
+from mookao.rules.record_format import format_of, has_later_rules
+from mookao.rules.registry import stored_options
 from mookao.rules.times import write_optional_time, write_time
 from mookao.service import limits
 from mookao.service.backend import Backend
@@ -34,6 +35,9 @@ def outcome(tournament: Tournament) -> str:
 
 def format_needed(backend: Backend, tournament: Tournament) -> int:
     """Returns the first format that can hold all its entrants and records, and that ranks them as it did."""
+    options = tournament.options
+    if has_later_rules(options.ruleset, stored_options(options.ruleset, options.rules)):
+        return 3
     entrants = queries.all_entrants(backend.db, tournament.id)
     if tournament.absent_are_last and any(_needs_format_3(tournament, entrant) for entrant in entrants):
         return 3

@@ -1,6 +1,5 @@
 """Keeps a tournament's tables busy. A game is first arranged in the tournament, and only then made."""
 
-import json
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from enum import Enum, auto
@@ -11,6 +10,7 @@ from mookao.competition.ratings import Contender, may_be_rated
 from mookao.competition.rounds import seat_order
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
+from mookao.rules.registry import stored_options
 from mookao.service import hosting
 from mookao.service.backend import Backend
 from mookao.service.capacity import Capacity, PlayerTaken
@@ -172,7 +172,7 @@ def _deal(tournament: Tournament, game_id: str, seated: list[Entrant], hosted: d
         len(seated),
         secret_seed(),
         now_ms(),
-        rules=json.loads(options.rules),
+        rules=stored_options(options.ruleset, options.rules),
         turn_ms=options.turn_ms,
         max_timeouts=options.max_timeouts,
         first_seat=0,  # the seats rotate, so everyone starts as often

@@ -36,6 +36,7 @@ class Ladder(Struct, omit_defaults=True):
     hosted_only: bool = False
     final_at: int | None = None  # it is finished, and since then its standings have had all its games
     ranks_members_alone: bool = False  # one that an earlier release finished keeps its house bots' ranks
+    game_ms: int | None = None
 
     def status_at(self, now: int) -> str:
         return "finished" if self.ends_at is not None and self.ends_at <= now else self.status

@@ -87,6 +87,7 @@ export default {
     preset: "Set of rules",
     hand_size: "Cards dealt",
     max_moves: "Most moves in a game",
+    stalemate: "A stalemate ends the game",
     play_on: "Play on for places",
     voluntary_draw: "You may draw even if a card fits",
     effects: "Your own special cards",
@@ -247,7 +248,10 @@ export default {
     new_game: "New game",
   },
   exit: { resigned: "resigned", timed_out: "ran out of time" },
-  ending: { move_limit: "The game reached its limit of moves, so the fewest cards win." },
+  ending: {
+    move_limit: "The game reached its limit of moves, so the fewest cards win.",
+    stalemate: "Stalemate: there was nothing to draw and nobody played for two rounds, so the fewest cards win.",
+  },
   replay: {
     open: "Replay",
     counter: "Move {number} of {last}",

@@ -89,6 +89,7 @@ export default {
     preset: "Zestaw zasad",
     hand_size: "Karty na start",
     max_moves: "Limit ruchów w grze",
+    stalemate: "Pat kończy grę",
     play_on: "Gramy dalej o kolejne miejsca",
     voluntary_draw: "Wolno dobrać, nawet gdy coś pasuje",
     effects: "Własne karty specjalne",
@@ -262,7 +263,10 @@ export default {
     new_game: "Nowa gra",
   },
   exit: { resigned: "rezygnacja", timed_out: "koniec czasu" },
-  ending: { move_limit: "Skończył się limit ruchów, więc wygrywa ten, kto ma najmniej kart." },
+  ending: {
+    move_limit: "Skończył się limit ruchów, więc wygrywa ten, kto ma najmniej kart.",
+    stalemate: "Pat: nie było czego dobrać i przez dwie kolejki nikt nie zagrał, więc wygrywa ten, kto ma najmniej kart.",
+  },
   replay: {
     open: "Powtórka",
     counter: "Ruch {number} z {last}",

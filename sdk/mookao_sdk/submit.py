@@ -4,9 +4,12 @@ import argparse
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from mookao_sdk.bots.archives import BotArchive, is_zip
 from mookao_sdk.bots.packing import pack
+from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.client import Client
 from mookao_sdk.errors import MookaoError, printable
 from mookao_sdk.routes.base import DEFAULT_URL
@@ -39,12 +42,15 @@ def submit(argv: Sequence[str]) -> int:
     packed, club_id = pack(args.path), args.club or _only_club(client)
     sent = client.create_submission(club_id, packed)
     print(printable(f"Handed in {args.path} as version {sent['version']}."), flush=True)
+    if note := _note_on(packed):
+        print(note, file=sys.stderr, flush=True)
     for warning in sent.get("warnings", ()):
         print(printable(f"Warning: {warning['detail']}"), file=sys.stderr)
     if args.no_wait:
         return 0
     checked = _wait_for_check(client._with(retry_seconds=60), club_id, sent)
-    print("\n".join(map(printable, checked["log"].expandtabs().splitlines())))
+    lines = checked["log"].expandtabs().splitlines()
+    print("\n".join(printable(line) for line in lines if not note or line != note))
     if checked["status"] == "failed":
         active = next(client.list_submissions(club_id, player_id="me", status="active"), None)
         state = "in play" if active and active["ladder_ids"] else "your bot"
@@ -56,6 +62,12 @@ def submit(argv: Sequence[str]) -> int:
     )
     print(printable(f"Version {checked['version']} {outcome}. Follow it at {client.url}/?bot={club_id}"))
     return 0
+
+
+def _note_on(packed: bytes) -> str:
+    with suppress(NoSuchBot):  # a server of another release may take what this one would refuse
+        return BotArchive(packed).note if is_zip(packed) else ""
+    return ""
 
 
 def _only_club(client: Client) -> str:

@@ -44,7 +44,7 @@ def test_a_bot_is_a_file_a_module_or_a_folder_and_play_is_the_default(load, tmp_
     ("names", "start"),
     [
         (["x/run", "x/bot.mjs", "x/node_modules/y/bot.py"], "run"),
-        (["run", "bot.py"], "bot.py"),
+        (["run", "bot.py"], "run"),
         (["Kowalski/Mój_Bot.PY", "Kowalski/tests/test_it.py"], "Mój_Bot.PY"),
         (["bot.py", "old/bot.py"], "bot.py"),
         (["mine.py", "old/bot.py"], "mine.py"),

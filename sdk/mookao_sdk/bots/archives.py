@@ -6,46 +6,53 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from mookao_sdk.bots.python.errors import NoSuchBot
-from mookao_sdk.bots.start_file import CLUTTER, MAX_DEPTH, Place, find_start
+from mookao_sdk.bots.start_file import (
+    CLUTTER,
+    MAX_DEPTH,
+    MAX_READ_BYTES,
+    Place,
+    Start,
+    find_start,
+    is_zip_name,
+)
 
 MAX_BYTES = 20 << 20  # of a bot that is handed in
 MAX_UNPACKED_BYTES = 200 << 20
 MAX_FILES = 5000
+MAX_NESTED_ZIPS = 3
 
 _MOST_ENTRIES = 50_000  # with those that are left out
 _MOST_LINKS_FOLLOWED = 16
 _LONGEST_NAME, _LONGEST_PATH = 255, 1024  # in bytes
 _IS_UTF8, _IS_ENCRYPTED = 0x800, 0x1  # an entry's flags
+_OTHER_ARCHIVES = (b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b")
+# The comment of a server's copy of a submission that was handed in while bot.py went before run.
+_BOT_PY_STARTS = b"bot.py starts this bot."
 
 
 def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-class BotArchive:
-    """Raises NoSuchBot, and so may reading its files. `start` names the file that starts the bot."""
+class ZippedFiles:
+    """Some of a zip's files, by the places that they will have. Raises NoSuchBot, and so may reading them."""
 
-    def __init__(self, data: bytes) -> None:
-        if data.count(b"PK\x01\x02") > _MOST_ENTRIES:  # before zipfile spends memory on each
-            raise _too_many_files()
-        with _damage_explained():
-            self._archive = zipfile.ZipFile(io.BytesIO(data))
-        entries = _entries(self._archive)
-        levels = ([place for place in entries if len(place) == depth] for depth in range(1, MAX_DEPTH + 1))
-        start = find_start(levels, "This zip")
-        self.start, folder = start[-1], start[:-1]
-        self._entries = {place[len(folder) :]: one for place, one in entries.items() if _is_in(folder, place)}
-        self.links = {place: self._target(one) for place, one in self._entries.items() if _is_link(one)}
-        _check_places(set(self._entries), self.links)
+    def __init__(self, archive: zipfile.ZipFile, entries: dict[Place, zipfile.ZipInfo]) -> None:
+        self._archive, self._entries = archive, entries
+        self.links = {place: self._target(one) for place, one in entries.items() if _is_link(one)}
+        _check_places(set(entries), self.links)
 
     def files(self) -> Iterator[tuple[Place, bytes]]:
         """They come one at a time, so that a large archive is never all in memory."""
-        return ((place, self._read(one)) for place, one in self._entries.items() if place not in self.links)
+        for place, entry in self._entries.items():
+            if place not in self.links:
+                yield place, _read(self._archive, entry)
 
     def unpack(self, folder: Path) -> None:
         for place in self._entries:
@@ -57,19 +64,59 @@ class BotArchive:
             folder.joinpath(*place).symlink_to(target)
 
     def _target(self, entry: zipfile.ZipInfo) -> str:
-        if not 0 < entry.file_size <= _LONGEST_PATH or b"\0" in (target := self._read(entry)):
+        if not 0 < entry.file_size <= _LONGEST_PATH or b"\0" in (target := _read(self._archive, entry)):
             raise NoSuchBot(f"The link {entry.filename!r:.80} is damaged.")
         return unicodedata.normalize("NFC", target.decode(errors="replace"))
 
-    def _read(self, entry: zipfile.ZipInfo) -> bytes:
-        with _damage_explained(), self._archive.open(entry) as file:
-            return file.read(entry.file_size + 1)  # with no size, zipfile would inflate a false one whole
+
+class BotArchive(ZippedFiles):
+    """The bot's own folder in a zip. `start` names the file that starts it, and `note` may say why."""
+
+    def __init__(self, data: bytes) -> None:
+        for _ in range(MAX_NESTED_ZIPS):
+            archive, entries, (start, self.note) = _opened(data)
+            if not is_zip_name(start[-1]):
+                break
+            if entries[start].file_size > MAX_BYTES:
+                raise NoSuchBot(
+                    f"A zip within a zip may have {MAX_BYTES >> 20} MB. Send the inner one alone."
+                )
+            data = _read(archive, entries[start])
+        else:
+            raise NoSuchBot(f"Its zips lie more than {MAX_NESTED_ZIPS} deep. Send the innermost alone.")
+        self.start, folder = start[-1], start[:-1]
+        own = {place[len(folder) :]: one for place, one in entries.items() if _is_in(folder, place)}
+        super().__init__(archive, own)
 
 
-def _entries(archive: zipfile.ZipFile) -> dict[Place, zipfile.ZipInfo]:
+def open_zip(file: Path | IO[bytes]) -> zipfile.ZipFile:
+    with _damage_explained():
+        return zipfile.ZipFile(file)
+
+
+def _opened(data: bytes) -> tuple[zipfile.ZipFile, dict[Place, zipfile.ZipInfo], Start]:
+    if data.startswith(_OTHER_ARCHIVES):
+        raise NoSuchBot("This is a RAR, 7z or gzip archive under the name of a zip. Make a real zip.")
+    if data.count(b"PK\x01\x02") > _MOST_ENTRIES:  # before zipfile spends memory on each
+        raise _too_many_files()
+    archive = open_zip(io.BytesIO(data))
+    entries = wanted_entries((name_of(entry), entry) for entry in archive.infolist())
+    if archive.comment == _BOT_PY_STARTS and ("bot.py",) in entries:
+        return archive, entries, Start(("bot.py",))
+    levels = ([place for place in entries if len(place) == depth] for depth in range(1, MAX_DEPTH + 1))
+    start = find_start(levels, lambda place: _read(archive, entries[place], MAX_READ_BYTES), "This zip")
+    return archive, entries, start
+
+
+def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, most: int = 0) -> bytes:
+    with _damage_explained(), archive.open(entry) as file:
+        return file.read(most or entry.file_size + 1)  # with no size, zipfile would inflate a false one whole
+
+
+def wanted_entries(named: Iterable[tuple[str, zipfile.ZipInfo]]) -> dict[Place, zipfile.ZipInfo]:
     """The files and links are returned without the clutter of editors, systems and virtual environments."""
-    named = [(_place_of(entry), entry) for entry in archive.infolist()]
-    files = {place: entry for place, entry in named if place and not entry.filename.endswith(("/", "\\"))}
+    placed = [(_place_of(name), entry) for name, entry in named]
+    files = {place: entry for place, entry in placed if place and not entry.filename.endswith(("/", "\\"))}
     environments = {place[:-1] for place in files if place[-1] == "pyvenv.cfg" and len(place) > 1}
     kept = {
         place: entry
@@ -91,11 +138,14 @@ def _entries(archive: zipfile.ZipFile) -> dict[Place, zipfile.ZipInfo]:
     return kept
 
 
-def _place_of(entry: zipfile.ZipInfo) -> Place:
+def name_of(entry: zipfile.ZipInfo) -> str:
     name = entry.filename
     if not entry.flag_bits & _IS_UTF8 and name == entry.orig_filename:
         name = name.encode("cp437").decode(errors="replace")  # macOS writes UTF-8 without saying so
-    name = unicodedata.normalize("NFC", name[: _LONGEST_PATH + 1]).replace("\\", "/")
+    return unicodedata.normalize("NFC", name[: _LONGEST_PATH + 1]).replace("\\", "/")
+
+
+def _place_of(name: str) -> Place:
     place = tuple(part for part in name.split("/") if part not in ("", "."))
     if ".." in place or re.match(r"/.|[A-Za-z]:", name):
         raise NoSuchBot(f"The path {name!r:.80} leads outside the archive.")

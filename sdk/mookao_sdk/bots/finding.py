@@ -5,6 +5,8 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from mookao_sdk.bots.archives import BotArchive
 from mookao_sdk.bots.launch import Launch, command_bot, python_bot, script_bot
 from mookao_sdk.bots.packing import is_clutter
 from mookao_sdk.bots.python.errors import NoSuchBot
-from mookao_sdk.bots.start_file import MAX_DEPTH, Place, find_start, is_python
+from mookao_sdk.bots.start_file import MAX_DEPTH, MAX_READ_BYTES, Place, find_start, is_python, is_zip_name
 
 
 def find_bot(target: str, scratch: Path, other_kinds: str = "") -> Launch:
@@ -23,23 +25,20 @@ def find_bot(target: str, scratch: Path, other_kinds: str = "") -> Launch:
     source, colon, name = target.rpartition(":")
     if not colon or not name.isidentifier() or os.path.isdir(target):
         source, name = target, ""
-    is_zip = source.lower().endswith(".zip") and os.path.isfile(source)
+    is_zip = is_zip_name(source) and os.path.isfile(source)
     is_file = is_python(source) or "/" in source or os.sep in source
     is_own_module = source == "cmd" and any(map(os.path.isfile, ("cmd.py", "cmd/__init__.py")))
     is_module = not is_file and _is_module(source)
-    try:
+    with _reading(source):
         if is_zip:
-            return unpack_bot(Path(source).read_bytes(), Path(tempfile.mkdtemp(dir=scratch)), name)
+            return _unzipped(Path(source), scratch, name)
         if is_file and os.path.isfile(source):
             return python_bot(source, True, name)
         if target.startswith("cmd:") and not is_own_module:
             return command_bot(target.removeprefix("cmd:"))
         if os.path.isdir(source) and not (is_module and _goes_before_folder(source, name or "play")):
-            start = find_start(_levels(Path(source)), f"The folder {source!r}")
-            return _started_by(Path(source, *start), name)
-    except OSError as error:
-        raise NoSuchBot(f"Can't read {str(error.filename or source)!r}: {error.strerror}.") from None
-    if is_file or (source.lower().endswith(".zip") and not _may_be_module(source)):
+            return folder_bot(Path(source), scratch, f"The folder {source!r}", name)
+    if is_file or (is_zip_name(source) and not _may_be_module(source)):
         raise NoSuchBot(f"There is no file {source!r}.")
     if not _may_be_module(source):
         hint = f' A program is named as in "cmd:./{source}".' if os.path.isfile(source) else ""
@@ -51,22 +50,54 @@ def find_bot(target: str, scratch: Path, other_kinds: str = "") -> Launch:
     return python_bot(source, False, name)
 
 
+def folder_bot(folder: Path, scratch: Path, what: str, name: str = "") -> Launch:
+    """Raises NoSuchBot, which calls the folder `what`."""
+
+    def read(place: Place) -> bytes:
+        with folder.joinpath(*place).open("rb") as file:
+            return file.read(MAX_READ_BYTES)
+
+    with _reading(str(folder)):
+        place, note = find_start(_levels(folder), read, what)
+        start = folder.joinpath(*place)
+        if not is_zip_name(start.name):
+            return _started_by(start, name, note)
+        if not start.resolve().is_relative_to(folder.resolve()):  # it could be somebody else's bot
+            raise NoSuchBot(f"{start.name!r} is a link that leads out of its folder.")
+        return _unzipped(start, scratch, name)
+
+
 def unpack_bot(zipped: bytes, folder: Path, name: str = "") -> Launch:
     archive = BotArchive(zipped)
     archive.unpack(folder)
-    return _started_by(folder / archive.start, name)
+    return _started_by(folder / archive.start, name, archive.note)
 
 
 def has_start_file(folder: Path) -> bool:
     return os.path.isfile(folder / "bot.py") or os.path.isfile(folder / "run")
 
 
-def _started_by(start: Path, name: str) -> Launch:
+@contextmanager
+def _reading(source: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise NoSuchBot(f"Can't read {str(error.filename or source)!r}: {error.strerror}.") from None
+
+
+def _unzipped(path: Path, scratch: Path, name: str) -> Launch:
+    return unpack_bot(path.read_bytes(), Path(tempfile.mkdtemp(dir=scratch)), name)
+
+
+def _started_by(start: Path, name: str, note: str) -> Launch:
+    folder = start.parent.resolve()
     if start.name != "run":
-        return python_bot(start.name, True, name, start.parent.resolve())
-    if name:
+        return replace(python_bot(start.name, True, name, folder), note=note)
+    if not name:
+        return script_bot(folder, note)
+    if not os.path.isfile(folder / "bot.py"):
         raise NoSuchBot(f"This bot is a run program, so it has no {name}.")
-    return script_bot(start.parent.resolve())
+    return python_bot("bot.py", True, name, folder)  # whoever names a function means the Python file
 
 
 def _levels(top: Path) -> Iterator[list[Place]]:

@@ -12,6 +12,8 @@ from mookao.cli.organiser.target import Target, with_club
 from mookao.cli.organiser.times import local_time, read_deadline
 from mookao.cli.program import program
 from mookao.cli.terminal import printable, show, table_of
+from mookao.uploads.downloads.saved import LIST_NAME, SavedAuthor, write_list
+from mookao_sdk.bots.archives import is_zip
 from mookao_sdk.types import BotSubmission, Member
 
 
@@ -49,10 +51,15 @@ def submissions(club: Target, member: str | None, folder: Path | None) -> None:
     if not has_host:
         click.echo(f"No host is running: {program()} host --club {club.id}{club.url_flag}")
     if folder:
-        make_room(folder, "submissions", "*.py", "*.zip")
+        make_room(folder, "submissions", "*.py", "*.zip", LIST_NAME)
         saved = [(who, one) for who, one in listed if member or one["status"] == "active"]
-        for who, one in saved:
-            _save(club, who, one, folder)
+        students = [who for who in members if who["role"] != "admin" or who["player_id"] in authors]
+        entries = {who["player_id"]: _entry(who, who["player_id"] in authors) for who in students}
+        # The one that plays comes first: the active one, or else the latest.
+        for who, one in sorted(saved, key=lambda pair: pair[1]["status"] != "active"):
+            _save(club, entries[who["player_id"]], one, folder)
+        with new_file(folder / LIST_NAME) as file:
+            file.write(write_list(list(entries.values())))
         click.echo(f"Saved {len(saved):,} in {printable(folder)}")
 
 
@@ -92,12 +99,22 @@ def _status(submission: BotSubmission) -> str:
     return "active, on no running ladder" if is_idle else submission["status"]
 
 
-def _save(club: Target, author: Member, submission: BotSubmission, folder: Path) -> None:
+def _entry(member: Member, has_sent_any: bool) -> SavedAuthor:
+    problem = "None of its submissions has passed the check." if has_sent_any else "Nothing was handed in."
+    return SavedAuthor(member["name"], member["player_id"], member["external_id"], problem=problem)
+
+
+def _save(club: Target, author: SavedAuthor, submission: BotSubmission, folder: Path) -> None:
     content = club.client.get_submission_file(club.id, submission["id"])
-    words = (author["external_id"] or "", author["name"], submission["id"][-6:])
-    name = "-".join(filter(None, (re.sub(r"\W+", "_", word).strip("_")[:30] for word in words)))
-    with new_file(folder / f"{name}.{'zip' if content.startswith(b'PK') else 'py'}") as file:
+    words = (author.external_id or "", author.name, submission["id"][-6:])
+    stem = "-".join(filter(None, (re.sub(r"\W+", "_", word).strip("_")[:30] for word in words)))
+    name = f"{stem}.{'zip' if is_zip(content) else 'py'}"
+    with new_file(folder / name) as file:
         file.write(content)
+    if author.plays:
+        author.others.append(name)
+    else:
+        author.plays, author.problem = name, ""
 
 
 COMMANDS = [submissions, deadline, host_token]

@@ -25,7 +25,9 @@ from mookao.lab.processes.interpreter import this_python
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits
 from mookao.rules.errors import InvalidInput
+from mookao.uploads.downloads.reader import Download
 from mookao_sdk.bots.finding import has_start_file
+from mookao_sdk.bots.launch import Launch
 
 MAX_GAMES_EACH = 1_000_000
 _MOST_NAMED = 10
@@ -77,17 +79,18 @@ def league(
 ) -> None:
     """Rate all the bots in FOLDERS, each in a sandbox.
 
-    Every .py file in them plays, and every folder or zip with a bot.py or a run program. A broken bot loses
-    its own games, and stops nobody else's.
+    Every .py file in them plays, and every folder or zip with a bot.py or a run program. Moodle's and
+    Canvas's downloads are read as they are, zipped or not. A broken bot loses its own games, and stops nobody
+    else's.
     """
     plan = LeaguePlan(ruleset, rules, table_size, -(-games // table_size), seed, jobs, turn_seconds)
-    hidden = [Path(folder) for folder in (*folders, *named) if os.path.isdir(folder)]
+    hidden = [Path(folder) for folder in (*folders, *named) if os.path.exists(folder)]
     limits = Limits(this_python(), load_seconds, memory, not no_sandbox, share, hidden)
     ctrl_c, began = CtrlC(), time.monotonic()
     plan.new_game(1, 0)
     with reaping() as run:
-        entrants, left_out = find_league_bots(folders, named, run.folder)
-        _say_left_out(left_out, folders)
+        entrants, downloads = find_league_bots(folders, named, run.folder)
+        _say_how_read(downloads, entrants)
         _check_enough(entrants, table_size)
         if out:
             make_room(out, "results", *SAVED)
@@ -128,18 +131,21 @@ def _play(plan: LeaguePlan, league: League, ctrl_c: CtrlC) -> Standings:
     return standings
 
 
-def _say_left_out(paths: Sequence[Path], folders: Sequence[str]) -> None:
-    for path in paths[:_MOST_NAMED]:
-        advice = "Unpack it first." if path.suffix.lower() in (".gz", ".7z", ".rar") else ""
-        may_hold_one = path.is_dir() or path.suffix.lower() == ".zip"
-        what = "it has no bot.py and no run" if may_hold_one else "it is no .py file and no bot's folder"
-        click.echo(printable(f"Left out {path}: {what}. {advice}".strip()), err=True)
-    if len(paths) > _MOST_NAMED:
-        click.echo(f"Left out {len(paths) - _MOST_NAMED:,} more.", err=True)
-    for folder in filter(has_start_file, map(Path, folders)):
-        click.echo(
-            printable(f"Each file in {folder} plays alone. If it is one bot, name it with --with."), err=True
-        )
+def _say_how_read(downloads: dict[Path, Download], entrants: Sequence[LeagueBot]) -> None:
+    lines = []
+    for path, download in downloads.items():
+        if download.site:
+            lines.append(f"{path} is a download from {download.site}. Students: {len(download.students):,}.")
+        elif has_start_file(path):
+            lines.append(f"Each file in {path} plays alone. If it is one bot, name it with --with.")
+        lines += [f"Left out {stray}: {why}." for stray, why in list(download.strays.items())[:_MOST_NAMED]]
+        if len(download.strays) > _MOST_NAMED:
+            lines.append(f"Left out {len(download.strays) - _MOST_NAMED:,} more.")
+    lines += [
+        f"{one.name}: {one.bot.note}" for one in entrants if isinstance(one.bot, Launch) and one.bot.note
+    ]
+    for line in lines:
+        click.echo(printable(line), err=True)
 
 
 def _check_enough(entrants: Sequence[LeagueBot], table_size: int) -> None:

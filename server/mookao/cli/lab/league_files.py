@@ -11,6 +11,7 @@ from mookao.cli.terminal import printable
 from mookao.csv_out import Delimiter, write_csv
 from mookao.json_values import Json
 from mookao.lab.league.league import League
+from mookao_sdk.bots.launch import Launch
 
 _COLUMNS = (
     "rank",
@@ -24,6 +25,8 @@ _COLUMNS = (
     "forfeits",
     "error",
     "path",
+    "site_id",
+    "late",
 )
 SAVED = ("results.csv", "crosstable.csv", "bots")
 
@@ -32,7 +35,8 @@ def save_league(folder: Path, summary: Json, league: League, delimiter: Delimite
     rows = []
     for bot in summary["bots"]:
         low, high = bot["rating_interval"] or (None, None)
-        rows.append([(bot | {"rating_low": low, "rating_high": high}).get(column) for column in _COLUMNS])
+        cells = bot | {"rating_low": low, "rating_high": high, "late": "late" if bot["late"] else None}
+        rows.append([cells.get(column) for column in _COLUMNS])
     _save(folder / "results.csv", write_csv(_COLUMNS, rows, delimiter))
     names, scores = summary["crosstable"]["names"], summary["crosstable"]["scores"]
     crossed = ([name, *row] for name, row in zip(names, scores, strict=True))
@@ -55,6 +59,8 @@ def _log(league: League, bot: int) -> Iterator[str]:
         yield logbook.load_failure.trace if logbook.load_failure else ""
     else:
         yield f"{entrant.name}. Faults: {logbook.faults:,}. {out_note(league, bot)}".strip()
+    if isinstance(entrant.bot, Launch) and entrant.bot.note:
+        yield entrant.bot.note
     for kind in logbook.kinds.values():
         again = f" Faults of this kind: {kind.count:,}." if kind.count > 1 else ""
         yield from ("", f"In game {kind.game_number}, it {kind.first.what}{again}")
@@ -70,7 +76,7 @@ def _log(league: League, bot: int) -> Iterator[str]:
 def _folder_name(name: str, taken: set[str]) -> str:
     """Returns a name that every system allows, and that no other bot has."""
     plain = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*]|^\.|[. ]$', "_", name.encode()[:200].decode(errors="ignore"))
-    while plain.casefold() in taken:
+    while not plain or plain.casefold() in taken:
         plain += "_"
     taken.add(plain.casefold())
     return plain

@@ -49,6 +49,8 @@ class Standings:
                 "faults": self._referee.logbooks[bot].faults,
                 "forfeits": self._forfeits[bot],
                 "path": entrants[bot].path,
+                "site_id": entrants[bot].site_id,
+                "late": entrants[bot].is_late,
             } | ({"error": entrants[bot].error} if entrants[bot].error else {})
         return rows
 

@@ -1,7 +1,7 @@
 """A copy to run of each submission that plays only as earlier releases read it.
 
-They guessed the encodings of Python files and of a zip's names, and took a bot.py or run at any depth before
-a Python file of another name. That reading is kept here alone.
+They guessed the encodings of Python files and of a zip's names, took a bot.py or run at any depth before
+a Python file of another name, and took a bot.py before a run beside it. That reading is kept here alone.
 """
 
 import codecs
@@ -68,9 +68,12 @@ def _zip_to_run(archive: zipfile.ZipFile) -> bytes | None:
     has_guessed_name = any(
         not one.flag_bits & _IS_UTF8 and not one.orig_filename.isascii() for one in own.values()
     )
-    if not (changed or has_guessed_name or any(len(place) <= len(folder) for place in sources)):
+    has_both = {(*folder, "bot.py"), (*folder, "run")} <= own.keys()
+    if not (changed or has_guessed_name or has_both or any(len(place) <= len(folder) for place in sources)):
         return None
     with zipfile.ZipFile(copy := io.BytesIO(), "w") as copying:
+        if has_both:  # the run stays, since bot.py may call it
+            copying.comment = b"bot.py starts this bot."
         for place, entry in own.items():
             new = zipfile.ZipInfo("/".join(place[len(folder) :]))
             new.external_attr = entry.external_attr  # which says whether it is a link

@@ -9,7 +9,10 @@ from tests.cli.sheets import rows_of
 def test_a_ladder_is_run_with_the_token_that_was_kept_for_its_club(run, server, tmp_path):
     club = re.search(r"the club (\w+)", run("club", "create", "Class", "--url", server.url))[1]
     run("club", "add", club, "--name", "Ala", "--external-id", "7", "--tokens", "t.csv")
-    ladder = re.search(r"the ladder (\w+)", run("ladder", "create", "Term", "--club", club))[1]
+    made = run("ladder", "create", "Term", "--club", club, "--game-seconds", 90)
+    ladder = re.search(r"the ladder (\w+)", made)[1]
+    for printed in (made, run("ladder", "standings", ladder)):
+        assert "10 s for a move, and 90 s for all its moves in a game." in printed
     assert f"{ladder}  Term: running" in run("ladder", "list", club)
     assert "Term: paused" in run("ladder", "pause", ladder)
     assert "Winter: paused until 2099" in run(

@@ -2,16 +2,20 @@
 
 import errno
 import shlex
+import shutil
 import socket
 import subprocess
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 import redis
 
 from mookao.runtime.private_redis import private_redis, running_redis_url
-from tests.support.processes import TIMEOUT, eventually, mookao
+from tests.support.clubs import Club
+from tests.support.ladders import hand_in
+from tests.support.processes import TIMEOUT, eventually, is_gone, mookao
 from tests.support.server import Server
 
 
@@ -81,3 +85,35 @@ def test_a_folder_that_cant_hold_a_socket_keeps_the_data_all_the_same(tmp_path, 
             assert client.incr("starts") == count
             assert running_redis_url(tmp_path) == own.url
             assert str(tmp_path) not in own.url
+
+
+@pytest.mark.second_stage
+def test_the_server_outlives_the_cleaning_of_its_temporary_folders(tmp_path):
+    (temporary := tmp_path / "tmp").mkdir()
+    data = tmp_path / ("too long for a socket " * 5)
+
+    def clean():
+        socket_folder = Path((data / "redis.lock").read_text()).parent
+        assert socket_folder.name.startswith("mookao-")
+        for folder in (socket_folder, temporary):
+            shutil.rmtree(folder)
+
+    with Server(data_dir=data, TMPDIR=str(temporary)) as server:
+        club = Club(server)
+        hand_in(club, club.admin, "first")
+        clean()
+        eventually(lambda: server.logged("Redis died") and server.logged("Redis's socket was deleted"))
+        eventually(lambda: Path((data / "redis.lock").read_text()).exists())
+        eventually(lambda: server.anybody.request("GET", "/readyz").ok)
+        hand_in(club, club.admin, "second")
+
+        # This time Redis outlives `serve`, and the next one finds it with no socket.
+        orphan = psutil.Process(int((data / "redis.pid").read_text()))
+        others = [process for process in server.family() if process != orphan]
+        server.popen.kill()
+        eventually(lambda: all(map(is_gone, others)))
+        clean()
+        server.start()
+        assert (len(club.admin.get(f"{club.path}/submissions")["items"]), is_gone(orphan)) == (2, True)
+        server.popen.terminate()
+        assert server.popen.wait(TIMEOUT) == 0

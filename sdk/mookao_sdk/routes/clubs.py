@@ -27,12 +27,17 @@ class ClubRoutes(RosterRoutes):
         name: str | None = None,
         renew_invite_code: bool = False,
         submissions_close_at: str | None = None,
+        host_here: bool | None = None,
     ) -> Club:
-        """`submissions_close_at` is a time as `datetime.isoformat` writes it, or "" for never."""
+        """`submissions_close_at` is a time as `datetime.isoformat` writes it, or "" for never.
+
+        Only the operator may set `host_here`, which has `serve --host-bots` run the club's host.
+        """
         changes = {
             "name": name,
             "renew_invite_code": renew_invite_code,
             "submissions_close_at": submissions_close_at,
+            "host_here": host_here,
         }
         return cast(Club, self._request("PATCH", club_path(club_id), changes))
 

@@ -12,6 +12,8 @@ class Club(TypedDict):
     created_at: str
     submissions_close_at: str | None
     host_online: bool
+    host_here: bool  # whether the server itself runs its host
+    needs_host: bool  # whether bots were handed in, and no host is online
     invite_code: NotRequired[str]  # for admins
     invite_link: NotRequired[str]
 

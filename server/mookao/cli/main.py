@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 from pkgutil import resolve_name
 from typing import Any
@@ -10,6 +11,7 @@ import click
 
 from mookao import __version__
 from mookao.rules.errors import InvalidInput
+from mookao.runtime.children import stop_with_parent
 from mookao.runtime.errors import CannotStart
 from mookao_sdk.errors import MookaoError, printable
 
@@ -68,3 +70,5 @@ def main() -> None:
     gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may have letters that the locale lacks
+    if click.get_current_context().invoked_subcommand == "host":  # which `serve` may have started
+        stop_with_parent(signal.SIGTERM)

@@ -1,1 +1,1 @@
-"""The server's processes: gunicorn, the worker, the private Redis, and the supervisor of all three."""
+"""The server's processes: gunicorn, the worker, the private Redis, the hosts, and their supervisor."""

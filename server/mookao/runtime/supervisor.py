@@ -1,4 +1,4 @@
-"""Starts the web process and the worker for `mookao serve`, and keeps them running."""
+"""Starts the web process, the worker and any hosts for `mookao serve`, and keeps them running."""
 
 import http.client
 import logging
@@ -6,7 +6,7 @@ import signal
 import socket
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -14,11 +14,13 @@ from mookao.config import Config
 from mookao.logs import set_up_logging
 from mookao.runtime.children import Process, spawn_python, stop_all
 from mookao.runtime.errors import CannotStart
+from mookao.runtime.hosts import Hosts, HostSettings
 from mookao.runtime.listener import url_of
 from mookao.runtime.private_redis import PrivateRedis
 from mookao.service.backend import Backend
 from mookao.service.history import watching
-from mookao.store.errors import StoreDown, StoreFaulty, WrongDatabase
+from mookao.store.clubs import hosted_here
+from mookao.store.errors import StoreDown, StoreError, StoreFaulty, WrongDatabase
 from mookao.store.redis.db import Db
 
 _POLL_SECONDS = 0.2
@@ -48,12 +50,17 @@ def supervise(
     workers: int,
     stop: StopSignals,
     redis: PrivateRedis | None,
+    host_settings: HostSettings | None,
     on_ready: Callable[[str, str], None],
 ) -> None:
     """`on_ready` is told the server's URL once it answers, and where ended games are kept."""
     set_up_logging()
     _check_redis(config)
-    history = _check_history(config)
+    backend = _check_history(config)
+    history = watching.describe(backend)
+    hosts = Hosts(backend, url_of(listener), host_settings) if host_settings else None
+    if not hosts:
+        _warn_of_clubs_with_no_host(backend)
     fd = listener.fileno()
     starters: dict[str, Callable[[], Process]] = {
         "web": partial(spawn_python, "mookao", ["web", f"--fd={fd}", f"--workers={workers}"], config, [fd]),
@@ -61,7 +68,11 @@ def supervise(
     }
     running = {name: start() for name, start in starters.items()}
     try:
-        while not (stop.asked or _is_ready(listener)):
+        while not stop.asked:
+            if hosts:  # before the first request, which may ask for a host
+                hosts.keep_running()
+            if _is_ready(listener):
+                break
             if any(process.poll() is not None for process in running.values()):
                 raise CannotStart("The server failed to start; the lines above say why.")
         if not stop.asked:
@@ -74,7 +85,11 @@ def supervise(
                 running[name] = starters[name]()
             if redis and not stop.asked:
                 redis.keep_running()
+            if hosts and not stop.asked:
+                hosts.keep_running()
     finally:
+        if hosts:  # first, so that they can still send their logs
+            hosts.stop()
         listener.close()
         stop_all(list(running.values()), _STOP_SECONDS)
 
@@ -94,8 +109,8 @@ def _check_redis(config: Config) -> None:
             time.sleep(_POLL_SECONDS)
 
 
-def _check_history(config: Config) -> str:
-    """Migrates the database before the other processes open it. Returns the line that says where it is."""
+def _check_history(config: Config) -> Backend:
+    """Migrates the database before the other processes open it."""
     try:
         backend = Backend(config)
         watching.check_at_start(backend)
@@ -103,7 +118,13 @@ def _check_history(config: Config) -> str:
         raise CannotStart(str(error)) from None
     if backend.history:
         backend.history.database.close()
-    return watching.describe(backend)
+    return backend
+
+
+def _warn_of_clubs_with_no_host(backend: Backend) -> None:
+    with suppress(StoreError):
+        if (club_ids := hosted_here.club_ids(backend.db)) and not hosted_here.is_leased(backend.db):
+            log.warning("Clubs wait for a server with --host-bots", extra={"club_ids": sorted(club_ids)})
 
 
 def _is_ready(listener: socket.socket) -> bool:

@@ -2,9 +2,11 @@
 
 import gc
 import logging
+import os
 import signal
 import socket
 import sys
+import tempfile
 import time
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
@@ -109,6 +111,11 @@ class _Logger(Logger):
 
 class _Worker(GeventWorker):
     """This gunicorn worker answers every client even when full or stopping, and lets none hold it up."""
+
+    def __init__(self, *args: Any) -> None:
+        # gunicorn makes a nameless file there for each worker, and cleaning /tmp may have deleted the folder.
+        os.makedirs(tempfile.gettempdir(), 0o700, exist_ok=True)
+        super().__init__(*args)
 
     def init_process(self) -> None:
         self._clients: set[ClientSocket] = set()

@@ -34,8 +34,8 @@ class Caller:
         return cls(kind, player.id, player.with_owner, player, play_token)
 
     @classmethod
-    def of_host(cls, club_id: str, maker: Player) -> Self:
-        return cls(CallerKind.HOST, host_of(club_id), (club_id, *maker.with_owner))
+    def of_host(cls, club_id: str, maker: Player | None = None) -> Self:
+        return cls(CallerKind.HOST, host_of(club_id), (club_id, *(maker.with_owner if maker else ())))
 
     @property
     def is_operator(self) -> bool:

@@ -97,6 +97,7 @@ class Keys:
         self.listeners_copied = self.tagged("meta", "listeners-copied")  # how many partitions have a copy
 
         self.backups = f"{prefix}:backups"  # set: those under way. With no tag, it is in no backup itself.
+        self.hosts_lease = f"{prefix}:hosts-lease"  # the `serve` that runs the hosts; likewise in no backup
 
     def tagged(self, tag: str, name: str) -> str:
         return f"{self.start}{tag}}}:{name}"
@@ -231,6 +232,10 @@ class Keys:
 
     def club_part(self, club_id: str, part: ClubPart) -> str:
         return f"{self.club(club_id)}:{part}"
+
+    def hosted_here(self, partition: int) -> str:
+        """Names the set of the clubs whose bots the server hosts itself."""
+        return self.in_partition(partition, "hosted-here")
 
     # Ladders
 

@@ -24,6 +24,12 @@ class ClubChanges(Request):
     name = Name()
     renew_invite_code = Flag(load_default=False, metadata=about("The old code stops working."))
     submissions_close_at = Deadline("From then on, no bot can be handed in.")
+    host_here = Flag(
+        metadata=about(
+            "For the operator alone: whether `serve --host-bots` runs the club's host. A change ends the "
+            "host that is running. While it is true, nobody can make or end the club's host token."
+        )
+    )
 
 
 @blueprint.post("")
@@ -61,11 +67,11 @@ def get_club(club_id: str) -> Json:
 
 
 @blueprint.patch("/<club_id>")
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(409, 501))
 @blueprint.arguments(ClubChanges(), example={"renew_invite_code": True})
 @blueprint.answers(200, ClubSchema())
 def update_club(wanted: Json, club_id: str) -> Json:
-    """Rename a club, renew its invite code, or set its deadline
+    """Rename a club, renew its invite code, set its deadline, or host its bots here
 
     For its admins and the operator.
     """

@@ -18,6 +18,8 @@ class ClubSchema(Answer):
     created_at = timestamp()
     submissions_close_at = timestamp(allow_none=True)
     host_online = fields.Boolean(metadata=about("Whether a host is checking and playing its submissions."))
+    host_here = fields.Boolean(metadata=about("Whether the operator has the server itself run that host."))
+    needs_host = fields.Boolean(metadata=about("Whether bots were handed in, and no host is online."))
     invite_code = fields.String(metadata=sometimes("For admins. Whoever has it can join."))
     invite_link = fields.String(metadata=sometimes("For admins: the same, for a browser."))
 

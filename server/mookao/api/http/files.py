@@ -36,6 +36,7 @@ class _FileOnDisk:
 
     def __init__(self, pieces: Iterable[bytes]) -> None:
         try:
+            os.makedirs(tempfile.gettempdir(), 0o700, exist_ok=True)  # Cleaning /tmp may have deleted it.
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
             weakref.finalize(self, self._file.close)
             self._file.writelines(pieces)

@@ -7,6 +7,7 @@ import click
 
 from mookao.cli.client import connect, explain, url_option
 from mookao.cli.club import members, submissions
+from mookao.cli.club.hosting_here import host_here
 from mookao.cli.club.joining import add, create, invite, join
 from mookao.cli.organiser.display import summary
 from mookao.cli.organiser.people import as_admin
@@ -18,7 +19,7 @@ from mookao_sdk.types import Club
 _MOST_COUNTED = 1000
 
 
-@click.group(commands=[create, add, invite, join, *members.COMMANDS, *submissions.COMMANDS])
+@click.group(commands=[create, add, invite, join, host_here, *members.COMMANDS, *submissions.COMMANDS])
 def club() -> None:
     """Run a club: a class or a league whose members keep one token from event to event.
 
@@ -34,19 +35,28 @@ def club() -> None:
 def list_clubs(url: str | None, token: str | None) -> None:
     """List a token's clubs, or else those that were created here."""
     if token:
-        lines = list(map(_line, connect(url, token).list_clubs()))
+        client = connect(url, token)
+        found = list(client.list_clubs())
+        lines = list(map(_line, found))
+        targets = [Target("club", one["id"], client) for one in found if one.get("needs_host")]
     else:
-        lines = list(filter(None, map(_saved_line, all_saved("club", url))))
+        targets = all_saved("club", url)
+        lines = list(filter(None, map(_saved_line, targets)))
     click.echo(
         "\n".join(lines) or ("This player is in no club." if token else "No club's token is kept here.")
     )
+    for target in targets:
+        target.warn_if_no_host()
 
 
 @club.command()
 @with_club
 def show(target: Target) -> None:
     """Show the club and its tournaments."""
-    click.echo(f"{_line(target.client.get_club(target.id))}\nIts page: {printable(target.page)}")
+    shown = target.client.get_club(target.id)
+    click.echo(f"{_line(shown)}\nIts page: {printable(target.page)}")
+    if shown.get("host_here"):
+        click.echo("The server itself hosts its bots.")
     found = target.client.list_tournaments(club_id=target.id)
     lines = [f"  {printable(one['id'])}  {summary(one)}" for one in found]
     click.echo("\n".join(["Its tournaments:", *lines]) if lines else "It has no tournaments.")

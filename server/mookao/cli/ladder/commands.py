@@ -11,7 +11,7 @@ from mookao.cli.client import Command, url_option
 from mookao.cli.files import csv_option, delimiter_name, delimiter_option, new_file
 from mookao.cli.lab.league_tables import print_crosstable
 from mookao.cli.ladder.demo import demo
-from mookao.cli.ladder.display import ERASED, standings_table, summary, versions_table
+from mookao.cli.ladder.display import ERASED, standings_table, summary, time_allowed, versions_table
 from mookao.cli.options import Number, rules_option, ruleset_option
 from mookao.cli.organiser.display import save_standings
 from mookao.cli.organiser.people import described, find_on_ladder
@@ -57,6 +57,11 @@ def _changeable(command: Command) -> Command:
 @click.option("--table-size", default=2, help="Seats in each game.")
 @click.option("--turn-seconds", type=Number(0.1, 3600), default=10, help="For each move.")
 @click.option(
+    "--game-seconds",
+    type=Number(0.1, 86400),
+    help="For all of a bot's moves in one game.  [default: no limit]",
+)
+@click.option(
     "--bot",
     "house_bots",
     multiple=True,
@@ -71,15 +76,20 @@ def create(club: str, url: str | None, token: str | None, **settings: Any) -> No
     """Create a ladder in a club. It is running at once."""
     admin = find("club", club, url, token)
     made = admin.client.create_ladder(admin.id, **settings)
+    its_club = admin.client.get_club(admin.id)
     target = Target("ladder", made["id"], admin.client)
     lines = (
         f"Created the ladder {target.id}",
         summary(made),
+        time_allowed(made),
         f"Its page, for members: {target.page}",
-        f"To play the bots that are handed in: {program()} host --club {admin.id}{admin.url_flag}",
-        f"A member hands one in with: mookao-bot submit bot.py --url {admin.public_url} --token ITS_TOKEN",
+        f"Members hand bots in with: mookao-bot submit bot.py --url {admin.public_url} --token ITS_TOKEN",
+        "The club's host is running, and will play them."
+        if its_club["host_online"]
+        else admin.how_to_host(its_club),
     )
     click.echo("\n".join(map(printable, lines)))
+    admin.warn_if_no_host()
 
 
 @ladder.command("list")
@@ -97,7 +107,7 @@ def list_ladders(club: Target) -> None:
 def standings(target: Target, path: Path | None, delimiter: Delimiter) -> None:
     """Show each entrant's current version. The CSV has every member, and for an admin their external ids."""
     found = target.client.get_ladder(target.id)
-    click.echo(summary(found))
+    click.echo(f"{summary(found)}\n{time_allowed(found)}")
     rows = list(target.client.list_ladder_standings(target.id))
     if path:
         sheet = target.client.get_ladder_standings_csv(target.id, delimiter=delimiter_name(delimiter))
@@ -183,11 +193,13 @@ def finish(target: Target) -> None:
     """
     found = target.client.update_ladder(target.id, status="finished")
     click.echo(f"{summary(found)}\n" * (not found["final"]), nl=False)
+    target.warn_if_no_host()
     target.client.retry_seconds = FOR_EVER
     explain_at = time.monotonic() + _USUAL_WAIT_SECONDS
     while found["status"] == "finished" and not found["final"]:
         if time.monotonic() > explain_at:
             click.echo(f"Still waiting for {_what_is_left(found)}. Ctrl-C stops only the waiting.", err=True)
+            target.warn_if_no_host()
             explain_at = time.monotonic() + _USUAL_WAIT_SECONDS
         time.sleep(_POLL_SECONDS)
         found = target.client.get_ladder(target.id)

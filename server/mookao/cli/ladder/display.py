@@ -23,6 +23,12 @@ def summary(ladder: Ladder) -> str:
     return printable(f"{ladder['name']}: {ladder['status']}{until}, {games}{ending}")
 
 
+def time_allowed(ladder: Ladder) -> str:
+    whole = ladder.get("game_seconds")
+    in_a_game = f", and {whole:g} s for all its moves in a game" if whole else ""
+    return f"A bot has {ladder['turn_seconds']:g} s for a move{in_a_game}."
+
+
 def standings_table(standings: Iterable[LadderStanding], is_finished: bool = False) -> Table:
     def name(row: LadderStanding) -> str:
         return (row["name"] or ERASED) + " (offline)" * (not (row["online"] or is_finished))

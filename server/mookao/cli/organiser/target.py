@@ -1,6 +1,7 @@
 """The tournament, club or ladder that a command works on, and the tokens that `create` keeps for it."""
 
 import json
+import os
 import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
@@ -19,9 +20,11 @@ from mookao.cli.terminal import printable
 from mookao.json_values import quote
 from mookao_sdk import Client, MookaoError
 from mookao_sdk.routes.base import DEFAULT_URL
-from mookao_sdk.types import ApiWarning
+from mookao_sdk.types import ApiWarning, Club
 
 Kind = Literal["tournament", "club", "ladder"]
+
+NO_HOST = "host_offline"  # the code of a tournament's warning
 
 TOKEN_OPTIONS = {
     "tournament": token_option("the organiser's"),
@@ -53,7 +56,8 @@ class Target:
     @property
     def url_flag(self) -> str:
         """The flag that another command needs to find this server, if it needs one."""
-        is_known = self.client.url == DEFAULT_URL or _load_saved(self.kind, self.id)
+        kept = _load_saved(self.kind, self.id)
+        is_known = self.client.url == (kept.client.url if kept else DEFAULT_URL)
         return "" if is_known else f" --url {shlex.quote(self.client.url)}"
 
     def hint(self, action: str) -> str:
@@ -63,9 +67,44 @@ class Target:
     def warn(self, warnings: Iterable[ApiWarning]) -> None:
         """Prints the warnings that a change was answered with, but none of them twice."""
         for warning in warnings:
-            if warning["code"] not in self._warned:
-                self._warned.add(warning["code"])
-                click.echo(f"Warning: {printable(warning['detail'])}", err=True)
+            if warning["code"] == NO_HOST:
+                self.warn_if_no_host()  # which says more, to a member
+            self._warn_once(warning["code"], warning["detail"])
+
+    def warn_if_no_host(self) -> None:
+        """Says so, once, if its club's bots are waiting and no host is running; and how to start one."""
+        with suppress(MookaoError):  # The command has done its job, which may have been to delete this.
+            if NO_HOST not in self._warned and (club_id := self._club_id()):
+                club = self.client.get_club(club_id)
+                if club.get("needs_host"):
+                    advice = Target("club", club_id, self.client).how_to_host(club)
+                    self._warn_once(
+                        NO_HOST, f"No host is running, so the bots of {club['name']} wait. {advice}"
+                    )
+
+    def how_to_host(self, club: Club) -> str:
+        """Says how this club's bots get played, with a command that can be pasted."""
+        if club.get("host_here"):
+            return f"The server hosts them, when its operator runs it as: {program()} serve --host-bots"
+        is_admin = club["role"] == "admin" and not club["suspended"]
+        found = find("club", self.id, self.client.url, os.environ.get("MOOKAO_TOKEN"))
+        token_flag = (
+            "" if is_admin and found.client.token == self.client.token else " --token AN_ADMINS_TOKEN"
+        )
+        command = f"{program()} host --club {self.id}{self.url_flag}{token_flag}"
+        return f"{'To play them, run' if is_admin else 'To play them, an admin runs'}: {command}"
+
+    def _club_id(self) -> str | None:
+        """A tournament that has ended has no more to do with its club's host."""
+        if self.kind == "tournament":
+            tournament = self.client.get_tournament(self.id)
+            return None if tournament["ended_at"] else tournament["club_id"]
+        return self.client.get_ladder(self.id)["club_id"] if self.kind == "ladder" else self.id
+
+    def _warn_once(self, code: str, text: str) -> None:
+        if code not in self._warned:
+            self._warned.add(code)
+            click.echo(f"Warning: {printable(text)}", err=True)
 
     @contextmanager
     def undone_on_failure(self, undo: Callable[[str], None]) -> Iterator[None]:
@@ -95,7 +134,10 @@ class Target:
 
 
 def with_target(kind: Kind) -> Callable[[Command], Command]:
-    """Makes a decorator that gives a command ID, --url and --token, and passes it their Target."""
+    """Makes a decorator that gives a command ID, --url and --token, and passes it their Target.
+
+    Every such command ends by saying so if bots are waiting for a host.
+    """
 
     def decorate(command: Command) -> Command:
         @click.argument("id_or_link", metavar="ID")
@@ -103,7 +145,9 @@ def with_target(kind: Kind) -> Callable[[Command], Command]:
         @TOKEN_OPTIONS[kind]
         @wraps(command)
         def run(id_or_link: str, url: str | None, token: str | None, **more: Any) -> None:
-            command(find(kind, id_or_link, url, token), **more)
+            target = find(kind, id_or_link, url, token)
+            command(target, **more)
+            target.warn_if_no_host()
 
         return run
 

@@ -215,8 +215,11 @@ def archive(cup: Target, file: Path | None) -> None:
 def list_tournaments(url: str | None, token: str | None) -> None:
     """List a token's tournaments, or else those that were created here."""
     if token:
-        for found in connect(url, token).list_tournaments(mine=True):
+        client = connect(url, token)
+        for found in client.list_tournaments(mine=True):
             click.echo(f"{printable(found['id'])}  {summary(found)}")
+            if found["club_id"] and not found["ended_at"]:
+                Target("tournament", found["id"], client).warn_if_no_host()
         return
     for cup in all_saved("tournament", url):
         try:
@@ -224,6 +227,7 @@ def list_tournaments(url: str | None, token: str | None) -> None:
         except MookaoError as error:
             state = explain(error)
         click.echo(f"{printable(cup.id)}  {state}")
+        cup.warn_if_no_host()
 
 
 def _follow(cup: Target, path: Path | None) -> None:

@@ -15,7 +15,7 @@ from rich.progress_bar import ProgressBar
 from mookao.cli.client import explain
 from mookao.cli.files import new_file
 from mookao.cli.organiser.display import summary
-from mookao.cli.organiser.target import Target
+from mookao.cli.organiser.target import NO_HOST, Target
 from mookao.cli.program import program
 from mookao.cli.terminal import printable, show, table_of, terminal
 from mookao_sdk import MookaoError
@@ -78,6 +78,7 @@ def watch(cup: Target) -> Tournament:
             leaders, trouble = [], ""
             try:
                 tournament = cup.client.get_tournament(cup.id)
+                cup.warn(one for one in tournament["warnings"] if one["code"] == NO_HOST)
                 if live:
                     most = min(100, max(1, console.height - _LINES_BESIDE_ROWS))
                     leaders = list(islice(cup.client.list_standings(cup.id, page_size=most), most))

@@ -108,6 +108,7 @@ def create(
         click.echo(f"Your own token and link, as its organiser, are kept in {printable(kept_in)}")
     click.echo(f"Anyone can watch at {printable(cup.page)}")
     click.echo(f"When everyone is there: {cup.hint('start')} --follow")
+    cup.warn_if_no_host()
 
 
 @click.command()

@@ -5,10 +5,11 @@ from typing import TypeVar
 
 from mookao.json_values import quote
 from mookao.service.backend import Backend, need_database
+from mookao.service.caller import OPERATOR
 from mookao.service.problems import Problem, not_found
 from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft, change_club
-from mookao.store.clubs.state import Member
+from mookao.store.clubs.state import Club, Member
 
 T = TypeVar("T")
 
@@ -17,10 +18,25 @@ def change(
     backend: Backend, club_id: str, edit: Callable[[ClubDraft], T], allow_when_full: bool = False
 ) -> T:
     """After a lost race, `edit` is called again with a fresh draft."""
+
+    def checked_edit(draft: ClubDraft) -> T:
+        result = edit(draft)
+        _check_server_keeps_host_token(draft.club)
+        return result
+
     need_database(backend)
-    for result in change_club(backend.db, club_id, edit, allow_when_full):
+    for result in change_club(backend.db, club_id, checked_edit, allow_when_full):
         return result
     raise not_found("club", club_id)
+
+
+def _check_server_keeps_host_token(club: Club) -> None:
+    """The server would only take a replaced or ended token back, so that is refused."""
+    if club.host_here and club.host_token_by != OPERATOR.id:
+        detail = (
+            "The server itself hosts this club's bots, and has its host token. Its operator can stop that"
+        )
+        raise Problem(403, "hosted_here", f"{detail}: mookao club host-here {club.id} --off")
 
 
 def check_external_ids_are_free(draft: ClubDraft, members: Iterable[Member]) -> None:

@@ -1,4 +1,4 @@
-"""Creates a club, and changes its name, its invite code and its deadline."""
+"""Creates a club, and changes its name, its invite code, its deadline and who hosts its bots."""
 
 import secrets
 
@@ -7,7 +7,7 @@ from mookao.json_values import Json
 from mookao.service import limits, membership
 from mookao.service.backend import Backend, need_database
 from mookao.service.caller import Caller
-from mookao.service.clubs import views
+from mookao.service.clubs import hosting_here, views
 from mookao.service.clubs.changes import change
 from mookao.service.problems import forbidden
 from mookao.store.clubs import queries
@@ -44,6 +44,8 @@ def update(backend: Backend, caller: Caller, club_id: str, changes: Json) -> Jso
         club.submissions_close_at = changes.get("submissions_close_at", club.submissions_close_at)
         if changes.get("renew_invite_code"):
             club.invite_code = _new_invite_code()
+        if "host_here" in changes:
+            hosting_here.allow(backend, caller, draft, changes["host_here"])
 
     change(backend, club_id, edit)
     return views.get_club(backend, caller, club_id)

@@ -16,6 +16,10 @@ from mookao.store.players import Player
 
 def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
     """`own` is the viewer's membership, and is None for the operator."""
+    has_host = bool(hosting.online_host(backend, club.id))
+    handed_in = (
+        queries.submissions(backend.db, club.id, status, limit=1) for status in ("active", "checking")
+    )
     shown = {
         "id": club.id,
         "name": club.name,
@@ -24,7 +28,9 @@ def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
         "suspended": bool(own and own.suspended),
         "created_at": write_time(club.created_at),
         "submissions_close_at": write_optional_time(club.submissions_close_at),
-        "host_online": bool(hosting.online_host(backend, club.id)),
+        "host_online": has_host,
+        "host_here": club.host_here,
+        "needs_host": not has_host and any(handed_in),
     }
     return shown | {"invite_code": club.invite_code} if own is None or own.is_admin else shown
 

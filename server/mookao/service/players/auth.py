@@ -110,13 +110,15 @@ def _identify(backend: Backend, token: str, revisions: Revisions | None) -> Call
 
 
 def _find_host(backend: Backend, club_id: str, hashed: bytes, revisions: Revisions | None) -> Caller:
-    """A host token is good only while its maker is an admin, and has the token that it was made with."""
+    """An admin's host token is good only while its maker is one, and has the token that it was made with."""
     stored = clubs.load(backend.db, club_id)
     if stored is None or not hmac.compare_digest(hashed, stored.value.host_token_hash):
         raise unauthorized("This token belongs to no player and no club's host. It may have been replaced.")
     club = stored.value
     if revisions is not None:
         revisions[backend.db.keys.club(club.id)] = stored.revision
+    if club.host_here:  # The token is the server's own, and rests on no admin.
+        return Caller.of_host(club.id)
     maker = players.load(backend.db, club.host_token_by, revisions)
     if maker is None or maker.id not in club.admin_ids:
         raise unauthorized("This host token has ended, since its maker is no admin now. Make a new one.")

@@ -36,6 +36,7 @@ class ClubDraft:
         self._added: dict[tuple[str, ClubPart], list[Word]] = {}
         self._has_changed_parts = False
         self._host_token_as_read = _host_token_of(club)
+        self._was_hosted_here = club.host_here
 
     def refuse_if_barred(self, *player_ids: str | None) -> None:
         """The commit raises PlayerBarred if any of them is being erased or banned."""
@@ -114,6 +115,10 @@ class ClubDraft:
                 commit.write(command, self._part(part), *some)
         if _host_token_of(club) != self._host_token_as_read:
             commit.publish(Audience.WEB, token_of(club.id))
+        if club.host_here and not club.is_deleted:
+            commit.write("SADD", keys.hosted_here(self._partition), club.id)
+        elif self._was_hosted_here:
+            commit.remove("SREM", keys.hosted_here(self._partition), club.id)
         if club.is_deleted:
             commit.write("ZADD", keys.schedule(self._partition, Schedule.DELETED_CLUBS), self.now, club.id)
             commit.publish(Audience.WORKERS, Schedule.DELETED_CLUBS.value)
@@ -137,7 +142,8 @@ class ClubDraft:
 
 def _host_token_of(club: Club) -> bytes:
     """Returns the hash of the club's host token, or nothing once the club or its maker's role is gone."""
-    return club.host_token_hash if club.host_token_by in club.admin_ids and not club.is_deleted else b""
+    has_maker = club.host_here or club.host_token_by in club.admin_ids
+    return club.host_token_hash if has_maker and not club.is_deleted else b""
 
 
 def create_club(db: Db, club: Club, edit: Callable[[ClubDraft], None]) -> None:

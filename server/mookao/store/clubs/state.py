@@ -20,8 +20,9 @@ class Club(Struct, omit_defaults=True):
     submissions: int = 0  # with those that are deleted
     submitted_bytes: int = 0
     host_token_hash: bytes = b""
-    host_token_by: str = ""  # the admin who made it
+    host_token_by: str = ""  # the admin who made it, or the operator
     host_token_made_with: bytes = b""  # the hashes of that admin's token and its owner's
+    host_here: bool = False  # the server runs its host, and has its host token
 
     def is_closed_at(self, now: int) -> bool:
         """Says whether the club's deadline for submissions has passed."""

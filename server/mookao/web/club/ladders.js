@@ -2,7 +2,7 @@
 
 import { getAll, patch } from "../client/http.js";
 import { linkTo } from "../client/links.js";
-import { hostTokenButton, submissionsButton } from "../ladder/hosting.js";
+import { hostNote, hostTokenButton, submissionsButton } from "../ladder/hosting.js";
 import { newLadderForm } from "../ladder/settings.js";
 import { aboutLadder, deadlineNote } from "../ladder/words.js";
 import { t } from "../text/i18n.js";
@@ -37,16 +37,16 @@ export class Ladders {
 
   async refresh(club) {
     const [ladders, isAdmin] = [await getAll("/ladders", { club_id: club.id }), isAdminOf(club)];
-    const takesBots = ladders.length > 0 || club.host_online || club.submissions_close_at;
+    const takesBots = ladders.length > 0 || club.host_online || club.host_here || club.needs_host || club.submissions_close_at;
     this.element.hidden = !(takesBots || isAdmin);
     redraw(this.list, ladders.map(({ id, name, status }) => [id, name, status]), () => (ladders.length ? ladders.map(row) : h("li", {}, t("ladder.none"))));
-    redraw(this.notes, [Boolean(takesBots), club.submissions_close_at, club.host_online], () =>
+    redraw(this.notes, [Boolean(takesBots), club.submissions_close_at, club.host_online, club.host_here], () =>
       takesBots && [
         deadlineNote(club),
-        isAdmin && !club.host_online && h("p", { class: "warning" }, t("bot.start_host"), " ", h("code", {}, `mookao host --club ${club.id}`)),
+        isAdmin && hostNote(club),
         buttonRow(
           linkButton("put", t("bot.title"), linkTo({ bot: club.id }), isAdmin ? "" : "primary"),
-          isAdmin && [button("wait", t("bot.set_deadline"), () => this.setDeadline(club)), submissionsButton(club), hostTokenButton(club)],
+          isAdmin && [button("wait", t("bot.set_deadline"), () => this.setDeadline(club)), submissionsButton(club), !club.host_here && hostTokenButton(club)],
         ),
       ]);
   }

@@ -5,7 +5,7 @@ import { publicUrl } from "../client/place.js";
 import { t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
 import { ask, askWhich } from "../ui/dialog.js";
-import { h, stack } from "../ui/dom.js";
+import { buttonRow, h, stack } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 import { rowLink, rowList } from "../ui/lists.js";
 import { MOST_ON_A_PAGE } from "./submissions.js";
@@ -27,8 +27,15 @@ export const submissionsButton = ({ id }) =>
     await ask(t("host.who"), () => rowList(authors.map(row)) || h("p", {}, t("tournament.nobody")));
   });
 
-export const hostTokenButton = ({ id }) =>
-  button("key", t("host.token"), async () => {
+/** A command works on another machine only with a token, so the note leads to making one. */
+export function hostNote(club) {
+  if (club.host_online) return club.host_here && h("p", {}, t("club.hosted_here"));
+  if (club.host_here) return h("p", { class: "warning" }, t("club.not_hosted_now"), " ", h("code", {}, "mookao serve --host-bots"));
+  return h("div", { class: "warning" }, stack(h("p", {}, t("bot.start_host")), buttonRow(hostTokenButton(club, t("club.host_command")))));
+}
+
+export const hostTokenButton = ({ id }, label = t("host.token")) =>
+  button("key", label, async () => {
     const path = `/clubs/${id}/host-token`;
     const choices = [["again", t("host.new_token"), "new", "danger"], ["cross", t("host.end_token"), "end", "danger"]];
     const choice = await askWhich(t("host.token"), t("host.token_about"), choices);

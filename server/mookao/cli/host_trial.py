@@ -1,0 +1,37 @@
+"""Tries what a host needs, for `serve --host-bots`. It is a process apart, so the server loads no lab."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from mookao.cli.host.command import host
+from mookao.lab.processes.interpreter import other_python, this_python
+from mookao.lab.processes.reaper import reaping
+from mookao.lab.processes.running import Limits, running_bots
+from mookao.rules.errors import InvalidInput
+
+_SERVERS_OWN = ("--club", "--url", "--token", "--no-sandbox")
+
+
+def _try_out(flags: list[str]) -> None:
+    if refused := [name for flag in flags if (name := flag.partition("=")[0]) in _SERVERS_OWN]:
+        raise InvalidInput(f"--host-flags can't have {refused[0]}.")
+    given = host.make_context("host", ["--club=any", *flags], help_option_names=[]).params
+    if Path(os.environ["MOOKAO_DATA_DIR"]) in map(Path.resolve, given["share"]):
+        raise InvalidInput("--host-flags can't share the data folder, which holds every hand.")
+    python = other_python(given["python_name"]) if given["python_name"] else this_python()
+    limits = Limits(python, given["load_seconds"], given["memory"], True, given["share"])
+    with reaping() as run, running_bots(run, limits):
+        pass
+
+
+if __name__ == "__main__":
+    try:
+        _try_out(sys.argv[1:])
+    except click.UsageError as error:
+        sys.exit(f"In --host-flags: {error.format_message()}")
+    except InvalidInput as error:
+        # The lab's advice to do without the sandbox doesn't hold for a server.
+        sys.exit(str(error).partition(" If you trust")[0])

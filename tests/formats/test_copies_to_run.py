@@ -1,4 +1,4 @@
-"""Submissions whose encodings an earlier release guessed go on playing. The files here are never edited."""
+"""Submissions that an earlier release read in another way go on playing. The files here are never edited."""
 
 import hashlib
 import json
@@ -15,18 +15,24 @@ from tests.formats.test_released import as_then
 from tests.support.backups import Store
 from tests.support.clubs import Club
 from tests.support.ladders import Host, Ladder, host_process
-from tests.support.processes import eventually
+from tests.support.processes import eventually, in_first_stage
 from tests.support.server import Caller, Server
 
 HERE = Path(__file__).parent
-SAVED = json.loads((HERE / "backup-3-encodings.json").read_bytes())
-NEED_A_COPY = {"Windows-1250", "UTF-16", "a zip from Windows", "a script above its folder"}
+NEED_A_COPY = {
+    *("Windows-1250", "UTF-16", "a zip from Windows", "a script above its folder"),
+    *("a stale run", "a run that bot.py calls"),
+}
+
+
+def saved_with(backup):
+    return json.loads((HERE / f"{backup.replace('backup-4', 'backup-3-encodings')}.json").read_bytes())
 
 
 @contextmanager
-def club_in(store):
+def club_in(store, saved):
     with Server(role="serve", **store.settings) as server:
-        yield Club.existing(server, Caller(server.url, SAVED["token"]), SAVED["club_id"])
+        yield Club.existing(server, Caller(server.url, saved["token"]), saved["club_id"])
         assert server.faults() == []
 
 
@@ -37,15 +43,25 @@ def back_to_schema_3(url):
         connection.exec_driver_sql(f"UPDATE {schema.VERSION_TABLE} SET version_num = '3'")
 
 
-@pytest.mark.parametrize("source", ["backup-3-encodings.bin", "backup-4.bin", "the database"])
-def test_the_host_gets_a_copy_and_everybody_else_the_original(redis_server, new_database, source):
+@pytest.mark.parametrize(
+    ("backup", "is_migrated"),
+    [
+        *((backup, False) for backup in ("backup-3-encodings", "backup-4")),
+        ("backup-4", True),
+        pytest.param("backup-3-run", True, marks=pytest.mark.second_stage),
+    ],
+)
+def test_the_host_gets_a_copy_and_everybody_else_the_original(
+    redis_server, new_database, backup, is_migrated
+):
+    saved = saved_with(backup)
     store = Store(redis_server.url, database=(database := new_database()))
-    store.succeeds("restore", HERE / (source if source.endswith(".bin") else "backup-4.bin"))
-    if source == "the database":
+    store.succeeds("restore", HERE / f"{backup}.bin")
+    if is_migrated:
         back_to_schema_3(database)
-    with club_in(store) as club:
+    with club_in(store, saved) as club:
         host, web = Host(club), create_app(club.server.backend).test_client()
-        for name, then in SAVED["submissions"].items():
+        for name, then in saved["submissions"].items():
             path = f"{club.path}/submissions/{then['id']}"
             # Both downloads are under way before either is read.
             downloads = [
@@ -57,19 +73,23 @@ def test_the_host_gets_a_copy_and_everybody_else_the_original(redis_server, new_
             assert (to_run != original) == (name in NEED_A_COPY)
 
 
-def test_they_all_play_on_under_their_versions_with_no_fault(redis_server, tmp_path):
+@pytest.mark.parametrize(
+    "backup", in_first_stage("backup-3-encodings", of=["backup-3-encodings", "backup-3-run"])
+)
+def test_they_all_play_on_under_their_versions_with_no_fault(redis_server, tmp_path, backup):
+    saved = saved_with(backup)
     store = Store(redis_server.url, database=f"sqlite:///{tmp_path}/history")
-    store.succeeds("restore", HERE / "backup-3-encodings.bin")
-    with club_in(store) as club, host_process(club):
-        ladder = Ladder.existing(club, SAVED["ladder_id"])
-        ladder.set(games_per_version=max(SAVED["games"].values()) + 2)
+    store.succeeds("restore", HERE / f"{backup}.bin")
+    with club_in(store, saved) as club, host_process(club):
+        ladder = Ladder.existing(club, saved["ladder_id"])
+        ladder.set(games_per_version=max(saved["games"].values()) + 2)
 
         def have_played():
             rows = ladder.standings()
             return (
-                all(rows[name]["games"] > SAVED["games"][name] + 1 for name in SAVED["submissions"]) and rows
+                all(rows[name]["games"] > saved["games"][name] + 1 for name in saved["submissions"]) and rows
             )
 
         rows = eventually(have_played, "more games")
-        for name, then in SAVED["submissions"].items():
+        for name, then in saved["submissions"].items():
             assert (rows[name]["version"], rows[name]["faults"]) == (then["version"], 0)

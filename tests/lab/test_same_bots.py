@@ -8,7 +8,7 @@ from mookao.rules.game import new_game
 from mookao.rules.move import TURN_MOVES
 from mookao_sdk import Client
 from tests.support.history import exported
-from tests.support.lab import run
+from tests.support.lab import run, save_files
 from tests.support.ladders import Ladder, host_process
 from tests.support.processes import eventually, in_first_stage, program
 from tests.support.roster_files import zipped
@@ -57,6 +57,10 @@ BOTS = {
     "marked.py": (source(encoding="utf-8-sig"), None),
     "nested": ({"projekt/Mój bot.py": source(), "projekt/notes/plan.txt": b""}, None),
     "packed.zip": (zipped({"a/bot.py": b"from mind import Bot\nplay = Bot", "a/mind.py": source()}), None),
+    "relative": ({"bot.py": b"from .a.mind import Bot as play", "a/mind.py": source()}, None),
+    "zip and report": ({"bot.zip": zipped({"a/bot.py": source()}), "report.pdf": b"%PDF"}, None),
+    "launched": ({"run": b"mookao-bot bot.py", "bot.py": source()}, None),
+    "leftover": ({"run": RUN, "main.py": source() + AS_A_PROGRAM.encode(), "bot.py": b"1 / 0"}, None),
     "raises.py": (source("1 / 0"), "raised ZeroDivisionError"),
     "exits.py": (source("sys.exit()"), "raised SystemExit"),
     "cheats.py": (source("return {'type': 'play', 'cards': ['no card']}"), "(unknown_card)"),
@@ -68,13 +72,6 @@ UNREADABLE = {
     "notepad.py": source(encoding="utf-16"),
     "helper.zip": zipped({"bot.py": b"from mind import Bot as play", "mind.py": source(encoding="cp1250")}),
 }
-
-
-def save(path, content):
-    for name, data in content.items() if isinstance(content, dict) else [("", content)]:
-        (path / name).parent.mkdir(parents=True, exist_ok=True)
-        (path / name).write_bytes(data)
-    return path
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +122,7 @@ def decisions(printed, seat):
 @pytest.mark.parametrize("name", in_first_stage("raises.py", "program", of=BOTS))
 def test_a_bot_makes_the_same_moves_and_gets_the_same_verdict(ladder, tmp_path, monkeypatch, capfd, name):
     content, verdict = BOTS[name]
-    path = save(tmp_path / "class" / name, content)
+    path = save_files(tmp_path / "class" / name, content)
     record, seat, hosted = on_the_host(ladder, path)
     deal = {"first_seat": record["first_seat"], "rules": RULES}
 
@@ -159,7 +156,7 @@ def test_a_bot_makes_the_same_moves_and_gets_the_same_verdict(ladder, tmp_path, 
 
 @pytest.mark.parametrize("name", in_first_stage("windows.py", of=UNREADABLE))
 def test_a_bot_that_python_cannot_read_is_refused_with_advice(ladder, tmp_path, name):
-    path = save(tmp_path / "class" / name, UNREADABLE[name])
+    path = save_files(tmp_path / "class" / name, UNREADABLE[name])
     league = run("league", path.parent, "--with", "greedy")
     arena = run("arena", path, "greedy", "--jobs", 1)
     online = ("--url", ladder.ala.url, "--token", ladder.ala.token)

@@ -59,6 +59,14 @@ def write_bot(folder, source=FIRST_MOVE, name="bot.py"):
     return str(folder / name)
 
 
+def save_files(path, content):
+    """`content` is one file's, or a folder's by the files' names."""
+    for name, data in content.items() if isinstance(content, dict) else [("", content)]:
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+    return path
+
+
 def stop_at_it(seat, failure):
     raise failure
 

@@ -89,7 +89,7 @@ class BotArchive(ZippedFiles):
         super().__init__(archive, own)
 
 
-def open_zip(file: Path | IO[bytes]) -> zipfile.ZipFile:
+def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
     with _damage_explained():
         return zipfile.ZipFile(file)
 

@@ -85,7 +85,8 @@ def _one_of(bot_py: Place, run: Place, read: Callable[[Place], bytes]) -> Start:
 
 def _only_launches(script: str, source: bytes) -> bool:
     """Such a run is its author's way to play online. It would never answer a Hand on its input."""
-    commands = (line.partition("#")[0].split() for line in script.replace("\\\n", " ").splitlines())
+    lines = re.sub(r"\\\r?\n|\$\(dirname [^)]{0,99}\)", "", script).splitlines()
+    commands = (line.partition("#")[0].split() for line in lines)
     last = [[], *filter(None, commands)][-1][:100]
     command = " ".join(word.strip("\"'").rpartition("/")[2] for word in last)
     has_play = re.search(rb"def play\b|\bplay ?=|import .{0,200}\bplay\b", source)

@@ -1,5 +1,6 @@
 """What lies at the top of a download, whether that is a folder or still a zip."""
 
+import io
 import os
 import tempfile
 import unicodedata
@@ -8,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from mookao.json_values import quote
 from mookao.rules.errors import InvalidInput
@@ -39,9 +41,13 @@ class Folder:
     def holds(self, name: str, inner: str) -> bool:
         return os.path.isfile(self.path / name / inner)
 
-    def read(self, name: str, most: int) -> bytes:
-        with (self.path / name).open("rb") as file:
-            return file.read(most)
+    def within(self, name: str) -> "Folder":
+        return Folder(self.path / name)
+
+    def open(self, name: str) -> IO[bytes]:
+        if not os.path.isfile(self.path / name):  # a pipe would never answer
+            raise NoSuchBot(f"{quote(name)} is no file.")
+        return (self.path / name).open("rb")
 
     def files(self, names: dict[str, str], scratch: Path) -> dict[str, Path]:
         """`names` says, for each name in a student's folder, which of this folder's it is."""
@@ -73,9 +79,9 @@ class Zip:
             self.path / name, self._archive, [(n[1:], one) for n, one in self._inside[name].items() if n[1:]]
         )
 
-    def read(self, name: str, most: int) -> bytes:
+    def open(self, name: str) -> IO[bytes]:
         entries = wanted_entries([(name, self._inside[name][""])])
-        return b"".join(content for _, content in ZippedFiles(self._archive, entries).files())[:most]
+        return io.BytesIO(b"".join(content for _, content in ZippedFiles(self._archive, entries).files()))
 
     def files(self, names: dict[str, str], scratch: Path) -> dict[str, Path]:
         """Unpacks one student's files. Raises NoSuchBot if they are to blame."""
@@ -98,8 +104,13 @@ def contents_of(path: Path) -> Iterator[Folder | Zip]:
     if os.path.isdir(path):
         yield Folder(path)
         return
-    with open_zip(path) as archive:
-        if len(archive.infolist()) > MAX_ZIP_ENTRIES:
-            raise NoSuchBot(f"This zip has more than {MAX_ZIP_ENTRIES:,} files.")
-        named = ((name_of(entry).removeprefix("./").lstrip("/"), entry) for entry in archive.infolist())
-        yield Zip(path, archive, [(name, entry) for name, entry in named if name])
+    with path.open("rb") as file:
+        yield zip_in(file, path)
+
+
+def zip_in(file: IO[bytes], path: Path) -> Zip:
+    archive = open_zip(file)
+    if len(archive.infolist()) > MAX_ZIP_ENTRIES:
+        raise NoSuchBot(f"This zip has more than {MAX_ZIP_ENTRIES:,} files.")
+    named = ((name_of(entry).removeprefix("./").lstrip("/"), entry) for entry in archive.infolist())
+    return Zip(path, archive, [(name, entry) for name, entry in named if name])

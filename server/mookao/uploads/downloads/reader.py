@@ -1,6 +1,5 @@
 """Reads a download into one entry for each student. Nothing here runs a bot."""
 
-import os
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,13 +7,15 @@ from pathlib import Path, PurePath
 
 from mookao.rules.errors import InvalidInput
 from mookao.uploads.downloads.authors import Author, Claim
-from mookao.uploads.downloads.contents import Folder, Zip, as_text, contents_of
+from mookao.uploads.downloads.contents import Folder, Zip, as_text, contents_of, zip_in
 from mookao.uploads.downloads.saved import LIST_NAME, MAX_LIST_BYTES, listed_claims
 from mookao.uploads.downloads.sites import site_claims
 from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.bots.start_file import MAX_DEPTH, advice_on, is_python, is_zip_name
 
 MAX_STUDENTS = 1000
+
+_WHOLE_DOWNLOAD = "it is a whole download. Name it by itself"
 
 _Claims = list[tuple[str | None, Claim]]  # each with the name of its file or folder, if it has one
 
@@ -53,8 +54,9 @@ def is_one_bot(path: Path) -> bool:
     """Tells a zip of one bot from a zip of a class's."""
     with suppress(OSError, NoSuchBot), contents_of(path) as contents:
         contents = _unwrapped(contents)
-        site, claims, _ = _sort_out(contents)
-        return not site and (len(claims) < 2 or _has_start_file(contents))
+        site, claims, strays = _sort_out(contents)
+        has_many = site or len(claims) > 1 or _WHOLE_DOWNLOAD in strays.values()
+        return not has_many or (_has_start_file(contents) and site != "Moodle")
     return False
 
 
@@ -104,8 +106,8 @@ def _sort_out(contents: Folder | Zip) -> tuple[str, _Claims, dict[str, str]]:
     strays = {}
     for name in rest:
         stem = bots.get(name) or PurePath(name).stem.removesuffix(".tar")
-        if name in bots and isinstance(contents, Folder) and _is_a_download(contents.path / name):
-            strays[name] = "it is a whole download. Name it by itself"
+        if name in bots and _holds_a_download(contents, name):
+            strays[name] = _WHOLE_DOWNLOAD
         elif name in bots:
             claims.append((name, Claim(Author(stem), ("",))))
         elif advice_on(name) and stem not in bots.values():  # somebody meant it as a bot
@@ -119,7 +121,8 @@ def _named_by_a_site(contents: Folder | Zip) -> tuple[str, _Claims]:
     if LIST_NAME in contents.names and not contents.is_folder(LIST_NAME):
         # A system may have changed the form of the names' accents since they were listed.
         there = {as_text(name): name for name in contents.names}
-        listed = listed_claims(contents.read(LIST_NAME, MAX_LIST_BYTES))
+        with contents.open(LIST_NAME) as file:
+            listed = listed_claims(file.read(MAX_LIST_BYTES))
         return "MooKao", [(there.get(name or ""), claim) for name, claim in listed]
     site, claims = site_claims(contents.names)
     return site, list(claims.items())
@@ -137,16 +140,21 @@ def _has_start_file(contents: Folder | Zip) -> bool:
     return any(name in contents.names and not contents.is_folder(name) for name in ("bot.py", "run"))
 
 
-def _is_a_download(path: Path) -> bool:
+def _holds_a_download(contents: Folder | Zip, name: str) -> bool:
     """It is never read as one, or a student could send a zip with folders under other people's names."""
-    if os.path.isdir(path) or (is_zip_name(path.name) and os.path.isfile(path)):
-        with suppress(OSError, NoSuchBot, InvalidInput), contents_of(path) as contents:
-            claims = _named_by_a_site(contents := _unwrapped(contents))[1]
-            has_own_code = any(map(is_python, set(contents.names) - {name for name, _ in claims}))
-            return len({claim.author for _, claim in claims}) > 1 and not (
-                has_own_code or _has_start_file(contents)
-            )
+    with suppress(OSError, NoSuchBot, InvalidInput):
+        if contents.is_folder(name):
+            return _is_a_download(contents.within(name))
+        if is_zip_name(name):
+            with contents.open(name) as file:
+                return _is_a_download(zip_in(file, contents.path / name))
     return False
+
+
+def _is_a_download(contents: Folder | Zip) -> bool:
+    contents = _unwrapped(contents)
+    authors = {claim.author for _, claim in _named_by_a_site(contents)[1]}
+    return len(authors) > 1 and not _has_start_file(contents)
 
 
 def _unwrapped(contents: Folder | Zip) -> Folder | Zip:

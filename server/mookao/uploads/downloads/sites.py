@@ -22,6 +22,7 @@ _CANVAS = re.compile(
     r"_(?:(?P<number>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)",
     re.S,
 )
+_LEAST_FILE_ID = 10  # a site counts all the files that it has ever had
 _DATE = re.compile(r"20\d\d_\d\d?_\d\d?(?!\d)")
 # Canvas makes a name unique among all that a student has ever sent: with a number, and in the end a UUID.
 _SENT_AGAIN = re.compile(r"(.+)-(?:[1-9]\d?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.\w+)*)", re.S)
@@ -35,7 +36,10 @@ def site_claims(names: Sequence[str]) -> tuple[str, dict[str, Claim]]:
     moodle = {name: _moodle_claim(match) for name in names if (match := _MOODLE.fullmatch(name))}
     canvas = {name: match for name in names if (match := _canvas_match(name))}
     # Anybody might call a file mcts_100_5_new.py, so Canvas's names count only if they are the rule.
-    if 2 * len(canvas.keys() - moodle.keys()) > len(names) - len(moodle):
+    is_the_rule = 2 * len(canvas.keys() - moodle.keys()) > len(names) - len(moodle)
+    if is_the_rule and any(
+        int(match["number"] or _LEAST_FILE_ID) >= _LEAST_FILE_ID for match in canvas.values()
+    ):
         return "Canvas", moodle | _canvas_claims(canvas)
     return "Moodle" if moodle else "", moodle
 

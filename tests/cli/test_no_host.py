@@ -33,7 +33,7 @@ def test_every_command_says_it_once_and_only_while_bots_wait(server, stderr_of):
     ladder.enter(ala)
     commands = [
         ("club", "list"),
-        *(("club", name, club.id) for name in ("show", "members", "leaderboard")),
+        *(("club", name, club.id) for name in ("show", "members", "leaderboard", "submissions")),
         ("ladder", "create", "Lato", "--club", club.id),
         ("ladder", "list", club.id),
         *(("ladder", name, ladder.id) for name in ("standings", "crosstable", "pause")),

@@ -10,7 +10,6 @@ from mookao.cli.files import make_room, new_file
 from mookao.cli.organiser.people import as_admin, find_member
 from mookao.cli.organiser.target import Target, with_club
 from mookao.cli.organiser.times import local_time, read_deadline
-from mookao.cli.program import program
 from mookao.cli.terminal import printable, show, table_of
 from mookao.uploads.downloads.saved import LIST_NAME, SavedAuthor, write_list
 from mookao_sdk.bots.archives import is_zip
@@ -28,7 +27,7 @@ from mookao_sdk.types import BotSubmission, Member
 )
 def submissions(club: Target, member: str | None, folder: Path | None) -> None:
     """List each member's active submission, or else its latest, and who has handed in none."""
-    has_host = as_admin(club)["host_online"]
+    as_admin(club)
     members = [find_member(club, member)] if member else list(club.client.list_members(club.id))
     found = list(
         club.client.list_submissions(club.id, player_id=members[0]["player_id"])
@@ -48,8 +47,6 @@ def submissions(club: Target, member: str | None, folder: Path | None) -> None:
         click.echo(printable(f"With none ({len(lacking):,}): {', '.join(lacking)}"))
     if member and found:
         click.echo("\n".join(map(printable, found[0]["log"].splitlines())))
-    if not has_host:
-        click.echo(f"No host is running: {program()} host --club {club.id}{club.url_flag}")
     if folder:
         make_room(folder, "submissions", "*.py", "*.zip", LIST_NAME)
         saved = [(who, one) for who, one in listed if member or one["status"] == "active"]

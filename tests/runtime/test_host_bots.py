@@ -105,6 +105,16 @@ def test_it_doesnt_start_if_it_could_host_no_bot(tmp_path, flags, settings, why)
 
 
 @pytest.mark.second_stage
+def test_where_ubuntu_refuses_the_sandbox_it_says_how_to_allow_it(tmp_path):
+    said = "bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted"
+    (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho '{said}' >&2; exit 1\n")
+    (tmp_path / "bwrap").chmod(0o755)
+    path = f"{tmp_path}:{os.environ['PATH']}"
+    with mookao("serve", "--port=0", "--host-bots", cwd=tmp_path, PATH=path) as refused:
+        assert (refused.popen.wait(TIMEOUT), "bwrap-userns-restrict" in refused.output) == (1, True)
+
+
+@pytest.mark.second_stage
 def test_a_clubs_host_follows_its_allowance_and_has_only_its_own_token(tmp_path, run):
     secrets = {"DATABASE_URL": "secret", "PGPASSWORD": "secret"}
     server = hosting_server("--host-flags=--jobs 1", data_dir="data", **secrets)
@@ -190,8 +200,7 @@ def test_a_term_goes_on_after_everything_is_killed_and_the_temporary_folder_empt
         for name in names:
             member = club.add(name)
             checked(club, member, hand_in(club, member, WAITS_AT_THE_GATE.format(gate=str(gate))))
-        eventually(lambda: ladder.get()["games_playing"], "games to be under way")
-        under_way = [game["id"] for game in club.admin.get("/v1/games", club_id=club.id)["items"]]
+        games = eventually(lambda: club.admin.get("/v1/games", club_id=club.id)["items"], "games under way")
         token = (data / "operator-token").read_text()
 
         # All are stopped first, so that none sees another die, or tidies up.
@@ -208,7 +217,7 @@ def test_a_term_goes_on_after_everything_is_killed_and_the_temporary_folder_empt
         server.start()
         rows = ladder.wait_for_ranks(*names)
         assert [(rows[name]["faults"], rows[name]["timeouts"]) for name in names] == [(0, 0)] * 2
-        assert {club.admin.wait_for_end(game_id)["status"] for game_id in under_way} == {"finished"}
+        assert {club.admin.wait_for_end(game["id"])["status"] for game in games} == {"finished"}
         assert ((data / "operator-token").read_text(), server.faults()) == (token, [])
 
 

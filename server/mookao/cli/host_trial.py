@@ -34,4 +34,5 @@ if __name__ == "__main__":
         sys.exit(f"In --host-flags: {error.format_message()}")
     except InvalidInput as error:
         # The lab's advice to do without the sandbox doesn't hold for a server.
-        sys.exit(str(error).partition(" If you trust")[0])
+        why = str(error).partition(" If you trust")[0]
+        sys.exit("\n".join([why, *getattr(error, "__notes__", ())]))

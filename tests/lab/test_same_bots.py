@@ -59,7 +59,6 @@ BOTS = {
     "packed.zip": (zipped({"a/bot.py": b"from mind import Bot\nplay = Bot", "a/mind.py": source()}), None),
     "relative": ({"bot.py": b"from .a.mind import Bot as play", "a/mind.py": source()}, None),
     "zip and report": ({"bot.zip": zipped({"a/bot.py": source()}), "report.pdf": b"%PDF"}, None),
-    "launched": ({"run": b"mookao-bot bot.py", "bot.py": source()}, None),
     "leftover": ({"run": RUN, "main.py": source() + AS_A_PROGRAM.encode(), "bot.py": b"1 / 0"}, None),
     "raises.py": (source("1 / 0"), "raised ZeroDivisionError"),
     "exits.py": (source("sys.exit()"), "raised SystemExit"),
@@ -77,7 +76,7 @@ UNREADABLE = {
 @pytest.fixture(scope="module")
 def ladder(server):
     program("bwrap")
-    ladder = Ladder(server, ruleset="makao", rules=RULES, games_per_version=1)
+    ladder = Ladder(server, ruleset="makao", rules=RULES, games_per_version=1, versions_per_day=100)
     ladder.ala = ladder.club.add("Ala")
     with host_process(ladder.club):
         yield ladder

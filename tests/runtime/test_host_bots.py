@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -107,11 +108,14 @@ def test_it_doesnt_start_if_it_could_host_no_bot(tmp_path, flags, settings, why)
 @pytest.mark.second_stage
 def test_where_ubuntu_refuses_the_sandbox_it_says_how_to_allow_it(tmp_path):
     said = "bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted"
-    (tmp_path / "bwrap").write_text(f"#!/bin/sh\necho '{said}' >&2; exit 1\n")
-    (tmp_path / "bwrap").chmod(0o755)
-    path = f"{tmp_path}:{os.environ['PATH']}"
-    with mookao("serve", "--port=0", "--host-bots", cwd=tmp_path, PATH=path) as refused:
-        assert (refused.popen.wait(TIMEOUT), "bwrap-userns-restrict" in refused.output) == (1, True)
+    with tempfile.TemporaryDirectory() as folder:  # Root runs bots as nobody, who can't reach `tmp_path`.
+        (bwrap := Path(folder, "bwrap")).write_text(f"#!/bin/sh\necho '{said}' >&2; exit 1\n")
+        for path in (bwrap, bwrap.parent):
+            path.chmod(0o755)
+        paths = f"{folder}:{os.environ['PATH']}"
+        with mookao("serve", "--port=0", "--host-bots", cwd=tmp_path, PATH=paths) as refused:
+            assert refused.popen.wait(TIMEOUT) == 1
+    assert "bwrap-userns-restrict" in refused.output
 
 
 @pytest.mark.second_stage

@@ -4,6 +4,7 @@ FROM python:3.13-slim AS build
 WORKDIR /source
 COPY pyproject.toml README.md LICENSE ./
 COPY server server
+COPY sdk/examples sdk/examples
 COPY sdk/mookao_sdk sdk/mookao_sdk
 RUN python -m venv --without-pip /opt/mookao \
     && python -m pip --python /opt/mookao/bin/python install --no-cache-dir ".[postgres]"

@@ -62,7 +62,7 @@ def test_the_build_is_given_all_that_it_needs():
     assert copied == admitted
     assert all((TOP / source).exists() for source in copied)
     pyproject = tomllib.loads((TOP / "pyproject.toml").read_text())
-    packages = pyproject["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    packages = pyproject["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]
     needed = [
         "pyproject.toml",
         pyproject["project"]["readme"],

@@ -1,13 +1,16 @@
 """From a clone to a game: by `./run`, from built wheels, and from a git URL."""
 
+import io
 import os
 import shutil
 import signal
 import sys
 import sysconfig
+import zipfile
 
 import pytest
 
+from mookao.service.kit import files
 from tests.support.lab import FIRST_MOVE, write_bot
 from tests.support.manual import DEFAULT_URL, blocks
 from tests.support.processes import (
@@ -22,6 +25,7 @@ from tests.support.processes import (
 from tests.support.roster_files import zipped
 from tests.support.sdk import ROOT
 from tests.support.server import Caller
+from tests.support.start_page import commands_on_start, kit_of
 
 pytestmark = pytest.mark.downloads
 LITTER = shutil.ignore_patterns("__pycache__", "build", "dist")
@@ -50,6 +54,9 @@ def play_the_readmes_example(command, python, folder):
         assert [line.split()[0] for line in printed.splitlines() if "'places'" in line] == ["mookao", "makao"]
         for path in ("/", "/static/main.js", "/static/fonts/OFL.txt", "/docs", "/docs/swagger-ui-bundle.js"):
             Caller(url).request("GET", path, expect=200)
+        handed_out = kit_of(url)
+        lab = zipfile.ZipFile(io.BytesIO(handed_out[commands_on_start(url)["install"].rpartition("/")[2]]))
+        assert set(lab.namelist()) > {*files.of_server(), *files.of_sdk(), "mookao/starters/go/run"}
         family = server.family()
         os.killpg(server.popen.pid, signal.SIGINT)
         assert server.popen.wait(TIMEOUT) == 0
@@ -63,9 +70,10 @@ def test_run_sets_up_and_serves_in_a_folder_with_a_space_and_leaves_it_clean(clo
 
 
 def install(home, clone, source, parts, *flags):
+    """`source` is "git", "wheels", or a wheel's address."""
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
     output_of(sys.executable, "-m", "venv", "--without-pip", home)
-    wanted = [f"git+{clone.as_uri()}#subdirectory={part}" for part in parts]
+    wanted = [f"git+{clone.as_uri()}#subdirectory={part}" for part in parts] if source == "git" else [source]
     if source == "wheels":
         output_of(
             *pip, "wheel", "--no-deps", "--wheel-dir", home / "wheels", *(clone / part for part in parts)
@@ -75,8 +83,11 @@ def install(home, clone, source, parts, *flags):
     shutil.rmtree(clone)
 
 
-def test_the_sdk_installs_with_requests_alone_and_plays_a_zip(clone, tmp_path, server):
-    install(home := tmp_path / "elsewhere", clone, "wheels", ["sdk"])
+@pytest.mark.parametrize("source", ["wheels", "a server"])
+def test_the_sdk_installs_with_requests_alone_and_plays_a_zip(clone, tmp_path, server, source):
+    if source == "a server":
+        source = commands_on_start(server.url)["sdk"].split()[-1]
+    install(home := tmp_path / "elsewhere", clone, source, ["sdk"])
     installed = {path.name.partition("-")[0] for path in home.glob("lib/*/site-packages/*.dist-info")}
     assert installed == {"mookao_sdk", "requests", "urllib3", "idna", "certifi", "charset_normalizer"}
     (home / "bot.zip").write_bytes(zipped({"bot.py": FIRST_MOVE}))

@@ -31,7 +31,9 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
     (tmp_path / "bot.py").write_text(blocks("docs/handing-in.md", "python")[0])
     with in_background(host), in_background(by_oneself, MOOKAO_TOKEN=olek["token"]) as own:
         assert re.search(
-            r"Won \d of 2.*is now your bot", paste(trying + handing_in, MOOKAO_TOKEN=ala["token"]), re.DOTALL
+            r"2 games of makao.*is now your bot",
+            paste(trying + handing_in, MOOKAO_TOKEN=ala["token"]),
+            re.DOTALL,
         )
         own.wait_until(lambda: "On the ladder as version" in own.output, "it to enter")
         create, start = final.splitlines()

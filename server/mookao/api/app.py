@@ -15,6 +15,7 @@ from mookao.api.http.middleware import RequestMiddleware
 from mookao.api.ladders import organising as ladders
 from mookao.api.ladders import standings
 from mookao.api.spec import DocumentedApi
+from mookao.api.start import routes as start
 from mookao.api.submissions import handing_in as submissions
 from mookao.api.submissions import host
 from mookao.api.tournaments import routes as tournaments
@@ -49,6 +50,7 @@ def create_app(backend: Backend) -> Flask:
     for resource in _RESOURCES:
         api.register_blueprint(resource.blueprint)
     app.register_blueprint(pages.blueprint)
+    app.register_blueprint(start.blueprint)
     handle_errors(app)
 
     spec = cache(lambda: json.dumps(api.document(), indent=2, ensure_ascii=False) + "\n")

@@ -36,12 +36,10 @@ mimetypes.add_type("font/woff2", ".woff2")
 @blueprint.get("/")
 def table() -> Response:
     config = context.backend().config
-    page = (_TABLE / "index.html").read_text(encoding="utf-8")
-    response = Response(page.format(static=f"static-{_edition()}", public_url=escape(config.public_url)))
-    response.cache_control.no_cache = True
+    html = (_TABLE / "index.html").read_text(encoding="utf-8")
     # Only the embedded table may be framed: it alone never uses the token that the browser has saved.
     ancestors = ("embed" in request.args and config.frame_ancestors) or "'none'"
-    return _guarded(response, _POLICY.replace("frame-ancestors 'none'", f"frame-ancestors {ancestors}"))
+    return page(html.format(static=static_folder(), public_url=escape(config.public_url)), ancestors)
 
 
 @blueprint.get("/static/<path:name>")
@@ -62,6 +60,17 @@ def to_docs() -> BaseResponse:
 def docs(name: str = "index.html") -> Response:
     folder = _DOCS if name in ("index.html", "start.js") else _SWAGGER_UI
     return _guarded(send_from_directory(folder, name), _DOCS_POLICY)
+
+
+def page(html: str, ancestors: str = "'none'") -> Response:
+    """`ancestors` are the sites that may frame it."""
+    response = Response(html)
+    response.cache_control.no_cache = True
+    return _guarded(response, _POLICY.replace("frame-ancestors 'none'", f"frame-ancestors {ancestors}"))
+
+
+def static_folder() -> str:
+    return f"static-{_edition()}"
 
 
 @cache

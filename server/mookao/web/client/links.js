@@ -19,6 +19,9 @@ function address(fields, secrets) {
 export const linkTo = (fields = {}, secrets = {}) =>
   root + address({ ...fields, embed: isEmbedded ? "" : null, lang: query.get("lang") }, { token: linkToken, ...secrets });
 
+/** People pass that page's address on, so it never holds the visitor's token. */
+export const linkToStart = () => `${root}start${address({ lang: query.get("lang") }, {})}`;
+
 /** This link is for somebody else: it has no secret but those named. */
 export const linkToShare = (fields, secrets = {}) => `${publicUrl}/${address(fields, secrets)}`;
 

@@ -1,13 +1,14 @@
 // /?bot=<club's id>: a member's own page, to hand a bot in and see how it does. An admin may add &member=<id>.
 
 import { get, getAll, oneAtATime, pollWhileVisible } from "../client/http.js";
-import { linkTo, query } from "../client/links.js";
+import { linkTo, linkToStart, query } from "../client/links.js";
 import { closedDoor } from "../club/door.js";
 import { clubOfMember } from "../club/membership.js";
 import { BotGames } from "../ladder/bot-games.js";
 import { Submissions } from "../ladder/submissions.js";
 import { versionsView } from "../ladder/versions.js";
 import { decimal, t } from "../text/i18n.js";
+import { linkButton } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
 import { rowLink } from "../ui/lists.js";
@@ -32,7 +33,7 @@ class BotScreen {
         { class: "banner" },
         h("div", { class: "heading" }, h("a", { class: "its-club", href: linkTo({ club: club.id }) }, t("tournament.club", club)), h("h1", {}, this.title), isOwn && h("p", {}, member.name)),
       ),
-      h("div", { class: "column" }, this.submissions.element),
+      h("div", { class: "column" }, this.submissions.element, isOwn && linkButton("help", t("how_to_write_a_bot"), linkToStart())),
       h("div", { class: "column" }, this.ladders, this.games.element),
     );
   }

@@ -3,6 +3,7 @@
 import { cow } from "../art/cow.js";
 import { isOver } from "../client/follow.js";
 import { get, getAll, pollWhileVisible } from "../client/http.js";
+import { linkToStart } from "../client/links.js";
 import { newGameForm } from "../game/new-game.js";
 import { gameRow, isDue } from "../game/row.js";
 import { keyReminder } from "../player/key.js";
@@ -49,7 +50,7 @@ export async function show(main, me) {
       h("div", { class: "column" }, listPanel(t("home.my_games"), mine), newGameForm(rulesets.items, bots.items, me), me && keyReminder(me, t("key.only_here"))),
     ),
     h("div", { class: "game-lists" }, otherLists(me, unfinished)),
-    h("footer", {}, h("a", { href: "docs" }, t("home.api"))),
+    h("footer", {}, h("a", { href: linkToStart() }, t("home.api"))),
   );
   if (me) await pollWhileVisible(POLL_MS, async () => draw(await unfinishedGames(me)));
 }

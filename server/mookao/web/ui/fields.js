@@ -45,18 +45,23 @@ export function stepper(picture, text, input) {
   );
 }
 
-/** Shows a link or a code to pass on, with a button that copies it. */
-export function linkToCopy(text, link, onCopied = () => {}) {
-  const input = h("input", { readonly: true, value: link, "aria-label": text, onfocus: () => input.select() });
+/** `select()` selects `text` on the page. */
+export function copyButton(text, select, onCopied = () => {}) {
   const copy = button("link", t("copy"), async () => {
-    input.select();
+    select();
     // The clipboard API is missing over plain HTTP, and may be refused.
-    const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
     if (!copied && !document.execCommand("copy")) return;
     fill(copy, icon("tick"), h("span", { role: "status" }, t("copied")));
     onCopied();
   });
-  return h("div", { class: "link-to-copy" }, input, copy);
+  return copy;
+}
+
+/** Shows a link or a code to pass on, with a button that copies it. */
+export function linkToCopy(text, link, onCopied) {
+  const input = h("input", { readonly: true, value: link, "aria-label": text, onfocus: () => input.select() });
+  return h("div", { class: "link-to-copy" }, input, copyButton(link, () => input.select(), onCopied));
 }
 
 /** A link to a loopback address leads nowhere on other devices. */

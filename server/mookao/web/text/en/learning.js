@@ -1,4 +1,5 @@
 export default {
+  how_to_write_a_bot: "How to write a bot and try it",
   how_to_play: "How to play",
   first_game: "My first game",
 

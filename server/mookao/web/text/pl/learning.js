@@ -1,4 +1,5 @@
 export default {
+  how_to_write_a_bot: "Jak napisać i wypróbować bota",
   how_to_play: "Jak grać",
   first_game: "Moja pierwsza gra",
 

@@ -1,0 +1,1 @@
+"""`/start` and `/kit/`: from this server's address to a playing bot."""

@@ -39,6 +39,7 @@ def test_stored_data_gives_the_same_answers_and_play_goes_on(any_redis_url):
         archive = ala.request("GET", f"{saved['finished_tournament']}/archive").content
         assert verify(archive).digest == saved["answers"][saved["finished_tournament"]]["digest"]
         [hand] = ala.turns(managed=True)["turns"]
+        assert hand["rules"]["stalemate"] is False  # it was dealt before there was such a rule
         move = {
             "game_id": saved["live_game"],
             "turn_token": hand["turn_token"],

@@ -66,6 +66,11 @@ def test_a_tournament_that_it_began_ends_under_its_own_ranking(admin):
     assert (verify(archive).digest, json.loads(archive)["format_version"]) == (digest, 1)
 
 
+def test_its_ladder_and_its_tournaments_keep_their_rules(admin):
+    for kind in ("ladder", "finished_tournament", "paused_tournament"):
+        assert admin.get(SAVED[kind])["rules"]["stalemate"] is False
+
+
 def test_its_host_token_still_works(admin):
     said = {"run_id": "test", "max_games": 0}
     assert (

@@ -7,7 +7,7 @@ import pytest
 from mookao.lab.verify import verify
 from mookao.rules.errors import InvalidInput
 from mookao.rules.record import digest_of
-from tests.support.tournaments import Event
+from tests.support.tournaments import AS_FIRST_RELEASED, Event
 
 SETUP = {"hands": [["9C", "9S"], ["6H", "7H", "8H"]], "top": "5H", "draw_pile": ["8C", "8S", "8D", "10S"]}
 
@@ -18,7 +18,7 @@ def fall_back(player, hand, move, expect=201):
 
 
 def test_a_fallback_is_marked_once_and_makes_a_record_of_format_2(ala):
-    game_id = ala.create("makao", ["me", "bot:greedy"], setup=SETUP)
+    game_id = ala.create("makao", ["me", "bot:greedy"], setup=SETUP, rules=AS_FIRST_RELEASED)
     hand = ala.hand(game_id)
     fall_back(ala, hand, {"type": "draw"})
     again = fall_back(ala, hand, {"type": "draw"}, 200)
@@ -34,7 +34,7 @@ def test_a_fallback_is_marked_once_and_makes_a_record_of_format_2(ala):
 
 
 def test_a_fallback_is_judged_like_any_move_and_one_that_is_refused_leaves_no_mark(ala):
-    game_id = ala.create("makao", ["me", "bot:greedy"], setup=SETUP)
+    game_id = ala.create("makao", ["me", "bot:greedy"], setup=SETUP, rules=AS_FIRST_RELEASED)
     hand = ala.hand(game_id)
     assert fall_back(ala, hand, {"type": "play", "cards": ["AS"]}, 422)["reason"] == "card_not_held"
     assert "not a catch" in fall_back(ala, hand, {"type": "catch"}, 422)["detail"]
@@ -44,7 +44,7 @@ def test_a_fallback_is_judged_like_any_move_and_one_that_is_refused_leaves_no_ma
 
 @pytest.mark.parametrize("is_void", [False, True])
 def test_standings_count_faults_and_the_archive_needs_format_2(server, is_void):
-    event = Event(server, bots=1, games_per_table=2, parallel_games=1)
+    event = Event(server, bots=1, games_per_table=2, parallel_games=1, rules=AS_FIRST_RELEASED)
     [ola] = event.invite("Ola Kruk")
     event.do("start")
     [hand] = ola.turns(wait=20)["turns"]

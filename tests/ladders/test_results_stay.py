@@ -157,6 +157,17 @@ def test_no_self_run_bot_is_seated_while_one_that_was_handed_in_is(new_ladder, r
     assert (olek.get("/v1/games", mine="true")["items"], ladder.standings()["Olek"]["online"]) == ([], False)
 
 
+def test_a_ladder_of_handed_in_bots_takes_one_back_from_its_author_and_nothing_else(new_ladder):
+    ladder = new_ladder(hosted_only=True)
+    ala = ladder.club.add("Ala")
+    assert ladder.enter(ala, "own", 409)["code"] == "hosted_only"
+    Host(ladder.club).accept(ala, ladder=ladder)
+    [version] = ladder.versions(ala)
+    ala.delete(f"{ladder.path}/entrants/me")
+    assert ladder.enter(ala, "own", 409)["code"] == "hosted_only"
+    assert ladder.enter(ala, version["version"])["hosted"]
+
+
 def test_nothing_that_a_hosted_bot_is_sent_says_who_it_is_playing(new_ladder):
     ladder = new_ladder(table_size=3)
     host, members = Host(ladder.club), [ladder.club.add(name) for name in ("Alicja", "Bogdan")]

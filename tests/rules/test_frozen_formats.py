@@ -44,7 +44,9 @@ def _a_new_house_rule(monkeypatch):
 
 
 @pytest.mark.usefixtures("_grown_views", "_a_new_house_rule")
-@pytest.mark.parametrize("name", ["record-1.json", "archive-1.json", "record-2.json", "archive-2.json"])
+@pytest.mark.parametrize(
+    "name", ["record-1.json", "archive-1.json", "record-2.json", "archive-2.json", "record-3.json"]
+)
 def test_a_released_file_still_holds(name):
     data = (RELEASED / name).read_bytes()
     assert verify(data).digest == json.loads(data)["digest"]

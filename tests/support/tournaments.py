@@ -12,6 +12,7 @@ from tests.support.server import Caller
 
 # Deals are secret, and so can't be seeded. With this many cards, nobody goes out before all have had a turn.
 SHORT = {"hand_size": 8, "max_moves": 12}
+AS_FIRST_RELEASED = SHORT | {"stalemate": False}  # these rules fit in a record or archive of any format
 
 
 class Event:

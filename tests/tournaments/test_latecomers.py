@@ -9,7 +9,7 @@ from mookao.lab.verify import verify
 from mookao.rules.errors import InvalidInput
 from mookao.rules.record import digest_of
 from tests.support.processes import eventually
-from tests.support.tournaments import Event
+from tests.support.tournaments import AS_FIRST_RELEASED, Event
 
 ABSENT = {"turn_seconds": 0.1, "max_timeouts": 1}
 
@@ -26,7 +26,9 @@ def play_round(event):
 @pytest.fixture(scope="module")
 def archive(server):
     """Of four rounds, `late` misses the first, and `back` the second."""
-    event = Event(server, bots=2, table_size=4, rounds=4, games_per_table=1, auto_advance=False)
+    event = Event(
+        server, bots=2, table_size=4, rounds=4, games_per_table=1, auto_advance=False, rules=AS_FIRST_RELEASED
+    )
     back = event.add(bot="random", name="back")["id"]
     event.do("start")
     event.wait_for("paused")
@@ -122,7 +124,7 @@ def test_a_knockout_takes_nobody_after_its_start(server):
 
 
 def test_one_who_is_reinstated_before_the_start_leaves_no_trace(server):
-    event = Event(server, bots=1, late_entry=True)
+    event = Event(server, bots=1, late_entry=True, rules=AS_FIRST_RELEASED)
     entrant_id = event.add(bot="greedy")["id"]
     event.withdraw(entrant_id)
     event.reinstate(entrant_id)

@@ -16,14 +16,16 @@ from mookao.service.games import clocks
 from mookao.service.tournaments import organising
 from mookao.store.players import load
 from tests.support.processes import eventually
-from tests.support.tournaments import Event, take_turns
+from tests.support.tournaments import AS_FIRST_RELEASED, Event, take_turns
 
 NOON = read_time("2026-12-01T12:00:00Z")
 HOUR = 3_600_000
 
 
 def started_at_noon():
-    draft = Draft.new(new_game("g", "makao", 2, "seed", NOON, turn_ms=10_000, first_seat=0))
+    draft = Draft.new(
+        new_game("g", "makao", 2, "seed", NOON, turn_ms=10_000, first_seat=0, rules=AS_FIRST_RELEASED)
+    )
     draft.seat(0, Seat("u_a")), draft.seat(1, Seat("u_b"))
     return draft
 
@@ -99,7 +101,9 @@ def test_no_turn_times_out_over_lunch_and_a_move_is_still_taken(any_server):
 
 
 def test_a_clock_that_is_resumed_runs_out(server):
-    event, [ala, _], game_id = under_way(server, turn_seconds=0.1, max_timeouts=100_000, rules={})
+    event, [ala, _], game_id = under_way(
+        server, turn_seconds=0.1, max_timeouts=100_000, rules={"stalemate": False}
+    )
     event.do("pause", stop_clocks=True)
     moves = len(ala.moves(game_id))
     event.do("resume")

@@ -11,7 +11,7 @@ from mookao.rules.errors import InvalidInput
 from mookao.rules.record import digest_of
 from tests.support.clubs import Club
 from tests.support.processes import eventually
-from tests.support.tournaments import Event
+from tests.support.tournaments import AS_FIRST_RELEASED, Event
 
 RESIGN = {"move": {"type": "resign"}}
 
@@ -35,7 +35,7 @@ def column(event, *fields):
 
 
 def test_one_who_never_moves_is_last(server):
-    event = Event(server, turn_seconds=0.1, max_timeouts=1)
+    event = Event(server, turn_seconds=0.1, max_timeouts=1, rules=AS_FIRST_RELEASED)
     event.invite("Nieobecny"), event.add(bot="greedy")
     event.run()
     assert column(event, "rank", "forfeits", "walkovers", "score", "ranking_score") == {
@@ -46,9 +46,18 @@ def test_one_who_never_moves_is_last(server):
 
 
 def test_an_event_that_needs_nothing_new_has_an_archive_of_format_1(server):
-    event = Event(server, bots=2)
+    event = Event(server, bots=2, rules=AS_FIRST_RELEASED)
     event.run()
     assert event.check()["format_version"] == 1
+
+
+@pytest.mark.parametrize("is_played", [True, False])
+def test_the_rule_of_stalemate_needs_an_archive_of_format_3(server, is_played):
+    event = Event(server, bots=2)
+    event.run() if is_played else event.organiser.delete(event.path)
+    archive = event.check()
+    assert (archive["format_version"], archive["settings"]["rules"]["stalemate"]) == (3, True)
+    assert [game["record"]["format_version"] for game in archive["games"]] == [3, 3] * is_played
 
 
 @pytest.mark.parametrize("is_under_way", [False, True])

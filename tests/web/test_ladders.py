@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browser import MARKUP, PHONE
 from tests.support.clubs import Club
 from tests.support.ladders import Host, Ladder, first_move
+from tests.support.processes import eventually
 from tests.support.server import Caller
 
 
@@ -91,3 +92,28 @@ def test_an_admin_sees_who_has_handed_in_makes_a_host_token_and_takes_a_bot_off(
     desk.button("Take off the ladder").click()
     desk.confirm()
     expect(desk(".ranking bdi")).to_have_text(["greedy"])
+
+
+@pytest.mark.second_stage
+def test_a_ladders_page_has_its_time_for_a_game_and_says_while_no_host_is_running(server, visit):
+    club = Club(server)
+    ala, host = club.add("Ala Nowak"), Host(club)
+    lecturer = visit(f"/?club={club.id}", club.admin)
+    lecturer.page.get_by_text("A new ladder").click()
+    lecturer.field("Ladder’s name").fill("Winter term")
+    lecturer.field("Seconds for a whole game").fill("2.5")
+    lecturer.page.locator("details[open]").get_by_role("button", name="Create").click()
+    ladder = Ladder.existing(club, lecturer.query("ladder"))
+    expect(lecturer(".heading")).to_contain_text("2.5 seconds for a game")
+    expect(lecturer(".warning")).to_be_hidden()
+
+    host.accept(ala, ladder=ladder)
+    student = visit(f"/?ladder={ladder.id}&lang=pl", ala, viewport=PHONE)
+    expect(student(".warning")).to_contain_text("Host klubu nie działa")
+    expect(student(".warning")).to_be_visible()
+
+    def has_noticed_the_host():
+        host.check_in()
+        return student(".warning").is_hidden()
+
+    eventually(has_noticed_the_host)

@@ -30,9 +30,9 @@ def enter(backend: Backend, caller: Caller, ladder_id: str, label: str) -> tuple
     (ladder, club), player = load(backend, ladder_id), caller.player
     member = membership.check_may_act(backend, caller, club.id)
     membership.check_before_deadline(club, "enter a bot")
-    if ladder.hosted_only:
-        raise Problem(409, "hosted_only", "This ladder seats only bots that were handed in. Submit yours.")
     handed_in = clubs.submission(backend.db, club.id, member.submission_id) if member.submission_id else None
+    if ladder.hosted_only and not (handed_in and handed_in.version == label):
+        raise Problem(409, "hosted_only", "This ladder seats only bots that were handed in. Submit yours.")
     if handed_in and handed_in.version != label:
         detail = f"The club's host plays your submission {handed_in.id}. Delete it to run a bot yourself."
         raise Problem(409, "bot_handed_in", detail)

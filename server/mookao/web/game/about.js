@@ -20,8 +20,9 @@ function inWords(value) {
   return t(value ? "yes" : "no");
 }
 
-export function houseRules({ rules, turn_seconds }) {
+export function houseRules({ rules, turn_seconds, game_seconds }) {
   const rows = Object.entries(rules).map(([name, value]) => [optionName(name), inWords(value)]);
+  if (game_seconds) rows.unshift([t("ladder.game_time"), duration(game_seconds)]);
   rows.unshift([t("turn_time"), hasNoHurry({ turn_seconds }) ? t("no_hurry") : duration(turn_seconds)]);
   const fact = ([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return folded(t("house_rules"), h("dl", { class: "facts" }, rows.map(fact)));

@@ -13,6 +13,9 @@ const LIMITS = { games_per_version: 1000, versions_per_day: 10, parallel_tables:
 
 const nameField = (name) => field(t("ladder.name"), nameInput(name, { name: "title", placeholder: t("ladder.name_example") }));
 
+const gameSecondsField = () =>
+  field(t("ladder.game_seconds"), h("input", { type: "number", name: "game_seconds", min: 0.1, max: 86400, step: "any", placeholder: t("ladder.no_limit") }));
+
 const limitFields = (ladder) => [
   Object.keys(LIMITS).map((name) => field(t(`ladder.${name}`), numberInput(name, ladder[name], 1))),
   h("div", { class: "wide" }, field(t("ladder.ends_at"), deadlineInput("ends_at", ladder.ends_at), t("ladder.no_end_hint"))),
@@ -35,7 +38,8 @@ export function newLadderForm(rulesets, houseBots, club_id) {
   const create = async ({ elements: fields }) => {
     const game = { ruleset: fields.ruleset.value, table_size: fields.table_size.valueAsNumber, rules: readRules() };
     const house_bots = botNames.filter((name) => fields[`bot.${name}`].checked);
-    const ladder = await post("/ladders", { ...changes(fields), ...game, club_id, house_bots, turn_seconds: Number(fields.turn_seconds.value) });
+    const clock = { turn_seconds: fields.turn_seconds.valueAsNumber, game_seconds: fields.game_seconds.value ? fields.game_seconds.valueAsNumber : null };
+    const ladder = await post("/ladders", { ...changes(fields), ...game, ...clock, club_id, house_bots });
     await goTo({ ladder: ladder.id });
   };
   return form(
@@ -43,7 +47,7 @@ export function newLadderForm(rulesets, houseBots, club_id) {
     create,
     nameField(null),
     picker,
-    h("div", { class: "fields" }, field(t("setting.table_size"), tableSize), turnSecondsField(10, 3600), limitFields(LIMITS)),
+    h("div", { class: "fields" }, field(t("setting.table_size"), tableSize), turnSecondsField(10, 3600), gameSecondsField(), limitFields(LIMITS)),
     h("fieldset", {}, h("legend", {}, t("ladder.house_bots")), botNames.map((name) => checkbox(`${name} (${choiceName(name)})`, { name: `bot.${name}`, checked: name === "greedy" }))),
     folded(t("house_rules"), rulesPlace),
     submitButton("podium", t("tournaments.create"), "primary big"),

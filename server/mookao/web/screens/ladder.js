@@ -10,7 +10,7 @@ import { adminButtons } from "../ladder/settings.js";
 import { projectedStandings, standingsTable } from "../ladder/standings.js";
 import { versionsView } from "../ladder/versions.js";
 import { aboutLadder, isClosed } from "../ladder/words.js";
-import { dateAndTime, decimal, t } from "../text/i18n.js";
+import { dateAndTime, decimal, duration, t } from "../text/i18n.js";
 import { SelfPaging, isProjected, projectorButton } from "../tournament/projector.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { areYouSure, ask } from "../ui/dialog.js";
@@ -28,16 +28,17 @@ class LadderScreen {
   isCrosstable = query.has("crosstable");
   projected = new SelfPaging(21);
 
-  constructor(ladder, club, me) {
-    Object.assign(this, { club, me, path: `/ladders/${ladder.id}` });
+  constructor(ladder, me) {
+    Object.assign(this, { clubId: ladder.club_id, me, path: `/ladders/${ladder.id}` });
+    this.warning = h("p", { class: "warning", role: "status", hidden: true }, t("ladder.no_host"));
     [this.heading, this.board, this.note, this.admin] = ["heading", "ladder-board", "ladder-note", "buttons"].map((kind) => h("div", { class: kind }));
     const tab = (words, isCrosstable) =>
       h("a", { class: "button", href: linkTo({ ladder: ladder.id, crosstable: isCrosstable ? "" : null }), "aria-current": isCrosstable === this.isCrosstable && "page" }, words);
     const save = async () => download("standings.csv", await get(`${this.path}/standings`, { format: "csv" }));
-    const toBot = h("div", { class: "for-members" }, linkButton("put", t("bot.title"), linkTo({ bot: club.id }), "primary"));
+    const toBot = h("div", { class: "for-members" }, linkButton("put", t("bot.title"), linkTo({ bot: this.clubId }), "primary"));
     this.masthead = h("div", { class: "masthead" }, this.heading, toBot, projectorButton(() => this.draw()));
     this.desk = [
-      h("section", { class: "panel standings" }, h("nav", { class: "buttons for-members", "aria-label": t("standings.title") }, tab(t("standings.title"), false), tab(t("ladder.crosstable"), true)), this.board, this.note),
+      h("section", { class: "panel standings" }, this.warning, h("nav", { class: "buttons for-members", "aria-label": t("standings.title") }, tab(t("standings.title"), false), tab(t("ladder.crosstable"), true)), this.board, this.note),
       h("div", { class: "small-print column" }, buttonRow(button("save", t("tournament.save_standings"), save)), this.admin, houseRules(ladder)),
     ];
     this.element = h("div", { class: "tournament ladder" });
@@ -47,7 +48,7 @@ class LadderScreen {
     const rows = this.isCrosstable
       ? get(`${this.path}/crosstable`, { limit: MOST_IN_CROSSTABLE }).then(({ items }) => items)
       : getAll(`${this.path}/standings`);
-    [this.ladder, this.rows] = await Promise.all([get(this.path), rows]);
+    [this.ladder, this.club, this.rows] = await Promise.all([get(this.path), get(`/clubs/${this.clubId}`), rows]);
     this.draw();
   }
 
@@ -66,6 +67,8 @@ class LadderScreen {
     const isOnWall = isProjected() && !this.isCrosstable;
     const facts = [
       aboutLadder(ladder),
+      ladder.game_seconds && t("ladder.per_game", { time: duration(ladder.game_seconds) }),
+      ladder.hosted_only && t("ladder.handed_in_only"),
       t("ladder.games", { count: decimal(ladder.games_finished) }),
       ladder.status === "finished" && t(ladder.final ? "ladder.final" : "ladder.not_final"),
       ladder.ends_at && ladder.status !== "finished" && t("ladder.until", { when: dateAndTime(ladder.ends_at) }),
@@ -75,6 +78,7 @@ class LadderScreen {
       h("h1", {}, ladder.name),
       h("p", {}, h("span", { class: `tag ${ladder.status}` }, t(`tournament_status.${ladder.status}`)), " ", facts.filter(Boolean).join(" · ")),
     ]);
+    this.warning.hidden = !club.needs_host || ladder.final;
     redraw(this.element, isOnWall, () => [this.masthead, isOnWall ? h("div", { class: "wall" }, this.projected.element) : this.desk]);
     if (isOnWall) this.projected.update(t("standings.title"), rows, () => projectedStandings(rows));
     const scrolled = this.board.firstChild;
@@ -103,7 +107,7 @@ class LadderScreen {
 export async function show(main, me) {
   const ladder = await asMember("ladders", query.get("ladder"), me);
   if (!ladder) return fill(main, closedDoor());
-  const screen = new LadderScreen(ladder, await get(`/clubs/${ladder.club_id}`), me);
+  const screen = new LadderScreen(ladder, me);
   await screen.refresh();
   fill(main, screen.element);
   await pollWhileVisible(POLL_MS, screen.refresh);

@@ -17,12 +17,14 @@ class Follower:
 
     def begin_move(self, event):
         table = self.table
+        is_dry = table and not (table["draw_pile_size"] or table["discards"])
         if event["type"] in ("played", "resigned"):
             table.pop("idle_moves", None)
-        elif event["type"] in ("drew", "passed") and not (table["draw_pile_size"] or table["discards"]):
-            if (table["pending"] or {}).get("type") != "wait":
-                idle = table.setdefault("idle_moves", [0] * self.seats)
-                idle[event["seat"]] = min(2, idle[event["seat"]] + 1)
+        elif (
+            event["type"] in ("drew", "passed") and is_dry and (table["pending"] or {}).get("type") != "wait"
+        ):
+            idle = table.setdefault("idle_moves", [0] * self.seats)
+            idle[event["seat"]] = min(2, idle[event["seat"]] + 1)
 
     def started(self, event):
         self.table = {name: event[name] for name in ("top", "discards", "draw_pile_size")}

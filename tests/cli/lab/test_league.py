@@ -11,7 +11,7 @@ import pytest
 
 from mookao.lab.verify import verify
 from tests.cli.sheets import rows_of
-from tests.support.lab import CLEVER, FIRST_MOVE, interruptible, run, run_json, write_bot
+from tests.support.lab import CLEVER, FIRST_MOVE, interruptible, run, run_json, save_files, write_bot
 from tests.support.processes import eventually, is_gone, program
 from tests.support.sdk import EXAMPLES
 
@@ -228,6 +228,7 @@ def test_ctrl_c_prints_and_saves_the_results_so_far(tmp_path):
     [
         ("", "needs 2 bots, and 1 can play"),
         ("submisions", "no folder 'submisions'"),
+        ("class.rar", "'class.rar' can't play. Only a zip is read"),
         ("--with gredy", "no bot 'gredy'"),
         ("--with greedy --table-size 7", "takes 2 to 6 seats"),
         ("--with greedy --rules jokers=1", "no option 'jokers'"),
@@ -236,6 +237,7 @@ def test_ctrl_c_prints_and_saves_the_results_so_far(tmp_path):
 )
 def test_a_league_that_cannot_be_played_says_why_and_runs_no_bot(tmp_path, monkeypatch, words, said):
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.chdir(save_files(tmp_path / ".elsewhere", {"class.rar": ""}))
     write_bot(tmp_path, f"open({str(tmp_path / 'ran')!r}, 'w')", "ola.py")
     result = run("league", tmp_path, *words.split())
     assert (result.exit_code, said in result.stderr) == (1, True), result.stderr

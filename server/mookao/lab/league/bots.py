@@ -18,7 +18,7 @@ from mookao.uploads.downloads.reader import Download, Student, is_one_bot, read_
 from mookao_sdk.bots import finding
 from mookao_sdk.bots.launch import Launch
 from mookao_sdk.bots.python.errors import NoSuchBot
-from mookao_sdk.bots.start_file import is_python, is_zip_name
+from mookao_sdk.bots.start_file import advice_on, is_python, is_zip_name
 
 MAX_BOTS = 1000
 
@@ -64,6 +64,8 @@ def _named_bot(target: str, scratch: Path, may_be_folder: bool) -> LeagueBot:
     except InvalidInput:
         if may_be_folder and ":" not in target and not os.path.exists(target) and not is_zip_name(target):
             raise InvalidInput(f"There is no folder {quote(target)}.") from None
+        if os.path.isfile(target) and advice_on(target):
+            raise InvalidInput(f"{quote(target)} can't play. {advice_on(target)}") from None
         raise
     name = target
     if not isinstance(bot, HouseBot) and os.path.exists(target):

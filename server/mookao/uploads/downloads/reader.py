@@ -123,7 +123,7 @@ def _named_by_a_site(contents: Folder | Zip) -> tuple[str, _Claims]:
         there = {as_text(name): name for name in contents.names}
         with contents.open(LIST_NAME) as file:
             listed = listed_claims(file.read(MAX_LIST_BYTES))
-        return "MooKao", [(there.get(name or ""), claim) for name, claim in listed]
+        return "MooKao", [(there.get(as_text(name or "")), claim) for name, claim in listed]
     site, claims = site_claims(contents.names)
     return site, list(claims.items())
 

@@ -36,7 +36,7 @@ def _become() -> None:
     assert spec.loader is not None
     package = sys.modules[__name__] = module_from_spec(spec)
     package.__bot_module__ = _MEMBER  # type: ignore[attr-defined]
-    indents = re.findall(rb"(?m)^(?:\xef\xbb\xbf)?([ \t]*)from +\.", _FILE.read_bytes())
+    indents = re.findall(rb"(?:^(?:\xef\xbb\xbf)?|[\r\n])([ \t]*)from +\.", _FILE.read_bytes())
     if _FILE == _INIT:
         spec.loader.exec_module(package)
     elif indents and _INIT.is_file():  # a script's __init__.py is no part of it

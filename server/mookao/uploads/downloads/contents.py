@@ -23,7 +23,7 @@ MAX_ZIP_GIGABYTES = 20  # unpacked
 
 def as_text(name: str) -> str:
     """A file's name may not be UTF-8, and macOS splits its accents from their letters."""
-    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
+    return unicodedata.normalize("NFC", name.encode(errors="surrogateescape").decode(errors="replace"))
 
 
 def _is_litter(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import sys
 import tomllib
 import zipfile
 from importlib.metadata import PathDistribution
@@ -12,6 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import parse_wheel_filename
 
 import mookao
+from mookao.api.games.examples import HAND
 from mookao.service.kit import files
 from mookao.service.kit.making import make_kit
 from mookao_sdk.bots.archives import BotArchive
@@ -133,3 +135,8 @@ def test_a_wheel_gets_a_new_version_when_its_own_files_change(checkout):
     after = make_kit()
     assert after.sdk == before.sdk
     assert parse_wheel_filename(after.lab.name)[1] != parse_wheel_filename(before.lab.name)[1]
+
+
+def test_the_python_starter_plays_under_a_hosts_python_that_has_no_sdk(served):
+    asking = f"{served['bot.py'].decode()}\nprint(play({HAND!r}))"
+    assert output_of(sys.executable, "-I", "-S", "-c", asking) == f"{HAND['legal_moves'][0]}\n"

@@ -10,6 +10,7 @@ from urllib.parse import quote, urlsplit
 
 _YES, _NO = ("1", "on", "true", "yes", "open"), ("0", "off", "false", "no", "closed")
 _FRAME_ANCESTOR = r"\*|self|'self'|https?://(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*(:(\d{1,5}|\*))?"
+DEFAULT_DATA_DIR = "mookao-data"
 NO_HISTORY = (
     "There is no database, so history, stats and clubs are off. To have them, set MOOKAO_DATABASE_URL."
 )

@@ -188,7 +188,7 @@ except ImportError as error:
 """
     assert output_of(sys.executable, "-c", program).split("\n")[:2] == [
         "True",
-        "This needs Gymnasium. In the checkout: pip install -e '.[pettingzoo]'",
+        "This needs Gymnasium: pip install gymnasium",
     ]
 
 

@@ -14,6 +14,7 @@ from mookao.history.engines import make_engine
 from tests.formats.test_released import as_then
 from tests.support.backups import Store
 from tests.support.clubs import Club
+from tests.support.lab import run, run_json
 from tests.support.ladders import Host, Ladder, host_process
 from tests.support.processes import eventually, in_first_stage
 from tests.support.server import Caller, Server
@@ -93,3 +94,29 @@ def test_they_all_play_on_under_their_versions_with_no_fault(redis_server, tmp_p
         rows = eventually(have_played, "more games")
         for name, then in saved["submissions"].items():
             assert (rows[name]["version"], rows[name]["faults"]) == (then["version"], 0)
+
+
+@pytest.mark.second_stage
+@pytest.mark.parametrize("backup", ["backup-3-encodings", "backup-3-run"])
+def test_they_play_in_a_league_once_they_are_saved(redis_server, tmp_path, backup):
+    saved, folder = saved_with(backup), tmp_path / "saved"
+    store = Store(redis_server.url, database=f"sqlite:///{tmp_path}/history")
+    store.succeeds("restore", HERE / f"{backup}.bin")
+    with club_in(store, saved) as club:
+        run(
+            "club",
+            "submissions",
+            club.id,
+            "--url",
+            club.server.url,
+            "--token",
+            saved["token"],
+            "--save",
+            folder,
+        )
+    bots = run_json("league", folder, "--games", 2, "--no-sandbox")["bots"]
+    assert {bot["name"]: (bot["games"], bot["faults"]) for bot in bots} == dict.fromkeys(
+        saved["submissions"], (2, 0)
+    )
+    versions = {hashlib.sha256(path.read_bytes()).hexdigest()[:8] for path in folder.iterdir()}
+    assert versions > {then["version"] for then in saved["submissions"].values()}

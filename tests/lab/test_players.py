@@ -161,7 +161,6 @@ def test_a_folders_run_starts_in_it_however_it_was_saved_and_its_other_lines_are
     ("script", "words"),
     [
         ("read hand; exit 3", r"ended its process \(exit code 3\)"),
-        ("read hand; echo \"{'type': 'draw'}\"; cat", "not one line of JSON"),
         ("read hand; printf '{%200000s' .; cat", "more than 131,072 bytes"),
         ("read hand; yes", "printed more than 8 MB"),
     ],
@@ -170,6 +169,18 @@ def test_a_program_that_fails_is_told_how(load, tmp_path, script, words):
     write_bot(tmp_path / "ola", script, "run")
     with pytest.raises(BotFailed, match=words):
         load("ola", log=len).play(HAND)
+
+
+def test_a_line_that_is_not_json_is_log_and_is_named_if_no_answer_follows(load, tmp_path):
+    printed, printing = bytearray(), "{ chosen: 'draw' }\n{\n  cards: [ '9H' ]\n}\n{'type': 'draw'}\n"
+    script = (
+        f'read hand; printf "{printing}"; echo \'{{"type": "draw"}}\'; read hand; printf "{printing}"; cat'
+    )
+    write_bot(tmp_path / "ola", script, "run")
+    bot = load("ola", seconds=1, log=printed.extend)
+    assert (bot.play(HAND), printed.decode()) == ({"type": "draw"}, printing)
+    with pytest.raises(BotFailed, match=r"It had written \{'type': 'draw'\}, which is not one line of JSON"):
+        bot.play(HAND)
 
 
 def test_a_crash_is_explained_by_the_programs_last_words(load, tmp_path):

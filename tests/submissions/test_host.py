@@ -66,7 +66,7 @@ def test_each_fault_costs_only_its_bot_and_is_in_that_games_log(new_ladder):
     ladder = new_ladder(games_per_version=1, turn_seconds=0.5, rules={"max_moves": 8})
     ladder.set(status="paused")
     faults = {
-        "while True: pass": r"still running after 0.5 seconds.*line 7, in play\n +while True",
+        "while True: pass": r"still running after [\d.]+ seconds.*line 7, in play\n +while True",
         "1 / 0": r'\[Move \d\]\nMoo in \S+\nThe bot raised ZeroDivisionError.*"/bot/bot.py", line 7',
         "os._exit(3)": r"ended its process \(exit code 3\)",
         "return {'type': 'play', 'cards': ['AS']}": r"which is illegal \(unknown_card\)",
@@ -74,7 +74,7 @@ def test_each_fault_costs_only_its_bot_and_is_in_that_games_log(new_ladder):
         "print('x' * 10**6)": r"x\n\[[\d,]+ bytes left out\]\nx",
     }
     members = {line: ladder.club.add(line) for line in faults}
-    with host_process(ladder.club, "--jobs", 1) as host:
+    with host_process(ladder.club, "--jobs", 1, "--load-seconds", 5) as host:
         for line, member in members.items():
             hand_in(ladder.club, member, ON_THE_LADDER.format(line))
         eventually(lambda: sum(row["online"] for row in ladder.standings().values()) == len(faults) + 1)

@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if client.token and args.name is not None:
         parser.error("--name is for a new player, so it can't go with MOOKAO_TOKEN")
     if find_spec("mcp") is None:
-        print("mookao-mcp needs the SDK's extra: pip install 'path/to/checkout/sdk[mcp]'", file=sys.stderr)
+        print("mookao-mcp needs one more package: pip install 'mcp>=2.4,<3'", file=sys.stderr)
         return 1
     from mookao_sdk.agent.server import make_server
 

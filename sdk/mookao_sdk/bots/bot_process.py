@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import os
 import re
 import sys
@@ -9,16 +10,19 @@ import threading
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 from mookao_sdk.bots.faults import BotFailed
 from mookao_sdk.bots.launch import Launch
-from mookao_sdk.bots.process import Ended, Log, Process
+from mookao_sdk.bots.process import Answer, Ended, Log, Process
 from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.bots.python.shim import own_frames
+from mookao_sdk.bots.stopwatch import Stopwatch
 from mookao_sdk.bots.watchdog import Watchdog
 
 LOAD_SECONDS = 120.0
+_TIMES_SLOWEST_START = 5
 STDIN, STDOUT = 0, 1
 _FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
 
@@ -27,6 +31,14 @@ SeatKey = tuple[str, int]  # a game's id, and a seat in it
 
 def _encode(message: object) -> bytes:
     return json.dumps(message, separators=(",", ":")).encode()
+
+
+@dataclass
+class _Loading:
+    """The time that any copy of a bot has to load, and again for its first move, in which it may warm up."""
+
+    seconds: float
+    slowest: float = 0.0  # that one has needed
 
 
 class BotProcess:
@@ -52,10 +64,11 @@ class BotProcess:
         self.seats: set[SeatKey] = set()  # those whose earlier events this process has been given
         self.lock = threading.Lock()
         self.launch, self._watchdog, self._log = launch, watchdog, log
-        self.turn_seconds, self._load_seconds = turn_seconds, load_seconds
+        self.turn_seconds, self._loading = turn_seconds, _Loading(load_seconds)
         self._streams, self._encode = streams if launch.is_python else (), encode
         self._process: Process | None = None
-        self._hears_end, self._has_answered, self._is_between_games = True, False, False
+        self.has_answered = False  # a Hand, since it was last started
+        self._hears_end, self._is_between_games = True, False
         self._load_seed = seed
         self._game_seed: int | None = None
 
@@ -69,11 +82,11 @@ class BotProcess:
                 raise BotFailed(
                     f"can't be started: {self.launch.words[0]}: {error.strerror}.", "", True
                 ) from None
-        self._has_answered = self._is_between_games = False
+        self.has_answered = self._is_between_games = False
         if not self.launch.is_python:
             return
         try:
-            answer = self._ask({"seed": self._load_seed, "streams": streams})
+            answer = self._ask({"seed": self._load_seed, "streams": streams}, is_hand=False)
         except BotFailed as failure:
             self.close()
             raise BotFailed(failure.what, failure.trace, has_ended=True) from None
@@ -91,11 +104,19 @@ class BotProcess:
             except NoSuchBot as refusal:
                 raise BotFailed(f"can't be loaded. {refusal}", has_ended=True) from None
 
+    @property
+    def seconds_to_start(self) -> float:
+        return self._loading.slowest
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
     def wait_for_log(self) -> None:
         if self._process:
             self._process.wait_for_log()
 
-    def another(self) -> "BotProcess":
+    def another(self) -> Self:
         """The same bot in a new process, which starts when it is first asked."""
         twin = copy.copy(self)
         twin._process = twin._game_seed = None
@@ -111,7 +132,7 @@ class BotProcess:
 
     @property
     def hears_end(self) -> bool:
-        return self._hears_end and self._process is not None
+        return self._hears_end and self.is_running
 
     def finished(self, hand: Any) -> None:
         self._give(hand, wants_answer=self.launch.is_python)
@@ -129,42 +150,45 @@ class BotProcess:
             hand["seed"], self._game_seed = self._game_seed, None
         return self._ask(hand, wants_answer)
 
-    def _ask(self, message: Any, wants_answer: bool = True) -> Any:
-        process, is_first = self._process, not self._has_answered
+    def _ask(self, message: Any, wants_answer: bool = True, is_hand: bool = True) -> Answer:
+        process, loading = self._process, self._loading
         assert process is not None
+        # A bot that may load for ever must still answer its first Hand.
+        is_loading = not self.has_answered and not (is_hand and math.isinf(loading.seconds))
+        seconds = max(self.turn_seconds, loading.seconds) if is_loading else self.turn_seconds
+        line, stopwatch = self._encode(message) + b"\n", self._stopwatch(seconds, process.pid)
         try:
-            seconds = max(self.turn_seconds, self._load_seconds) if is_first else self.turn_seconds
-            line = process.ask(self._encode(message) + b"\n", seconds, wants_answer)
+            answer = process.ask(line, stopwatch, wants_answer)
         except Ended as ended:
             self._watchdog.raise_if_closed()
-            trace = _trace_of(process)
+            what, trace = self._explained(str(ended), process, stopwatch), _trace_of(process)
             self.close()
-            raise BotFailed(self._explained(str(ended)), trace, has_ended=True) from None
-        if not wants_answer:
-            return {}
-        if is_first:
-            # A bot that hangs on its first turn mustn't get the whole time for loading at every restart.
-            self._load_seconds = min(self._load_seconds, self.turn_seconds + 2 + 5 * process.seconds_asked)
-        self._has_answered, self._is_between_games = True, False
-        return self._read(line)
-
-    def _read(self, line: bytes) -> Any:
-        try:
-            answer = json.loads(line)
-        except (ValueError, RecursionError):
-            shown = line.strip().decode(errors="replace")
-            raise BotFailed(f"answered {shown:.300}, which is not one line of JSON.", cause="JSON") from None
+            if stopwatch.is_late and not self.has_answered:
+                # A bot that hangs at its start mustn't get the whole time for loading at every restart.
+                loading.seconds = min(
+                    loading.seconds, round(self.turn_seconds + 2 + _TIMES_SLOWEST_START * loading.slowest)
+                )
+            raise BotFailed(what, trace, has_ended=True) from None
+        if wants_answer and not self.has_answered:
+            loading.slowest, self.has_answered = max(loading.slowest, process.seconds_asked), is_hand
+        self._is_between_games &= not wants_answer
         if self.launch.is_python and "failed" in answer:
             what, trace = str(answer["failed"]), str(answer.get("trace", ""))
             raise BotFailed(what, trace, cause="" if trace else "JSON")
         return answer
 
-    def _explained(self, what: str) -> str:
+    def _stopwatch(self, limit: float, pid: int) -> Stopwatch:
+        return Stopwatch(limit)
+
+    def _explained(self, what: str, process: Process, stopwatch: Stopwatch) -> str:
         if self.launch.is_python:
             return what
+        if stopwatch.is_late and process.not_json:
+            shown = process.not_json.strip().decode(errors="replace")
+            return f"{what} It had written {shown:.300}, which is not one line of JSON, and so no answer."
         if self._is_between_games:
             return f"{what} It had just been sent a game's last Hand, which has no moves and takes no answer."
-        if not self._has_answered and "still running" in what:
+        if stopwatch.is_late and not self.has_answered:
             return f"{what} It never answered: does it flush its output after each line?"
         return what
 

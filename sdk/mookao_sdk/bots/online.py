@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -67,6 +68,8 @@ def running_bot(target: str, threads: int) -> Iterator[tuple[BotCode, list[str]]
     """Gives the bot that `mookao-bot` names, and its own modules. Raises NoSuchBot or BotFailed."""
     with tempfile.TemporaryDirectory(prefix="mookao-", ignore_cleanup_errors=True) as scratch:
         launch = find_bot(target, Path(scratch))
+        if launch.note:
+            print(launch.note, file=sys.stderr)
         if launch.is_python and threads > 1:
             yield _load_here(launch)
             return

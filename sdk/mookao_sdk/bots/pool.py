@@ -13,7 +13,8 @@ from contextlib import contextmanager
 from mookao_sdk.bots.bot_process import BotProcess, SeatKey
 from mookao_sdk.bots.watchdog import Watchdog
 
-# Starting a process takes as long as dozens of quick games, so games first wait this long in all for a bot.
+# Starting a process takes as long as dozens of quick games, so games first wait this long in all for a bot,
+# or as long as it has needed to start.
 _PATIENCE_SECONDS = 0.5
 
 
@@ -61,10 +62,8 @@ class Pool(Watchdog):
             return min(copies, key=lambda one: (seat not in one.seats, self._borrowers[one] + len(one.seats)))
 
         if self._most_spares and self._borrowers[best()]:
-            began = time.monotonic()
-            if not self._changed.wait_for(
-                lambda: not self._borrowers[best()], _PATIENCE_SECONDS - self._waited[bot]
-            ):
+            began, patience = time.monotonic(), max(_PATIENCE_SECONDS, bot.seconds_to_start)
+            if not self._changed.wait_for(lambda: not self._borrowers[best()], patience - self._waited[bot]):
                 self._waited[bot] = 0.0
                 return self.add_copy(bot)
             self._waited[bot] += time.monotonic() - began

@@ -5,7 +5,7 @@ late, and a thread that waits for the program's end then wakes the caller with a
 """
 
 import codecs
-import math
+import json
 import os
 import secrets
 import signal
@@ -16,10 +16,11 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 from mookao_sdk.bots.groups import STOP_SIGNAL, how_it_ended, kill_group, own_group
 from mookao_sdk.bots.launch import Launch
+from mookao_sdk.bots.stopwatch import Stopwatch
 from mookao_sdk.interrupts import interruptibly
 
 MAX_LINE_BYTES = 131_072
@@ -28,6 +29,7 @@ _TAIL_BYTES = 16_384
 _LOG_SECONDS = 0.5
 
 Log = Callable[[bytes], object]
+Answer = dict[str, Any]
 
 
 class Ended(Exception):
@@ -39,8 +41,9 @@ class Process:
 
     def __init__(self, launch: Launch, environment: Mapping[str, str], log: Log | None, has_keyboard: bool):
         self.launch, self._log = launch, log
-        self.deadline, self.limit, self.excused_until = math.inf, 0.0, 0.0
-        self.asked_at, self.seconds_asked = 0.0, 0.0
+        self.stopwatch: Stopwatch | None = None  # while it is being asked
+        self.seconds_asked = 0.0  # for all its earlier answers
+        self.not_json = b""  # the last line since it was asked that looked like an answer, and was none
         self.stack, self.last_printed = b"", b""
         self.stopped_for = ""
         self.has_ended = threading.Event()
@@ -60,31 +63,26 @@ class Process:
         assert self._popen.stdin is not None
         self._input = self._popen.stdin
 
-    def ask(self, line: bytes, seconds: float, wants_answer: bool = True) -> bytes:
-        """Returns the next line that starts with `{`, or raises Ended."""
-        if self._unread and (early := self._next_answer()):
-            self.stop(f"answered when it wasn't asked, with {early[:100].decode(errors='replace')}")
-        self._printed, self.limit, self.asked_at = 0, seconds, time.monotonic()
-        self.deadline = self.asked_at + seconds
+    def ask(self, line: bytes, stopwatch: Stopwatch, wants_answer: bool = True) -> Answer:
+        """Returns the next line that is a JSON object, or raises Ended."""
+        if self._unread and (early := self._next_answer()) is not None:
+            self.stop(f"answered when it wasn't asked, with {json.dumps(early, ensure_ascii=False):.100}")
+        self._printed, self.not_json, self.stopwatch = 0, b"", stopwatch
         try:
             try:
                 while line := line[self._input.write(line) :]:
                     pass
             except (OSError, ValueError):  # it has ended, or has closed its input
                 wants_answer = True
-            return self._read_answer() if wants_answer else b""
+            return self._read_answer() if wants_answer else {}
         except KeyboardInterrupt:
             if self.launch.is_python:  # it stops thinking, and can still save its work as it exits
                 with suppress(OSError):
                     os.kill(self.pid, signal.SIGINT)
             raise
         finally:
-            self.seconds_asked += time.monotonic() - self.asked_at
-            self.deadline, self.asked_at = math.inf, 0.0
-
-    @property
-    def is_starting(self) -> bool:
-        return not self.seconds_asked
+            self.stopwatch = None
+            self.seconds_asked += time.monotonic() - stopwatch.began
 
     def wait_for_log(self) -> None:
         """Returns once its `log` has had all that it printed before its last answer."""
@@ -118,18 +116,15 @@ class Process:
             os.close(self._output)
             self._output = -1
 
-    def _read_answer(self) -> bytes:
+    def _read_answer(self) -> Answer:
         while True:
             data = interruptibly(partial(os.read, self._output, 65_536))
-            is_whole_answer = not self._unread and data[:1] == b"{" and data.find(b"\n") == len(data) - 1
-            if is_whole_answer and not self.stopped_for:
-                return data
             self._unread += data or b"\n%b\n" % self._end_line
-            while answer := self._next_answer():
+            while (answer := self._next_answer()) is not None:
                 if not self.stopped_for:
                     return answer
 
-    def _next_answer(self) -> bytes:
+    def _next_answer(self) -> Answer | None:
         """Takes an answer out of what has been read. Other lines go to the log."""
         marks = (b"{", codecs.BOM_UTF8 + b"{", self._end_line)
         while b"\n" in self._unread:
@@ -138,7 +133,13 @@ class Process:
                 if line == self._end_line:
                     how = how_it_ended(self.launch.exit_code(self._popen.returncode))
                     raise Ended(self.stopped_for or f"ended its process ({how}).")
-                return line
+                try:
+                    answer: Answer = json.loads(line)
+                except (ValueError, RecursionError):  # such as an object that JavaScript has printed
+                    self.not_json = line
+                    self._note_other(line + b"\n")
+                    continue
+                return answer
             starts = [self._unread.find(b"\n" + mark) + 1 for mark in marks]
             cut = min(filter(None, starts), default=self._unread.rfind(b"\n") + 1)
             self._note_other(self._unread[:cut])
@@ -148,7 +149,7 @@ class Process:
                 self.stop(f"answered with a line of more than {MAX_LINE_BYTES:,} bytes, and was stopped.")
             self._note_other(self._unread)
             self._unread = b" "  # the rest of this line is no answer
-        return b""
+        return None
 
     def _note_other(self, text: bytes) -> None:
         if self.launch.is_python:

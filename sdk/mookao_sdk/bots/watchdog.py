@@ -1,6 +1,5 @@
 """Starts a command's bots, stops those that are late, and ends them all when the command ends."""
 
-import math
 import threading
 import time
 from collections.abc import Mapping
@@ -25,7 +24,6 @@ class Watchdog:
         self._environment = {**environment, "PYTHONHASHSEED": "0"}
         self._processes: set[Process] = set()
         self._lock, self._is_closed = threading.Lock(), threading.Event()
-        self.judged_until = math.inf  # whoever excuses bots keeps this at when it last looked
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._watch, name="mookao-watchdog", daemon=True).start()
@@ -69,16 +67,16 @@ class Watchdog:
             process.stop("was stopped.")
 
     def _watch(self) -> None:
-        now = time.monotonic()
         while not self._is_closed.wait(_TICK_SECONDS):
-            before, now = now, time.monotonic()
             for process in self.processes:
-                if now - before > 1:  # this command was suspended, which is no bot's fault
-                    process.excused_until = now + min(process.limit, 10)
-                elif min(now, self.judged_until) > (deadline := max(process.deadline, process.excused_until)):
-                    unit = "second" if process.limit == 1 else "seconds"
-                    why = f"was still running after {process.limit:g} {unit}, and was stopped."
-                    if not process.launch.is_python or now > deadline + _STACK_SECONDS:
-                        process.stop(why)
-                    elif not process.stopped_for:
-                        process.interrupt(why)
+                watch = process.stopwatch
+                if watch is None:
+                    continue
+                if watch.is_late:
+                    if time.monotonic() > watch.found_late_at + _STACK_SECONDS:
+                        process.stop("")
+                elif watch.read() > watch.limit and process.stopwatch is watch:
+                    watch.found_late_at = time.monotonic()
+                    unit = "second" if watch.limit == 1 else "seconds"
+                    why = f"was still running after {watch.limit:g} {unit}, and was stopped."
+                    (process.interrupt if process.launch.is_python else process.stop)(why)

@@ -38,10 +38,10 @@ class SubmissionRoutes(Routes):
     def get_submission(self, club_id: str, submission_id: str) -> BotSubmission:
         return cast(BotSubmission, self._request("GET", _path(club_id, submission_id)))
 
-    def get_submission_file(self, club_id: str, submission_id: str) -> bytes:
-        return cast(
-            bytes, self._request("GET", f"{_path(club_id, submission_id)}/file", headers={"Accept": BYTES})
-        )
+    def get_submission_file(self, club_id: str, submission_id: str, *, to_run: bool | None = None) -> bytes:
+        """With `to_run`, it is what the host gets: a copy, if an earlier release read it in another way."""
+        path = f"{_path(club_id, submission_id)}/file"
+        return cast(bytes, self._request("GET", path, query={"to_run": to_run}, headers={"Accept": BYTES}))
 
     def delete_submission(self, club_id: str, submission_id: str) -> None:
         """Deleting the active one takes you off the club's ladders."""
@@ -65,9 +65,11 @@ class SubmissionRoutes(Routes):
         max_games: int,
         *,
         ready: Mapping[str, int] | None = None,
+        cannot_start: Mapping[str, str] | None = None,
         takes_over: bool = False,
     ) -> HostWork:
         said = {"run_id": run_id, "max_games": max_games, "ready": ready, "takes_over": takes_over}
+        said["cannot_start"] = cannot_start
         return cast(HostWork, self._request("POST", f"{club_path(club_id)}/check-ins", said))
 
     def report_check(self, club_id: str, submission_id: str, passed: bool, log: str) -> None:

@@ -1,6 +1,6 @@
 """Bots that are handed in, and the work of the host that plays them."""
 
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from mookao_sdk.types.ladders import Ladder
 from mookao_sdk.types.rosters import ApiWarning
@@ -16,7 +16,7 @@ class BotSubmission(TypedDict):
     log: str  # of its check
     created_at: str
     checked_at: str | None
-    warnings: NotRequired[list[ApiWarning]]
+    warnings: list[ApiWarning]
 
 
 class NewBotLog(TypedDict):

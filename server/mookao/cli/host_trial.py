@@ -1,8 +1,6 @@
 """Tries what a host needs, for `serve --host-bots`. It is a process apart, so the server loads no lab."""
 
-import os
 import sys
-from pathlib import Path
 
 import click
 
@@ -19,8 +17,6 @@ def _try_out(flags: list[str]) -> None:
     if refused := [name for flag in flags if (name := flag.partition("=")[0]) in _SERVERS_OWN]:
         raise InvalidInput(f"--host-flags can't have {refused[0]}.")
     given = host.make_context("host", ["--club=any", *flags], help_option_names=[]).params
-    if Path(os.environ["MOOKAO_DATA_DIR"]) in map(Path.resolve, given["share"]):
-        raise InvalidInput("--host-flags can't share the data folder, which holds every hand.")
     python = other_python(given["python_name"]) if given["python_name"] else this_python()
     limits = Limits(python, given["load_seconds"], given["memory"], True, given["share"])
     with reaping() as run, running_bots(run, limits):

@@ -2,7 +2,6 @@
 
 import gc
 import io
-import signal
 import sys
 from pkgutil import resolve_name
 from typing import Any
@@ -11,7 +10,6 @@ import click
 
 from mookao import __version__
 from mookao.rules.errors import InvalidInput
-from mookao.runtime.children import stop_with_parent
 from mookao.runtime.errors import CannotStart
 from mookao_sdk.errors import MookaoError, printable
 
@@ -50,7 +48,8 @@ class _Commands(click.Group):
         except CannotStart as error:
             raise click.ClickException(str(error)) from None
         except InvalidInput as error:
-            raise click.ClickException(printable(error)) from None
+            lines = (error, *getattr(error, "__notes__", ()))
+            raise click.ClickException("\n".join(map(printable, lines))) from None
         except MemoryError:
             pass  # said below, once the exception has let go of all that filled the memory
         except MookaoError as error:
@@ -70,5 +69,3 @@ def main() -> None:
     gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may have letters that the locale lacks
-    if click.get_current_context().invoked_subcommand == "host":  # which `serve` may have started
-        stop_with_parent(signal.SIGTERM)

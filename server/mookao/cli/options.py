@@ -87,8 +87,16 @@ turn_seconds_option = click.option(
     default=10,
     help="A bot that takes longer over one move is stopped.",
 )
+game_seconds_option = click.option(
+    "--game-seconds",
+    type=TURN_SECONDS,
+    help="A bot's thinking time for a whole game.  [default: no limit]",
+)
 load_seconds_option = click.option(
-    "--load-seconds", type=Number(1, 3600), default=LOAD_SECONDS, help="For a bot to start in."
+    "--load-seconds",
+    type=Number(1, 3600),
+    default=LOAD_SECONDS,
+    help="For a bot to load, and for its first move.",
 )
 memory_option = click.option(
     "--memory", type=click.IntRange(128, 1 << 20), default=1024, metavar="MB", help="For each bot."

@@ -15,7 +15,7 @@ from typing import Any
 import click
 
 from mookao.cli.program import program
-from mookao.config import NO_HISTORY, BadSetting, Config, read_config
+from mookao.config import DEFAULT_DATA_DIR, NO_HISTORY, BadSetting, Config, read_config
 from mookao.runtime.errors import refuse_on_windows
 
 Command = Callable[..., Any]
@@ -46,7 +46,7 @@ database_option = click.option(
 )
 data_dir_option = click.option(
     "--data-dir",
-    default="mookao-data",
+    default=DEFAULT_DATA_DIR,
     type=click.Path(path_type=Path),
     envvar="MOOKAO_DATA_DIR",
     help="Where `serve` keeps its private Redis, its SQLite file and any operator's token that it made.",

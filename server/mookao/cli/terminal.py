@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
+import click
 from rich import box
 from rich.console import Console, RenderableType
 from rich.table import Table
 
 from mookao_sdk.errors import printable
 
-__all__ = ["printable", "show", "table_of", "terminal"]
+__all__ = ["printable", "show", "table_of", "terminal", "warn"]
 
 # The headings of columns of text. The others head figures.
 _WRAPPED = {"Bot", "Name", "External id", "Role", "Status", "Last seen (UTC)", "Version", "Sent", "Entrants"}
@@ -18,6 +19,11 @@ _KEPT_WHOLE = {"Id", "Games played"}
 def terminal(stderr: bool = False) -> Console:
     """Returns a console that reads nothing as markup."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def warn(text: str) -> None:
+    """Prints one line on standard error, so that JSON and CSV stay clean."""
+    click.echo(printable(text), err=True)
 
 
 def table_of(headings: Sequence[str], rows: Iterable[Sequence[object]], is_narrow: bool = True) -> Table:

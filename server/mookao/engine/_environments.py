@@ -14,7 +14,7 @@ from mookao.rules.ruleset import Rules
 try:
     from gymnasium import spaces
 except ImportError as error:
-    raise ImportError("This needs Gymnasium. In the checkout: pip install -e '.[pettingzoo]'") from error
+    raise ImportError("This needs Gymnasium: pip install gymnasium") from error
 
 RENDER_MODES = ("ansi", "human")
 

@@ -9,6 +9,7 @@ from mookao.json_values import Json, quote
 from mookao.lab.match import Bot
 from mookao.lab.players import house_bot, own_bots
 from mookao.lab.processes.reaper import reaping
+from mookao.lab.processes.timed_bot import Clock
 from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.faults import BotFailed
 from mookao_sdk.bots.python.calling import SeatedBot
@@ -47,7 +48,7 @@ def load_opponents(opponents: Sequence[Opponent], turn_seconds: float, processes
             bots.append(bot)
         else:
             load = load or processes.enter_context(
-                own_bots(processes.enter_context(reaping()), "", turn_seconds)
+                own_bots(processes.enter_context(reaping()), "", Clock(turn_seconds))
             )
             try:
                 bots.append(load(opponent))

@@ -8,7 +8,7 @@ try:
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ImportError as error:
-    raise ImportError("This needs PettingZoo. In the checkout: pip install -e '.[pettingzoo]'") from error
+    raise ImportError("This needs PettingZoo: pip install pettingzoo") from error
 
 from mookao.engine._environments import RENDER_MODES, check_render_mode, named_deal, new_spaces, render
 from mookao.engine._game import Game

@@ -118,7 +118,7 @@ NOSY = """
     print(json.dumps({
         "reads": [path for path in told["files"] if works(lambda: open(path).read())],
         "writes": [path for path in told["targets"] if works(lambda: write(path))],
-        "fills": works(lambda: write(told["targets"][0], 65 << 20)),
+        "fills": works(lambda: write(told["targets"][0], 257 << 20)),
         "sees": any(map(has_secret, ["/proc/self/environ", f"/proc/{os.getppid()}/environ"])),
         "reaches": works(lambda: socket.create_connection(("127.0.0.1", told["port"]), 5)),
     }))

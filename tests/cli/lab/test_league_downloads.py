@@ -69,6 +69,15 @@ def test_a_canvas_bot_has_its_own_files_and_nobody_elses(tmp_path):
     assert "['bot.py', 'mind.py'] []" in (tmp_path / "out/bots/ala/log.txt").read_text()
 
 
+def test_a_zipped_download_is_hidden_even_in_a_shared_folder(tmp_path):
+    program("bwrap")
+    path = tmp_path / "shared/kurs.zip"
+    reads = f"open({str(path.with_name('weights'))!r})\nopen({str(path)!r})\n{FIRST_MOVE}"
+    save_files(path.parent, {"weights": "", path.name: zipped({"ala.py": FIRST_MOVE, "sly.py": reads})})
+    sly = run_json("league", path, "--with", "random", "--games", 2, "--share", path.parent)["bots"][-1]
+    assert (sly["name"], "PermissionError" in sly["error"]) == ("sly", True)
+
+
 def saved_league(club, folder, *flags):
     words = ("--url", club.server.url, "--token", club.admin.token, "--save", folder, *flags)
     assert run("club", "submissions", club.id, *words).exit_code == 0
@@ -95,7 +104,8 @@ def test_a_league_reads_what_a_club_saves(server, tmp_path):
     assert sorted(path.suffix for path in (tmp_path / "one").iterdir()) == [".json", ".py", ".zip"]
 
 
-def test_submit_says_that_run_starts_the_bot(server, tmp_path):
-    words = ("--url", server.url, "--token", Club(server).add("Ewa").token, "--no-wait")
-    status, said = run_to_end(mookao_bot("submit", save_files(tmp_path, LEFTOVER), *words))
-    assert (status, said.count(NOTE)) == (0, 1)
+def test_mookao_bot_and_submit_say_that_run_starts_the_bot(server, tmp_path):
+    words = (save_files(tmp_path, LEFTOVER), "--url", server.url, "--token", Club(server).add("Ewa").token)
+    for command in (("submit", *words, "--no-wait"), (*words, "--against", "random", "--games", 1)):
+        status, said = run_to_end(mookao_bot(*command))
+        assert (status, said.count(NOTE)) == (0, 1)

@@ -154,7 +154,7 @@ def test_a_rated_game_shows_in_the_standings(client, rival):
 def test_the_command_says_what_it_lacks(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert main([]) == 1
-    assert "sdk[mcp]" in capsys.readouterr().err
+    assert "pip install 'mcp" in capsys.readouterr().err
     monkeypatch.setenv("MOOKAO_URL", "localhost")
     with pytest.raises(SystemExit):
         main([])

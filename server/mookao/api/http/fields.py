@@ -250,7 +250,7 @@ class LongPageQuery(PageQuery):
 
 
 class WarningSchema(Answer):
-    code = one_of_so_far(("not_rated", "stays_rated", "host_offline", "ladder_full"))
+    code = one_of_so_far(("not_rated", "stays_rated", "host_offline", "ladder_full", "cannot_start"))
     detail = fields.String()
 
 

@@ -11,9 +11,11 @@ from mookao.api.http.fields import (
     Answer,
     Choice,
     PageQuery,
+    Query,
     about,
     one_of_so_far,
     page_of,
+    query_flag,
     query_id,
     query_number,
     timestamp,
@@ -50,7 +52,7 @@ class BotSubmissionSchema(Answer):
     )
     created_at = timestamp()
     checked_at = timestamp(allow_none=True)
-    warnings = warnings(optional=True)
+    warnings = warnings()
 
 
 class BotLogSchema(Answer):
@@ -60,6 +62,10 @@ class BotLogSchema(Answer):
     text = fields.String(
         metadata=about("Empty if it printed nothing and had no fault, or is no longer kept.")
     )
+
+
+class FileQuery(Query):
+    to_run = query_flag("Get what the host gets.")
 
 
 class SubmissionsQuery(PageQuery):
@@ -110,15 +116,17 @@ def get_submission(club_id: str, submission_id: str) -> Json:
 
 @blueprint.get("/clubs/<club_id>/submissions/<submission_id>/file")
 @blueprint.access("caller", errors=(501,), or_host=True)
+@blueprint.arguments(FileQuery(), location="query")
 @blueprint.answers(200, _FILE, "As it was sent.", content_type=_BYTES)
-def get_submission_file(club_id: str, submission_id: str) -> Response:
+def get_submission_file(query: Json, club_id: str, submission_id: str) -> Response:
     """Get a submission's file
 
-    For its author, and the club's admins and host. Of a file that an earlier release took in another encoding
-    than UTF-8, the host gets a copy in UTF-8.
+    For its author, and the club's admins and host. If an earlier release read the file in another way, the
+    host gets a copy that plays as it did then.
     """
-    read = views.file_reader(context.backend(), context.caller(), club_id, submission_id)
-    file_id = f"{submission_id} to run" if context.caller().is_host else submission_id
+    to_run = query["to_run"] or context.caller().is_host
+    read = views.file_reader(context.backend(), context.caller(), club_id, submission_id, to_run)
+    file_id = f"{submission_id} to run" if to_run else submission_id
     return download(file_id, read, lambda start: f"{submission_id}.{'zip' if start[:2] == b'PK' else 'py'}")
 
 

@@ -42,6 +42,15 @@ class CheckIn(Request):
         validate=validate.Length(max=_MOST_READY),
         metadata=about("By submission: how many games it can play at once. Ladders seat no others."),
     )
+    cannot_start = fields.Dict(
+        keys=Text(64),
+        values=fields.String(validate=validate.Length(1, 200)),
+        load_default=dict,
+        validate=validate.Length(max=_MOST_READY),
+        metadata=about(
+            "By submission: why it can't be started. Its author is told, and its ladder games abort."
+        ),
+    )
 
 
 class HostWorkSchema(Answer):

@@ -1,5 +1,6 @@
 """The bots that a club's members hand in: listing and saving them, their deadline, and their host's token."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -45,6 +46,9 @@ def submissions(club: Target, member: str | None, folder: Path | None) -> None:
         who["name"] for who in members if who["player_id"] not in authors and who["role"] != "admin"
     ]:
         click.echo(printable(f"With none ({len(lacking):,}): {', '.join(lacking)}"))
+    for who, one in listed:
+        for warning in one["warnings"]:
+            click.echo(printable(f"{who['name']}: {warning['detail']}"), err=True)
     if member and found:
         click.echo("\n".join(map(printable, found[0]["log"].splitlines())))
     if folder:
@@ -92,6 +96,8 @@ def _one_each(club: Target) -> Iterable[BotSubmission]:
 
 
 def _status(submission: BotSubmission) -> str:
+    if submission["warnings"]:
+        return "active, but can't be started"
     is_idle = submission["status"] == "active" and not submission["ladder_ids"]
     return "active, on no running ladder" if is_idle else submission["status"]
 
@@ -102,16 +108,21 @@ def _entry(member: Member, has_sent_any: bool) -> SavedAuthor:
 
 
 def _save(club: Target, author: SavedAuthor, submission: BotSubmission, folder: Path) -> None:
-    content = club.client.get_submission_file(club.id, submission["id"])
+    """If the host runs a copy of what was sent, both are saved, and the copy plays."""
     words = (author.external_id or "", author.name, submission["id"][-6:])
     stem = "-".join(filter(None, (re.sub(r"\W+", "_", word).strip("_")[:30] for word in words)))
-    name = f"{stem}.{'zip' if is_zip(content) else 'py'}"
-    with new_file(folder / name) as file:
-        file.write(content)
-    if author.plays:
-        author.others.append(name)
-    else:
-        author.plays, author.problem = name, ""
+    to_run = club.client.get_submission_file(club.id, submission["id"], to_run=True)
+    files = {stem: to_run}
+    if not hashlib.sha256(to_run).hexdigest().startswith(submission["version"]):
+        files = {f"{stem}-to-run": to_run, stem: club.client.get_submission_file(club.id, submission["id"])}
+    for name, content in files.items():
+        path = folder / f"{name}.{'zip' if is_zip(content) else 'py'}"
+        with new_file(path) as file:
+            file.write(content)
+        if author.plays:
+            author.others.append(path.name)
+        else:
+            author.plays, author.problem = path.name, ""
 
 
 COMMANDS = [submissions, deadline, host_token]

@@ -14,12 +14,12 @@ from mookao.cli.organiser.target import Target
 from mookao.cli.terminal import printable
 from mookao.competition.ladder_seating import MOST_HOSTED_GAMES
 from mookao.lab.hosting.bots import HostedBots
-from mookao.lab.hosting.check import check
 from mookao_sdk import ApiError, MookaoError, ServerError, Unreachable
 from mookao_sdk.bots.faults import BotFailed
 from mookao_sdk.types import HostWork, NewBotLog
 
 _LOGS_AT_ONCE, _LOG_BYTES_AT_ONCE = 256, 240_000
+_LONGEST_REASON = 200
 
 
 class CheckIns:
@@ -62,9 +62,10 @@ class CheckIns:
     def _check_in(self, max_games: int, takes_over: bool = False) -> HostWork:
         bots = {submission_id: self._bots.get(submission_id) for submission_id in self._active}
         ready = {submission_id: bot.games_at_once for submission_id, bot in bots.items() if bot.is_ready}
+        cannot_start = {one: why[:_LONGEST_REASON] for one, bot in bots.items() if (why := bot.cannot_start)}
         most = min(max_games, MOST_HOSTED_GAMES)
         return self._client.check_in_host(
-            self._club_id, self._run_id, most, ready=ready, takes_over=takes_over
+            self._club_id, self._run_id, most, ready=ready, cannot_start=cannot_start, takes_over=takes_over
         )
 
     def _hand_out(self, work: HostWork) -> None:
@@ -73,7 +74,9 @@ class CheckIns:
         checks = {f"check {one}": partial(self._check, one, work["ladders"]) for one in work["to_check"]}
         errands: dict[str, Callable[[], object]] = {"logs": self._send_logs} if self._logs else {}
         for submission_id in self._active:
-            if not (bot := self._bots.get(submission_id)).is_ready:
+            if (bot := self._bots.get(submission_id)).is_due_another_try:
+                checks[f"try {submission_id}"] = partial(self._try_again, submission_id)
+            elif not bot.is_unpacked:
                 errands[f"unpack {submission_id}"] = bot.unpack
         for ladder_id, ids in work["to_enter"].items():
             for one in ids:
@@ -97,12 +100,17 @@ class CheckIns:
 
     def _check(self, submission_id: str, ladders: Sequence[Mapping[str, Any]]) -> None:
         try:
-            failure, log = check(self._bots.running, self._bots.get(submission_id).unpack().launch, ladders)
+            failure, log = self._bots.get(submission_id).check(ladders)
         except BotFailed as refusal:
             failure, log = refusal, f"The bot {refusal.what}\n"
         self._client.report_check(self._club_id, submission_id, failure is None, log)
         outcome = f"failed. {failure.summary()}" if failure else "passed."
         say(printable(f"{submission_id} {outcome:.200}"))
+
+    def _try_again(self, submission_id: str) -> None:
+        with self._bots.in_use(submission_id) as bot:
+            if bot.try_again():
+                say(printable(f"{submission_id} can be started again."))
 
     def _send_logs(self) -> None:
         while self._logs:

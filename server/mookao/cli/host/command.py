@@ -23,6 +23,7 @@ from mookao.lab.hosting.bots import HostedBots
 from mookao.lab.processes.interpreter import other_python, this_python
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits, running_bots
+from mookao.runtime.children import stop_with_parent
 from mookao_sdk import NotFound
 from mookao_sdk.bots.faults import BotFailed
 from mookao_sdk.bridge import start_thread
@@ -73,6 +74,7 @@ def host(
     It enters them on the club's ladders, and plays them there and in its tournaments, until Ctrl-C. It can
     run on any machine that reaches the server. From an admin's token it makes a new host token.
     """
+    stop_with_parent(signal.SIGTERM)  # if `serve` has started it
     club = find("club", club_id, url, token)
     python = other_python(python_name) if python_name else this_python()
     limits = Limits(python, load_seconds, memory, not no_sandbox, share)

@@ -8,6 +8,7 @@ import click
 
 from mookao.cli.client import explain
 from mookao.cli.terminal import printable
+from mookao.lab.hosting.bot import HostTrouble
 from mookao.rules.errors import InvalidInput
 from mookao_sdk import MookaoError
 
@@ -34,6 +35,6 @@ class Troubles:
         }
         if text not in self._said_at and not self.has_stopped.is_set():
             self._said_at[text] = now
-            is_foreseen = isinstance(error, MookaoError | OSError | InvalidInput)
+            is_foreseen = isinstance(error, MookaoError | OSError | InvalidInput | HostTrouble)
             say(f"{text} Trying again." if is_foreseen else "".join(traceback.format_exception(error)))
         self.has_stopped.wait(_RETRY_SECONDS)

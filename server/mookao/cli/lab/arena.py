@@ -29,6 +29,8 @@ from mookao.lab.arena.scores import ArenaScores
 @options.seed_option
 @options.jobs_option
 @options.turn_seconds_option
+@options.game_seconds_option
+@options.load_seconds_option
 @click.option("--records", type=click.Path(file_okay=False), help="A folder to save each game's record in.")
 @click.option(
     "--only-game",
@@ -45,6 +47,8 @@ def arena(
     seed: str,
     jobs: int,
     turn_seconds: float,
+    game_seconds: float | None,
+    load_seconds: float,
     records: str | None,
     only_game: int | None,
     as_json: bool,
@@ -55,7 +59,9 @@ def arena(
     package.module:play, a program as "cmd:node bot.mjs", or a folder with a bot.py or a run program.
     """
     deals = 1 if only_game else -(-games // len(bots))
-    plan = Plan(bots, ruleset, seed, deals, rules, turn_seconds, records, only_game)
+    plan = Plan(
+        bots, ruleset, seed, deals, rules, turn_seconds, game_seconds, load_seconds, records, only_game
+    )
     scores, ctrl_c, began = ArenaScores(bots), CtrlC(), time.monotonic()
     with running(plan, jobs, deals, ctrl_c) as (played, bar):
         plan.check()

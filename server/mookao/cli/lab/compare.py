@@ -41,6 +41,8 @@ _CHANCE = options.Number(0, 0.5, min_open=True, max_open=True)
 @options.seed_option
 @options.jobs_option
 @options.turn_seconds_option
+@options.game_seconds_option
+@options.load_seconds_option
 @options.json_option
 def compare(
     new: str,
@@ -55,13 +57,16 @@ def compare(
     seed: str,
     jobs: int,
     turn_seconds: float,
+    game_seconds: float | None,
+    load_seconds: float,
     as_json: bool,
 ) -> None:
     """Find out whether NEW is better than OLD.
 
     It plays paired deals only until a sequential test (SPRT) can say. Bots are named as for `arena`.
     """
-    plan = Plan((new, *[old] * (seats - 1)), ruleset, seed, -(-max_games // seats), rules, turn_seconds)
+    bots, deals = (new, *[old] * (seats - 1)), -(-max_games // seats)
+    plan = Plan(bots, ruleset, seed, deals, rules, turn_seconds, game_seconds, load_seconds)
     scores, test, began = ArenaScores(plan.bots), Sprt(margin, alpha, beta), time.monotonic()
     (low, high), ctrl_c = test.bounds, CtrlC()
     with running(plan, jobs, 1, ctrl_c) as (played, bar):

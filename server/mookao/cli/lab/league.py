@@ -47,6 +47,7 @@ _MOST_NAMED = 10
 @options.secret_seed_option
 @options.jobs_option
 @options.turn_seconds_option
+@options.game_seconds_option
 @options.load_seconds_option
 @options.memory_option
 @click.option("--with", "named", multiple=True, metavar="BOT", help="One more bot, such as greedy.")
@@ -68,6 +69,7 @@ def league(
     seed: str,
     jobs: int,
     turn_seconds: float,
+    game_seconds: float | None,
     load_seconds: float,
     memory: int,
     named: tuple[str, ...],
@@ -83,7 +85,8 @@ def league(
     Canvas's downloads are read as they are, zipped or not. A broken bot loses its own games, and stops nobody
     else's.
     """
-    plan = LeaguePlan(ruleset, rules, table_size, -(-games // table_size), seed, jobs, turn_seconds)
+    rounds = -(-games // table_size)
+    plan = LeaguePlan(ruleset, rules, table_size, rounds, seed, jobs, turn_seconds, game_seconds)
     hidden = [Path(folder) for folder in (*folders, *named) if os.path.exists(folder)]
     limits = Limits(this_python(), load_seconds, memory, not no_sandbox, share, hidden)
     ctrl_c, began = CtrlC(), time.monotonic()

@@ -15,12 +15,13 @@ from rich.progress import Progress
 from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.narration import move_text, seat_labels, table_lines
 from mookao.cli.program import program
-from mookao.cli.terminal import printable, table_of, terminal
+from mookao.cli.terminal import printable, table_of, terminal, warn
 from mookao.json_values import Json
 from mookao.lab.arena.plan import Plan
 from mookao.lab.arena.results import Played, Stopped
 from mookao.lab.arena.workers import play_deals
 from mookao.rules.views import show_hand
+from mookao_sdk.bots.bot_process import LOAD_SECONDS
 
 _MOVES_SHOWN = 12
 
@@ -42,7 +43,11 @@ def running(
 ) -> Iterator[tuple[Iterator[Played], Progress]]:
     """Gives the deals as they come, until Ctrl-C, and a progress bar. A failure ends the command."""
     try:
-        with ctrl_c, closing(play_deals(plan, jobs)) as deals, progress_bar(total, not plan.only_game) as bar:
+        with (
+            ctrl_c,
+            closing(play_deals(plan, jobs, warn)) as deals,
+            progress_bar(total, not plan.only_game) as bar,
+        ):
             yield ctrl_c.until_pressed(deals), bar
     except OSError as error:
         raise click.ClickException(f"Can't run {jobs} workers: {error.strerror}.") from None
@@ -95,5 +100,9 @@ def _command_for(plan: Plan, number: int) -> str:
             isinstance(value, str) and value.isalpha() and value.lower() not in ("true", "false", "null")
         )
         words += ["--rules", f"{name}={value if is_word else json.dumps(value)}"]
+    if plan.game_seconds:
+        words += ["--game-seconds", f"{plan.game_seconds:g}"]
+    if plan.load_seconds != LOAD_SECONDS:
+        words += ["--load-seconds", f"{plan.load_seconds:g}"]
     words += ["--seed", plan.seed, "--turn-seconds", f"{plan.turn_seconds:g}", "--only-game", str(number)]
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game, new_game
+from mookao_sdk.bots.bot_process import LOAD_SECONDS
 
 
 class Plan(Struct, frozen=True):
@@ -18,6 +19,8 @@ class Plan(Struct, frozen=True):
     deals: int
     rules: dict[str, Any] = {}
     turn_seconds: float = 10.0
+    game_seconds: float | None = None
+    load_seconds: float = LOAD_SECONDS
     records: str | None = None  # the folder to save them in
     only_game: int | None = None
 

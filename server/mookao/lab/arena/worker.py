@@ -13,13 +13,15 @@ from mookao.lab.arena.results import Played, Stopped
 from mookao.lab.match import Bot, Match
 from mookao.lab.players import own_bots
 from mookao.lab.processes.reaper import Run
+from mookao.lab.processes.timed_bot import Clock
 from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.faults import BotFailed
 
 
 def play_share(plan: Plan, deals: range, run: Run) -> Generator[Played | Stopped | InvalidInput]:
     """Yields each deal, and then the error that ends the run, if there is one."""
-    with own_bots(run, plan.seed, plan.turn_seconds, has_keyboard=bool(plan.only_game)) as load:
+    clock = Clock(plan.turn_seconds, plan.game_seconds)
+    with own_bots(run, plan.seed, clock, bool(plan.only_game), plan.load_seconds) as load:
         bots: list[Bot] = []
         try:
             for target in plan.bots:

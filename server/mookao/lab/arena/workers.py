@@ -10,13 +10,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 
 from mookao.lab.arena import worker
 from mookao.lab.arena.plan import Plan
 from mookao.lab.arena.results import Played
-from mookao.lab.players import find_bot
+from mookao.lab.players import notes_on
 from mookao.lab.processes.reaper import Run, reaping
 from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.groups import end_within, how_it_ended, own_group
@@ -30,13 +30,13 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def play_deals(plan: Plan, jobs: int) -> Generator[Played]:
+def play_deals(plan: Plan, jobs: int, say: Callable[[str], None] = print) -> Generator[Played]:
     """Yields the deals in order. Raises Stopped or InvalidInput. Close it to stop early."""
     plan.check()
     jobs = min(jobs, plan.deals)
     with reaping() as run:
-        for target in set(plan.bots):
-            find_bot(target, run.folder)
+        for note in notes_on(dict.fromkeys(plan.bots), run.folder):
+            say(note)
         here = worker.play_share(plan, range(plan.deals), run)
         with closing(here if jobs == 1 else _from_workers(plan, jobs, run)) as results:
             for result in results:

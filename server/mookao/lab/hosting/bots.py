@@ -23,7 +23,7 @@ class HostedBots:
         with self._lock:
             if submission_id not in self._bots:
                 self._bots[submission_id] = HostedBot(
-                    self.running, self._cores, partial(self._fetch, submission_id)
+                    submission_id, self.running, self._cores, partial(self._fetch, submission_id)
                 )
             return self._bots[submission_id]
 

@@ -1,12 +1,13 @@
 """One seat of one game, as the host plays it."""
 
 import hashlib
+from contextlib import suppress
 from typing import Any
 
-from mookao.clock import now_ms
+from mookao.lab.hosting.bot import HostTrouble
 from mookao.lab.hosting.bots import HostedBots
 from mookao.lab.hosting.log import BotLog
-from mookao.rules.times import write_time
+from mookao.lab.processes.timed_bot import Clock
 from mookao_sdk.bots.online import ProcessSeat, seat_key
 from mookao_sdk.types import Hand
 
@@ -16,6 +17,7 @@ class HostedSeat:
 
     def __init__(self, bots: HostedBots) -> None:
         self._bots, self._seat = bots, ProcessSeat()
+        self._clock: Clock | None = None
 
     def play(self, hand: Hand, log: BotLog) -> Any:
         self._seat.hear(hand)
@@ -23,9 +25,10 @@ class HostedSeat:
         log.begin(f"Move {made + 1}")
         with self._bots.in_use(hand["hosting"]["submission_id"]) as bot:
             bot.seats.add(seat_key(hand))
-            with bot.thinking(log, hand["hosting"]["turn_seconds"], is_turn=True) as process:
-                process.start()  # first, so that the Hand's deadline is true
-                return self._seat.play(process, _for_bot(hand))
+            with bot.thinking(hand, log, clock := self._clock_in(hand)) as process:
+                # It has all of its time, however long it has waited for the host.
+                clock.show_in(own := _for_bot(hand))
+                return self._seat.play(process, own)
 
     def finished(self, hand: Hand, log: BotLog) -> None:
         self._seat.hear(hand)
@@ -33,17 +36,17 @@ class HostedSeat:
         with self._bots.in_use(hand["hosting"]["submission_id"]) as bot:
             bot.seats.discard(seat_key(hand))
             if bot.is_ready:
-                with bot.thinking(log, hand["hosting"]["turn_seconds"], is_turn=False) as process:
+                with suppress(HostTrouble), bot.thinking(hand, log, self._clock_in(hand)) as process:
                     self._seat.finished(process, _for_bot(hand))
+
+    def _clock_in(self, hand: Hand) -> Clock:
+        self._clock = self._clock or Clock(hand["hosting"]["turn_seconds"], hand["hosting"]["game_seconds"])
+        return self._clock
 
 
 def _for_bot(hand: Hand) -> Any:
-    """The bot gets no token, and all of a turn's time, however long it has waited for the host."""
     own = {name: value for name, value in hand.items() if name != "hosting"}
-    if hand["turn_token"] and hand["table"]:
-        seconds = hand["hosting"]["turn_seconds"]
-        table = {**hand["table"], "deadline": write_time(now_ms() + round(seconds * 1000))}
+    if hand["turn_token"]:
         # It moves nothing, but still differs from turn to turn, as bots may expect.
-        stand_in = hashlib.sha256(hand["turn_token"].encode()).hexdigest()[:24]
-        own |= {"turn_token": stand_in, "seconds_left": seconds, "table": table}
+        own["turn_token"] = hashlib.sha256(hand["turn_token"].encode()).hexdigest()[:24]
     return own

@@ -16,6 +16,8 @@ from mookao.lab.league.schedule import seatings
 from mookao.lab.match import Bot, Match, random_seed
 from mookao.lab.processes.reaper import Run
 from mookao.lab.processes.running import Limits, Running, running_bots
+from mookao.lab.processes.timed_bot import Clock
+from mookao.lab.trial import try_out
 from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.bot_process import BotProcess
 from mookao_sdk.bots.faults import BotFailed
@@ -74,30 +76,16 @@ class League:
             return
         try:
             launch = self._running.confine(entrant.bot)
-            self._loaded[bot] = self._running.process(
-                launch, logbook.printed, plan.turn_seconds, random_seed(plan.seed)
-            )
+            clock = Clock(plan.turn_seconds, plan.game_seconds)
+            self._loaded[bot] = self._running.process(launch, logbook.printed, clock, random_seed(plan.seed))
             with self._running.pool.lent(self._loaded[bot]) as process:
                 process.load()
                 if not launch.is_python:
-                    self._try_out(process)
+                    try_out(process, plan.new_game(0, now_ms()))
         except (InvalidInput, NoSuchBot) as refusal:
             entrant.bot, entrant.error = None, str(refusal)
         except BotFailed as failure:
             entrant.bot, entrant.error, logbook.load_failure = None, failure.summary(), failure
-
-    def _try_out(self, process: BotProcess) -> None:
-        """A program shows that it has loaded only by answering, so it is given one turn of a spare game."""
-        size = self._plan.table_size
-        match = Match(self._plan.new_game(0, now_ms()), [process] * size, ["trial"] * size)
-        assert match.game.to_move is not None
-        try:
-            process.play(match.hand(seat := match.game.to_move))
-        except BotFailed as failure:
-            if failure.has_ended:
-                raise
-        match.referee.abort()
-        process.finished(match.hand(seat))
 
     def _play(self, number: int, seating: tuple[int, ...]) -> GameResult:
         result = GameResult(number, seating, self._absent_from(seating), [1] * len(seating))

@@ -15,6 +15,7 @@ class LeaguePlan:
     seed: str
     jobs: int
     turn_seconds: float
+    game_seconds: float | None = None
 
     def new_game(self, number: int, now: int) -> Game:
         """Games count from 1, and each has a deal of its own. Raises InvalidInput."""

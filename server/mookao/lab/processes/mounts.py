@@ -9,7 +9,10 @@ from mookao.lab.processes.interpreter import Interpreter
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib*", "/nix/store")
 # Only what programs need to start: the rest of /etc may hold passwords.
-_SETTINGS = ("alternatives", "ld.so.*", "localtime", "ssl/openssl.cnf", "java*", "mono", "perl", "php", "R")
+_SETTINGS = (
+    *("alternatives", "crypto-policies", "ld.so.*", "localtime", "ssl/openssl.cnf"),
+    *("dotnet", "java*", "mono", "perl", "php", "R"),
+)
 
 
 class Mounts:
@@ -22,7 +25,7 @@ class Mounts:
         self._seen = {path for path in wanted if os.path.exists(path)}
         self._hidden = {
             seen / real.relative_to(seen.resolve())
-            for real in (Path(os.path.realpath(path)) for path in hidden if os.path.isdir(path))
+            for real in (Path(os.path.realpath(path)) for path in hidden if os.path.exists(path))
             for seen in self._seen
             if seen.resolve() in real.parents
         } - self._seen
@@ -38,7 +41,8 @@ class Mounts:
         words: list[str] = []
         for path in sorted(self._seen | self._hidden):
             if path in self._hidden:
-                words += ["--tmpfs", str(path)] if self.is_seen(path.parent) else []
+                cover = ["--tmpfs"] if path.is_dir() else ["--ro-bind", os.devnull]
+                words += [*cover, str(path)] if self.is_seen(path.parent) else []
             elif path == path.parent or not self.is_seen(path.parent):
                 words += [*_open_parents(path), "--ro-bind", str(path), str(path)]
         for path in self._hidden:

@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,25 @@ class Run(NamedTuple):
     @property
     def environment(self) -> dict[str, str]:
         return os.environ | self.mark
+
+    def new_folder(self) -> Path:
+        """Makes one inside `folder`, and that again too if the system has cleaned it away."""
+        self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        if sys.platform != "win32":
+            if self.folder.lstat().st_uid != os.getuid():
+                raise PermissionError(f"Somebody else has made the temporary folder {self.folder}.")
+            _keep_from_cleaning(self.folder, self.folder.stat().st_ino)
+        return Path(tempfile.mkdtemp(dir=self.folder))
+
+
+if sys.platform != "win32":
+    import fcntl
+
+    @cache
+    def _keep_from_cleaning(folder: Path, _inode: int) -> None:
+        """systemd deletes old files in /tmp unless their folder is locked. This lock lasts until exit."""
+        with suppress(OSError):  # some network drives have no locks
+            fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)
 
 
 @contextmanager

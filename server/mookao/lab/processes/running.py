@@ -1,18 +1,21 @@
 """Runs many people's bots at once: in the sandbox, with limits on what they use, and on a fair clock."""
 
+import os
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mookao.json_values import encode_json
+from mookao.config import DEFAULT_DATA_DIR
 from mookao.lab.processes.interpreter import Interpreter
 from mookao.lab.processes.reaper import Run
+from mookao.lab.processes.runtimes import shares
 from mookao.lab.processes.sandbox import Sandbox
+from mookao.lab.processes.timed_bot import Clock, TimedBot
 from mookao.lab.processes.usage import is_memory_low, limiting_usage
 from mookao.open_files import allow_open_files
-from mookao_sdk.bots.bot_process import BotProcess
+from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.launch import Launch
 from mookao_sdk.bots.pool import Pool
 from mookao_sdk.bots.process import Log
@@ -35,7 +38,7 @@ class Limits:
 @dataclass(frozen=True)
 class Running:
     pool: Pool
-    folder: Path  # temporary
+    run: Run
     limits: Limits
     sandbox: Sandbox | None
 
@@ -44,14 +47,10 @@ class Running:
         launch = self.limits.python.running(launch)
         return self.sandbox.enclose(launch) if self.sandbox else launch
 
-    def process(
-        self, confined: Launch, log: Log, turn_seconds: float = 0, seed: int | None = None
-    ) -> BotProcess:
+    def process(self, confined: Launch, log: Log, clock: Clock, seed: int | None = None) -> TimedBot:
         """The process starts when it is first asked."""
         seed, seconds = secrets.randbits(32) if seed is None else seed, self.limits.load_seconds
-        return BotProcess(
-            confined, self.pool, turn_seconds, log=log, load_seconds=seconds, seed=seed, encode=encode_json
-        )
+        return TimedBot(confined, self.pool, clock, log=log, load_seconds=seconds, seed=seed)
 
 
 @contextmanager
@@ -60,9 +59,19 @@ def running_bots(run: Run, limits: Limits, most_spares: int = 0) -> Iterator[Run
     allow_open_files(_OPEN_FILES)
     sandbox = None
     if limits.is_sandboxed:
-        sandbox = Sandbox(run, limits.python, limits.memory_mb, limits.shared, limits.hidden)
+        hidden = [*limits.hidden, _data_folder(limits.shared)]
+        sandbox = Sandbox(run, limits.python, limits.memory_mb, limits.shared, hidden)
     # Our own settings may hold a token.
     own = {name: value for name, value in run.environment.items() if not name.startswith("MOOKAO_")}
-    pool = Pool(sandbox.environment if sandbox else own | run.mark, most_spares, is_memory_low)
+    environment = sandbox.environment if sandbox else shares(limits.memory_mb) | own | run.mark
+    pool = Pool(environment, most_spares, is_memory_low)
     with pool, limiting_usage(pool, limits.memory_mb):
-        yield Running(pool, run.folder, limits, sandbox)
+        yield Running(pool, run, limits, sandbox)
+
+
+def _data_folder(shared: Sequence[Path]) -> Path:
+    """A server on this machine keeps every hand and submission there."""
+    folder = Path(os.environ.get("MOOKAO_DATA_DIR") or DEFAULT_DATA_DIR).resolve()
+    if any(path.resolve().is_relative_to(folder) for path in shared):
+        raise InvalidInput(f"Bots can't share the data folder {folder}, which holds every hand.")
+    return folder

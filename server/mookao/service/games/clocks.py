@@ -148,7 +148,8 @@ def _wait_for_host(backend: Backend, draft: Draft, last_beat: Heartbeat) -> None
     game = draft.game
     host = hosting.last_check_in(backend, game.settings.club_id or "")
     gone_at = uptime.fair_deadline(host.seen_at if host else 0, _LADDER_WAITS_FOR_HOST_MS, last_beat.outages)
-    if game.settings.ladder_id and gone_at <= draft.now:
+    cannot_start = host and draft.was_to_move and draft.was_to_move.submission_id in host.cannot_start
+    if game.settings.ladder_id and (gone_at <= draft.now or cannot_start):
         draft.abort()
     else:  # each wait doubles, so that a long one adds few events
         draft.reset_clock(draft.now + max(draft.now - game.clock_started_at, _LEAST_WAIT_FOR_HOST_MS))

@@ -90,6 +90,7 @@ def check_in(
     takes_over: bool,
     max_games: int,
     ready: Json,
+    cannot_start: Json,
 ) -> Json:
     """Notes what the host can play, and returns all that it has to do."""
     hosting.check_host(caller, club_id)
@@ -98,9 +99,8 @@ def check_in(
         before = queries.host(db, club_id)
         if before and before.value.run_id != run_id and not takes_over:
             raise Problem(409, "host_replaced", "Another host has taken this club over.")
-        if save_host(
-            db, club_id, Host(run_id, now_ms(), max_games, ready), before.revision if before else NEW
-        ):
+        said = Host(run_id, now_ms(), max_games, ready, cannot_start)
+        if save_host(db, club_id, said, before.revision if before else NEW):
             break
     to_check = queries.submissions(db, club_id, "checking")  # read first, so one that passes isn't missed
     active = queries.submissions(db, club_id, "active")

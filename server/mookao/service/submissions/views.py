@@ -12,7 +12,7 @@ from mookao.service.caller import Caller
 from mookao.service.paging import offset_of
 from mookao.service.problems import forbidden, not_found
 from mookao.store.clubs import queries
-from mookao.store.clubs.state import Submission
+from mookao.store.clubs.state import Host, Submission
 from mookao.store.files import FileKind
 from mookao.store.ladders import queries as ladders
 from mookao.store.ladders.state import Ladder
@@ -40,6 +40,7 @@ def show(backend: Backend, club_id: str, submissions: Sequence[Submission]) -> l
 
     its_ladders = ladders.load_many(backend.db, membership.load_club(backend, club_id).ladder_ids)
     running = [ladder for ladder in its_ladders if ladder.status_at(now_ms()) == "running"]
+    host = hosting.online_host(backend, club_id)
     checked = [one.id for one in submissions if one.checked_at]
     logs = need_database(backend).files.read("check-log", checked) if checked else {}
     return [
@@ -53,9 +54,17 @@ def show(backend: Backend, club_id: str, submissions: Sequence[Submission]) -> l
             "log": logs.get(one.id, b"").decode(),
             "created_at": write_time(one.created_at),
             "checked_at": write_optional_time(one.checked_at),
+            "warnings": _warnings(host, one),
         }
         for one in paced(submissions)
     ]
+
+
+def _warnings(host: Host | None, submission: Submission) -> list[Json]:
+    if host is None or not (why := host.cannot_start.get(submission.id)):
+        return []
+    detail = f"The club's host can't start this bot, so it gets no games until the host can. {why}"
+    return [{"code": "cannot_start", "detail": detail}]
 
 
 def get_submission(backend: Backend, caller: Caller, club_id: str, submission_id: str) -> Json:
@@ -84,11 +93,13 @@ def list_submissions(
     return {"items": show(backend, club_id, found[:limit]), "next_cursor": next_cursor}
 
 
-def file_reader(backend: Backend, caller: Caller, club_id: str, submission_id: str) -> Callable[[], bytes]:
-    """Refuses at once, or else returns what fetches the file. A host gets its copy to run, if it has one."""
+def file_reader(
+    backend: Backend, caller: Caller, club_id: str, submission_id: str, to_run: bool
+) -> Callable[[], bytes]:
+    """Refuses at once, or else returns what fetches the file, or its copy `to_run` if it has one."""
 
     def read() -> bytes:
-        kinds: list[FileKind] = ["copy-to-run", "submission"] if caller.is_host else ["submission"]
+        kinds: list[FileKind] = ["copy-to-run", "submission"] if to_run else ["submission"]
         for kind in kinds:
             for content in need_database(backend).files.read(kind, [submission_id]).values():
                 return content

@@ -64,7 +64,7 @@ export class Submissions {
     const title = [h("strong", {}, version), " ", h("span", { class: `tag ${look}` }, state), " ", h("small", {}, dateAndTime(sent, "short"))];
     const report = status === "checking" ? h("p", { role: "status" }, t(hasHost ? "bot.checking" : "bot.no_host")) : logText(log);
     const buttons = buttonRow(button("save", t("bot.download"), save), mayDelete && button("cross", t("bot.delete"), destroy));
-    return h("li", {}, folded(title, [report, buttons], { open: isLatest }));
+    return h("li", {}, folded(title, [report, buttons], { open: isLatest }), warningNotes(submission.warnings));
   }
 
   /** Returns whether one is being checked. */

@@ -96,6 +96,7 @@ export default {
     not_rated: "Games with a house bot, or between players whom the organiser entered by name or from a list, are not rated.",
     to_clubs: "To rate a class, make it a club.",
     not_rated_in_club: "Games with a house bot are not rated.",
+    cannot_start: "The club's host can't start this bot, so it gets no games until the host can. Tell the club's admin.",
     ladder_full: "Your bot is handed in, but a ladder is full. It enters that one when a place comes free.",
     host_offline: "The club’s host isn’t running, and the games of members who handed a bot in will wait for it.",
     stays_rated: "It no longer counts in this tournament, but it stays in the public ratings. Otherwise organisers could void their own losses.",

@@ -96,6 +96,7 @@ export default {
     not_rated: "Do rankingu nie liczą się gry z botem serwera ani gry między osobami, które organizator zapisał z listy.",
     to_clubs: "Aby klasa miała ranking, załóż dla niej klub.",
     not_rated_in_club: "Gry z botem serwera nie liczą się do rankingu.",
+    cannot_start: "Host klubu nie może uruchomić tego bota, więc bot na razie nie dostaje gier. Powiadom administratora klubu.",
     ladder_full: "Bot został wysłany, ale jedna z lig jest pełna. Dołączy do niej, gdy zwolni się miejsce.",
     host_offline: "Host klubu nie działa. Gry osób, które wysłały bota, będą na niego czekać.",
     stays_rated: "Nie liczy się już w turnieju, ale zostaje w publicznym rankingu. Inaczej organizator mógłby unieważniać własne porażki.",

@@ -28,6 +28,8 @@ class Member(TypedDict):
     token_replaced_at: str | None
     external_id: NotRequired[str | None]  # for admins
     made_for_club: NotRequired[bool]  # for admins
+    # Its own deadline, or None when the club's holds. It is for admins and the member itself.
+    submissions_close_at: NotRequired[str | None]
 
 
 class AddedMember(Member):

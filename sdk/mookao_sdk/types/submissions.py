@@ -16,6 +16,8 @@ class BotSubmission(TypedDict):
     log: str  # of its check
     created_at: str
     checked_at: str | None
+    handed_in_by: str | None  # the admin who handed it in for its author, or None if the author did
+    late: bool  # whether it was sent after its author's deadline, as that now stands
     warnings: list[ApiWarning]
 
 

@@ -1,18 +1,7 @@
-"""The pages that a lecturer files: one for the class, and one for each student."""
+"""The pages that a lecturer files: one for the class, and one for each student. Each is a single file."""
 
-from collections.abc import Sequence
-from html import escape
-from typing import Any
+from mookao.lab.grading.pages.for_class import class_page
+from mookao.lab.grading.pages.for_student import student_page
+from mookao.lab.grading.pages.language import LANGUAGES
 
-Json = dict[str, Any]
-
-
-def class_page(grades: Json, language: str) -> str:
-    rows = "".join(f"<li>{escape(each['name'])}: {each['score']}" for each in grades["students"])
-    return f'<!doctype html><html lang="{language}"><meta charset="utf-8"><ul>{rows}</ul>'
-
-
-def student_page(
-    grades: Json, student: Json, faults: Sequence[Json], lost: Sequence[Json], language: str
-) -> str:
-    return f'<!doctype html><html lang="{language}"><meta charset="utf-8">{escape(student["name"])}: {student["score"]}'
+__all__ = ["LANGUAGES", "class_page", "student_page"]

@@ -1,0 +1,31 @@
+"""The page for the whole class."""
+
+from collections import Counter
+
+from mookao.json_values import Json
+from mookao.lab.grading.pages.rendering import render
+from mookao.lab.grading.pages.scale import Scale
+from mookao.lab.grading.pages.similar import groups_of
+
+
+def class_page(grades: Json, language: str) -> str:
+    students = grades["students"]
+    graded = [student for student in students if student["status"] == "graded"]
+    names = {student["name"] for student in students}
+    drawn = [end for student in graded for end in student["interval"]]
+    drawn += (mark["score"] for student in graded for mark in student["marks"] or ())
+    drawn += (band["score"] for band in grades["bands"])
+    return render(
+        "class.html",
+        language,
+        grades,
+        students=students,
+        graded=graded,
+        names=names,
+        scale=Scale(drawn),
+        in_band=Counter(student["band"] for student in graded),
+        borderline_in_band=Counter(student["band"] for student in graded if student["borderline"]),
+        open_deadlines=grades["open_deadlines"],
+        groups=groups_of(grades["similar"], names),
+        usual_agreement=grades["usual_agreement"],
+    )

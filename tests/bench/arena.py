@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from mookao.engine import Game, house_move
-from mookao.lab.arena.workers import usable_cores
+from mookao.lab.workers import usable_cores
 
 
 def arena(*words):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from mookao.lab.arena.workers import usable_cores
+from mookao.lab.workers import usable_cores
 from tests.bench.measuring import report, report_ratio
 from tests.support.lab import write_bot
 from tests.support.sdk import ROOT

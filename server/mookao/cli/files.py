@@ -1,6 +1,7 @@
 """Saving a command's output."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +32,20 @@ def new_file(path: Path, secret: bool = False) -> Iterator[IO[bytes]]:
             raise
     except OSError as error:
         raise click.ClickException(f"Can't write {printable(path)}: {error.strerror}.") from None
+
+
+def save_file(path: Path, content: bytes) -> None:
+    with new_file(path) as file:
+        file.write(content)
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    """Returns a file's name that every system allows, and adds it to those that are `taken`."""
+    plain = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*]|^\.|[. ]$', "_", name.encode()[:200].decode(errors="ignore"))
+    while plain.casefold() in taken:
+        plain += "_"
+    taken.add(plain.casefold())
+    return plain
 
 
 def make_room(folder: Path, what: str, *patterns: str) -> None:

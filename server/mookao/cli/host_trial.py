@@ -5,7 +5,6 @@ import sys
 import click
 
 from mookao.cli.host.command import host
-from mookao.lab.processes.interpreter import other_python, this_python
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits, running_bots
 from mookao.rules.errors import InvalidInput
@@ -17,8 +16,7 @@ def _try_out(flags: list[str]) -> None:
     if refused := [name for flag in flags if (name := flag.partition("=")[0]) in _SERVERS_OWN]:
         raise InvalidInput(f"--host-flags can't have {refused[0]}.")
     given = host.make_context("host", ["--club=any", *flags], help_option_names=[]).params
-    python = other_python(given["python_name"]) if given["python_name"] else this_python()
-    limits = Limits(python, given["load_seconds"], given["memory"], True, given["share"])
+    limits = Limits(given["python"], given["load_seconds"], given["memory"], True, given["share"])
     with reaping() as run, running_bots(run, limits):
         pass
 

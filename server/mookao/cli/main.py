@@ -22,6 +22,7 @@ COMMANDS = {
     "arena": "mookao.cli.lab.arena:arena",
     "compare": "mookao.cli.lab.compare:compare",
     "league": "mookao.cli.lab.league:league",
+    "grade": "mookao.cli.grade.command:grade",
     "play": "mookao.cli.lab.play:play",
     "replay": "mookao.cli.lab.replay:replay",
     "tournament": "mookao.cli.tournament.commands:tournament",

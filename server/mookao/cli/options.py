@@ -10,7 +10,8 @@ from typing import Any
 import click
 
 from mookao.json_values import Json, quote
-from mookao.lab.arena.workers import usable_cores
+from mookao.lab.processes.interpreter import other_python, this_python
+from mookao.lab.workers import usable_cores
 from mookao.rules.registry import RULESETS
 from mookao_sdk.bots.bot_process import LOAD_SECONDS
 
@@ -74,6 +75,14 @@ _SEED_HELP = "The same seed gives the same games.  [default: a new one]"
 seed_option = click.option("--seed", callback=_read_seed, help=_SEED_HELP)
 # A bot could find a short one by trying them all against its own cards.
 secret_seed_option = click.option("--seed", callback=partial(_read_seed, size=16), help=_SEED_HELP)
+kept_seed_option = click.option(
+    "--seed",
+    callback=lambda ctx, param, given: given if given is None else _read_seed(ctx, param, given),
+    help="The same seed gives the same deals.  [default: a new one, or that of the exam in --out]",
+)
+table_size_option = click.option(
+    "--table-size", type=click.IntRange(2, 32), default=2, help="Seats in each game."
+)
 jobs_option = click.option(
     "--jobs",
     type=click.IntRange(1, MAX_JOBS),
@@ -100,6 +109,12 @@ load_seconds_option = click.option(
 )
 memory_option = click.option(
     "--memory", type=click.IntRange(128, 1 << 20), default=1024, metavar="MB", help="For each bot."
+)
+python_option = click.option(
+    "--python",
+    metavar="PATH",
+    callback=lambda ctx, param, given: other_python(given) if given else this_python(),
+    help="The Python or virtual environment whose packages bots may import.  [default: this one]",
 )
 share_option = click.option(
     "--share",

@@ -17,12 +17,12 @@ from mookao.cli.host.turns import Logs, take_turns
 from mookao.cli.organiser.target import Target, find
 from mookao.cli.terminal import printable
 from mookao.competition.ladder_seating import MOST_HOSTED_GAMES
-from mookao.lab.arena.workers import usable_cores
 from mookao.lab.hosting.bot import MOST_GAMES
 from mookao.lab.hosting.bots import HostedBots
-from mookao.lab.processes.interpreter import other_python, this_python
+from mookao.lab.processes.interpreter import Interpreter
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits, running_bots
+from mookao.lab.workers import usable_cores
 from mookao.runtime.children import stop_with_parent
 from mookao_sdk import NotFound
 from mookao_sdk.bots.faults import BotFailed
@@ -47,12 +47,7 @@ _CHECK_IN_SECONDS = 0.5
     type=click.IntRange(1, MOST_HOSTED_GAMES),
     help=f"Ladder games to play at once.  [default: {MOST_GAMES} for each job]",
 )
-@click.option(
-    "--python",
-    "python_name",
-    metavar="PATH",
-    help="The Python or virtual environment whose packages bots may import.  [default: this one]",
-)
+@options.python_option
 @options.load_seconds_option
 @options.memory_option
 @options.share_option
@@ -63,7 +58,7 @@ def host(
     token: str | None,
     jobs: int,
     max_games: int | None,
-    python_name: str | None,
+    python: Interpreter,
     load_seconds: float,
     memory: int,
     share: tuple[Path, ...],
@@ -76,7 +71,6 @@ def host(
     """
     stop_with_parent(signal.SIGTERM)  # if `serve` has started it
     club = find("club", club_id, url, token)
-    python = other_python(python_name) if python_name else this_python()
     limits = Limits(python, load_seconds, memory, not no_sandbox, share)
     with reaping() as run, running_bots(run, limits) as running:
         if not club.client.token.startswith(f"{club.id}."):

@@ -14,14 +14,14 @@ from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.league_files import SAVED, save_league
 from mookao.cli.lab.league_tables import print_league
 from mookao.cli.lab.progress import progress_bar
-from mookao.cli.terminal import printable
+from mookao.cli.terminal import printable, warn
 from mookao.csv_out import Delimiter
 from mookao.json_values import Json
 from mookao.lab.league.bots import LeagueBot, find_league_bots
 from mookao.lab.league.league import League, running_league
 from mookao.lab.league.plan import LeaguePlan
 from mookao.lab.league.standings import Standings
-from mookao.lab.processes.interpreter import this_python
+from mookao.lab.processes.interpreter import Interpreter
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits
 from mookao.rules.errors import InvalidInput
@@ -37,7 +37,7 @@ _MOST_NAMED = 10
 @click.argument("folders", nargs=-1, required=True)
 @options.ruleset_option
 @options.rules_option
-@click.option("--table-size", type=click.IntRange(2, 32), default=2, help="Seats in each game.")
+@options.table_size_option
 @click.option(
     "--games",
     type=click.IntRange(1, MAX_GAMES_EACH),
@@ -50,6 +50,7 @@ _MOST_NAMED = 10
 @options.game_seconds_option
 @options.load_seconds_option
 @options.memory_option
+@options.python_option
 @click.option("--with", "named", multiple=True, metavar="BOT", help="One more bot, such as greedy.")
 @click.option(
     "--out",
@@ -72,6 +73,7 @@ def league(
     game_seconds: float | None,
     load_seconds: float,
     memory: int,
+    python: Interpreter,
     named: tuple[str, ...],
     out: Path | None,
     delimiter: Delimiter,
@@ -88,12 +90,12 @@ def league(
     rounds = -(-games // table_size)
     plan = LeaguePlan(ruleset, rules, table_size, rounds, seed, jobs, turn_seconds, game_seconds)
     hidden = [Path(folder) for folder in (*folders, *named) if os.path.exists(folder)]
-    limits = Limits(this_python(), load_seconds, memory, not no_sandbox, share, hidden)
+    limits = Limits(python, load_seconds, memory, not no_sandbox, share, hidden)
     ctrl_c, began = CtrlC(), time.monotonic()
     plan.new_game(1, 0)
     with reaping() as run:
         entrants, downloads = find_league_bots(folders, named, run.folder)
-        _say_how_read(downloads, entrants)
+        say_how_read(downloads, entrants)
         _check_enough(entrants, table_size)
         if out:
             make_room(out, "results", *SAVED)
@@ -134,7 +136,7 @@ def _play(plan: LeaguePlan, league: League, ctrl_c: CtrlC) -> Standings:
     return standings
 
 
-def _say_how_read(downloads: dict[Path, Download], entrants: Sequence[LeagueBot]) -> None:
+def say_how_read(downloads: dict[Path, Download], entrants: Sequence[LeagueBot]) -> None:
     lines = []
     for path, download in downloads.items():
         if download.site:
@@ -148,7 +150,7 @@ def _say_how_read(downloads: dict[Path, Download], entrants: Sequence[LeagueBot]
         f"{one.name}: {one.bot.note}" for one in entrants if isinstance(one.bot, Launch) and one.bot.note
     ]
     for line in lines:
-        click.echo(printable(line), err=True)
+        warn(line)
 
 
 def _check_enough(entrants: Sequence[LeagueBot], table_size: int) -> None:

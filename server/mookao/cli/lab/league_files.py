@@ -1,11 +1,10 @@
 """What `league --out` saves: tables for grading, and a folder for each bot's author."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mookao.cli.files import new_file
+from mookao.cli.files import free_name, save_file
 from mookao.cli.lab.league_tables import out_note
 from mookao.cli.terminal import printable
 from mookao.csv_out import Delimiter, write_csv
@@ -37,19 +36,19 @@ def save_league(folder: Path, summary: Json, league: League, delimiter: Delimite
         low, high = bot["rating_interval"] or (None, None)
         cells = bot | {"rating_low": low, "rating_high": high, "late": "late" if bot["late"] else None}
         rows.append([cells.get(column) for column in _COLUMNS])
-    _save(folder / "results.csv", write_csv(_COLUMNS, rows, delimiter))
+    save_file(folder / "results.csv", write_csv(_COLUMNS, rows, delimiter))
     names, scores = summary["crosstable"]["names"], summary["crosstable"]["scores"]
     crossed = ([name, *row] for name, row in zip(names, scores, strict=True))
-    _save(folder / "crosstable.csv", write_csv(["name", *names], crossed, delimiter))
+    save_file(folder / "crosstable.csv", write_csv(["name", *names], crossed, delimiter))
     taken: set[str] = set()
     for bot, (entrant, logbook) in enumerate(zip(league.entrants, league.logbooks, strict=True)):
-        own = folder / "bots" / _folder_name(entrant.name, taken)
+        own = folder / "bots" / free_name(entrant.name, taken)
         lines = (
             printable(line.expandtabs()) for text in _log(league, bot) for line in text.splitlines() or [""]
         )
-        _save(own / "log.txt", "".join(f"{line}\n" for line in lines).encode())
+        save_file(own / "log.txt", "".join(f"{line}\n" for line in lines).encode())
         for number, record in logbook.records.items():
-            _save(own / f"game-{number:06}.json", f"{json.dumps(record, ensure_ascii=False)}\n".encode())
+            save_file(own / f"game-{number:06}.json", f"{json.dumps(record, ensure_ascii=False)}\n".encode())
 
 
 def _log(league: League, bot: int) -> Iterator[str]:
@@ -71,17 +70,3 @@ def _log(league: League, bot: int) -> Iterator[str]:
         is_cut = logbook.bytes_printed > len(logbook.output)
         part = f", the first {len(logbook.output):,} of {logbook.bytes_printed:,} bytes" if is_cut else ""
         yield from ("", f"What it printed{part}:", logbook.output.decode(errors="replace"))
-
-
-def _folder_name(name: str, taken: set[str]) -> str:
-    """Returns a name that every system allows, and that no other bot has."""
-    plain = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*]|^\.|[. ]$', "_", name.encode()[:200].decode(errors="ignore"))
-    while not plain or plain.casefold() in taken:
-        plain += "_"
-    taken.add(plain.casefold())
-    return plain
-
-
-def _save(path: Path, content: bytes) -> None:
-    with new_file(path) as file:
-        file.write(content)

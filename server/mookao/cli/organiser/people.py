@@ -34,6 +34,12 @@ def find_in_tournament(cup: Target, wanted: str) -> Standing:
     return _only_one(found, wanted, "entrant")
 
 
+def find_student(rows: Iterable[Person], wanted: str) -> Person:
+    """`rows` are an exam's. A name that is written as it stands there means that row alone."""
+    found = _matching(rows, wanted)
+    return _only_one([row for row in found if row["name"] == wanted] or found, wanted, "student")
+
+
 def as_admin(club: Target) -> Club:
     """Returns the club, or stops a command that must not go on with less than an admin sees."""
     found = club.client.get_club(club.id)
@@ -58,7 +64,7 @@ def _only_one(found: list[Person], wanted: str, what: str) -> Person:
     if not found:
         raise click.ClickException(f"There is no {what} {quote(wanted)}.")
     if len(found) > 1:
-        lines = (f"  {one.get('entrant_id') or one['player_id']}  {described(one)}" for one in found)
+        lines = (f"  {one.get('entrant_id') or one.get('player_id', '')}  {described(one)}" for one in found)
         problem = f"{quote(wanted)} could mean several {what}s. Give one's id:"
         raise click.ClickException("\n".join([problem, *map(printable, lines)]))
     return found[0]

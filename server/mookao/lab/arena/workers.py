@@ -4,10 +4,8 @@ Worker n of k plays every kth deal, so results, and the first failure, don't dep
 runs ahead blocks on its full pipe, so memory doesn't grow with the number of games.
 """
 
-import os
 import pickle
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Generator
@@ -18,16 +16,11 @@ from mookao.lab.arena.plan import Plan
 from mookao.lab.arena.results import Played
 from mookao.lab.players import notes_on
 from mookao.lab.processes.reaper import Run, reaping
-from mookao.rules.errors import InvalidInput
-from mookao_sdk.bots.groups import end_within, how_it_ended, own_group
-from mookao_sdk.interrupts import interruptibly
+from mookao.lab.workers import next_message, start_worker
+from mookao_sdk.bots.groups import end_within
 
 _EXIT_SECONDS = 3.0  # a worker ends its game, and then waits for its bots to exit
 _HURRIED_SECONDS = 0.5
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def play_deals(plan: Plan, jobs: int, say: Callable[[str], None] = print) -> Generator[Played]:
@@ -49,17 +42,14 @@ def _from_workers(plan: Plan, jobs: int, run: Run) -> Generator[Played | Excepti
     workers: list[subprocess.Popen[bytes]] = []
     seconds = _HURRIED_SECONDS
     try:
-        command, pipe = [sys.executable, "-P", "-m", worker.__name__], subprocess.PIPE
         for _ in range(jobs):
-            workers.append(
-                subprocess.Popen(command, stdin=pipe, stdout=pipe, env=run.environment, **own_group())
-            )
+            workers.append(start_worker(worker.__name__, run))
         for first, process in enumerate(workers):
             assert process.stdin is not None
             with suppress(OSError), process.stdin:
                 pickle.dump((plan, range(first, plan.deals, jobs), run), process.stdin)
         for deal in range(plan.deals):
-            result = _next_result(workers[deal % jobs])
+            result = next_message(workers[deal % jobs])
             seconds = _EXIT_SECONDS if isinstance(result, Played) else _HURRIED_SECONDS
             yield result
     except KeyboardInterrupt:
@@ -73,12 +63,3 @@ def _from_workers(plan: Plan, jobs: int, run: Run) -> Generator[Played | Excepti
             threading.Thread(target=process.stdout.close, daemon=True).start()
         for process in workers:
             end_within(process, max(0.0, until - time.monotonic()))
-
-
-def _next_result(process: subprocess.Popen[bytes]) -> Played | Exception:
-    assert process.stdout is not None
-    try:
-        result: Played | Exception = interruptibly(pickle.Unpickler(process.stdout).load)
-    except (EOFError, pickle.UnpicklingError):
-        return InvalidInput(f"A worker ended its process ({how_it_ended(process.wait())}).")
-    return result

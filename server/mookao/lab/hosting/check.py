@@ -91,7 +91,7 @@ def _fault_in(
     how_long = f"{games} games" if games == GAMES else f"{_ENOUGH_SECONDS} seconds"
     log.begin("Passed")
     log.say(f"It played {how_long} of {kind['ruleset']} with no fault.")
-    for ladder in ladders:
+    for ladder in (one for one in ladders if "games_per_version" in one):  # an exam has no ranks to wait for
         log.say(time_to_rank(ladder, fmean(seconds or [0]), _usual_moves(kind)))
     return None
 

@@ -18,7 +18,7 @@ class Unpacked:
     def __init__(self, running: Running, data: bytes) -> None:
         folder, launch = running.run.new_folder(), None
         try:
-            launch = _written(data, folder)
+            launch = written(data, folder)
             names = [path.relative_to(launch.folder or folder) for path in _all_in(launch.folder or folder)]
             self.launch = running.confine(launch)
         except NoSuchBot as refusal:
@@ -38,7 +38,8 @@ class Unpacked:
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
-def _written(data: bytes, folder: Path) -> Launch:
+def written(data: bytes, folder: Path) -> Launch:
+    """Puts a submission into the empty `folder`. Raises NoSuchBot."""
     if is_zip(data):
         return unpack_bot(data, folder)
     (folder / "bot.py").write_bytes(data)

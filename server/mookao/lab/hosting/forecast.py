@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mookao.json_values import quote
+from mookao.lab.durations import in_words
 
 _SECONDS_TO_CARRY_A_MOVE = 0.001  # to the server and back, in a batch
 
@@ -15,13 +16,6 @@ def time_to_rank(ladder: Mapping[str, Any], seconds_a_move: float, moves_a_game:
     needed = games * (thinking + moves_a_game * _SECONDS_TO_CARRY_A_MOVE)
     return (
         f"It thinks for {thinking:.2f} s a game, so its rank on {quote(ladder['name'])}, after {games:,} "
-        f"game{'s' * (games != 1)}, will take {_in_words(needed)}. "
+        f"game{'s' * (games != 1)}, will take {in_words(needed)}. "
         "Slow opponents or a busy host make that longer."
     )
-
-
-def _in_words(seconds: float) -> str:
-    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 1.5 * length:
-            return f"about {round(seconds / length):,} {unit}"
-    return "about a minute" if seconds >= 45 else "under a minute"

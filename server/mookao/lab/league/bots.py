@@ -15,6 +15,7 @@ from mookao.names import name_key
 from mookao.rules.errors import InvalidInput
 from mookao.uploads.downloads.contents import as_text
 from mookao.uploads.downloads.reader import Download, Student, is_one_bot, read_download
+from mookao.uploads.downloads.saved import NOTHING_HANDED_IN
 from mookao_sdk.bots import finding
 from mookao_sdk.bots.launch import Launch
 from mookao_sdk.bots.python.errors import NoSuchBot
@@ -33,6 +34,8 @@ class LeagueBot:
     error: str = ""
     site_id: str | None = None
     is_late: bool = False
+    own_name: str = ""  # a student's, without what tells namesakes apart
+    is_missing: bool = False  # the student handed nothing in
 
 
 def find_league_bots(
@@ -48,7 +51,7 @@ def find_league_bots(
         raise InvalidInput(f"A league takes {MAX_BOTS:,} bots at most, not {count:,}.")
     others = [_named_bot(target, scratch, may_be_folder=target in places) for target in targets]
     entrants = [*(_students_bot(student, scratch) for student in students), *others]
-    _tell_apart(entrants)
+    tell_apart(entrants)
     return entrants, downloads
 
 
@@ -76,6 +79,7 @@ def _named_bot(target: str, scratch: Path, may_be_folder: bool) -> LeagueBot:
 
 def _students_bot(student: Student, scratch: Path) -> LeagueBot:
     entrant = LeagueBot(student.name, student.path, None, student.problem, student.site_id, student.is_late)
+    entrant.own_name, entrant.is_missing = student.name, student.problem == NOTHING_HANDED_IN
     try:
         entrant.bot = None if student.problem else _launch_of(student.files, scratch)
     except (NoSuchBot, InvalidInput) as refusal:
@@ -93,7 +97,7 @@ def _launch_of(files: dict[str, Path], scratch: Path) -> Launch:
     return finding.find_bot(os.path.join(path.parent, path.name), scratch)
 
 
-def _tell_apart(entrants: Sequence[LeagueBot]) -> None:
+def tell_apart(entrants: Sequence[LeagueBot]) -> None:
     """Namesakes get their ids, or else numbers."""
     counts = Counter(name_key(entrant.name) for entrant in entrants)
     for entrant in entrants:

@@ -10,9 +10,9 @@ from mookao.bots.house import HouseBot
 from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.lab.league.bots import LeagueBot
-from mookao.lab.league.logbook import Logbook
 from mookao.lab.league.plan import LeaguePlan
 from mookao.lab.league.schedule import seatings
+from mookao.lab.logbook import RESIGNER, Logbook
 from mookao.lab.match import Bot, Match, random_seed
 from mookao.lab.processes.reaper import Run
 from mookao.lab.processes.running import Limits, Running, running_bots
@@ -25,10 +25,7 @@ from mookao_sdk.bots.launch import Launch
 from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.interrupts import result_of
 
-# A restart may cost a whole turn's wait, so a bot that needs this many more than it has played games is out.
-SPARE_RESTARTS = 10
 _GAMES_AHEAD = 200  # for each job, so that one slow game holds up no other
-_RESIGNER = HouseBot("absent", "Holds the seat of a bot that is out.", lambda hand, dice: {"type": "resign"})
 
 
 @dataclass
@@ -93,7 +90,7 @@ class League:
             with ExitStack() as loans:
                 # In one order, so that no two games wait for each other's bots.
                 present = {bot: self._borrow(bot, loans) for bot in sorted(set(seating) - result.absent)}
-                bots = [present.get(bot, _RESIGNER) for bot in seating]
+                bots = [present.get(bot, RESIGNER) for bot in seating]
                 names = [self.entrants[bot].name for bot in seating]
                 match = Match(self._plan.new_game(number, now_ms()), bots, names)
                 match.play(lambda seat, failure: result.faults.append((seating[seat], _bare(failure))))
@@ -128,7 +125,7 @@ class League:
             self.logbooks[bot].add_fault(result.number, failure, record)
         for bot in set(result.seating) - result.absent:
             self._played[bot] += 1
-            if self.logbooks[bot].restarts > self._played[bot] + SPARE_RESTARTS:
+            if self.logbooks[bot].is_out_after(self._played[bot]):
                 self.out_after[bot] = self._played[bot]
         return result
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Container
 from pathlib import Path
 
 from mookao.json_values import quote
@@ -11,7 +12,7 @@ MAX_MEGABYTES = 1000
 MAX_FILES = 50_000
 
 
-def copy_files(sources: dict[str, Path], folder: Path) -> None:
+def copy_files(sources: dict[str, Path], folder: Path, left_out: Container[str] = ()) -> None:
     """`sources` go by their names in `folder`. A link within one is copied as a link, never followed."""
     todo = [(Path(os.path.realpath(source)), folder / name) for name, source in sources.items()]
     files = size = 0
@@ -26,7 +27,9 @@ def copy_files(sources: dict[str, Path], folder: Path) -> None:
                 continue
             if source.is_dir():
                 target.mkdir(exist_ok=True)
-                todo += [(inner, target / inner.name) for inner in source.iterdir()]
+                todo += [
+                    (inner, target / inner.name) for inner in source.iterdir() if inner.name not in left_out
+                ]
             elif source.is_file():
                 shutil.copy2(source, target)
             else:  # a socket or a pipe would lead out of the sandbox

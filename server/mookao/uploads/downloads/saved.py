@@ -7,6 +7,7 @@ from mookao.uploads.downloads.authors import Author, Claim
 
 LIST_NAME = "mookao-authors.json"
 MAX_LIST_BYTES = 10 << 20
+NOTHING_HANDED_IN = "Nothing was handed in."
 
 
 class SavedAuthor(msgspec.Struct):

@@ -1,0 +1,1 @@
+"""`mookao grade`"""

@@ -1,4 +1,4 @@
-"""`mookao-bot submit`"""
+"""`mookao-bot submit`, and what it shares with an admin's `mookao club hand-in`."""
 
 import argparse
 import sys
@@ -13,7 +13,7 @@ from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.client import Client
 from mookao_sdk.errors import MookaoError, printable
 from mookao_sdk.routes.base import DEFAULT_URL
-from mookao_sdk.types import BotSubmission
+from mookao_sdk.types import BotSubmission, Member
 
 _POLL_SECONDS = 0.3
 _HOST_GRACE_SECONDS = 5
@@ -34,33 +34,46 @@ def submit(argv: Sequence[str]) -> int:
     add("--no-wait", action="store_true", help="don't wait for the check")
     args = parser.parse_args(argv)
     try:
-        client = Client(args.url, args.token or None, timeout=_UPLOAD_SECONDS, retry_seconds=5)
+        client = Client(args.url, args.token or None, retry_seconds=5)
     except ValueError as error:
         parser.error(str(error))
     if not client.token:
         parser.error("give --token or set MOOKAO_TOKEN")
-    packed, club_id = pack(args.path), args.club or _only_club(client)
-    sent = client.create_submission(club_id, packed)
-    print(printable(f"Handed in {args.path} as version {sent['version']}."), flush=True)
+    return hand_in(client, args.club, args.path, waits=not args.no_wait)
+
+
+def hand_in(
+    client: Client, club_id: str | None, path: Path, waits: bool, author: Member | None = None
+) -> int:
+    """Sends a bot, prints what became of it, and returns the exit code. Only an admin names an `author`."""
+    packed, club_id = pack(path), club_id or _only_club(client)
+    author_id = author["player_id"] if author else None
+    client = client._with(retry_seconds=client.retry_seconds, timeout=_UPLOAD_SECONDS)
+    sent = client.create_submission(club_id, packed, player_id=author_id)
+    for_whom = f" for {author['name']}" if author else ""
+    when = ", after the deadline" * sent.get("late", False)
+    print(printable(f"Handed in {path}{for_whom} as version {sent['version']}{when}."), flush=True)
     if note := _note_on(packed):
         print(note, file=sys.stderr, flush=True)
     for warning in sent.get("warnings", ()):
         print(printable(f"Warning: {warning['detail']}"), file=sys.stderr)
-    if args.no_wait:
+    if not waits:
         return 0
     checked = _wait_for_check(client._with(retry_seconds=60), club_id, sent)
     lines = checked["log"].expandtabs().splitlines()
     print("\n".join(printable(line) for line in lines if not note or line != note))
+    its_bot = f"the bot of {author['name']}" if author else "your bot"
     if checked["status"] == "failed":
-        active = next(client.list_submissions(club_id, player_id="me", status="active"), None)
-        state = "in play" if active and active["ladder_ids"] else "your bot"
-        rest = f"Version {active['version']} is still {state}." if active else "You have no bot in play."
+        active = next(client.list_submissions(club_id, player_id=sent["player_id"], status="active"), None)
+        state = "in play" if active and active["ladder_ids"] else its_bot
+        has_none = f"{author['name']} has no bot in play." if author else "You have no bot in play."
+        rest = f"Version {active['version']} is still {state}." if active else has_none
         print(printable(f"It failed the check. {rest}"))
         return 1
-    outcome = (
-        "is now your bot" if checked["status"] == "active" else "passed, and a later one has replaced it"
-    )
-    print(printable(f"Version {checked['version']} {outcome}. Follow it at {client.url}/?bot={club_id}"))
+    is_active = checked["status"] == "active"
+    outcome = f"is now {its_bot}" if is_active else "passed, and a later one has replaced it"
+    page = f"{client.url}/?bot={club_id}" + (f"&member={author_id}" if author else "")
+    print(printable(f"Version {checked['version']} {outcome}. Follow it at {page}"))
     return 0
 
 

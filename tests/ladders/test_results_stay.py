@@ -7,7 +7,6 @@ from functools import partial
 
 import pytest
 
-from mookao.api.app import create_app
 from mookao.clock import now_ms
 from mookao.rules.times import write_time
 from mookao.service.ladders import entrants, tables
@@ -16,7 +15,7 @@ from mookao.store.errors import HistoryUnavailable
 from mookao.store.ladders import queries
 from tests.support.clubs import Club
 from tests.support.history import leave_redis
-from tests.support.ladders import Host, Ladder, first_move, hand_in, playing
+from tests.support.ladders import Host, Ladder, first_move, hand_in, in_process, playing
 from tests.support.processes import eventually
 from tests.support.tournaments import SHORT
 
@@ -328,12 +327,3 @@ class TestSharedLimits:
         assert in_process(sqlite_site, host, f"{ladder.path}/entrants", {"submission_id": sent["id"]})[
             "current"
         ]
-
-
-def in_process(server, caller, path, body=None):
-    """A POST to the server's app in this process, where a limit can be lowered."""
-    content = {"json": body} if body else {"data": b"def play(hand): ..."}
-    headers = {
-        name: value for name, value in caller.session.headers.items() if name in ("Authorization", "Act-As")
-    }
-    return create_app(server.backend).test_client().post(path, headers=headers, **content).json

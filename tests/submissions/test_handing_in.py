@@ -81,7 +81,7 @@ def test_what_is_refused_is_not_stored(server, new_ladder):
     club.admin.patch(club.path, {"submissions_close_at": "2026-01-31T20:00:00+01:00"})
     assert (
         hand_in(club, ala, "1", 409)["detail"]
-        == "The club's submissions closed at 2026-01-31T19:00:00.000Z. After that, nobody can hand a bot in."
+        == "The club's submissions closed at 2026-01-31T19:00:00.000Z. After that, you can't hand a bot in."
     )
     assert club.admin.patch(club.path, {"submissions_close_at": ""})["submissions_close_at"] is None
     club.set(ala, suspended=True)

@@ -11,6 +11,7 @@ from itertools import permutations
 
 import pytest
 
+from mookao.api.app import create_app
 from tests.support.clubs import Club
 from tests.support.history import exported
 from tests.support.processes import eventually, mookao
@@ -163,6 +164,15 @@ def first_move(hand):
 def hand_in(club, member, bot, expect=201, **options):
     data = textwrap.dedent(bot).encode() if isinstance(bot, str) else bot
     return member.post(f"{club.path}/submissions", None, expect, data=data, **options)
+
+
+def in_process(server, caller, path, body=None):
+    """A POST to the server's app in this process, where a limit can be lowered."""
+    content = {"json": body} if body else {"data": b"def play(hand): ..."}
+    headers = {
+        name: value for name, value in caller.session.headers.items() if name in ("Authorization", "Act-As")
+    }
+    return create_app(server.backend).test_client().post(path, headers=headers, **content).json
 
 
 def checked(club, member, submission):

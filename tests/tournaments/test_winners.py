@@ -45,6 +45,35 @@ def test_one_who_never_moves_is_last(server):
     assert event.check()["format_version"] == 3
 
 
+@pytest.mark.parametrize("format_", ["balanced", "swiss", "knockout"])
+@pytest.mark.parametrize(("games", "may_be_luck"), [(2, True), (6, False)])
+def test_the_results_say_when_the_winner_may_be_luck(server, run, format_, games, may_be_luck):
+    event = Event(server, format=format_, games_per_table=games)
+    _, olek = event.invite("Ala", "Olek")
+    event.do("start"), lose(event, olek)
+    assert column(event, "may_be_luck") == {"Ala": (False,), "Olek": (False,)}
+    for _ in range(games - 1):
+        lose(event, olek)
+    event.wait_for()
+    assert column(event, "may_be_luck") == {"Ala": (may_be_luck,), "Olek": (False,)}
+    assert ("may be luck" in run("tournament", "standings", event.id, "--url", server.url)) == may_be_luck
+    assert "may_be_luck" not in json.dumps(event.check())
+
+
+@pytest.mark.parametrize(("dropped", "may_be_luck"), [(0, False), (1, True)])
+def test_a_clear_final_does_not_make_up_for_a_close_call_before_it(server, dropped, may_be_luck):
+    event = Event(server, format="knockout", games_per_table=6)
+    players = {one.entrant_id: one for one in event.invite("Ala", "Olek", "Ewa")}
+    event.do("start")
+    [first] = eventually(lambda: event.items("rounds"))
+    winner, loser = map(players.get, first["tables"][0]["entrants"])
+    for player in [winner] * dropped + [loser] * (6 - dropped) + [players[first["sits_out"]]] * 6:
+        lose(event, player)
+    event.wait_for()
+    best = event.items("standings")[0]
+    assert (best["entrant_id"], best["may_be_luck"]) == (winner.entrant_id, may_be_luck)
+
+
 def test_an_event_that_needs_nothing_new_has_an_archive_of_format_1(server):
     event = Event(server, bots=2, rules=AS_FIRST_RELEASED)
     event.run()

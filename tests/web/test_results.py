@@ -17,6 +17,7 @@ def test_a_no_show_is_never_announced_as_the_winner(server, visit):
     won.run(), empty.run()
     page = visit(f"/?tournament={won.id}")
     expect(page(".champion strong")).to_have_text("greedy wins!")
+    expect(page(".champion small")).to_have_count(0)
     expect(page(".ranking tbody tr")).to_contain_text(["walkovers: 2", "forfeits: 2"])
     expect(page(".ranking td.score")).to_have_text(["100%", "0%"])
     page.open(f"/?tournament={empty.id}")
@@ -37,6 +38,9 @@ def test_voiding_a_final_asks_for_a_replay_or_lots_and_the_winner_is_then_one_by
     page("dialog [name=draw_lots]").check()
     page.button("Void it").click()
     expect(page(".champion strong")).to_contain_text("wins! (by lot)")
+    expect(page(".champion")).to_contain_text("The win may be luck")
+    page.open(f"/?tournament={event.id}&lang=pl&projector")
+    expect(page(".projector .champion small")).to_contain_text("O wygranej mógł zdecydować przypadek")
 
 
 @pytest.mark.second_stage

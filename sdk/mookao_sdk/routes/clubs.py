@@ -122,9 +122,14 @@ class ClubRoutes(RosterRoutes):
         suspended: bool | None = None,
         name: str | None = None,
         external_id: str | None = None,
+        submissions_close_at: str | None = None,
     ) -> Member:
-        """Lets an admin change a member. `role` is "member" or "admin", and `external_id=""` removes it."""
+        """Lets an admin change a member. `role` is "member" or "admin", and `external_id=""` removes it.
+
+        `submissions_close_at` is the member's own deadline, or "" for the club's to hold again.
+        """
         changes = {"role": role, "suspended": suspended, "name": name, "external_id": external_id}
+        changes["submissions_close_at"] = submissions_close_at
         return cast(Member, self._request("PATCH", _member_path(club_id, player_id), changes))
 
     def remove_member(self, club_id: str, player_id: str = "me") -> None:

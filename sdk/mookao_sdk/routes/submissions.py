@@ -12,15 +12,17 @@ from mookao_sdk.wire import BYTES
 
 class SubmissionRoutes(Routes):
     def create_submission(
-        self, club_id: str, file: bytes, *, idempotency_key: str | None = None
+        self, club_id: str, file: bytes, *, player_id: str | None = None, idempotency_key: str | None = None
     ) -> BotSubmission:
-        """Hands in a .py file, or a zip of a bot's folder. The host checks it, and then plays your seats."""
+        """Hands in a .py file, or a zip of a bot's folder. The host checks it, and then plays your seats.
+
+        With `player_id`, an admin hands it in for that member, even after the member's deadline.
+        """
         if not isinstance(file, bytes):
             raise TypeError('A submission is the bytes of a file: Path("bot.py").read_bytes().')
         headers = once(idempotency_key) | {"Content-Type": BYTES}
-        return cast(
-            BotSubmission, self._request("POST", f"{club_path(club_id)}/submissions", file, headers=headers)
-        )
+        path, query = f"{club_path(club_id)}/submissions", {"player_id": player_id}
+        return cast(BotSubmission, self._request("POST", path, file, query=query, headers=headers))
 
     def list_submissions(
         self,

@@ -129,6 +129,7 @@ class Standing(_Identity):
     has_games_left: bool
     few_games: bool  # it came late, and has so few games that its interval's low end ranks it
     by_lot: bool  # in a knockout, a drawing of lots decided how far it got
+    may_be_luck: bool  # it has won, by too little for so few games to show that it is the best
     ranking_score: float | None  # what ranks it: whoever stays away from a game comes last in it
     score: float | None
     interval: list[float]

@@ -22,6 +22,7 @@ class Standing:
     ranking_score: Fraction | None = None
     few_games: bool = False
     by_lot: bool = False
+    may_be_luck: bool = False
 
 
 def standings(
@@ -125,6 +126,7 @@ def show_standing(row: Standing) -> Json:
         "timeouts": tally.timeouts,
         "few_games": row.few_games,
         "by_lot": row.by_lot,
+        "may_be_luck": row.may_be_luck,
         "ranking_score": None if row.ranking_score is None else float(row.ranking_score),
         "score": None if tally.score is None else float(tally.score),
         "interval": [math.floor(low * _PLACES) / _PLACES, math.ceil(high * _PLACES) / _PLACES],

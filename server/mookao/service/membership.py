@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mookao.clock import now_ms
 from mookao.json_values import quote
-from mookao.rules.times import write_time
+from mookao.rules.times import write_optional_time
 from mookao.service.backend import Backend, need_database
 from mookao.service.caller import Caller
 from mookao.service.problems import Problem, forbidden, not_found
@@ -77,11 +77,12 @@ def check_may_play(backend: Backend, club_id: str, player_ids: Iterable[str]) ->
     return found
 
 
-def check_before_deadline(club: Club, what: str, sent_at: int | None = None) -> None:
-    """Refuses anybody, even an admin, after the deadline. `what` is the act, as in "hand a bot in"."""
-    if club.submissions_close_at is not None and club.is_closed_at(sent_at or now_ms()):
-        detail = f"The club's submissions closed at {write_time(club.submissions_close_at)}."
-        raise Problem(409, "submissions_closed", f"{detail} After that, nobody can {what}.")
+def check_before_deadline(club: Club, author: Member, what: str, sent_at: int | None = None) -> None:
+    """Refuses an author, even an admin, after its deadline. `what` is the act, as in "hand a bot in"."""
+    if club.is_closed_to(author, sent_at or now_ms()):
+        whose = "Your" if author.submissions_close_at else "The club's"
+        detail = f"{whose} submissions closed at {write_optional_time(club.deadline_for(author))}."
+        raise Problem(409, "submissions_closed", f"{detail} After that, you can't {what}.")
 
 
 def limits_holder(club: Club, player: Player) -> str:
@@ -106,9 +107,8 @@ def is_own_act(backend: Backend, caller: Caller, player_id: str) -> bool:
 
 
 def check_may_withdraw(backend: Backend, caller: Caller, club: Club, author_id: str, what: str) -> None:
-    """An author may withdraw its own bot unless suspended, until the deadline. An admin may any other."""
+    """An author may withdraw its own bot unless suspended, until its deadline. An admin may any other."""
     if author_id == caller.id:
-        check_may_act(backend, caller, club.id)
-        check_before_deadline(club, what)
+        check_before_deadline(club, check_may_act(backend, caller, club.id), what)
     else:
         check_admin(club, caller)

@@ -7,6 +7,7 @@ from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.fields import (
     Choice,
+    Deadline,
     ExternalId,
     Flag,
     LongPageQuery,
@@ -56,6 +57,7 @@ class MemberChanges(Request):
     )
     name = Name(metadata=about("In this club alone."))
     external_id = ExternalId(may_be_empty=True, metadata=about("An empty one removes it."))
+    submissions_close_at = Deadline("Its own deadline for bots, which replaces the club's.")
 
 
 class MembersQuery(LongPageQuery):
@@ -133,7 +135,7 @@ def get_member(club_id: str, player_id: str) -> Json:
 @blueprint.arguments(MemberChanges(), example={"suspended": True})
 @blueprint.answers(200, MemberSchema())
 def update_member(wanted: Json, club_id: str, player_id: str) -> Json:
-    """Promote, suspend or rename a member
+    """Promote, suspend or rename a member, or give it a deadline
 
     For admins and the operator. The last admin can't be demoted or suspended.
     """
@@ -148,7 +150,7 @@ def remove_member(club_id: str, player_id: str) -> None:
 
     It is withdrawn from the club's tournaments and unfinished ladders, and its submissions are deleted. One
     who leaves resigns its games in the club; one who is removed loses none that count. If it joins again, it
-    has its rating and any suspension as before. The last admin can't leave, nor can the author of a bot while
-    suspended or after the club's deadline.
+    has its rating, and any suspension or deadline, as before. The last admin can't leave, nor can the author
+    of a bot while suspended or after its deadline.
     """
     members.remove(context.backend(), context.caller(), club_id, player_id)

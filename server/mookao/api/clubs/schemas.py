@@ -36,6 +36,10 @@ class MemberSchema(Answer):
     made_for_club = fields.Boolean(
         metadata=sometimes("For admins: whether they can replace its token, and it goes with the club.")
     )
+    submissions_close_at = fields.DateTime(
+        allow_none=True,
+        metadata=sometimes("For admins and the member itself: its own deadline. Null if the club's holds."),
+    )
 
 
 class AddedMemberSchema(MemberSchema, WithToken):

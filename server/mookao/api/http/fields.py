@@ -250,7 +250,9 @@ class LongPageQuery(PageQuery):
 
 
 class WarningSchema(Answer):
-    code = one_of_so_far(("not_rated", "stays_rated", "host_offline", "ladder_full", "cannot_start"))
+    code = one_of_so_far(
+        ("not_rated", "stays_rated", "host_offline", "ladder_full", "too_many_entrants", "cannot_start")
+    )
     detail = fields.String()
 
 

@@ -52,6 +52,10 @@ class BotSubmissionSchema(Answer):
     )
     created_at = timestamp()
     checked_at = timestamp(allow_none=True)
+    handed_in_by = fields.String(
+        allow_none=True, metadata=about("The admin who sent it for its author. Null if the author did.")
+    )
+    late = fields.Boolean(metadata=about("It was sent after its author's deadline, as that now stands."))
     warnings = warnings()
 
 
@@ -62,6 +66,10 @@ class BotLogSchema(Answer):
     text = fields.String(
         metadata=about("Empty if it printed nothing and had no fault, or is no longer kept.")
     )
+
+
+class AuthorQuery(Query):
+    player_id = query_id("For an admin: the member whose bot it is.")
 
 
 class FileQuery(Query):
@@ -79,14 +87,17 @@ class SubmissionsQuery(PageQuery):
 @blueprint.access(
     "player", errors=(409, 429, 501), idempotent=True, upload=FileBody(MAX_BYTES, membership.check_may_act)
 )
+@blueprint.arguments(AuthorQuery(), location="query")
 @blueprint.answers(201, BotSubmissionSchema())
-def create_submission(club_id: str) -> Response:
+def create_submission(query: Json, club_id: str) -> Response:
     """Hand a bot in
 
     That is the member's consent that the club's host plays its seats in the club's ladders and tournaments.
-    The host checks it first, and it is `checking` until then.
+    The host checks it first, and it is `checking` until then. An admin may hand one in for another member,
+    even after that member's deadline, and whatever allowances the member has used up.
     """
-    made = handing_in.submit(context.backend(), context.caller(), club_id, context.dedup_id(), read_body())
+    backend, sender, author_id = context.backend(), context.caller(), query.get("player_id", "me")
+    made = handing_in.submit(backend, sender, club_id, author_id, context.dedup_id(), read_body())
     return created(made, f"/v1/clubs/{club_id}/submissions/{made['id']}")
 
 
@@ -139,7 +150,7 @@ def delete_submission(club_id: str, submission_id: str) -> None:
     Deleting the active one withdraws the member's consent, and no earlier one takes its place. The member
     leaves the ladders that aren't finished. It resigns its games under way there, or if an admin deleted it,
     they are aborted. Its seats in tournaments are its own again. An author can't delete any while suspended,
-    or after the club's deadline.
+    or after its deadline, even one that an admin handed in.
     """
     handing_in.delete(context.backend(), context.caller(), club_id, submission_id)
 

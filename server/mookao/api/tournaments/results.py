@@ -17,6 +17,7 @@ from mookao.service.tournaments.admission import MAX_ENTRANTS
 _COLUMNS = (
     *("rank", "name", "score", "interval_low", "interval_high", "games", "wins", "forfeits", "walkovers"),
     *("status", "entrant_id", "faults", "timeouts", "few_games", "external_id", "ranking_score", "by_lot"),
+    "may_be_luck",
 )
 
 
@@ -49,7 +50,7 @@ def list_standings(query: Json, tournament_id: str) -> Json | Response:
     rows = views.list_standings(backend, tournament, None, MAX_ENTRANTS, with_ids)["items"]
     for row in rows:
         row["interval_low"], row["interval_high"] = row["interval"]
-        row["few_games"], row["by_lot"] = int(row["few_games"]), int(row["by_lot"])
+        row |= {flag: int(row[flag]) for flag in ("few_games", "by_lot", "may_be_luck")}
     columns = [column for column in _COLUMNS if with_ids or column != "external_id"]
     return csv_file(query, "standings.csv", columns, rows)
 

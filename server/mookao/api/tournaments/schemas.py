@@ -139,6 +139,12 @@ class ArchivedStandingSchema(_Standing):
 class StandingSchema(_Standing, _Identity):
     ranking_score = fields.Float(allow_none=True, metadata=about(_RANKING_SCORE))
     by_lot = fields.Boolean(metadata=about(_BY_LOT))
+    may_be_luck = fields.Boolean(
+        metadata=about(
+            "It has won a finished tournament, but its interval isn't wholly above every rival's. In a "
+            "knockout, that is asked at each of its tables, of those who went out there."
+        )
+    )
     faults = fields.Integer(metadata=about("Fallback moves, made because its bot failed."))
     timeouts = fields.Integer(metadata=about("Turns that it lost to the clock."))
     has_games_left = fields.Boolean(

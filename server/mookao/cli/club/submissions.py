@@ -1,20 +1,26 @@
-"""The bots that a club's members hand in: listing and saving them, their deadline, and their host's token."""
+"""A club's bots: listing and saving them, their deadlines, handing one in, and their host's token."""
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import click
 
+from mookao.cli.club.copies import identical_files
 from mookao.cli.files import make_room, new_file
-from mookao.cli.organiser.people import as_admin, find_member
+from mookao.cli.organiser.people import as_admin, described, find_member
 from mookao.cli.organiser.target import Target, with_club
 from mookao.cli.organiser.times import local_time, read_deadline
 from mookao.cli.terminal import printable, show, table_of
 from mookao.uploads.downloads.saved import LIST_NAME, SavedAuthor, write_list
 from mookao_sdk.bots.archives import is_zip
+from mookao_sdk.bots.python.errors import NoSuchBot
+from mookao_sdk.submit import hand_in
 from mookao_sdk.types import BotSubmission, Member
+
+_AS_THE_CLUB = "club"
+_ONLY_EVIDENCE = "That is evidence for a person to look at, not proof: they may have sent the same starter."
 
 
 @click.command()
@@ -27,17 +33,20 @@ from mookao_sdk.types import BotSubmission, Member
     help="Save the active ones, or all of --member's, in this new folder, named after their authors.",
 )
 def submissions(club: Target, member: str | None, folder: Path | None) -> None:
-    """List each member's active submission, or else its latest, and who has handed in none."""
+    """List each member's active submission, or else its latest, and who has handed in none.
+
+    It also says who was late, who has a deadline of their own, and which files are identical.
+    """
     as_admin(club)
-    members = [find_member(club, member)] if member else list(club.client.list_members(club.id))
-    found = list(
-        club.client.list_submissions(club.id, player_id=members[0]["player_id"])
-        if member
-        else _one_each(club)
+    everybody = {who["player_id"]: who for who in club.client.list_members(club.id)}
+    members = [find_member(club, member)] if member else list(everybody.values())
+    sent = [one for one in club.client.list_submissions(club.id) if one["player_id"] in everybody]
+    found = (
+        [one for one in sent if one["player_id"] == members[0]["player_id"]] if member else _one_each(sent)
     )
     listed = [(who, one) for who in members for one in found if one["player_id"] == who["player_id"]]
     rows = [
-        (who["name"], who["external_id"], one["version"], _status(one), local_time(one["created_at"]))
+        (who["name"], who["external_id"], one["version"], _status(one), _sending(one, everybody))
         for who, one in listed
     ]
     show(table_of(("Name", "External id", "Version", "Status", "Sent"), rows))
@@ -46,6 +55,8 @@ def submissions(club: Target, member: str | None, folder: Path | None) -> None:
         who["name"] for who in members if who["player_id"] not in authors and who["role"] != "admin"
     ]:
         click.echo(printable(f"With none ({len(lacking):,}): {', '.join(lacking)}"))
+    _say_own_deadlines(members)
+    _say_copies(identical_files(club, sent, {one["id"] for one in found}), everybody)
     for who, one in listed:
         for warning in one["warnings"]:
             click.echo(printable(f"{who['name']}: {warning['detail']}"), err=True)
@@ -66,11 +77,49 @@ def submissions(club: Target, member: str | None, folder: Path | None) -> None:
 
 @click.command()
 @with_club
-@click.argument("time", type=read_deadline)
-def deadline(club: Target, time: str) -> None:
-    """Take no submissions after TIME: "2027-01-31 20:00", a date for the end of that day, or never."""
-    closes_at = club.client.update_club(club.id, submissions_close_at=time)["submissions_close_at"]
-    click.echo(f"Submissions close at {local_time(closes_at)}." if closes_at else "Submissions don't close.")
+@click.argument("time", type=lambda given: given if given == _AS_THE_CLUB else read_deadline(given))
+@click.option("--member", help="Set this member's own deadline, which replaces the club's.")
+def deadline(club: Target, time: str, member: str | None) -> None:
+    """Take no submissions after TIME: "2027-01-31 20:00", a date for the end of that day, or never.
+
+    With --member, TIME is a time, a date, or `club`, which takes the member's own deadline back.
+    """
+    if member is None:
+        if time == _AS_THE_CLUB:
+            raise click.UsageError("`club` takes one member's own deadline back, so give --member.")
+        closes_at = club.client.update_club(club.id, submissions_close_at=time)["submissions_close_at"]
+        click.echo(
+            f"Submissions close at {local_time(closes_at)}." if closes_at else "Submissions don't close."
+        )
+        _say_own_deadlines(club.client.list_members(club.id))
+        return
+    if not time:
+        raise click.UsageError("A member's own deadline is a time or a date. To take it back, say `club`.")
+    usual, player_id = as_admin(club)["submissions_close_at"], find_member(club, member)["player_id"]
+    wanted = "" if time == _AS_THE_CLUB else time
+    changed = club.client.update_member(club.id, player_id, submissions_close_at=wanted)
+    own, clubs = changed["submissions_close_at"], local_time(usual) if usual else "none"
+    its = f"a deadline of their own: {local_time(own)}" if own else "no deadline of their own"
+    click.echo(f"{described(changed)} has {its}. The club's: {clubs}.")
+
+
+@click.command("hand-in")
+@with_club
+@click.argument("member")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--no-wait", is_flag=True, help="Don't wait for the check.")
+def hand_in_for(club: Target, member: str, path: Path, no_wait: bool) -> None:
+    """Hand in a bot for MEMBER, even after the deadline. PATH is a .py file, a bot's folder, or a zip.
+
+    The member sees that an admin sent it. If a host is running, the command waits for the bot's check.
+    """
+    waits = as_admin(club)["host_online"] and not no_wait
+    try:
+        status = hand_in(club.client, club.id, path, waits, find_member(club, member))
+    except NoSuchBot as refusal:
+        raise click.ClickException(printable(str(refusal))) from None
+    if status:
+        raise click.exceptions.Exit(status)
 
 
 @click.command("host-token")
@@ -87,12 +136,38 @@ def host_token(club: Target, end: bool) -> None:
         click.echo(printable(club.client.create_host_token(club.id)["token"]))
 
 
-def _one_each(club: Target) -> Iterable[BotSubmission]:
+def _one_each(newest_first: Sequence[BotSubmission]) -> list[BotSubmission]:
     chosen: dict[str, BotSubmission] = {}
     for status in ("active", "checking", "failed"):
-        for one in club.client.list_submissions(club.id, status=status):
+        for one in (one for one in newest_first if one["status"] == status):
             chosen.setdefault(one["player_id"], one)
-    return chosen.values()
+    return list(chosen.values())
+
+
+def _sending(submission: BotSubmission, members: Mapping[str, Member]) -> str:
+    words = [local_time(submission["created_at"]), *["late"] * submission["late"]]
+    if admin_id := submission["handed_in_by"]:
+        words.append(f"by {members[admin_id]['name'] if admin_id in members else 'a former admin'}")
+    return ", ".join(words)
+
+
+def _say_own_deadlines(members: Iterable[Member]) -> None:
+    lines = [
+        f"  {described(who)}: {local_time(at)}" for who in members if (at := who["submissions_close_at"])
+    ]
+    if lines:
+        click.echo("\n".join([f"With a deadline of their own ({len(lines):,}):", *lines]))
+
+
+def _say_copies(groups: Iterable[list[BotSubmission]], members: Mapping[str, Member]) -> None:
+    lines = []
+    for same in groups:
+        lines.append(printable(f"Identical files, version {same[0]['version']}, in the order of sending:"))
+        lines += [
+            printable(f"  {described(members[one['player_id']])}: {_sending(one, members)}") for one in same
+        ]
+    if lines:
+        click.echo("\n".join([*lines, _ONLY_EVIDENCE]))
 
 
 def _status(submission: BotSubmission) -> str:
@@ -125,4 +200,4 @@ def _save(club: Target, author: SavedAuthor, submission: BotSubmission, folder: 
             author.plays, author.problem = path.name, ""
 
 
-COMMANDS = [submissions, deadline, host_token]
+COMMANDS = [submissions, deadline, hand_in_for, host_token]

@@ -29,6 +29,7 @@ _COUNTS = ("games", "wins", "forfeits", "faults", "timeouts")
 _FEW_GAMES = "* Few games, after a late entry or return: ranked by the interval's low end."
 _ABSENCES = "Whoever stays away from a game is last in it. Intervals and games leave walkovers out."
 _BY_LOT = "(by lot): level with another, so a drawing of lots decided how far it got."
+_LUCK = "The win may be luck: these games don't show that the winner is the best. More might."
 
 
 def standings_table(standings: Iterable[Standing]) -> Group:
@@ -48,6 +49,7 @@ def standings_table(standings: Iterable[Standing]) -> Group:
         _ABSENCES: any(map(_had_absences, rows)),
         _FEW_GAMES: any(row["few_games"] for row in rows),
         _BY_LOT: any(row["by_lot"] for row in rows),
+        _LUCK: any(row.get("may_be_luck") for row in rows),
     }
     return Group(table, *filter(notes.get, notes))
 

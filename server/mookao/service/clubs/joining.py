@@ -3,6 +3,8 @@
 import hmac
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.draft import as_member
@@ -38,7 +40,7 @@ def join(backend: Backend, caller: Caller, club_id: str, invite_code: str) -> tu
             )
 
     member, is_new = _admit(backend, caller, club_id, caller.player, None, check)
-    return show_member(club_id, member, caller.player, member.is_admin), is_new
+    return show_member(club_id, member, caller.player, member.is_admin, is_own=True), is_new
 
 
 def add_own(
@@ -123,7 +125,9 @@ def _admit(
             return before, False
         check_space(backend, draft.club, 1)
         draft.refuse_if_barred(player.id, player.owner_id)
-        member = Member(player.id, player.name, external_id, suspended=bool(before and before.suspended))
+        member = replace(
+            before or Member(player.id, ""), name=player.name, external_id=external_id, has_left=False
+        )
         check_external_ids_are_free(draft, [member])
         draft.add(member)
         return member, True

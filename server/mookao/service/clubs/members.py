@@ -87,7 +87,7 @@ def remove(backend: Backend, caller: Caller, club_id: str, player_id: str) -> No
     if not member.has_left:
         if wanted == caller.id and _has_a_bot(backend, club, wanted):
             membership.check_may_withdraw(
-                backend, caller, club, wanted, "leave with a bot, unless an admin removes them"
+                backend, caller, club, wanted, "leave with a bot, unless an admin removes you"
             )
         _check_admins([admin_id for admin_id in club.admin_ids if admin_id != wanted])
         _take_out_of_play(backend, caller, club_id, wanted)

@@ -50,7 +50,9 @@ def list_clubs(backend: Backend, player: Player, after: str | None, limit: int) 
     return {"items": [show_club(backend, *pair) for pair in found[:limit]], "next_cursor": next_cursor}
 
 
-def show_member(club_id: str, member: Member, player: Player | None, for_admin: bool) -> Json:
+def show_member(
+    club_id: str, member: Member, player: Player | None, for_admin: bool, is_own: bool = False
+) -> Json:
     shown: Json = {
         "player_id": member.player_id,
         "name": member.name,
@@ -65,13 +67,16 @@ def show_member(club_id: str, member: Member, player: Player | None, for_admin: 
             "external_id": member.external_id,
             "made_for_club": bool(player and player.club_id == club_id),
         }
+    if for_admin or is_own:
+        shown["submissions_close_at"] = write_optional_time(member.submissions_close_at)
     return shown
 
 
 def get_member(backend: Backend, caller: Caller, club_id: str, player_id: str) -> Json:
     for_admin = membership.may_manage(membership.check_member(backend, club_id, caller), caller)
     member = find_member(backend, caller, club_id, player_id)
-    return show_member(club_id, member, players.load(backend.db, member.player_id), for_admin)
+    player = players.load(backend.db, member.player_id)
+    return show_member(club_id, member, player, for_admin, member.player_id == caller.id)
 
 
 def find_member(backend: Backend, caller: Caller, club_id: str, player_id: str) -> Member:
@@ -98,7 +103,7 @@ def list_members(
         raise forbidden("Only an admin of the club can look for an external_id.")
     people = players.load_many(db, (member.player_id for member in found))
     items = [
-        show_member(club_id, member, people.get(member.player_id), for_admin)
+        show_member(club_id, member, people.get(member.player_id), for_admin, member.player_id == caller.id)
         for member in paced(found[:limit])
     ]
     return {"items": items, "next_cursor": str(found[limit - 1].number) if len(found) > limit else None}

@@ -22,6 +22,7 @@ from mookao.store.players import Player
 MAX_ENTRANTS = 1000  # at once, with house bots
 MAX_ENTRANTS_EACH = 10  # of a member and its managed players, with those who have left
 MAX_VERSIONS = 2000  # of one entrant
+SPARE_VERSIONS = 100  # beyond those, which only an admin can hand in
 _DAY_MS = 86_400_000
 
 
@@ -29,7 +30,7 @@ def enter(backend: Backend, caller: Caller, ladder_id: str, label: str) -> tuple
     """Enters the caller's bot. Returns its current version, and whether that has changed."""
     (ladder, club), player = load(backend, ladder_id), caller.player
     member = membership.check_may_act(backend, caller, club.id)
-    membership.check_before_deadline(club, "enter a bot")
+    membership.check_before_deadline(club, member, "enter a bot")
     handed_in = clubs.submission(backend.db, club.id, member.submission_id) if member.submission_id else None
     if ladder.hosted_only and not (handed_in and handed_in.version == label):
         raise Problem(409, "hosted_only", "This ladder seats only bots that were handed in. Submit yours.")
@@ -56,7 +57,7 @@ def leave(backend: Backend, caller: Caller, ladder_id: str, player_id: str) -> N
     """Takes an entrant off a ladder. Its games that are under way go on."""
     _, club = load_as_member(backend, caller, ladder_id)
     wanted = caller.id if player_id == "me" else player_id
-    membership.check_may_withdraw(backend, caller, club, wanted, "take their bot off a ladder")
+    membership.check_may_withdraw(backend, caller, club, wanted, "take your bot off a ladder")
     if not take_off(backend, ladder_id, wanted):
         raise not_found("entrant", player_id)
 
@@ -84,7 +85,10 @@ def check_may_hand_in(
         versions = queries.versions(backend.db, ladder.id, submission.player_id)
         return not any(one.submission_id and one.label == submission.version for one in versions)
 
-    if is_new(new):
+    if new.handed_in_by:  # no allowance that the author can use up stands in an admin's way
+        count = len(queries.versions(backend.db, ladder.id, author.id)) + len(waiting)
+        _check_version_count(count, MAX_VERSIONS + SPARE_VERSIONS)
+    elif is_new(new):
         others = {(one.player_id, one.version) for one in waiting if is_new(one)}
         everybody = queries.entrants(backend.db, ladder.id, with_former=True)
         own = _entered_with(club, everybody, author) | {player_id for player_id, _ in others}
@@ -167,9 +171,7 @@ def _refuse_one_too_many(everybody: list[LadderEntrant], player: Player, own: se
 def _check_versions(backend: Backend, ladder: Ladder, player: Player, own: set[str], waiting: int) -> None:
     """Refuses one version too many. `own` share the player's limits, and `waiting` await the host."""
     now, versions = now_ms(), {who: queries.versions(backend.db, ladder.id, who) for who in own}
-    if len(versions[player.id]) + waiting >= MAX_VERSIONS:
-        detail = f"An entrant has at most {MAX_VERSIONS:,} versions on a ladder."
-        raise Problem(409, "too_many_versions", detail)
+    _check_version_count(len(versions[player.id]) + waiting, MAX_VERSIONS)
     made_at = sorted(one.created_at for its in versions.values() for one in its)
     today = [at for at in made_at if at > now - _DAY_MS] + [now] * waiting
     if len(today) >= ladder.versions_per_day:
@@ -179,6 +181,11 @@ def _check_versions(backend: Backend, ladder: Ladder, player: Player, own: set[s
             f"hours. You can send the next at {write_time(next_at)}."
         )
         raise Problem(429, "too_many_versions", detail, retry_after=(next_at - now) / 1000)
+
+
+def _check_version_count(count: int, most: int) -> None:
+    if count >= most:
+        raise Problem(409, "too_many_versions", f"An entrant has at most {most:,} versions on a ladder.")
 
 
 def _refuse_if_finished(draft: LadderDraft) -> None:

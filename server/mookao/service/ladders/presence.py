@@ -22,7 +22,6 @@ def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[LadderEnt
     """Returns those who can be seated: not suspended or banned, and self-run only where that is allowed."""
     db, now, host = backend.db, now_ms(), hosting.online_host(backend, ladder.club_id)
     ready, club = host.ready if host else {}, clubs.load(db, ladder.club_id)
-    takes_self_run = club is not None and not (ladder.hosted_only or club.value.is_closed_at(now))
     seen = online.last_seen(db, [name for one in entrants for name in _asked_for_by(one)])
     seen_at = {one.number: max(map(seen.__getitem__, _asked_for_by(one)), default=now) for one in entrants}
     there = [
@@ -30,7 +29,7 @@ def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[LadderEnt
         for one in entrants
         if one.player_id
         and abs(now - seen_at[one.number]) < ONLINE_FOR_MS
-        and (one.version.submission_id in ready if one.version.submission_id else takes_self_run)
+        and (one.version.submission_id in ready if one.version.submission_id else not ladder.hosted_only)
     ]
     members = clubs.members(db, ladder.club_id, (one.key for one in there))
     people = players.load_many(db, (who for one in there for who in (one.player_id, one.owner_id)))
@@ -41,7 +40,9 @@ def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[LadderEnt
     for one in there:
         member, player, submission_id = members.get(one.key), people.get(one.key), one.version.submission_id
         may_play = member and member.may_play and banned.isdisjoint((one.player_id, one.owner_id))
-        if member and player and may_play and member.submission_id == submission_id:
+        if not (club and member and player and may_play and member.submission_id == submission_id):
+            continue
+        if submission_id or not club.value.is_closed_to(member, now):
             most = ready[submission_id] if submission_id else player.max_games or 1
             found[one.number] = Presence(most, seen_at[one.number])
     return found

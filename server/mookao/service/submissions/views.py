@@ -38,7 +38,9 @@ def show(backend: Backend, club_id: str, submissions: Sequence[Submission]) -> l
         entrant = ladders.entrant(backend.db, ladder.id, submission.player_id)
         return bool(entrant and not entrant.has_left and entrant.version.submission_id == submission.id)
 
-    its_ladders = ladders.load_many(backend.db, membership.load_club(backend, club_id).ladder_ids)
+    club = membership.load_club(backend, club_id)
+    authors = queries.members(backend.db, club_id, (one.player_id for one in submissions), with_former=True)
+    its_ladders = ladders.load_many(backend.db, club.ladder_ids)
     running = [ladder for ladder in its_ladders if ladder.status_at(now_ms()) == "running"]
     host = hosting.online_host(backend, club_id)
     checked = [one.id for one in submissions if one.checked_at]
@@ -54,6 +56,8 @@ def show(backend: Backend, club_id: str, submissions: Sequence[Submission]) -> l
             "log": logs.get(one.id, b"").decode(),
             "created_at": write_time(one.created_at),
             "checked_at": write_optional_time(one.checked_at),
+            "handed_in_by": one.handed_in_by,
+            "late": club.is_closed_to(authors[one.player_id], one.created_at),
             "warnings": _warnings(host, one),
         }
         for one in paced(submissions)

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from mookao.competition.knockout import going_on, is_final
+from mookao.competition.luck import with_luck
 from mookao.competition.standings import Standing, standings
 from mookao.service.backend import Backend
 from mookao.service.tournaments.changes import load_stored, tallies_of
@@ -61,7 +62,7 @@ def rank(backend: Backend, tournament: Tournament, entrants: list[Entrant]) -> l
 
     def compute() -> list[Standing]:
         tallies, last_round = tallies_of(entrants)
-        return standings(
+        rows = standings(
             tournament.settings,
             tallies.keys(),
             tallies,
@@ -71,6 +72,9 @@ def rank(backend: Backend, tournament: Tournament, entrants: list[Entrant]) -> l
             last_round=last_round if is_round_over else None,
             drew_lots=[entrant.id for entrant in entrants if entrant.drew_lots],
         )
+        if tournament.status != "finished":
+            return rows
+        return with_luck(rows, history, last_round, [one.id for one in entrants if one.had_close_call])
 
     return in_thread(compute) if len(entrants) > _LARGE else compute()
 

@@ -1,6 +1,7 @@
 """Between two rounds, a tournament pairs the next, pauses for its organiser, or closes."""
 
 from mookao.competition.knockout import drawing_lots
+from mookao.competition.luck import close_calls
 from mookao.competition.pairing import next_field, next_round, tables_ahead
 from mookao.competition.tally import Tally, undealt_tallies
 from mookao.service.backend import Backend
@@ -25,7 +26,8 @@ def advance(backend: Backend, draft: TournamentDraft) -> None:
     paired = next_round(*so_far)
     if settings.format == "knockout":
         drawing = drawing_lots(settings, present, history[-1], *tallies) if history else set()
-        _eliminate(draft, entrants, field, drawing, has_next_round=paired is not None)
+        close = close_calls(present, history[-1], field, tallies[1]) if history else set()
+        _eliminate(draft, entrants, field, drawing, close, has_next_round=paired is not None)
     elif history:
         _count_undealt(draft, len(history[-1].tables))
     if paired is None:
@@ -53,11 +55,17 @@ def _count_undealt(draft: TournamentDraft, table_count: int) -> None:
 
 
 def _eliminate(
-    draft: TournamentDraft, entrants: list[Entrant], field: set[str], drawing: set[str], has_next_round: bool
+    draft: TournamentDraft,
+    entrants: list[Entrant],
+    field: set[str],
+    drawing: set[str],
+    close: set[str],
+    has_next_round: bool,
 ) -> None:
     for entrant in entrants:
         if entrant.status == "active":
             entrant.drew_lots |= entrant.id in drawing
+            entrant.had_close_call |= entrant.id in close
             if entrant.id not in field:
                 entrant.status = "eliminated"
             elif has_next_round:

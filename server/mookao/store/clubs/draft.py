@@ -63,13 +63,13 @@ class ClubDraft:
                 self._commit.remove("HDEL", self._part("external-ids"), field_for(old_external_id))
 
     def remove(self, member: Member) -> None:
-        """Removes a member with its submissions and their logs, and keeps only whether it is suspended."""
+        """Removes a member with its submissions and their logs."""
         for submission in queries.submissions(self.db, self.club.id, member.player_id):
             self.remove_submission(submission)
         self.delete_files("logs", member.player_id)
         self.club.members -= 1
         self._commit.remove("ZREM", self._part("order"), member.player_id)
-        self.put(Member(member.player_id, "", suspended=member.suspended, has_left=True), member.external_id)
+        self.put(member.as_former(), member.external_id)
 
     def add_submission(self, submission: Submission) -> None:
         club = self.club

@@ -24,13 +24,17 @@ class Club(Struct, omit_defaults=True):
     host_token_made_with: bytes = b""  # the hashes of that admin's token and its owner's
     host_here: bool = False  # the server runs its host, and has its host token
 
-    def is_closed_at(self, now: int) -> bool:
-        """Says whether the club's deadline for submissions has passed."""
-        return self.submissions_close_at is not None and self.submissions_close_at <= now
+    def deadline_for(self, member: "Member") -> int | None:
+        """A member's own deadline replaces the club's, whether it is later or earlier."""
+        return member.submissions_close_at or self.submissions_close_at
+
+    def is_closed_to(self, member: "Member", at: int) -> bool:
+        deadline = self.deadline_for(member)
+        return deadline is not None and deadline <= at
 
 
 class Member(Struct, omit_defaults=True):
-    """A Member stays when its player leaves, so that leaving and coming back lifts no suspension."""
+    """A Member stays when its player leaves, so that coming back lifts no suspension or deadline."""
 
     player_id: str
     name: str
@@ -42,6 +46,13 @@ class Member(Struct, omit_defaults=True):
     joined_at: int = 0
     dedup_id: str = ""  # of the request that added it, which may be sent again
     submission_id: str | None = None  # the active one
+    submissions_close_at: int | None = None  # its own deadline
+
+    def as_former(self) -> "Member":
+        """Returns what is kept of a member who leaves."""
+        former = Member(self.player_id, "", suspended=self.suspended, has_left=True)
+        former.submissions_close_at = self.submissions_close_at
+        return former
 
     @property
     def may_play(self) -> bool:
@@ -53,7 +64,7 @@ class Member(Struct, omit_defaults=True):
 
 
 class Submission(Struct, omit_defaults=True):
-    """This is a bot that a member has uploaded. Its file and its log are in the database."""
+    """This is a bot that was handed in. Its file and its log are in the database."""
 
     id: str
     player_id: str
@@ -63,6 +74,7 @@ class Submission(Struct, omit_defaults=True):
     status: str  # checking, failed, active or replaced
     number: int = 0  # in the club
     checked_at: int | None = None
+    handed_in_by: str | None = None  # an admin, if its author didn't send it
 
 
 class Host(Struct, omit_defaults=True):

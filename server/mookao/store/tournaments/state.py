@@ -136,6 +136,7 @@ class Entrant(Struct, omit_defaults=True):
 
     keeps_place: bool = False  # it withdrew by itself in the last round, and is still ranked
     drew_lots: bool = False  # in a knockout, that decided how far it got
+    had_close_call: bool = False  # in a knockout, it went on from a table at which it wasn't clearly ahead
 
     def can_sit_in(self, tournament: Tournament, round_number: int) -> bool:
         """Says whether a paired entrant may be seated. One who is back waits for the next round, if any."""

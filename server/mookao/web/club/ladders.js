@@ -1,10 +1,10 @@
 // The club's ladders and the way to a member's own bot; and for an admin, a new ladder and the deadline.
 
-import { getAll, patch } from "../client/http.js";
+import { get, getAll, patch } from "../client/http.js";
 import { linkTo } from "../client/links.js";
 import { hostNote, hostTokenButton, submissionsButton } from "../ladder/hosting.js";
 import { newLadderForm } from "../ladder/settings.js";
-import { aboutLadder, deadlineNote } from "../ladder/words.js";
+import { aboutLadder, deadlineNote, isClosed } from "../ladder/words.js";
 import { t } from "../text/i18n.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { askInForm } from "../ui/dialog.js";
@@ -36,13 +36,14 @@ export class Ladders {
   }
 
   async refresh(club) {
-    const [ladders, isAdmin] = [await getAll("/ladders", { club_id: club.id }), isAdminOf(club)];
-    const takesBots = ladders.length > 0 || club.host_online || club.host_here || club.needs_host || club.submissions_close_at;
+    const [ladders, own] = await Promise.all([getAll("/ladders", { club_id: club.id }), get(`/clubs/${club.id}/members/me`)]);
+    const [isAdmin, deadlines] = [isAdminOf(club), [club.submissions_close_at, own.submissions_close_at]];
+    const takesBots = ladders.length > 0 || club.host_online || club.host_here || club.needs_host || deadlines.some(Boolean);
     this.element.hidden = !(takesBots || isAdmin);
     redraw(this.list, ladders.map(({ id, name, status }) => [id, name, status]), () => (ladders.length ? ladders.map(row) : h("li", {}, t("ladder.none"))));
-    redraw(this.notes, [Boolean(takesBots), club.submissions_close_at, club.host_online, club.host_here], () =>
+    redraw(this.notes, [takesBots, deadlines, isClosed(club, own), club.host_online, club.host_here], () =>
       takesBots && [
-        deadlineNote(club),
+        deadlineNote(club, own),
         isAdmin && hostNote(club),
         buttonRow(
           linkButton("put", t("bot.title"), linkTo({ bot: club.id }), isAdmin ? "" : "primary"),

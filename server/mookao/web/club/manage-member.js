@@ -4,7 +4,7 @@ import { get, patch, remove } from "../client/http.js";
 import { t } from "../text/i18n.js";
 import { areYouSure, askInForm, offerActions } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { field, nameInput } from "../ui/fields.js";
+import { deadlineInput, field, nameInput, readDeadline } from "../ui/fields.js";
 
 export const externalIdField = (value) =>
   field(t("members.external_id"), h("input", { name: "external_id", value, autocomplete: "off", placeholder: t("optional") }));
@@ -16,6 +16,11 @@ function edit(path, member) {
     // A name that is sent replaces the member's names in tournaments too.
     return patch(path, { name: newName === member.name ? undefined : newName, external_id: external_id.value.trim() });
   });
+}
+
+function setDeadline(path, member) {
+  const input = field(t("bot.deadline"), deadlineInput("deadline", member.submissions_close_at), t("members.deadline_hint"));
+  return askInForm(member.name, input, t("save"), ({ deadline }) => patch(path, { submissions_close_at: readDeadline(deadline) }));
 }
 
 export async function manageMember(clubId, member, me, links) {
@@ -30,6 +35,7 @@ export async function manageMember(clubId, member, me, links) {
   const actions = [
     hasLink && ["link", t("members.link"), () => links.show(member)],
     ["pencil", t("members.edit"), () => edit(path, member)],
+    ["wait", t("members.set_deadline"), () => setDeadline(path, member)],
     role === "admin"
       ? ifSure("minus", "demote", () => patch(path, { role: "member" }))
       : ifSure("plus", "promote", () => patch(path, { role: "admin" })),

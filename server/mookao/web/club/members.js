@@ -1,6 +1,6 @@
 // The list of a club's members.
 
-import { language, t } from "../text/i18n.js";
+import { dateAndTime, language, t } from "../text/i18n.js";
 import { iconButton } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
 
@@ -34,7 +34,7 @@ export class Members {
   }
 
   row(member) {
-    const { player_id, name, external_id, role, suspended, hasCome } = member;
+    const { player_id, name, external_id, role, suspended, hasCome, submissions_close_at: deadline } = member;
     const tag = (kind, text) => h("span", { class: `tag ${kind}` }, text);
     return h(
       "li",
@@ -44,6 +44,7 @@ export class Members {
         { class: "person" },
         h("span", { class: "who" }, h("bdi", { title: name }, name), player_id === this.me.id && h("small", {}, t("seat.you"))),
         external_id && h("small", {}, external_id),
+        deadline && h("small", {}, t("members.deadline", { when: dateAndTime(deadline, "short") })),
         role === "admin" && tag("waiting", t("members.admin")),
         suspended && tag("suspended", t("members.suspended")),
         this.manage && hasCome && role !== "admin" && tag("active", t("organiser.here")),

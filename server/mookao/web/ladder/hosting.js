@@ -2,14 +2,14 @@
 
 import { getAll, post, remove } from "../client/http.js";
 import { publicUrl } from "../client/place.js";
-import { t } from "../text/i18n.js";
+import { dateAndTime, t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
 import { ask, askWhich } from "../ui/dialog.js";
 import { buttonRow, h, stack } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 import { rowLink, rowList } from "../ui/lists.js";
 import { MOST_ON_A_PAGE } from "./submissions.js";
-import { submissionState } from "./words.js";
+import { sendingNotes, submissionState } from "./words.js";
 
 export const submissionsButton = ({ id }) =>
   button("people", t("host.who"), async () => {
@@ -17,10 +17,12 @@ export const submissionsButton = ({ id }) =>
     const [members, ...found] = await Promise.all([getAll(`/clubs/${id}/members`), ...["active", "checking", "failed"].map(withStatus)]);
     // The list is reversed, so that each member is left with its active submission, or else its latest.
     const versions = new Map(found.flat().reverse().map((submission) => [submission.player_id, submission]));
-    const row = ({ player_id, name }) => {
+    const row = ({ player_id, name, submissions_close_at: deadline }) => {
       const submission = versions.get(player_id);
       const state = submission ? submissionState(submission) : ["failed", t("host.none")];
-      return rowLink({ bot: id, member: player_id }, null, name, submission?.version, ...state);
+      const notes = submission ? [submission.version, ...sendingNotes(submission)] : [];
+      if (deadline) notes.push(t("members.deadline", { when: dateAndTime(deadline, "short") }));
+      return rowLink({ bot: id, member: player_id }, null, name, notes.join(" · "), ...state);
     };
     const authors = members.filter(({ player_id, role }) => role === "member" || versions.has(player_id));
     authors.sort((one, other) => versions.has(one.player_id) - versions.has(other.player_id) || one.name.localeCompare(other.name));

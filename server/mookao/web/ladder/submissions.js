@@ -7,7 +7,7 @@ import { button, once } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
 import { buttonRow, fill, folded, h, redraw, stack } from "../ui/dom.js";
 import { download } from "../ui/fields.js";
-import { deadlineNote, isClosed, submissionState } from "./words.js";
+import { deadlineNote, isClosed, sendingNotes, submissionState } from "./words.js";
 
 const MAX_MEGABYTES = 20;
 export const MOST_ON_A_PAGE = 100;
@@ -34,7 +34,7 @@ export class Submissions {
 
   chooser() {
     const file = h("input", { type: "file", accept: ".py,.zip", hidden: true });
-    const choose = button("put", t("bot.upload"), () => file.click(), { class: "primary" });
+    const choose = button("put", t(this.isOwn ? "bot.upload" : "bot.upload_for"), () => file.click(), { class: "primary" });
     const send = async () => {
       const [chosen] = file.files;
       this.refusal.hidden = !(chosen?.size > MAX_MEGABYTES * 2 ** 20);
@@ -42,11 +42,11 @@ export class Submissions {
       const content = chosen && this.refusal.hidden && new Blob([await chosen.arrayBuffer()]);
       file.value = ""; // or the same file couldn't be chosen again
       if (!content) return;
-      fill(this.warnings, warningNotes((await post(this.path, content)).warnings));
+      fill(this.warnings, warningNotes((await post(this.path, content, { player_id: this.playerId })).warnings));
       await this.refresh();
     };
     file.addEventListener("change", () => once(choose, send));
-    return [h("p", {}, t("bot.upload_about", { most: MAX_MEGABYTES })), choose, file];
+    return [h("p", {}, t(this.isOwn ? "bot.upload_about" : "bot.upload_for_about", { most: MAX_MEGABYTES })), choose, file];
   }
 
   row(submission, isLatest, hasHost, mayDelete) {
@@ -61,27 +61,28 @@ export class Submissions {
         await remove(`${this.path}/${id}`).then(this.refresh);
       }
     };
-    const title = [h("strong", {}, version), " ", h("span", { class: `tag ${look}` }, state), " ", h("small", {}, dateAndTime(sent, "short"))];
+    const sending = [dateAndTime(sent, "short"), ...sendingNotes(submission)].join(" · ");
+    const title = [h("strong", {}, version), " ", h("span", { class: `tag ${look}` }, state), " ", h("small", {}, sending)];
     const report = status === "checking" ? h("p", { role: "status" }, t(hasHost ? "bot.checking" : "bot.no_host")) : logText(log);
     const buttons = buttonRow(button("save", t("bot.download"), save), mayDelete && button("cross", t("bot.delete"), destroy));
     return h("li", {}, folded(title, [report, buttons], { open: isLatest }), warningNotes(submission.warnings));
   }
 
   /** Returns whether one is being checked. */
-  async read(club) {
+  async read(club, member) {
     const { items, hasMore } = await getFirst(this.path, { player_id: this.playerId, limit: MOST_ON_A_PAGE }, this.count);
     this.more.hidden = !hasMore;
     if (hasMore && items.every(({ status }) => status !== "active")) {
       items.push(...(await get(this.path, { player_id: this.playerId, status: "active" })).items);
     }
-    const mayUpload = this.isOwn && !club.suspended && !isClosed(club);
-    redraw(this.upload, [club.submissions_close_at, mayUpload], () => [
-      deadlineNote(club),
+    const mayUpload = !this.isOwn || !(club.suspended || isClosed(club, member));
+    redraw(this.upload, [club.submissions_close_at, member.submissions_close_at, isClosed(club, member), mayUpload], () => [
+      deadlineNote(club, member, this.isOwn ? "your" : "its"),
       this.isOwn && club.suspended && h("p", { class: "warning" }, t("club.you_are_suspended")),
       mayUpload && this.chooser(),
     ]);
     const isChecking = items.some(({ status }) => status === "checking");
-    const rows = () => items.map((submission, index) => this.row(submission, index === 0, club.host_online, mayUpload || !this.isOwn));
+    const rows = () => items.map((submission, index) => this.row(submission, index === 0, club.host_online, mayUpload));
     redraw(this.list, [items, mayUpload, isChecking && club.host_online], () => (items.length ? rows() : h("li", {}, t("bot.none"))));
     return isChecking;
   }

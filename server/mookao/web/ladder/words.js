@@ -18,8 +18,16 @@ export const mishaps = (figures) =>
 export const submissionState = ({ status, ladder_ids }) =>
   status === "active" && ladder_ids.length === 0 ? ["waiting", t("bot.status.idle")] : [status, t(`bot.status.${status}`)];
 
-export const isClosed = ({ submissions_close_at: at }) => at !== null && Date.parse(at) <= Date.now();
+/** A member's own deadline replaces the club's. */
+const deadlineOf = (club, member) => member.submissions_close_at ?? club.submissions_close_at;
 
-export const deadlineNote = (club) =>
-  club.submissions_close_at
-  && h("p", { class: "lead" }, t(isClosed(club) ? "bot.closed" : "bot.closes", { when: dateAndTime(club.submissions_close_at) }));
+export const isClosed = (club, member) => Date.parse(deadlineOf(club, member)) <= Date.now();
+
+/** `whose` is "your" on a member's own pages, and "its" where an admin looks at the member's. */
+export function deadlineNote(club, member, whose = "your") {
+  const [at, state] = [deadlineOf(club, member), isClosed(club, member) ? "closed" : "closes"];
+  return at && h("p", { class: "lead" }, t(member.submissions_close_at ? `bot.${whose}_deadline.${state}` : `bot.${state}`, { when: dateAndTime(at) }));
+}
+
+/** Says what was unusual about how a submission was sent. */
+export const sendingNotes = ({ late, handed_in_by }) => [late && t("bot.late"), handed_in_by && t("bot.by_admin")].filter(Boolean);

@@ -47,8 +47,9 @@ class BotScreen {
   }
 
   async read() {
-    const [club, ladders] = await Promise.all([get(`/clubs/${this.clubId}`), getAll("/ladders", { club_id: this.clubId })]);
-    this.isChecking = await this.submissions.read(club);
+    const path = `/clubs/${this.clubId}`;
+    const [club, member, ladders] = await Promise.all([get(path), get(`${path}/members/${this.playerId}`), getAll("/ladders", { club_id: this.clubId })]);
+    this.isChecking = await this.submissions.read(club, member);
     const places = (await Promise.all(ladders.map((ladder) => this.placeOn(ladder)))).filter(Boolean);
     redraw(this.ladders, places, () => places.map(ladderPanel));
     if (this.games.isEmpty) await this.games.choose();

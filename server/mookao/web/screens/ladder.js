@@ -55,7 +55,8 @@ class LadderScreen {
   async showVersions({ player_id: playerId, name }) {
     const versions = await getAll(`${this.path}/entrants/${playerId}/versions`);
     const toBot = isAdminOf(this.club) && linkButton("eye", t("bot.of_member"), linkTo({ bot: this.club.id, member: playerId }));
-    const mayWithdraw = (playerId === this.me.id ? !this.club.suspended && !isClosed(this.club) : isAdminOf(this.club)) && this.ladder.status !== "finished";
+    const own = playerId === this.me.id && (await get(`/clubs/${this.clubId}/members/me`));
+    const mayWithdraw = (own ? !own.suspended && !isClosed(this.club, own) : isAdminOf(this.club)) && this.ladder.status !== "finished";
     const content = (answer) => stack(versionsView(versions), toBot, mayWithdraw && button("cross", t("ladder.withdraw"), () => answer(true)));
     if (!(await ask(name, content)) || !(await areYouSure(name, t("ladder.withdraw"), t("ladder.withdraw_about")))) return;
     await remove(`${this.path}/entrants/${playerId}`);

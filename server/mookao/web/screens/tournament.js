@@ -58,7 +58,9 @@ function champions(standings) {
   const winners = standings.filter(hasWon);
   const names = winners.map(entrantName);
   const words = names.length === 1 ? t("result.other", { name: names[0] }) : tie(names);
-  return h("div", { class: "champion" }, cow("dancing mooing"), h("strong", {}, words, winners.some(({ by_lot }) => by_lot) && ` (${t("standings.by_lot")})`));
+  const verdict = h("strong", {}, words, winners.some(({ by_lot }) => by_lot) && ` (${t("standings.by_lot")})`);
+  const doubt = winners.some(({ may_be_luck }) => may_be_luck) && h("small", {}, t("standings.may_be_luck"));
+  return h("div", { class: "champion" }, cow("dancing mooing"), h("div", {}, verdict, doubt));
 }
 
 class TournamentScreen {

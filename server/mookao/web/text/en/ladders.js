@@ -67,6 +67,8 @@ export default {
     upload: "Hand in a bot",
     upload_about: "A .py file, or a zip of a folder with a bot.py or a run program, of up to {most} MB. "
       + "Once it has passed a check, the club’s host plays your seats with it, in the club’s ladders and tournaments.",
+    upload_for: "Hand in a bot for this member",
+    upload_for_about: "A .py file or a zip, of up to {most} MB. You can do this even after the deadline. The member sees that an admin sent it.",
     too_large: "That file is over {most} MB.",
     none: "Nothing has been handed in yet.",
     status: { checking: "being checked", failed: "failed the check", active: "in play", idle: "passed, not playing", replaced: "replaced" },
@@ -81,6 +83,13 @@ export default {
     set_deadline: "Set the deadline",
     closes: "Bots can be handed in until {when}.",
     closed: "The deadline for bots passed on {when}.",
+    your_deadline: {
+      closes: "You have a deadline of your own: you can hand bots in until {when}.",
+      closed: "Your own deadline for bots passed on {when}.",
+    },
+    its_deadline: { closes: "This member’s own deadline is {when}.", closed: "This member’s own deadline passed on {when}." },
+    late: "late",
+    by_admin: "handed in by an admin",
     unranked: "no rank yet",
     games: "Games",
     lost: "Lost",

@@ -64,6 +64,7 @@ export default {
     few_games_rule: "Came late or was reinstated, and has at most half as many games as the entrant with the most. "
       + "Ranked by the low end of the interval, so that one lucky game can’t win.",
     by_lot: "by lot",
+    may_be_luck: "The win may be luck: these games don’t show who is best.",
     forfeits: "forfeits: {count}",
     walkovers: "walkovers: {count}",
     absences_rule: "Whoever stays away from a game is last in it, so a walkover scores as a win. The bars leave walkovers out.",
@@ -97,6 +98,7 @@ export default {
     to_clubs: "To rate a class, make it a club.",
     not_rated_in_club: "Games with a house bot are not rated.",
     cannot_start: "The club's host can't start this bot, so it gets no games until the host can. Tell the club's admin.",
+    too_many_entrants: "The bot is handed in, but won’t play on a ladder where its owner has too many entrants already.",
     ladder_full: "Your bot is handed in, but a ladder is full. It enters that one when a place comes free.",
     host_offline: "The club’s host isn’t running, and the games of members who handed a bot in will wait for it.",
     stays_rated: "It no longer counts in this tournament, but it stays in the public ratings. Otherwise organisers could void their own losses.",

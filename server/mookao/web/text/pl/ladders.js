@@ -67,6 +67,8 @@ export default {
     upload: "Wyślij bota",
     upload_about: "Plik .py albo zip z folderem, w którym jest bot.py lub program run, do {most} MB. "
       + "Gdy bot przejdzie próbę, host klubu będzie nim grał za ciebie w klubowych ligach i turniejach.",
+    upload_for: "Wyślij bota za tę osobę",
+    upload_for_about: "Plik .py albo zip, do {most} MB. Możesz to zrobić także po terminie. Ta osoba zobaczy, że bota wysłał administrator.",
     too_large: "Ten plik ma ponad {most} MB.",
     none: "Nie ma jeszcze żadnego zgłoszenia.",
     status: { checking: "trwa próba", failed: "nie przeszedł próby", active: "w grze", idle: "przyjęty, nie gra", replaced: "zastąpiony" },
@@ -81,6 +83,13 @@ export default {
     set_deadline: "Ustaw termin",
     closes: "Boty można wysyłać do: {when}.",
     closed: "Termin wysyłania botów minął: {when}.",
+    your_deadline: {
+      closes: "Masz indywidualny termin. Boty możesz wysyłać do: {when}.",
+      closed: "Twój indywidualny termin wysyłania botów minął: {when}.",
+    },
+    its_deadline: { closes: "Indywidualny termin tej osoby: {when}.", closed: "Indywidualny termin tej osoby minął: {when}." },
+    late: "po terminie",
+    by_admin: "wysłany przez administratora",
     unranked: "jeszcze bez miejsca",
     games: "Gry",
     lost: "Przegrane",

@@ -64,6 +64,7 @@ export default {
     few_games_rule: "Osoba spóźniona lub przywrócona, która ma najwyżej połowę gier tego, kto ma ich najwięcej. "
       + "O jej miejscu decyduje dolny koniec przedziału, żeby nie dało się wygrać jedną szczęśliwą grą.",
     by_lot: "w losowaniu",
+    may_be_luck: "O wygranej mógł zdecydować przypadek: te gry nie rozstrzygają, kto gra najlepiej.",
     forfeits: "opuszczone gry: {count}",
     walkovers: "walkowery: {count}",
     absences_rule: "Kto nie stawi się na grę, jest w niej ostatni, więc walkower liczy się jak wygrana. Paski pomijają walkowery.",
@@ -97,6 +98,7 @@ export default {
     to_clubs: "Aby klasa miała ranking, załóż dla niej klub.",
     not_rated_in_club: "Gry z botem serwera nie liczą się do rankingu.",
     cannot_start: "Host klubu nie może uruchomić tego bota, więc bot na razie nie dostaje gier. Powiadom administratora klubu.",
+    too_many_entrants: "Bot został wysłany, ale nie zagra w lidze, w której jego właściciel ma już zbyt wielu uczestników.",
     ladder_full: "Bot został wysłany, ale jedna z lig jest pełna. Dołączy do niej, gdy zwolni się miejsce.",
     host_offline: "Host klubu nie działa. Gry osób, które wysłały bota, będą na niego czekać.",
     stays_rated: "Nie liczy się już w turnieju, ale zostaje w publicznym rankingu. Inaczej organizator mógłby unieważniać własne porażki.",

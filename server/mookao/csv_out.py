@@ -43,7 +43,7 @@ def csv_lines(
 
     def cell(value: Value) -> str | int | None:
         if isinstance(value, str):
-            return _FORMULA.sub(r"\1'", value)
+            return guarded(value)
         if isinstance(value, float | Fraction):
             return f"{float(value):.6f}".replace(".", "," if delimiter == ";" else ".")
         return value
@@ -55,6 +55,11 @@ def csv_lines(
         yield writer.writerow(map(cell, row))
 
 
+def guarded(text: str) -> str:
+    """Returns the text with an apostrophe wherever a spreadsheet would start a formula."""
+    return _FORMULA.sub(r"\1'", text)
+
+
 def unguarded(text: str) -> str:
-    """Returns the text as it was before `write_csv` kept it from being a formula."""
+    """Returns the text as it was before `guarded` kept it from being a formula."""
     return _GUARD.sub(r"\1", text)

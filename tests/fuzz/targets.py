@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+from collections import Counter
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
@@ -15,10 +16,12 @@ from mookao.rules.move import check_shape
 from mookao.rules.record import make_record
 from mookao.rules.registry import RULESETS, choose_rules
 from mookao.uploads.bot_files import check_bot_files
+from mookao.uploads.gradebooks import read_gradebook
 from mookao.uploads.rosters import RosterError, read_roster
 from mookao_sdk.bots.archives import BotArchive, is_zip
 from mookao_sdk.bots.python.errors import NoSuchBot
 from tests.support.games import random_game
+from tests.support.gradebook_files import EXPORTS, cells_of
 from tests.support.roster_files import FORM, Crossed, ods, parts_of, text, xls, xlsx, zipped
 from tests.uploads.test_bot_files import AS_MADE, REFUSED
 
@@ -61,6 +64,24 @@ def roster(data):
     _check_roster(sheet, *columns.decode(errors="replace").split("\x02", 2))
 
 
+def gradebook(data):
+    """Filling one in adds a column and no more, and nobody is matched to another's row.
+
+    After a first byte of 0x01 comes an edit of a workbook.
+    """
+    if data.startswith(b"\x01"):
+        data = _edit_inside_zip(_workbook(xlsx), data[1:])
+    with suppress(InvalidInput):
+        book = read_gradebook(data)
+        filled = book.filled("Wynik bota", dict.fromkeys(range(len(book.people)), "73"))
+        with suppress(RosterError):  # the new cells may take it past a limit
+            before, after = cells_of(data), cells_of(filled)
+            assert before.keys() == after.keys()
+            for number, cells in before.items():
+                assert Counter(cells) - Counter(after[number]) <= Counter(["-"])
+        assert book.match(book.people) == list(range(len(book.people)))
+
+
 def _check_roster(data, column=None, id_column=None, encoding=None):
     with suppress(RosterError):
         found = read_roster(data, column, id_column=id_column, encoding=encoding)
@@ -81,15 +102,15 @@ def _edit_inside_zip(book, data):
     name = list(parts)[which % len(parts)]
     at = (high * 256 + low) % len(parts[name])
     parts[name] = parts[name][:at] + data[4:] + parts[name][at + length % 16 :]
-    _check_roster(zipped(parts))
+    return zipped(parts)
 
 
 def workbook(data):
-    _edit_inside_zip(_workbook(xlsx), data)
+    _check_roster(_edit_inside_zip(_workbook(xlsx), data))
 
 
 def open_document(data):
-    _edit_inside_zip(_workbook(ods), data)
+    _check_roster(_edit_inside_zip(_workbook(ods), data))
 
 
 def old_workbook(data):
@@ -153,10 +174,18 @@ def _rosters():
     ]
 
 
+def _gradebooks():
+    return [
+        *(export.encode() for export in EXPORTS.values()),
+        *(b"\x01" + edit for edit in _zip_edits()[:16]),
+    ]
+
+
 # By name: the target, and what gives the samples that it starts from.
 TARGETS = {
     "cards": (cards, lambda: ["10♥, joker:3s,8".encode(), b"Red-3-STAR,green-2-square:draw_two,"]),
     "roster": (roster, _rosters),
+    "gradebook": (gradebook, _gradebooks),
     "workbook": (workbook, _zip_edits),
     "ods": (open_document, _zip_edits),
     "xls": (old_workbook, lambda: [_workbook(xls)]),

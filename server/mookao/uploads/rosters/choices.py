@@ -19,7 +19,7 @@ from mookao.uploads.rosters.sheet import (
 
 # Columns as a spreadsheet names them: A to Z, AA to ZZ, and on to the last that is read.
 _NAMES = ("".join(name) for size in (1, 2, 3) for name in product(ascii_uppercase, repeat=size))
-_LETTERS = list(islice(_NAMES, MAX_COLUMNS))
+LETTERS = list(islice(_NAMES, MAX_COLUMNS))
 _MOST_PAIRS = 2
 
 
@@ -27,7 +27,7 @@ def by_position(column: str, width: int) -> Columns | None:
     parts = [part.strip() for part in column.split("+", 3)]
     if not all(re.fullmatch(r"[A-Za-z]{1,2}|[1-9][0-9]{0,2}", part) for part in parts):
         return None
-    columns = tuple(int(p) - 1 if p.isdigit() else _LETTERS.index(p.upper()) for p in parts)
+    columns = tuple(int(p) - 1 if p.isdigit() else LETTERS.index(p.upper()) for p in parts)
     return columns if max(columns) < width else None
 
 
@@ -45,8 +45,7 @@ def likely_pairs(rows: Sequence[Row], columns: Sequence[int]) -> list[Columns]:
 def headings_of(row: Row, options: Sequence[Columns]) -> dict[str, str]:
     """Returns the row's text in each option's columns, keyed by their letters."""
     return {
-        "+".join(_LETTERS[c] for c in columns): shown("+".join(row[c] for c in columns))
-        for columns in options
+        "+".join(LETTERS[c] for c in columns): shown("+".join(row[c] for c in columns)) for columns in options
     }
 
 

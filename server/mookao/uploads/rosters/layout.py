@@ -40,7 +40,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class _Table:
+class Table:
     header: Row | None
     rows: Sequence[Row]
 
@@ -63,7 +63,7 @@ class _Table:
 
 
 def locate(sheet: Sheet, column: str | None, id_column: str | None) -> Layout:
-    table = _table(sheet, column, id_column)
+    table = find_table(sheet, column, id_column)
     ids = _id_column(table, id_column, names_chosen=bool(column)) if id_column else None
     options = _chosen(table, column) if column else _likely(table, ids)
     names, *others = options
@@ -83,12 +83,12 @@ def locate(sheet: Sheet, column: str | None, id_column: str | None) -> Layout:
     return Layout(table.rows, names, ids, left_out, rest)
 
 
-def _table(sheet: Sheet, column: str | None, id_column: str | None) -> _Table:
+def find_table(sheet: Sheet, column: str | None, id_column: str | None) -> Table:
     header = find_header(sheet.rows, column)
     header = header or (id_column and find_header(sheet.rows, id_column)) or find_other_header(sheet.rows)
     if header is None:
         check_no_title(sheet.rows)
-        return _Table(None, sheet.rows)
+        return Table(None, sheet.rows)
     check_title(sheet.rows, header)
     rows = _without_filler([row for row in sheet.rows if row.number > header.number], header)
     if sheet.delimiter and (long := [row.number for row in rows if any(row.cells[len(header.cells) :])]):
@@ -100,7 +100,7 @@ def _table(sheet: Sheet, column: str | None, id_column: str | None) -> _Table:
         )
     if not rows:
         raise RosterError("empty", "The roster has a header, but no names under it.")
-    return _Table(header, rows)
+    return Table(header, rows)
 
 
 def _without_filler(rows: Sequence[Row], header: Row) -> list[Row]:
@@ -117,7 +117,7 @@ def _without_filler(rows: Sequence[Row], header: Row) -> list[Row]:
     return [row for row in rows if not is_filler(row)]
 
 
-def _id_column(table: _Table, id_column: str, *, names_chosen: bool) -> int:
+def _id_column(table: Table, id_column: str, *, names_chosen: bool) -> int:
     found = table.find(id_column)
     if not found:
         raise _bad_id_column(table, f"There is no column {quoted(id_column)} to take the ids from.")
@@ -136,18 +136,18 @@ def _id_column(table: _Table, id_column: str, *, names_chosen: bool) -> int:
     return ids
 
 
-def _bad_id_column(table: _Table, problem: str, but: int | None = None) -> RosterError:
+def _bad_id_column(table: Table, problem: str, but: int | None = None) -> RosterError:
     options = [(column,) for column in table.filled() if column != but]
     return choose_a_column("bad_id_column", problem, table.top, options)
 
 
-def _chosen(table: _Table, column: str) -> list[Columns]:
+def _chosen(table: Table, column: str) -> list[Columns]:
     if found := table.find(column):
         return found
     raise _offer(table, "unknown_column", f"There is no column {quoted(column)}.", table.top.filled)
 
 
-def _likely(table: _Table, ids: int | None) -> list[Columns]:
+def _likely(table: Table, ids: int | None) -> list[Columns]:
     """Returns the columns that may hold the names, when the organiser has not said."""
     header = table.header
     options = name_columns(header, table.rows, ids) if header else []
@@ -176,13 +176,13 @@ def _likely(table: _Table, ids: int | None) -> list[Columns]:
     raise _offer(table, "ambiguous_column", problem, worded)
 
 
-def _offer(table: _Table, reason: Reason, problem: str, columns: Sequence[int]) -> RosterError:
+def _offer(table: Table, reason: Reason, problem: str, columns: Sequence[int]) -> RosterError:
     known = name_columns(table.header, table.rows) if table.header else []
     pairs = [option for option in known if len(option) > 1] or likely_pairs(table.rows, columns)
     return choose_a_column(reason, problem, table.top, [*((column,) for column in columns), *pairs])
 
 
-def _left_out(table: _Table, names: Columns) -> list[LeftOut]:
+def _left_out(table: Table, names: Columns) -> list[LeftOut]:
     extra = extra_rows(table.header, table.rows, names) if table.header else {}
     struck = struck_off(table.header, [row for row in table.rows if row.number not in extra], names)
     left_out = []

@@ -39,7 +39,7 @@ def read_roster(
     sheets = read_sheets(data, column or id_column, encoding)
     if not sheets:
         raise RosterError("empty", "The roster is empty.")
-    layout = locate(_only_sheet(sheets, column), column, id_column)
+    layout = locate(only_sheet(sheets, column), column, id_column)
     if len(layout.rows) == len(layout.left_out):
         rows = [entry.row for entry in layout.left_out]
         first = f"Row {rows[0]}: {layout.left_out[0].detail}"
@@ -49,7 +49,7 @@ def read_roster(
     return Roster(checked_people(layout, taken, chosen=bool(column)), layout.left_out, layout.other_columns)
 
 
-def _only_sheet(sheets: Sequence[Sheet], column: str | None) -> Sheet:
+def only_sheet(sheets: Sequence[Sheet], column: str | None) -> Sheet:
     headed = [sheet for sheet in sheets if find_header(sheet.rows, column)] or sheets
     if len(headed) > 1:
         raise RosterError(

@@ -2,6 +2,8 @@
 
 import io
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mookao.uploads.rosters.files.decoding import decode, not_a_roster
 from mookao.uploads.rosters.files.ods import read_ods
@@ -11,8 +13,8 @@ from mookao.uploads.rosters.files.xls import read_xls
 from mookao.uploads.rosters.files.xlsx import read_xlsx
 from mookao.uploads.rosters.sheet import RosterError, Sheet
 
-_ZIP = b"PK\x03\x04"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _OTHER_ZIPS = {
     "word/document.xml": "a Word document",
     "xl/workbook.bin": "a binary Excel workbook (.xlsb)",
@@ -22,14 +24,20 @@ _OTHER_ZIPS = {
 
 def read_sheets(data: bytes, column: str | None, encoding: str | None) -> list[Sheet]:
     """Returns the visible sheets that hold anything. Only text needs `column` and `encoding`."""
-    is_workbook = data.startswith((_ZIP, _COMPOUND_FILE))
+    is_workbook = data.startswith((ZIP, COMPOUND_FILE))
     sheets = _read_workbook(data) if is_workbook else [read_text(decode(data, encoding), column)]
     return [sheet for sheet in sheets if sheet.rows]
 
 
 def _read_workbook(data: bytes) -> list[Sheet]:
+    with refusing_damage():
+        return _read_zip(data) if data.startswith(ZIP) else read_xls(data)
+
+
+@contextmanager
+def refusing_damage() -> Iterator[None]:
     try:
-        return _read_zip(data) if data.startswith(_ZIP) else read_xls(data)
+        yield
     except RosterError:
         raise
     except Exception as error:  # the libraries let through whatever zipfile, XML or their own checks raise

@@ -59,7 +59,14 @@ def _uncompressed(archive: zipfile.ZipFile) -> bytes:
     return out.getvalue()
 
 
-def _open(data: bytes, *, results: bool) -> Any:
+def part_names(archive: zipfile.ZipFile, title: str) -> tuple[str, str]:
+    """Returns the names in the zip of the workbook's own part, and of the sheet with that title."""
+    parser = _reader(_uncompressed(archive), results=False).parser
+    targets = {sheet.name: relation.target for sheet, relation in parser.find_sheets()}
+    return parser.workbook_part_name, targets[title]
+
+
+def _reader(data: bytes, *, results: bool) -> Any:
     from openpyxl.reader.excel import ExcelReader  # it takes up to 25 MB, and most servers never need it
 
     reader: Any = ExcelReader(
@@ -67,6 +74,11 @@ def _open(data: bytes, *, results: bool) -> Any:
     )
     reader.read_manifest()
     reader.read_workbook()
+    return reader
+
+
+def _open(data: bytes, *, results: bool) -> Any:
+    reader = _reader(data, results=results)
     targets = [relation.target for _, relation in reader.parser.find_sheets()]
     if len(set(targets)) < len(targets):
         raise ValueError("Several sheets name one part, which would be read over and over.")

@@ -4,7 +4,7 @@ from collections import Counter
 
 from mookao.json_values import Json
 from mookao.lab.grading.pages.rendering import render
-from mookao.lab.grading.pages.scale import Scale
+from mookao.lab.grading.pages.scale import Scale, digits_for
 from mookao.lab.grading.pages.similar import groups_of
 
 
@@ -15,6 +15,7 @@ def class_page(grades: Json, language: str) -> str:
     drawn = [end for student in graded for end in student["interval"]]
     drawn += (mark["score"] for student in graded for mark in student["marks"] or ())
     drawn += (band["score"] for band in grades["bands"])
+    groups = groups_of(grades["similar"], names)
     return render(
         "class.html",
         language,
@@ -23,9 +24,11 @@ def class_page(grades: Json, language: str) -> str:
         graded=graded,
         names=names,
         scale=Scale(drawn),
+        digits_for=digits_for,
         in_band=Counter(student["band"] for student in graded),
         borderline_in_band=Counter(student["band"] for student in graded if student["borderline"]),
         open_deadlines=grades["open_deadlines"],
-        groups=groups_of(grades["similar"], names),
+        groups=groups,
+        group_of={name: number for number, group in enumerate(groups, 1) for name in group.names},
         usual_agreement=grades["usual_agreement"],
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mookao.json_values import Json
 from mookao.lab.grading.pages.rendering import render
-from mookao.lab.grading.pages.scale import Scale
+from mookao.lab.grading.pages.scale import Scale, digits_for
 from mookao.lab.grading.pages.turns import told
 
 _WHO = ("name", "external_id", "status", "error")
@@ -25,14 +25,8 @@ def student_page(
         student={field: student[field] for field in (*_WHO, *_BOT, *_VERDICT)},
         is_from_admin=bool(student["handed_in_by"]),
         marks=marks,
-        digits=_digits(student["score"], [mark["score"] for mark in marks]),
+        digits=digits_for(student),
         scale=Scale([*(student["interval"] or ()), *(mark["score"] for mark in marks)]),
         faults=[{field: fault[field] for field in _FAULT} for fault in faults],
         lost=[told(game) for game in lost],
     )
-
-
-def _digits(score: float, marks: Sequence[float]) -> int:
-    """Returns enough decimals that a score which misses a mark doesn't seem to equal it."""
-    gaps = [abs(score - mark) for mark in marks]
-    return next((digits for digits in (3, 4, 5) if not any(1e-9 < gap <= 10**-digits for gap in gaps)), 6)

@@ -28,7 +28,7 @@ class Language:
 
     def number(self, value: float, digits: int = 0, signed: bool = False) -> str:
         grouping = "," if abs(value) >= self.words["format"]["grouped_from"] else ""
-        text = f"{value:{'+' if signed and value else '-'}{grouping}.{digits}f}"
+        text = f"{value:{'+' if signed else '-'}{grouping}.{digits}f}" if value else f"{0:.{digits}f}"
         marks = {",": self.words["format"]["thousands"], ".": self.words["format"]["point"], "-": "−"}
         return text.translate(str.maketrans(marks))
 
@@ -36,9 +36,12 @@ class Language:
         """Writes a setting with as many decimals as it has."""
         return self.number(value, len(f"{value:.6f}".rstrip("0").partition(".")[2]))
 
-    def percent(self, share: float) -> str:
-        """Rounds down, so that only a perfect agreement reads 100%."""
-        return f"{self.number(int(share * 1000 + 1e-9) / 10, 1)}%"
+    def percent(self, share: float, digits: int = 1) -> str:
+        return f"{self.number(100 * share, digits)}%"
+
+    def points(self, difference: float, digits: int) -> str:
+        """Writes a difference between shares in percentage points, with its sign."""
+        return self.number(round(100 * difference, 9), digits, signed=True)
 
     def time(self, text: str) -> str:
         """Uses this computer's time zone, in which the lecturer thinks of deadlines, and names it."""

@@ -33,6 +33,7 @@ def _exam(grades: Json) -> Json:
         "house_rules": {name: value for name, value in rules.options.items() if value != usual[name]},
         "bands": [{field: band[field] for field in ("name", "bot", "score")} for band in grades["bands"]],
         "error_percent": grades["error_rate"] * 100,
+        "opponents_repeat": grades["opponents_repeat"],
         "is_early": bool(grades["open_deadlines"]),
     }
 
@@ -55,6 +56,7 @@ def _templates(code: str) -> Environment:
         number=language.number,
         amount=language.amount,
         percent=language.percent,
+        points=language.points,
         time=language.time,
         name=language.name,
         face=cache(lambda card: face_of(card, language)),

@@ -68,7 +68,7 @@ def test_a_game_is_told_in_the_pages_language_with_its_faults_marked():
     lost = next(lost_games("makao", bot, on_fault=lambda *_: None))
     said = text_of(own_page(graded("Ala", 0.1), "pl", lost=[lost], ruleset="makao"), "lost")
     assert said.count("błąd: ten ruch wykonano za bota") == 3
-    assert "Twój bot zajął 2. miejsce na 2. Gra zakończyła się poddaniem." in said
+    assert "przeciwnik: greedy Gra zakończyła się poddaniem." in said
     assert said.endswith("Twój bot poddaje się")
 
 
@@ -96,8 +96,8 @@ def test_a_score_just_under_a_mark_is_not_rounded_up_to_it():
     ala = graded("Ala", 0.5996)
     said = text_of(own_page(ala), "verdict")
     assert "Band 4 borderline Score 59.96% 95% interval: 58.96% to 60.96%" in said
-    assert "5 60.00% a fixed number −0.04 points −1.24 to +1.16 not reached too close to be sure" in said
-    assert "4 50.00% the score of greedy +9.96 points +8.76 to +11.16 reached clearly" in said
+    assert "5 60.00% a fixed number −0.04 points −1.24 to +1.16 not reached (too close to be sure)" in said
+    assert "4 50.00% the score of greedy +9.96 points +8.76 to +11.16 reached (clearly)" in said
     assert "Ala 4 borderline 59.96% (59.0–61.0%) 10,000" in text_of(class_page(exam(ala), "en"))
 
 

@@ -1,6 +1,7 @@
 """The page for the whole class."""
 
 from collections import Counter
+from statistics import mode
 
 from mookao.json_values import Json
 from mookao.lab.grading.pages.rendering import render
@@ -14,7 +15,9 @@ def class_page(grades: Json, language: str) -> str:
     names = {student["name"] for student in students}
     drawn = [end for student in graded for end in student["interval"]]
     drawn += (mark["score"] for student in graded for mark in student["marks"] or ())
-    drawn += (band["score"] for band in grades["bands"])
+    # The heading shows the marks as most rows have them, since they shift with the number of games.
+    marks = {student["games"]: student["marks"] or () for student in graded}
+    usual_marks = marks[mode(student["games"] for student in graded)] if graded else ()
     groups = groups_of(grades["similar"], names)
     return render(
         "class.html",
@@ -24,6 +27,7 @@ def class_page(grades: Json, language: str) -> str:
         graded=graded,
         names=names,
         scale=Scale(drawn),
+        usual_marks=usual_marks,
         digits_for=digits_for,
         in_band=Counter(student["band"] for student in graded),
         borderline_in_band=Counter(student["band"] for student in graded if student["borderline"]),

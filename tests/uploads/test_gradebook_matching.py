@@ -32,6 +32,10 @@ def test_the_people_are_the_students_and_each_is_found_by_name(site):
         (USOS, Person("Ala Nowak", "0412")),
         (PLAIN, Person("Ala Nowak", "0412")),
         ("LastName,FirstName,ID,SIS Login ID,Section\nNowak,Ala,101,,A\n", Person("Ala Nowak", None, "101")),
+        (CANVAS.replace(",101,0412", ",101.0,412.0"), Person("Ala Nowak", "412", "101")),
+        (CANVAS.replace("Team (31)", "Name (31)").replace("ID", "id"), Person("Ala Nowak", "0412", "101")),
+        (WORKSHEET.replace("Ala Nowak", "Ala\x1bNowak\0") + "Total,,,,\n", Person("Ala Nowak", None, "7001")),
+        ("Student,ID,Section\nAla Nowak,0412,A\n", Person("Ala Nowak", "0412")),
         ("Nr albumu;Ocena\n0412;\n0413;\n", Person("0412", "0412")),
         ("Nazwisko,Imię,Nazwisko i imię,Zespół\nNowak,Ala,Nowak Ala,Asy\n", Person("Nowak Ala")),
     ],
@@ -121,9 +125,9 @@ def test_any_doubt_is_refused_with_the_people_and_the_rows(export, people, cause
 
 
 def test_a_refusal_is_short_and_prints_no_control_character():
-    export = "Name\n" + "".join(f"Ala\x1b[2J {n}\n" * 2 for n in range(30)) + "Ewa Lis\n" * 200
+    export = "Name,Nr albumu\n" + "".join(f"Ala,{n}\n" * 2 for n in range(30))
     with pytest.raises(InvalidInput) as refusal:
-        rows(export, *(Person(f"Ala\x1b[2J {n}") for n in range(30)))
+        rows(export, *(Person("Ala\x1b[2J", str(n)) for n in range(30)))
     assert str(refusal.value).endswith("\nAnd 20 more.")
     assert "\x1b" not in str(refusal.value)
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from mookao.csv_out import unguarded
 from mookao.names import clean_name, name_key
 from mookao.rules.errors import InvalidInput
-from mookao.uploads.gradebooks.students import ClassList
+from mookao.uploads.gradebooks.students import ClassList, points_row
 from mookao.uploads.rosters.column_meanings import heading, pattern
 from mookao.uploads.rosters.sheet import listed, quoted, rows_named
 
@@ -55,7 +55,7 @@ class Column:
         self._is_new = not found
         self._place = found[0] if found else self._free_place()
         self.title = header[self._place] if found else self.title
-        self._points_row = next((row for row in class_list.rows if "Points Possible" in row[0]), None)
+        self._points_row = points_row(class_list.rows)
         self._scale = self._in_worksheet(_SCALE).splitlines()
         self._most = _number(self._in_worksheet(_MAXIMUM))
         if self._site == "canvas" and found and self._points_row:

@@ -87,13 +87,12 @@ class _Rows:
 
     def by_name(self, person: Person, claimed: set[int]) -> int | None:
         namesakes = self._namesakes(person)
-        rivals = {index: _rival_id(person, self._students[index]) for index in namesakes}
-        if all(index in claimed and rivals[index] for index in namesakes):
+        if all(index in claimed and _rival_id(person, self._students[index]) for index in namesakes):
             return None
         if len(namesakes) > 1:
             advice = "Give them student numbers, or use Moodle's grading worksheet for a Moodle download."
             raise _Doubt(f"has the name of {self.named(namesakes)}. {advice}")
-        if rival := rivals[namesakes[0]]:
+        if rival := _rival_id(person, self._students[namesakes[0]]):
             is_sites = rival == self._students[namesakes[0]].person.site_id
             advice = _SAME_COURSE if is_sites else "If they are one person, correct or empty that cell."
             raise _Doubt(f"has the name of {self.named(namesakes)}, whose id is {shown(rival)}. {advice}")

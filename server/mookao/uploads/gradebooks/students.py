@@ -38,6 +38,8 @@ _STUDENT_NUMBER = pattern(
 _NO_STUDENT_NUMBER = pattern("lp | (os | user) id | (nr | numer) w dzienniku")
 _UNCLEAR_ID = pattern(f"{COUNTER.pattern} | id | identifier | identyfikator")
 _MOODLES_LAST = pattern("last downloaded from this course | ostatni .* z tego kursu")
+_CANVAS_NAME = re.compile("student|last ?name|first ?name", re.IGNORECASE)
+_UNPRINTABLE = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MOST_ID_COLUMNS = 10
 
 
@@ -82,43 +84,48 @@ def read_class(sheet: Sheet) -> ClassList:
     ids = ids[:_MOST_ID_COLUMNS]
     numbers = [c for c in ids if c != site_column and _may_be_student_numbers(header[c], rows, c)]
     numbers.sort(key=lambda column: not _STUDENT_NUMBER.fullmatch(heading(header[column])))
-    if site == "canvas":
-        names: Columns = (0,) if site_column == 1 else (1, 0)
-    else:
-        names = _names(header, rows) or tuple(numbers[:1] if site_column is None else [site_column])
+    # Canvas's assignments can be called anything, such as "Name".
+    own_headings = [cell if site != "canvas" or _CANVAS_NAME.fullmatch(cell) else "" for cell in header.cells]
+    names = _names(Row(header.number, own_headings), rows)
+    names = names or tuple(numbers[:1] if site_column is None else [site_column])
     if not names:
         raise _no_students_column()
     sure = [c for c in numbers if c in names or not _UNCLEAR_ID.fullmatch(heading(header[c]))]
 
     def student(row: Row) -> Student:
-        own = {column: text for column in numbers if (text := _text(row[column], MAX_ID_LENGTH))}
+        own = {column: text for column in numbers if (text := _id(row[column]))}
         name = " ".join(filter(None, (_text(row[column], 2 * MAX_NAME_LENGTH) for column in names)))
         if site == "canvas":
             name = " ".join(reversed(name.split(", ", 1)))
-        site_id = None if site_column is None else re.sub(r"\D", "", row[site_column]) or None
+        site_id = None if site_column is None else re.sub(r"\D", "", _id(row[site_column])) or None
         number = next((number for number in own.values() if not EMAIL.search(number)), None)
-        others = [row[column] for column in ids if column not in numbers]
+        others = [_id(row[column]) for column in ids if column not in numbers]
         person = Person(name or next(iter(own.values()), ""), number, site_id)
         return Student(row, person, [*own.values()], [own[c] for c in own if c in sure], others)
 
     extra = extra_rows(header, rows, names)
     students = [student(row) for row in rows if row.number not in extra]
-    students = [one for one in students if one.person.name and (site != "canvas" or one.person.site_id)]
+    students = [one for one in students if one.person.name and (site_column is None or one.person.site_id)]
     if not students:
         raise InvalidInput("The gradebook has a header, but no students under it.")
     return ClassList(site, header, rows, students)
 
 
+def points_row(rows: Sequence[Row]) -> Row | None:
+    """Returns the row in which Canvas says what each assignment is marked out of."""
+    return next((row for row in rows[:HEADER_WITHIN] if "Points Possible" in row.cells), None)
+
+
 def _site(header: Row, rows: Sequence[Row]) -> tuple[Site, int | None]:
     """Returns the site, and the column of the ids that its downloads have too."""
-    if "Section" in header.cells:
-        for start in (["Student", "ID"], ["LastName", "FirstName", "ID"]):
-            if list(header.cells[: len(start)]) == start:
-                return "canvas", len(start) - 1
-    for column in header.filled:
-        if _heads_ids(header[column]) and all(PARTICIPANT.fullmatch(row[column]) for row in rows):
+    headings = [heading(cell) for cell in header.cells]
+    # A lecturer's own sheet may have "ID" and "Section" too.
+    if {"id", "section"} <= set(headings) and ("sisloginid" in headings or points_row(rows)):
+        return "canvas", headings.index("id")
+    for column in filter(lambda column: _UNCLEAR_ID.fullmatch(headings[column]), header.filled):
+        if any(PARTICIPANT.fullmatch(row[column]) for row in rows[:HEADER_WITHIN]):
             return "worksheet", column
-    return "moodle" if any(_MOODLES_LAST.fullmatch(heading(cell)) for cell in header.cells) else "other", None
+    return "moodle" if any(map(_MOODLES_LAST.fullmatch, headings)) else "other", None
 
 
 def _names(header: Row, rows: Sequence[Row]) -> Columns:
@@ -147,7 +154,14 @@ def _may_be_student_numbers(title: str, rows: Sequence[Row], column: int) -> boo
 
 
 def _text(cell: str, longest: int) -> str:
-    return "" if isinstance(cell, Unusable) or cell == "-" else unguarded(" ".join(cell[:longest].split()))
+    if isinstance(cell, Unusable) or cell == "-":
+        return ""
+    return unguarded(" ".join(_UNPRINTABLE.sub(" ", cell[:longest]).split()))
+
+
+def _id(cell: str) -> str:
+    """A program that took the ids for numbers may have saved 101 as 101.0."""
+    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", _text(cell, MAX_ID_LENGTH))
 
 
 def _no_students_column() -> InvalidInput:

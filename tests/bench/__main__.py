@@ -10,6 +10,7 @@ from pathlib import Path
 from tests.bench import (
     bystander,
     engine,
+    grading,
     growth,
     history,
     ladder,
@@ -44,6 +45,8 @@ BENCHMARKS = {
     "arena": script("arena"),
     "processes": league.beside_one_process,
     "league": league.sixty_bots,
+    "exam": grading.sixty_students,
+    "verdicts": grading.verdicts,
     "ladder": ladder.sixty_submissions,
     "standings": ladder.as_games_pile_up,
     "lab": script("lab_statistics"),

@@ -61,8 +61,15 @@ def sixty_bots(options):
 
 
 def _league(folder):
+    result, *figures = measured("league", folder, "--games", 1000)
+    assert [(bot["games"], bot["faults"]) for bot in result["bots"]] == [(1000, 0)] * 60
+    return figures
+
+
+def measured(*words):
+    """Runs a command of the lab. Returns its JSON, its seconds, and the peak MB of all its processes."""
     began, peak = time.monotonic(), 0
-    command = [sys.executable, "-m", "mookao", "league", folder, "--games", "1000", "--json"]
+    command = [sys.executable, "-m", "mookao", *map(str, words), "--json"]
     with tempfile.TemporaryFile() as output, subprocess.Popen(command, stdout=output) as league:
         while league.poll() is None:
             with suppress(psutil.Error):
@@ -73,5 +80,4 @@ def _league(folder):
                 league.wait(3)
         seconds = time.monotonic() - began
         output.seek(0)
-        assert [(bot["games"], bot["faults"]) for bot in json.load(output)["bots"]] == [(1000, 0)] * 60
-    return seconds, peak / 2**20
+        return json.load(output), seconds, peak / 2**20

@@ -11,7 +11,7 @@ BANDS = [
     {"name": "5", "bot": None, "score": 0.6},
 ]
 _FIGURES = "games score interval faults forfeits repeats rank rank_interval band borderline marks"
-_HANDING_IN = "external_id error version sha256 sent_at late extension handed_in_by"
+_HANDING_IN = "external_id error version sha256 files sent_at late extension handed_in_by"
 
 
 def ungraded(name, status, **fields):

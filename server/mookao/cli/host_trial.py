@@ -5,8 +5,9 @@ import sys
 import click
 
 from mookao.cli.host.command import host
+from mookao.cli.lab.limits import pop_limits
 from mookao.lab.processes.reaper import reaping
-from mookao.lab.processes.running import Limits, running_bots
+from mookao.lab.processes.running import running_bots
 from mookao.rules.errors import InvalidInput
 
 _SERVERS_OWN = ("--club", "--url", "--token", "--no-sandbox")
@@ -16,8 +17,7 @@ def _try_out(flags: list[str]) -> None:
     if refused := [name for flag in flags if (name := flag.partition("=")[0]) in _SERVERS_OWN]:
         raise InvalidInput(f"--host-flags can't have {refused[0]}.")
     given = host.make_context("host", ["--club=any", *flags], help_option_names=[]).params
-    limits = Limits(given["python"], given["load_seconds"], given["memory"], True, given["share"])
-    with reaping() as run, running_bots(run, limits):
+    with reaping() as run, running_bots(run, pop_limits(given)):
         pass
 
 

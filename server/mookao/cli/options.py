@@ -4,13 +4,11 @@ import json
 import math
 import secrets
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
 
 from mookao.json_values import Json, quote
-from mookao.lab.processes.interpreter import other_python, this_python
 from mookao.lab.workers import usable_cores
 from mookao.rules.registry import RULESETS
 from mookao_sdk.bots.bot_process import LOAD_SECONDS
@@ -107,20 +105,4 @@ load_seconds_option = click.option(
     default=LOAD_SECONDS,
     help="For a bot to load, and for its first move.",
 )
-memory_option = click.option(
-    "--memory", type=click.IntRange(128, 1 << 20), default=1024, metavar="MB", help="For each bot."
-)
-python_option = click.option(
-    "--python",
-    metavar="PATH",
-    callback=lambda ctx, param, given: other_python(given) if given else this_python(),
-    help="The Python or virtual environment whose packages bots may import.  [default: this one]",
-)
-share_option = click.option(
-    "--share",
-    multiple=True,
-    type=click.Path(exists=True, path_type=Path),
-    help="A file or folder that every bot may read in the sandbox.",
-)
-no_sandbox_option = click.option("--no-sandbox", is_flag=True, help="Run the bots with all your own rights.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

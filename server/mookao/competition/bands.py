@@ -5,12 +5,16 @@ they have doubled. A band is wrong only if the student is on the wrong side of s
 is shared out among all marks and all looks. It then holds whenever the student stops.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mookao.competition.intervals import mean_interval
 
 ERROR_RATE = 0.05  # the most that a band is wrong and not borderline
 _CAUTION = 2  # imagined games that went the other way, so that like results don't pass for certainty
@@ -44,6 +48,12 @@ class Verdict(NamedTuple):
 def looks(rounds: int, most_rounds: int) -> list[int]:
     """Returns the numbers of rounds after which a student may stop."""
     return [rounds, *looks(min(2 * rounds, most_rounds), most_rounds)] if rounds < most_rounds else [rounds]
+
+
+def score_interval(scores: Scores, most_points: int) -> tuple[float, float]:
+    """Returns the 95% interval. `most_points` are those of a whole round."""
+    points = Counter(np.rint(scores * most_points).astype(int).tolist())
+    return mean_interval({Fraction(taken, most_points): rounds for taken, rounds in points.items()})
 
 
 def standard_error(squares: Scores | float, rounds: int, games_a_round: int) -> Scores:

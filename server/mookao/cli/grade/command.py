@@ -2,8 +2,7 @@
 
 import json
 import os
-import signal
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from mookao.cli.grade.checking import check_student
 from mookao.cli.grade.display import print_grades
 from mookao.cli.grade.files import SAVED, GradebookFile, save_grades
 from mookao.cli.grade.playing import blaming_opponents, play
+from mookao.cli.lab.limits import limits_options
 from mookao.cli.organiser.target import Target, find
 from mookao.cli.terminal import printable, warn
 from mookao.clock import now_ms
@@ -28,6 +28,7 @@ from mookao.lab.grading.folder import FORMAT_VERSION, Contents, ExamFolder
 from mookao.lab.grading.frozen import FrozenBot
 from mookao.lab.grading.grades import Candidate, grades_of
 from mookao.lab.grading.grading import Grading, NamedBot
+from mookao.lab.grading.pages import LANGUAGES
 from mookao.lab.grading.workers import Workers
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits, Running, running_bots
@@ -92,7 +93,7 @@ class Flags:
     "--lang",
     "--language",
     "language",
-    type=click.Choice(["en", "pl"]),
+    type=click.Choice(LANGUAGES),
     default=lambda: "pl" if os.environ.get("LANG", "").startswith("pl") else "en",
     help="Of the pages.  [default: by your locale]",
 )
@@ -107,28 +108,18 @@ class Flags:
 @options.jobs_option
 @options.turn_seconds_option
 @options.game_seconds_option
-@options.load_seconds_option
-@options.memory_option
-@options.python_option
-@options.share_option
-@options.no_sandbox_option
+@limits_options
 @options.json_option
-def grade(check: Path | None, as_json: bool, **given: Any) -> None:
+def grade(check: Path | None, as_json: bool, limits: Limits, **given: Any) -> None:
     """Grade a class: every bot plays the same secret deals, against the same opponents.
 
     SOURCE is a folder or zip of the bots, such as Moodle's or Canvas's download. Or give --club.
     """
-    game, flags = {name: given.pop(name) for name in _OF_A_LADDER}, Flags(**_popped(given, Flags))
+    game = {name: given.pop(name) for name in _OF_A_LADDER}
+    flags = Flags(**given)
     named = (flags.source, flags.out, *flags.against, *flags.marks.values())
     hidden = [Path(place) for place in named if isinstance(place, str | Path)]
-    limits = Limits(
-        given["python"],
-        given["load_seconds"],
-        given["memory"],
-        not given["no_sandbox"],
-        given["share"],
-        hidden,
-    )
+    limits = replace(limits, hidden=hidden)
     if check:
         if flags.source is None or _typed() - _FOR_A_CHECK:
             raise click.UsageError(
@@ -141,7 +132,6 @@ def grade(check: Path | None, as_json: bool, **given: Any) -> None:
     gradebook = GradebookFile(flags.gradebook, flags.encoding) if flags.gradebook else None
     if flags.out and not (flags.out / "exam.json").exists():
         make_room(flags.out, "other files of these names", *SAVED[:3])
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with reaping() as run, running_bots(run, limits) as running:
             grades = _grade(flags, game, club, gradebook, running)
@@ -164,8 +154,7 @@ def _grade(
 ) -> Json:
     folder, scratch = ExamFolder(flags.out or running.run.new_folder()), running.run.new_folder()
     kept = folder.contents()
-    for own in (folder.shelf, folder.path / "games"):
-        own.mkdir(0o700, exist_ok=True)
+    folder.prepare()
     against = [setting.named_bot(target, scratch, folder.shelf) for target in flags.against]
     bands = setting.frozen_bands(flags.marks, scratch, folder.shelf)
     asked = _asked(flags, game, against, running.limits)
@@ -194,10 +183,6 @@ def _grade(
         if gradebook:
             save_file(flags.out / gradebook.name, gradebook.filled(rows))
     return grades
-
-
-def _popped(given: Json, kind: type) -> Json:
-    return {name: given.pop(name) for name in kind.__annotations__}
 
 
 def _typed() -> set[str]:

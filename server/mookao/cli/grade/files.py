@@ -72,8 +72,8 @@ def save_grades(grading: Grading, grades: Json, language: str, delimiter: Delimi
     for student in grades["students"]:
         student["page"] = f"students/{free_name(student['name'], taken)}.html"
         page = student_page(grades, student, *_faults_and_losses(grading, grades, student), language)
-        save_file(folder / student["page"], page.encode(errors="replace"))
-    save_file(folder / "class.html", class_page(grades, language).encode(errors="replace"))
+        save_file(folder / student["page"], page.encode())
+    save_file(folder / "class.html", class_page(grades, language).encode())
     rows = [_row(student, grades["similar"]) for student in grades["students"]]
     save_file(folder / "grades.csv", write_csv(_COLUMNS, rows, delimiter))
     save_file(folder / "grades.json", f"{json.dumps(grades, indent=1)}\n".encode())

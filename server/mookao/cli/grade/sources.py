@@ -58,7 +58,7 @@ def from_club(club: Target, game: Json, running: Running, shelf: Path) -> tuple[
         one.extension = member["submissions_close_at"]
         if chosen := _choose(one, sent[member["player_id"]], club, game, running, shelf):
             one.version, one.sent_at, one.is_late = chosen["version"], chosen["created_at"], chosen["late"]
-            one.handed_in_by = chosen["handed_in_by"] and names.get(chosen["handed_in_by"], "a former admin")
+            one.handed_in_by = (admin := chosen["handed_in_by"]) and names.get(admin, admin)
         candidates.append(one)
     return candidates, sum(_may_still_hand_in(member, closes_at) for member in students)
 

@@ -5,7 +5,6 @@ import signal
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import click
 
@@ -14,12 +13,12 @@ from mookao.cli.client import connect, token_option, url_option
 from mookao.cli.host.check_ins import CheckIns
 from mookao.cli.host.messages import Troubles, say
 from mookao.cli.host.turns import Logs, take_turns
+from mookao.cli.lab.limits import limits_options
 from mookao.cli.organiser.target import Target, find
 from mookao.cli.terminal import printable
 from mookao.competition.ladder_seating import MOST_HOSTED_GAMES
 from mookao.lab.hosting.bot import MOST_GAMES
 from mookao.lab.hosting.bots import HostedBots
-from mookao.lab.processes.interpreter import Interpreter
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits, running_bots
 from mookao.lab.workers import usable_cores
@@ -47,22 +46,14 @@ _CHECK_IN_SECONDS = 0.5
     type=click.IntRange(1, MOST_HOSTED_GAMES),
     help=f"Ladder games to play at once.  [default: {MOST_GAMES} for each job]",
 )
-@options.python_option
-@options.load_seconds_option
-@options.memory_option
-@options.share_option
-@options.no_sandbox_option
+@limits_options
 def host(
     club_id: str,
     url: str | None,
     token: str | None,
     jobs: int,
     max_games: int | None,
-    python: Interpreter,
-    load_seconds: float,
-    memory: int,
-    share: tuple[Path, ...],
-    no_sandbox: bool,
+    limits: Limits,
 ) -> None:
     """Check and play the bots that a club's members hand in, each in a sandbox.
 
@@ -71,7 +62,6 @@ def host(
     """
     stop_with_parent(signal.SIGTERM)  # if `serve` has started it
     club = find("club", club_id, url, token)
-    limits = Limits(python, load_seconds, memory, not no_sandbox, share)
     with reaping() as run, running_bots(run, limits) as running:
         if not club.client.token.startswith(f"{club.id}."):
             club.client = connect(club.client.url, club.client.create_host_token(club.id)["token"])

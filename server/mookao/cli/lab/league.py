@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,6 +14,7 @@ from mookao.cli.files import delimiter_option, make_room
 from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.league_files import SAVED, save_league
 from mookao.cli.lab.league_tables import print_league
+from mookao.cli.lab.limits import limits_options
 from mookao.cli.lab.progress import progress_bar
 from mookao.cli.terminal import printable, warn
 from mookao.csv_out import Delimiter
@@ -21,7 +23,6 @@ from mookao.lab.league.bots import LeagueBot, find_league_bots
 from mookao.lab.league.league import League, running_league
 from mookao.lab.league.plan import LeaguePlan
 from mookao.lab.league.standings import Standings
-from mookao.lab.processes.interpreter import Interpreter
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits
 from mookao.rules.errors import InvalidInput
@@ -48,9 +49,7 @@ _MOST_NAMED = 10
 @options.jobs_option
 @options.turn_seconds_option
 @options.game_seconds_option
-@options.load_seconds_option
-@options.memory_option
-@options.python_option
+@limits_options
 @click.option("--with", "named", multiple=True, metavar="BOT", help="One more bot, such as greedy.")
 @click.option(
     "--out",
@@ -59,8 +58,6 @@ _MOST_NAMED = 10
 )
 @delimiter_option
 @options.json_option
-@options.share_option
-@options.no_sandbox_option
 def league(
     folders: tuple[str, ...],
     ruleset: str,
@@ -71,15 +68,11 @@ def league(
     jobs: int,
     turn_seconds: float,
     game_seconds: float | None,
-    load_seconds: float,
-    memory: int,
-    python: Interpreter,
+    limits: Limits,
     named: tuple[str, ...],
     out: Path | None,
     delimiter: Delimiter,
     as_json: bool,
-    share: tuple[Path, ...],
-    no_sandbox: bool,
 ) -> None:
     """Rate all the bots in FOLDERS, each in a sandbox.
 
@@ -90,7 +83,7 @@ def league(
     rounds = -(-games // table_size)
     plan = LeaguePlan(ruleset, rules, table_size, rounds, seed, jobs, turn_seconds, game_seconds)
     hidden = [Path(folder) for folder in (*folders, *named) if os.path.exists(folder)]
-    limits = Limits(python, load_seconds, memory, not no_sandbox, share, hidden)
+    limits = replace(limits, hidden=hidden)
     ctrl_c, began = CtrlC(), time.monotonic()
     plan.new_game(1, 0)
     with reaping() as run:

@@ -33,6 +33,12 @@ class ExamFolder:
     def __init__(self, path: Path) -> None:
         self.path, self.shelf = path, path / "bots"
 
+    def prepare(self) -> None:
+        for own in (self.shelf, self.path / "games"):
+            own.mkdir(0o700, exist_ok=True)
+        for unfinished in self.path.glob("games/.*.part"):
+            unfinished.unlink()
+
     def contents(self) -> Contents | None:
         found = self._read("exam.json", _Versioned)
         if found and found.format_version > FORMAT_VERSION:
@@ -70,7 +76,7 @@ class ExamFolder:
 
     def _write(self, name: str, content: bytes) -> None:
         try:
-            with whole_file(self.path / name) as file:
+            with whole_file(self.path / name, 0o600) as file:
                 file.write(content + b"\n")
         except OSError as error:
             raise InvalidInput(f"Can't write {self.path / name}: {error.strerror}.") from None

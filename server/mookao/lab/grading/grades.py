@@ -1,14 +1,12 @@
 """An exam's results, as the JSON from which every table and page is made."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import combinations
 from statistics import median
 
-from mookao.competition.bands import ERROR_RATE
-from mookao.competition.intervals import mean_interval
+from mookao.competition.bands import ERROR_RATE, score_interval
 from mookao.competition.rank_ranges import rank_ranges
 from mookao.json_values import Json
 from mookao.lab.grading.choices import agreements
@@ -17,6 +15,7 @@ from mookao.lab.grading.grading import Grading, NamedBot
 
 LEAST_AGREEMENT = 0.95  # from which two bots are pointed out
 _LEAST_CHOICES = 50  # on which that may rest
+_FILES_LISTED = 10
 _FIGURES = ("score", "interval", "rank", "rank_interval", "band", "repeats")
 
 
@@ -81,6 +80,7 @@ def _row(grading: Grading, one: Candidate) -> Json:
         "error": error or None,
         "version": one.version or (one.bot and one.bot.id[:8]),
         "sha256": one.bot and one.bot.id,
+        "files": one.bot and dict(sorted(one.bot.files.items(), key=_nearest_first)[:_FILES_LISTED]),
         "sent_at": one.sent_at,
         "late": one.is_late,
         "extension": one.extension,
@@ -93,17 +93,17 @@ def _row(grading: Grading, one: Candidate) -> Json:
     return row | _figures(grading, one.bot.id) if one.bot and not error else row
 
 
+def _nearest_first(file: tuple[str, str]) -> int:
+    return file[0].count("/")
+
+
 def _figures(grading: Grading, key: str) -> Json:
     exam, sitting, bands = grading.exam, grading.sittings[key], grading.bands
-    scores, most = grading.scores(key), exam.most_points * exam.games_a_round
-    by_round = {
-        Fraction(points, most): n for points, n in Counter(map(round, (scores * most).tolist())).items()
-    }
-    verdict = grading.rule.judge(scores)
+    verdict = grading.rule.judge(scores := grading.scores(key))
     return {
         "games": len(sitting.points),
         "score": sum(sitting.points) / (exam.most_points * len(sitting.points)),
-        "interval": list(mean_interval(by_round)),
+        "interval": list(score_interval(scores, exam.most_points * exam.games_a_round)),
         "faults": sitting.faults,
         "forfeits": sitting.forfeits,
         "repeats": sitting.practice.repeats,

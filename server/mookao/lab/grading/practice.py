@@ -15,7 +15,7 @@ from mookao.lab.processes.running import Running
 from mookao.rules.dice import derive
 from mookao_sdk.bots.faults import BotFailed
 
-_GAMES = 40
+_GAMES = 40  # but fewer before a short exam
 _ENOUGH_SECONDS = 4.0  # once it has played a whole round
 
 
@@ -36,7 +36,7 @@ def practise(shelf: Path, exam: Exam, bot: FrozenBot, running: Running, _: Calla
         except BotFailed as failure:
             return Practice(_described(failure))
         while len(games) < max(exam.games_a_round, 2) or (
-            len(games) < _GAMES and ends[-1] - ends[1] < _ENOUGH_SECONDS
+            len(games) < min(_GAMES, exam.games // 5) and ends[-1] - ends[1] < _ENOUGH_SECONDS
         ):
             games.append(table.play(len(games) + 1))
             ends.append(time.monotonic())

@@ -8,7 +8,7 @@ from mookao.lab.grading.pages.scale import Scale, digits_for
 from mookao.lab.grading.pages.turns import told
 
 _WHO = ("name", "external_id", "status", "error")
-_BOT = ("version", "sha256", "sent_at", "late", "extension")
+_BOT = ("version", "sha256", "files", "sent_at", "late", "extension")
 _VERDICT = ("games", "score", "interval", "faults", "forfeits", "repeats", "band", "borderline")
 _MARK = ("band", "score", "difference", "interval", "reached", "clear")
 _FAULT = ("what", "trace", "count", "game")

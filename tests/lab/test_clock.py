@@ -14,6 +14,7 @@ from mookao.lab.processes.running import Limits, running_bots
 from mookao.lab.processes.timed_bot import Clock
 from mookao_sdk.bots.faults import BotFailed
 from mookao_sdk.bots.launch import python_bot
+from mookao_sdk.bots.start_time import StartTime
 from tests.support.lab import run, run_json, write_bot
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells how long a thread waits.")
@@ -114,10 +115,16 @@ def test_only_the_first_move_of_each_process_has_the_time_for_loading(new_bot):
 def test_a_bot_that_hangs_on_its_first_move_gets_all_the_time_for_loading_once(new_bot, monkeypatch):
     bot = new_bot(0.1, load_seconds=5)
     other = bot.another()
-    monkeypatch.setattr("mookao_sdk.bots.bot_process._TIMES_SLOWEST_START", 0)
-    for copy, seconds in ((bot, 5), (other, 2)):
+    monkeypatch.setattr("mookao_sdk.bots.start_time._TIMES_SLOWEST", 0)
+    for copy, seconds in ((bot, 5), (other, 2.1)):
         with pytest.raises(BotFailed, match=f"still running after {seconds} seconds"):
             tell(copy, "time.sleep(99)")
+
+
+def test_a_bot_that_has_played_gets_less_time_to_start_and_one_that_has_hung_less_again():
+    starts = [StartTime(120), StartTime(120, 8, has_played=True), StartTime(120, 8, True, has_hung=True)]
+    assert [start.allowed(1) for start in starts] == [120, 63, 43]
+    assert [StartTime(120, 30, True).allowed(seconds) for seconds in (1, 600)] == [120, 600]
 
 
 def test_a_games_time_runs_down_then_out_and_is_whole_again_in_the_next_game(new_bot):

@@ -78,7 +78,9 @@ def test_a_term_in_miniature(empty_server, run, tmp_path):
     }
     Path("bot.zip").write_bytes(zipped(from_windows))
     with ExitStack() as stack:
-        host = stack.enter_context(mookao("host", "--club", club_id, "--share", gate.parent, **home))
+        host = stack.enter_context(
+            mookao("host", "--club", club_id, "--share", gate.parent, "--load-seconds", 6, **home)
+        )
         own = {"Janek": sound, "Kasia": javascript, "Łukasz": sound}
         running = {
             name: stack.enter_context(student(name, bot, "--ladder", ladder_id)) for name, bot in own.items()

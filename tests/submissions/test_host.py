@@ -74,7 +74,7 @@ def test_each_fault_costs_only_its_bot_and_is_in_that_games_log(new_ladder):
         "print('x' * 10**6)": r"x\n\[[\d,]+ bytes left out\]\nx",
     }
     members = {line: ladder.club.add(line) for line in faults}
-    with host_process(ladder.club, "--jobs", 1, "--load-seconds", 5) as host:
+    with host_process(ladder.club, "--jobs", 1, "--load-seconds", 2) as host:
         for line, member in members.items():
             hand_in(ladder.club, member, ON_THE_LADDER.format(line))
         eventually(lambda: sum(row["online"] for row in ladder.standings().values()) == len(faults) + 1)

@@ -10,7 +10,6 @@ import threading
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from typing import Any, Self
 
 from mookao_sdk.bots.faults import BotFailed
@@ -18,11 +17,11 @@ from mookao_sdk.bots.launch import Launch
 from mookao_sdk.bots.process import Answer, Ended, Log, Process
 from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.bots.python.shim import own_frames
+from mookao_sdk.bots.start_time import StartTime
 from mookao_sdk.bots.stopwatch import Stopwatch
 from mookao_sdk.bots.watchdog import Watchdog
 
 LOAD_SECONDS = 120.0
-_TIMES_SLOWEST_START = 5
 STDIN, STDOUT = 0, 1
 _FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
 
@@ -31,14 +30,6 @@ SeatKey = tuple[str, int]  # a game's id, and a seat in it
 
 def _encode(message: object) -> bytes:
     return json.dumps(message, separators=(",", ":")).encode()
-
-
-@dataclass
-class _Loading:
-    """The time that any copy of a bot has to load, and again for its first move, in which it may warm up."""
-
-    seconds: float
-    slowest: float = 0.0  # that one has needed
 
 
 class BotProcess:
@@ -64,7 +55,7 @@ class BotProcess:
         self.seats: set[SeatKey] = set()  # those whose earlier events this process has been given
         self.lock = threading.Lock()
         self.launch, self._watchdog, self._log = launch, watchdog, log
-        self.turn_seconds, self._loading = turn_seconds, _Loading(load_seconds)
+        self.turn_seconds, self.start_time = turn_seconds, StartTime(load_seconds)
         self._streams, self._encode = streams if launch.is_python else (), encode
         self._process: Process | None = None
         self.has_answered = False  # a Hand, since it was last started
@@ -103,10 +94,6 @@ class BotProcess:
                 self.load()
             except NoSuchBot as refusal:
                 raise BotFailed(f"can't be loaded. {refusal}", has_ended=True) from None
-
-    @property
-    def seconds_to_start(self) -> float:
-        return self._loading.slowest
 
     @property
     def is_running(self) -> bool:
@@ -151,11 +138,11 @@ class BotProcess:
         return self._ask(hand, wants_answer)
 
     def _ask(self, message: Any, wants_answer: bool = True, is_hand: bool = True) -> Answer:
-        process, loading = self._process, self._loading
+        process, start = self._process, self.start_time
         assert process is not None
         # A bot that may load for ever must still answer its first Hand.
-        is_loading = not self.has_answered and not (is_hand and math.isinf(loading.seconds))
-        seconds = max(self.turn_seconds, loading.seconds) if is_loading else self.turn_seconds
+        is_starting = not self.has_answered and not (is_hand and math.isinf(start.most))
+        seconds = start.allowed(self.turn_seconds) if is_starting else self.turn_seconds
         line, stopwatch = self._encode(message) + b"\n", self._stopwatch(seconds, process.pid)
         try:
             answer = process.ask(line, stopwatch, wants_answer)
@@ -163,14 +150,11 @@ class BotProcess:
             self._watchdog.raise_if_closed()
             what, trace = self._explained(str(ended), process, stopwatch), _trace_of(process)
             self.close()
-            if stopwatch.is_late and not self.has_answered:
-                # A bot that hangs at its start mustn't get the whole time for loading at every restart.
-                loading.seconds = min(
-                    loading.seconds, round(self.turn_seconds + 2 + _TIMES_SLOWEST_START * loading.slowest)
-                )
+            start.has_hung |= stopwatch.is_late and not self.has_answered
             raise BotFailed(what, trace, has_ended=True) from None
         if wants_answer and not self.has_answered:
-            loading.slowest, self.has_answered = max(loading.slowest, process.seconds_asked), is_hand
+            start.slowest, self.has_answered = max(start.slowest, process.seconds_asked), is_hand
+            start.has_played |= is_hand
         self._is_between_games &= not wants_answer
         if self.launch.is_python and "failed" in answer:
             what, trace = str(answer["failed"]), str(answer.get("trace", ""))

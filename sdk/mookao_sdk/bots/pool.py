@@ -62,7 +62,7 @@ class Pool(Watchdog):
             return min(copies, key=lambda one: (seat not in one.seats, self._borrowers[one] + len(one.seats)))
 
         if self._most_spares and self._borrowers[best()]:
-            began, patience = time.monotonic(), max(_PATIENCE_SECONDS, bot.seconds_to_start)
+            began, patience = time.monotonic(), max(_PATIENCE_SECONDS, bot.start_time.slowest)
             if not self._changed.wait_for(lambda: not self._borrowers[best()], patience - self._waited[bot]):
                 self._waited[bot] = 0.0
                 return self.add_copy(bot)

@@ -20,6 +20,7 @@ from mookao_sdk.bots.bot_process import SeatKey
 from mookao_sdk.bots.faults import BotFailed
 from mookao_sdk.bots.launch import Launch
 from mookao_sdk.bots.online import seat_key
+from mookao_sdk.bots.start_time import StartTime
 from mookao_sdk.types import Hand
 
 MOST_GAMES = 16  # at once
@@ -88,7 +89,7 @@ class HostedBot:
     def check(self, ladders: Sequence[Mapping[str, Any]]) -> tuple[BotFailed | None, str]:
         """Returns the fault, if any, and the log. Raises HostTrouble if the bot is not to blame."""
         self._repair(process := self.unpack())
-        failure, log = check(self._running, process.launch, ladders)
+        failure, log = check(self._running, process.launch, ladders, process.start_time)
         if failure and (problem := self._hosts_problem()):
             raise HostTrouble(f"{self._name} can't be checked. {problem}")
         return failure, log
@@ -169,7 +170,9 @@ class HostedBot:
         try:
             with closing(process.another()) as twin:
                 twin.clock = Clock(hand["hosting"]["turn_seconds"])
+                twin.start_time = StartTime(process.start_time.most)  # the machine may have got slower
                 try_out(twin, game)
+            process.start_time.slowest = max(process.start_time.slowest, twin.start_time.slowest)
             self._problem, self._pause = "", 0.0
         except BotFailed as failure:
             self._problem, self._failed_on = failure.summary(), hand

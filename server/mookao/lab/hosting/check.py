@@ -19,6 +19,7 @@ from mookao.rules.game import new_game
 from mookao.rules.registry import RULESETS
 from mookao_sdk.bots.faults import BotFailed
 from mookao_sdk.bots.launch import Launch
+from mookao_sdk.bots.start_time import StartTime
 
 GAMES = 4  # of each kind
 _ENOUGH_SECONDS = 30  # likewise: a slow bot passes on the moves that it has made by then
@@ -61,9 +62,15 @@ class _Examined:
 
 
 def check(
-    running: Running, launch: Launch, ladders: Sequence[Mapping[str, Any]]
+    running: Running,
+    launch: Launch,
+    ladders: Sequence[Mapping[str, Any]],
+    start_time: StartTime | None = None,
 ) -> tuple[BotFailed | None, str]:
-    """Returns the fault, if any, and the log. The bot must play every ladder's game; with none, either."""
+    """Returns the fault, if any, and the log. The bot must play every ladder's game; with none, either.
+
+    It notes in `start_time` how long the bot takes to start.
+    """
     log, failure = BotLog(), None
     if launch.note:
         log.say(launch.note)
@@ -71,23 +78,24 @@ def check(
     needed = {repr(kind): kind for kind in kinds or [_USUAL | {"ruleset": name} for name in RULESETS]}
     for kind in needed.values():
         its_ladders = [ladder for ladder, its_kind in zip(ladders, kinds, strict=True) if its_kind == kind]
-        failure = _fault_in(running, launch, kind, its_ladders, log)
+        clock = Clock(kind["turn_seconds"], kind["game_seconds"])
+        with closing(running.process(launch, log.printed, clock)) as process:
+            process.start_time = start_time or process.start_time
+            failure = _fault_in(process, kind, its_ladders, log)
         if bool(failure) == bool(ladders):
             break
     return failure, log.text
 
 
 def _fault_in(
-    running: Running, launch: Launch, kind: Json, ladders: Sequence[Mapping[str, Any]], log: BotLog
+    process: TimedBot, kind: Json, ladders: Sequence[Mapping[str, Any]], log: BotLog
 ) -> BotFailed | None:
-    clock = Clock(kind["turn_seconds"], kind["game_seconds"])
-    with closing(running.process(launch, log.printed, clock)) as process:
-        try:
-            games, seconds = _play(process, kind, log)
-        except BotFailed as failure:
-            process.wait_for_log()
-            log.fault(failure)
-            return failure
+    try:
+        games, seconds = _play(process, kind, log)
+    except BotFailed as failure:
+        process.wait_for_log()
+        log.fault(failure)
+        return failure
     how_long = f"{games} games" if games == GAMES else f"{_ENOUGH_SECONDS} seconds"
     log.begin("Passed")
     log.say(f"It played {how_long} of {kind['ruleset']} with no fault.")

@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import re
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime
@@ -74,11 +75,13 @@ def gradebook(data):
     with suppress(InvalidInput):
         book = read_gradebook(data)
         filled = book.filled("Wynik bota", dict.fromkeys(range(len(book.people)), "73"))
-        with suppress(RosterError):  # the new cells may take it past a limit
-            before, after = cells_of(data), cells_of(filled)
-            assert before.keys() == after.keys()
-            for number, cells in before.items():
-                assert Counter(cells) - Counter(after[number]) <= Counter(["-"])
+        before, after = cells_of(data), cells_of(filled)
+        assert before.keys() == after.keys()
+        for number, cells in before.items():
+            # A list of one column has its stray quotation marks read in another way once it has two.
+            old, new = (Counter(re.findall(r"\w", " ".join(row))) for row in (cells, after[number]))
+            assert old <= new
+            assert new - old in (Counter(), Counter("73"), Counter("Wynikbota"))
         assert book.match(book.people) == list(range(len(book.people)))
 
 

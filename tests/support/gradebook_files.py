@@ -1,6 +1,6 @@
 """One class, as each site exports it."""
 
-from mookao.uploads.rosters.files.formats import read_sheets
+from mookao.uploads.gradebooks import read_gradebook
 
 STUDENTS = ["Ala Nowak", "Olek Bąk", "Ewa Lis"]
 
@@ -67,9 +67,6 @@ EXPORTS = {
 
 
 def cells_of(data):
-    """Returns the filled cells of each row, by sheet and number."""
-    return {
-        (sheet.title, row.number): [cell for cell in row.cells if cell]
-        for sheet in read_sheets(data, None, None)
-        for row in sheet.rows
-    }
+    """Returns the filled cells of the header and of each row under it, by the row's number."""
+    table = read_gradebook(data)._class
+    return {row.number: [cell for cell in row.cells if cell] for row in [table.header, *table.rows]}

@@ -59,7 +59,7 @@ def saved(book):
         ('Name,Test\rAla,"1,5"\r\rOlek,2', SCORES, [",MooKao", ',"62,50"', "", ',"0,00"']),
         ("sep=;\nName;Test\nAla;1.5\n;\nOlek;2;;\n", {0: 50.0}, ["", ";MooKao", ";50.00", ";", ";"]),
         ("Name\nNowak, Ala\nBąk, Olek\n", BANDS, [";MooKao", ";4.5", ";3"]),
-        ("Name,x\nAla,1\nName,x\nOlek,2\n\x1a", BANDS, [",MooKao", ",4.5", ",", ",3", ""]),
+        ("Name,x\nAla,1\nName,x\nOlek,2\n\x1a", BANDS, [",MooKao", ",4.5", ",MooKao", ",3", ""]),
     ],
 )
 def test_a_csv_gains_a_column_and_keeps_every_other_byte(export, grades, ends):
@@ -264,6 +264,7 @@ REFUSED = {
     "No heading in the gradebook says who": b"Ala Nowak,4\nEwa Lis,5\n",
     "could hold the names": b"Name,Full name\nAla,Ewa Lis\n",
     "Row 2: more cells than the header": b"Name,ID\nNowak, Ala,1\n",
+    "cells can't be told apart": b'Name\n"Al""a\nEwa"\nOlek\n',
     "quotation mark": b'Name,ID\n"Ala,1\nEwa,2\n',
 }
 

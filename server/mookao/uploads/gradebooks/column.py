@@ -68,7 +68,7 @@ class Column:
         given = {index: self.cell(grade) for index, grade in sorted(grades.items()) if grade != ""}
         if not self._is_new:
             return Edit(self._place, False, self._for_empty_cells(given))
-        cells: dict[int, Cell] = {self._class.header.number: self.title}
+        cells: dict[int, Cell] = dict.fromkeys(self._class.header_numbers, self.title)
         cells |= {student.row.number: given.get(index, "") for index, student in enumerate(students)}
         # For bands, Canvas asks for the points possible as it imports them.
         if (

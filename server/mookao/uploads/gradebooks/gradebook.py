@@ -64,7 +64,7 @@ def read_gradebook(data: bytes, encoding: str | None = None) -> Gradebook:
         if data.startswith(ZIP):
             return Gradebook(class_list, XlsxFile(data, sheet.title, class_list.header.number))
         mark = decimal_mark(class_list, sheet.delimiter)
-        return Gradebook(class_list, CsvFile(data, encoding, sheet.delimiter, mark))
+        return Gradebook(class_list, CsvFile(data, encoding, sheet, mark))
     except RosterError as error:
         raise InvalidInput(str(error).replace("roster", "gradebook")) from None
 

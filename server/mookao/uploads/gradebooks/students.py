@@ -64,6 +64,7 @@ class ClassList:
     header: Row
     rows: Sequence[Row]  # all that are under the header
     students: list[Student]
+    header_numbers: list[int]  # the header may come again, as on a second page
 
 
 def heading_of_ids(sheet: Sheet) -> str | None:
@@ -108,7 +109,8 @@ def read_class(sheet: Sheet) -> ClassList:
     students = [one for one in students if one.person.name and (site_column is None or one.person.site_id)]
     if not students:
         raise InvalidInput("The gradebook has a header, but no students under it.")
-    return ClassList(site, header, rows, students)
+    header_numbers = [row.number for row in sheet.rows if row.cells == header.cells]
+    return ClassList(site, header, rows, students, header_numbers)
 
 
 def points_row(rows: Sequence[Row]) -> Row | None:

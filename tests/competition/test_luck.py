@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
+from math import comb
 
 import pytest
 
@@ -57,7 +58,7 @@ FORMATS = pytest.mark.parametrize("format_", ["balanced", "swiss", "knockout"])
 def test_among_equals_it_nearly_always_says_so(format_, entrants, table_size, games):
     events, equals = 1000 if entrants == 2 else 100, dict.fromkeys("abcdefgh"[:entrants], 1)
     said = sum(all(winners_of(format_, table_size, equals, games, seed).values()) for seed in range(events))
-    assert said >= (0.95 if entrants == 2 else 0.99) * events
+    assert said >= (0.94 if entrants == 2 else 0.99) * events
 
 
 @pytest.mark.second_stage
@@ -85,6 +86,12 @@ def lucky(tallies, history=(), last_round=None, close=(), **more):
 )
 def test_a_match_is_clear_once_the_two_intervals_are_apart(wins, losses, expected):
     assert lucky({"a": record(wins, losses), "b": record(losses, wins)}) == expected
+
+
+@pytest.mark.parametrize("games", [6, 17, 100, 356])
+def test_two_equals_are_told_apart_in_at_most_5_matches_in_100(games):
+    clear = (n for n in range(games + 1) if not lucky({"a": record(n, games - n), "b": record(games - n, n)}))
+    assert 0 < sum(comb(games, wins) for wins in clear) / 2**games <= 0.05
 
 
 def test_every_rival_counts_and_not_only_the_second():

@@ -58,7 +58,7 @@ def test_a_lecturer_starts_a_ladder_and_a_student_hands_a_bot_in_and_opens_a_los
     expect(lecturer("dialog .versions li")).to_have_count(1)
     lecturer.page.get_by_role("link", name="Its submissions and games").click()
     expect(lecturer(".submissions .tag")).to_have_text(["in play", "failed the check"])
-    assert lecturer.button("Hand in a bot").count() == 0
+    expect(lecturer.button("Hand in a bot")).to_have_text("Hand in a bot for this member")
     lecturer.open(f"/?club={club.id}").button("Set the deadline").click()
     lecturer("dialog input").fill("2026-01-31T20:00")
     lecturer.button("Save").click()

@@ -64,7 +64,7 @@ def test_each_member_is_graded_on_the_latest_bot_that_passes_and_was_in_time(ser
     assert ["Wiktor", "greedy"] in [one["bots"] for one in grades["similar"]]
     assert (grades["open_deadlines"], "pages give deals away" in result.stderr) == (1, True)
 
-    club.set(edyta, submissions_close_at=None)
+    club.set(edyta, submissions_close_at="")
     closed = grade(ladder, "--out", tmp_path)
     assert (json.loads(closed.stdout)["open_deadlines"], "deals away" in closed.stderr) == (0, False)
     assert "Only an admin" in grade(ladder, caller=karol).stderr

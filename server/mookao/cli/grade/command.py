@@ -55,6 +55,7 @@ class Flags:
     games: int
     max_games: int | None
     gradebook: Path | None
+    gradebook_column: str
     encoding: str | None
     out: Path | None
     language: str
@@ -87,6 +88,7 @@ class Flags:
     help=f"For one whose band is unclear.  [default: {_TIMES_AS_MANY} times --games]",
 )
 @click.option("--gradebook", type=FILE, help="The course site's export, to be filled in.")
+@click.option("--gradebook-column", default="MooKao", metavar="HEADING", help="The column to add or fill.")
 @click.option("--encoding", metavar="NAME", help="Of a text gradebook, such as cp1250.  [default: UTF-8]")
 @click.option("--out", type=_FOLDER, help="The folder that keeps the exam. Name it again to resume.")
 @click.option(
@@ -129,7 +131,9 @@ def grade(check: Path | None, as_json: bool, limits: Limits, **given: Any) -> No
     _check_flags(flags)
     club, game = _club_and_game(flags, game)
     game["rules"] = json.loads(settle_options(game["ruleset"], game["rules"], game["table_size"]))
-    gradebook = GradebookFile(flags.gradebook, flags.encoding) if flags.gradebook else None
+    gradebook = None
+    if flags.gradebook:
+        gradebook = GradebookFile(flags.gradebook, flags.encoding, flags.gradebook_column, list(flags.marks))
     if flags.out and not (flags.out / "exam.json").exists():
         make_room(flags.out, "other files of these names", *SAVED[:3])
     try:
@@ -182,6 +186,7 @@ def _grade(
         save_grades(grading, grades, flags.language, flags.delimiter)
         if gradebook:
             save_file(flags.out / gradebook.name, gradebook.filled(rows))
+            warn(f"The column {gradebook.column} is filled in {flags.out / gradebook.name}")
     return grades
 
 
@@ -202,7 +207,8 @@ def _check_flags(flags: Flags) -> None:
         or not (flags.source or flags.club_id or flags.ladder_id),
         "--max-games can't be less than --games.": flags.max_games and flags.max_games < flags.games,
         "--gradebook needs --out, where the filled one is saved.": flags.gradebook and not flags.out,
-        "--encoding needs --gradebook.": flags.encoding and not flags.gradebook,
+        "--encoding and --gradebook-column need --gradebook.": not flags.gradebook
+        and _typed() & {"encoding", "gradebook_column"},
         "--out can't be inside the folder of the bots, where it would pass for a student's.": is_inside,
         f"There may be {setting.MAX_OPPONENTS} opponents at most.": len(flags.against)
         > setting.MAX_OPPONENTS,

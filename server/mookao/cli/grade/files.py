@@ -26,18 +26,19 @@ _COLUMNS = (
 )
 _LOST_GAMES = 3
 _MOST_NAMED = 5
-_HEADING = "MooKao"
 
 
 class GradebookFile:
     """It is read and matched before any game is played. Raises InvalidInput."""
 
-    def __init__(self, path: Path, encoding: str | None) -> None:
+    def __init__(self, path: Path, encoding: str | None, heading: str, bands: Sequence[str]) -> None:
         try:
             with open(path, "rb") as file:
                 self._book: Gradebook = read_gradebook(file.read(MAX_BYTES + 1), encoding)
         except OSError as error:
             raise InvalidInput(f"Can't read {path}: {error.strerror}.") from None
+        self._heading = heading
+        self.column = self._book.check(heading, bands)
         self.name = f"gradebook-filled{path.suffix}"
         self._rows: list[int | None] = []
 
@@ -62,7 +63,9 @@ class GradebookFile:
             for one, row in zip(students, self._rows, strict=False)
             if row is not None and one["status"] == "graded"
         }
-        return self._book.filled(_HEADING, {row: grade for row, grade in grades.items() if grade is not None})
+        return self._book.filled(
+            self._heading, {row: grade for row, grade in grades.items() if grade is not None}
+        )
 
 
 def save_grades(grading: Grading, grades: Json, language: str, delimiter: Delimiter) -> None:

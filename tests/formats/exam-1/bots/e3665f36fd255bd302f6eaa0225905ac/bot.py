@@ -1,0 +1,5 @@
+import random
+
+
+def play(hand):
+    return random.SystemRandom().choice(hand["legal_moves"])

@@ -5,20 +5,21 @@ import re
 import pytest
 
 from tests.cli.sheets import rows_of
+from tests.support.lab import write_bot
 from tests.support.manual import blocks
-from tests.support.processes import Process, program
+from tests.support.processes import Process, eventually, program
 
 
 @pytest.mark.second_stage
 def test_from_a_class_list_to_grades(paste, tmp_path):
     program("bwrap")
     (tmp_path / "lista.csv").write_text("Nr albumu,Imię i nazwisko\n0412,Ala Nowak\n0413,Olek Bąk\n")
-    _, club, ladder, host, follow, final, grades = blocks("docs/ladders.md", "sh")
+    _, club, ladder, host, follow, exam, champion, closing = blocks("docs/ladders.md", "sh")
     trying, handing_in, by_oneself = blocks("docs/handing-in.md", "sh")
     ids = {"CLUB": re.search(r"c\d+_\w+", paste(club))[0]}
 
     def filled(block):
-        return re.sub(r"\b(CLUB|LADDER|ID)\b", lambda word: ids[word[0]], block)
+        return re.sub(r"\b(CLUB|LADDER)\b", lambda word: ids[word[0]], block)
 
     def in_background(block, **more):
         return Process(["bash", "-c", f"exec {filled(block)}"], paste.environment | more, tmp_path)
@@ -36,22 +37,42 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
             re.DOTALL,
         )
         own.wait_until(lambda: "On the ladder as version" in own.output, "it to enter")
-        create, start = final.splitlines()
-        ids["ID"] = re.search(r"t\d+_\w+", paste(filled(create)))[0]
-        assert "Finał: finished, round 3 of 3, 6 of 6 games" in paste(filled(start))
+        eventually(
+            lambda: (
+                "ranked"
+                in paste(filled("./run ladder standings LADDER --csv t.csv >&2; grep Olek t.csv || true"))
+            )
+        )
         assert own.popen.poll() is None
-    printed = paste(filled(follow + grades))
+    fewer_games = exam.rstrip() + " --games 20\n" + champion.replace("10000", "4 --with greedy")
+    printed = paste(filled(follow + fewer_games + closing))
     for words in (
         r"1 +\w{8} \(current\)",
         r"Ala Nowak +0412 +\w{8} +active",
         r"With none \(1\): Olek Bąk",
         "Each row's",
+        r"Olek Bąk +missing",
+        r"\d +Ala Nowak +-?\d+ +-?\d+ to",
     ):
         assert re.search(words, printed)
-    rows = rows_of(tmp_path / "oceny.csv")
+    rows = rows_of(tmp_path / "tabela.csv")
     assert {(row["external_id"], row["hosted"]) for row in rows} == {("0412", "1"), ("0413", "0"), ("", "0")}
     [saved] = tmp_path.glob("boty/0412-Ala_Nowak-*.py")
     assert saved.read_bytes() == (tmp_path / "bot.py").read_bytes()
+    grades = rows_of(tmp_path / "oceny/grades.csv")
+    assert [(row["external_id"], row["status"]) for row in grades] == [
+        ("0412", "graded"),
+        ("0413", "missing"),
+    ]
+
+
+@pytest.mark.second_stage
+def test_from_a_download_to_an_appeal(paste, tmp_path):
+    program("bwrap")
+    write_bot(tmp_path / "download/Ala Nowak_7001_assignsubmission_file")
+    exam, appeal = blocks("docs/grading.md", "sh")
+    assert re.search(r"Ala Nowak .*band", paste(exam.rstrip() + " --games 20"))
+    assert "agree move for move" in paste(appeal)
 
 
 def test_the_demo_fills_a_ladder(run, server):

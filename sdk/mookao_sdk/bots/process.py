@@ -36,6 +36,14 @@ class Ended(Exception):
     """The program has gone. Its text follows the bot's name in a sentence."""
 
 
+def _as_answer(line: bytes) -> Answer | None:
+    try:
+        answer: Answer = json.loads(line.decode())
+    except (ValueError, RecursionError):  # such as an object that JavaScript has printed
+        return None
+    return answer
+
+
 class Process:
     """With no `log`, what the program prints goes to standard error."""
 
@@ -119,6 +127,9 @@ class Process:
     def _read_answer(self) -> Answer:
         while True:
             data = interruptibly(partial(os.read, self._output, 65_536))
+            is_one_line = not self._unread and data[:1] == b"{" and data.find(b"\n") == len(data) - 1
+            if is_one_line and not self.stopped_for and (answer := _as_answer(data)) is not None:
+                return answer
             self._unread += data or b"\n%b\n" % self._end_line
             while (answer := self._next_answer()) is not None:
                 if not self.stopped_for:
@@ -133,13 +144,11 @@ class Process:
                 if line == self._end_line:
                     how = how_it_ended(self.launch.exit_code(self._popen.returncode))
                     raise Ended(self.stopped_for or f"ended its process ({how}).")
-                try:
-                    answer: Answer = json.loads(line)
-                except (ValueError, RecursionError):  # such as an object that JavaScript has printed
-                    self.not_json = line
-                    self._note_other(line + b"\n")
-                    continue
-                return answer
+                if (answer := _as_answer(line.removeprefix(codecs.BOM_UTF8))) is not None:
+                    return answer
+                self.not_json = line
+                self._note_other(line + b"\n")
+                continue
             starts = [self._unread.find(b"\n" + mark) + 1 for mark in marks]
             cut = min(filter(None, starts), default=self._unread.rfind(b"\n") + 1)
             self._note_other(self._unread[:cut])

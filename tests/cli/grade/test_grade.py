@@ -307,3 +307,13 @@ def test_an_exam_that_cannot_be_set_says_why(tmp_path, monkeypatch, words, said)
     write_bot(tmp_path, "play = lambda hand: 1 / 0", "broken.py")
     result = run("grade", "class", *words.split(), "--no-sandbox")
     assert (result.exit_code > 0, said in " ".join(result.stderr.split())) == (True, True), result.stderr
+
+
+@pytest.mark.second_stage
+def test_two_lines_round_ismcts_are_pointed_out(tmp_path, monkeypatch):
+    monkeypatch.setattr("mookao.lab.grading.grading._SECONDS_FOR_ISMCTS", 0)
+    monkeypatch.setattr("mookao.lab.grading.grading._GAMES_OF_ISMCTS", 2)
+    monkeypatch.setattr("mookao.lab.grading.grades._LEAST_CHOICES", 4)
+    write_bot(tmp_path, CLASS["Wiktor Żółć"].replace("greedy", "ismcts"), "ola.py")
+    grades = run_json("grade", tmp_path, "--games", 4, "--seed", 1, "--rules", "max_moves=12", "--no-sandbox")
+    assert [(one["bots"], one["agreement"]) for one in grades["similar"]] == [(["ola", "ismcts"], 1)]

@@ -22,6 +22,7 @@ def play(grading: Grading, workers: Workers, jobs: int, has_bands: bool) -> None
         bar.update(task := bar.task_ids[0], description="Trying the bots")
         for _ in grading.practise(workers):
             bar.advance(task)
+    grading.add_ismcts_if_needed()
     least, played, said_at = grading.games_to_play(), dict[str, int](), time.monotonic()
     _forecast(grading, least, jobs, has_bands)
 

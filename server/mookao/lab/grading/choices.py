@@ -40,14 +40,15 @@ def choices_in(exam: Exam, game: StoredGame) -> list[int]:
 
 def agreements(bots: Sequence[Sequence[list[int]]]) -> Iterator[tuple[int, int, int, int]]:
     """Yields each pair of indexes, how many choices they made alike, and how many they both faced."""
-    games = min(map(len, bots), default=0)
-    codes = np.zeros((len(bots), games, _MOVES_COMPARED), np.uint16)
+    games = np.array([len(bot) for bot in bots], int)
+    codes = np.zeros((len(bots), games.max(initial=0), _MOVES_COMPARED), np.uint16)
     for row, bot in zip(codes, bots, strict=True):
         for cells, game in zip(row, bot, strict=False):
             cells[: len(game)] = game
     for one, own in enumerate(codes[:-1]):
+        is_shared = np.arange(len(own)) < np.minimum(games[one + 1 :], games[one])[:, None]
         is_same_so_far = np.logical_and.accumulate(codes[one + 1 :] == own, axis=2)
         alike = (is_same_so_far & (own % 2 == 1)).sum(axis=(1, 2))
-        parted = (~is_same_so_far[:, :, -1]).sum(axis=1)
+        parted = (is_shared & ~is_same_so_far[:, :, -1]).sum(axis=1)
         for other, (same, different) in enumerate(zip(alike.tolist(), parted.tolist(), strict=True), one + 1):
             yield one, other, same, same + different

@@ -1,7 +1,9 @@
 """Has an exam's bots practise and then sit it, leaving out the sittings that its folder has already."""
 
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +12,17 @@ from mookao.competition.bands import BandRule, Scores
 from mookao.lab.grading.choices import GAMES_COMPARED
 from mookao.lab.grading.exam import Exam
 from mookao.lab.grading.folder import ExamFolder
-from mookao.lab.grading.frozen import FrozenBot
+from mookao.lab.grading.frozen import FrozenBot, freeze
 from mookao.lab.grading.practice import Practice, practise
 from mookao.lab.grading.sitting import Sitting, sit
 from mookao.lab.grading.workers import Workers
 from mookao.rules.errors import InvalidInput
+from mookao_sdk.bots.launch import python_bot
+
+# ismcts has luck of its own, so only a bot that calls it as a student would gets the same.
+_CALLS_ISMCTS = 'from mookao.engine import house_move\n\nplay = lambda hand: house_move("ismcts", hand)\n'
+_GAMES_OF_ISMCTS = 40
+_SECONDS_FOR_ISMCTS = 0.1  # a bot whose games are quicker can't be asking it
 
 
 class NamedBot(NamedTuple):
@@ -44,6 +52,7 @@ class Grading:
         self.exam, self.folder, self._bands = exam, folder, bands
         self._references = {band.mark.bot.id: band.mark for band in bands if isinstance(band.mark, NamedBot)}
         self.models = {one.bot.id: one for one in (*models, *self._references.values())}
+        self._games_compared: dict[str, int] = {}  # for a model that plays fewer than usual
         self._students = {bot.id: bot for bot in students}
         self.bots = {key: one.bot for key, one in self.models.items()} | self._students
         self.sittings = {key: found for key, bot in self.bots.items() if (found := folder.sitting(bot))}
@@ -72,6 +81,20 @@ class Grading:
                 raise InvalidInput(f"{self.models[key].name} can't play. {practice.error.splitlines()[0]}")
             self.practice[key] = practice
             yield
+
+    def add_ismcts_if_needed(self) -> None:
+        """It is too slow to be a model in every exam. The bots must have practised."""
+        pace = max((self.practice[key].seconds_a_game for key in self._students), default=0)
+        if pace < _SECONDS_FOR_ISMCTS:
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            (source := Path(folder, "bot.py")).write_text(_CALLS_ISMCTS, encoding="utf-8")
+            bot = freeze(python_bot(str(source), True), self.folder.shelf)
+        self.bots[bot.id], self._games_compared[bot.id] = bot, _GAMES_OF_ISMCTS
+        self.models.setdefault(bot.id, NamedBot("ismcts", bot))
+        self.practice.setdefault(bot.id, Practice(seconds_a_game=pace))
+        if sitting := self.folder.sitting(bot):
+            self.sittings[bot.id] = sitting
 
     def games_to_play(self) -> dict[str, int]:
         """Returns the least that each bot has yet to play. A student's band may then call for more."""
@@ -128,7 +151,7 @@ class Grading:
         return (
             looks[0]
             if key in self._students
-            else min(looks[0], -(-GAMES_COMPARED // self.exam.games_a_round))
+            else min(looks[0], -(-self._games_compared.get(key, GAMES_COMPARED) // self.exam.games_a_round))
         )
 
     def _mark(self, band: Band) -> Scores:

@@ -19,8 +19,7 @@ class FairStopwatch(Stopwatch):
     """
 
     def __init__(self, limit: float, pid: int, is_exact: bool) -> None:
-        self._pid, self._lock = pid, threading.Lock()
-        self._asker = f"/proc/self/task/{threading.get_native_id()}"
+        self._pid, self._asker, self._lock = pid, threading.current_thread(), threading.Lock()
         self._at_first: tuple[float, dict[str, float]] | None = None  # its CPU, and each thread's waits
         self._waits: dict[str, float] = {}
         self._looked_at = self._cpu = self._seen_waiting = self._excused = 0.0
@@ -50,7 +49,10 @@ class FairStopwatch(Stopwatch):
     def _look(self) -> tuple[float, float, bool]:
         """Returns its CPU and its threads' waits since the first look, and whether one wants a core now."""
         family = procfs.family(self._pid)
-        folders = [self._asker, *(folder for its_own in family.values() for folder in its_own)]
+        folders = [
+            f"/proc/self/task/{self._asker.native_id}",
+            *(folder for its_own in family.values() for folder in its_own),
+        ]
         threads = {folder: procfs.thread_at(folder) for folder in folders}
         cpu = sum(map(procfs.cpu_seconds, family))
         self._waits |= {folder: thread.waited for folder, thread in threads.items() if thread.waited}

@@ -81,15 +81,16 @@ def _families(processes: Sequence[Process]) -> dict[Process, list[psutil.Process
 
 
 def _check_memory(process: Process, family: Family, memory_mb: int) -> None:
-    files = sum(dict(file for member in family for file in procfs.memory_files(member.pid)).values())
     # bubblewrap's processes come first, and may see this machine's own /tmp.
-    if isinstance(process.launch, Enclosed) and (own := family[process.launch.wrappers :]):
+    own = family[process.launch.wrappers :] if isinstance(process.launch, Enclosed) else family
+    files = sum(dict(file for member in own for file in procfs.memory_files(member.pid)).values())
+    if own and isinstance(process.launch, Enclosed):
         files += sum(procfs.bytes_in_mount(own[0].pid, folder) for folder in SCRATCH_FOLDERS)
-    resident = list(map(_resident, family))
+    resident = list(map(_resident, own))
     if sum(resident) + files <= memory_mb << 20:
         return
     # This is slower to read, but counts once what processes share, and leaves out the libraries' code.
-    shares = [procfs.share_of_memory(one.pid) or (rss, 0) for one, rss in zip(family, resident, strict=True)]
+    shares = [procfs.share_of_memory(one.pid) or (rss, 0) for one, rss in zip(own, resident, strict=True)]
     if sum(alone for alone, _ in shares) + max(files, sum(shared for _, shared in shares)) > memory_mb << 20:
         process.stop(f"used more than {memory_mb:,} MB of memory, and was stopped.")
 

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import struct
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, count
 from typing import TypeVar
 
@@ -17,7 +18,15 @@ def commitment(seed: str) -> str:
 
 
 def derive(seed: str, label: str) -> bytes:
-    return hmac.digest(seed.encode(), label.encode(), "sha256")
+    # `hmac.digest` lets go of the GIL each time, which a league's threads then wait for.
+    mac = _keyed(seed).copy()
+    mac.update(label.encode())
+    return mac.digest()
+
+
+@lru_cache(maxsize=1024)
+def _keyed(seed: str) -> hmac.HMAC:
+    return hmac.new(seed.encode(), digestmod="sha256")
 
 
 class Dice:

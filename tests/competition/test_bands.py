@@ -41,11 +41,12 @@ def test_the_looks_double_and_end_at_the_most():
 
 def test_a_few_like_results_are_not_clear_but_a_mark_of_nothing_is_always_reached():
     def judged(scores, mark):
-        verdict = BandRule([np.full(99, mark)], [len(scores)], SEATS).judge(np.array(scores, float))
+        verdict = BandRule([mark], [len(scores)], SEATS).judge(np.array(scores, float))
         return verdict.band, verdict.is_borderline
 
     assert [judged([1] * rounds, 0.9) for rounds in (1, 5, 99)] == [(0, True), (0, True), (0, False)]
     assert judged([0] * 5, 0) == (0, False)
+    assert judged([0] * 5, np.zeros(5)) == (0, True)  # a bot that has only happened to score nothing
 
 
 def test_a_range_of_ranks_holds_the_true_one_and_is_narrow_where_the_gaps_are_wide():

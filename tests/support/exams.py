@@ -17,7 +17,7 @@ def sit(truth, marks, games, luck):
     """Returns its verdict, interval and games. The first mark is a bot's true score, and the rest numbers."""
     rounds = looks(games // SEATS, 4 * games // SEATS)
     deals = luck.random((rounds[-1], SEATS))
-    by_round = [scores_of(marks[0], deals, luck), *(np.full(len(deals), mark) for mark in marks[1:])]
+    by_round = [scores_of(marks[0], deals, luck), *marks[1:]]
     rule, scores = BandRule(by_round, rounds, SEATS), scores_of(truth, deals, luck)
     played = next(scores[:count] for count in rounds if rule.is_enough(scores[:count]))
     return rule.judge(played), score_interval(played, SEATS), len(played) * SEATS

@@ -29,14 +29,11 @@ class Standing(NamedTuple):
     mark: float
     difference: float
     margin: float
+    is_clear: bool
 
     @property
     def is_reached(self) -> bool:
         return self.difference > -_ROUNDING
-
-    @property
-    def is_clear(self) -> bool:
-        return abs(self.difference) > self.margin or self.mark == 0
 
 
 class Verdict(NamedTuple):
@@ -62,23 +59,25 @@ def standard_error(squares: Scores | float, rounds: int, games_a_round: int) -> 
 
 
 class BandRule(NamedTuple):
-    marks: Sequence[Scores]  # lowest first: a reference bot's scores, or one number again and again
+    marks: Sequence[Scores | float]  # lowest first: a reference bot's scores, or a number
     looks: Sequence[int]
     games_a_round: int
 
     def judge(self, scores: Scores) -> Verdict:
         # A lone mark counts as two, so that no clear band has its mark inside the 95% interval.
         z = -NormalDist().inv_cdf(ERROR_RATE / (max(len(self.marks), 2) * len(self.looks)))
-        standings = []
-        for mark in self.marks:
-            differences = scores - (shared := mark[: len(scores)])
-            error = standard_error(float(differences.var()) * len(scores), len(scores), self.games_a_round)
-            standings.append(
-                Standing(float(shared.mean()), float(differences.mean()), min(z * float(error), 1))
-            )
+        standings = [self._against(mark, scores, z) for mark in self.marks]
         band = max((index for index, one in enumerate(standings) if one.is_reached), default=None)
         return Verdict(band, not all(one.is_clear for one in standings[band or 0 :]), standings)
 
     def is_enough(self, scores: Scores) -> bool:
         rounds = len(scores)
         return rounds == self.looks[-1] or (rounds in self.looks and not self.judge(scores).is_borderline)
+
+    def _against(self, mark: Scores | float, scores: Scores, z: float) -> Standing:
+        shared = mark[: len(scores)] if isinstance(mark, np.ndarray) else mark
+        differences, rounds = scores - shared, len(scores)
+        error = standard_error(float(differences.var()) * rounds, rounds, self.games_a_round)
+        difference, margin = float(differences.mean()), min(z * float(error), 1.0)
+        is_clear = abs(difference) > margin or not (isinstance(mark, np.ndarray) or mark)  # all reach 0
+        return Standing(float(np.mean(shared)), difference, margin, is_clear)

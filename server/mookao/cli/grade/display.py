@@ -2,6 +2,7 @@
 
 import click
 
+from mookao.cli.organiser.times import local_time
 from mookao.cli.terminal import printable, show, table_of
 from mookao.json_values import Json
 
@@ -35,7 +36,7 @@ def notes_on(student: Json) -> str:
     notes = [
         error if len(error) <= _LONGEST_NOTE else f"{error[:_LONGEST_NOTE]}…",
         student["late"] and student["status"] != "missing" and "It was handed in late.",
-        student["extension"] and f"Its deadline was its own, {student['extension']}.",
+        student["extension"] and f"Own deadline: {local_time(student['extension'])}.",
         student["handed_in_by"] and f"It was handed in by {student['handed_in_by']}.",
         student["repeats"] is False and "The bot doesn't repeat its moves.",
         student["forfeits"] and f"It kept crashing or hanging, and forfeited {student['forfeits']:,} games.",

@@ -28,13 +28,16 @@ def play(grading: Grading, workers: Workers, jobs: int, has_bands: bool) -> None
 
     def on_played(key: str, games: int) -> None:
         nonlocal said_at
-        played[key], least[key] = games, max(games, least.get(key, 0))
+        played[key] = games
+        if games > least.get(key, 0):  # it is playing on
+            least[key] = next(end for end in ends if end >= games)
         done, total = sum(played.values()), sum(least.values())
         bar.update(bar.task_ids[0], completed=done, total=total)
         if not is_terminal and time.monotonic() > said_at + _LINE_EVERY_SECONDS:
             said_at = time.monotonic()
             warn(f"Played {done:,} of {total:,} games.")
 
+    ends = [rounds * grading.exam.games_a_round for rounds in grading.exam.looks]
     is_terminal = terminal(stderr=True).is_terminal
     with progress_bar(sum(least.values())) as bar:
         grading.sit(workers, on_played)

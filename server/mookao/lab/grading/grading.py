@@ -61,7 +61,7 @@ class Grading:
     @property
     def bands(self) -> list[Band]:
         """Lowest first. Their bots must have sat the exam."""
-        return sorted(self._bands, key=lambda band: self._mark(band).mean())
+        return sorted(self._bands, key=lambda band: float(np.mean(self._mark(band))))
 
     @property
     def rule(self) -> BandRule:
@@ -154,7 +154,5 @@ class Grading:
             else min(looks[0], -(-self._games_compared.get(key, GAMES_COMPARED) // self.exam.games_a_round))
         )
 
-    def _mark(self, band: Band) -> Scores:
-        if isinstance(band.mark, NamedBot):
-            return self.scores(band.mark.bot.id)
-        return np.full(self.exam.looks[-1], band.mark)
+    def _mark(self, band: Band) -> Scores | float:
+        return self.scores(band.mark.bot.id) if isinstance(band.mark, NamedBot) else band.mark

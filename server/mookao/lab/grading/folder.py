@@ -5,12 +5,14 @@ from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mookao.json_values import Json
 from mookao.lab.grading.exam import Exam
 from mookao.lab.grading.frozen import FrozenBot
 from mookao.lab.grading.sitting import Sitting
 from mookao.rules.errors import InvalidInput
+from mookao.rules.registry import earlier_values
 from mookao_sdk.files import whole_file
 
 FORMAT_VERSION = 1
@@ -43,7 +45,10 @@ class ExamFolder:
         found = self._read("exam.json", _Versioned)
         if found and found.format_version > FORMAT_VERSION:
             raise InvalidInput(f"{self.path} holds the exam of a later release of MooKao. Use that one.")
-        return self._read("exam.json", Contents)
+        if contents := self._read("exam.json", Contents):  # a later house rule must not change its games
+            rules = earlier_values(contents.exam.ruleset) | contents.exam.rules
+            contents.exam = replace(contents.exam, rules=rules)
+        return contents
 
     def save_contents(self, contents: Contents) -> None:
         self._write("exam.json", msgspec.json.format(msgspec.json.encode(contents)))

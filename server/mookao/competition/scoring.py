@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 
 def game_scores(places: Sequence[int], forfeits: Sequence[bool] | None = None) -> list[Fraction | None]:
@@ -26,6 +27,12 @@ def game_scores(places: Sequence[int], forfeits: Sequence[bool] | None = None) -
         return Fraction(2 * beaten + tied, 2 * opponents)
 
     return [Fraction(0) if forfeit else score(place) for place, forfeit in zip(places, forfeits, strict=True)]
+
+
+@lru_cache(maxsize=1024)
+def game_points(places: tuple[int, ...]) -> list[int]:
+    """Scores as whole numbers, which are quick to add: 2 for each seat beaten, and 1 for each tied."""
+    return [int((score or 0) * 2 * (len(places) - 1)) for score in game_scores(places)]
 
 
 def ranking_scores(places: Sequence[int], forfeits: Sequence[bool], missing: int = 0) -> list[Fraction]:

@@ -20,7 +20,7 @@ from mookao.rules.tokens import turn_token
 
 Names = Mapping[str, str]  # by `name_key_of` a seat; an erased player is missing
 
-_write_once = lru_cache(maxsize=16_384)(Rules.write_move)
+write_once = lru_cache(maxsize=16_384)(Rules.write_move)  # Callers share a result, so none may change it.
 
 
 def show_game(game: Game, names: Names, now: int = 0) -> Json:
@@ -118,7 +118,7 @@ def show_hand(game: Game, seat: int, now: int, read_only: bool = False) -> Json:
         "result": show_result(game),
         "turn_token": turn_token(game, game.turn, seat) if is_to_move else None,
         "seconds_left": max(0, game.deadline - (game.clock_stopped_at or now)) / 1000 if is_to_move else None,
-        "legal_moves": list(map(_write_once if read_only else Rules.write_move, repeat(rules), moves)),
+        "legal_moves": list(map(write_once if read_only else Rules.write_move, repeat(rules), moves)),
     }
 
 

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import lru_cache
 
 from mookao.competition.intervals import mean_interval
-from mookao.competition.scoring import game_scores
+from mookao.competition.scoring import game_points
 from mookao.json_values import Json
 from mookao.lab.arena.results import Played
 
@@ -22,7 +21,7 @@ class ArenaScores:
         self.deals += 1
         self.games += len(deal.places)
         self.moves += deal.moves
-        points = zip(*[_points(tuple(places)) for places in deal.places], strict=True)
+        points = zip(*[game_points(tuple(places)) for places in deal.places], strict=True)
         for bot, (taken, places) in enumerate(zip(points, zip(*deal.places, strict=True), strict=True)):
             self._points[bot][sum(taken)] += 1
             self._wins[bot][places.count(1)] += 1
@@ -46,12 +45,6 @@ class ArenaScores:
         }
 
 
-@lru_cache(maxsize=1024)
-def _points(places: tuple[int, ...]) -> list[int]:
-    """Scores as whole numbers, which are quick to add: 2 for each seat beaten, and 1 for each tied."""
-    return [int((score or 0) * 2 * (len(places) - 1)) for score in game_scores(places)]
-
-
 def mean_score(deal: Played, bot: int) -> float:
     most = 2 * (len(deal.places[0]) - 1) * len(deal.places)
-    return sum(_points(tuple(places))[bot] for places in deal.places) / most
+    return sum(game_points(tuple(places))[bot] for places in deal.places) / most

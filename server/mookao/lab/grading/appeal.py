@@ -43,7 +43,7 @@ class Appeal(NamedTuple):
                 on_played(number)
         except InvalidInput as finding:
             return str(finding)
-        games, score = len(points), sum(points) / (exam.most_points * max(1, len(points)))
+        games, score = len(points), exam.score(points)
         if (games, score) != (self.student["games"], self.student["score"]):
             return f"The grades don't match the {games:,} stored games, whose score is {score:.2%}."
         return ""
@@ -57,7 +57,7 @@ class Appeal(NamedTuple):
         different = [then.number for then, now in pairs if then != now]
         if not different:
             return ""
-        score = sum(sitting.points) / (exam.most_points * len(sitting.points))
+        score = exam.score(sitting.points)
         return (
             f"Played again, {len(different):,} of the games go another way, first game {different[0]:,}. "
             f"It now has a score of {score:.2%}, and {sitting.faults:,} faults. "

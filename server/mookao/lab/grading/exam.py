@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from mookao.competition.bands import Scores, looks
+from mookao.competition.scoring import game_points
 from mookao.json_values import Json
 from mookao.lab.grading.frozen import FrozenBot
 from mookao.rules.dice import derive
@@ -47,6 +48,10 @@ class Exam(Struct, frozen=True):
         """Which of `against` has all the other seats."""
         return (number - 1) // self.table_size % len(self.against)
 
+    def names_in(self, number: int) -> list[str]:
+        """With no real names, equal bots get equal Hands."""
+        return ["student" if seat == self.seat_in(number) else "opponent" for seat in range(self.table_size)]
+
     def new_game(self, number: int, now: int) -> Game:
         """Its seed is derived one way, so nobody who learns it can work out another deal."""
         return new_game(
@@ -62,8 +67,11 @@ class Exam(Struct, frozen=True):
         )
 
     def points_in(self, number: int, places: Sequence[int]) -> int:
-        own = places[self.seat_in(number)]
-        return sum(2 * (place > own) + (place == own) for place in places) - 1
+        return game_points(tuple(places))[self.seat_in(number)]
+
+    def score(self, points: Sequence[int]) -> float:
+        """From the points of each game. With no games it is 0."""
+        return sum(points) / (self.most_points * max(1, len(points)))
 
     def round_scores(self, points: Sequence[int]) -> Scores:
         scores: Scores = np.reshape(points, (-1, self.games_a_round)).mean(axis=1) / self.most_points

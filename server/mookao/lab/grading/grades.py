@@ -102,7 +102,7 @@ def _figures(grading: Grading, key: str) -> Json:
     verdict = grading.rule.judge(scores := grading.scores(key))
     return {
         "games": len(sitting.points),
-        "score": sum(sitting.points) / (exam.most_points * len(sitting.points)),
+        "score": exam.score(sitting.points),
         "interval": list(score_interval(scores, exam.most_points * exam.games_a_round)),
         "faults": sitting.faults,
         "forfeits": sitting.forfeits,

@@ -4,7 +4,6 @@ import gzip
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -16,7 +15,7 @@ from mookao.lab.match import Match
 from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.move import Move, check_shape
 from mookao.rules.referee import Referee
-from mookao.rules.ruleset import Rules
+from mookao.rules.views import write_once
 from mookao_sdk.files import whole_file
 
 _LONGEST_LINE = 64 << 20
@@ -37,7 +36,7 @@ class StoredGame(Struct):
 def stored(number: int, match: Match) -> StoredGame:
     rules, position = match.game.rules, match.game.position
     assert position is not None
-    moves = [StoredMove(m.seat, _written(rules, m.move), bool(m.auto)) for m in match.referee.moves]
+    moves = [StoredMove(m.seat, write_once(rules, m.move), bool(m.auto)) for m in match.referee.moves]
     return StoredGame(number, list(position.places), moves)
 
 
@@ -63,10 +62,7 @@ def replayed(
     exam: Exam, game: StoredGame, before_move: Callable[[Referee, int, Move], None] = lambda *_: None
 ) -> Match:
     """Raises InvalidInput unless its moves are legal, and end in its places."""
-    names = [
-        "student" if seat == exam.seat_in(game.number) else "opponent" for seat in range(exam.table_size)
-    ]
-    match = Match(exam.new_game(game.number, 0), [None] * exam.table_size, names)
+    match = Match(exam.new_game(game.number, 0), [None] * exam.table_size, exam.names_in(game.number))
     for number, made in enumerate(game.moves, 1):
         try:
             if not 0 <= made.seat < exam.table_size or match.game.is_over:
@@ -79,8 +75,3 @@ def replayed(
     if not (position and match.game.is_over and position.places == game.places):
         raise InvalidInput(f"The moves of game {game.number:,} don't lead to its result.")
     return match
-
-
-@lru_cache(maxsize=8192)
-def _written(rules: Rules, move: Move) -> Json:
-    return rules.write_move(move)

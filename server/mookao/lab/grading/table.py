@@ -56,9 +56,7 @@ class Table:
         if self.forfeits or self.logbook.is_out_after(number - 1):
             self.forfeits, self._bot = self.forfeits + 1, RESIGNER
         bots = [self._bot if at == seat else self._opponents[opponent] for at in seats]
-        # With no real names, equal bots get equal Hands.
-        names = ["student" if at == seat else "opponent" for at in seats]
-        (match := Match(exam.new_game(number, now_ms()), bots, names)).play(on_fault)
+        (match := Match(exam.new_game(number, now_ms()), bots, exam.names_in(number))).play(on_fault)
         return stored(number, match)
 
 

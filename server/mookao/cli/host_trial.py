@@ -8,6 +8,7 @@ from mookao.cli.host.command import host
 from mookao.cli.lab.limits import pop_limits
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import running_bots
+from mookao.lab.processes.sandbox import NoSandbox
 from mookao.rules.errors import InvalidInput
 
 _SERVERS_OWN = ("--club", "--url", "--token", "--no-sandbox")
@@ -28,5 +29,5 @@ if __name__ == "__main__":
         sys.exit(f"In --host-flags: {error.format_message()}")
     except InvalidInput as error:
         # The lab's advice to do without the sandbox doesn't hold for a server.
-        why = str(error).partition(" If you trust")[0]
+        why = error.cause if isinstance(error, NoSandbox) else str(error)
         sys.exit("\n".join([why, *getattr(error, "__notes__", ())]))

@@ -42,9 +42,8 @@ class NoSandbox(InvalidInput):
     """Its notes are lines of advice."""
 
     def __init__(self, why: str) -> None:
-        super().__init__(
-            f"There is no sandbox here. {why} If you trust every one of these bots, add --no-sandbox."
-        )
+        self.cause = f"There is no sandbox here. {why}"
+        super().__init__(f"{self.cause} If you trust every one of these bots, add --no-sandbox.")
         for line in _APPARMOR_ADVICE if _APPARMOR_REFUSAL.search(why) else ():
             self.add_note(line)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mookao.cli.files import csv_option, delimiter_option, new_file
+from mookao.cli.files import csv_option, delimiter_option, save_file
 from mookao.cli.options import ruleset_option
 from mookao.cli.organiser.display import last_seen
 from mookao.cli.organiser.people import described, find_member
@@ -155,8 +155,7 @@ def _change(club: Target, wanted: str, **changes: Any) -> str:
 def _save(
     path: Path, what: str, columns: Sequence[str], rows: Sequence[Mapping[str, Any]], delimiter: Delimiter
 ) -> None:
-    with new_file(path) as file:
-        file.write(write_csv(columns, ([row.get(column) for column in columns] for row in rows), delimiter))
+    save_file(path, write_csv(columns, ([row.get(column) for column in columns] for row in rows), delimiter))
     click.echo(f"Saved the {what} in {printable(path)}")
     if rows and "external_id" not in rows[0]:
         click.echo("Warning: external_id is empty, since only an admin sees it.", err=True)

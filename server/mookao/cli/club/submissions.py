@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from mookao.cli.club.copies import identical_files
-from mookao.cli.files import make_room, new_file
+from mookao.cli.files import make_room, save_file
 from mookao.cli.organiser.people import as_admin, described, find_member
 from mookao.cli.organiser.target import Target, with_club
 from mookao.cli.organiser.times import local_time, read_deadline
-from mookao.cli.terminal import printable, show, table_of
-from mookao.uploads.downloads.saved import LIST_NAME, SavedAuthor, write_list
+from mookao.cli.terminal import printable, show, table_of, warn
+from mookao.uploads.downloads.saved import LIST_NAME, NOTHING_HANDED_IN, SavedAuthor, write_list
 from mookao_sdk.bots.archives import is_zip
 from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.submit import hand_in
@@ -59,7 +59,7 @@ def submissions(club: Target, member: str | None, folder: Path | None) -> None:
     _say_copies(identical_files(club, sent, {one["id"] for one in found}), everybody)
     for who, one in listed:
         for warning in one["warnings"]:
-            click.echo(printable(f"{who['name']}: {warning['detail']}"), err=True)
+            warn(f"{who['name']}: {warning['detail']}")
     if member and found:
         click.echo("\n".join(map(printable, found[0]["log"].splitlines())))
     if folder:
@@ -70,8 +70,7 @@ def submissions(club: Target, member: str | None, folder: Path | None) -> None:
         # The one that plays comes first: the active one, or else the latest.
         for who, one in sorted(saved, key=lambda pair: pair[1]["status"] != "active"):
             _save(club, entries[who["player_id"]], one, folder)
-        with new_file(folder / LIST_NAME) as file:
-            file.write(write_list(list(entries.values())))
+        save_file(folder / LIST_NAME, write_list(list(entries.values())))
         click.echo(f"Saved {len(saved):,} in {printable(folder)}")
 
 
@@ -178,7 +177,7 @@ def _status(submission: BotSubmission) -> str:
 
 
 def _entry(member: Member, has_sent_any: bool) -> SavedAuthor:
-    problem = "None of its submissions has passed the check." if has_sent_any else "Nothing was handed in."
+    problem = "None of its submissions has passed the check." if has_sent_any else NOTHING_HANDED_IN
     return SavedAuthor(member["name"], member["player_id"], member["external_id"], problem=problem)
 
 
@@ -192,8 +191,7 @@ def _save(club: Target, author: SavedAuthor, submission: BotSubmission, folder: 
         files = {f"{stem}-to-run": to_run, stem: club.client.get_submission_file(club.id, submission["id"])}
     for name, content in files.items():
         path = folder / f"{name}.{'zip' if is_zip(content) else 'py'}"
-        with new_file(path) as file:
-            file.write(content)
+        save_file(path, content)
         if author.plays:
             author.others.append(path.name)
         else:

@@ -135,7 +135,7 @@ def grade(check: Path | None, as_json: bool, limits: Limits, **given: Any) -> No
     if flags.gradebook:
         gradebook = GradebookFile(flags.gradebook, flags.encoding, flags.gradebook_column, list(flags.marks))
     if flags.out and not (flags.out / "exam.json").exists():
-        make_room(flags.out, "other files of these names", *SAVED[:3])
+        make_room(flags.out, "other files of these names", *SAVED)
     try:
         with reaping() as run, running_bots(run, limits) as running:
             grades = _grade(flags, game, club, gradebook, running)

@@ -18,7 +18,7 @@ from mookao.uploads.downloads.saved import NOTHING_HANDED_IN
 from mookao.uploads.gradebooks import Gradebook, Person, read_gradebook
 from mookao.uploads.rosters import MAX_BYTES
 
-SAVED = ("grades.*", "class.html", "students", "games", "bots", "gradebook-filled.*")
+SAVED = ("grades.*", "class.html", "students")
 _COLUMNS = (
     *("name", "external_id", "status", "band", "borderline", "score", "score_low", "score_high"),
     *("rank", "rank_best", "rank_worst", "games", "faults", "forfeits", "repeats", "version", "sent_at"),

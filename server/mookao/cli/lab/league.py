@@ -16,7 +16,7 @@ from mookao.cli.lab.league_files import SAVED, save_league
 from mookao.cli.lab.league_tables import print_league
 from mookao.cli.lab.limits import limits_options
 from mookao.cli.lab.progress import progress_bar
-from mookao.cli.terminal import printable, warn
+from mookao.cli.terminal import warn
 from mookao.csv_out import Delimiter
 from mookao.json_values import Json
 from mookao.lab.league.bots import LeagueBot, find_league_bots
@@ -151,7 +151,7 @@ def _check_enough(entrants: Sequence[LeagueBot], table_size: int) -> None:
         return
     for entrant in entrants:
         if entrant.error:
-            click.echo(printable(f"{entrant.name}: {entrant.error}"), err=True)
+            warn(f"{entrant.name}: {entrant.error}")
     raise InvalidInput(
         f"A table of {table_size} needs {table_size} bots, and {playing} can play. Add one: --with greedy."
     )

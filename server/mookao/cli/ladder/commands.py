@@ -8,7 +8,7 @@ import click
 
 from mookao.bots.house import HOUSE_BOTS
 from mookao.cli.client import Command, url_option
-from mookao.cli.files import csv_option, delimiter_name, delimiter_option, new_file
+from mookao.cli.files import csv_option, delimiter_name, delimiter_option, save_file
 from mookao.cli.lab.league_tables import print_crosstable
 from mookao.cli.ladder.demo import demo
 from mookao.cli.ladder.display import ERASED, standings_table, summary, time_allowed, versions_table
@@ -131,10 +131,9 @@ def crosstable(target: Target, path: Path | None, delimiter: Delimiter) -> None:
     scores = [[own.get(row["player_id"] or row["bot"]) for row in rows] for own in against]
     names = [row["name"] or ERASED for row in rows]
     if path:
-        with new_file(path) as file:
-            file.write(
-                write_csv(["", *names], ([n, *s] for n, s in zip(names, scores, strict=True)), delimiter)
-            )
+        save_file(
+            path, write_csv(["", *names], ([n, *s] for n, s in zip(names, scores, strict=True)), delimiter)
+        )
         click.echo(f"Saved the cross-table in {printable(path)}")
     elif not print_crosstable({"names": names, "scores": scores}):
         click.echo("--csv FILE saves all of it.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mookao.cli.files import new_file
+from mookao.cli.files import save_file
 from mookao.cli.terminal import printable
 from mookao_sdk.types import Entrant, Member, Tournament
 
@@ -19,8 +19,7 @@ def summary(tournament: Tournament) -> str:
 
 
 def save_standings(sheet: bytes, path: Path, is_in_club: bool) -> None:
-    with new_file(path) as file:
-        file.write(sheet)
+    save_file(path, sheet)
     click.echo(f"Saved the standings in {printable(path)}")
     if is_in_club and b"external_id" not in sheet.partition(b"\n")[0]:
         click.echo("Warning: They have no external_id: that needs an admin's --token.", err=True)

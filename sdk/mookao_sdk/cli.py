@@ -19,6 +19,7 @@ from mookao_sdk.bots.packing import version_of
 from mookao_sdk.bots.python.errors import NoSuchBot
 from mookao_sdk.client import Client
 from mookao_sdk.errors import MookaoError, printable
+from mookao_sdk.live.extra import require_extra
 from mookao_sdk.one_game import is_over
 from mookao_sdk.records import RecordFolder
 from mookao_sdk.retries import log
@@ -55,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     who("--register", metavar="NAME", help="play as a new player, and print its token")
     add("--threads", type=_count(MAX_THREADS), default=1, metavar="N", help="decisions at once (default: 1)")
     add("--strict", action="store_true", help="stop at the first exception or illegal move")
+    add("--live", action="store_true", help="play on one WebSocket, which costs the server less")
     add("--managed", action="store_true", help="play for your managed players too")
     add(
         "--max-games",
@@ -129,6 +131,8 @@ def _is_submit(words: list[str]) -> bool:
 
 
 def _run(args: argparse.Namespace) -> int:
+    if args.live:
+        require_extra()  # before the bot is loaded, or a player is made
     started_in = Path.cwd()
     records = None if args.records is None else RecordFolder(args.records)
     with ExitStack() as stack:
@@ -178,6 +182,7 @@ def _play(args: argparse.Namespace, bot: BotCode, version: str, records: RecordF
             bot,
             threads=args.threads,
             strict=args.strict,
+            live=args.live,
             managed=args.managed,
             max_games=args.max_games,
             on_finished=on_finished,

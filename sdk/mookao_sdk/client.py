@@ -40,6 +40,7 @@ class Client(Api):
         events: str | None = None,
         threads: int = 1,
         strict: bool = False,
+        live: bool = False,
         managed: bool = False,
         max_games: int | None = None,
         on_finished: Callable[[Hand], object] | None = None,
@@ -57,6 +58,8 @@ class Client(Api):
         threads: how many decisions may be under way at once. With 1, a plain bot runs in the calling thread.
         strict: raise the bot's first exception or illegal move, instead of playing a fallback move, and
             resigning at the third in a game.
+        live: play on the live connection, which costs the server less, and needs the extra `live`. Where a
+            proxy forbids WebSockets, it logs that and plays over plain HTTP.
         managed: play for your managed players too.
         max_games: first set your player's most tournament and ladder games at once. It stays set.
         on_finished: called in the calling thread, with each seat's last Hand.
@@ -74,6 +77,7 @@ class Client(Api):
             Faults(strict),
             events=check_bot(play, events),
             threads=threads,
+            live=live,
             managed=managed,
             max_games=max_games,
             on_finished=on_finished,

@@ -7,6 +7,8 @@ from mookao_sdk.types import Hand
 
 # The code of an answer that didn't come from a MooKao server: a proxy's error page, say.
 NOT_THE_API = "not_the_api"
+# The code of an answer that refuses to open a WebSocket.
+NO_WEBSOCKETS = "no_websockets"
 
 
 class MookaoError(Exception):

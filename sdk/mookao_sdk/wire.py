@@ -2,6 +2,7 @@
 
 import json
 import os
+import ssl
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -21,6 +22,7 @@ from mookao_sdk.version import __version__
 _BROKEN = (requests.RequestException, urllib3.exceptions.HTTPError, OSError)
 JSON_LINES = "application/x-ndjson"
 BYTES = "application/octet-stream"
+USER_AGENT = f"mookao-sdk/{__version__}"
 _CONNECTIONS_KEPT = 128
 _CONNECT_SECONDS = 3.1  # just over the time after which TCP sends a lost first packet again
 
@@ -47,6 +49,23 @@ class Wire:
     def close(self) -> None:
         self._adapter.close()
 
+    def proxy(self) -> str | None:
+        """The proxy that requests go through, for the live connection to take too."""
+        proxy = requests.utils.select_proxy(self.url, self._proxies)
+        return requests.utils.prepend_scheme_if_needed(proxy, "http") if proxy else None
+
+    def tls_context(self) -> ssl.SSLContext:
+        """It trusts the certificates that requests trust."""
+        trusted = self._verify if isinstance(self._verify, str) else requests.utils.DEFAULT_CA_BUNDLE_PATH
+        if os.path.isdir(trusted):
+            return ssl.create_default_context(capath=trusted)
+        return ssl.create_default_context(cafile=trusted)
+
+    def no_answer(self, why: object, may_have_arrived: bool = True, reason: str = "no_answer") -> Unreachable:
+        unreachable = Unreachable(printable(f"No answer from {self.url}: {why}"), may_have_arrived, reason)
+        unreachable.url = self.url
+        return unreachable
+
     def send(
         self,
         method: str,
@@ -60,7 +79,7 @@ class Wire:
         raise_if_cancelled()
         if self._pid != os.getpid():
             self._open()  # after a fork, the parent's connections are not ours to use
-        headers = {"User-Agent": f"mookao-sdk/{__version__}", **headers}
+        headers = {"User-Agent": USER_AGENT, **headers}
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
         request = requests.PreparedRequest()
@@ -134,9 +153,7 @@ class Wire:
         never_left = any(isinstance(cause, urllib3.exceptions.ConnectTimeoutError) for cause in causes)
         why = getattr(causes[-1], "strerror", None) or str(causes[-1])
         reason = "insecure" if isinstance(error, requests.exceptions.SSLError) else reason
-        unreachable = Unreachable(printable(f"No answer from {self.url}: {why}"), not never_left, reason)
-        unreachable.url = self.url
-        return unreachable
+        return self.no_answer(why, not never_left, reason)
 
 
 def _one_by_one(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -4,7 +4,8 @@ import copy
 import json
 import os
 import uuid
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
+from functools import partial
 from typing import Any, Self
 from urllib.parse import quote, urlencode
 
@@ -94,11 +95,17 @@ class Routes:
             words = {name: str(value).lower() for name, value in asked.items() if isinstance(value, bool)}
             path += "?" + urlencode(asked | words)
         if isinstance(body, Mapping):
-            body, headers["Content-Type"] = _encode(_given(body)).encode(), "application/json"
+            body, headers["Content-Type"] = as_json(body), "application/json"
+        attempt = partial(self._wire.send, method, path, headers, body, self.timeout + max(0, wait), stream)
+        return self._retried(attempt, repeatable, done_if)
+
+    def _retried(
+        self, attempt: Callable[[], Any], repeatable: bool = True, done_if: Container[int] = ()
+    ) -> Any:
         retries, may_have_arrived = Retries(self.retry_seconds), False
         while True:
             try:
-                return self._wire.send(method, path, headers, body, self.timeout + max(0, wait), stream)
+                return attempt()
             except MookaoError as error:
                 if may_have_arrived and isinstance(error, ApiError) and error.status in done_if:
                     return None
@@ -137,6 +144,11 @@ def segment(name: str | int) -> str:
     if name in ("", ".", ".."):
         raise ValueError(f"{name!r} is not an id.")
     return quote(str(name), safe="", errors="replace")
+
+
+def as_json(fields: Mapping[str, Any]) -> bytes:
+    """Leaves out the fields that are None."""
+    return _encode(_given(fields)).encode()
 
 
 def _given(fields: Mapping[str, Any]) -> dict[str, Any]:

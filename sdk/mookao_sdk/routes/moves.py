@@ -90,5 +90,10 @@ class MoveRoutes(Routes):
             "finished_after": finished_after,
             "managed": managed or None,
         }
-        repeatable = all(move.get("turn_token") and move.get("seat") is None for move in moves)
+        repeatable = are_repeatable(moves)
         return cast(Turns, self._request("POST", "/v1/turns", asked, wait=wait, repeatable=repeatable))
+
+
+def are_repeatable(moves: Sequence[BatchMove]) -> bool:
+    """The server knows a repeat by its turn token, unless `seat` names another seat than the token's."""
+    return all(move.get("turn_token") and move.get("seat") is None for move in moves)

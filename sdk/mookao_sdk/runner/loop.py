@@ -1,8 +1,4 @@
-"""The loop round /v1/turns.
-
-Every answer that counts comes from one request at a time, so no turn is seen out of order. While the bot is
-thinking in other threads, a second request waits for news, and only ever wakes the loop.
-"""
+"""The loop that hands turns to the bot, and exchanges its moves for more turns."""
 
 import math
 import threading
@@ -15,9 +11,11 @@ from typing import Protocol
 from mookao_sdk import bridge
 from mookao_sdk.bots.code import BotCode
 from mookao_sdk.errors import MookaoError, ServerError
+from mookao_sdk.live.extra import require_extra
 from mookao_sdk.one_game import WAIT_SECONDS
 from mookao_sdk.retries import LONGEST_PAUSE, Backoff, may_pass
 from mookao_sdk.routes.api import Api
+from mookao_sdk.runner.exchange import Asked, Exchange
 from mookao_sdk.runner.faults import Faults
 from mookao_sdk.runner.schedule import Schedule
 from mookao_sdk.runner.seats import Job, Seat
@@ -27,7 +25,6 @@ from mookao_sdk.types import BatchMove, Hand, Turns
 MAX_THREADS = 256
 _BATCH = 64
 _MOST_MOVES = 128
-_MOST_THINKING = 2048
 _TICK_SECONDS = 0.1  # how soon `stop` is noticed
 
 
@@ -47,6 +44,7 @@ class Runner:
         *,
         events: str,
         threads: int,
+        live: bool = False,
         managed: bool = False,
         max_games: int | None = None,
         on_finished: Callable[[Hand], object] | None = None,
@@ -67,7 +65,12 @@ class Runner:
         self._outbox: list[Job] = []
         self._ending: Counter[str] = Counter()  # by game, the seats still to be told of its end
         self._cursor: str | None = None
-        self._is_listening = False
+        self._exchange = Exchange(self._client, managed, self._wake)
+        if live:
+            require_extra()
+            from mookao_sdk.runner.live_exchange import LiveExchange
+
+            self._exchange = LiveExchange(self._client, managed, self._wake, events)
 
     def run(self) -> None:
         try:
@@ -78,6 +81,7 @@ class Runner:
         finally:
             self._thinkers.close()
             self._send_last_moves()
+            self._exchange.close()
 
     def _should_stop(self) -> bool:
         bridge.raise_if_cancelled()
@@ -87,7 +91,7 @@ class Runner:
         if self._cursor:  # or a game could end unheard
             self._schedule.start_games()
         sent = self._outbox[:_MOST_MOVES]
-        limit = max(1, min(_BATCH, self._room()))
+        limit = max(0, min(_BATCH, self._room()))
         # A request that waits can't be called back, so it waits only if nothing else can need this thread.
         may_wait = self._cursor and not self._jobs and self._stop is None and len(sent) == len(self._outbox)
         wait = min(WAIT_SECONDS, self._seconds_to_spare()) if may_wait else 0
@@ -96,15 +100,9 @@ class Runner:
             if self._max_games_to_set is not None:  # here, so that it sits out an outage too
                 self._client.update_player(max_games=self._max_games_to_set)
                 self._max_games_to_set = None
-            answer = self._client.take_turns(
-                self._batch(sent),
-                thinking=self._thinking(),
-                wait=wait,
-                limit=limit,
-                events="all" if self._wants_all_events else self._events,
-                finished_after=self._cursor or "now",
-                managed=self._managed,
-            )
+            events = "all" if self._wants_all_events else self._events
+            asked = Asked(self._batch(sent), self._thinking(), wait, limit, events, self._cursor or "now")
+            answer = self._exchange.take_turns(asked)
         except MookaoError as error:
             if not (isinstance(error, ServerError) or may_pass(error, self._cursor is not None)):
                 raise
@@ -129,7 +127,8 @@ class Runner:
     def _thinking(self) -> list[str]:
         now = time.monotonic()
         self._left_to_clock = {seat: left for seat, left in self._left_to_clock.items() if left[1] > now}
-        return [*self._in_hand, *(token for token, _ in self._left_to_clock.values())][:_MOST_THINKING]
+        unsent = (job.token for job in self._outbox[_MOST_MOVES:] if job.token)
+        return [*self._in_hand, *(token for token, _ in self._left_to_clock.values()), *unsent]
 
     def _seconds_to_spare(self) -> float:
         """They last until it is time to start a game, or to look again at a turn that was given up."""
@@ -227,24 +226,11 @@ class Runner:
         """Returns when a decision is ready, the server has news, or it is time to start a game or stop."""
         if not self._seconds_to_spare() or self._wake.is_set():
             return
-        if not self._is_listening and self._room() > 0:
-            self._is_listening = True
-            asked = (self._thinking(), self._cursor)
-            threading.Thread(target=self._listen, args=asked, name="mookao-listener", daemon=True).start()
+        if self._room() > 0:
+            self._exchange.wake_at_news(self._thinking(), self._cursor)
         while not self._wake.wait(_TICK_SECONDS):
             if self._should_stop() or not self._seconds_to_spare():
                 return
-
-    def _listen(self, thinking: list[str], cursor: str) -> None:
-        try:
-            self._client.take_turns(
-                thinking=thinking, wait=WAIT_SECONDS, limit=1, finished_after=cursor, managed=self._managed
-            )
-        except MookaoError:
-            time.sleep(_TICK_SECONDS * 5)  # if it lasts, the loop's own request meets it too
-        finally:
-            self._is_listening = False
-            self._wake.set()
 
     def _send_last_moves(self) -> None:
         decided = self._outbox + [job for job in list(self._thinkers.done) if job.move is not None]

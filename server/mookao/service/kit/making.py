@@ -12,11 +12,17 @@ from mookao.service.kit import files
 from mookao.service.kit.archives import Download, wheel, zipped
 from mookao.service.kit.files import Files
 from mookao.threads import in_thread
+from mookao_sdk.live.extra import LIVE_REQUIREMENT
 
 _SHARED_FIELDS = ("License-Expression", "License-File", "Requires-Python")
 _LAB_FIELDS = ("Summary", "Provides-Extra", "Requires-Dist")
 # The SDK's own metadata is not installed with a server. A test compares this with sdk/pyproject.toml.
-_SDK_FIELDS = ("Summary: A client and bot runner for MooKao servers", "Provides-Extra: mcp")
+_SDK_FIELDS = (
+    "Summary: A client and bot runner for MooKao servers",
+    "Provides-Extra: live",
+    "Provides-Extra: mcp",
+    f"Requires-Dist: {LIVE_REQUIREMENT}; extra == 'live'",
+)
 _SDK_NEEDS = re.compile(r"requests\b|.*extra == .mcp.")
 
 _making = threading.Lock()

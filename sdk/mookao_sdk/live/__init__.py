@@ -1,0 +1,1 @@
+"""The live connection, /v1/live. It needs the extra `live`."""

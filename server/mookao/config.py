@@ -52,7 +52,7 @@ class Config:
     max_submissions_mb: int = _setting(2000)  # of one club
     max_webhooks: int = _setting(10)
     max_waiters_each: int = _setting(1100)
-    max_waiters: int = _setting(8000)
+    max_waiters: int = _setting(12_000)
 
     client_timeout_seconds: float = _setting(30.0, 1, 120)
 

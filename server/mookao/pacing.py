@@ -6,7 +6,7 @@ however many there are, a short request waits for a few milliseconds of their wo
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import gevent
@@ -17,6 +17,7 @@ T = TypeVar("T")
 _SLICE_SECONDS = 0.005
 _PAUSE_SECONDS = 0.001  # with 0, gevent would not look for new requests
 _CATCH_UP_SECONDS = 0.005
+_WOKEN_AT_ONCE = 100
 
 _queue = threading.Lock()
 
@@ -39,6 +40,21 @@ def pause() -> None:
     if is_module_patched("threading"):  # a worker has real threads, which take turns by themselves
         with _queue:
             time.sleep(_PAUSE_SECONDS)
+
+
+def wake_all(sleepers: Collection[Callable[[], None]]) -> None:
+    """Calls each. A crowd is woken a few at a time, since each has work to do before anyone else can run."""
+    if len(sleepers) > _WOKEN_AT_ONCE:
+        gevent.spawn(_wake_in_turn, list(sleepers))
+        return
+    for wake in sleepers:
+        wake()
+
+
+def _wake_in_turn(sleepers: list[Callable[[], None]]) -> None:
+    for start in range(0, len(sleepers), _WOKEN_AT_ONCE):
+        wake_all(sleepers[start : start + _WOKEN_AT_ONCE])
+        pause()
 
 
 def let_others_catch_up() -> None:

@@ -1,5 +1,7 @@
 """Every route in the spec, called by those whom it doesn't belong to."""
 
+import json
+import re
 from collections import defaultdict
 from types import SimpleNamespace
 
@@ -7,10 +9,11 @@ import pytest
 
 from tests.support.clubs import Club
 from tests.support.ladders import QUICK, Host, Ladder
+from tests.support.live import Live
 from tests.support.processes import eventually, second_stage
 from tests.support.receiver import Receiver
 from tests.support.server import Caller, Server
-from tests.support.spec import operations
+from tests.support.spec import operations, spec
 from tests.support.tournaments import Event
 
 PUBLIC = (200, 200, 200)
@@ -18,7 +21,15 @@ ANY_PLAYER = (401, 201, 201)
 OWNER_ONLY = (401, 403, 403)
 MEMBERS_ONLY = (401, 403, 200)
 AS_IF_MISSING = (401, 404, 404)
-FOR_THE_HOST = {"takeTurns", "enterLadder", "getSubmissionFile", "checkInHost", "reportCheck", "sendBotLogs"}
+FOR_THE_HOST = {
+    "takeTurns",
+    "openLiveConnection",
+    "enterLadder",
+    "getSubmissionFile",
+    "checkInHost",
+    "reportCheck",
+    "sendBotLogs",
+}
 NEEDS_NO_CALLER = {"getHealth", "getReadiness", "getMetrics"}
 NAMES_EVERY_CARD = {"listRulesets", "getRuleset"}
 # What Ala's own play token gets, with a body that changes nothing. Any other route is 403.
@@ -30,6 +41,7 @@ FOR_A_PLAY_TOKEN = {
     "rematch": (409, {}),
     "makeMove": (422, {"move": {"type": "call"}}),
     "takeTurns": (200, {"events": "all"}),
+    "openLiveConnection": (426, None),
 }
 SECRET = ["AS", "KH", "QD"]
 
@@ -74,6 +86,7 @@ EXPECTED = {
     ],
     "listEvents": [PUBLIC],
     "streamEvents": [PUBLIC],
+    "openLiveConnection": [(426, 426, 426)],
     "listHistory": [(401, 200, 200)],
     "exportHistory": [(401, 200, 200)],
     "listPlayerStats": [OWNER_ONLY],
@@ -270,6 +283,57 @@ def test_a_parameter_or_a_field_that_it_doesnt_know_is_refused_by_name(
     assert "colour: Unknown parameter." in caller.request(method, f"{path}?colour=red", body, 422).text
     if method.upper() != "GET" and "requestBody" not in operation:
         assert "colour: Unknown field." in caller.request(method, path, {"colour": "red"}, 422).text
+
+
+# Each topic, with the route that has what it tells of.
+TOPICS = {
+    "turns": ("POST", "/v1/turns"),
+    "game:{game_id}": ("GET", "/v1/games/{game_id}/events"),
+    "lobby": ("GET", "/v1/games"),
+    "tournament:{tournament_id}": ("GET", "/v1/tournaments/{tournament_id}"),
+    "club:{club_id}": ("GET", "/v1/clubs/{club_id}"),
+    "ladder:{ladder_id}": ("GET", "/v1/ladders/{ladder_id}"),
+}
+
+
+def test_this_file_knows_every_topic():
+    described = spec()["components"]["schemas"]["LiveFollow"]["properties"]["topic"]["description"]
+    assert set(re.findall(r"`(\w+)", described)) == {topic.partition(":")[0] for topic in [*TOPICS, "me"]}
+
+
+def test_a_topic_is_for_those_who_may_get_its_route_and_tells_others_no_secret(server, world, unchanged):
+    tokens, hand = world.play_tokens, world.hand
+    her_hand = {hand["turn_token"], *(f'"{card}"' for card in SECRET)}
+    Live(tokens.expired, "problem").socket.close()
+    for caller in (*world.callers, world.host, server.operator, *tokens.good, tokens.other_game):
+        is_no_player = caller in (world.host, server.operator)
+        expected = {"me": 401 if caller is server.anybody else 403 if is_no_player else 200}
+        for topic, (method, path) in TOPICS.items():
+            answer = caller.request(method, path.format(**world.path_parts))
+            expected[topic.format(**world.path_parts)] = answer.status_code
+        with Live(caller) as connection:
+            for topic in expected:
+                options = {"turns": {"events": "all"}, "game": {"state": True}}.get(
+                    topic.partition(":")[0], {}
+                )
+                connection.send("follow", topic=topic, **options)
+            if caller not in tokens.good:
+                move = {
+                    "game_id": hand["game_id"],
+                    "turn_token": hand["turn_token"],
+                    "move": {"type": "draw"},
+                }
+                connection.send("moves", id=1, moves=[move])
+            connection.send("ping")
+            while connection.receive()["type"] != "pong":
+                pass
+        answers = [
+            one for one in connection.seen if one["type"] in ("following", "problem") and "topic" in one
+        ]
+        assert {one["topic"]: one.get("status", 200) for one in answers} == expected
+        text = json.dumps(connection.seen)
+        learnt = {secret for secret in (*world.secrets, *her_hand) if secret in text}
+        assert learnt == (her_hand if caller in tokens.good else set())
 
 
 def test_a_parameter_that_is_given_twice_is_refused(world):

@@ -8,9 +8,7 @@ from mookao.api.app import create_app
 from mookao.config import read_config
 from mookao.service.backend import Backend
 from mookao.store import players
-from mookao.store.games.news import NewsReader
-from mookao.store.redis.piggyback import Assumption, Piggyback
-from tests.games.test_turns import answer, game_ids
+from tests.games.test_turns import answer
 
 
 class App:
@@ -44,40 +42,6 @@ class App:
 def new_app(redis_server):
     prefix = f"test{secrets.token_hex(4)}"
     return lambda **settings: App(redis_server.url, prefix, **settings)
-
-
-@pytest.mark.parametrize(("who", "partitions"), [("plain", 1), ("plain", 4), ("managed", 1), ("acted as", 1)])
-def test_moves_and_the_next_turns_take_one_trip(new_app, who, partitions):
-    app = new_app(partitions=partitions)
-    _, me = app.register()
-    if who != "plain":
-        player_id, own = app.register(me, managed=True)
-        me = own if who == "managed" else me | {"Act-As": player_id}
-    before = app.deal(me)
-    ended = app.post("turns", me, moves=[answer(before["turns"][0], {"type": "resign"})])  # loads the scripts
-    after = app.post(
-        "turns",
-        me,
-        moves=list(map(answer, ended["turns"])),
-        finished_after=before["finished_cursor"],
-        wait=20,
-    )
-    assert app.trips == 1
-    assert [result["status"] for result in after["results"]] == [201, 201]
-    assert [
-        hand["version"] > old["version"] for hand, old in zip(after["turns"], ended["turns"], strict=True)
-    ] == [True] * 2
-    assert set(game_ids(after["finished"])) == {before["turns"][0]["game_id"]}
-    assert app.post("turns", me)["turns"]
-    assert app.trips == 2
-
-
-def test_a_single_move_takes_one_trip(new_app):
-    app = new_app()
-    _, me = app.register()
-    for hand in app.deal(me)["turns"]:
-        assert app.post(f"games/{hand['game_id']}/moves", me, **single(hand))["number"] == 1
-    assert app.trips == 1
 
 
 def single(hand, move=None):
@@ -117,7 +81,6 @@ def test_a_token_that_another_process_ends_is_refused_from_the_next_request_on(n
         owner_id, owner = app.register()
         player_id, me = app.register(owner, managed=True)
         [hand] = app.deal(me, 1)["turns"]
-        assert player_id in (player.id for player, _ in app.backend.recent_callers.values())
         end(other.db, player_id, owner_id)
         path, headers, body = make(hand)
         refusal = app.post(path, me | headers, **body)
@@ -125,56 +88,8 @@ def test_a_token_that_another_process_ends_is_refused_from_the_next_request_on(n
         assert other.games.load(hand["game_id"]).moves == 0, name
 
 
-def test_any_other_change_to_the_player_costs_its_move_nothing(new_app):
-    app = new_app()
-    player_id, me = app.register()
-    [hand] = app.deal(me, 1)["turns"]
-    players.change(app.backend.db, player_id, set_field("name", "Ola"))
-    after = app.post("turns", me, moves=[answer(hand)])
-    assert after["results"] == [{"status": 201, "number": 1, "replayed": False}]
-    assert after["turns"][0]["version"] > hand["version"]
-
-
-@pytest.mark.parametrize("order", [1, -1])
-def test_an_old_token_gains_nothing_by_sharing_a_script_with_the_new_one(new_app, order):
-    app = new_app()
-    backend, (player_id, me), (rival_id, rival) = app.backend, app.register(), app.register()
-    dealt = game_ids(app.deal(me, 2)["turns"] + app.deal(rival, 1)["turns"])
-    players.load(backend.db, player_id, old := {})
-    players.change(backend.db, player_id, set_field("token_hash", b"new"))
-    players.load(backend.db, player_id, new := {})
-    players.load(backend.db, rival_id, theirs := {})
-    drafts = {draft.game.id: draft for draft in backend.games._load_drafts(dealt, {})}
-    requests = []
-    for game_id, revisions in zip(dealt, (old, new, theirs), strict=True):
-        drafts[game_id].abort()
-        requests.append({drafts[game_id]: Piggyback(Assumption(backend.db, revisions, None))})
-    backend.games._writers[False]._write_together(requests[::order])
-    with_old, _, with_theirs = map(backend.games.load, dealt)
-    assert (with_old.is_over, with_theirs.is_over) == (False, True)
-
-
-def test_the_turns_are_read_after_a_commit_that_had_to_be_sent_again(new_app, redis_server):
-    app, other = new_app(), new_app()
-    player_id, me = app.register()
-    first, second, third = app.deal(me)["turns"]
-
-    def tokens_after(hand):
-        return {turn["turn_token"] for turn in app.post("turns", me, moves=[answer(hand)])["turns"]}
-
-    # Redis has the script that reads, and lacks the one that writes.
-    redis_server.client.script_flush()
-    NewsReader(app.backend.db, player_id, False, None, 1, 0).read()
-    assert first["turn_token"] not in tokens_after(first)
-
-    # Another process has changed the game, so this one's copy is out of date.
-    other.backend.games.change_many([second["game_id"]], lambda draft: draft.touch())
-    tokens = tokens_after(second)
-    assert (second["turn_token"] in tokens, third["turn_token"] in tokens, len(tokens)) == (False, True, 3)
-
-
 def test_games_beyond_those_that_a_script_brings_are_fetched(new_app, monkeypatch):
-    monkeypatch.setattr("mookao.store.games.news._MOST_DOCUMENTS", 2)
+    monkeypatch.setattr("mookao.store.games.turns._MOST_DOCUMENTS", 2)
     app = new_app()
     assert len(app.deal(app.register()[1], 5)["turns"]) == 5
 

@@ -49,6 +49,15 @@ def check_response(response):
             _validator(found[2]["operationId"], status, media_type).validate(json.loads(line))
 
 
+def check_schema(name, value):
+    _validator_of(name).validate(value)
+
+
+@cache
+def _validator_of(name):
+    return Draft202012Validator(_closed(spec()["components"]["schemas"][name]), validate_formats=True)
+
+
 @cache
 def _routes():
     return [(method, re.compile(re.sub(r"\{\w+\}", "[^/]+", path)), op) for method, path, op in operations()]

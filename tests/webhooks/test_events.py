@@ -5,9 +5,10 @@ from jsonschema_rs import Draft202012Validator
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from mookao.config import read_config
+from mookao.service.announcing import announce
 from mookao.service.backend import Backend
-from mookao.service.webhooks import queueing
-from mookao.service.webhooks.messages import EVENT_TYPES
+from mookao.service.notices import EVENTS
+from mookao.store.news import Notice
 from tests.support.processes import eventually
 from tests.support.spec import spec
 
@@ -23,16 +24,16 @@ def check_against_the_spec(received):
 
 def test_a_whole_game_is_told_once_and_signed(any_hook_server, hook):
     ala = any_hook_server.register("Ala")
-    made = hook(ala, *EVENT_TYPES)
+    made = hook(ala, *EVENTS)
     game_id = ala.create(seed="webhooks", metadata={"room": "żółty"})
     ala.play_out(game_id)
     game, events = ala.game(game_id), ala.events(game_id, limit=1000)
     turns = [event for event in events if event["type"] == "turn" and event["seat"] == 0]
-    log = made.settled_log(len(turns) + 2)
+    log = made.settled_log(len(turns) + 3)
 
-    received = sorted(made.receiver.received, key=lambda one: one.data["seq"])
+    created, *received = sorted(made.receiver.received, key=lambda one: one.data["seq"])
     assert [one.type for one in received] == ["game.started", *["turn.started"] * len(turns), "game.finished"]
-    assert sorted(one.id for one in received) == sorted(one["id"] for one in log)
+    assert sorted(one.id for one in (created, *received)) == sorted(one["id"] for one in log)
     for one in received:
         assert Webhook(made.made["secret"]).verify(one.body, one.headers) == json.loads(one.body)
         assert json.loads(one.body)["timestamp"] == events[one.data["seq"] - 1]["at"]
@@ -41,6 +42,7 @@ def test_a_whole_game_is_told_once_and_signed(any_hook_server, hook):
     # Whole payloads are compared, so there is no room in them for a card or a token.
     common = {"game_id": game_id, "ruleset": "makao", "tournament_id": None, "metadata": {"room": "żółty"}}
     common["seats"] = game["seats"]
+    assert (created.type, created.data) == ("game.created", common | {"seq": 0})
     assert received[0].data == common | {"seq": 3}
     assert [one.data for one in received[1:-1]] == [
         common
@@ -99,9 +101,10 @@ def test_announcing_twice_delivers_once(any_hook_server, hook):
     made, entrant = hook(site, "tournament.cancelled"), site.manage("Kasia")
     backend = Backend(read_config(any_hook_server.settings))
     for _ in range(2):
-        queueing.announce(
-            backend, f"{entrant.id}:over", "tournament.cancelled", {"name": "Cup"}, {entrant.id}
+        notice = Notice(
+            "tournament.cancelled", {"name": "Cup"}, 0, f"{entrant.id}:over", [site.id], ["lobby"]
         )
+        announce(backend, [notice])
         assert len(made.settled_log()) == 1
     assert [one.data for one in made.receiver.received] == [{"name": "Cup"}]
 

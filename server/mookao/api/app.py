@@ -14,6 +14,7 @@ from mookao.api.http.errors import handle_errors
 from mookao.api.http.middleware import RequestMiddleware
 from mookao.api.ladders import organising as ladders
 from mookao.api.ladders import standings
+from mookao.api.live import route as live
 from mookao.api.spec import DocumentedApi
 from mookao.api.start import routes as start
 from mookao.api.submissions import handing_in as submissions
@@ -29,6 +30,7 @@ _RESOURCES = (
     moves,
     turns,
     events,
+    live,
     history,
     ratings,
     tournaments,

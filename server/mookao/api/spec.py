@@ -1,6 +1,7 @@
 """Finishes flask-smorest's OpenAPI document: operationIds, security, headers and error responses."""
 
 import json
+from copy import deepcopy
 from typing import Any
 
 from apispec.ext.marshmallow import MarshmallowPlugin
@@ -12,6 +13,7 @@ from mookao.api.games import examples
 from mookao.api.games.schemas import ProblemSchema
 from mookao.api.http.errors import MEDIA_TYPE, problem_document
 from mookao.api.http.idempotency import MAX_KEY_LENGTH
+from mookao.api.live.schemas import UNIONS
 from mookao.json_values import Json
 from mookao.service.problems import Problem
 
@@ -40,6 +42,7 @@ _ERRORS = {
     414: ("UrlTooLong", "The URL is too long.", "bad_request", "The URL may be at most 8 KB."),
     415: ("WrongType", "The Content-Type is wrong.", "unsupported_media_type", "Send application/json."),
     422: ("Invalid", "It is invalid or illegal.", "invalid_request", "sets: Unknown field."),
+    426: ("NotAWebSocket", "It asks for no WebSocket.", "upgrade_required", "This route is a WebSocket."),
     429: ("Limited", "A rate or quota is used up.", "rate_limited", "The limit is 5000 new games an hour."),
     431: ("HeadersTooLarge", "The headers are too large.", "bad_request", "A header may be at most 8 KB."),
     501: ("NeedsDatabase", "This server has no database.", "needs_database", "Set MOOKAO_DATABASE_URL."),
@@ -51,7 +54,11 @@ _ERRORS = {
     ),
 }
 # Generated clients use these components' names, so those stay when a class is renamed.
-_PUBLISHED_NAMES = {"SentMoveSchema": "Submission", "MatchmakingRequest": "Match"}
+_PUBLISHED_NAMES = {
+    "SentMoveSchema": "Submission",
+    "MatchmakingRequest": "Match",
+    "NoticeDataSchema": "WebhookData",
+}
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
 _HEADERS = {
     "ActAs": {
@@ -83,6 +90,9 @@ class DocumentedApi(Api):
         super().__init__(app, spec_kwargs={"marshmallow_plugin": plugin, "info": info, "servers": servers})
         self.spec.components.security_scheme("bearer", {"type": "http", "scheme": "bearer"})
         self.spec.components.schema("Problem", schema=ProblemSchema)
+        assert plugin.resolver
+        for name, union in UNIONS.items():
+            self.spec.components.schema(name, plugin.resolver.resolve_schema_dict(deepcopy(union)))
 
     def document(self) -> Json:
         document: Json = json.loads(json.dumps(self.spec.to_dict()))

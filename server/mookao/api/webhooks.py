@@ -4,7 +4,6 @@ from flask import Response
 from marshmallow import fields, validate
 
 from mookao.api.games import examples
-from mookao.api.games.schemas import ResultSchema, SeatSchema, sometimes
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.fields import (
@@ -21,10 +20,12 @@ from mookao.api.http.fields import (
     timestamp,
 )
 from mookao.api.http.responses import created
+from mookao.api.notices import NoticeDataSchema
 from mookao.json_values import Json
+from mookao.service.notices import EVENTS
 from mookao.service.webhooks import subscriptions
 from mookao.service.webhooks.addresses import MAX_URL_LENGTH
-from mookao.service.webhooks.messages import EVENT_TYPES, TEST
+from mookao.service.webhooks.messages import TEST
 from mookao.service.webhooks.retries import DISABLED_REASONS
 from mookao.service.webhooks.sending import OUTCOMES
 
@@ -40,7 +41,7 @@ def _url(required: bool) -> Text:
 
 
 def _events(required: bool) -> Bounded:
-    events = Bounded(Choice(EVENT_TYPES), _MAX_EVENTS, required=required)
+    events = Bounded(Choice(EVENTS), _MAX_EVENTS, required=required)
     events.validators.append(validate.Length(min=1, error="Must name at least one event."))
     return events
 
@@ -67,7 +68,7 @@ class SecretRotation(Request):
 class WebhookSchema(Answer):
     id = fields.String()
     url = fields.String()
-    events = fields.List(one_of_so_far(EVENT_TYPES))
+    events = fields.List(one_of_so_far(EVENTS))
     created_at = timestamp()
     disabled_reason = one_of_so_far(
         DISABLED_REASONS,
@@ -92,7 +93,7 @@ class DeliveryAttemptSchema(Answer):
 
 class DeliverySchema(Answer):
     id = fields.String(metadata=about("Its `webhook-id` header, which is the same in every attempt."))
-    type = one_of_so_far([*EVENT_TYPES, TEST])
+    type = one_of_so_far([*EVENTS, TEST])
     timestamp = timestamp("When the event happened.")
     game_id = fields.String(allow_none=True)
     status = one_of_so_far(("pending", "delivered", "failed", "cancelled"))
@@ -100,32 +101,10 @@ class DeliverySchema(Answer):
     attempts = fields.List(fields.Nested(DeliveryAttemptSchema))
 
 
-def _only_in(types: str) -> Json:
-    return sometimes(f"In {types}.")
-
-
-class WebhookDataSchema(Answer):
-    game_id = fields.String(metadata=_only_in("`game.*` and `turn.*`"))
-    seq = fields.Integer(metadata=_only_in("`game.*` and `turn.*`: the event's place in its game"))
-    seats = fields.List(fields.Nested(SeatSchema), metadata=_only_in("`game.*` and `turn.*`"))
-    metadata = fields.Dict(values=fields.String(), metadata=_only_in("`game.*` and `turn.*`"))
-    ruleset = fields.String(metadata=_only_in("all but a test"))
-    tournament_id = fields.String(allow_none=True, metadata=_only_in("all but a test"))
-    seat = fields.Integer(metadata=_only_in("`turn.started`"))
-    player_id = fields.String(metadata=_only_in("`turn.started`"))
-    deadline = fields.DateTime(metadata=_only_in("`turn.started`"))
-    has_drawn = fields.Boolean(metadata=_only_in("`turn.started`"))
-    result = fields.Nested(ResultSchema, allow_none=True, metadata=_only_in("the end of a game"))
-    digest = fields.String(allow_none=True, metadata=_only_in("the end of a game or tournament"))
-    name = fields.String(metadata=_only_in("`tournament.*`"))
-    status = fields.String(metadata=_only_in("`tournament.*`"))
-    webhook_id = fields.String(metadata=_only_in("a test"))
-
-
 class WebhookMessageSchema(Answer):
-    type = one_of_so_far([*EVENT_TYPES, TEST])
+    type = one_of_so_far([*EVENTS, TEST])
     timestamp = timestamp("When the event happened.")
-    data = fields.Nested(WebhookDataSchema)
+    data = fields.Nested(NoticeDataSchema)
 
 
 _NEW = {"url": "https://bot.example/hooks/mookao", "events": ["turn.started", "game.finished"]}
@@ -158,8 +137,8 @@ _CALLBACK = {
 def create_webhook(new: Json) -> Response:
     """Create a webhook
 
-    It hears of the games and tournaments that the caller or its managed players made or play in. Keep the
-    secret: it is shown once.
+    It hears of the games, tournaments, ladders and clubs that the caller or its managed players made or are
+    in. Keep the secret: it is shown once.
     """
     made = subscriptions.create(context.backend(), context.player(), context.dedup_id(), **new)
     return created(made, f"/v1/webhooks/{made['id']}")

@@ -37,6 +37,11 @@ class Draft(Referee):
         return not self.revision
 
     @property
+    def first_seq(self) -> int:
+        """The seq of its first new event; or 0 for a new game, whose creation comes before any event."""
+        return 0 if self.is_new else self.game.version - len(self.events) + 1
+
+    @property
     def is_changed(self) -> bool:
         return bool(self.events) or self._is_touched
 

@@ -27,6 +27,7 @@ class Left(_Event, tag=2):
     player_id: str | None
     bot: str | None
     label: str | None = None
+    owner_id: str | None = None  # to be told of it, and never shown
 
 
 class Started(_Event, tag=3):

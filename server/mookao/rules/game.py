@@ -70,6 +70,7 @@ class Settings(Struct, array_like=True, omit_defaults=True):
     kept_seats: dict[int, str] = {}  # by seat, the only player who may take it
     ladder_id: str | None = None
     game_ms: int | None = None  # each player's thinking time, whether the referee or a host keeps it
+    kept_seat_owners: dict[int, str] = {}  # by kept seat, the owner of its player
 
     @property
     def game_seconds(self) -> float | None:

@@ -30,7 +30,7 @@ class Referee:
 
     def unseat(self, number: int) -> None:
         seat, self.game.seats[number] = self.game.seats[number], Seat()
-        self._log([Left(number, seat.player_id, seat.bot, seat.label)])
+        self._log([Left(number, seat.player_id, seat.bot, seat.label, seat.owner_id)])
 
     def move(self, number: int, move: Move, quoted_turn: int = 0, is_fallback: bool = False) -> None:
         """A seat's own move, or IllegalMove. A fallback is one that was made for a bot that failed."""

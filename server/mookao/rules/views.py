@@ -157,6 +157,12 @@ def players_named_in(events: Iterable[LoggedEvent]) -> set[str | None]:
     return {logged.event.player_id for logged in events if isinstance(logged.event, e.Joined | e.Left)}
 
 
+def seats_with_secrets(events: Iterable[LoggedEvent], seats: Container[int]) -> list[int]:
+    """Those of the seats that see more of these events than a spectator does."""
+    happenings = (logged.event for logged in events)
+    return [one.seat for one in happenings if isinstance(one, e.Drew | e.Swapped) and one.seat in seats]
+
+
 def name_key_of(seat: int, player_id: str | None) -> str:
     """A player's id, or the seat of a house bot, which a tournament may rename after the game was dealt."""
     return player_id or f"seat {seat}"

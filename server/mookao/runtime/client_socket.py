@@ -2,6 +2,7 @@
 
 import socket
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -18,12 +19,14 @@ class Wait(NamedTuple):
 class ClientSocket:
     """Notes in `waits` when it is waiting for its client, and keeps a head until it has been parsed."""
 
-    __slots__ = ("_is_in_request", "_since", "_socket", "_waits", "head", "is_cut")
+    __slots__ = ("_is_in_request", "_since", "_socket", "_waits", "head", "is_cut", "take_over")
 
     def __init__(self, client: socket.socket, waits: dict["ClientSocket", Wait]) -> None:
         self._socket = client
         self._waits = waits
         self.is_cut = False
+        # A view that switches protocols sets this. It is given what the client has sent after the request.
+        self.take_over: Callable[[bytes], None] | None = None
         self.set_in_request(False)
 
     def set_in_request(self, is_in_request: bool) -> None:

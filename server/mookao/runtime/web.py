@@ -150,8 +150,14 @@ class _Worker(GeventWorker):
         client.set_in_request(True)
         try:
             super().handle_request(listener_name, req, client, addr)
+        except StopIteration:  # gunicorn's way to say that no request is to follow
+            if client.take_over is None:
+                raise
         finally:
             client.set_in_request(False)
+        if client.take_over:
+            client.take_over(req.unreader.take_buffered())
+            raise StopIteration
 
     def handle_error(self, req: Any, client: ClientSocket, addr: Any, exc: BaseException) -> None:
         """Answers a malformed request. gunicorn's own answer is HTML, and its log line may quote a token."""

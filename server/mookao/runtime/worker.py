@@ -9,7 +9,7 @@ from mookao.config import Config, read_config
 from mookao.logs import set_up_logging
 from mookao.runtime.children import Process, spawn_python, stop_all, stop_with_parent
 from mookao.runtime.errors import CannotStart
-from mookao.service import server_clock, uptime
+from mookao.service import announcing, server_clock, uptime
 from mookao.service.backend import Backend
 from mookao.service.clubs import deleting
 from mookao.service.games import clocks
@@ -37,6 +37,7 @@ def run_worker(config: Config) -> None:
         Job(Schedule.LADDERS, ladders.seat_ladders),
         Job(Schedule.LADDER_JOBS, ladders.run_slow_jobs),
         Job(Stream.NOTICES, queueing.read_notices),
+        Job(Stream.CHANGES, announcing.announce_changes),
         Job(Schedule.HISTORY, moving.move_ended_games),
         Job(Schedule.DELETED_CLUBS, deleting.finish_deletions),
         Job(Schedule.DELETED_FILES, deleted_files.delete_files),

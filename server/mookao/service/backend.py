@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from mookao.config import Config
-from mookao.service.caller import RecentCallers
 from mookao.service.heartbeat import HeartbeatSender
+from mookao.service.hub import Hub
 from mookao.service.meter import Meter
 from mookao.service.online import OnlineTracker
 from mookao.service.open_requests import OpenRequests
@@ -34,6 +34,7 @@ class Backend:
 
             self.history = store.HistoryStore(config.database_url, self.db, config.lost_history)
         self.subscriber = Subscriber(self.db, audience)
+        self.hub = Hub(self.subscriber)
         self.meter = Meter()
         # A worker comes to a game after players have changed it, so its copies would be out of date.
         cache_size = _CACHED_GAMES if audience == Audience.WEB else 0
@@ -47,8 +48,7 @@ class Backend:
         self.memory = RedisMemory(self.db)
         self.heartbeat = HeartbeatSender(self.db)
         self.online = OnlineTracker()
-        self.recent_callers = RecentCallers()
-        self.waiting = OpenRequests()  # long polls and streams
+        self.waiting = OpenRequests()  # long polls, streams and live connections
         self.uploading = OpenRequests()
 
 

@@ -8,9 +8,6 @@ from mookao.service.problems import forbidden
 from mookao.store.keys import host_of
 from mookao.store.play_tokens import PlayToken
 from mookao.store.players import Player
-from mookao.store.redis.piggyback import Revisions
-
-_CALLERS_REMEMBERED = 8192
 
 
 class CallerKind(Enum):
@@ -59,12 +56,3 @@ class Caller:
 
 
 OPERATOR = Caller(CallerKind.OPERATOR, "operator")
-
-
-class RecentCallers(dict[tuple[bytes, str | None], tuple[Caller, Revisions]]):
-    """Maps a token's hash and Act-As to their caller, and the revisions of the documents that said so."""
-
-    def add(self, key: tuple[bytes, str | None], caller: Caller, revisions: Revisions) -> None:
-        if len(self) >= _CALLERS_REMEMBERED:
-            self.clear()  # those who are playing are soon back
-        self[key] = caller, revisions

@@ -28,7 +28,11 @@ def last_check_in(backend: Backend, club_id: str) -> Host | None:
 
 def online_host(backend: Backend, club_id: str) -> Host | None:
     host = last_check_in(backend, club_id)
-    return host if host and host.max_games and abs(now_ms() - host.seen_at) < ONLINE_FOR_MS else None
+    return host if host and is_online(host) else None
+
+
+def is_online(host: Host) -> bool:
+    return bool(host.max_games) and abs(now_ms() - host.seen_at) < ONLINE_FOR_MS
 
 
 def is_missed(backend: Backend, club_id: str | None) -> bool:

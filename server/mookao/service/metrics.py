@@ -64,7 +64,9 @@ class _Totals(Collector):
         live = schedules.count(db, Schedule.GAMES) + schedules.count(db, Schedule.SLOW_BOTS)
         waiters = metrics.waiters_by_process(db, now)
         yield GaugeMetricFamily("mookao_live_games", "Games that are waiting or being played.", live)
-        yield GaugeMetricFamily("mookao_waiters", "Long polls and streams that are open.", sum(waiters))
+        yield GaugeMetricFamily(
+            "mookao_waiters", "Long polls, streams and live connections that are open.", sum(waiters)
+        )
         yield GaugeMetricFamily("mookao_web_processes", "Web processes that are reporting.", len(waiters))
         yield GaugeMetricFamily(
             "mookao_workers", "Workers that are reporting.", metrics.count_workers(db, now)

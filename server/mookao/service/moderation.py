@@ -14,7 +14,7 @@ from mookao.service.caller import Caller
 from mookao.service.games.live import live_game_ids
 from mookao.service.ladders import members as ladder_members
 from mookao.service.out_of_play import call_off_challenges, take_out
-from mookao.service.players import accounts, auth
+from mookao.service.players import accounts
 from mookao.service.problems import Problem, forbidden
 from mookao.service.tournaments import changes, names
 from mookao.service.webhooks import subscriptions
@@ -63,7 +63,6 @@ def update(
         _rename_in_clubs(backend, caller, player, name)
     player = accounts.change(backend, caller, player_id, edit)
     if banned:
-        auth.announce_change(backend, player.id)
         players.bar(backend.db, player.id)
         take_out(backend, {player.id, *players.managed_ids(backend.db, player.id)})
     elif banned is False:
@@ -93,7 +92,6 @@ def erase(backend: Backend, caller: Caller, player_id: str) -> None:
         if player.owner_id:
             players.remove_managed(db, player.owner_id, player.id)
         players.erase(db, player.id)
-    auth.announce_change(backend, player.id)
 
 
 def _find_even_if_damaged(backend: Backend, caller: Caller, player_id: str) -> Player:

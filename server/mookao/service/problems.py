@@ -37,6 +37,12 @@ def unauthorized(detail: str) -> Problem:
     return Problem(401, "unauthorized", detail)
 
 
+def no_token() -> Problem:
+    return unauthorized(
+        "Send a player's token: Authorization: Bearer <token>, or in a live connection's hello."
+    )
+
+
 def forbidden(detail: str) -> Problem:
     return Problem(403, "forbidden", detail)
 

@@ -1,6 +1,6 @@
 """Rates games, and shows ratings: the public ones, and each club's own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -17,7 +17,9 @@ from mookao.service.paging import offset_of, page
 from mookao.service.problems import not_found, unauthorized
 from mookao.store import players, ratings
 from mookao.store.clubs import queries as clubs
+from mookao.store.games.notices import topics_of
 from mookao.store.keys import board_of
+from mookao.store.news import Notice, send_notices
 from mookao.store.players import Player
 from mookao.store.redis.commit import Commit
 from mookao.store.redis.retries import commit_with_retries
@@ -70,6 +72,16 @@ def rate_all(backend: Backend, ruleset: str, club_id: str | None, results: Seque
             db, db.keys.leaderboard(board), partial(_rate, backend, board, some, still_here, former)
         )
         ratings.forget(db, [board], list(still_here - _still_here(backend, club_id, seated)))
+        send_notices(backend.db, _notices(backend, ruleset, club_id, some[-1].game_id, still_here))
+
+
+def _notices(
+    backend: Backend, ruleset: str, club_id: str | None, game_id: str, rated: set[str]
+) -> Iterator[Notice]:
+    for player in players.load_many(backend.db, rated).values():
+        data = {"player_id": player.id, "ruleset": ruleset, "club_id": club_id}
+        topics = [*topics_of([(player.id, player.owner_id)]), *filter(None, [club_id])]
+        yield Notice("rating.changed", data, now_ms(), f"{game_id}:{player.id}", [*player.with_owner], topics)
 
 
 def ratings_of(backend: Backend, player_id: str) -> Json:

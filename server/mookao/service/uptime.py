@@ -83,11 +83,15 @@ def _send_heartbeats(backend: Backend) -> None:
 
 def _report_for_ever(backend: Backend) -> None:
     """Reports metrics and who is online, watches Redis's memory, and warns when no worker is running."""
-    report_at, is_alone = 0.0, False
+    report_at, is_alone, has_missed_a_node = 0.0, False, False
     worker_expected_at = time.monotonic() + _WORKER_GRACE_SECONDS
     while not backend.subscriber.closed:
         try:
             backend.memory.check_nearly_full()
+            # A node of a cluster may have stored a move, and died before it passed the message on.
+            had_missed_a_node, has_missed_a_node = has_missed_a_node, backend.memory.has_missed_a_node
+            if had_missed_a_node and not has_missed_a_node and backend.subscriber.subscriptions:
+                backend.subscriber.subscriptions.renew()
             with suppress(StoreFull):  # ladders start no games then
                 backend.online.report(backend.db)
             if time.monotonic() >= report_at:

@@ -42,10 +42,11 @@ class Schedule(StrEnum):
 
 
 class Stream(StrEnum):
-    """Each partition has these streams, which games' commits fill and workers empty."""
+    """Each partition has these streams, which commits fill and workers empty."""
 
     RESULTS = "results"  # an item is the id of a rated or tournament game that has ended
     NOTICES = "notices"  # an item is a MessagePack list of (game id, first seq, last seq), for webhooks
+    CHANGES = "changes"  # an item is a Notice of a tournament, a club or a ladder
 
 
 class Audience(StrEnum):
@@ -66,8 +67,13 @@ def challenges_to(player_id: str) -> str:
 
 
 def token_of(holder_id: str) -> str:
-    """Names the topic that tells waiting requests that a player's or a host's token may have ended."""
+    """Names the topic that tells that a player's or a host's token, or its rights, may have ended."""
     return f"{holder_id}:token"
+
+
+def saves_of(tournament_id: str) -> str:
+    """Names the topic that tells of each commit of a tournament."""
+    return f"{tournament_id}:saved"
 
 
 def host_of(club_id: str) -> str:
@@ -86,8 +92,10 @@ def field_for(text: str) -> str:
 
 
 class Keys:
-    def __init__(self, prefix: str) -> None:
+    def __init__(self, prefix: str, database: int = 0) -> None:
         self.prefix = prefix
+        # Channels are common to all of a Redis's databases, and a restored copy has the same ids.
+        self._channels = f"{prefix}:bell{database or ''}"
         self.start = f"{prefix}:{{"  # of every key; a longer prefix that starts with ours doesn't match
         self.meta = self.tagged("meta", "store")  # hash: format, partitions, heartbeat, history's id
         self.metric_totals = self.tagged("meta", "totals")  # hash
@@ -111,7 +119,7 @@ class Keys:
 
     def channel(self, audience: Audience, topic: str = "") -> str:
         """Names a channel. Each process hears its audience's, and a web process one for each topic too."""
-        shared = f"{self.prefix}:bell:{audience}"
+        shared = f"{self._channels}:{audience}"
         return f"{shared}:{topic}" if topic and audience == Audience.WEB else shared
 
     def schedule(self, partition: int, schedule: Schedule) -> str:

@@ -6,10 +6,9 @@ from msgspec import Struct
 
 from mookao.store import heartbeat
 from mookao.store.ids import is_id
-from mookao.store.keys import managed_by
+from mookao.store.keys import Audience, managed_by, token_of
 from mookao.store.redis.commit import NEW, Commit, Reader, put_one
 from mookao.store.redis.db import Db
-from mookao.store.redis.piggyback import Revisions
 from mookao.store.redis.retries import commit_with_retries
 
 KIND = "u"
@@ -51,13 +50,8 @@ class Player(Struct, omit_defaults=True):
 _players = Reader(Player)
 
 
-def load(db: Db, player_id: str, revisions: Revisions | None = None) -> Player | None:
-    """Loads a player, and notes its document's revision among the `revisions`."""
-    if not is_id(KIND, player_id):
-        return None
-    stored = _players.get(db, key := db.keys.player(player_id))
-    if revisions is not None:
-        revisions[key] = stored.revision if stored else NEW
+def load(db: Db, player_id: str) -> Player | None:
+    stored = _players.get(db, db.keys.player(player_id)) if is_id(KIND, player_id) else None
     return stored.value if stored else None
 
 
@@ -79,19 +73,24 @@ def change(
         stored = _players.get(db, db.keys.player(player_id))
         if stored is None:
             return None
-        edit(stored.value)
-        commit.put(db.keys.player(player_id), stored.revision, stored.value)
-        return stored.value
+        player = stored.value
+        access = player.token_hash, player.banned
+        edit(player)
+        commit.put(db.keys.player(player_id), stored.revision, player)
+        if (player.token_hash, player.banned) != access:
+            commit.publish(Audience.WEB, token_of(player_id))
+        return player
 
     return commit_with_retries(db, db.keys.player(player_id), attempt, allow_when_full)
 
 
 def erase(db: Db, player_id: str) -> None:
-    keys = db.keys
-    own = (keys.player, keys.obsolete_tournaments, keys.joined_clubs, keys.promised_games)
-    db.calls(
-        [("DEL", *(key(player_id) for key in own)), ("ZREM", keys.online, player_id, managed_by(player_id))]
-    )
+    keys, commit = db.keys, Commit(db)
+    db.call("ZREM", keys.online, player_id, managed_by(player_id))
+    for key in (keys.obsolete_tournaments, keys.joined_clubs, keys.promised_games, keys.player):
+        commit.remove("DEL", key(player_id))
+    commit.publish(Audience.WEB, token_of(player_id))
+    commit.send()
 
 
 def bar(db: Db, player_id: str) -> None:

@@ -1,19 +1,20 @@
 """A game's events, by long poll or as server-sent events."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import wraps
 from typing import Any
 
 from flask import Response, request
+from msgspec import Raw
 
 from mookao.api.games import examples
 from mookao.api.games.schemas import EventPage
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint, View
-from mookao.api.http.errors import EVENT_STREAM, problem_from_store, reconnect_later
+from mookao.api.http.errors import EVENT_STREAM, problem_for, reconnect_later
 from mookao.api.http.fields import Query, Text, about, query_number, query_wait
 from mookao.api.http.responses import no_content
-from mookao.json_values import Json, encode_json
+from mookao.json_values import Json
 from mookao.service.games.events import follow_events, poll_events
 from mookao.service.games.lookup import load_game
 from mookao.service.problems import Problem, invalid
@@ -64,7 +65,7 @@ def read_after(query: Json) -> int:
     return _read_count(query["cursor"], "cursor") if "cursor" in query else int(query["after"])
 
 
-def log_page(items: list[Json], after: int, total: int) -> Json:
+def log_page(items: Sequence[object], after: int, total: int) -> Json:
     last = after + len(items)
     return {"items": items, "next_cursor": str(last) if last < total else None}
 
@@ -91,7 +92,7 @@ def _asking_to_reconnect(view: View) -> View:
         try:
             return view(**path)
         except (StoreError, Problem) as error:
-            problem = error if isinstance(error, Problem) else problem_from_store(error)
+            problem = problem_for(context.backend(), error)
             if problem.status != 503 or EVENT_STREAM not in request.headers.get("Accept", ""):
                 raise
             return Response(reconnect_later(problem), mimetype=EVENT_STREAM)
@@ -125,16 +126,17 @@ def stream_events(query: Json, game_id: str) -> Response:
         return no_content()
     batches = follow_events(context.backend(), _viewer_id(), game_id, after, context.long_poll(0))
     next(batches)  # if there is no place for it, say so while a status can still be sent
-    response = Response(_messages(batches), headers={"X-Accel-Buffering": "no"}, mimetype=EVENT_STREAM)
+    response = Response(_messages(batches, after), headers={"X-Accel-Buffering": "no"}, mimetype=EVENT_STREAM)
     response.call_on_close(batches.close)
     return response
 
 
-def _messages(batches: Iterator[list[Json]]) -> Iterator[bytes]:
+def _messages(batches: Iterator[list[Raw]], after: int) -> Iterator[bytes]:
     yield b": connected\n\n"
     for events in batches:
-        messages = (b"id: %d\ndata: %b\n\n" % (event["seq"], encode_json(event)) for event in events)
+        messages = (b"id: %d\ndata: %b\n\n" % numbered for numbered in enumerate(events, after + 1))
         yield b"".join(messages) or b": still here\n\n"
+        after += len(events)
 
 
 def _viewer_id() -> str | None:

@@ -97,7 +97,7 @@ class DryRunSchema(Answer):
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(409,), idempotent=True, or_play_token=True, commit_checks_token=True)
+@blueprint.access("player", errors=(409,), idempotent=True, or_play_token=True)
 @blueprint.arguments(SentMoveSchema(), example=examples.SENT_MOVE)
 @blueprint.arguments(MoveQuery(), location="query")
 @blueprint.answers(
@@ -120,7 +120,7 @@ def make_move(sent: Json, query: Json, game_id: str) -> tuple[Json, int]:
     move = moves.SentMove(game_id, **sent)
     if query["dry_run"]:
         return moves.dry_run(context.backend(), context.caller(), move), 200
-    made = moves.make_move(context.backend(), context.caller(), move, context.state().assumption)
+    made = moves.make_move(context.backend(), context.caller(), move)
     return made, 200 if made["replayed"] else 201
 
 

@@ -29,7 +29,7 @@ class HandQuery(Query):
 
 
 @blueprint.post("/seats")
-@blueprint.access("player", errors=(409, 429), idempotent=True, or_play_token=True, commit_checks_token=True)
+@blueprint.access("player", errors=(409, 429), idempotent=True, or_play_token=True)
 @blueprint.arguments(NewSeat(), required=False, example={"moo_ms": 1800})
 @blueprint.answers(
     201,
@@ -42,11 +42,8 @@ def join_game(new: Json, game_id: str) -> tuple[Json, int]:
     backend, caller = context.backend(), context.caller()
     if "bot" in new:
         context.refuse_play_token("seat a house bot")
-        context.settle_token()
         return seats.add_bot(backend, caller, game_id, context.dedup_id(), new["bot"]), 201
-    hand, is_new = seats.join(
-        backend, caller, game_id, new["moo_ms"], new.get("join_code"), context.state().assumption
-    )
+    hand, is_new = seats.join(backend, caller, game_id, new["moo_ms"], new.get("join_code"))
     return hand, 201 if is_new else 200
 
 

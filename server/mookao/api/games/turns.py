@@ -14,7 +14,7 @@ from mookao.api.http.body import problem_from
 from mookao.api.http.fields import Answer, Bounded, Choice, Flag, Number, Request, Text, Whole, about
 from mookao.json_values import Json
 from mookao.service.games import moves, turns
-from mookao.service.long_poll import MAX_WAIT_SECONDS
+from mookao.service.listening import MAX_WAIT_SECONDS
 from mookao.service.problems import Problem
 
 blueprint = Blueprint("turns", "One loop and one connection for any number of games.", "/v1/turns")
@@ -44,6 +44,16 @@ class BatchMoves(Bounded):
             return problem_from(error.messages)
 
 
+def events_wanted(**options: Any) -> Choice:
+    meaning = "Give each Hand its events: from its seat's last own turn move on, or from the start."
+    return Choice(("none", "new", "all"), metadata=about(meaning), **options)
+
+
+def finished_after(**options: Any) -> Text:
+    meaning = "`now`, then the last `finished_cursor`: tell of ended games too."
+    return Text(32_768, metadata=about(meaning), **options)
+
+
 class TurnsRequest(Request):
     moves = BatchMoves(BatchMove, load_default=list, metadata=about("Each stands alone."))
     thinking = Bounded(
@@ -58,18 +68,8 @@ class TurnsRequest(Request):
     limit = Whole(
         1, MAX_BATCH, load_default=64, metadata=about("The most turns, and ended games, to hand out.")
     )
-    events = Choice(
-        ("none", "new", "all"),
-        load_default="none",
-        metadata=about(
-            "Give each Hand its events: from its seat's last own turn move on, or from the start."
-        ),
-    )
-    finished_after = Text(
-        32_768,
-        load_default=None,
-        metadata=about("`now`, then the last `finished_cursor`: tell of ended games too."),
-    )
+    events = events_wanted(load_default="none")
+    finished_after = finished_after(load_default=None)
     managed = Flag(load_default=False, metadata=about("For the caller's managed players too."))
 
 
@@ -94,7 +94,7 @@ class TurnsSchema(Answer):
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(429,), or_host=True, or_play_token=True, commit_checks_token=True)
+@blueprint.access("player", errors=(429,), or_host=True, or_play_token=True)
 @blueprint.arguments(
     TurnsRequest(), required=False, example={"moves": [{"game_id": examples.GAME_ID, **examples.SENT_MOVE}]}
 )
@@ -110,5 +110,4 @@ def take_turns(asked: Json) -> Json:
     if asked["managed"]:
         context.refuse_play_token("play for managed players")
     poll = context.long_poll(asked.pop("wait"))
-    wanted = turns.TurnsWanted(**asked, assumption=context.state().assumption)
-    return turns.take_turns(context.backend(), context.caller(), poll, wanted)
+    return turns.take_turns(context.backend(), context.caller(), poll, turns.TurnsWanted(**asked))

@@ -13,7 +13,7 @@ decorators, so any other may stand among them: below `access` it can see the cal
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from functools import wraps
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 import flask_smorest
 import marshmallow as ma
@@ -24,9 +24,8 @@ from mookao.api.http.body import Parser
 from mookao.api.http.files import FileBody, receiving
 from mookao.api.http.idempotency import answer_once
 from mookao.api.http.responses import json_response, no_content
-from mookao.service.caller import CallerKind
-from mookao.service.problems import Problem, forbidden
-from mookao.store.errors import DamagedGame
+from mookao.service.caller import Caller, CallerKind
+from mookao.service.problems import forbidden, no_token
 
 View = Callable[..., Any]
 Access = Literal["public", "caller", "player", "host"]
@@ -45,6 +44,34 @@ _REFUSALS = {
 }
 
 
+@overload
+def admit(
+    caller: Caller | None,
+    who: Literal["caller", "player", "host"],
+    or_host: bool = ...,
+    or_play_token: bool = ...,
+) -> Caller: ...
+
+
+@overload
+def admit(
+    caller: Caller | None, who: Access, or_host: bool = ..., or_play_token: bool = ...
+) -> Caller | None: ...
+
+
+def admit(
+    caller: Caller | None, who: Access, or_host: bool = False, or_play_token: bool = False
+) -> Caller | None:
+    """Refuses a caller of the wrong kind. `Blueprint.access` explains the arguments."""
+    if caller is None and who != "public":
+        raise no_token()
+    if caller and not (
+        caller.kind in _KINDS[who] or (or_host and caller.is_host) or (or_play_token and caller.play_token)
+    ):
+        raise forbidden(_REFUSALS[caller.kind])
+    return caller
+
+
 class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = Parser()
 
@@ -59,7 +86,6 @@ class Blueprint(flask_smorest.Blueprint):
         upload: FileBody | None = None,
         or_host: bool = False,
         or_play_token: bool = False,
-        commit_checks_token: bool = False,
     ) -> Callable[[View], View]:
         """Guards a view. `public` takes a token but needs none; `caller` is a player or the operator.
 
@@ -68,8 +94,6 @@ class Blueprint(flask_smorest.Blueprint):
         `errors` are the statuses that the view adds to those which any request, path or body can meet.
 
         With `upload`, the body is a file, which the view gets from `read_body`.
-        With `commit_checks_token`, a recent caller is let in with no trip to Redis. The view must change
-        nothing but by a commit that is given the request's `assumption`.
         """
         docs: dict[str, Any] = {
             "security": [{}, {"bearer": []}] if who == "public" else [{"bearer": []}],
@@ -79,30 +103,16 @@ class Blueprint(flask_smorest.Blueprint):
         if or_play_token:
             docs["x-play-token"] = True
 
-        kinds = {*_KINDS[who], *[CallerKind.HOST] * or_host, *[CallerKind.PLAY_TOKEN] * or_play_token}
-
         def decorate(view: View) -> View:
             @wraps(self.doc(**docs)(view))
             def authenticated(**path: Any) -> Any:
-                context.authenticate(view.__name__, may_assume=commit_checks_token)
-                try:
-                    answer = admit(**path)
-                except (Problem, DamagedGame):  # even a refusal may leak something to a dead token
-                    context.settle_token()
-                    raise
-                context.settle_token()
-                return answer
-
-            def admit(**path: Any) -> Any:
-                found = context.viewer() if who == "public" else context.caller()
-                if found and found.kind not in kinds:
-                    raise forbidden(_REFUSALS[found.kind])
+                context.authenticate(view.__name__)
+                found = admit(context.viewer(), who, or_host, or_play_token)
                 if found and found.play_token and "game_id" in path:
                     context.check_game(path["game_id"])
                 key = request.environ.get("HTTP_IDEMPOTENCY_KEY")
                 with receiving(upload, path) if upload else nullcontext():
                     if idempotent and found and key is not None:
-                        context.settle_token()  # the key is stored by a commit that doesn't check the token
                         return answer_once(key, found.id, lambda: make_response(view(**path)))
                     return view(**path)
 

@@ -1,6 +1,7 @@
 """What a view knows about its request."""
 
 import socket
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,16 +11,17 @@ from flask import request
 
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
-from mookao.service.long_poll import LongPoll
+from mookao.service.listening import CallerWaiter, LongPoll
 from mookao.service.players import auth, play_tokens
-from mookao.service.problems import forbidden, unauthorized
+from mookao.service.problems import no_token, unauthorized
 from mookao.store.ids import new_dedup_id
 from mookao.store.play_tokens import PlayToken
 from mookao.store.players import Player
-from mookao.store.redis.piggyback import Assumption
 
 # In the WSGI environment rather than Flask's `g`, since the middleware reads it after Flask is done.
 ENVIRON_KEY = "mookao.request"
+
+Credentials = tuple[str, str | None]  # a token, and Act-As
 
 
 @dataclass(slots=True, repr=False)
@@ -27,8 +29,8 @@ class RequestState:
     backend: Backend
     operation: str | None = None  # the view's name, for metrics
     caller: Caller | None = None
-    credentials: tuple[str, str | None] | None = None  # the token, and Act-As
-    assumption: Assumption | None = None  # assumes that the credentials are still good
+    credentials: Credentials | None = None
+    authenticated_at: float = 0.0
     dedup_id: str | None = None  # set if the request has an Idempotency-Key
     poll: LongPoll | None = None
     body: bytes | None = None  # once it has been read
@@ -50,8 +52,8 @@ def backend() -> Backend:
     return state().backend
 
 
-def authenticate(operation: str, may_assume: bool = False) -> None:
-    """Finds the caller from the request's token, if it has one. See `Blueprint.access` for `may_assume`."""
+def authenticate(operation: str) -> None:
+    """Finds the caller from the request's token, if it has one."""
     environ = request.environ
     current: RequestState = environ[ENVIRON_KEY]
     current.operation = operation
@@ -63,22 +65,8 @@ def authenticate(operation: str, may_assume: bool = False) -> None:
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer":
         raise unauthorized("The header must read: Authorization: Bearer <token>.")
-    sent = current.credentials = token.strip(), act_as
-
-    def check() -> None:
-        find = auth.remember if may_assume else auth.authenticate
-        current.caller = find(current.backend, *sent)
-
-    if may_assume and (known := auth.recall(current.backend, *sent)):
-        current.caller, current.assumption = known[0], Assumption(current.backend.db, known[1], check)
-    else:
-        check()
-
-
-def settle_token() -> None:
-    """Refuses a token that was assumed to be good, and isn't."""
-    if assumption := state().assumption:
-        assumption.settle()
+    current.credentials, current.authenticated_at = (token.strip(), act_as), time.monotonic()
+    current.caller = auth.authenticate(current.backend, *current.credentials)
 
 
 def viewer() -> Caller | None:
@@ -89,7 +77,7 @@ def viewer() -> Caller | None:
 def caller() -> Caller:
     found = viewer()
     if found is None:
-        raise unauthorized("Send a player's token: Authorization: Bearer <token>.")
+        raise no_token()
     return found
 
 
@@ -104,7 +92,7 @@ def play_token() -> PlayToken | None:
 
 def refuse_play_token(what: str) -> None:
     if play_token():
-        raise forbidden(f"A play token is only for playing, so it can't {what}.")
+        raise play_tokens.only_for_playing(what)
 
 
 def check_game(game_id: str) -> None:
@@ -132,8 +120,8 @@ def address() -> str:
 def long_poll(seconds: float) -> LongPoll:
     current = state()
     who = current.caller.id if current.caller else address()
-
-    current.poll = LongPoll(current.caller, who, seconds, _watch_for_hang_up, current.check_token)
+    waiter = CallerWaiter(current.backend, current.caller, current.check_token, current.authenticated_at)
+    current.poll = LongPoll(waiter, who, seconds, _watch_for_hang_up)
     return current.poll
 
 

@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from mookao.api.http import context
 from mookao.api.http.responses import json_response
 from mookao.json_values import Json, quote
+from mookao.service.backend import Backend
 from mookao.service.faults import log_store_error
 from mookao.service.problems import Problem, damaged, forbidden, storage_problem
 from mookao.store.errors import DamagedGame, PlayerBarred, StoreDown, StoreError
@@ -37,20 +38,28 @@ def reconnect_later(problem: Problem) -> bytes:
 
 
 def handle_errors(app: Flask) -> None:
-    app.register_error_handler(Problem, _answer)
-    app.register_error_handler(StoreError, lambda error: _answer(problem_from_store(error)))
-    app.register_error_handler(DamagedGame, lambda error: _answer(damaged(str(error))))
-    app.register_error_handler(PlayerBarred, lambda _: _answer(forbidden(_BARRED)))
     app.register_error_handler(HTTPException, _answer_http_error)
-    app.register_error_handler(Exception, _answer_fault)
+    app.register_error_handler(Exception, lambda error: _answer(problem_for(context.backend(), error)))
 
 
-def problem_from_store(error: StoreError) -> Problem:
-    """Returns the answer to a store's failure, logs its cause, and notes an outage for the clocks."""
-    log_store_error(error)
-    if isinstance(error, StoreDown):
-        context.backend().heartbeat.note_outage()
-    return storage_problem(error)
+def problem_for(backend: Backend, error: BaseException) -> Problem:
+    """Returns the answer to any error. It logs a failure's cause, and notes an outage for the clocks."""
+    match error:
+        case Problem():
+            return error
+        case DamagedGame():
+            return damaged(str(error))
+        case PlayerBarred():
+            return forbidden(_BARRED)
+        case StoreError():
+            log_store_error(error)
+            if isinstance(error, StoreDown):
+                backend.heartbeat.note_outage()
+            return storage_problem(error)
+    # The frames, but not the error's text, which may name cards.
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    log.error("A request failed", extra={"error": type(error).__name__, "traceback": frames})
+    return Problem(500, "internal_error", "The server failed. Its log has this X-Request-Id.")
 
 
 def _answer(problem: Problem) -> Response:
@@ -59,6 +68,8 @@ def _answer(problem: Problem) -> Response:
         response.headers["Retry-After"] = str(problem.retry_after)
     if problem.status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
+    if problem.status == 426:
+        response.headers["Upgrade"] = "websocket"
     return response
 
 
@@ -78,10 +89,3 @@ def _no_route(public_path: str) -> str:
     if public_path and f"{request.path}/".startswith(f"{public_path}/"):
         return f"There is no route {quote(request.path)}. The proxy in front must strip {public_path}."
     return f"There is no route {quote(request.path)}. See {public_path}/docs."
-
-
-def _answer_fault(error: Exception) -> Response:
-    # The frames, but not the error's text, which may name cards.
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    log.error("A request failed", extra={"error": type(error).__name__, "traceback": frames})
-    return _answer(Problem(500, "internal_error", "The server failed. Its log has this X-Request-Id."))

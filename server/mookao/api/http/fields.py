@@ -10,7 +10,7 @@ from marshmallow import fields, validate
 
 from mookao.json_values import Json, quote
 from mookao.names import clean_name
-from mookao.service.long_poll import MAX_WAIT_SECONDS
+from mookao.service.listening import MAX_WAIT_SECONDS
 from mookao.uploads.rosters import MAX_ID_LENGTH, clean_external_id
 
 MAX_METADATA_BYTES = 2048

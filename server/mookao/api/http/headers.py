@@ -31,6 +31,10 @@ def common_headers(request_id: str, origin: str | None, cors_origins: str) -> He
     return [*headers, ("Vary", "Origin")]
 
 
+def is_allowed_origin(origin: str, cors_origins: str) -> bool:
+    return not _origins(cors_origins).isdisjoint(("*", origin))
+
+
 @cache
 def _origins(setting: str) -> frozenset[str]:
     return frozenset(origin.strip().rstrip("/") for origin in setting.split(","))

@@ -10,7 +10,7 @@ from mookao.service.caller import Caller
 from mookao.service.games.hand_batches import MAX_BYTES, Seated, encoded_hands
 from mookao.service.problems import invalid
 from mookao.store.games import lists
-from mookao.store.games.news import EndedEntry
+from mookao.store.games.turns import EndedEntry
 
 Finished = list[tuple[EndedEntry, Seated]]  # each ended game, with the caller's seats in it
 

@@ -21,6 +21,16 @@ Seated = list[tuple[Game, int]]
 _Span = tuple[Game, int, int, tuple[int]]  # a game, the first and last seq, and the seat that sees them
 
 
+def first_hands(backend: Backend, seated: Seated, events: str) -> list[msgspec.Raw]:
+    """Returns Hands in order, and stops once they are past the size of one answer."""
+    hands, size = [], 0
+    for hand in encoded_hands(backend, seated, events):
+        hands.append(hand)
+        if (size := size + len(hand)) >= MAX_BYTES:
+            break
+    return hands
+
+
 def encoded_hands(backend: Backend, seated: Seated, events: str) -> Iterator[msgspec.Raw]:
     """Yields each Hand as JSON, so that its size is known. `events` is "none", "new" or "all"."""
     histories = None if events == "none" else _histories(backend, seated, events)

@@ -6,8 +6,8 @@ from mookao.rules.game import Game, Seat
 from mookao.rules.views import show_hand
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
-from mookao.service.games.lookup import load_game
-from mookao.service.long_poll import LongPoll, wait_for
+from mookao.service.games.following import GameFollower
+from mookao.service.listening import LongPoll, wait_for
 from mookao.service.problems import forbidden, not_found
 
 
@@ -41,9 +41,10 @@ def own_seat(game: Game, caller: Caller, number: int | None = None, managed: boo
 
 
 def get_hand(backend: Backend, caller: Caller, game_id: str, number: int | None, poll: LongPoll) -> Json:
-    def read() -> tuple[tuple[Game, int], bool]:
-        game = load_game(backend, game_id)
+    def take() -> tuple[tuple[Game, int], bool]:
+        game = follower.game()
         seat = own_seat(game, caller, number)
         return (game, seat), game.is_over or game.to_move == seat
 
-    return show_hand(*wait_for(backend, poll, [game_id], read), now_ms())
+    with GameFollower(backend, game_id, poll.waiter.wake) as follower:
+        return show_hand(*wait_for(backend, poll, follower, take), now_ms())

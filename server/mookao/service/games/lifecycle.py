@@ -19,7 +19,10 @@ from mookao.service.games.names import names_of_seats
 from mookao.service.games.records import find_digests
 from mookao.service.problems import forbidden, invalid, not_found, refusing_invalid_input
 from mookao.store import players
+from mookao.store.games.notices import ids_of, people_of, topics_of
 from mookao.store.ids import make_game_id
+from mookao.store.keys import LISTED
+from mookao.store.news import Notice, send_notices
 from mookao.store.players import Player
 
 
@@ -69,6 +72,9 @@ def create(
             turn_ms=round(turn_seconds * 1000),
             club_id=club_id,
             kept_seats={n: player.id for n, player in named.items() if n not in seated},
+            kept_seat_owners={
+                n: one.owner_id for n, one in named.items() if n not in seated and one.owner_id
+            },
             **settings,
         )
     limits.allow_new_game(backend, creator)
@@ -122,16 +128,21 @@ def abort(backend: Backend, caller: Caller, game_id: str) -> None:
 
 
 def update(backend: Backend, caller: Caller, game_id: str, listed: bool | None) -> Json:
-    def change(draft: Draft) -> Game:
+    def change(draft: Draft) -> tuple[Game, bool]:
         settings = draft.game.settings
         if caller.id != settings.creator_id and not _oversees(backend, caller, draft.game):
             raise forbidden("Only a game's creator, an admin of its club or the operator can unlist it.")
         if is_being_unlisted(settings.listed, listed):
             settings.listed = False
             draft.relist()
-        return draft.game
+        return draft.game, draft.is_changed
 
-    return show(backend, change_game(backend, game_id, change, allow_when_full=True))
+    game, was_unlisted = change_game(backend, game_id, change, allow_when_full=True)
+    if was_unlisted:
+        creator = people_of(game)[:1]
+        told = ids_of(creator), [LISTED, *topics_of(creator)]
+        send_notices(backend.db, [Notice("game.unlisted", {"game_id": game.id}, now_ms(), game.id, *told)])
+    return show(backend, game)
 
 
 def is_being_unlisted(is_listed: bool, wanted: bool | None) -> bool:

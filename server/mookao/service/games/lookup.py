@@ -7,7 +7,6 @@ from mookao.rules.draft import Draft
 from mookao.rules.game import Game
 from mookao.service.backend import Backend
 from mookao.service.problems import Problem, damaged, not_found
-from mookao.store.redis.piggyback import Assumption, Piggyback
 
 T = TypeVar("T")
 
@@ -20,15 +19,9 @@ def load_game(backend: Backend, game_id: str) -> Game:
 
 
 def change_game(
-    backend: Backend,
-    game_id: str,
-    judge: Callable[[Draft], T],
-    assumption: Assumption | None = None,
-    allow_when_full: bool = False,
+    backend: Backend, game_id: str, judge: Callable[[Draft], T], allow_when_full: bool = False
 ) -> T:
-    results = backend.games.change_many(
-        [game_id], judge, piggyback=Piggyback(assumption), allow_when_full=allow_when_full
-    )
+    results = backend.games.change_many([game_id], judge, allow_when_full=allow_when_full)
     if not results:
         raise missing_game(backend, game_id)
     return results[game_id]

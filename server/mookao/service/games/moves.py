@@ -21,9 +21,9 @@ from mookao.service.games.clocks import check_before_move
 from mookao.service.games.hands import holds, own_seat
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lookup import load_game, missing_game, not_playing
+from mookao.service.players import play_tokens
 from mookao.service.problems import Problem, forbidden, illegal, invalid, storage_problem
 from mookao.store.errors import HistoryUnavailable
-from mookao.store.redis.piggyback import Assumption, Piggyback
 
 _MOVES_AT_ONCE = 1000
 
@@ -43,8 +43,8 @@ class Made(NamedTuple):
     seat: int
 
 
-def make_move(backend: Backend, caller: Caller, sent: SentMove, assumption: Assumption | None = None) -> Json:
-    [made] = make_moves(backend, caller, [sent], managed=False, piggyback=Piggyback(assumption))
+def make_move(backend: Backend, caller: Caller, sent: SentMove) -> Json:
+    [made] = make_moves(backend, caller, [sent], managed=False)
     if isinstance(made, Problem):
         raise made
     hand = show_hand(made.game, made.seat, now_ms(), read_only=True)
@@ -56,7 +56,7 @@ def make_moves(
     caller: Caller,
     sent_moves: Sequence[SentMove],
     managed: bool,
-    piggyback: Piggyback,
+    may_linger: bool = False,
 ) -> list[Made | Problem]:
     """Returns an outcome for each move, in order."""
     by_game: dict[str, list[SentMove]] = defaultdict(list)
@@ -78,7 +78,7 @@ def make_moves(
             answer_inline(draft)
         return outcomes
 
-    judged = backend.games.change_many(by_game, judge_game, live_only=True, piggyback=piggyback)
+    judged = backend.games.change_many(by_game, judge_game, live_only=True, may_linger=may_linger)
     if len(judged) < len(by_game) and (ended := backend.games.in_history(by_game.keys() - judged.keys())):
         try:  # a move that is sent again is still answered
             judged |= backend.games.change_many(ended, judge_game)
@@ -88,6 +88,31 @@ def make_moves(
         judged[sent.game_id].pop(0) if sent.game_id in judged else missing_game(backend, sent.game_id)
         for sent in sent_moves
     ]
+
+
+def make_batch(
+    backend: Backend, caller: Caller, moves: Sequence[SentMove | Problem], managed: bool
+) -> list[Made | Problem]:
+    """Makes the moves of `/v1/turns` or a live connection. A Problem stands for one that was malformed."""
+
+    def admit(move: SentMove | Problem) -> SentMove | Problem:
+        is_for_it = isinstance(move, Problem) or play_tokens.covers(backend, caller.play_token, move.game_id)
+        return move if is_for_it else play_tokens.other_game()
+
+    moves = list(map(admit, moves)) if caller.play_token else moves
+    sound = [move for move in moves if isinstance(move, SentMove)]
+    made = iter(make_moves(backend, caller, sound, managed, may_linger=True))
+    return [next(made) if isinstance(move, SentMove) else move for move in moves]
+
+
+def show_outcome(outcome: Made | Problem) -> Json:
+    if isinstance(outcome, Problem):
+        return outcome.as_json()
+    return {
+        "status": 200 if outcome.replayed else 201,
+        "number": outcome.number,
+        "replayed": outcome.replayed,
+    }
 
 
 def dry_run(backend: Backend, caller: Caller, sent: SentMove) -> Json:

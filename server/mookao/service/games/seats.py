@@ -19,20 +19,16 @@ from mookao.service.games.house_bots import answer_inline, check_bot_name
 from mookao.service.games.lookup import change_game, load_game, not_over
 from mookao.service.problems import Problem, forbidden
 from mookao.store import players
+from mookao.store.games.notices import ids_of, people_of, topics_of
 from mookao.store.ids import new_dedup_id
+from mookao.store.news import Notice, send_notices
 from mookao.store.players import Player
-from mookao.store.redis.piggyback import Assumption
 
 _NOT_RATED = {"code": "not_rated", "detail": "A rematch is not rated, since its players chose each other."}
 
 
 def join(
-    backend: Backend,
-    caller: Caller,
-    game_id: str,
-    moo_ms: int,
-    join_code: str | None,
-    assumption: Assumption | None = None,
+    backend: Backend, caller: Caller, game_id: str, moo_ms: int, join_code: str | None
 ) -> tuple[Json, bool]:
     """Seats the caller. Returns its Hand, and whether the seat is new."""
 
@@ -54,7 +50,7 @@ def join(
         answer_inline(draft)
         return show_hand(game, own_seat(game, caller), draft.now), True
 
-    return change_game(backend, game_id, change, assumption)
+    return change_game(backend, game_id, change)
 
 
 def add_bot(backend: Backend, caller: Caller, game_id: str, dedup_id: str, bot: str) -> Json:
@@ -129,7 +125,13 @@ def rematch(backend: Backend, caller: Caller, game_id: str, moo_ms: int) -> tupl
         change_game(backend, game_id, skip_those_called_off)
     draft = _next_game(backend, old, next_id, caller.player)
     seated = sit_down(draft)
-    return change_game(backend, next_id, sit_down) if backend.games.add([draft]) else seated
+    if backend.games.add([draft]):
+        seated = change_game(backend, next_id, sit_down)
+    people, data = people_of(old), {"game_id": game_id, "next_game_id": next_id}
+    send_notices(
+        backend.db, [Notice("rematch.offered", data, now_ms(), next_id, ids_of(people), topics_of(people))]
+    )
+    return seated
 
 
 def first_open_seat(game: Game) -> int:

@@ -62,7 +62,9 @@ def refresh(backend: Backend, ladder_id: str) -> int | None:
         if figures != before[number]:
             changed[number] = figures
     rest_ms = min(_LONGEST_REST_MS, round((time.thread_time() - began) * 1000 * _REST))
-    return None if save_figures(db, ladder_id, next_fit.revision, changed, now_ms() + rest_ms) else now_ms()
+    return (
+        None if save_figures(db, stored.value, next_fit.revision, changed, now_ms() + rest_ms) else now_ms()
+    )
 
 
 def _has_all_games(backend: Backend, ladder: Ladder) -> bool:

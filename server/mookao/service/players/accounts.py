@@ -13,7 +13,7 @@ from mookao.rules.times import write_optional_time, write_time
 from mookao.service import limits, membership, ratings
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
-from mookao.service.players.auth import announce_change, new_token
+from mookao.service.players.auth import new_token
 from mookao.service.problems import Problem, forbidden, not_found, unauthorized
 from mookao.store import players, scans
 from mookao.store.clubs import queries as clubs
@@ -150,7 +150,6 @@ def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
         raise forbidden("This player has left the club, so only it or the operator can replace its token.")
     token, hashed = new_token(player.id)
     player = change(backend, caller, player_id, edit)
-    announce_change(backend, player.id)
     return profile(backend, player) | {"token": token}
 
 

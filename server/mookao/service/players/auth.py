@@ -1,4 +1,4 @@
-"""Makes and checks tokens. Requests, long polls and streams all ask `authenticate` who is calling."""
+"""Makes and checks tokens. Requests, streams and live connections all ask `authenticate` who is calling."""
 
 import hashlib
 import hmac
@@ -13,10 +13,7 @@ from mookao.store import play_tokens, players
 from mookao.store.clubs import queries as clubs
 from mookao.store.errors import StoreError
 from mookao.store.ids import CLUB, partition_of
-from mookao.store.keys import Audience, token_of
 from mookao.store.players import Player
-from mookao.store.redis import pubsub
-from mookao.store.redis.piggyback import Revisions
 
 SEEN_CLOSELY_EVERY_MS = 2000
 _SEEN_EVERY_MS = 60_000
@@ -29,36 +26,18 @@ def new_token(holder_id: str) -> tuple[str, bytes]:
     return token, _hash(token)
 
 
-def authenticate(
-    backend: Backend, token: str, act_as: str | None = None, revisions: Revisions | None = None
-) -> Caller:
-    """Finds who holds a token, or refuses. The documents that said so are noted among the `revisions`."""
-    caller = _identify(backend, token, revisions)
+def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Caller:
+    """Finds who holds a token, or refuses."""
+    caller = _identify(backend, token)
     if act_as is not None:
-        caller = _act_as(backend, caller, act_as, revisions)
-    note_seen(backend, caller)
+        caller = _act_as(backend, caller, act_as)
+    _note_seen(backend, caller)
     return caller
 
 
-def recall(backend: Backend, token: str, act_as: str | None) -> tuple[Caller, Revisions] | None:
-    """Returns what `remember` last found, which holds only while those revisions are unchanged."""
-    known = backend.recent_callers.get((_hash(token), act_as))
-    return None if known is None or _is_due_to_be_noted(known[0], now_ms()) else known
-
-
-def remember(backend: Backend, token: str, act_as: str | None) -> Caller:
-    """Authenticates, and keeps the answer for `recall` if a game's commit could check it."""
-    callers, key, revisions = backend.recent_callers, (_hash(token), act_as), Revisions()
-    callers.pop(key, None)
-    caller = authenticate(backend, token, act_as, revisions)
-    if caller.kind in (CallerKind.PLAYER, CallerKind.HOST) and backend.db.is_one_node:
-        callers.add(key, caller, revisions)
-    return caller
-
-
-def check_standing(backend: Backend, player: Player, revisions: Revisions | None = None) -> list[Player]:
+def check_standing(backend: Backend, player: Player) -> list[Player]:
     """Refuses a player who is banned, or whose owner is. Returns the player and its owner."""
-    owner = players.load(backend.db, player.owner_id, revisions) if player.owner_id else None
+    owner = players.load(backend.db, player.owner_id) if player.owner_id else None
     _refuse_if_banned(player)
     _refuse_if_banned(owner)
     return [player, owner] if owner else [player]
@@ -69,34 +48,25 @@ def tokens_behind(backend: Backend, caller: Caller) -> bytes:
     return _token_hashes(check_standing(backend, caller.player))
 
 
-def announce_change(backend: Backend, player_id: str) -> None:
-    """Has every open request of this player, and of those it manages, check its token at once."""
-    with suppress(StoreError):  # they check it before they send anything anyway
-        pubsub.publish(backend.db, Audience.WEB, token_of(player_id))
-
-
-def note_seen(backend: Backend, caller: Caller) -> None:
-    if _is_due_to_be_noted(caller, now := now_ms()):
-        caller.player.last_seen_at = now
+def _note_seen(backend: Backend, caller: Caller) -> None:
+    if (player := caller.own_player) is None:
+        return
+    now = now_ms()
+    every_ms = SEEN_CLOSELY_EVERY_MS if now < player.followed_closely_until else _SEEN_EVERY_MS
+    if abs(now - (player.last_seen_at or 0)) >= every_ms:  # the clock may have been put back
+        player.last_seen_at = now
         with suppress(StoreError):  # a full Redis must still let people read
             players.change(backend.db, caller.id, lambda stored: setattr(stored, "last_seen_at", now))
 
 
-def _is_due_to_be_noted(caller: Caller, now: int) -> bool:
-    if (player := caller.own_player) is None:
-        return False
-    every_ms = SEEN_CLOSELY_EVERY_MS if now < player.followed_closely_until else _SEEN_EVERY_MS
-    return abs(now - (player.last_seen_at or 0)) >= every_ms  # the clock may have been put back
-
-
-def _identify(backend: Backend, token: str, revisions: Revisions | None) -> Caller:
+def _identify(backend: Backend, token: str) -> Caller:
     hashed, admin_token = _hash(token), backend.config.admin_token
     if admin_token and hmac.compare_digest(hashed, _hash(admin_token)):
         return OPERATOR
     holder_id = token.removeprefix(PLAY_TOKEN_START).partition(".")[0]
     if partition_of(holder_id, CLUB) is not None:
-        return _find_host(backend, holder_id, hashed, revisions)
-    player, play_token = players.load(backend.db, holder_id, revisions), None
+        return _find_host(backend, holder_id, hashed)
+    player, play_token = players.load(backend.db, holder_id), None
     if token.startswith(PLAY_TOKEN_START):
         play_token = play_tokens.load(backend.db, player.id, hashed) if player else None
         if not (player and play_token and play_token.is_good(player.token_hash, now_ms())):
@@ -105,24 +75,22 @@ def _identify(backend: Backend, token: str, revisions: Revisions | None) -> Call
             )
     elif player is None or not hmac.compare_digest(hashed, player.token_hash):
         raise unauthorized("This token belongs to no player. It may have been replaced.")
-    check_standing(backend, player, revisions)
+    check_standing(backend, player)
     return Caller.of_player(player, play_token)
 
 
-def _find_host(backend: Backend, club_id: str, hashed: bytes, revisions: Revisions | None) -> Caller:
+def _find_host(backend: Backend, club_id: str, hashed: bytes) -> Caller:
     """An admin's host token is good only while its maker is one, and has the token that it was made with."""
     stored = clubs.load(backend.db, club_id)
     if stored is None or not hmac.compare_digest(hashed, stored.value.host_token_hash):
         raise unauthorized("This token belongs to no player and no club's host. It may have been replaced.")
     club = stored.value
-    if revisions is not None:
-        revisions[backend.db.keys.club(club.id)] = stored.revision
     if club.host_here:  # The token is the server's own, and rests on no admin.
         return Caller.of_host(club.id)
-    maker = players.load(backend.db, club.host_token_by, revisions)
+    maker = players.load(backend.db, club.host_token_by)
     if maker is None or maker.id not in club.admin_ids:
         raise unauthorized("This host token has ended, since its maker is no admin now. Make a new one.")
-    behind = check_standing(backend, maker, revisions)
+    behind = check_standing(backend, maker)
     # An earlier release didn't note which tokens made it, so any replacement may have come later.
     is_surely_current = not club.host_token_made_with and not any(one.token_replaced_at for one in behind)
     if not (is_surely_current or club.host_token_made_with == _token_hashes(behind)):
@@ -130,12 +98,12 @@ def _find_host(backend: Backend, club_id: str, hashed: bytes, revisions: Revisio
     return Caller.of_host(club.id, maker)
 
 
-def _act_as(backend: Backend, caller: Caller, player_id: str, revisions: Revisions | None) -> Caller:
+def _act_as(backend: Backend, caller: Caller, player_id: str) -> Caller:
     if caller.kind is not CallerKind.PLAYER:
         raise forbidden("Only a player's own token can be sent with Act-As.")
     if player_id == caller.id:
         return caller
-    managed = players.load(backend.db, player_id, revisions)
+    managed = players.load(backend.db, player_id)
     if managed is None or managed.owner_id != caller.id:
         raise forbidden("Act-As must name one of your own managed players.")
     _refuse_if_banned(managed)

@@ -66,5 +66,9 @@ def covers(backend: Backend, token: PlayToken | None, game_id: str) -> bool:
     return game_id in (games_of(backend, token) or ())
 
 
+def only_for_playing(what: str) -> Problem:
+    return forbidden(f"A play token is only for playing, so it can't {what}.")
+
+
 def other_game() -> Problem:
     return forbidden("This play token is for another game.")

@@ -100,7 +100,8 @@ def check_in(
         if before and before.value.run_id != run_id and not takes_over:
             raise Problem(409, "host_replaced", "Another host has taken this club over.")
         said = Host(run_id, now_ms(), max_games, ready, cannot_start)
-        if save_host(db, club_id, said, before.revision if before else NEW):
+        is_news = before is None or _as_shown(before.value) != _as_shown(said)
+        if save_host(db, club_id, said, before.revision if before else NEW, is_news):
             break
     to_check = queries.submissions(db, club_id, "checking")  # read first, so one that passes isn't missed
     active = queries.submissions(db, club_id, "active")
@@ -117,6 +118,10 @@ def check_in(
             if (ids := _not_entered(backend, club, ladder, active))
         },
     }
+
+
+def _as_shown(host: Host) -> tuple[object, ...]:
+    return hosting.is_online(host), host.ready.keys(), host.cannot_start
 
 
 def report_check(

@@ -12,6 +12,7 @@ from mookao.service.caller import Caller
 from mookao.service.problems import Problem, forbidden, invalid, not_found
 from mookao.service.tournaments.steps import next_step
 from mookao.store.ids import make_id
+from mookao.store.keys import saves_of
 from mookao.store.redis.commit import Commit, Stored
 from mookao.store.redis.retries import commit_with_retries
 from mookao.store.tournaments import queries
@@ -66,7 +67,7 @@ def wait_for_worker(
 ) -> Tournament:
     """Gives the worker a moment, so that whoever asked for something usually finds it done."""
     give_up_at = time.monotonic() + _WORKER_WAIT_SECONDS
-    with backend.subscriber.waiter(tournament_id) as waiter:
+    with backend.subscriber.waiter(saves_of(tournament_id)) as waiter:
         while not is_done(tournament := load(backend, tournament_id)):
             if waiter.cancelled or time.monotonic() > give_up_at:
                 break

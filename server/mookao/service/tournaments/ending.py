@@ -2,18 +2,17 @@
 
 from mookao.clock import now_ms
 from mookao.pacing import paced_chunks
-from mookao.service import ratings
+from mookao.service import announcing, ratings
 from mookao.service.backend import Backend
 from mookao.service.tournaments import archive
 from mookao.service.tournaments.changes import change
 from mookao.service.tournaments.organising import mark_cancelled
 from mookao.service.tournaments.tables import is_rated
-from mookao.service.webhooks import queueing
 from mookao.store import players
 from mookao.store.keys import LISTED
 from mookao.store.redis.commit import Stored
 from mookao.store.tournaments import queries
-from mookao.store.tournaments.draft import TournamentDraft, delete_tournament
+from mookao.store.tournaments.draft import TournamentDraft, delete_tournament, notice_of
 from mookao.store.tournaments.state import Stage, Tournament
 
 _AT_ONCE = 100
@@ -65,17 +64,11 @@ def publish(backend: Backend, draft: TournamentDraft) -> None:
 
 
 def announce(backend: Backend, draft: TournamentDraft) -> None:
-    """Tells the webhooks of the organiser and the entrants that the tournament is over."""
+    """Tells all whom it concerns that the tournament is over."""
     tournament = draft.tournament
-    data: dict[str, object] = {
-        "tournament_id": tournament.id,
-        "name": tournament.name,
-        "ruleset": tournament.options.ruleset,
-        "status": tournament.status,
-        "digest": tournament.digest,
-    }
-    event_id, event_type = f"{tournament.id}:{tournament.status}", f"tournament.{tournament.status}"
-    queueing.announce(backend, event_id, event_type, data, _players(backend, tournament))
+    notice = notice_of(tournament, f"tournament.{tournament.status}", draft.now)
+    notice.id = f"{tournament.id}:{tournament.status}"
+    announcing.announce(backend, [notice])
     tournament.stage = Stage.ANNOUNCED
 
 

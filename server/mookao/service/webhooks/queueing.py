@@ -1,23 +1,25 @@
-"""Puts a delivery for each event in every outbox that wants it. Doing that twice adds nothing."""
+"""Puts a delivery for each notice in every outbox that wants it. Doing that twice adds nothing."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mookao.clock import now_ms
-from mookao.json_values import Json
+from mookao.json_values import encode_json
 from mookao.service.backend import Backend
-from mookao.service.webhooks import messages
-from mookao.store import players
+from mookao.service.notices import SOON_STALE
+from mookao.store.games.logs import Span
+from mookao.store.games.notices import notices_of
+from mookao.store.ids import make_id
 from mookao.store.keys import Audience, Stream
+from mookao.store.news import Notice
 from mookao.store.redis import pubsub, queues
 from mookao.store.webhooks import endpoints, listeners
-from mookao.store.webhooks.listeners import listeners_to
 from mookao.store.webhooks.outbox import Delivery, Outbox
 
 OUTBOXES_TOPIC = "outboxes"
 MAX_BACKLOG = 10_000
-# Turns are many and soon stale, so they must not crowd out the results.
+# Turns and changes are many and soon stale, so they must not crowd out the results.
 MAX_BACKLOG_FOR_TURNS = 5_000
 
 _NOTICES_AT_ONCE = 64
@@ -26,22 +28,27 @@ _DELIVERIES_AT_ONCE = 500
 _POLL_SECONDS = 0.1
 
 
-def announce(backend: Backend, event_id: str, event_type: str, data: Json, player_ids: set[str]) -> None:
-    """Queues an event for the webhooks of these players and their owners. `event_id` makes it repeatable."""
-    delivery = messages.about_other(event_id, event_type, now_ms(), data)
-    owners = {one.owner_id for one in players.load_many(backend.db, player_ids).values() if one.owner_id}
-    _queue(backend, [(delivery, player_ids | owners)])
+def message_id_of(notice: Notice) -> str:
+    return make_id("msg", notice.id)
+
+
+def delivery_of(notice: Notice) -> Delivery:
+    if "seq" in notice.data:
+        return Delivery(
+            message_id_of(notice), notice.event, notice.at, notice.data["game_id"], notice.data["seq"]
+        )
+    return Delivery(message_id_of(notice), notice.event, notice.at, data=encode_json(notice.data))
 
 
 def read_notices(backend: Backend) -> float:
     """This job of the worker turns the notices that games' commits leave into deliveries."""
-    queue = queues.Queue(backend.db, Stream.NOTICES)
-    items = queue.take(_NOTICES_AT_ONCE)
+    stream = queues.Queue(backend.db, Stream.NOTICES)
+    items = stream.take(_NOTICES_AT_ONCE)
     if not items:
         return _POLL_SECONDS if listeners.are_there_any(backend.db) else math.inf
-    notices = [notice for item in items for notice in listeners.read_notices(item.content)]
-    _queue(backend, _news(backend, notices))
-    queue.finish(items)
+    spans = [span for item in items for span in listeners.read_spans(item.content)]
+    queue(backend, _notices_in(backend, spans))
+    stream.finish(items)
     return 0
 
 
@@ -54,29 +61,27 @@ def wake_dispatcher(backend: Backend) -> None:
     pubsub.publish(backend.db, Audience.WORKERS, OUTBOXES_TOPIC)
 
 
-def _news(backend: Backend, notices: list[listeners.Notice]) -> list[tuple[Delivery, set[str]]]:
-    loaded = backend.games.load_many({game_id for game_id, _, _ in notices})
-    notices = [notice for notice in notices if notice[0] in loaded]
-    news = []
-    for (game_id, first, _), log in zip(notices, backend.games.read_events(notices), strict=True):
-        game = loaded[game_id]
-        audience = listeners_to(game)
-        # An event that is newer than the game as it was loaded has a notice of its own.
-        for seq, logged in zip(range(first, game.version + 1), log, strict=False):
-            if delivery := messages.about_game(game, seq, logged):
-                news.append((delivery, audience))
-    return news
+def _notices_in(backend: Backend, spans: list[Span]) -> Iterator[Notice]:
+    loaded = backend.games.load_many({game_id for game_id, _, _ in spans})
+    spans = [span for span in spans if span[0] in loaded]
+    # An event that is newer than the game as it was loaded has a span of its own.
+    logs = backend.games.read_events(
+        [(game_id, first or 1, min(last, loaded[game_id].version)) for game_id, first, last in spans]
+    )
+    for (game_id, first, _), log in zip(spans, logs, strict=True):
+        yield from notices_of(loaded[game_id], first, log)
 
 
-def _queue(backend: Backend, news: Iterable[tuple[Delivery, set[str]]]) -> None:
+def queue(backend: Backend, notices: Iterable[Notice]) -> None:
     by_player: dict[str, list[Delivery]] = defaultdict(list)
-    for delivery, audience in news:
-        for player_id in audience:
+    for notice in notices:
+        delivery = delivery_of(notice)
+        for player_id in notice.players:
             by_player[player_id].append(delivery)
     has_queued = False
     for webhook in endpoints.of_players(backend.db, by_player):
         wanted = [
-            (delivery, MAX_BACKLOG_FOR_TURNS if delivery.type == messages.TURN_STARTED else MAX_BACKLOG)
+            (delivery, MAX_BACKLOG_FOR_TURNS if delivery.type in SOON_STALE else MAX_BACKLOG)
             for delivery in by_player[webhook.player_id]
             if delivery.type in webhook.events and not webhook.disabled_reason
         ]

@@ -15,6 +15,7 @@ from mookao.service.webhooks.sending import show_secret
 from mookao.store import players
 from mookao.store.errors import PlayerBarred
 from mookao.store.ids import make_id
+from mookao.store.news import Notice
 from mookao.store.players import Player
 from mookao.store.webhooks import endpoints, listeners, outbox
 from mookao.store.webhooks.endpoints import Webhook
@@ -117,7 +118,7 @@ def send_test(backend: Backend, player: Player, webhook_id: str, dedup_id: str) 
     webhook, now = _find(backend, player, webhook_id), now_ms()
     limits.check_room(backend)
     limits.spend(backend, "test deliveries", player.answerable_id, TESTS_PER_HOUR)
-    delivery = messages.about_other(dedup_id, messages.TEST, now, {"webhook_id": webhook.id})
+    delivery = queueing.delivery_of(Notice(messages.TEST, {"webhook_id": webhook.id}, now, dedup_id))
     room = queueing.MAX_BACKLOG + _ROOM_FOR_TESTS
     Outbox.of(backend.db, webhook).add(now, [(delivery, room)], urgent=True)
     queueing.wake_dispatcher(backend)

@@ -8,9 +8,10 @@ from mookao.pacing import paced_chunks
 from mookao.store.clubs import queries
 from mookao.store.clubs.state import Club, Host, Member, Submission
 from mookao.store.ids import CLUB, partition_of
-from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Schedule, field_for, host_of, token_of
+from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Keys, Schedule, field_for, host_of, token_of
 from mookao.store.ladders.draft import LadderDraft
 from mookao.store.ladders.state import Ladder
+from mookao.store.news import Notice, queue_notice
 from mookao.store.redis.commit import NEW, Commit, encode
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
@@ -70,17 +71,22 @@ class ClubDraft:
         self.club.members -= 1
         self._commit.remove("ZREM", self._part("order"), member.player_id)
         self.put(member.as_former(), member.external_id)
+        self._commit.publish(Audience.WEB, token_of(member.player_id))
 
     def add_submission(self, submission: Submission) -> None:
         club = self.club
         submission.number = club.submissions = club.submissions + 1
         club.submitted_bytes += submission.size
         self._put_submission(submission, queries.ALL, submission.player_id, submission.status)
+        self._tell_of(submission, "submission.created")
 
     def set_status(self, submission: Submission, status: str) -> None:
+        was_checking = submission.status == "checking"
         self._unlist(submission, submission.status)
         submission.status = status
         self._put_submission(submission, status)
+        if was_checking:
+            self._tell_of(submission, "submission.checked")
 
     def remove_submission(self, submission: Submission) -> None:
         self.club.submitted_bytes -= submission.size
@@ -88,6 +94,7 @@ class ClubDraft:
         self._commit.remove("HDEL", self._part("submissions"), submission.id)
         self._unlist(submission, queries.ALL, submission.player_id, submission.status)
         self.delete_files("submission", submission.id)
+        self._tell_of(submission, "submission.deleted")
 
     def delete_files(self, which: Literal["submission", "logs", "player"], its_id: str) -> None:
         """Queues files for a worker to delete from the database, so that a request needs only this commit."""
@@ -113,7 +120,8 @@ class ClubDraft:
         for (command, part), words in self._added.items():
             for some in paced_chunks(words, 2 * _AT_ONCE):
                 commit.write(command, self._part(part), *some)
-        if _host_token_of(club) != self._host_token_as_read:
+        _tell_of_club(commit, keys, club.id)
+        if club.is_deleted or _host_token_of(club) != self._host_token_as_read:
             commit.publish(Audience.WEB, token_of(club.id))
         if club.host_here and not club.is_deleted:
             commit.write("SADD", keys.hosted_here(self._partition), club.id)
@@ -122,6 +130,15 @@ class ClubDraft:
         if club.is_deleted:
             commit.write("ZADD", keys.schedule(self._partition, Schedule.DELETED_CLUBS), self.now, club.id)
             commit.publish(Audience.WORKERS, Schedule.DELETED_CLUBS.value)
+
+    def _tell_of(self, submission: Submission, event: str) -> None:
+        data = {
+            "submission_id": submission.id,
+            "club_id": self.club.id,
+            "player_id": submission.player_id,
+            "status": submission.status,
+        }
+        queue_notice(self._commit, self.db.keys, self._partition, Notice(event, data, self.now))
 
     def _put_submission(self, submission: Submission, *new_lists: str) -> None:
         self._has_changed_parts = True
@@ -138,6 +155,11 @@ class ClubDraft:
 
     def _part(self, part: ClubPart) -> str:
         return self.db.keys.club_part(self.club.id, part)
+
+
+def _tell_of_club(commit: Commit, keys: Keys, club_id: str) -> None:
+    notice = Notice("club.changed", {"club_id": club_id}, now_ms())
+    queue_notice(commit, keys, partition_of(club_id, CLUB) or 0, notice)
 
 
 def _host_token_of(club: Club) -> bytes:
@@ -178,10 +200,12 @@ def note_joining(db: Db, club_id: str, player_ids: Sequence[str]) -> None:
         db.calls([("SADD", db.keys.joined_clubs(player_id), club_id) for player_id in some])
 
 
-def save_host(db: Db, club_id: str, host: Host, revision: bytes) -> bool:
+def save_host(db: Db, club_id: str, host: Host, revision: bytes, is_news: bool) -> bool:
     """Stores a host's check-in, or returns False if another was stored since `revision` was read."""
     commit = Commit(db, allow_when_full=True)
     commit.put(db.keys.club_part(club_id, "host"), revision, host, host.seen_at + _HOST_KEPT_FOR_MS)
+    if is_news:
+        _tell_of_club(commit, db.keys, club_id)
     return not commit.send()
 
 

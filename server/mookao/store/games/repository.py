@@ -24,7 +24,6 @@ from mookao.store.ids import partition_of
 from mookao.store.keys import GameLog, Schedule
 from mookao.store.redis.commit import UNREADABLE, Reader, Stored
 from mookao.store.redis.db import Db
-from mookao.store.redis.piggyback import NOTHING, Piggyback
 from mookao.store.redis.retries import attempts
 
 T = TypeVar("T")
@@ -68,13 +67,13 @@ class GameRepository:
         game_ids: Collection[str],
         judge: Callable[[Draft], T],
         live_only: bool = False,
-        piggyback: Piggyback = NOTHING,
         allow_when_full: bool = False,
+        may_linger: bool = False,
     ) -> dict[str, T]:
         """Changes games, and returns what `judge` returned for each that exists and isn't damaged.
 
         `judge` changes a draft, leaves it alone, or raises. It may be called again with a fresh one, so it
-        must change nothing else. Nothing is written or returned on a wrong assumption.
+        must change nothing else. With `may_linger`, the commit waits a moment for others to share it.
         """
         results: dict[str, T] = {}
         cached, left = self._cache.get_many(game_ids), game_ids
@@ -84,8 +83,10 @@ class GameRepository:
             # 2. Judge: the rules make the move, or refuse it.
             verdicts = _judge_all(drafts, judge, cached)
             # 3. Commit, if nobody else has changed the game since it was loaded.
-            # 4. Announce: the same script wakes whoever waits, so no change is stored and left untold.
-            lost = self._commit([draft for draft in verdicts if draft.is_changed], piggyback, allow_when_full)
+            # 4. Announce: the same script publishes the news, so no change is stored and left untold.
+            lost = self._commit(
+                [draft for draft in verdicts if draft.is_changed], allow_when_full, may_linger
+            )
             results |= {draft.game.id: verdict for draft, verdict in verdicts.items() if draft not in lost}
             left = [d.game.id for d in drafts if d.game.id not in results and not lost.get(d)]
             cached = {}
@@ -216,22 +217,17 @@ class GameRepository:
         return None
 
     def _commit(
-        self, drafts: list[Draft], piggyback: Piggyback = NOTHING, allow_when_full: bool = False
+        self, drafts: list[Draft], allow_when_full: bool = False, may_linger: bool = False
     ) -> Unwritten:
         for draft in drafts:
             draft.set_expiry(*self._lifetimes)
-        unwritten = self._writers[allow_when_full].commit(drafts, piggyback)
+        unwritten = self._writers[allow_when_full].commit(drafts, may_linger)
         self._on_commit([draft for draft in drafts if draft not in unwritten])
         for draft, why in unwritten.items():
             if isinstance(why, DamagedGame):
                 self.note_damage(draft.game.id, "One of its logs has the wrong type.")
             elif why:
                 raise why
-        if assumption := piggyback.assumption:
-            if len(unwritten) < len(drafts):  # its guards held for those that were written
-                assumption.prove()
-            else:
-                assumption.settle()
         return unwritten
 
     def _read_logs(self, log: GameLog, decode: Callable[[bytes], T], spans: Sequence[Span]) -> list[list[T]]:

@@ -1,6 +1,8 @@
-"""A commit of games writes each game, its logs, every index of it, and the wake-ups for its waiters."""
+"""A commit of games writes each game, its logs, every index of it, and the news for its listeners."""
 
 from collections import defaultdict
+
+from msgspec import Raw
 
 from mookao.bots.house import bot_due_at, bot_to_move
 from mookao.config import Config
@@ -11,15 +13,15 @@ from mookao.store.errors import DamagedGame, PlayerBarred, StoreFaulty
 from mookao.store.games.cache import GameCache
 from mookao.store.games.ended import LEAVES_AFTER_MS
 from mookao.store.games.lists import live_member
+from mookao.store.games.notices import notices_of, players_of
 from mookao.store.ids import partition_of
 from mookao.store.keys import LISTED, Audience, Schedule, Stream, challenges_to, managed_by
+from mookao.store.news import write_change, write_news
 from mookao.store.redis.batcher import PatientBatcher
 from mookao.store.redis.commit import Commit, encode, revision_of
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
-from mookao.store.redis.piggyback import NOTHING, Assumption, Piggyback
 from mookao.store.redis.schedules import WORKER_POLL_MS
-from mookao.store.webhooks.listeners import listeners_to
 
 _MOST_TO_BATCH = 64  # a request with more games gains nothing by sharing a script
 _PATIENCE_SECONDS = 0.002
@@ -28,9 +30,8 @@ _STOPPED_CLOCK_CHECK_MS = 3_600_000
 _MOST_LISTENERS_TESTED = 4000  # Lua takes 8,000 words in one command, and 256 large tables can seat more
 
 
-# The drafts that were not written, each with why: None if its game, or what it assumed, had changed.
+# The drafts that were not written, each with why: None if its game had changed.
 Unwritten = dict[Draft, Exception | None]
-_Drafts = dict[Draft, Piggyback]
 
 
 class GameWriter:
@@ -41,27 +42,25 @@ class GameWriter:
         self._allow_when_full = allow_when_full
         self._config = config
         self._cache = cache
-        self._batchers: dict[int, PatientBatcher[_Drafts, Unwritten]] = defaultdict(
+        self._batchers: dict[int, PatientBatcher[list[Draft], Unwritten]] = defaultdict(
             lambda: PatientBatcher(self._write_together, seconds=0)
         )
-        # Requests with a read are bots' batches, which need every partition anyway, and can wait a little.
-        self._batcher_for_turns = PatientBatcher(self._write_together, _PATIENCE_SECONDS)
+        # Bots' batches need every partition anyway, and can wait a little.
+        self._lingering_batcher = PatientBatcher(self._write_together, _PATIENCE_SECONDS)
 
-    def commit(self, drafts: list[Draft], piggyback: Piggyback = NOTHING) -> Unwritten:
-        request = dict.fromkeys(drafts, piggyback)
+    def commit(self, drafts: list[Draft], may_linger: bool = False) -> Unwritten:
         if 0 < len(drafts) <= _MOST_TO_BATCH:
-            if piggyback.read:
-                return self._batcher_for_turns.submit(request)
+            if may_linger:
+                return self._lingering_batcher.submit(drafts)
             if len(partitions := {partition_of(draft.game.id) or 0 for draft in drafts}) == 1:
-                return self._batchers[partitions.pop()].submit(request)
-        return self._write(request)
+                return self._batchers[partitions.pop()].submit(drafts)
+        return self._write(drafts)
 
-    def _write_together(self, requests: list[_Drafts]) -> list[Unwritten]:
-        unwritten = self._write({draft: its for drafts in requests for draft, its in drafts.items()})
+    def _write_together(self, requests: list[list[Draft]]) -> list[Unwritten]:
+        unwritten = self._write([draft for drafts in requests for draft in drafts])
         return [{draft: unwritten[draft] for draft in drafts if draft in unwritten} for drafts in requests]
 
-    def _write(self, drafts: _Drafts) -> Unwritten:
-        reads = list(dict.fromkeys(piggyback.read for piggyback in drafts.values() if piggyback.read))
+    def _write(self, drafts: list[Draft]) -> Unwritten:
         # Of two drafts of one game, the first wins.
         firsts = {draft.game.id: draft for draft in reversed(drafts)}
         left = list(firsts.values())
@@ -73,19 +72,18 @@ class GameWriter:
                     commits[partition] = _PartitionCommit(
                         self._db, partition, self._config, self._allow_when_full
                     )
-                if not commits[partition].add(draft, drafts[draft].assumption):
-                    unwritten[draft] = None
-            outcomes = Commit.send_all(self._db, [commit.finish() for commit in commits.values()], reads)
+                commits[partition].add(draft)
+            outcomes = Commit.send_all(self._db, [commit.finish() for commit in commits.values()])
             left = left[_MOST_IN_A_SCRIPT:]
             for commit, changed in zip(commits.values(), outcomes, strict=True):
                 if isinstance(changed, StoreFaulty):
-                    unwritten |= self._find_the_faulty(commit, changed, drafts)
+                    unwritten |= self._find_the_faulty(commit, changed)
                     continue
                 for key, (draft, document) in commit.drafts.items():
                     if not changed:
                         draft.revision = revision_of(document)
                         self._cache.put(draft.game, document)
-                    elif key in changed or draft.game.id in changed or _was_wrong(drafts[draft], changed):
+                    elif key in changed or draft.game.id in changed:
                         unwritten[draft] = None
                     elif commit.bars[draft].intersection(changed):
                         unwritten[draft] = PlayerBarred()
@@ -93,13 +91,11 @@ class GameWriter:
                         left.append(draft)
         return unwritten
 
-    def _find_the_faulty(self, commit: "_PartitionCommit", fault: StoreFaulty, drafts: _Drafts) -> Unwritten:
+    def _find_the_faulty(self, commit: "_PartitionCommit", fault: StoreFaulty) -> Unwritten:
         """Writes each game alone, so that one bad key fails only the games that need it."""
         if len(commit.drafts) > 1:
             return {
-                lost: why
-                for draft, _ in commit.drafts.values()
-                for lost, why in self._write({draft: drafts[draft]}).items()
+                lost: why for draft, _ in commit.drafts.values() for lost, why in self._write([draft]).items()
             }
         [(key, (draft, _))] = commit.drafts.items()
         self._cache.discard(draft.game.id)
@@ -120,25 +116,24 @@ class _PartitionCommit:
         self._slow_bots_due = db.keys.schedule(partition, Schedule.SLOW_BOTS)
         self._added: dict[str, list[Word]] = defaultdict(list)  # by sorted set: scores and members
         self._removed: dict[str, list[str]] = defaultdict(list)
-        self._web_topics: dict[str, None] = {}
+        self._news: dict[str, list[Raw]] = defaultdict(list)  # by topic
         self._worker_topics: set[str] = set()
         self._listeners: set[str] = set()
         self._notices: list[tuple[str, int, int]] = []
 
-    def add(self, draft: Draft, assumption: Assumption | None) -> bool:
-        """Adds a game, or returns False if its assumption contradicts that of another game here."""
-        if assumption and not self._commit.guard_all(assumption.revisions):
-            return False
-        self._save(draft)
-        self._index_turn(draft)
+    def add(self, draft: Draft) -> None:
+        change = self._save(draft)
+        topics = {draft.game.id, *self._index_turn(draft)}
         self._schedule(draft)
         if draft.is_new or draft.needs_listing or (draft.events and type(draft.events[0].event) is Joined):
             self._index_seating(draft)
+            topics |= self._find_those_to_notify(draft)
             for player_id in draft.newcomers:
                 self.bars[draft].add(self._commit.refuse_if_barred(self._partition, player_id))
         if draft.events and type(draft.events[-1].event) in (Finished, Aborted):
-            self._index_end(draft)
-        return True
+            topics |= self._index_end(draft) | self._find_those_to_notify(draft)
+        for topic in topics:
+            self._news[topic].append(change)
 
     def finish(self) -> Commit:
         for key, pairs in self._added.items():
@@ -148,18 +143,21 @@ class _PartitionCommit:
         self._announce()
         return self._commit
 
-    def _save(self, draft: Draft) -> None:
+    def _save(self, draft: Draft) -> Raw:
+        """Writes a game and its logs. Returns that change, as its listeners get it."""
         game, commit, keys = draft.game, self._commit, self._keys
         is_for_history = bool(self._config.database_url)
         key, expires_at = keys.game(game.id), game.expires_at if game.is_over and not is_for_history else None
         moves_key, events_key = keys.game_log(game.id, "moves"), keys.game_log(game.id, "events")
-        self.drafts[key] = draft, commit.put(key, draft.revision, game, expires_at)
+        document, events = commit.put(key, draft.revision, game, expires_at), list(map(encode, draft.events))
+        self.drafts[key] = draft, document
         if draft.moves:
             commit.write("RPUSH", moves_key, *map(encode, draft.moves))
-        if draft.events:
-            commit.write("RPUSH", events_key, *map(encode, draft.events))
-            self._listeners |= listeners_to(game)
-            self._notices.append((game.id, game.version - len(draft.events) + 1, game.version))
+        if events:
+            commit.write("RPUSH", events_key, *events)
+        if events or draft.is_new:
+            self._listeners |= players_of(game)
+            self._notices.append((game.id, draft.first_seq, game.version))
         if expires_at is not None:
             commit.write("PEXPIREAT", moves_key, expires_at)
             commit.write("PEXPIREAT", events_key, expires_at)
@@ -171,10 +169,16 @@ class _PartitionCommit:
             if not draft.events:  # it may have ended before there was a database
                 commit.write("PERSIST", moves_key)
                 commit.write("PERSIST", events_key)
-        self._web_topics[game.id] = None
+        return write_change(document, draft.first_seq, events)
+
+    def _find_those_to_notify(self, draft: Draft) -> set[str]:
+        """Returns the topics of a change that is more than a move. Webhooks of outsiders may want it too."""
+        notices = list(notices_of(draft.game, draft.first_seq, draft.events))
+        self._listeners.update(*(notice.players for notice in notices))
+        return {topic for notice in notices for topic in notice.topics}
 
     def _announce(self) -> None:
-        """Queues a notice for webhooks, if anybody concerned has one, and wakes waiters and workers."""
+        """Queues a notice for webhooks, if anybody concerned has one. Tells listeners, and wakes workers."""
         commit, keys = self._commit, self._keys
         if self._listeners:
             notice = (
@@ -188,19 +192,22 @@ class _PartitionCommit:
                 commit.write_if(("SMISMEMBER", keys.listeners(self._partition), *self._listeners), *notice)
             else:
                 commit.write(*notice)
-        commit.publish(Audience.WEB, *self._web_topics)
-        commit.publish(Audience.WORKERS, *self._worker_topics)
+        for topic, changes in self._news.items():
+            commit.publish(Audience.WEB, topic, write_news(changes))
+        for topic in self._worker_topics:
+            commit.publish(Audience.WORKERS, topic)
 
-    def _index_turn(self, draft: Draft) -> None:
+    def _index_turn(self, draft: Draft) -> tuple[str, ...]:
+        """Returns the names that have the turn now."""
         game = draft.game
         to_move = game.to_move
         now_with = () if to_move is None else _holders(game.seats[to_move])
         for holder in now_with:
             self._added[self._keys.turns(self._partition, holder)] += (game.deadline, game.id)
-            self._web_topics[holder] = None
         for holder in _holders(draft.was_to_move) if draft.was_to_move else ():
             if holder not in now_with:
                 self._removed[self._keys.turns(self._partition, holder)].append(game.id)
+        return now_with
 
     def _schedule(self, draft: Draft) -> None:
         """Every live game is in one of two schedules, by when it next needs a worker."""
@@ -238,7 +245,8 @@ class _PartitionCommit:
             else:
                 self._removed[key].append(live_member(game))
 
-    def _index_end(self, draft: Draft) -> None:
+    def _index_end(self, draft: Draft) -> set[str]:
+        """Returns the names that may be waiting for its seats' last Hands."""
         game, commit, keys = draft.game, self._commit, self._keys
         keep_ms = self._config.keep_ms
         self._index_challenges(game)
@@ -247,7 +255,6 @@ class _PartitionCommit:
             key = keys.ended_games(self._partition, follower)
             commit.write("XADD", key, "MINID", "~", max(0, draft.now - keep_ms), "*", "game", game.id)
             commit.write("PEXPIRE", key, keep_ms)
-            self._web_topics[follower] = None
         if game.settings.rated or game.settings.tournament_id:
             commit.write("XADD", keys.stream(self._partition, Stream.RESULTS), "*", "item", game.id)
             self._worker_topics.add(Stream.RESULTS)
@@ -255,10 +262,7 @@ class _PartitionCommit:
             due = keys.schedule(self._partition, Schedule.LADDERS)
             self._added[due] += (draft.now, game.settings.ladder_id)
             self._worker_topics.add(Schedule.LADDERS)
-
-
-def _was_wrong(piggyback: Piggyback, changed: list[str]) -> bool:
-    return bool(piggyback.assumption and piggyback.assumption.revisions.keys() & changed)
+        return {holder for seat in game.seats for holder in _holders(seat)}
 
 
 def _due_at(game: Game, now: int) -> int:

@@ -7,9 +7,10 @@ from mookao.clock import now_ms
 from mookao.competition.ladder_seating import Progress
 from mookao.pacing import paced_chunks
 from mookao.store.ids import LADDER, partition_of
-from mookao.store.keys import LADDER_PARTS, Audience, LadderPart, Schedule
+from mookao.store.keys import LADDER_PARTS, Audience, Keys, LadderPart, Schedule
 from mookao.store.ladders import queries
 from mookao.store.ladders.state import Figures, Ladder, LadderEntrant, Version
+from mookao.store.news import Notice, queue_notice
 from mookao.store.redis.commit import NEW, Commit, encode
 from mookao.store.redis.db import Db
 from mookao.store.redis.retries import commit_with_retries
@@ -28,6 +29,7 @@ class LadderDraft:
         self._commit = commit
         self._revision = revision
         self._ladder_as_read = b"" if revision == NEW else encode(ladder)
+        self._was_final = ladder.final_at is not None
         self._fields: dict[LadderPart, dict[str, object]] = {}
         ladder.ranks_members_alone |= not self.is_finished
 
@@ -53,6 +55,8 @@ class LadderDraft:
             commit.put(keys.ladder_part(ladder.id, "fit"), NEW, 0)
         for part, fields in self._fields.items():
             _write_fields(commit, keys.ladder_part(ladder.id, part), fields)
+        if wakes_worker or "entrants" in self._fields or (ladder.final_at and not self._was_final):
+            _tell_of(commit, keys, ladder, "ladder.changed")
         if wakes_worker and not ladder.is_deleted:
             self.make_due(Schedule.LADDERS)
         if wakes_worker and (ladder.is_deleted or ladder.ends_at or self.is_finished):
@@ -86,12 +90,14 @@ def change_ladder(
 
 
 def save_figures(
-    db: Db, ladder_id: str, revision: bytes, changed: Mapping[int, Figures], next_fit_at: int
+    db: Db, ladder: Ladder, revision: bytes, changed: Mapping[int, Figures], next_fit_at: int
 ) -> bool:
     """Stores a fit, or returns False if the ladder is gone or another fit was stored since `revision`."""
     commit = Commit(db)
-    commit.put(db.keys.ladder_part(ladder_id, "fit"), revision, next_fit_at)
-    _write_fields(commit, db.keys.ladder_part(ladder_id, "figures"), {str(n): f for n, f in changed.items()})
+    commit.put(db.keys.ladder_part(ladder.id, "fit"), revision, next_fit_at)
+    _write_fields(commit, db.keys.ladder_part(ladder.id, "figures"), {str(n): f for n, f in changed.items()})
+    if changed:
+        _tell_of(commit, db.keys, ladder, "standings.changed")
     return not commit.send()
 
 
@@ -101,6 +107,11 @@ def delete_ladder(db: Db, ladder_id: str) -> None:
     for key in (*(keys.ladder_part(ladder_id, part) for part in LADDER_PARTS), keys.ladder(ladder_id)):
         commit.remove("DEL", key)
     commit.send()
+
+
+def _tell_of(commit: Commit, keys: Keys, ladder: Ladder, event: str) -> None:
+    notice = Notice(event, {"ladder_id": ladder.id, "club_id": ladder.club_id}, now_ms())
+    queue_notice(commit, keys, partition_of(ladder.id, LADDER) or 0, notice)
 
 
 def _write_fields(commit: Commit, key: str, fields: Mapping[str, object]) -> None:

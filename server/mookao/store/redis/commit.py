@@ -12,7 +12,6 @@ from mookao.store.errors import Damaged, PlayerBarred, StoreFaulty
 from mookao.store.keys import Audience
 from mookao.store.redis.connection import Command, Word
 from mookao.store.redis.db import Db, Run, Script
-from mookao.store.redis.piggyback import ReadAhead, Revisions
 
 T = TypeVar("T")
 
@@ -73,6 +72,8 @@ while at <= last do
     skip = not string.find(table.concat(redis.call(unpack(ARGV, at + 1, at + words))), '1')
   elseif skip then
     skip = false
+  elseif ARGV[at + 1] == 'PUBLISH' then  -- if Redis 6.2 refuses the channel, the commit still stands
+    redis.pcall('PUBLISH', ARGV[at + 2], ARGV[at + 3])
   else
     redis.call(unpack(ARGV, at + 1, at + words))
   end
@@ -94,9 +95,9 @@ def revision_of(document: bytes) -> bytes:
 class Commit:
     """Gathers writes to keys that share one tag.
 
-    Lua has no rollback, so no command may fail once one has written. Hence messages go first, as a user may
-    lack their channel; then documents, as a full Redis refuses only a script's first write; and removals go
-    last, one to a key, as a slot that is being migrated refuses a key that has just vanished.
+    Lua has no rollback, so no command may fail once one has written. Hence documents go first, as a full
+    Redis refuses only a script's first write; and removals go after the other writes, one to a key, as a slot
+    that is being migrated refuses a key that has just vanished. Messages, which are believed, go last.
 
     With `allow_when_full`, a Redis at its `maxmemory` takes the commit too. That is for small changes that
     end, remove or rename something, so that people can still tidy up.
@@ -119,14 +120,6 @@ class Commit:
     def guard(self, key: str, revision: bytes) -> None:
         """Has the commit go ahead only if the document still has this revision."""
         self._guards[key] = revision[:ID_BYTES]
-
-    def guard_all(self, revisions: Revisions) -> bool:
-        """Guards all these revisions; or none, and returns False, if one is already guarded at another."""
-        wanted = {key: revision[:ID_BYTES] for key, revision in revisions.items()}
-        if any(self._guards.get(key, revision) != revision for key, revision in wanted.items()):
-            return False
-        self._guards |= wanted
-        return True
 
     def guard_absent(self, key: str, member: str) -> None:
         """Has the commit go ahead only if the set lacks this id, which otherwise counts as changed."""
@@ -165,9 +158,9 @@ class Commit:
         self._keys[key] = None
         self._removals.setdefault((command, key), []).extend(members)
 
-    def publish(self, audience: Audience, *topics: str) -> None:
-        for topic in topics:
-            self._messages += (b"3", b"PUBLISH", self._db.keys.channel(audience, topic), topic)
+    def publish(self, audience: Audience, topic: str, message: bytes | None = None) -> None:
+        """With no message, the topic's listeners are only told to read again."""
+        self._messages += (b"3", b"PUBLISH", self._db.keys.channel(audience, topic), message or topic)
 
     def send(self) -> list[str]:
         """Sends the commit, and returns the documents that had changed. With any, nothing was written."""
@@ -179,16 +172,9 @@ class Commit:
         return changed
 
     @staticmethod
-    def send_all(
-        db: Db, commits: Sequence["Commit"], reads: Sequence[ReadAhead] = ()
-    ) -> list[list[str] | StoreFaulty]:
-        """Sends commits in one round trip, with the `reads` behind them. Each succeeds or fails alone."""
-        reads = reads if db.is_one_node else ()  # a cluster may redirect a commit, which would be overtaken
-        runs = [commit._run() for commit in commits] + [run for read in reads for run in read.runs]
-        replies = db.runs(runs, keep_faults=True)
-        for read in reversed(reads):
-            read.leave(replies[-len(read.runs) :])
-            del replies[-len(read.runs) :]
+    def send_all(db: Db, commits: Sequence["Commit"]) -> list[list[str] | StoreFaulty]:
+        """Sends commits in one round trip. Each succeeds or fails alone."""
+        replies = db.runs([commit._run() for commit in commits], keep_faults=True)
         return [
             lost if isinstance(lost, StoreFaulty) else lost and commit._name_guards(lost)
             for commit, lost in zip(commits, replies, strict=True)
@@ -201,7 +187,7 @@ class Commit:
     def _run(self) -> Run:
         keys = [*self._guards, *self._absent.values(), *self._keys]
         guards = len(self._guards) + len(self._absent)
-        args = [self._id, guards, *self._guards.values(), *self._absent, *self._messages]
+        args: list[Word] = [self._id, guards, *self._guards.values(), *self._absent]
         if self._allow_when_full:  # A full Redis takes a DEL, and after a script's first write it takes any.
             keys.append(self._db.keys.unused_beside(keys[0]))
             args += (b"2", b"DEL", keys[-1])
@@ -210,7 +196,7 @@ class Commit:
         args += (*self._expiring, *self._writes)
         for (command, key), members in self._removals.items():
             args += (len(members) + 2, command, key, *members)
-        return _COMMIT, keys, args
+        return _COMMIT, keys, [*args, *self._messages]
 
 
 def put_one(db: Db, key: str, revision: bytes, value: object, expires_at: int | None = None) -> bool:

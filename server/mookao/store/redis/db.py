@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import redis
 from redis.backoff import ConstantBackoff, NoBackoff
+from redis.connection import parse_url
 from redis.exceptions import NoScriptError
 from redis.retry import Retry
 
@@ -34,8 +35,8 @@ Run = tuple["Script", Sequence[str], Sequence[Word]]  # a script, its keys and i
 
 
 class Script:
-    def __init__(self, source: str, only_reads: bool = False) -> None:
-        self.source, self.only_reads = source, only_reads
+    def __init__(self, source: str) -> None:
+        self.source = source
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
 
@@ -61,11 +62,10 @@ class Db:
         self, url: str, prefix: str = "mookao", min_partitions: int = 0, lacks_database: bool = False
     ) -> None:
         self._lacks_database = lacks_database
-        self.keys = Keys(prefix)
+        self.keys = Keys(prefix, parse_url(url).get("db", 0) if url else 0)
         self._url = url
         self._min_partitions = min_partitions
         self._partitions = 0
-        self._is_one_node = False
         self._client: Any = None
         self._opening = threading.Lock()
         self._connection: SharedConnection | ClusterConnection  # once it is open
@@ -78,12 +78,6 @@ class Db:
     @property
     def is_cluster(self) -> bool:
         return isinstance(self.client(), redis.RedisCluster)
-
-    @property
-    def is_one_node(self) -> bool:
-        """Says whether one script may touch any keys. A proxy may hide a cluster, but still refuses that."""
-        self.client()
-        return self._is_one_node
 
     @property
     def failovers(self) -> int:
@@ -120,17 +114,12 @@ class Db:
         return self.runs([(script, keys, args)])[0]
 
     def runs(self, runs: Sequence[Run], keep_faults: bool = False) -> list[Any]:
-        """Runs scripts, in one round trip for each node. Each script is atomic by itself.
-
-        On one node, a script that `only_reads` sees what those before it have written.
-        """
+        """Runs scripts, in one round trip for each node. Each script is atomic by itself."""
         commands = [("EVALSHA", script.sha, len(keys), *keys, *args) for script, keys, args in runs]
         replies = self._exchange(commands) if commands else []
-        has_resent = False
         for index, (script, _, _) in enumerate(runs):
-            if isinstance(replies[index], NoScriptError) or (has_resent and script.only_reads):
+            if isinstance(replies[index], NoScriptError):
                 replies[index] = self._exchange([("EVAL", script.source, *commands[index][2:])])[0]
-                has_resent = True
         return _checked(replies, keep_faults)
 
     def nodes(self) -> list[redis.Redis]:
@@ -204,7 +193,6 @@ class Db:
         version, partitions = map(int, client.execute_command("EVAL", _OPEN, 1, self.keys.meta, *wanted))
         self.check_format(version)
         self._partitions = partitions
-        self._is_one_node = not isinstance(client, redis.RedisCluster) and _takes_any_keys(client, self.keys)
         self._connection = (
             ClusterConnection(client) if isinstance(client, redis.RedisCluster) else SharedConnection(client)
         )
@@ -216,14 +204,6 @@ def is_cluster(client: redis.Redis) -> bool:
         return bool(client.execute_command("INFO", "cluster").get("cluster_enabled"))
     except redis.ResponseError:  # the Redis user may be barred from INFO
         return False
-
-
-def _takes_any_keys(client: redis.Redis, keys: Keys) -> bool:
-    try:
-        client.execute_command("EVAL", "return 1", 2, keys.meta, keys.listeners(0))
-    except redis.ResponseError:
-        return False
-    return True
 
 
 def _checked(replies: list[Any], keep_faults: bool) -> list[Any]:

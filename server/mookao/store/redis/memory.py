@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import redis
@@ -20,7 +19,7 @@ class RedisMemory:
     """Measures Redis's memory, and keeps the last findings so that requests needn't ask."""
 
     def __init__(self, db: Db) -> None:
-        self.is_nearly_full = self.evicts = False
+        self.is_nearly_full = self.evicts = self.has_missed_a_node = False
         self._db = db
         self._measured_at = 0.0
 
@@ -43,10 +42,13 @@ class RedisMemory:
             )
 
     def _of_limited_nodes(self) -> Iterator[dict[str, Any]]:
+        self.has_missed_a_node = False
         for node in self._db.nodes():
-            with suppress(redis.RedisError):
+            try:
                 if (memory := node.execute_command("INFO", "memory")).get("maxmemory"):
                     yield memory
+            except redis.RedisError as error:  # the Redis user may be barred from INFO
+                self.has_missed_a_node |= not isinstance(error, redis.ResponseError)
 
 
 def _is_using_reserve(memory: dict[str, Any]) -> bool:

@@ -1,21 +1,21 @@
-"""Wakes whoever waits for a game, a player or some work, through Redis's pub/sub.
+"""Hands what is published in Redis to whoever listens for its topic in this process.
 
-A message names a topic and carries no data, so a lost one only delays. A waiter registers first and reads
-second, so no change can slip in between.
+Workers all wait for the same few topics, and share a channel, whose messages name the topic. For web
+processes each topic has its own channel, so that a process hears only what it listens for.
 
-Workers all wait for the same few topics, and share a channel. For web processes each topic has its own, so
-that a process hears only what it waits for. It subscribes when a waiter first has to wait. Once Redis
-confirms that, the waiter reads again, and so misses nothing.
+A listener registers first and reads second. It is told to read again when Redis confirms its subscription,
+as after a broken connection, so no change can slip in between.
 """
 
 import logging
+import math
 import random
 import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import redis
 
@@ -25,6 +25,8 @@ from mookao.store.redis.connection import connect
 from mookao.store.redis.db import Db
 from mookao.store.redis.subscriptions import Subscriptions
 
+READ_AGAIN = b""  # what a listener hears if it may have missed a message
+
 log = logging.getLogger(__name__)
 
 
@@ -32,41 +34,69 @@ def publish(db: Db, audience: Audience, topic: str) -> None:
     db.call("PUBLISH", db.keys.channel(audience, topic), topic)
 
 
-class Waiter:
-    """A waiter hears of its topics from the start of its `with` block to the end."""
-
-    __slots__ = ("_subscriber", "_topics", "_woken", "cancelled")
+class Listener:
+    """A listener hears its topics from the start of its `with` block to the end, once it has subscribed."""
 
     def __init__(self, subscriber: "Subscriber", topics: Iterable[str]) -> None:
-        self._subscriber = subscriber
-        self._topics = tuple(set(topics))
+        self.subscriber = subscriber
+        self.topics = tuple(dict.fromkeys(topics))
+
+    def __enter__(self) -> Self:
+        with self.subscriber.lock:
+            for topic in self.topics:
+                self.subscriber.listeners.setdefault(topic, set()).add(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        listeners = self.subscriber.listeners
+        with self.subscriber.lock:
+            for topic in self.topics:
+                listeners[topic].discard(self)
+                if not listeners[topic]:
+                    del listeners[topic]
+
+    def subscribe(self) -> bool:
+        """Asks Redis for its topics, without waiting. Returns whether Redis has confirmed them all."""
+        if subscriptions := self.subscriber.subscriptions:
+            subscriptions.want(self.topics)
+        return self.subscriber.is_quiet_since(self.topics, math.inf)
+
+    def hear(self, topic: str, message: bytes) -> None:
+        """Takes note of a message. It must not wait for anything, since every other listener would too."""
+        raise NotImplementedError
+
+
+class Waiter(Listener):
+    """Lets a thread sleep until there is a message on one of its topics, or something else wakes it."""
+
+    def __init__(self, subscriber: "Subscriber", topics: Iterable[str]) -> None:
+        super().__init__(subscriber, topics)
         # Held while there is no news. A bare lock is far smaller than an Event, and there are thousands.
         self._woken = threading.Lock()
         self._woken.acquire()
         self.cancelled = subscriber.closed
 
-    def __enter__(self) -> "Waiter":
-        with self._subscriber.lock:
-            for topic in self._topics:
-                self._subscriber.waiters.setdefault(topic, set()).add(self)
-        return self
+    def __enter__(self) -> Self:
+        self.subscriber.waiters.add(self)
+        return super().__enter__()
 
     def __exit__(self, *_: object) -> None:
-        with self._subscriber.lock:
-            for topic in self._topics:
-                self._subscriber.waiters[topic].discard(self)
-                if not self._subscriber.waiters[topic]:
-                    del self._subscriber.waiters[topic]
+        super().__exit__()
+        self.subscriber.waiters.discard(self)
+
+    def hear(self, topic: str, message: bytes) -> None:
+        self.wake()
 
     def wait(self, seconds: float) -> bool:
         """Returns true if it was woken, now or since the last wait."""
-        if subscriptions := self._subscriber.subscriptions:
-            subscriptions.want(self._topics)
+        if subscriptions := self.subscriber.subscriptions:
+            subscriptions.want(self.topics)
         return self.cancelled or self._woken.acquire(timeout=max(0.0, seconds))
 
     def wake(self) -> None:
-        with suppress(RuntimeError):  # woken already
-            self._woken.release()
+        if self._woken.locked():
+            with suppress(RuntimeError):  # another thread has just woken it
+                self._woken.release()
 
     def cancel(self) -> None:
         """Ends all waiting, because the process is stopping or the client has gone."""
@@ -75,13 +105,14 @@ class Waiter:
 
 
 class Subscriber:
-    """Listens on one connection for all of the process's waiters."""
+    """Listens on one connection for all of the process's listeners."""
 
     def __init__(self, db: Db, audience: Audience) -> None:
         self._db = db
         self._audience = audience
         self.subscriptions: Subscriptions | None = None
-        self.waiters: dict[str, set[Waiter]] = {}
+        self.listeners: dict[str, set[Listener]] = {}
+        self.waiters: set[Waiter] = set()
         self.lock = threading.Lock()
         self.closed = False
 
@@ -93,12 +124,13 @@ class Subscriber:
 
     def close(self) -> None:
         self.closed = True
-        for waiter in self._all_waiters():
+        for waiter in list(self.waiters):
             waiter.cancel()
 
-    def _all_waiters(self) -> set[Waiter]:
-        with self.lock:
-            return {waiter for waiters in self.waiters.values() for waiter in waiters}
+    def is_quiet_since(self, topics: Iterable[str], moment: float) -> bool:
+        """Says whether a message on any of these topics would have been heard since then, and none was."""
+        heard_at = self.subscriptions.heard_at if self.subscriptions else {}
+        return all(heard_at.get(topic, math.inf) < moment for topic in topics)
 
     def _listen_for_ever(self) -> None:
         while not self.closed:
@@ -124,11 +156,11 @@ class Subscriber:
         connection.read_response()
         if self._audience == Audience.WEB:
             self.subscriptions = Subscriptions(
-                connection, partial(self._db.keys.channel, Audience.WEB), self.waiters
+                connection, partial(self._db.keys.channel, Audience.WEB), self.listeners
             )
             threading.Thread(target=self.subscriptions.run, name="subscriptions", daemon=True).start()
         else:
-            for waiter in self._all_waiters():  # messages may have been missed
+            for waiter in list(self.waiters):  # messages may have been missed
                 waiter.wake()
         while not self.closed and self._db.failovers == failovers:  # a demoted primary may hear nothing
             try:
@@ -136,13 +168,12 @@ class Subscriber:
             except redis.TimeoutError:
                 connection.send_command("PING")  # a dead connection then times out again
                 reply = connection.read_response()
-            if reply[0] == b"message":
-                self._wake(reply[2].decode())
-            elif reply[0] == b"subscribe":
-                self._wake(reply[1].decode().removeprefix(f"{channel}:"))
+            if reply[0] in (b"message", b"subscribe"):
+                message = reply[2] if reply[0] == b"message" else READ_AGAIN
+                self._tell((reply[1][len(channel) + 1 :] or message).decode(), message)
 
-    def _wake(self, topic: str) -> None:
-        with self.lock:
-            woken = list(self.waiters.get(topic, ()))
-        for waiter in woken:
-            waiter.wake()
+    def _tell(self, topic: str, message: bytes) -> None:
+        if self.subscriptions:
+            self.subscriptions.note(topic)
+        for listener in tuple(self.listeners.get(topic, ())):
+            listener.hear(topic, message)

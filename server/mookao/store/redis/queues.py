@@ -1,4 +1,4 @@
-"""Games' commits fill these queues, and workers empty them. An item may be taken twice, but is never lost."""
+"""Commits fill these queues, and workers empty them. An item may be taken twice, but is never lost."""
 
 import secrets
 from typing import Any, NamedTuple

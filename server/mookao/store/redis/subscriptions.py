@@ -1,4 +1,4 @@
-"""Keeps a web process's connection subscribed to the topics that its requests wait for."""
+"""Keeps a web process's connection subscribed to the topics that it listens for."""
 
 import threading
 import time
@@ -19,10 +19,11 @@ class Subscriptions:
     """Each connection has one of these. `run` does its writing, so that no request waits for that."""
 
     def __init__(self, connection: Any, channel_of: Callable[[str], str], awaited: Collection[str]) -> None:
-        """`awaited` always holds the topics that have a waiter."""
+        """`awaited` always holds the topics that have a listener."""
         self._connection, self._channel_of, self._awaited = connection, channel_of, awaited
         self._is_recent = dict.fromkeys(awaited, True)  # for every topic that is subscribed, or soon will be
         self._unsent = deque(self._is_recent)
+        self.heard_at: dict[str, float] = {}  # for each confirmed topic: when, or its last message's time
         self._has_work, self._is_closed = threading.Event(), False
 
     def want(self, topics: Iterable[str]) -> None:
@@ -31,6 +32,16 @@ class Subscriptions:
                 self._unsent.appendleft(topic)
                 self._has_work.set()
             self._is_recent[topic] = True
+
+    def note(self, topic: str) -> None:
+        """Notes that Redis has confirmed a topic, or sent a message on it."""
+        if topic in self._is_recent:
+            self.heard_at[topic] = time.monotonic()
+
+    def renew(self) -> None:
+        """Subscribes to everything again, so that each listener reads again, a few at a time."""
+        self._unsent = deque(self._is_recent)
+        self._has_work.set()
 
     def close(self) -> None:
         self._is_closed = True
@@ -45,7 +56,7 @@ class Subscriptions:
                     self._send(
                         "SUBSCRIBE", [self._unsent.popleft() for _ in range(min(_AT_ONCE, len(self._unsent)))]
                     )
-                    if self._unsent:  # each one's waiters read again, and mustn't swamp Redis
+                    if self._unsent:  # each one's listeners read again, and mustn't swamp Redis
                         time.sleep(_PAUSE_SECONDS)
                     elif (left := sweep_at - time.monotonic()) > 0:
                         self._has_work.wait(left)
@@ -62,6 +73,8 @@ class Subscriptions:
             if is_recent or topic in self._awaited
         }
         idle, self._is_recent = self._is_recent.keys() - kept.keys(), kept
+        for topic in idle:
+            self.heard_at.pop(topic, None)
         self._send("UNSUBSCRIBE", idle)
 
     def _send(self, command: str, topics: Collection[str]) -> None:

@@ -1,18 +1,20 @@
 """Writes a changed tournament, its parts and every index of it, in one commit."""
 
-from collections.abc import Callable, Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
+
+from msgspec.msgpack import decode
 
 from mookao.competition.rounds import Round
 from mookao.pacing import paced
 from mookao.store.ids import TOURNAMENT, partition_of
-from mookao.store.keys import LISTED, TOURNAMENT_PARTS, Audience, Schedule, TournamentPart
-from mookao.store.redis.commit import Commit, Stored, encode
+from mookao.store.keys import LISTED, TOURNAMENT_PARTS, Audience, Schedule, TournamentPart, saves_of
+from mookao.store.news import Notice, queue_notice
+from mookao.store.redis.commit import NEW, Commit, Stored, encode
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
 from mookao.store.tournaments import queries
-from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Table, TableId, Tournament
+from mookao.store.tournaments.state import Entrant, Fixture, GameTask, Stage, Table, TableId, Tournament
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -55,11 +57,12 @@ class TournamentDraft:
 
     @property
     def is_changed(self) -> bool:
-        parts = chain(self._entrants.items(), self._tables.items(), self._fixtures.items())
         return (
             bool(self._added or self._followers)
             or encode(self.tournament) != self._tournament_as_read
-            or any(encode(part) != self._parts_as_read.get(key) for key, part in parts)
+            or self._has_changed(self._entrants)
+            or self._has_changed(self._tables)
+            or self._has_changed(self._fixtures)
         )
 
     def refuse_if_barred(self, *player_ids: str | None) -> None:
@@ -158,7 +161,28 @@ class TournamentDraft:
                 commit.publish(Audience.WORKERS, schedule.value)
             else:
                 commit.remove("ZREM", key, tournament.id)
-        commit.publish(Audience.WEB, tournament.id)
+        commit.publish(Audience.WEB, saves_of(tournament.id))
+        for event in self._events():
+            queue_notice(commit, self._keys, self._partition, notice_of(tournament, event, self.now))
+
+    def _events(self) -> Iterator[str]:
+        """Names what has happened since it was read. Its end is announced by a step of its own."""
+        now, before = self.tournament, decode(self._tournament_as_read, type=Tournament)
+        if self._revision == NEW:
+            yield "tournament.created"
+        elif now.started_at and not before.started_at:
+            yield "tournament.started"
+        elif before.is_listed and not now.is_listed:
+            yield "tournament.unlisted"
+        elif _outline(now) != _outline(before):
+            yield "tournament.changed"
+        if now.round > before.round:
+            yield "round.started"
+        if now.games_voided != before.games_voided or self._has_changed(self._entrants):
+            yield "standings.changed"
+
+    def _has_changed(self, parts: Mapping[K, object]) -> bool:
+        return any(encode(part) != self._parts_as_read.get(key) for key, part in parts.items())
 
     def _load(
         self, loaded: dict[K, T], read: Callable[[Db, str, Iterable[K]], dict[K, T]], keys: Iterable[K]
@@ -174,6 +198,23 @@ class TournamentDraft:
 
     def _part(self, part: TournamentPart) -> str:
         return self._keys.tournament_part(self.tournament.id, part)
+
+
+def notice_of(tournament: Tournament, event: str, at: int) -> Notice:
+    data = {
+        "tournament_id": tournament.id,
+        "name": tournament.name,
+        "ruleset": tournament.options.ruleset,
+        "status": tournament.status,
+        "digest": tournament.digest if tournament.stage >= Stage.PUBLISHED else None,
+        "round": tournament.round,
+    }
+    return Notice(event, data, at)
+
+
+def _outline(tournament: Tournament) -> tuple[object, ...]:
+    """Returns what a list of tournaments shows of this one, but for its progress."""
+    return tournament.status, tournament.entrants, tournament.is_clock_stopped
 
 
 def delete_tournament(

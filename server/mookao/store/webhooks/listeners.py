@@ -7,27 +7,18 @@ from itertools import islice
 
 import msgspec
 
-from mookao.rules.game import Game
 from mookao.store import heartbeat
+from mookao.store.games.logs import Span
 from mookao.store.keys import Stream
 from mookao.store.redis.commit import encode
 from mookao.store.redis.db import Db
 from mookao.store.scans import all_game_ids
 
-Notice = tuple[str, int, int]  # a game's id, and the first and last seq of its new events
-
-read_notices = msgspec.msgpack.Decoder(list[Notice]).decode
+# Each span has a game's id, and the first and last seq of its new events. A new game's starts at 0.
+read_spans = msgspec.msgpack.Decoder(list[Span]).decode
 
 _TO_THE_END = 2**31
 _AT_ONCE = 100
-
-
-def listeners_to(game: Game) -> set[str]:
-    """Returns the players whose webhooks hear of a game."""
-    people = [game.settings.creator_id, game.settings.creator_owner_id]
-    for seat in game.seats:
-        people += (seat.player_id, seat.owner_id)
-    return set(filter(None, people))
 
 
 def add(db: Db, player_id: str) -> None:
@@ -47,6 +38,10 @@ def are_there_any(db: Db) -> bool:
     return bool(db.call("EXISTS", db.keys.listeners(0)))
 
 
+def everybody(db: Db) -> set[str]:
+    return {member.decode() for member in db.call("SMEMBERS", db.keys.listeners(0))}
+
+
 def copy_to_new_partitions(db: Db) -> None:
     """Copies the set to new partitions, and queues a notice for each game that was there before it."""
     heartbeat.read(db)
@@ -54,10 +49,10 @@ def copy_to_new_partitions(db: Db) -> None:
     new = partitions[int(db.call("GET", db.keys.listeners_copied) or len(partitions)) :]
     if not new:
         return
-    if everybody := db.call("SMEMBERS", db.keys.listeners(0)):
-        db.calls([("SADD", db.keys.listeners(partition), *everybody) for partition in new])
+    if members := everybody(db):
+        db.calls([("SADD", db.keys.listeners(partition), *members) for partition in new])
         for partition in new:
             game_ids = all_game_ids(db, partition)
-            while notices := [(game_id, 1, _TO_THE_END) for game_id in islice(game_ids, _AT_ONCE)]:
+            while notices := [(game_id, 0, _TO_THE_END) for game_id in islice(game_ids, _AT_ONCE)]:
                 db.call("XADD", db.keys.stream(partition, Stream.NOTICES), "*", "item", encode(notices))
     db.call("SET", db.keys.listeners_copied, len(partitions))

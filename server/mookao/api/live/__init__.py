@@ -1,0 +1,1 @@
+"""`/v1/live`: one WebSocket for moves, turns, events and notices."""

@@ -1,0 +1,1 @@
+"""What a live connection can follow."""

@@ -1,0 +1,82 @@
+"""Says which notices a game's events make, and for whom. Live connections and webhooks both ask here."""
+
+from collections.abc import Iterable, Iterator
+
+from mookao.json_values import Json
+from mookao.rules import events as e
+from mookao.rules.game import Game, LoggedEvent
+from mookao.rules.times import write_time
+from mookao.store.keys import LISTED, managed_by
+from mookao.store.news import Notice
+
+TURN_STARTED = "turn.started"
+ENDS = {e.Finished: "game.finished", e.Aborted: "game.aborted"}
+
+Person = tuple[str | None, str | None]  # a player's id, and its owner's
+
+
+def notices_of(game: Game, first_seq: int, events: Iterable[LoggedEvent]) -> Iterator[Notice]:
+    """Yields the notices of these events, and with a `first_seq` of 0 those of the game's creation first."""
+    if first_seq == 0:
+        yield _for_all(game, "game.created", 0, game.created_at)
+        yield from _challenges(game, "challenge.created", 0, game.created_at, game.settings.kept_seats)
+    for seq, logged in enumerate(events, first_seq or 1):
+        match event := logged.event:
+            case e.Turn() if (seat := game.seats[event.seat]).player_id:
+                notice = _for_all(
+                    game, TURN_STARTED, seq, logged.at, seat=event.seat, player_id=seat.player_id
+                )
+                notice.data |= {
+                    "deadline": write_time(logged.at + event.ms_left),
+                    "has_drawn": event.has_drawn,
+                }
+                is_told = notice.topics and not seat.host_id
+                notice.topics = topics_of([(seat.player_id, seat.owner_id)]) if is_told else []
+                yield notice
+            case e.Joined() if logged.at != game.created_at:
+                yield _for_all(game, "seat.taken", seq, logged.at, seat=event.seat, player_id=event.player_id)
+            case e.Left():
+                leaver = (event.player_id, event.owner_id)
+                yield _for_all(
+                    game, "seat.left", seq, logged.at, leaver, seat=event.seat, player_id=leaver[0]
+                )
+            case e.Started():
+                yield _for_all(game, "game.started", seq, logged.at)
+            case e.Finished() | e.Aborted():
+                yield _for_all(game, ENDS[type(event)], seq, logged.at)
+                untaken = [number for number in game.settings.kept_seats if game.seats[number].is_open]
+                yield from _challenges(game, "challenge.withdrawn", seq, logged.at, untaken)
+
+
+def people_of(game: Game) -> list[Person]:
+    creator = (game.settings.creator_id, game.settings.creator_owner_id)
+    return [creator, *((seat.player_id, seat.owner_id) for seat in game.seats)]
+
+
+def players_of(game: Game) -> set[str]:
+    """Returns the players whose webhooks hear of all that happens in a game."""
+    return {who for person in people_of(game) for who in person if who}
+
+
+def ids_of(people: Iterable[Person]) -> list[str]:
+    return list({who for person in people for who in person if who})
+
+
+def topics_of(people: Iterable[Person]) -> list[str]:
+    return list({topic for who, owner in people for topic in (who, owner and managed_by(owner)) if topic})
+
+
+def _for_all(game: Game, event: str, seq: int, at: int, *others: Person, **more: object) -> Notice:
+    settings, people = game.settings, [*people_of(game), *others]
+    places = (LISTED if settings.listed else None, settings.club_id, settings.tournament_id)
+    topics = [] if settings.ladder_id else [*topics_of(people), *filter(None, places)]
+    data: Json = {"game_id": game.id, "seq": seq, **more}
+    # The time tells apart two events with one seq: a game that is restored from a backup may go another way.
+    return Notice(event, data, at, f"{game.id}:{seq}:{at}", ids_of(people), topics)
+
+
+def _challenges(game: Game, event: str, seq: int, at: int, seats: Iterable[int]) -> Iterator[Notice]:
+    for seat in seats:
+        person = (game.settings.kept_seats[seat], game.settings.kept_seat_owners.get(seat))
+        data: Json = {"game_id": game.id, "seq": seq, "seat": seat, "player_id": person[0]}
+        yield Notice(event, data, at, f"{game.id}:{seq}:{at}:{seat}", ids_of([person]), topics_of([person]))

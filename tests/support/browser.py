@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.processes import TIMEOUT
+from tests.support.processes import TIMEOUT, eventually
 from tests.support.server import Caller
 
 PHONE = {"width": 360, "height": 640}
@@ -30,11 +30,12 @@ class Visitor:
         self.context.set_default_timeout(TIMEOUT * 1000)
         self.page = self.frame = self.context.new_page()  # `frame` is where the table is
         self.hosts = [f"{url}/"]
-        self.faults, self.requests = [], []
+        self.faults, self.requests, self.sockets, self.heard_live = [], [], [], []
         self.page.on("console", self._on_console)
         self.page.on("pageerror", lambda error: self.faults.append(f"uncaught: {error.stack}"))
         self.page.on("dialog", self._on_dialog)
         self.page.on("request", self._on_request)
+        self.page.on("websocket", self._on_socket)
 
     def _on_console(self, message):
         if message.type == "error":
@@ -48,6 +49,22 @@ class Visitor:
         self.requests.append(request.url)
         if not request.url.removeprefix("blob:").startswith(tuple(self.hosts)):
             self.faults.append(f"another host: {request.url}")
+
+    def _on_socket(self, socket):
+        self.sockets.append(socket)
+        socket.on("framereceived", lambda frame: self.heard_live.append(json.loads(frame)))
+        if not socket.url.replace("ws", "http", 1).startswith(tuple(self.hosts)):
+            self.faults.append(f"another host: {socket.url}")
+
+    def until(self, check, what):
+        """This is `eventually` for what the browser reports, which Playwright takes in only during a call."""
+        return eventually(lambda: self.page.wait_for_timeout(1) or check(), what)
+
+    def wait_to_follow(self, topic, times=1):
+        def count():
+            return sum((one["type"], one.get("topic")) == ("following", topic) for one in self.heard_live)
+
+        self.until(lambda: count() >= times, f"the page to follow {topic}")
 
     def forgive(self, pattern):
         """Chromium logs every refused or failed request. A test that provokes one says so here."""

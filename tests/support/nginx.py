@@ -1,5 +1,6 @@
 """A real nginx on loopback, with the manual's configuration."""
 
+import re
 import socket
 import sys
 from contextlib import suppress
@@ -20,12 +21,14 @@ http {
 
 
 class Nginx(Process):
-    """Serves `upstream` under /cards/."""
+    """Serves `upstream` under /cards/. Without `websockets`, it lacks the lines that pass those on."""
 
-    def __init__(self, folder, port, upstream):
+    def __init__(self, folder, port, upstream, websockets=True):
         self.port, self.origin = port, f"http://127.0.0.1:{port}"
         self.url = f"{self.origin}/cards"
         [location] = blocks("docs/operating.md", "nginx")
+        if not websockets:
+            location = re.sub(r"proxy_set_header (Upgrade|Connection) .*", "", location)
         (folder / "nginx.conf").write_text(_AROUND % (port, location.replace(DEFAULT_URL, upstream)))
         binary = program("nginx", f"{sys.prefix}/nginx/usr/sbin/nginx", "/usr/sbin/nginx")
         super().__init__([binary, "-p", folder, "-c", "nginx.conf"], cwd=folder)

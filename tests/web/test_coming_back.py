@@ -47,12 +47,15 @@ def test_games_wait_come_first_and_follow_their_player_to_another_browser(server
     expect(phone(".signed-in")).to_contain_text("Kuba")
 
     tabs = [gosia.context.new_page() for _ in his_turn]
+    sockets = {tab: [] for tab in tabs}
     for tab, game_id in zip(tabs, his_turn, strict=True):
-        with tab.expect_request("**wait=25*"):
+        tab.on("websocket", lambda socket, tab=tab: sockets[tab].append(socket))
+        with tab.expect_websocket():
             tab.goto(f"{server.url}/?game={game_id}")
-    # A stalled request would be answered only when one of the others had waited its 25 s out.
+    # A stalled request would be answered only when a long poll had waited its 25 s out.
     quick = "fetch('v1/bots', {signal: AbortSignal.timeout(15000)}).then(answer => answer.status)"
     assert tabs[-1].evaluate(quick) == 200
     for tab, game_id in ((tabs[0], his_turn[0]), (tabs[-1], his_turn[-1])):
         kuba.post(f"/v1/games/{game_id}/moves", {"move": {"type": "resign"}})
         expect(tab.locator(".result h2")).to_have_text("You win!")
+    assert [len(opened) for opened in sockets.values()] == [1] * len(tabs)

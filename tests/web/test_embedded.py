@@ -90,6 +90,9 @@ def test_two_users_of_a_site_play_to_the_end_in_its_frame_and_take_a_rematch(wor
     assert (game["result"]["reason"], len(world.server.anybody.moves(game_id))) == ("went_out", 6)
     expect(kasia.page.locator("#news")).to_have_text("You won!")
     expect(tomek(".result h2")).to_have_text("Wygrywa Kasia Nowak!")
+    # The manual's nginx block has passed the game's end on over a WebSocket.
+    assert {socket.url for socket in tomek.sockets} == {f"ws://127.0.0.1:{world.nginx.port}/cards/v1/live"}
+    tomek.until(lambda: any(one.get("state", {}).get("result") for one in tomek.heard_live), "the result")
     about = {"source": "mookao", "game_id": game_id, "seat": 0}
     assert eventually(lambda: kasia.heard("result")) == [
         about | {"type": "result", "status": "finished", "result": game["result"]}
@@ -102,6 +105,7 @@ def test_two_users_of_a_site_play_to_the_end_in_its_frame_and_take_a_rematch(wor
     kasia.button("Rematch").click()
     expect(kasia(".lobby")).to_contain_text("Waiting for 1 more")
     assert kasia(".top, a[href], input, main button:not([data-key='How to play'])").count() == 0
+    expect(tomek(".result .lead")).not_to_be_empty()
     tomek.button("Rewanż").click()
     next_id = world.server.anybody.game(game_id)["next_game_id"]
     for user in (kasia, tomek):

@@ -2,11 +2,9 @@
 
 import { root } from "./place.js";
 import { currentToken } from "./session.js";
-import { rightToWait } from "./tabs.js";
 
 const TIMEOUT_MS = 35_000; // the longest long poll, and some
-const WAIT_SECONDS = 25;
-const SHORT_POLL_MS = 1500;
+const LONGEST_TIMER_MS = 2 ** 31 - 1; // a longer one would fire at once
 const MOST_ON_A_PAGE = 1000;
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 2000;
@@ -26,11 +24,17 @@ export const connection = new EventTarget();
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Calls `work(count)` for ever, with a pause before each call, except while the tab is hidden. */
-export async function pollWhileVisible(pauseMs, work) {
-  for (let count = 1; ; count++) {
-    await sleep(pauseMs);
-    if (!document.hidden) await work(count);
+/** This is a sleep that `end()` cuts short. */
+export class Nap {
+  end = () => this.wake?.();
+
+  async take(ms = Infinity) {
+    let timer;
+    await new Promise((resolve) => {
+      this.wake = resolve;
+      timer = setTimeout(resolve, Math.min(Math.ceil(ms), LONGEST_TIMER_MS));
+    });
+    clearTimeout(timer);
   }
 }
 
@@ -41,6 +45,13 @@ export function oneAtATime(read) {
     const run = () => read(...values);
     return (queue = queue.then(run, run));
   };
+}
+
+let isLost = false;
+
+export function noteServer(isAway) {
+  if (isAway !== isLost) connection.dispatchEvent(new Event(isAway ? "lost" : "back"));
+  isLost = isAway;
 }
 
 let clockError = 0;
@@ -87,7 +98,7 @@ async function request(method, path, query = {}, body = undefined, signal = unde
   for (let backoff = FIRST_BACKOFF_MS; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
     const answer = await attempt(`${root}v1${path}${search && "?"}${search}`, options);
     if (!answer && signal?.aborted) return null;
-    if (answer || backoff > FIRST_BACKOFF_MS) connection.dispatchEvent(new Event(answer ? "back" : "lost"));
+    if (answer || backoff > FIRST_BACKOFF_MS) noteServer(!answer);
     if (answer) return read(answer);
     await sleep(backoff * (0.5 + Math.random()));
   }
@@ -110,12 +121,8 @@ export const remove = (path) => request("DELETE", path);
 /** This is `get`, but it gives null in place of a refusal that `isExpected(problem)` accepts. */
 export const getOrNull = (path, isExpected) => get(path).catch((problem) => (isExpected(problem) ? null : Promise.reject(problem)));
 
-/** Makes a long poll; or, in a tab that may not hold a connection, pauses and makes a short one. */
-export async function waitFor(path, query) {
-  const signal = rightToWait();
-  const answer = !signal.aborted && (await request("GET", path, { ...query, wait: WAIT_SECONDS }, undefined, signal));
-  return answer || sleep(SHORT_POLL_MS).then(() => get(path, query));
-}
+/** This is `get`, but it gives null once `signal` is aborted. */
+export const getUntil = (signal, path, query) => request("GET", path, query, undefined, signal);
 
 /** Sends one request that outlives the page. Nobody is left to hear the answer. */
 export const removeOnLeaving = (path) => fetch(`${root}v1${path}`, { ...prepare("DELETE"), keepalive: true }).catch(() => {});

@@ -3,6 +3,7 @@
 import { isOver } from "./follow.js";
 import { Problem, connection, get, serverNow, sleep } from "./http.js";
 import { query } from "./links.js";
+import { follow, isFollowed } from "./live.js";
 import { isEmbedded } from "./place.js";
 
 const RECHECK_MS = 1000; // the clocks may differ by that much
@@ -31,11 +32,12 @@ export function tellOfProblem({ status, code, detail }) {
 
 connection.addEventListener("unauthorized", () => tell("token_expired"));
 
-/** Asks until an expired token is refused, since after the game's end no request is open that would hear of it. */
+/** After the game's end only an open connection hears that the token has ended. Without one, this asks when it runs out. */
 export async function watchToken({ expires_at }) {
+  follow("me", () => {});
   await sleep(Date.parse(expires_at) - serverNow());
   try {
-    while (await get("/players/me")) await sleep(RECHECK_MS);
+    while (!isFollowed("me") && (await get("/players/me"))) await sleep(RECHECK_MS);
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
   }

@@ -40,5 +40,12 @@ let token = linkToken ?? recall("token");
 // It is encoded, because `fetch` throws on a header with whatever a chat app may have stuck to the link.
 export const currentToken = () => token && encodeURI(token);
 
+/** Sends "token" when the page's token is set. */
+export const session = new EventTarget();
+
 /** Changes the token for this page alone. */
-export const useToken = (another) => (token = another);
+export function useToken(another) {
+  token = another;
+  session.dispatchEvent(new Event("token"));
+  return token;
+}

@@ -37,6 +37,7 @@ export class Ladders {
 
   async refresh(club) {
     const [ladders, own] = await Promise.all([getAll("/ladders", { club_id: club.id }), get(`/clubs/${club.id}/members/me`)]);
+    this.own = own;
     const [isAdmin, deadlines] = [isAdminOf(club), [club.submissions_close_at, own.submissions_close_at]];
     const takesBots = ladders.length > 0 || club.host_online || club.host_here || club.needs_host || deadlines.some(Boolean);
     this.element.hidden = !(takesBots || isAdmin);

@@ -2,6 +2,7 @@
 
 import { Draft } from "../client/draft.js";
 import { Problem, post } from "../client/http.js";
+import { checkLine } from "../client/live.js";
 import { whatWouldDo } from "../text/fitting.js";
 import { t } from "../text/i18n.js";
 import { h } from "../ui/dom.js";
@@ -12,6 +13,7 @@ import { HandView } from "./hand.js";
 import { shake } from "./motion.js";
 import { askDemand, askJoker, askTarget, closeQuestions } from "./questions.js";
 
+const NEWS_IS_LATE_MS = 2000;
 const ABOUT_THE_CARD = ["does_not_fit", "demand_not_met", "penalty_not_answered", "mixed_ranks", "no_shared_attribute", "plain_kings_only", "battle_cards_only"];
 
 export class Player {
@@ -91,13 +93,14 @@ export class Player {
     throw new Problem(await this.draft.judge({ type: "draw" }));
   }
 
-  /** The page isn't drawn from the answer, but from `followGame`, as for anyone else's move. */
+  /** The page isn't drawn from the answer, but from `followGame`, as for anyone else's move. Either may come first. */
   async send(move) {
     const { draft } = this;
     const isTurnMove = move.type !== "call" && move.type !== "catch";
     const turn_token = isTurnMove ? draft.hand.turn_token : undefined;
     await post(`/games/${draft.hand.game_id}/moves`, { turn_token, move });
     draft.isPlayed = isTurnMove;
+    if (isTurnMove) setTimeout(() => draft === this.draft && checkLine(), NEWS_IS_LATE_MS);
   }
 
   hint() {

@@ -1,22 +1,22 @@
 // Whether a game counts for a leaderboard, and what it changed there.
 
-import { get, sleep } from "../client/http.js";
+import { changes } from "../client/changes.js";
+import { get } from "../client/http.js";
 import { isEmbedded } from "../client/place.js";
 import { decimal, t } from "../text/i18n.js";
 import { fill, h } from "../ui/dom.js";
 
-const POLL_MS = 700;
-const POLLS = 20; // a game is rated a moment after its end
+const PAUSE_MS = 700;
+const MOST_READS = 20; // a game is rated a moment after its end, or never
 
 export const ratedTag = ({ rated }) => h("span", { class: rated ? "tag playing" : "tag" }, t(rated ? "rated.yes" : "rated.no"));
 
 async function changeFor(game, seat) {
-  for (let polls = 0; polls < POLLS; polls++) {
+  let reads = 0;
+  for await (const _ of changes({ pauseMs: PAUSE_MS, topics: () => ["me"], matters: ({ event }) => event === "rating.changed" })) {
     const { items } = await get(`/games/${game.id}/ratings`);
-    if (items.length || (game.club_id && game.tournament_id)) return items.find((change) => change.seat === seat);
-    await sleep(POLL_MS);
+    if (items.length || (game.club_id && game.tournament_id) || ++reads === MOST_READS) return items.find((change) => change.seat === seat);
   }
-  return null;
 }
 
 /** This note stands in a game's result. */

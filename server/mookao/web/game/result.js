@@ -1,5 +1,6 @@
 // After the end: who won, and what to do next.
 
+import { changes } from "../client/changes.js";
 import { get, getOrNull, post, sleep } from "../client/http.js";
 import { goTo, linkTo } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
@@ -17,7 +18,8 @@ import { ratingNote } from "./rating.js";
 import { avatar, medal } from "./seats.js";
 
 const TIME_TO_CHEER_MS = 4000;
-const REMATCH_POLL_MS = 2000;
+const REMATCH_PAUSE_MS = 2000;
+const MOST_LOOKS_FOR_A_REMATCH = 5;
 const MOST_WINNERS_NAMED = 5;
 
 export function tie(names) {
@@ -44,19 +46,23 @@ function places({ seats, result }) {
   return h("ol", { class: "places" }, [...seats].sort(byPlace).map(row));
 }
 
-/** Says whether somebody sits at the next table and waits. It may have been called off, and asked for again. */
-async function isRematchOffered(game) {
-  const { next_game_id: id } = await get(`/games/${game.id}`);
-  const next = id && (await getOrNull(`/games/${id}`, ({ status }) => status === 404)); // it is named a moment before it is made
-  return next?.status === "waiting" && next.seats.some((seat) => seat.player_id);
-}
-
-/** No event follows the last one, so a rematch has to be asked after. */
+/** Says so while somebody sits at the next table and waits. It may be called off, and asked for again. */
 async function watchForRematch(game, note) {
-  for (;;) {
-    const isOffered = !document.hidden && (await isRematchOffered(game));
+  let [waiting, misses] = [[], 0];
+  const news = changes({
+    pauseMs: REMATCH_PAUSE_MS,
+    topics: () => ["me"],
+    matters: ({ event, data }) => event === "rematch.offered" && data.game_id === game.id,
+    games: () => waiting,
+    rereadIn: () => (misses > 0 && misses < MOST_LOOKS_FOR_A_REMATCH ? REMATCH_PAUSE_MS : Infinity),
+  });
+  for await (const _ of news) {
+    const { next_game_id: id } = await get(`/games/${game.id}`);
+    const next = id && (await getOrNull(`/games/${id}`, ({ status }) => status === 404));
+    misses = id && !next ? misses + 1 : 0; // it is named a moment before it is made
+    waiting = next?.status === "waiting" ? [next] : [];
+    const isOffered = waiting.some(({ seats }) => seats.some((seat) => seat.player_id));
     redraw(note, isOffered, () => isOffered && t("result.rematch_offered"));
-    await sleep(REMATCH_POLL_MS);
   }
 }
 

@@ -1,5 +1,6 @@
 // Phrases that several of the ladder's pages share.
 
+import { serverNow } from "../client/http.js";
 import { dateAndTime, decimal, t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
 import { h } from "../ui/dom.js";
@@ -21,7 +22,13 @@ export const submissionState = ({ status, ladder_ids }) =>
 /** A member's own deadline replaces the club's. */
 const deadlineOf = (club, member) => member.submissions_close_at ?? club.submissions_close_at;
 
-export const isClosed = (club, member) => Date.parse(deadlineOf(club, member)) <= Date.now();
+export const isClosed = (club, member) => Date.parse(deadlineOf(club, member)) <= serverNow();
+
+/** Returns the milliseconds until the member's deadline, which passes with no notice; or Infinity. */
+export function timeToDeadline(club, member) {
+  const left = Date.parse(deadlineOf(club, member)) - serverNow();
+  return left > 0 ? left : Infinity;
+}
 
 /** `whose` is "your" on a member's own pages, and "its" where an admin looks at the member's. */
 export function deadlineNote(club, member, whose = "your") {

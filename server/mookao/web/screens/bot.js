@@ -1,20 +1,21 @@
 // /?bot=<club's id>: a member's own page, to hand a bot in and see how it does. An admin may add &member=<id>.
 
-import { get, getAll, oneAtATime, pollWhileVisible } from "../client/http.js";
+import { PRESENCE_MS, changes } from "../client/changes.js";
+import { get, getAll, oneAtATime } from "../client/http.js";
 import { linkTo, linkToStart, query } from "../client/links.js";
 import { closedDoor } from "../club/door.js";
 import { clubOfMember } from "../club/membership.js";
 import { BotGames } from "../ladder/bot-games.js";
 import { Submissions } from "../ladder/submissions.js";
 import { versionsView } from "../ladder/versions.js";
+import { timeToDeadline } from "../ladder/words.js";
 import { decimal, t } from "../text/i18n.js";
 import { linkButton } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
 import { rowLink } from "../ui/lists.js";
 
-const TICK_MS = 1000; // while a bot is being checked
-const TICKS_BETWEEN_READS = 5;
+const PAUSE_MS = 5000;
 
 class BotScreen {
   refresh = oneAtATime(() => this.read());
@@ -51,6 +52,7 @@ class BotScreen {
     const [club, member, ladders] = await Promise.all([get(path), get(`${path}/members/${this.playerId}`), getAll("/ladders", { club_id: this.clubId })]);
     this.isChecking = await this.submissions.read(club, member);
     const places = (await Promise.all(ladders.map((ladder) => this.placeOn(ladder)))).filter(Boolean);
+    Object.assign(this, { club, member, ladderIds: places.map(({ id }) => id) });
     redraw(this.ladders, places, () => places.map(ladderPanel));
     if (this.games.isEmpty) await this.games.choose();
   }
@@ -69,5 +71,12 @@ export async function show(main, me) {
   await screen.refresh();
   setTitle(screen.title);
   fill(main, screen.element);
-  await pollWhileVisible(TICK_MS, (ticks) => (screen.isChecking || ticks % TICKS_BETWEEN_READS === 0) && screen.refresh());
+  const news = changes({
+    pauseMs: PAUSE_MS,
+    topics: () => [`club:${club.id}`, ...screen.ladderIds.map((id) => `ladder:${id}`)],
+    matters: ({ event, data }) => /^(club|ladder|standings)\./.test(event) || data.player_id === screen.playerId,
+    // A bot that waits to be checked says whether the host is online.
+    rereadIn: () => Math.min(timeToDeadline(screen.club, screen.member), screen.isChecking ? PRESENCE_MS : Infinity),
+  });
+  for await (const _ of news) await screen.refresh();
 }

@@ -1,7 +1,8 @@
 // /?club=<id>: one club, for its members and admins. With #invite=<code>, the way in.
 
 import { cow } from "../art/cow.js";
-import { get, getAll, oneAtATime, pollWhileVisible } from "../client/http.js";
+import { PRESENCE_MS, changes } from "../client/changes.js";
+import { get, getAll, oneAtATime } from "../client/http.js";
 import { query } from "../client/links.js";
 import { fragment } from "../client/session.js";
 import { closedDoor, invitation } from "../club/door.js";
@@ -15,6 +16,7 @@ import { Recruiting } from "../club/recruiting.js";
 import { settingsButtons } from "../club/settings.js";
 import { tournamentsPanel } from "../club/tournaments.js";
 import { gameRow } from "../game/row.js";
+import { timeToDeadline } from "../ladder/words.js";
 import { keyReminder } from "../player/key.js";
 import { t } from "../text/i18n.js";
 import { JoinLinks } from "../tournament/links.js";
@@ -22,8 +24,7 @@ import { fill, h, redraw } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
 import { listPanel, rowList } from "../ui/lists.js";
 
-const POLL_MS = 4000;
-const POLLS_BETWEEN_FULL_READS = 5;
+const PAUSE_MS = 6000;
 
 class ClubScreen {
   refresh = oneAtATime((inFull) => this.read(inFull));
@@ -66,6 +67,7 @@ class ClubScreen {
 
   async readGames() {
     const games = (await getAll("/games", { mine: true, status: "playing" })).filter(({ club_id, ladder_id }) => club_id === this.club.id && !ladder_id);
+    this.ownGames = games;
     redraw(this.games, games.map(({ id, version }) => [id, version]), () => games.length > 0 && listPanel(t("home.my_games"), rowList(games.map((game) => gameRow(game, this.me)))));
   }
 
@@ -88,5 +90,13 @@ export async function show(main, me) {
   const screen = new ClubScreen(club, rulesets.items, bots.items, me);
   await screen.refresh(true);
   fill(main, screen.element);
-  await pollWhileVisible(POLL_MS, (polls) => screen.refresh(polls % POLLS_BETWEEN_FULL_READS === 0));
+  const news = changes({
+    pauseMs: PAUSE_MS,
+    topics: () => [`club:${club.id}`],
+    // Of the club's games, the page shows only the visitor's own.
+    matters: ({ event, data }) => (data.seats ? data.seats.some((seat) => seat.player_id === me.id) : !event.startsWith("submission.")),
+    games: () => screen.ownGames,
+    rereadIn: () => Math.min(timeToDeadline(screen.club, screen.ladders.own), isAdminOf(club) ? PRESENCE_MS : Infinity),
+  });
+  for await (const inFull of news) await screen.refresh(inFull);
 }

@@ -1,8 +1,9 @@
 // /: go back to a game, start one, or watch one.
 
 import { cow } from "../art/cow.js";
+import { changes } from "../client/changes.js";
 import { isOver } from "../client/follow.js";
-import { get, getAll, pollWhileVisible } from "../client/http.js";
+import { get, getAll } from "../client/http.js";
 import { linkToStart } from "../client/links.js";
 import { newGameForm } from "../game/new-game.js";
 import { gameRow, isDue } from "../game/row.js";
@@ -13,7 +14,7 @@ import { PagedList, listPanel, rowList } from "../ui/lists.js";
 import { complain } from "../ui/notices.js";
 
 const GAMES_SHOWN = 6;
-const POLL_MS = 5000;
+const PAUSE_MS = 5000;
 
 /** Those that wait for the visitor come first. */
 async function unfinishedGames(me) {
@@ -52,5 +53,10 @@ export async function show(main, me) {
     h("div", { class: "game-lists" }, otherLists(me, unfinished)),
     h("footer", {}, h("a", { href: linkToStart() }, t("home.api"))),
   );
-  if (me) await pollWhileVisible(POLL_MS, async () => draw(await unfinishedGames(me)));
+  if (!me) return;
+  let games = unfinished;
+  for await (const _ of changes({ pauseMs: PAUSE_MS, topics: () => ["me"], matters: ({ data }) => "game_id" in data, games: () => games })) {
+    games = await unfinishedGames(me);
+    draw(games);
+  }
 }

@@ -1,6 +1,7 @@
 // /?ladder=<id>[&crosstable]: one ladder, for its club's members.
 
-import { get, getAll, oneAtATime, pollWhileVisible, remove } from "../client/http.js";
+import { PRESENCE_MS, changes } from "../client/changes.js";
+import { get, getAll, oneAtATime, remove } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { closedDoor } from "../club/door.js";
 import { asMember, isAdminOf } from "../club/membership.js";
@@ -19,7 +20,7 @@ import { download } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 import { complain } from "../ui/notices.js";
 
-const POLL_MS = 4000;
+const PAUSE_MS = 4000;
 const MOST_IN_CROSSTABLE = 100;
 const PROJECTED_IN_CROSSTABLE = 20;
 
@@ -111,5 +112,11 @@ export async function show(main, me) {
   const screen = new LadderScreen(ladder, me);
   await screen.refresh();
   fill(main, screen.element);
-  await pollWhileVisible(POLL_MS, screen.refresh);
+  const news = changes({
+    pauseMs: PAUSE_MS,
+    topics: () => [`ladder:${ladder.id}`, `club:${ladder.club_id}`],
+    matters: ({ event, data }) => event === "club.changed" || data.ladder_id === ladder.id,
+    rereadIn: () => (screen.ladder.final ? Infinity : PRESENCE_MS),
+  });
+  for await (const _ of news) await screen.refresh();
 }

@@ -1,7 +1,8 @@
 // /?tournament=<id>: one tournament, live, for the projector, its entrants and its organiser.
 
 import { cow } from "../art/cow.js";
-import { get, getAll, oneAtATime, sleep } from "../client/http.js";
+import { PRESENCE_MS, changes } from "../client/changes.js";
+import { get, getAll, oneAtATime } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { clubOfMember, isAdminOf } from "../club/membership.js";
 import { houseRules } from "../game/about.js";
@@ -22,8 +23,7 @@ import { buttonRow, fill, h, redraw } from "../ui/dom.js";
 import { download, downloadJson, linkToCopy } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 
-const POLL_MS = 1500;
-const POLLS_BETWEEN_FULL_READS = 10;
+const PAUSE_MS = 1500;
 
 function heading({ name, ruleset, format, status, progress, clock_stopped }, club) {
   const facts = [gameTitle(ruleset), t(`format.${format}`)];
@@ -104,7 +104,7 @@ class TournamentScreen {
       organiser?.update(tournament, entrants);
       this.draw();
     }
-    await updateEntry(this.entry, tournament, this.mine, visitor);
+    this.ownGame = await updateEntry(this.entry, tournament, this.mine, visitor);
   }
 
   draw() {
@@ -145,8 +145,19 @@ export async function show(main, me) {
   setTitle(tournament.name);
   await screen.refresh(true);
   fill(main, screen.element);
-  for (let polls = 1; !screen.tournament.digest; polls++) {
-    await sleep(POLL_MS);
-    await screen.refresh(polls % POLLS_BETWEEN_FULL_READS === 0);
+  if (screen.tournament.digest) return;
+  const news = changes({
+    pauseMs: PAUSE_MS,
+    topics: () => [`tournament:${tournament.id}`, ...(screen.mine ? ["me"] : [])],
+    matters: ({ data }) => data.tournament_id === tournament.id,
+    games: () => (screen.ownGame ? [screen.ownGame] : []),
+    // The organiser's desk says who has come.
+    rereadIn: () => (screen.organiser && !isProjected() ? PRESENCE_MS : Infinity),
+    // An entrant is taken to each game, seen or not, since its clock runs.
+    whileHidden: () => Boolean(screen.mine),
+  });
+  for await (const inFull of news) {
+    await screen.refresh(inFull);
+    if (screen.tournament.digest) return;
   }
 }

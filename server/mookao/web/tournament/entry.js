@@ -68,7 +68,10 @@ function greeting(tournament, standing, game, refresh) {
   );
 }
 
-/** `standing` is the visitor's row of the standings, if they have one. `visitor` is `{me, club, isOrganiser, refresh}`. */
+/**
+ * `standing` is the visitor's row of the standings, if they have one. `visitor` is `{me, club, isOrganiser, refresh}`.
+ * Returns the game that it offers them, if any.
+ */
 export async function updateEntry(element, tournament, standing, visitor) {
   const { id, status, started_at, ended_at } = tournament;
   if (!standing) {
@@ -80,4 +83,5 @@ export async function updateEntry(element, tournament, standing, visitor) {
   if (game && !wasShown(game) && !visitor.isOrganiser && !isProjected()) return goTo({ game: game.id });
   const shown = [standing.name, standing.has_games_left, status, news(tournament, standing, game), game?.id];
   redraw(element, shown, () => greeting(tournament, standing, game, visitor.refresh));
+  return game;
 }

@@ -1,13 +1,18 @@
 // Takes an entrant to each of their games.
 
+import { changes } from "../client/changes.js";
 import { playsInPerson } from "../client/follow.js";
-import { get, getAll, sleep } from "../client/http.js";
+import { get, getAll } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { recall, remember } from "../client/session.js";
 import { isDue } from "../game/row.js";
 
-const POLL_MS = 1500;
-const SLOW_POLL_MS = 3000;
+const PAUSE_MS = 1500;
+const LONG_PAUSE_MS = 3000;
+
+/** An entrant's clock runs whether or not its tab is seen. */
+const ownChanges = (tournamentId, more) =>
+  changes({ pauseMs: PAUSE_MS, topics: () => ["me"], matters: ({ data }) => data.tournament_id === tournamentId, whileHidden: () => true, ...more });
 
 async function liveGames(tournamentId, playerId) {
   const games = await getAll("/games", { mine: true, status: "playing" });
@@ -25,18 +30,17 @@ export async function currentGame(tournamentId, playerId) {
 }
 
 export async function nextGame(tournamentId, playerId) {
-  for (;;) {
+  for await (const _ of ownChanges(tournamentId)) {
     const game = await currentGame(tournamentId, playerId);
     if (game) return game;
-    await sleep(POLL_MS);
   }
 }
 
 /** Where a table's games run side by side, this leaves a game when only another is waiting for the entrant. */
-export async function switchToDueGame({ id, tournament_id: tournamentId }, playerId) {
-  const tournament = await get(`/tournaments/${tournamentId}`);
-  while (tournament.parallel_games > 1) {
-    await sleep(POLL_MS);
+export async function switchToDueGame(shown, playerId) {
+  const { id, tournament_id: tournamentId } = shown;
+  if ((await get(`/tournaments/${tournamentId}`)).parallel_games === 1) return;
+  for await (const _ of ownChanges(tournamentId, { games: () => [shown] })) {
     const games = await liveGames(tournamentId, playerId);
     const due = games.filter((game) => isDue(game, playerId)).map((game) => game.id);
     if (!games.some((game) => game.id === id)) return;
@@ -46,12 +50,13 @@ export async function switchToDueGame({ id, tournament_id: tournamentId }, playe
 
 /** Calls `onNews(tournament)` until it is over. If `me` gets a new game there, this leads to it. */
 export async function followTournament(id, me, onNews = () => {}) {
-  for (;;) {
+  const isMyGame = ({ event, data }) => me && event === "game.started" && data.seats.some((seat) => seat.player_id === me.id);
+  const matters = (notice) => notice.event.startsWith("tournament.") || isMyGame(notice);
+  for await (const _ of changes({ pauseMs: LONG_PAUSE_MS, topics: () => [`tournament:${id}`], matters, whileHidden: () => Boolean(me) })) {
     const tournament = await get(`/tournaments/${id}`);
     onNews(tournament);
     if (tournament.ended_at) return;
     const game = me && (await liveGames(id, me.id)).find((one) => !wasShown(one));
     if (game) await goTo({ game: game.id });
-    await sleep(SLOW_POLL_MS);
   }
 }

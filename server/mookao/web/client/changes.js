@@ -1,0 +1,78 @@
+// Tells a screen when to read again what it shows.
+
+import { Nap, sleep } from "./http.js";
+import { follow, isFollowed } from "./live.js";
+
+const GATHER_MS = 100; // one change often makes several notices
+const READS_IN_A_BURST = 3;
+const BETWEEN_FULL_READS_MS = 15_000; // without a live connection
+const MOST_GAMES_FOLLOWED = 100;
+
+/** Nothing tells of who has come online or gone, so a screen that shows it reads again this often. */
+export const PRESENCE_MS = 30_000;
+
+/**
+ * Yields whenever something may have changed, and first when it has begun to listen. Where there is no live connection,
+ * it yields after every pause instead. The value is false when that is only a guess, so that long lists needn't be read.
+ *
+ * - `pauseMs`: however many notices come, it yields once in this time, after a first few.
+ * - `topics()` names the topics, and `matters(notice)` picks among their notices.
+ * - `games()` gives Games, any later event of which is a change.
+ * - `rereadIn()` gives the milliseconds until something changes by time alone.
+ * - `whileHidden()` says whether to go on in a hidden tab. Otherwise changes wait until it is seen.
+ *
+ * The functions are asked again after each yield.
+ */
+export async function* changes({ pauseMs, topics, matters = () => true, games = () => [], rereadIn = () => Infinity, whileHidden = () => false }) {
+  const nap = new Nap();
+  const endings = new Map(); // by topic
+  let isStale = false;
+  let [readInFullAt, allowedAt] = [performance.now(), -Infinity];
+
+  const hearTopic = (message) => {
+    isStale ||= message.type === "following" || (message.type === "notice" && matters(message));
+    nap.end();
+  };
+  const hearGame = ({ events }) => {
+    isStale ||= events?.length > 0;
+    nap.end();
+  };
+
+  function listen() {
+    const wanted = new Map([
+      ...topics().map((name) => [name, [hearTopic]]),
+      ...games().slice(0, MOST_GAMES_FOLLOWED).map(({ id, version }) => [`game:${id}`, [hearGame, () => ({ after: version })]]),
+    ]);
+    for (const [name, end] of endings) if (!wanted.has(name) && endings.delete(name)) end();
+    for (const [name, listener] of wanted) if (!endings.has(name)) endings.set(name, follow(name, ...listener));
+  }
+
+  async function untilDue() {
+    const [guessAt, staleAt] = [pauseMs, rereadIn()].map((ms) => performance.now() + ms);
+    for (;;) {
+      const isHeldOff = document.hidden && !whileHidden();
+      const dueAt = Math.min(staleAt, [...endings.keys()].every(isFollowed) ? Infinity : guessAt);
+      isStale ||= staleAt <= performance.now();
+      if (!isHeldOff && (isStale || dueAt <= performance.now())) return;
+      await nap.take(isHeldOff ? Infinity : dueAt - performance.now());
+    }
+  }
+
+  addEventListener("visibilitychange", nap.end);
+  try {
+    for (;;) {
+      listen();
+      await untilDue();
+      allowedAt = Math.max(allowedAt + pauseMs, performance.now() - (READS_IN_A_BURST - 1) * pauseMs);
+      // The pause is random, so that a whole class doesn't ask at one instant.
+      await sleep(Math.max(allowedAt - performance.now(), GATHER_MS * (1 + Math.random())));
+      const inFull = isStale || performance.now() - readInFullAt >= BETWEEN_FULL_READS_MS;
+      if (inFull) readInFullAt = performance.now();
+      isStale = false;
+      yield inFull;
+    }
+  } finally {
+    removeEventListener("visibilitychange", nap.end);
+    for (const end of endings.values()) end();
+  }
+}

@@ -21,11 +21,18 @@ from mookao_sdk.types import Event, Game, Hand, Move, Player, Result, Table
 from mookao_sdk.version import __version__
 
 # These are imported at their first use, so that running a bot offline loads neither requests nor asyncio.
-_MODULES = {"AsyncClient": "async_client", "Client": "client", "RosterItems": "routes.rosters"}
+_MODULES = {
+    "AsyncClient": "async_client",
+    "AsyncLive": "async_client",
+    "Client": "client",
+    "Live": "live.connection",
+    "RosterItems": "routes.rosters",
+}
 
 if TYPE_CHECKING:
-    from mookao_sdk.async_client import AsyncClient
+    from mookao_sdk.async_client import AsyncClient, AsyncLive
     from mookao_sdk.client import Client
+    from mookao_sdk.live.connection import Live
     from mookao_sdk.routes.rosters import RosterItems
 else:
 
@@ -41,6 +48,7 @@ else:
 __all__ = [
     "ApiError",
     "AsyncClient",
+    "AsyncLive",
     "Client",
     "Conflict",
     "Event",
@@ -49,6 +57,7 @@ __all__ = [
     "Hand",
     "IllegalMove",
     "InvalidRequest",
+    "Live",
     "MookaoError",
     "Move",
     "NotFound",

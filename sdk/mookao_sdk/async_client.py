@@ -1,22 +1,32 @@
 """The client for asyncio. It has no routes of its own: each method runs `Client`'s, in a thread."""
 
 import copy
+import math
+import time
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 from mookao_sdk.bridge import in_thread
 from mookao_sdk.client import Client
+from mookao_sdk.live.connection import Live
+from mookao_sdk.types import LiveMessage
 
 P = ParamSpec("P")
 T = TypeVar("T")
+B = TypeVar("B", covariant=True)
+
+
+class _Wraps(Protocol[B]):
+    @property
+    def blocking(self) -> B: ...
 
 
 def _awaited(
-    method: Callable[Concatenate[Client, P], T],
-) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, T]]:
+    method: Callable[Concatenate[B, P], T],
+) -> Callable[Concatenate[_Wraps[B], P], Coroutine[Any, Any, T]]:
     @wraps(method)
-    async def run(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def run(self: _Wraps[B], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await in_thread(lambda: method(self.blocking, *args, **kwargs))
 
     return run
@@ -32,6 +42,36 @@ def _iterated(
             yield item
 
     return run
+
+
+class AsyncLive:
+    """`await` what a `Live` returns, and use `async for` and `async with`. Tasks may share it."""
+
+    def __init__(self, blocking: Live) -> None:
+        self.blocking = blocking
+
+    follow = _awaited(Live.follow)
+    unfollow = _awaited(Live.unfollow)
+    make_moves = _awaited(Live.make_moves)
+    close = _awaited(Live.close)
+
+    async def receive(self, timeout: float | None = None) -> LiveMessage | None:
+        """As `Live.receive`. The thread only waits, so a call that is cancelled loses no message."""
+        live, until = self.blocking, time.monotonic() + (math.inf if timeout is None else timeout)
+        while await in_thread(lambda: live._wait_for_message(until - time.monotonic())):
+            if message := live._take():  # else another task had it
+                return message
+        return None
+
+    async def __aiter__(self) -> AsyncGenerator[LiveMessage, None]:
+        while message := await self.receive():
+            yield message
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
 
 class AsyncClient:
@@ -74,6 +114,10 @@ class AsyncClient:
         acting = copy.copy(self)
         acting.blocking = self.blocking.act_as(player_id)
         return acting
+
+    async def live(self, *, managed: bool = False) -> AsyncLive:
+        """Opens the live connection, which needs the extra `live`. `managed` adds your managed players."""
+        return AsyncLive(await in_thread(lambda: self.blocking.live(managed=managed)))
 
     async def __aenter__(self) -> Self:
         return self

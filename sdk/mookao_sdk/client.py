@@ -5,6 +5,7 @@ from typing import Self
 
 from mookao_sdk.bots.code import BotCode
 from mookao_sdk.bots.python.calling import check_bot
+from mookao_sdk.live.connection import Live
 from mookao_sdk.one_game import play_game
 from mookao_sdk.retries import FOR_EVER
 from mookao_sdk.routes.api import Api
@@ -25,6 +26,10 @@ class Client(Api):
         client = cls(url, "", timeout=timeout, retry_seconds=retry_seconds)
         client._wire.token = client.create_player(name, kind=kind)["token"] or ""
         return client
+
+    def live(self, *, managed: bool = False) -> Live:
+        """Opens the live connection, which needs the extra `live`. `managed` adds your managed players."""
+        return Live(self, managed)
 
     def play(self, game_id: str, play: BotCode, *, events: str | None = None) -> Game:
         """Plays your seats in one game to its end, and returns the Game.

@@ -22,6 +22,8 @@ def may_pass(error: MookaoError, has_answered: bool) -> bool:
     """Says whether the same request could succeed later."""
     if not isinstance(error, ApiError):
         return isinstance(error, Unreachable)
+    if error.code == "too_many_topics":  # only the caller can make room
+        return False
     # While a server restarts, some proxies say 404.
     return error.status in (408, 429, 502, 503, 504) or (error.code == NOT_THE_API and has_answered)
 

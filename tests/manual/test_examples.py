@@ -20,6 +20,10 @@ def test_the_sdks_example_enters_a_class(paste, tmp_path):
     assert re.fullmatch(r"01 \S+#token=\S+\n02 \S+\n2 entered\n", printed)
 
 
+def test_the_sdks_example_plays_on_the_live_connection(paste):
+    assert "'places'" in paste(blocks("sdk/README.md", "python")[3], "python")
+
+
 def test_your_first_bot(paste, tmp_path):
     *files, program_ = blocks("docs/bots.md", "python")
     for source in files:

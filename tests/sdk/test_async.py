@@ -28,7 +28,7 @@ def wait_for_threads():
 def test_every_method_is_the_blocking_clients_own_awaited_or_iterated():
     names = {name for name in dir(Client) if name[0] != "_"}
     assert names == {name for name in dir(AsyncClient) if name[0] != "_"}
-    for name in names - {"url", "token", "act_as", "register"}:
+    for name in names - {"url", "token", "act_as", "register", "live"}:
         blocking, method = getattr(Client, name), getattr(AsyncClient, name)
         is_list = typing.get_origin(typing.get_type_hints(blocking)["return"]) in (
             abc.Iterator,

@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 
 import pytest
 
-from mookao_sdk import Client, types
+from mookao_sdk import Client, Live, types
 from tests.support.spec import operations, spec
 
 # The SDK follows cursors, resumes streams and picks a format itself, and names a page's size otherwise.
@@ -73,7 +73,8 @@ def arguments_of(method):
 
 @pytest.mark.parametrize("operation", [op for *_, op in operations()], ids=lambda op: op["operationId"])
 def test_every_route_has_a_method_that_takes_all_its_fields(operation):
-    method = getattr(Client, re.sub("[A-Z]", lambda big: f"_{big[0].lower()}", operation["operationId"]))
+    name = re.sub("[A-Z]", lambda big: f"_{big[0].lower()}", operation["operationId"])
+    method = getattr(Client, {"open_live_connection": "live"}.get(name, name))
     fields = {each["name"]: each["schema"] for each in operation.get("parameters", ()) if "name" in each}
     if body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
         fields |= schemas()[body["schema"]["$ref"].split("/")[-1]]["properties"]
@@ -85,7 +86,7 @@ def test_every_route_has_a_method_that_takes_all_its_fields(operation):
     }
 
 
-@pytest.mark.parametrize("name", sorted(set(types.__all__) - ARGUMENTS.keys() - QUERIES))
+@pytest.mark.parametrize("name", sorted(set(types.__all__) - ARGUMENTS.keys() - QUERIES - {"LiveMessage"}))
 def test_every_type_has_the_fields_of_its_schema(name):
     kind, schema = getattr(types, name), schemas()[name.removeprefix("Api")]
     aside = {"null"} if name in SENT else set()
@@ -93,6 +94,34 @@ def test_every_type_has_the_fields_of_its_schema(name):
         field: of_schema(inner) - aside for field, inner in schema["properties"].items()
     }
     assert kind.__required_keys__ == set(schema.get("required", ()))
+
+
+def test_every_live_message_is_given_to_the_reader_or_is_an_answer():
+    answers = {"LiveReady", "LiveResults", "LivePong", "LiveProblem"}
+    assert of_hint(types.LiveMessage) | answers == {
+        one["$ref"].split("/")[-1] for one in schemas()["LiveMessage"]["oneOf"]
+    }
+    for kind in typing.get_args(types.LiveMessage):
+        names = typing.get_args(kind.__annotations__["type"])
+        assert list(names) == schemas()[kind.__name__]["properties"]["type"]["enum"]
+
+
+@pytest.mark.parametrize(
+    ("schema", "method"),
+    [
+        ("LiveHello", Client.live),
+        ("LiveFollow", Live.follow),
+        ("LiveUnfollow", Live.unfollow),
+        ("LiveMoves", Live.make_moves),
+    ],
+)
+def test_every_live_request_has_a_method_that_takes_all_its_fields(schema, method):
+    fields = schemas()[schema]["properties"]
+    assert {
+        name: of_hint(hint) - {"null"} for name, hint in arguments_of(method).items() if name != "return"
+    } == {
+        name: of_schema(fields[name]) - {"null"} for name in fields.keys() - {"type", "id", "token", "act_as"}
+    }
 
 
 @pytest.mark.parametrize(("name", "schema"), ARGUMENTS.items())

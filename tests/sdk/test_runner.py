@@ -1,6 +1,7 @@
 import json
 import threading
 from collections import Counter
+from functools import partialmethod
 
 import pytest
 
@@ -10,6 +11,17 @@ from tests.support.processes import TIMEOUT, eventually
 from tests.support.sdk import DRAW, NOT_HELD, catchable, first, moves_of, position, running
 
 with_and_without_threads = pytest.mark.parametrize("threads", [1, 4])
+plain_only = pytest.mark.parametrize("is_live", [False], ids=["plain"], indirect=True)
+
+
+@pytest.fixture(
+    autouse=True, params=[False, pytest.param(True, marks=pytest.mark.second_stage)], ids=["plain", "live"]
+)
+def is_live(request, monkeypatch, caplog):
+    """Each test runs over /v1/turns, and over the live connection."""
+    monkeypatch.setattr(Client, "run_bot", partialmethod(Client.run_bot, live=request.param))
+    yield request.param
+    assert not [record for record in caplog.get_records("call") if "plain HTTP" in record.getMessage()]
 
 
 def winners(client, *game_ids):
@@ -126,6 +138,7 @@ def test_a_catch_that_the_call_beats_is_not_the_bots_fault(client, rival):
     assert winners(client, game_id) == [1]
 
 
+@plain_only
 def test_if_even_the_fallback_is_refused_the_turn_is_left_to_the_clock(client, far, line):
     game_id = position(client)
 
@@ -161,6 +174,7 @@ def test_one_slow_decision_holds_up_no_other_game(client):
     assert list(asked.values()) == [1] * 6
 
 
+@plain_only
 def test_a_finished_decision_does_not_wait_behind_a_long_poll(client, far, line):
     position(client)
     far.timeout = 10 * TIMEOUT
@@ -192,6 +206,7 @@ def test_an_instance_is_never_called_twice_at_once_even_after_a_time_out(client,
     assert calls in (["play", "played", "finished"], ["finished"])
 
 
+@plain_only
 def test_a_batch_is_one_request_and_an_idle_runner_waits(client, far, line):
     for _ in range(30):
         position(client)

@@ -8,6 +8,7 @@ import pytest
 
 from mookao.rules.replay import check_record
 from tests.support.clubs import Club
+from tests.support.flaky_proxy import FlakyProxy
 from tests.support.lab import FIRST_MOVE, run
 from tests.support.ladders import Host, Ladder, checked, first_move, hand_in, host_process
 from tests.support.processes import TIMEOUT, eventually, program
@@ -180,3 +181,17 @@ def test_a_bot_that_waits_for_a_core_loses_none_of_its_time(server):
         bot = thinks.format(start=time.time() + 2)
         verdicts = [checked(club, ala, one) for one in [hand_in(club, ala, bot) for _ in range(5)]]
     assert [one["log"] for one in verdicts if one["status"] == "failed"] == []
+
+
+@pytest.mark.second_stage
+@pytest.mark.parametrize("has_websockets", [True, False])
+def test_it_plays_on_the_live_connection_or_says_once_that_it_cannot(server, new_ladder, has_websockets):
+    ladder = new_ladder(games_per_version=2)
+    hand_in(ladder.club, ladder.club.add("Ala"), FIRST_MOVE)
+    with FlakyProxy(server.url) as line:
+        line.answer("GET /v1/live", 403, b"<h1>No WebSockets</h1>", times=0 if has_websockets else 99)
+        with host_process(ladder.club, "--url", line.url, no_proxy="127.0.0.1") as host:
+            assert ladder.wait_for_ranks("Ala")["Ala"]["faults"] == 0
+    moved_by = {sent.method for sent in line.matching(r'/v1/(live|turns) .*"moves"')}
+    said = host.output.count("refused a WebSocket (HTTP 403). Playing over plain HTTP instead.")
+    assert (moved_by, said) == (({"LIVE"}, 0) if has_websockets else ({"POST"}, 1))

@@ -8,13 +8,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from websockets.exceptions import (
     ConnectionClosed,
     InvalidHeader,
+    InvalidMessage,
     InvalidProxyStatus,
     InvalidStatus,
     WebSocketException,
@@ -26,10 +27,9 @@ from websockets.sync.client import ClientConnection, connect
 from mookao_sdk.bridge import raise_if_cancelled
 from mookao_sdk.errors import NO_WEBSOCKETS, ApiError, MookaoError, error_for, printable
 from mookao_sdk.interrupts import interruptibly
+from mookao_sdk.live.topics import Message
 from mookao_sdk.routes.base import Routes, as_json
 from mookao_sdk.wire import USER_AGENT
-
-Message = dict[str, Any]
 
 _MOST_BYTES = 256 * 1024
 _MOST_UNREAD = 10_000
@@ -81,7 +81,6 @@ class WebSocket:
 
     def __init__(self, client: Routes, managed: bool, wake: threading.Event, seconds_to_open: float) -> None:
         self._client, self._wire, self._token = client, client._wire, client.token
-        self._closing = ExitStack()
         self.received_at = 0.0  # when the latest message that `receive` gave had come
         self._connection = interruptibly(partial(self._connect, wake, seconds_to_open))
         try:
@@ -124,7 +123,7 @@ class WebSocket:
         return message
 
     def close(self) -> None:
-        self._closing.close()
+        self._connection.close()
 
     def error(self, problem: Message) -> ApiError:
         error = error_for(problem, problem.get("retry_after"))
@@ -150,24 +149,26 @@ class WebSocket:
                 max_size=None,
                 max_queue=_MOST_UNREAD,
                 logger=_NO_LOG,
-                create_connection=partial(_Connection, wake=wake),  # type: ignore[arg-type]
+                create_connection=cast(type[_Connection], partial(_Connection, wake=wake)),
             )
-            connection = self._closing.enter_context(opening)
+            connection = cast(_Connection, opening.__enter__())  # it outlives this call, until `close`
         except (InvalidStatus, InvalidProxyStatus) as refusal:
             raise self._refusal(refusal.response.status_code) from None
-        except InvalidHeader:  # a proxy has dropped the answer's Upgrade
-            raise self._refusal(101) from None
+        except InvalidHeader as error:  # a proxy has dropped the answer's Upgrade
+            raise self._refusal(426, error) from None
         except (OSError, WebSocketException, ImportError) as error:  # a SOCKS proxy needs another library
+            if isinstance(error, InvalidMessage) and isinstance(error.__cause__, ValueError):
+                raise self._refusal(426, error.__cause__) from None  # such as an answer in HTTP/1.0
             # The library's words about a proxy's address would quote its password.
             why = getattr(error, "strerror", None) or getattr(error, "msg", None) or error
             reason = "insecure" if isinstance(error, ssl.SSLError) else "no_answer"
             raise wire.no_answer(why, False, reason) from None
         wire.has_answered = True
-        assert isinstance(connection, _Connection)
         return connection
 
-    def _refusal(self, status: int) -> ApiError:
-        detail = f"{self._client.url}, or a proxy on the way, refused a WebSocket (HTTP {status})."
+    def _refusal(self, status: int, why: Exception | None = None) -> ApiError:
+        how = str(why)[:200] if why else f"HTTP {status}"
+        detail = f"{self._client.url}, or a proxy on the way, refused a WebSocket ({how})."
         return self.error({"status": status, "code": NO_WEBSOCKETS, "detail": detail})
 
     def _read(self, text: str | bytes) -> Message:

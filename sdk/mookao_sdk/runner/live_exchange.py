@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from mookao_sdk.bots.code import is_clock_stopped
 from mookao_sdk.bots.faults import TURN_MOVES
-from mookao_sdk.errors import MookaoError
-from mookao_sdk.live.websocket import Message, WebSocket
+from mookao_sdk.errors import ApiError, MookaoError, printable
+from mookao_sdk.live.topics import Message
+from mookao_sdk.live.websocket import WebSocket
 from mookao_sdk.retries import log
 from mookao_sdk.routes.api import Api
 from mookao_sdk.runner.exchange import Asked, Exchange
@@ -64,7 +65,8 @@ class LiveExchange(Exchange):
         answer = super().take_turns(asked._replace(wait=0))  # in an outage, or with a bad token, this raises
         self._failures += 1
         if self._failures == _TRIES:
-            log.warning("No live connection: %s. Playing over plain HTTP instead.", str(error).rstrip("."))
+            why = printable(error.detail if isinstance(error, ApiError) else error).rstrip(".")
+            log.warning("No live connection: %s. Playing over plain HTTP instead.", why)
         if self._failures >= _TRIES:
             self._next_try = time.monotonic() + max(_REST_SECONDS, seconds * _REST_FOR_EACH_SECOND)
         return answer

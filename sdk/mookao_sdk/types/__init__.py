@@ -20,6 +20,16 @@ from mookao_sdk.types.games import (
 )
 from mookao_sdk.types.history import HistoryFilters, Stats, StatsFilters
 from mookao_sdk.types.ladders import CrosstableRow, Ladder, LadderLimits, LadderStanding, Opponent, Version
+from mookao_sdk.types.live import (
+    LiveEvents,
+    LiveFinished,
+    LiveFollowing,
+    LiveGameState,
+    LiveMessage,
+    LiveNotice,
+    LiveTurns,
+    WebhookData,
+)
 from mookao_sdk.types.moves import BatchMove, DryRun, FieldError, MoveMade, MoveResult, Turns
 from mookao_sdk.types.players import (
     Leader,
@@ -80,6 +90,13 @@ __all__ = [
     "LadderStanding",
     "Leader",
     "LeftOut",
+    "LiveEvents",
+    "LiveFinished",
+    "LiveFollowing",
+    "LiveGameState",
+    "LiveMessage",
+    "LiveNotice",
+    "LiveTurns",
     "LoggedMove",
     "LogsTaken",
     "Member",
@@ -118,5 +135,6 @@ __all__ = [
     "Version",
     "Void",
     "Webhook",
+    "WebhookData",
     "WebhookWithSecret",
 ]

@@ -75,5 +75,6 @@ def take_turns(client: Client, bots: HostedBots, logs: Logs, on_trouble: Callabl
         logs,
         events="new",
         threads=_MOST_THREADS,
+        live=True,
         on_finished=logs.end,
     ).run()

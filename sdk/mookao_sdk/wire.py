@@ -38,7 +38,7 @@ class Wire:
         self.url, self.token = _checked_url(url), token.strip()
         if not (self.token.isascii() and self.token.isprintable()):
             raise ValueError("That is not a token: it has characters that no token has. Copy it again.")
-        self.has_answered = False
+        self.has_answered = self.is_replacing_token = False
         self._proxies = requests.utils.get_environ_proxies(self.url)
         self._verify = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
         self._open()

@@ -152,6 +152,8 @@ def test_a_refused_follow_raises_its_usual_error_and_spoils_nothing(client, riva
             live.make_moves([{"game_id": "g" * 300_000, "move": RESIGN}])
         with pytest.raises(sdk.InvalidRequest, match="256"):
             live.make_moves([{"game_id": "g", "move": RESIGN}] * 257)
+        with pytest.raises(TypeError, match="must be a list"):
+            live.make_moves({"game_id": "g", "move": RESIGN})
         with pytest.raises(TypeError, match="A topic is a string"):
             live.follow({"id": "g0_none"})
         live.follow("me")
@@ -216,6 +218,19 @@ def test_a_token_that_has_ended_is_raised_to_everybody(client):
             live.follow("me")
     with pytest.raises(sdk.Unauthorized):
         Client(client.url, "wrong").live()
+
+
+def test_it_goes_on_with_the_token_that_its_own_client_has_got(client, far, line):
+    def hold_back(answer):
+        eventually(lambda: len(line.matching('"hello"')) > 2, "tries with the old token")
+        return answer
+
+    line.cut("POST /v1/players/me/token", hold_back)
+    with far.live() as live:
+        live.follow("turns")
+        far.replace_token()
+        game_id = position(far)
+        assert next_of(live, "turns")["turns"][0]["game_id"] == game_id
 
 
 def test_it_acts_as_a_managed_player_or_for_all(client):

@@ -12,6 +12,7 @@ import pytest
 
 import mookao_sdk as sdk
 from mookao_sdk import Client
+from mookao_sdk.live import websocket
 from mookao_sdk.runner import live_exchange
 from tests.support.processes import TIMEOUT, clean_environment, eventually
 from tests.support.sdk import (
@@ -88,17 +89,20 @@ def test_a_turn_that_is_told_after_it_has_closed_is_not_decided_again(client, fa
     assert (len(moves_of(client, game_id)), caplog.messages) == (2, [])
 
 
-def test_a_hands_seconds_count_from_when_it_came(client, far, line):
+def test_a_hands_seconds_count_from_when_it_came(client, far, line, monkeypatch):
+    def spy(*args):
+        sockets.append(websocket.WebSocket(*args))
+        return sockets[-1]
+
+    monkeypatch.setattr(live_exchange, "WebSocket", spy)
     position(client, metadata={"first": "yes"})
-    came, waited = [], []
+    sockets, waited = [], []
 
     def bot(hand):
-        if not came:
+        if len(told_turns(line)) == 1:
             position(client, turn_seconds=600)
             eventually(lambda: len(told_turns(line)) == 2, "the other game's turn")
-            [socket] = [it for it in threading.enumerate() if "recv_events" in it.name]
-            eventually(lambda: socket._target.__self__.arrivals, "it to arrive")
-            came.append(time.monotonic())
+            eventually(lambda: sockets[-1]._connection.arrivals, "it to arrive")
             time.sleep(0.3)
         elif not hand["metadata"] and not waited:
             waited.append(told_turns(line)[1]["seconds_left"] - hand["seconds_left"])
@@ -155,6 +159,30 @@ def test_it_goes_back_to_the_connection_when_it_can(client, far, line, monkeypat
     assert (list(asked.values()), len(ended)) == ([1] * 8, 4)
 
 
+def test_a_server_that_cannot_push_yet_is_no_reason_to_complain_or_to_wait(client, far, line, caplog):
+    line.refuse('"follow"', 503, "storage_unavailable", times=99)
+    position(client)
+    far.run_bot(first, games=1, live=True)
+    assert caplog.messages == []
+
+
+@pytest.mark.second_stage
+def test_a_turn_that_was_given_up_but_is_still_open_is_played(client, far, line):
+    """As when its clock is stopped after it was told."""
+    asked = Counter()
+    with running(far, counting(asked), strict=True, live=True):
+        eventually(lambda: any(message["type"] == "following" for message in line.told))
+        [tunnel] = line.tunnels
+        tunnel.is_silent = True
+        games = [position(client) for _ in range(2)]
+        eventually(lambda: len(told_turns(line)) == 2, "the turns")
+        tunnel.is_silent = False
+        tunnel.tell({"type": "turns", "turns": [hand | {"seconds_left": 0} for hand in told_turns(line)]})
+        eventually(lambda: all(client.get_game(game_id)["result"] for game_id in games), "both games")
+    assert list(asked.values()) == [1] * 4
+    assert line.matching("POST /v1/turns")
+
+
 def test_a_replaced_token_stops_it(client, far, line):
     with pytest.raises(sdk.Unauthorized), running(far, first, live=True) as run:  # noqa: PT012
         eventually(lambda: any(message["type"] == "following" for message in line.told))
@@ -162,9 +190,10 @@ def test_a_replaced_token_stops_it(client, far, line):
         run.exception(TIMEOUT)
 
 
-def test_no_log_has_the_token_and_a_bots_seed_is_left_alone(client, far, line, caplog):
+def test_no_log_has_the_token_and_a_bots_seed_is_left_alone(client, far, line, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
-    far.timeout, state = 0.2, random.getstate()
+    monkeypatch.setattr(websocket, "_PING_SECONDS", 0.05)
+    state = random.getstate()
     with running(far, first, live=True):
         eventually(lambda: {"type": None} in line.told, "a pong")
     assert random.getstate() == state

@@ -198,8 +198,9 @@ class _Tunnel:
                     break
             for frame in _frames(incoming, mask=False):
                 message = json.loads(bytes(frame.data)) if frame.opcode is Opcode.TEXT else {"type": None}
+                is_lost = self.is_silent  # read first, since a test may change it once it sees the message
                 self._line.told.append(message)
-                if self.is_silent:
+                if is_lost:
                     self._lost.put(message["type"])
                 else:
                     self._write(frame)

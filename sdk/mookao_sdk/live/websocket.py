@@ -178,7 +178,9 @@ class WebSocket:
         except (ValueError, TypeError, KeyError):
             raise MookaoError(f"{self._client.url} didn't answer as a MooKao server does.") from None
         if is_problem and message.get("topic") is None and message.get("id") is None:
-            if message["status"] == 401 and self._token != self._client.token:
+            if message["status"] == 401 and (
+                self._wire.is_replacing_token or self._token != self._wire.token
+            ):
                 raise self._wire.no_answer("this client has replaced its token")  # so the next hello will do
             raise self.error(message)
         return message

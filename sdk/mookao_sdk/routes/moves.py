@@ -96,4 +96,6 @@ class MoveRoutes(Routes):
 
 def are_repeatable(moves: Sequence[BatchMove]) -> bool:
     """The server knows a repeat by its turn token, unless `seat` names another seat than the token's."""
+    if isinstance(moves, dict):
+        raise TypeError("moves must be a list, even of one move.")
     return all(move.get("turn_token") and move.get("seat") is None for move in moves)

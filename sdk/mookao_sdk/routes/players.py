@@ -56,14 +56,18 @@ class PlayerRoutes(Routes):
     def replace_token(self, player_id: str = "me") -> PlayerWithToken:
         """Ends the old token. If that was this client's own, the client goes on with the new one."""
         is_own = self._holds_token_of(player_id)
-        # No Idempotency-Key: a repeated answer would have no token, while a repeated request makes one.
-        player: PlayerWithToken | None = self._request(
-            "POST", f"{_path(player_id)}/token", done_if=(401,) if is_own else ()
-        )
-        if player is None:
-            raise Unauthorized({"status": 401, "code": "token_lost", "detail": _TOKEN_LOST})
-        if is_own and player["token"]:
-            self._wire.token = player["token"]
+        self._wire.is_replacing_token |= is_own  # a live connection hears of it before the answer comes
+        try:
+            # No Idempotency-Key: a repeated answer would have no token, while a repeated request makes one.
+            player: PlayerWithToken | None = self._request(
+                "POST", f"{_path(player_id)}/token", done_if=(401,) if is_own else ()
+            )
+            if player is None:
+                raise Unauthorized({"status": 401, "code": "token_lost", "detail": _TOKEN_LOST})
+            if is_own and player["token"]:
+                self._wire.token = player["token"]
+        finally:
+            self._wire.is_replacing_token &= not is_own
         return player
 
     def create_play_token(

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from mookao_sdk.bots.code import is_clock_stopped
 from mookao_sdk.bots.faults import TURN_MOVES
-from mookao_sdk.errors import ApiError, MookaoError, printable
+from mookao_sdk.errors import NO_WEBSOCKETS, ApiError, MookaoError, ServerError, printable
 from mookao_sdk.live.topics import Message
 from mookao_sdk.live.websocket import WebSocket
-from mookao_sdk.retries import log
+from mookao_sdk.retries import LONGEST_PAUSE, log
 from mookao_sdk.routes.api import Api
 from mookao_sdk.runner.exchange import Asked, Exchange
 from mookao_sdk.types import BatchMove, Hand, MoveResult, Turns
@@ -63,6 +63,9 @@ class LiveExchange(Exchange):
 
     def _fall_back(self, asked: Asked, error: MookaoError, seconds: float) -> Turns:
         answer = super().take_turns(asked._replace(wait=0))  # in an outage, or with a bad token, this raises
+        if isinstance(error, ServerError) and error.code != NO_WEBSOCKETS:  # the server is not yet ready
+            self._next_try = time.monotonic() + LONGEST_PAUSE
+            return answer
         self._failures += 1
         if self._failures == _TRIES:
             why = printable(error.detail if isinstance(error, ApiError) else error).rstrip(".")

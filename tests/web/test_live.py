@@ -106,21 +106,22 @@ def test_a_move_is_shown_before_its_answer_comes_and_the_next_is_taken_after(sit
     assert table.moves() == [{"type": "draw"}, {"type": "pass"}]
 
 
-def test_a_flood_of_notices_makes_few_reads_and_a_hidden_tab_makes_none(server, visit):
-    event = Event(server)
-    seen, hidden = visit(f"/?tournament={event.id}"), visit("/")
+def test_a_flood_of_notices_makes_few_reads_and_a_hidden_tab_stops_listening_to_it(server, visit):
+    event = Event(server, bots=4, rounds=3, games_per_table=10)
+    seen, hidden, sent = visit(f"/?tournament={event.id}"), visit("/"), []
     hidden.page.add_init_script(f"({PUT_BEHIND})(true)")
     hidden.open(f"/?tournament={event.id}").wait_to_follow(f"tournament:{event.id}")
+    hidden.sockets[0].on("framesent", lambda frame: sent.append(json.loads(frame)["type"]))
     before = api_requests(hidden)
-    for _ in range(40):
-        event.add(bot="greedy")
-        seen.page.wait_for_timeout(30)
-    expect(seen(".field-of-entrants li")).to_have_count(40)
+    event.do("start")
+    expect(seen(".proof")).to_contain_text("mookao verify")
+    expect(seen(".heading")).to_contain_text("60 of 60")
     reads = sum("/standings" in url for url in api_requests(seen))
     assert reads <= 4 + seen.page.evaluate("performance.now()") / 1500
+    hidden.until(lambda: "unfollow" in sent, "the hidden tab to stop listening")
     assert api_requests(hidden) == before
     hidden.page.evaluate(PUT_BEHIND, False)
-    expect(hidden(".field-of-entrants li")).to_have_count(40)
+    expect(hidden(".heading")).to_contain_text("60 of 60")
 
 
 def test_an_entrant_is_taken_to_its_game_even_in_a_hidden_tab(server, visit):

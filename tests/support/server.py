@@ -180,7 +180,9 @@ class Server(Process):
         return Redis.from_url(self.private_redis_url, socket_timeout=2 * TIMEOUT)
 
     def another_web(self):
-        return Server(role="web", **self.settings)
+        config = self.config
+        stores = {"MOOKAO_REDIS_URL": config.redis_url, "MOOKAO_DATABASE_URL": config.database_url}
+        return Server(role="web", **self.settings | stores)
 
     def another_worker(self):
         return mookao("worker", **self.settings)

@@ -53,7 +53,9 @@ def seat_people(server, tables, seconds, kind=people.OnALiveConnection, processe
     with ExitStack() as stack:
         others = [stack.enter_context(server.another_web()) for _ in range(processes - 1)]
         ports = [one.port for one in (server, *others)]
-        return measure([server, *others], [partial(people.run_people, kind, ports, tokens, moves)], moves, seconds)
+        return measure(
+            [server, *others], [partial(people.run_people, kind, ports, tokens, moves)], moves, seconds
+        )
 
 
 def measure(servers, players, moves, seconds):
@@ -104,7 +106,11 @@ def beside_boardgame_io(options):
             for name, play in ways.items():
                 with durable_server() as server:
                     rate, cost = play(server, tables, options.seconds)
-                    figures = {"rate": rate, "ours": 1 / server_cost(cost), "open": server.metric("mookao_live_games")}
+                    figures = {
+                        "rate": rate,
+                        "ours": 1 / server_cost(cost),
+                        "open": server.metric("mookao_live_games"),
+                    }
                 for what, value in (figures | cost).items():
                     runs[name][what].append(value)
         report(f"{tables} tables: boardgame.io's moves for each second of CPU", peer)

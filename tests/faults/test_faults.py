@@ -14,6 +14,8 @@ from mookao.lab.verify import verify
 from mookao_sdk import Client, ServerError, Unreachable
 from tests.support.flaky_proxy import FlakyProxy
 from tests.support.history import exported, history_ids, recounted, stats_of
+from tests.support.ladders import first_move
+from tests.support.live_bot import LiveBot
 from tests.support.postgres import Postgres
 from tests.support.processes import RedisCluster, RedisServer, eventually
 from tests.support.server import Server
@@ -41,15 +43,15 @@ class Bots:
             except (Unreachable, ServerError):
                 continue  # the same moves go again, perhaps to the other web process
             for sent, seat, result in zip(moves, seats, answer["results"], strict=True):
-                assert result["status"] in (200, 201), result
-                assert (sent["game_id"], result["number"]) not in self.acknowledged
-                self.acknowledged[sent["game_id"], result["number"]] = (seat, sent["move"])
-                self.resent += result["replayed"]
+                self.note(sent, seat, result)
             seats = [hand["seat"] for hand in answer["turns"]]
-            moves = [
-                {key: hand[key] for key in ("game_id", "turn_token")} | {"move": hand["legal_moves"][0]}
-                for hand in answer["turns"]
-            ]
+            moves = list(map(first_move, answer["turns"]))
+
+    def note(self, sent, seat, result):
+        assert result["status"] in (200, 201), result
+        assert (sent["game_id"], result["number"]) not in self.acknowledged
+        self.acknowledged[sent["game_id"], result["number"]] = (seat, sent["move"])
+        self.resent += result["replayed"]
 
 
 class Installation(ExitStack):
@@ -128,7 +130,9 @@ def test_no_move_is_lost_or_made_twice_and_every_game_is_counted_and_rated_once(
         for player in players:
             player.post(f"{event.path}/entrants", {})
         bots = Bots([line.url for line in site.lines])
-        playing = [pool.submit(bots.play, player.token) for player in players]
+        live_bots = [LiveBot(bots, player, [web.url for web in site.webs]) for player in players[::2]]
+        playing = [pool.submit(bots.play, player.token) for player in players[1::2]]
+        playing += [pool.submit(bot.play) for bot in live_bots]
 
         def until(check, what):
             eventually(lambda: [bot.result() for bot in playing if bot.done()] or check(), what, eager=True)
@@ -147,12 +151,16 @@ def test_no_move_is_lost_or_made_twice_and_every_game_is_counted_and_rated_once(
             eventually(lambda: watcher.get_readiness()["history"] == "ok", "the database")
             records = [game["record"] for game in event.check()["games"]]
             until(lambda: len(bots.acknowledged) >= sum(len(r["moves"]) for r in records), "the last answers")
+            until(lambda: all(bot.has_heard_the_end_of(16 * effort) for bot in live_bots), "the last news")
         finally:
             bots.stop.set()
 
         stored = {(r["game_id"], m["number"]): (m["seat"], m["move"]) for r in records for m in r["moves"]}
         assert stored == bots.acknowledged
         assert bots.resent > 0
+        for bot in live_bots:
+            assert bot.events == {game_id: bot.player.events(game_id) for game_id in bot.finished}
+            assert len(bot.finished) == 16 * effort
         assert Counter(record["status"] for record in records) == {"finished": 32 * effort}
         rated = [player.get("/v1/players/me")["ratings"]["makao"]["games"] for player in players]
         assert rated == [16 * effort] * BOTS

@@ -1,7 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from operator import itemgetter
 
 from tests.support.follower import Follower
+from tests.support.live import Live
 
 
 def test_drawn_cards_go_to_their_own_seat_alone(ala, olek, anybody, duel):
@@ -60,7 +62,11 @@ def test_a_stream_cut_at_any_event_resumes_with_no_gap_and_no_repeat(ala):
 def test_two_games_that_differ_only_in_hidden_cards_give_the_same_answers(ala, olek, anybody, duel):
     def all_that_olek_and_spectators_get(own, drawn):
         game_id = duel(hands=(f"5H {own}", "5D 10H 7D"), draw_pile=drawn)
-        answers = []
+        answers, connections = [], [Live(olek), Live(anybody)]
+        for topic, options in (("turns", {"events": "all", "finished_after": "now"}), ("me", {})):
+            connections[0].follow(topic, **options)
+        for connection in connections:
+            connection.follow(f"game:{game_id}", state=True)
         for move in ({"type": "draw"}, {"type": "pass"}, None):
             hand = olek.hand(game_id)
             for card in ("6H", "KS", "JOKER:5H", "8C"):
@@ -68,6 +74,7 @@ def test_two_games_that_differ_only_in_hidden_cards_give_the_same_answers(ala, o
                 answers += [
                     olek.post(f"/v1/games/{game_id}/moves{query}", body, None) for query in ("", "?dry_run=1")
                 ]
+                connections[0].move(hand, body["move"])
             answers += [
                 hand,
                 olek.turns(events="all")["turns"],
@@ -80,8 +87,23 @@ def test_two_games_that_differ_only_in_hidden_cards_give_the_same_answers(ala, o
                 anybody.get(f"/v1/games/{game_id}/record", 409),
             ]
             if move:
-                ala.move(ala.hand(game_id), move)
+                version = ala.move(ala.hand(game_id), move)["hand"]["version"]
+                for connection in connections:
+                    connection.events(game_id, version)
+        connections[0].turn(), connections[0].notice("turn.started")
         olek.post(f"/v1/games/{game_id}/moves", {"move": {"type": "resign"}})
+        connections[0].next("finished"), connections[0].notice("game.finished")
+        for connection in connections:
+            with connection:
+                connection.events(game_id, ala.game(game_id)["version"])
+            answers += sorted(connection.seen, key=itemgetter("type"))  # topics have no order among them
+        assert {one["type"] for one in connections[0].seen} > {
+            "turns",
+            "finished",
+            "events",
+            "notice",
+            "results",
+        }
         return without_ids_and_times(answers)
 
     assert all_that_olek_and_spectators_get("6H JOKER", "KH") == all_that_olek_and_spectators_get(
@@ -90,7 +112,18 @@ def test_two_games_that_differ_only_in_hidden_cards_give_the_same_answers(ala, o
 
 
 def without_ids_and_times(value):
-    varying = ("id", "game_id", "turn_token", "at", "deadline", "seconds_left", "created_at", "started_at")
+    varying = (
+        "id",
+        "game_id",
+        "turn_token",
+        "at",
+        "deadline",
+        "seconds_left",
+        "created_at",
+        "started_at",
+        "finished_cursor",
+        "topic",
+    )
     if isinstance(value, dict):
         return {name: without_ids_and_times(item) for name, item in value.items() if name not in varying}
     return [without_ids_and_times(item) for item in value] if isinstance(value, list) else value

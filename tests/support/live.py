@@ -12,7 +12,7 @@ from tests.support.spec import check_schema
 
 def open_socket(url, **options):
     address = f"{url.replace('http', 'ws', 1)}/v1/live"
-    options |= {"max_size": None, "max_queue": None, "open_timeout": TIMEOUT}
+    options = {"max_size": None, "max_queue": None, "open_timeout": TIMEOUT} | options
     return connect(address, proxy=None, **options).__enter__()
 
 

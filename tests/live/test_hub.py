@@ -2,11 +2,14 @@
 
 import os
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from mookao.store.keys import Audience
 from tests.support.live import Live
-from tests.support.processes import RedisServer, eventually
+from tests.support.processes import TIMEOUT, RedisServer, eventually
 from tests.support.server import Server
 
 
@@ -84,7 +87,7 @@ def test_a_gap_in_what_is_pushed_is_filled_by_reading(own_redis, web, live, monk
     ala, game_id, _ = a_game(web)
     connection = live(ala)
     connection.follow(f"game:{game_id}")
-    monkeypatch.setattr("mookao.store.redis.commit.Commit.publish", lambda *_: None)
+    monkeypatch.setattr("mookao.store.redis.commit.Commit.publish_with_time", lambda *_: None)
     web.backend.games.change_many([game_id], lambda draft: draft.time_out())
     version = ala.move(ala.hand(game_id))["hand"]["version"]
     assert connection.events(game_id, version) == ala.events(game_id)
@@ -119,3 +122,25 @@ def test_a_copy_in_another_database_of_one_redis_hears_nothing_of_the_original(o
         ala.move(hand, {"type": "draw"})
         connection.move(hand, {"type": "play", "cards": ["5H"]})
         assert connection.next("events")["events"][0]["type"] == "played"
+
+
+def test_a_turn_whose_news_is_overtaken_is_not_offered_once_it_is_taken(own_redis, web, live):
+    """A cluster passes messages between its nodes, so one can come after a later read."""
+    ala, olek = web.register(), web.register()
+    channel, tap = web.backend.db.keys.channel(Audience.WEB, ala.id), own_redis.client.pubsub()
+    game_id = ala.create(seats=["me", "open"], first_seat=0, seed="late")
+    tap.subscribe(channel)
+    tap.get_message(timeout=TIMEOUT)
+    olek.join(game_id)
+    late = tap.get_message(timeout=TIMEOUT)["data"]
+    tap.close()
+    while (hand := ala.hand(game_id))["turn_token"]:
+        ala.move(hand)
+    connection = live(ala)
+    connection.follow("turns")
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(ala.at(web.url).turns, wait=0.5)
+        while not answer.done():
+            own_redis.client.publish(channel, late)
+            time.sleep(0.02)
+    assert (answer.result()["turns"], connection.rest()) == ([], [])

@@ -20,6 +20,7 @@ class Joined(_Event, tag=1):
     player_id: str | None
     bot: str | None
     label: str | None = None
+    owner_id: str | None = None  # to be told of it, and never shown
 
 
 class Left(_Event, tag=2):
@@ -27,7 +28,7 @@ class Left(_Event, tag=2):
     player_id: str | None
     bot: str | None
     label: str | None = None
-    owner_id: str | None = None  # to be told of it, and never shown
+    owner_id: str | None = None
 
 
 class Started(_Event, tag=3):

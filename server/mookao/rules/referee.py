@@ -24,7 +24,7 @@ class Referee:
     def seat(self, number: int, seat: Seat) -> None:
         """Fill an open seat. The last one starts the game."""
         self.game.seats[number] = seat
-        self._log([Joined(number, seat.player_id, seat.bot, seat.label)])
+        self._log([Joined(number, seat.player_id, seat.bot, seat.label, seat.owner_id)])
         if not any(other.is_open for other in self.game.seats):
             self._start()
 

@@ -36,7 +36,8 @@ class Change(Struct, array_like=True, gc=False):
 
 class News(Struct, array_like=True, dict=True, eq=False, weakref=True):
     changes: list[Change]
-    notices: list[Notice] = []
+    notices: list[Notice]
+    stored_at: float = 0  # in microseconds, by the clock of the Redis that has these games
 
 
 _read_news = msgspec.msgpack.Decoder(News).decode
@@ -48,8 +49,8 @@ def write_change(document: bytes, first_seq: int, events: Sequence[bytes]) -> Ra
     return Raw(encode((Raw(document[REVISION_BYTES:]), first_seq, list(map(Raw, events)))))
 
 
-def write_news(changes: list[Raw]) -> bytes:
-    return encode((changes,))
+def publish_changes(commit: Commit, topic: str, changes: list[Raw]) -> None:
+    commit.publish_with_time(topic, changes, [])
 
 
 @lru_cache(maxsize=8)  # A message has many listeners, and a move comes on its game's topic and its player's.

@@ -13,6 +13,7 @@ from mookao.service.hub import Wake
 from mookao.service.players import play_tokens
 from mookao.store.games import lists
 from mookao.store.games.turns import read_turns
+from mookao.store.ids import partition_of
 from mookao.store.news import read_news
 from mookao.store.redis.pubsub import Listener
 
@@ -25,18 +26,28 @@ class TurnsFollower(Listener):
     def __init__(self, backend: Backend, caller: Caller, managed: bool, wake: Wake) -> None:
         super().__init__(backend.subscriber, lists.holders_for(caller.id, managed))
         self._backend, self._caller, self._managed, self._wake = backend, caller, managed, wake
-        self.pushed: dict[str, Game] = {}  # since they were last taken, each as it was pushed last
+        self._pushed: dict[str, tuple[Game, float]] = {}  # each game's last news, and when it was stored
+        self._read_at: dict[int, int] = {}
         self.may_lack_turns = self.may_lack_ends = True
 
     def hear(self, topic: str, message: bytes) -> None:
         news = read_news(message)
-        if news is None or len(self.pushed) > _MOST_PUSHED:
+        if news is None or len(self._pushed) > _MOST_PUSHED:
             self.may_lack_turns = self.may_lack_ends = True
-            self.pushed.clear()
-        for change in news.changes if news else ():
-            self.pushed[change.game.id] = change.game
-            self.may_lack_ends |= change.game.is_over
+            self._pushed.clear()
+        else:
+            for change in news.changes:
+                self._pushed[change.game.id] = change.game, news.stored_at
+                self.may_lack_ends |= change.game.is_over
         self._wake()
+
+    def take_pushed(self) -> dict[str, Game | None]:
+        """Returns the games that have changed. None stands for one whose news was overtaken by a read."""
+        pushed, self._pushed = self._pushed, {}
+        return {
+            game_id: game if stored_at > self._read_at.get(partition_of(game_id) or 0, 0) else None
+            for game_id, (game, stored_at) in pushed.items()
+        }
 
     def read(
         self, bookmarks: lists.Bookmarks | None, most_turns: int, most_ended: int, load_turns: bool = True
@@ -44,7 +55,9 @@ class TurnsFollower(Listener):
         """Returns the ids of the games to move in, most urgent first; those games; and the ended ones."""
         backend, caller, holders = self._backend, self._caller, list(self.topics)
         while True:
-            to_move, ended, documents = read_turns(backend.db, holders, bookmarks, most_turns, most_ended)
+            to_move, ended, documents, self._read_at = read_turns(
+                backend.db, holders, bookmarks, most_turns, most_ended
+            )
             wanted = {*(to_move if load_turns else ()), *(entry.game_id for entry in ended)}
             games, unavailable = backend.games.load_available(wanted, documents)
             if not (load_turns and (lost := [game_id for game_id in to_move if game_id not in games])):

@@ -58,9 +58,11 @@ def _find_offer(
 ) -> tuple[_Offer, bool]:
     """Returns the caller's turns and ended games, and whether there are any."""
     busy, limit = frozenset(asked.thinking), asked.limit
-    offered, follower.pushed = sorted(follower.pushed.values(), key=lambda game: game.deadline), {}
+    pushed = follower.take_pushed().values()
+    offered = sorted(filter(None, pushed), key=lambda game: game.deadline)
     finished: Finished = []
-    if follower.may_lack_turns or (follower.may_lack_ends and bookmarks is not None) or not offered:
+    is_all_known = pushed and all(pushed) and not follower.may_lack_turns
+    if not is_all_known or (follower.may_lack_ends and bookmarks is not None):
         follower.may_lack_turns = follower.may_lack_ends = False
         to_move, games, finished = follower.read(bookmarks, limit + len(busy), limit)
         offered = [games[game_id] for game_id in to_move if game_id in games]

@@ -26,7 +26,6 @@ from mookao.store.redis.pubsub import Listener
 
 _HANDS_AT_ONCE = 256
 _ALL_TURNS = 1_000_000
-_ENDS_REMEMBERED = 1024
 
 
 class FellBehind(Exception):
@@ -102,7 +101,6 @@ class TurnsTopic(Topic):
         self._events, self._bookmarks = events, read_cursor(backend, caller, cursor)
         self._untold: dict[str, Game | None] = {}  # None for a game that is still to be read
         self._told: dict[str, int] = {}  # by live game, its last turn that was told
-        self._ended: dict[str, None] = {}  # lately, since a turn's news can arrive after its game was read
         self._follower = self._closing.enter_context(TurnsFollower(backend, caller, managed, wake))
         self._followers.append(self._follower)
         backend.online.begin(self._follower.topics)
@@ -118,11 +116,10 @@ class TurnsTopic(Topic):
 
     def take(self) -> list[Json]:
         follower, bookmarks = self._follower, self._bookmarks
-        self._untold |= follower.pushed
-        follower.pushed.clear()
         try:
             must_read = follower.may_lack_turns or (follower.may_lack_ends and bookmarks is not None)
             finished = self._read() if must_read else []
+            self._untold |= follower.take_pushed()
             return self._turns() + finished
         except Exception:
             self._bookmarks, follower.may_lack_turns, follower.may_lack_ends = bookmarks, True, True
@@ -136,7 +133,7 @@ class TurnsTopic(Topic):
         to_move, _, ended = follower.read(self._bookmarks, most_turns, _HANDS_AT_ONCE, load_turns=False)
         self._untold |= dict.fromkeys(to_move)
         for entry, _ in ended:
-            self._note_end(entry.game_id)
+            self._untold[entry.game_id] = None
         if ended and self._bookmarks is not None:
             with suppress(HistoryUnavailable):  # they are handed out later, and turns go on meanwhile
                 moved_on, (last, _) = dict(self._bookmarks), ended[-1]
@@ -153,17 +150,15 @@ class TurnsTopic(Topic):
 
     def _turns(self) -> list[Json]:
         told, some = self._told, dict(islice(self._untold.items(), _HANDS_AT_ONCE))
+        if unread := {game_id for game_id, game in some.items() if game is None}:
+            some |= self._backend.games.load_many(unread, live_only=True)
         games = []
-        for game in filter(None, some.values()):
-            if game.is_over:
-                self._note_end(game.id)
-            elif game.turn > told.get(game.id, 0) and game.id not in self._ended:
+        for game_id, game in some.items():
+            if game is None or game.is_over:
+                told.pop(game_id, None)
+            # What was pushed may be older than what was told. What was read may be too, after a failover.
+            elif game.turn > (last := told.get(game_id, 0)) or (game.turn < last and game_id in unread):
                 games.append(game)
-        if unread := [game_id for game_id, game in some.items() if game is None]:
-            read = self._backend.games.load_many(unread, live_only=True).values()
-            games += (
-                game for game in read if game.turn != told.get(game.id)
-            )  # a failover may have lost turns
         turns = self._follower.turns_in(games)
         hands = first_hands(self._backend, turns, self._events)
         told.update((game.id, game.turn) for game, _ in turns[: len(hands)])
@@ -172,12 +167,6 @@ class TurnsTopic(Topic):
         if self._untold:
             self._wake()
         return [{"type": "turns", "turns": hands}] if hands else []
-
-    def _note_end(self, game_id: str) -> None:
-        self._told.pop(game_id, None)
-        self._ended[game_id] = None
-        if len(self._ended) > _ENDS_REMEMBERED:
-            del self._ended[next(iter(self._ended))]
 
 
 class NoticeTopic(Topic):

@@ -33,13 +33,10 @@ def notices_of(game: Game, first_seq: int, events: Iterable[LoggedEvent]) -> Ite
                 is_told = notice.topics and not seat.host_id
                 notice.topics = topics_of([(seat.player_id, seat.owner_id)]) if is_told else []
                 yield notice
-            case e.Joined() if logged.at != game.created_at:
-                yield _for_all(game, "seat.taken", seq, logged.at, seat=event.seat, player_id=event.player_id)
-            case e.Left():
-                leaver = (event.player_id, event.owner_id)
-                yield _for_all(
-                    game, "seat.left", seq, logged.at, leaver, seat=event.seat, player_id=leaver[0]
-                )
+            case e.Joined() | e.Left() if logged.at != game.created_at or isinstance(event, e.Left):
+                name = "seat.left" if isinstance(event, e.Left) else "seat.taken"
+                its = (event.player_id, event.owner_id)  # who may not be in the game by now
+                yield _for_all(game, name, seq, logged.at, its, seat=event.seat, player_id=event.player_id)
             case e.Started():
                 yield _for_all(game, "game.started", seq, logged.at)
             case e.Finished() | e.Aborted():

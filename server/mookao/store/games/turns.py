@@ -15,9 +15,9 @@ _READ = Script(
 -- KEYS: for each holder, its index of turns and its list of ended games.
 -- ARGV: what a game's key has before its id; the most documents; the last place to read in an index; the most
 --   ended games; then for each holder, the ended game to go on from, or nothing to read none.
--- Returns four words for each game: the holder's number, which is negative for a turn; the turn's deadline or
---   the ended game's entry; its id; and its document, if that could be had.
-local found, documents = {}, tonumber(ARGV[2])
+-- Returns the time, and then four words for each game: the holder's number, which is negative for a turn; the
+--   turn's deadline or the ended game's entry; its id; and its document, if that could be had.
+local found, documents = redis.call('TIME'), tonumber(ARGV[2])
 local function add(holder, place, id)
   -- The game's key isn't among KEYS, and a slot that is being migrated may refuse it.
   local document = documents > 0 and redis.pcall('GET', ARGV[1] .. id)
@@ -53,6 +53,7 @@ class StoredTurns(NamedTuple):
     to_move: list[str]  # games, most urgent first
     ended: list[EndedEntry]  # oldest first
     documents: dict[str, bytes]  # by id, for most of these games
+    read_at: dict[int, int]  # by partition, as `News.stored_at`
 
 
 def read_turns(
@@ -69,9 +70,10 @@ def read_turns(
         if bookmarks is not None:
             args += [f"({bookmarks.get(f'{p}{mark}', '0-0')}" for mark in MARKS[: len(holders)]]
         runs.append((_READ, lists, args))
-    turns, ended, documents = [], [], {}
+    turns, ended, documents, read_at = [], [], {}, {}
     for partition, words in enumerate(db.runs(runs)):
-        for at in paced(range(0, len(words), 4)):
+        read_at[partition] = int(words[0]) * 1_000_000 + int(words[1])
+        for at in paced(range(2, len(words), 4)):
             holder, place, game_id, document = words[at : at + 4]
             game_id = game_id.decode()
             if holder < 0:
@@ -85,4 +87,5 @@ def read_turns(
         [game_id for _, game_id in sorted(turns)[:most_turns]],
         [entry for _, entry in sorted(ended)[:most_ended]],
         documents,
+        read_at,
     )

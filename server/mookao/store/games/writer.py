@@ -16,7 +16,7 @@ from mookao.store.games.lists import live_member
 from mookao.store.games.notices import notices_of, players_of
 from mookao.store.ids import partition_of
 from mookao.store.keys import LISTED, Audience, Schedule, Stream, challenges_to, managed_by
-from mookao.store.news import write_change, write_news
+from mookao.store.news import publish_changes, write_change
 from mookao.store.redis.batcher import PatientBatcher
 from mookao.store.redis.commit import Commit, encode, revision_of
 from mookao.store.redis.connection import Word
@@ -193,7 +193,7 @@ class _PartitionCommit:
             else:
                 commit.write(*notice)
         for topic, changes in self._news.items():
-            commit.publish(Audience.WEB, topic, write_news(changes))
+            publish_changes(commit, topic, changes)
         for topic in self._worker_topics:
             commit.publish(Audience.WORKERS, topic)
 

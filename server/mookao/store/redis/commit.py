@@ -63,7 +63,7 @@ while at <= last do
   end
   at = at + words + 1
 end
-local skip = false
+local skip, now = false, nil
 at = 3 + guards
 while at <= last do
   local words = tonumber(ARGV[at])
@@ -74,6 +74,12 @@ while at <= last do
     skip = false
   elseif ARGV[at + 1] == 'PUBLISH' then  -- if Redis 6.2 refuses the channel, the commit still stands
     redis.pcall('PUBLISH', ARGV[at + 2], ARGV[at + 3])
+  elseif ARGV[at + 1] == 'publish' then  -- the same, with the time
+    if not now then
+      now = redis.call('TIME')
+      now = cmsgpack.pack(now[1] * 1000000 + now[2])
+    end
+    redis.pcall('PUBLISH', ARGV[at + 2], ARGV[at + 3] .. now)
   else
     redis.call(unpack(ARGV, at + 1, at + words))
   end
@@ -158,9 +164,14 @@ class Commit:
         self._keys[key] = None
         self._removals.setdefault((command, key), []).extend(members)
 
-    def publish(self, audience: Audience, topic: str, message: bytes | None = None) -> None:
-        """With no message, the topic's listeners are only told to read again."""
-        self._messages += (b"3", b"PUBLISH", self._db.keys.channel(audience, topic), message or topic)
+    def publish(self, audience: Audience, topic: str) -> None:
+        """Wakes the topic's listeners, who then read again."""
+        self._messages += (b"3", b"PUBLISH", self._db.keys.channel(audience, topic), topic)
+
+    def publish_with_time(self, topic: str, *values: object) -> None:
+        """Sends web processes a MessagePack list of these values and Redis's time, in microseconds."""
+        message = encode((*values, None))[:-1]
+        self._messages += (b"3", b"publish", self._db.keys.channel(Audience.WEB, topic), message)
 
     def send(self) -> list[str]:
         """Sends the commit, and returns the documents that had changed. With any, nothing was written."""

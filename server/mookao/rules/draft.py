@@ -20,6 +20,7 @@ class Draft(Referee):
 
     needs_listing = False  # the lists of live games that it belongs in have changed
     leavers: tuple[Seat, ...] = ()
+    rests_on: tuple[str, ...] = ()  # it is saved only if none of these is barred
 
     def __init__(self, game: Game, revision: bytes, now: int) -> None:
         super().__init__(game, now)

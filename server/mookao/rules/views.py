@@ -23,6 +23,9 @@ Names = Mapping[str, str]  # by `name_key_of` a seat; an erased player is missin
 write_once = lru_cache(maxsize=16_384)(Rules.write_move)  # Callers share a result, so none may change it.
 
 
+_SECRET = (e.Drew, e.Swapped)  # the events that `_if_seen` takes
+
+
 def show_game(game: Game, names: Names, now: int = 0) -> Json:
     """`now` matters only while the clock is stopped."""
     settings = game.settings
@@ -157,10 +160,9 @@ def players_named_in(events: Iterable[LoggedEvent]) -> set[str | None]:
     return {logged.event.player_id for logged in events if isinstance(logged.event, e.Joined | e.Left)}
 
 
-def seats_with_secrets(events: Iterable[LoggedEvent], seats: Container[int]) -> list[int]:
-    """Those of the seats that see more of these events than a spectator does."""
-    happenings = (logged.event for logged in events)
-    return [one.seat for one in happenings if isinstance(one, e.Drew | e.Swapped) and one.seat in seats]
+def seats_with_secrets(events: Iterable[LoggedEvent]) -> set[int]:
+    """The seats that see more of these events than a spectator does."""
+    return {logged.event.seat for logged in events if isinstance(logged.event, _SECRET)}
 
 
 def name_key_of(seat: int, player_id: str | None) -> str:

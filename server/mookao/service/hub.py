@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mookao.pacing import wake_all
 from mookao.rules.game import Game, LoggedEvent
@@ -27,11 +27,11 @@ class GameFeed(Listener):
         self.followers: set[Wake] = set()
         self._game: Game | None = None
         self._events: list[LoggedEvent] = []  # the last is that of the game's version
-        self._views: dict[object, object] = {}
+        self.views: dict[object, Any] = {}  # of its events, for followers to share until it changes
         self._good_until = self._read_at = 0.0
         self._doubts = 0
         # Followers who need the same thing from Redis wait for one read, and share its failure too.
-        self._reads = Batcher[Callable[[], object], object](lambda reads: [read() for read in reads])
+        self._reads = Batcher[Callable[[], Any], Any](lambda reads: [read() for read in reads])
 
     def hear(self, topic: str, message: bytes) -> None:
         news = read_news(message)
@@ -51,24 +51,21 @@ class GameFeed(Listener):
         assert self._game
         return self._game
 
-    def events(self, first: int, last: int) -> list[LoggedEvent] | None:
-        """Returns the events from one seq to another, or None unless they were all pushed."""
+    def events(self, first: int, last: int) -> list[LoggedEvent]:
+        """Returns the events from one seq to another, or none unless they were all pushed."""
         before = self._game.version - len(self._events) if self._game else last
-        return self._events[first - before - 1 : last - before] if before < first else None
+        return self._events[first - before - 1 : last - before] if before < first else []
 
-    def view(self, key: object, make: Callable[[], T], must_read: bool) -> T:
-        """Returns what `make` does, and keeps that for the followers who ask with the same key."""
-        if must_read and key not in self._views:
-            return self._reads.submit(lambda: self.view(key, make, False))  # type: ignore[return-value]
-        if key not in self._views:
-            made = make()
-            if len(self._views) >= _VIEWS_KEPT:
-                self._views.clear()
-            self._views[key] = made
-        return self._views[key]  # type: ignore[return-value]
+    def keep(self, key: object, view: T) -> T:
+        if len(self.views) >= _VIEWS_KEPT:
+            self.views.clear()
+        self.views[key] = view
+        return view
 
-    def forget_views(self) -> None:
-        self._views.clear()
+    def read_once(self, key: object, read: Callable[[], T]) -> T:
+        """Returns the view with this key. Only the first follower who lacks it reads it."""
+        view: T = self._reads.submit(lambda: self.views.get(key) or self.keep(key, read()))
+        return view
 
     def _reload(self, load: Callable[[], Game], asked_at: float) -> None:
         if asked_at < self._read_at:
@@ -85,7 +82,7 @@ class GameFeed(Listener):
         has_no_gap = self._game is not None and self._game.version == game.version - len(events)
         self._events = (self._events[-_EVENTS_KEPT:] if has_no_gap else []) + events
         self._game = game
-        self._views.clear()
+        self.views.clear()
 
 
 class Hub:
@@ -99,7 +96,7 @@ class Hub:
         if (feed := self._feeds.get(game_id)) is None:
             feed = self._feeds[game_id] = GameFeed(self._subscriber, game_id).__enter__()
         feed.followers.add(wake)
-        feed.forget_views()  # they may have names that have been changed or erased since
+        feed.views.clear()  # they may have names that have been changed or erased since
         return feed
 
     def unfollow(self, game_id: str, wake: Wake) -> None:

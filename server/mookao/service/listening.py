@@ -33,26 +33,36 @@ class CallerWaiter(Waiter):
     ) -> None:
         """`authenticate` refuses a token that has ended. It last began at `checked_at`."""
         super().__init__(backend.subscriber, map(token_of, caller.rests_on if caller else ()))
-        self._authenticate, self._checked_at = authenticate, checked_at
+        self._authenticate, self.checked_at = authenticate, checked_at
+        self._quiet_on: object = False  # the subscriptions on which nothing has been heard since then
         token = caller.play_token if caller else None
         # A millisecond late, so that the end has surely come.
-        self._ends_at = time.monotonic() + (token.expires_at + 1 - now_ms()) / 1000 if token else math.inf
+        self.token_ends_at = (
+            time.monotonic() + (token.expires_at + 1 - now_ms()) / 1000 if token else math.inf
+        )
 
     def __enter__(self) -> Self:
-        if self.subscribe() and not self.subscriber.is_quiet_since(self.topics, self._checked_at):
+        if self.subscribe() and not self.subscriber.is_quiet_since(self.topics, self.checked_at):
             self.wake()  # the news came between the check and now
         return super().__enter__()
 
+    def hear(self, topic: str, message: bytes) -> None:
+        self._quiet_on = False
+        self.wake()
+
     def wait(self, seconds: float) -> bool:
-        return super().wait(min(seconds, self._ends_at - time.monotonic()))
+        return super().wait(min(seconds, self.token_ends_at - time.monotonic()))
 
     def check_token(self, even_if_quiet: bool = False) -> None:
         """Refuses a token that has ended. Call it after a read, and before what was read is sent."""
-        now = time.monotonic()
-        is_good = now < self._ends_at and self.subscriber.is_quiet_since(self.topics, self._checked_at)
-        if even_if_quiet or not is_good:
+        now, subscriptions = time.monotonic(), self.subscriber.subscriptions
+        if self._quiet_on is not subscriptions and self.subscriber.is_quiet_since(
+            self.topics, self.checked_at
+        ):
+            self._quiet_on = subscriptions
+        if even_if_quiet or self._quiet_on is not subscriptions or now >= self.token_ends_at:
             self._authenticate()
-            self._checked_at = now
+            self.checked_at = now
 
 
 @dataclass(slots=True)

@@ -137,6 +137,11 @@ class Keys:
         """Names a list."""
         return self.in_partition(partition_of(game_id) or 0, f"{game_id}:{log}")
 
+    def game_with_logs(self, game_id: str) -> tuple[str, str, str]:
+        """Names a game, its moves and its events."""
+        key = self.game(game_id)
+        return key, f"{key}:moves", f"{key}:events"
+
     def in_history(self, game_id: str) -> str:
         """Names one of 1,024 sets in each partition, of the ids of games that have moved to the database."""
         return self.in_partition(partition_of(game_id) or 0, f"history:{game_id[-2:]}")

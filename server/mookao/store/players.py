@@ -12,7 +12,7 @@ from mookao.store.redis.db import Db
 from mookao.store.redis.retries import commit_with_retries
 
 KIND = "u"
-_BARRED_FOR_MS = 300_000  # longer than any request takes from its token to its commit
+BARRED_FOR_MS = 300_000  # longer than any request takes from its token to its commit
 
 
 class Player(Struct, omit_defaults=True):
@@ -78,7 +78,7 @@ def change(
         edit(player)
         commit.put(db.keys.player(player_id), stored.revision, player)
         if (player.token_hash, player.banned) != access:
-            commit.publish(Audience.WEB, token_of(player_id))
+            end_tokens(db, commit, player_id)
         return player
 
     return commit_with_retries(db, db.keys.player(player_id), attempt, allow_when_full)
@@ -93,16 +93,23 @@ def erase(db: Db, player_id: str) -> None:
     commit.send()
 
 
+def end_tokens(db: Db, commit: Commit, holder_id: str) -> None:
+    """Goes with a commit that ends a player's or a host's token. Open connections make no more moves unchecked."""
+    bar(db, token_of(holder_id))
+    commit.publish(Audience.WEB, token_of(holder_id))
+
+
 def bar(db: Db, player_id: str) -> None:
     """From now on, no commit gives this player, or one that it manages, a seat or an entry.
 
     It stops the requests that were let in just before the player was erased or banned, so it needn't last.
-    A club's id, or `as_member` of one, bars that club or membership in the same way.
+    A club's id, or `as_member` of one, bars that club or membership in the same way. `token_of` an id bars
+    the moves that rest on that token.
     """
     heartbeat.read(db)  # learns of new partitions
     for partition in db.partitions:
         commit = Commit(db, allow_when_full=True)
-        commit.write("SET", db.keys.bar(partition, player_id), 1, "PX", _BARRED_FOR_MS)
+        commit.write("SET", db.keys.bar(partition, player_id), 1, "PX", BARRED_FOR_MS)
         commit.send()
 
 

@@ -19,18 +19,20 @@ from mookao.json_values import Json, encode_json
 from mookao.pacing import paced, pause
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
-from mookao.service.games.moves import make_batch, show_outcome
+from mookao.service.games.moves import Made, SentMove, make_batch, show_outcome
 from mookao.service.listening import CallerWaiter, place_to_wait
 from mookao.service.live.topics import FellBehind, Topic
 from mookao.service.players import auth, play_tokens
 from mookao.service.problems import Problem, invalid, storage_problem, unauthorized
-from mookao.store.errors import StoreError, StoreUnavailable
+from mookao.store.errors import PlayerBarred, StoreError, StoreUnavailable
+from mookao.store.players import BARRED_FOR_MS
 
 HELLO_SECONDS = 10
 PING_SECONDS = 25  # Heroku closes a connection that is silent for 55
 MAX_TOPICS = 1000
 _SUBSCRIBE_SECONDS = 10
 _RETRY_SECONDS = 0.5
+_TRUSTED_SECONDS = BARRED_FOR_MS / 1000 / 2
 _WRITTEN_AT_ONCE = 65_536
 
 
@@ -54,7 +56,8 @@ def serve(backend: Backend, socket: WebSocket, address: str, in_headers: Credent
         code = CloseCode.TRY_AGAIN_LATER
     except Exception as error:
         problem = problem_for(backend, error.args[0] if isinstance(error, _Refused) else error)
-        socket.send(encode_json(_refusal(problem, {})))
+        with suppress(OSError):
+            socket.send([encode_json(_refusal(problem, {}))])
         is_for_good = problem.status < 500 and problem.retry_after is None
         code, reason = CloseCode.POLICY_VIOLATION if is_for_good else CloseCode.TRY_AGAIN_LATER, problem.code
     finally:
@@ -78,8 +81,8 @@ def _wait_for_hello(
                 return first, others
             if time.monotonic() > until:
                 raise Problem(408, "request_timeout", f"There was no hello within {HELLO_SECONDS} s.")
-            socket.flush()
-            if socket.is_idle:
+            socket.send()
+            if socket.is_open and not socket.arrived:
                 waiter.wait(until - time.monotonic())
     return None, []
 
@@ -111,6 +114,7 @@ class _Connection:
         self._to_retry: dict[str, None] = {}
         self._unsent: list[bytes] = [encode_json({"type": "ready"})]
         self._unsent_size = 0
+        self._is_barred = False
         self._moves: list[Json] = []  # requests that came one after another, and can share a commit
 
     def run(self, requests: RequestReader, first: list[Received]) -> None:
@@ -121,19 +125,22 @@ class _Connection:
             with waiter:
                 self._answer(first)
                 while socket.is_open and not waiter.cancelled:
-                    self._answer(requests.read())
-                    if time.monotonic() >= ping_at:
-                        if not socket.has_heard:
-                            raise TimeoutError
+                    if socket.arrived:
+                        self._answer(requests.read())
+                    if socket.is_open and time.monotonic() >= ping_at:
                         self._ping()
                         ping_at = time.monotonic() + PING_SECONDS
-                    self._tell_news()
+                    if self._with_news or self._to_retry:
+                        self._tell_news()
                     self._flush()
                     if self._with_news:
                         pause()  # it is catching up
-                    elif socket.is_idle:
-                        must_retry = self._to_retry or self._unsent
-                        waiter.wait(_RETRY_SECONDS if must_retry else ping_at - time.monotonic())
+                    elif socket.is_open and not socket.arrived:
+                        retry_at = (
+                            time.monotonic() + _RETRY_SECONDS if self._to_retry or self._unsent else ping_at
+                        )
+                        socket.wake_at(min(retry_at, max(waiter.token_ends_at, time.monotonic() + 0.001)))
+                        waiter.sleep()
         finally:
             for topic in self._topics.values():
                 topic.close()
@@ -150,7 +157,7 @@ class _Connection:
     def _answer(self, requests: Iterable[Received]) -> None:
         for asked, concerns in requests:
             if isinstance(asked, dict) and asked["type"] == "moves":
-                if sum(len(one["moves"]) or 1 for one in (*self._moves, asked)) > MAX_BATCH:
+                if self._moves and sum(len(one["moves"]) or 1 for one in (*self._moves, asked)) > MAX_BATCH:
                     self._make_moves()
                 self._moves.append(asked)
                 continue
@@ -183,9 +190,9 @@ class _Connection:
         requests, self._moves, began = self._moves, [], time.perf_counter()
         try:
             caller = admit(self.caller, "player", or_host=True, or_play_token=True)
-            self._check_token(even_if_quiet=True)  # the news of its end may still be on the way
-            moves = [move for asked in requests for move in asked["moves"]]
-            outcomes = map(show_outcome, make_batch(self._backend, caller, moves, self._managed))
+            outcomes = map(
+                show_outcome, self._commit(caller, [m for asked in requests for m in asked["moves"]])
+            )
             answers = [
                 {"type": "results", "id": asked["id"], "results": list(islice(outcomes, len(asked["moves"])))}
                 for asked in requests
@@ -198,6 +205,21 @@ class _Connection:
         self._backend.meter.observe("request_seconds", "live_moves", time.perf_counter() - began)
         self._send(*answers)
         self._flush_if_long()
+
+    def _commit(self, caller: Caller, moves: list[SentMove | Problem]) -> list[Made | Problem]:
+        """The news of a token's end may be late. So the commit checks its bar, and all else checks the token."""
+        self._check_token()
+        if not self._is_barred and time.monotonic() < self._waiter.checked_at + _TRUSTED_SECONDS:
+            try:
+                outcomes = make_batch(self._backend, caller, moves, self._managed, self._waiter.topics)
+            except PlayerBarred:  # A bar outlasts the old token by minutes, so this may be the new one.
+                self._is_barred = True
+            else:
+                if not any(isinstance(one, Made) and not one.replayed for one in outcomes):
+                    self._check_token(even_if_quiet=True)
+                return outcomes
+        self._check_token(even_if_quiet=True)
+        return make_batch(self._backend, caller, moves, self._managed)
 
     def _follow(self, asked: Json) -> None:
         name = asked["topic"]
@@ -254,11 +276,15 @@ class _Connection:
                     else:
                         self._unfollow(name)
                         self._send(_refusal(problem, {"topic": name}))
-                self._flush_if_long()
+                if self._unsent_size > _WRITTEN_AT_ONCE:
+                    self._flush_if_long()
 
     def _ping(self) -> None:
         """Also shows that the player is present, and makes up for any news that a cluster has lost."""
+        if not self._socket.has_heard:
+            raise TimeoutError
         self._socket.ping()
+        self._is_barred = False
         with suppress(StoreError):
             self._check_token(even_if_quiet=True)
         for topic in self._topics.values():
@@ -278,12 +304,10 @@ class _Connection:
         try:
             self._check_token()
         except StoreError:
-            self._socket.flush()
+            self._socket.send()
             return False
-        for text in self._unsent:
-            self._socket.send(text)
-        self._unsent, self._unsent_size = [], 0
-        self._socket.flush()
+        unsent, self._unsent, self._unsent_size = self._unsent, [], 0
+        self._socket.send(unsent)
         return True
 
 

@@ -2,8 +2,10 @@
 
 import os
 import socket
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import gevent
@@ -11,7 +13,7 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
 from mookao.api.http.body import MAX_BODY_BYTES
-from mookao.pacing import paced
+from mookao.pacing import paced, paced_chunks
 
 _READ_BYTES = 65_536
 _PARSED_AT_ONCE = 4096  # bytes, which may be hundreds of frames
@@ -19,71 +21,85 @@ _UNREAD_BYTES = 262_144  # Linux doubles it, and would otherwise keep megabytes 
 _CLOSING_SECONDS = 2
 
 
+@lru_cache(maxsize=4)  # A game's followers are sent the same message, one after another.
+def _frame(text: bytes) -> bytes:
+    return Frame(Opcode.TEXT, text).serialize(mask=False)
+
+
 class WebSocket:
     """Only one greenlet may use it. It calls `on_arrival` when the client has sent something, or gone."""
 
     def __init__(self, client: Any, already_read: bytes) -> None:
         self.on_arrival: Callable[[], None] = lambda: None
+        self.is_open = True
         self.has_heard = True  # anything from the client, since the last ping
         self._client, self._fd = client, client.fileno()
         self._protocol = Protocol(Side.SERVER, max_size=MAX_BODY_BYTES)
-        self._arrived = bytearray(already_read)
+        self.arrived = bytearray(already_read)
         self._fragments: list[bytes] = []
         self._has_ended = False
         client.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _UNREAD_BYTES)
-        self._watcher = gevent.get_hub().loop.io(self._fd, 1)
+        self._loop = gevent.get_hub().loop
+        self._timer, self._wakes_at = self._loop.timer(0), 0.0
+        self._watcher = self._loop.io(self._fd, 1)
         self._watcher.start(self._read)
 
-    @property
-    def is_idle(self) -> bool:
-        return self.is_open and not self._arrived
-
-    @property
-    def is_open(self) -> bool:
-        return self._protocol.state is State.OPEN and not (self._has_ended and not self._arrived)
+    def wake_at(self, moment: float) -> None:
+        """Has `on_arrival` called at that time too, in place of any earlier such wish."""
+        if moment != self._wakes_at:
+            self._timer.close()
+            self._timer, self._wakes_at = self._loop.timer(max(0.0, moment - time.monotonic())), moment
+            self._timer.start(self._ring, update=True)
 
     def receive(self) -> Iterator[bytes | None]:
         """Yields the text messages that have arrived, and None for any other frame. It never waits."""
-        arrived, self._arrived = self._arrived, bytearray()
-        if not (self._watcher.active or self._has_ended):
+        arrived, self.arrived = self.arrived, bytearray()
+        if len(arrived) >= _READ_BYTES and not self._has_ended:
             self._watcher.start(self._read)
-        for start in paced(range(0, len(arrived), _PARSED_AT_ONCE)):
-            self._protocol.receive_data(arrived[start : start + _PARSED_AT_ONCE])
+        for piece in paced_chunks(arrived, _PARSED_AT_ONCE) if len(arrived) > _PARSED_AT_ONCE else [arrived]:
+            self._protocol.receive_data(bytes(piece))
             for frame in self._protocol.events_received():
                 assert isinstance(frame, Frame)
                 if frame.opcode is Opcode.BINARY:
                     self._protocol.fail(CloseCode.UNSUPPORTED_DATA, "Send JSON as text.")
-                    return
+                    break
                 yield self._message_ending_with(frame)
-
-    def send(self, text: bytes) -> None:
-        """Adds a message to what `flush` will write."""
-        if self._protocol.state is State.OPEN:
-            self._protocol.send_text(text)
+            if self._protocol.state is not State.OPEN:
+                self.is_open = False
+                return
+        if self._has_ended and not self.arrived:
+            self.is_open = False
 
     def ping(self) -> None:
         self.has_heard = False
         self._protocol.send_ping(b"")
 
-    def flush(self) -> None:
-        """Waits until all is written. The worker cuts a client who keeps it waiting too long."""
-        if data := b"".join(self._protocol.data_to_send()):
-            written = 0
-            with suppress(BlockingIOError):
+    def send(self, texts: Iterable[bytes] = ()) -> None:
+        """Writes these messages and the protocol's own frames. The worker cuts a client who takes too long."""
+        frames = map(_frame, texts) if self._protocol.state is State.OPEN else ()
+        if data := b"".join([*frames, *self._protocol.data_to_send()]):
+            try:
                 written = os.write(self._fd, data)
+            except BlockingIOError:
+                written = 0
             if written < len(data):
                 self._client.sendall(data[written:])
 
     def close(self, code: CloseCode, reason: str = "") -> None:
         """Says why, and reads to the end, since unread data would reset the connection and lose that."""
         self._watcher.close()
+        self._timer.close()
         if self._protocol.state is State.OPEN:
             self._protocol.send_close(code, reason)
         with suppress(OSError), gevent.Timeout(_CLOSING_SECONDS, False):
-            self.flush()
+            self.send()
             self._client.shutdown(socket.SHUT_WR)
             for _ in paced(iter(lambda: self._client.recv(_READ_BYTES), b"")):
                 pass
+
+    def _ring(self) -> None:
+        self._wakes_at = 0.0
+        self.on_arrival()
 
     def _read(self) -> None:
         try:
@@ -92,9 +108,10 @@ class WebSocket:
             return
         except OSError:
             data = b""
-        self._arrived += data
+        self.arrived += data
         self._has_ended, self.has_heard = not data, True
-        if self._has_ended or len(self._arrived) >= _READ_BYTES:  # the rest waits in the network's buffers
+        self.is_open &= bool(self.arrived)
+        if self._has_ended or len(self.arrived) >= _READ_BYTES:  # the rest waits in the network's buffers
             self._watcher.stop()
         self.on_arrival()
 

@@ -38,21 +38,31 @@ class GameFollower:
 
     def events(self, game: Game, viewer_id: str | None, after: int, limit: int) -> list[Raw]:
         """Returns the events after a seq as JSON, as that viewer may see them."""
-        first, last, seen = after + 1, min(game.version, after + limit), game.seats_of(viewer_id)
+        first, last = after + 1, min(game.version, after + limit)
         if first > last:
             return []
-        pushed = self._feed.events(first, last)
-        if pushed is not None and not players_named_in(pushed):
-            own = seats_with_secrets(pushed, seen)  # usually none, so that all viewers share one view
-            return self._feed.view(
-                (first, last, *own), lambda: _encoded(show_events(game, pushed, first, own, {})), False
-            )
+        public, with_secrets = self._feed.views.get((first, last)) or self._show_in_public(game, first, last)
+        if public and viewer_id not in with_secrets:
+            return public
+        seen = game.seats_of(viewer_id)
+        if public:
+            return _encoded(show_events(game, self._feed.events(first, last), first, seen, {}))
 
         def read() -> list[Raw]:
             return _encoded(read_events(self._backend, game, first, last, seen))
 
         is_catching_up = last < game.version or last - first >= AT_ONCE
-        return read() if is_catching_up else self._feed.view((first, last, *seen), read, True)
+        return read() if is_catching_up else self._feed.read_once((first, last, "read", *seen), read)
+
+    def _show_in_public(self, game: Game, first: int, last: int) -> tuple[list[Raw], set[str | None]]:
+        """Returns pushed events as a spectator sees them, unless they need a read; and who sees more."""
+        pushed = self._feed.events(first, last)
+        if not pushed or players_named_in(pushed):
+            return [], set()
+        with_secrets = {game.seats[seat].player_id for seat in seats_with_secrets(pushed)} - {None}
+        return self._feed.keep(
+            (first, last), (_encoded(show_events(game, pushed, first, (), {})), with_secrets)
+        )
 
 
 def _encoded(events: Iterable[Json]) -> list[Raw]:

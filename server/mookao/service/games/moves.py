@@ -57,15 +57,17 @@ def make_moves(
     sent_moves: Sequence[SentMove],
     managed: bool,
     may_linger: bool = False,
+    rests_on: tuple[str, ...] = (),
 ) -> list[Made | Problem]:
-    """Returns an outcome for each move, in order."""
+    """Returns an outcome for each move, in order. Raises PlayerBarred if one that they rest on is barred."""
     by_game: dict[str, list[SentMove]] = defaultdict(list)
     for sent in sent_moves:
         by_game[sent.game_id].append(sent)
 
     def judge_game(draft: Draft) -> list[Made | Problem]:
         outcomes: list[Made | Problem] = []
-        for sent in paced(by_game[draft.game.id]):
+        its_moves, draft.rests_on = by_game[draft.game.id], rests_on
+        for sent in paced(its_moves) if len(its_moves) > 1 else its_moves:
             try:
                 outcomes.append(_judge_move(backend, draft, caller, sent, managed))
             except IllegalMove as refusal:
@@ -91,7 +93,11 @@ def make_moves(
 
 
 def make_batch(
-    backend: Backend, caller: Caller, moves: Sequence[SentMove | Problem], managed: bool
+    backend: Backend,
+    caller: Caller,
+    moves: Sequence[SentMove | Problem],
+    managed: bool,
+    rests_on: tuple[str, ...] = (),
 ) -> list[Made | Problem]:
     """Makes the moves of `/v1/turns` or a live connection. A Problem stands for one that was malformed."""
 
@@ -101,7 +107,7 @@ def make_batch(
 
     moves = list(map(admit, moves)) if caller.play_token else moves
     sound = [move for move in moves if isinstance(move, SentMove)]
-    made = iter(make_moves(backend, caller, sound, managed, may_linger=True))
+    made = iter(make_moves(backend, caller, sound, managed, may_linger=True, rests_on=rests_on))
     return [next(made) if isinstance(move, SentMove) else move for move in moves]
 
 

@@ -12,6 +12,7 @@ from mookao.store.keys import CLUB_PARTS, Audience, ClubPart, Keys, Schedule, fi
 from mookao.store.ladders.draft import LadderDraft
 from mookao.store.ladders.state import Ladder
 from mookao.store.news import Notice, queue_notice
+from mookao.store.players import end_tokens
 from mookao.store.redis.commit import NEW, Commit, encode
 from mookao.store.redis.connection import Word
 from mookao.store.redis.db import Db
@@ -122,7 +123,7 @@ class ClubDraft:
                 commit.write(command, self._part(part), *some)
         _tell_of_club(commit, keys, club.id)
         if club.is_deleted or _host_token_of(club) != self._host_token_as_read:
-            commit.publish(Audience.WEB, token_of(club.id))
+            end_tokens(self.db, commit, club.id)
         if club.host_here and not club.is_deleted:
             commit.write("SADD", keys.hosted_here(self._partition), club.id)
         elif self._was_hosted_here:

@@ -52,7 +52,11 @@ def people_of(game: Game) -> list[Person]:
 
 def players_of(game: Game) -> set[str]:
     """Returns the players whose webhooks hear of all that happens in a game."""
-    return {who for person in people_of(game) for who in person if who}
+    found = {game.settings.creator_id, game.settings.creator_owner_id}
+    for seat in game.seats:
+        found.add(seat.player_id)
+        found.add(seat.owner_id)
+    return set(filter(None, found))
 
 
 def ids_of(people: Iterable[Person]) -> list[str]:

@@ -178,8 +178,7 @@ class GameRepository:
         due = [
             keys.schedule(partition, one) for one in (Schedule.GAMES, Schedule.SLOW_BOTS, Schedule.HISTORY)
         ]
-        own = (keys.game(game_id), keys.game_log(game_id, "moves"), keys.game_log(game_id, "events"))
-        self._db.calls([("DEL", *own), *(("ZREM", key, game_id) for key in due)])
+        self._db.calls([("DEL", *keys.game_with_logs(game_id)), *(("ZREM", key, game_id) for key in due)])
         self._cache.discard(game_id)
         self._damaged.discard(game_id)
 

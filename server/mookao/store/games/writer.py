@@ -85,7 +85,7 @@ class GameWriter:
                         self._cache.put(draft.game, document)
                     elif key in changed or draft.game.id in changed:
                         unwritten[draft] = None
-                    elif commit.bars[draft].intersection(changed):
+                    elif commit.is_barred(draft, changed):
                         unwritten[draft] = PlayerBarred()
                     else:  # another game's guard failed, so this one is sent again
                         left.append(draft)
@@ -107,7 +107,8 @@ class _PartitionCommit:
 
     def __init__(self, db: Db, partition: int, config: Config, allow_when_full: bool) -> None:
         self.drafts: dict[str, tuple[Draft, bytes]] = {}  # by key, each with its new document
-        self.bars: dict[Draft, set[str]] = defaultdict(set)  # the keys that would bar its newcomers
+        self._newcomers: dict[Draft, set[str]] = {}
+        self._may_be_barred: set[str] = set()
         self._keys = db.keys
         self._partition = partition
         self._config = config
@@ -116,6 +117,8 @@ class _PartitionCommit:
         self._slow_bots_due = db.keys.schedule(partition, Schedule.SLOW_BOTS)
         self._added: dict[str, list[Word]] = defaultdict(list)  # by sorted set: scores and members
         self._removed: dict[str, list[str]] = defaultdict(list)
+        self._turns_added: dict[str, list[Word]] = defaultdict(list)  # these two by holder
+        self._turns_removed: dict[str, list[str]] = defaultdict(list)
         self._news: dict[str, list[Raw]] = defaultdict(list)  # by topic
         self._worker_topics: set[str] = set()
         self._listeners: set[str] = set()
@@ -123,19 +126,29 @@ class _PartitionCommit:
 
     def add(self, draft: Draft) -> None:
         change = self._save(draft)
+        self._may_be_barred.update(draft.rests_on)
         topics = {draft.game.id, *self._index_turn(draft)}
         self._schedule(draft)
         if draft.is_new or draft.needs_listing or (draft.events and type(draft.events[0].event) is Joined):
             self._index_seating(draft)
             topics |= self._find_those_to_notify(draft)
-            for player_id in draft.newcomers:
-                self.bars[draft].add(self._commit.refuse_if_barred(self._partition, player_id))
+            self._newcomers[draft] = draft.newcomers
         if draft.events and type(draft.events[-1].event) in (Finished, Aborted):
             topics |= self._index_end(draft) | self._find_those_to_notify(draft)
         for topic in topics:
             self._news[topic].append(change)
 
+    def is_barred(self, draft: Draft, changed: list[str]) -> bool:
+        names = (*draft.rests_on, *self._newcomers.get(draft, ()))
+        return any(self._keys.bar(self._partition, name) in changed for name in names)
+
     def finish(self) -> Commit:
+        for name in self._may_be_barred.union(*self._newcomers.values()):
+            self._commit.refuse_if_barred(self._partition, name)
+        for holder, pairs in self._turns_added.items():
+            self._commit.write("ZADD", self._keys.turns(self._partition, holder), *pairs)
+        for holder, members in self._turns_removed.items():
+            self._commit.remove("ZREM", self._keys.turns(self._partition, holder), *members)
         for key, pairs in self._added.items():
             self._commit.write("ZADD", key, *pairs)
         for key, members in self._removed.items():
@@ -147,21 +160,22 @@ class _PartitionCommit:
         """Writes a game and its logs. Returns that change, as its listeners get it."""
         game, commit, keys = draft.game, self._commit, self._keys
         is_for_history = bool(self._config.database_url)
-        key, expires_at = keys.game(game.id), game.expires_at if game.is_over and not is_for_history else None
-        moves_key, events_key = keys.game_log(game.id, "moves"), keys.game_log(game.id, "events")
+        expires_at = None if game.ended_at is None or is_for_history else game.expires_at
+        key, moves_key, events_key = keys.game_with_logs(game.id)
+        first_seq = draft.first_seq
         document, events = commit.put(key, draft.revision, game, expires_at), list(map(encode, draft.events))
         self.drafts[key] = draft, document
         if draft.moves:
             commit.write("RPUSH", moves_key, *map(encode, draft.moves))
         if events:
             commit.write("RPUSH", events_key, *events)
-        if events or draft.is_new:
-            self._listeners |= players_of(game)
-            self._notices.append((game.id, draft.first_seq, game.version))
+        if events or not first_seq:
+            self._listeners.update(players_of(game))
+            self._notices.append((game.id, first_seq, game.version))
         if expires_at is not None:
             commit.write("PEXPIREAT", moves_key, expires_at)
             commit.write("PEXPIREAT", events_key, expires_at)
-        if is_for_history and draft.is_new:
+        if is_for_history and not first_seq:
             commit.guard_absent(keys.in_history(game.id), game.id)
         if is_for_history and game.ended_at is not None:
             due = keys.schedule(self._partition, Schedule.HISTORY)
@@ -169,7 +183,7 @@ class _PartitionCommit:
             if not draft.events:  # it may have ended before there was a database
                 commit.write("PERSIST", moves_key)
                 commit.write("PERSIST", events_key)
-        return write_change(document, draft.first_seq, events)
+        return write_change(document, first_seq, events)
 
     def _find_those_to_notify(self, draft: Draft) -> set[str]:
         """Returns the topics of a change that is more than a move. Webhooks of outsiders may want it too."""
@@ -203,22 +217,22 @@ class _PartitionCommit:
         to_move = game.to_move
         now_with = () if to_move is None else _holders(game.seats[to_move])
         for holder in now_with:
-            self._added[self._keys.turns(self._partition, holder)] += (game.deadline, game.id)
+            self._turns_added[holder] += (game.deadline, game.id)
         for holder in _holders(draft.was_to_move) if draft.was_to_move else ():
             if holder not in now_with:
-                self._removed[self._keys.turns(self._partition, holder)].append(game.id)
+                self._turns_removed[holder].append(game.id)
         return now_with
 
     def _schedule(self, draft: Draft) -> None:
         """Every live game is in one of two schedules, by when it next needs a worker."""
-        game, bot = draft.game, bot_to_move(draft.game)
+        game, bot, is_over = draft.game, bot_to_move(draft.game), draft.game.ended_at is not None
         is_slow = bot is not None and bot.slow
-        if not game.is_over:
+        if not is_over:
             due_at = bot_due_at(game) if bot else _due_at(game, draft.now)
             self._added[self._slow_bots_due if is_slow else self._games_due] += (due_at, game.id)
             if due_at < draft.now + WORKER_POLL_MS:
                 self._worker_topics.add(Schedule.SLOW_BOTS if is_slow else Schedule.GAMES)
-        if is_slow or game.is_over:
+        if is_slow or is_over:
             self._removed[self._games_due].append(game.id)
         if not is_slow and draft.was_to_move and draft.was_to_move.bot:
             self._removed[self._slow_bots_due].append(game.id)

@@ -13,7 +13,6 @@ import random
 import threading
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from typing import Any, Self
 
@@ -93,10 +92,17 @@ class Waiter(Listener):
             subscriptions.want(self.topics)
         return self.cancelled or self._woken.acquire(timeout=max(0.0, seconds))
 
+    def sleep(self) -> None:
+        """Waits with no time-out, which is far cheaper. It must have subscribed."""
+        if not self.cancelled:
+            self._woken.acquire()
+
     def wake(self) -> None:
         if self._woken.locked():
-            with suppress(RuntimeError):  # another thread has just woken it
+            try:  # noqa: SIM105  # `suppress` would double the cost
                 self._woken.release()
+            except RuntimeError:  # another thread has just woken it
+                pass
 
     def cancel(self) -> None:
         """Ends all waiting, because the process is stopping or the client has gone."""

@@ -57,6 +57,12 @@ def _wake_in_turn(sleepers: list[Callable[[], None]]) -> None:
         pause()
 
 
+def let_the_ready_go_first() -> None:
+    """Lets the requests that can run at this very moment do so, without looking for more."""
+    if is_module_patched("threading"):
+        gevent.sleep(0)
+
+
 def let_others_catch_up() -> None:
     """Waits while the process has other requests to run, which on a quiet one is no time at all."""
     if is_module_patched("threading"):

@@ -1,5 +1,6 @@
 """Wraps a client's connection for gunicorn, so that no client can keep the server waiting for ever."""
 
+import os
 import socket
 import time
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 
 _MOST_KEPT_BYTES = 65_536
 _DRAIN_SECONDS = 0.2
+_JSON_HEAD = b"\r\nContent-Type: application/json\r\n"
 
 
 class Wait(NamedTuple):
@@ -19,11 +21,12 @@ class Wait(NamedTuple):
 class ClientSocket:
     """Notes in `waits` when it is waiting for its client, and keeps a head until it has been parsed."""
 
-    __slots__ = ("_is_in_request", "_since", "_socket", "_waits", "head", "is_cut", "take_over")
+    __slots__ = ("_is_in_request", "_since", "_socket", "_unsent", "_waits", "head", "is_cut", "take_over")
 
     def __init__(self, client: socket.socket, waits: dict["ClientSocket", Wait]) -> None:
         self._socket = client
         self._waits = waits
+        self._unsent = b""
         self.is_cut = False
         # A view that switches protocols sets this. It is given what the client has sent after the request.
         self.take_over: Callable[[bytes], None] | None = None
@@ -47,11 +50,26 @@ class ClientSocket:
         return data
 
     def sendall(self, data: bytes) -> None:
-        self._waits[self] = Wait(time.monotonic(), False, socket.SHUT_RDWR)
+        """gunicorn writes an answer's head and body apart. For JSON they go together, in one packet."""
+        if self._is_in_request and not self._unsent and data.startswith(b"HTTP/") and _JSON_HEAD in data:
+            self._unsent = data
+            return
+        data, self._unsent = self._unsent + data, b""
         try:
-            self._socket.sendall(data)
-        finally:
-            del self._waits[self]
+            written = os.write(self._socket.fileno(), data)  # which nearly always takes it all
+        except BlockingIOError:
+            written = 0
+        if written < len(data):
+            self._waits[self] = Wait(time.monotonic(), False, socket.SHUT_RDWR)
+            try:
+                self._socket.sendall(memoryview(data)[written:])
+            finally:
+                del self._waits[self]
+
+    def end_request(self) -> None:
+        self.set_in_request(False)
+        if self._unsent:  # it had no body
+            self.sendall(b"")
 
     def read_rest_of_head(self) -> bytes:
         """Reads a request's head before it is refused, as closing on an unread one resets the connection."""

@@ -154,7 +154,7 @@ class _Worker(GeventWorker):
             if client.take_over is None:
                 raise
         finally:
-            client.set_in_request(False)
+            client.end_request()
         if client.take_over:
             client.take_over(req.unreader.take_buffered())
             raise StopIteration

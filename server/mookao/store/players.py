@@ -94,7 +94,7 @@ def erase(db: Db, player_id: str) -> None:
 
 
 def end_tokens(db: Db, commit: Commit, holder_id: str) -> None:
-    """Goes with a commit that ends a player's or a host's token. Open connections make no more moves unchecked."""
+    """Goes with a commit that ends a token, so that no open connection makes another move with it."""
     bar(db, token_of(holder_id))
     commit.publish(Audience.WEB, token_of(holder_id))
 

@@ -71,6 +71,24 @@ class SentMoveSchema(Request):
     fallback = Flag(
         metadata=about("Your bot failed, and this move stands in for its own. It is counted as a fault.")
     )
+    usual_texts: tuple[str, ...] = ("turn_token",)
+
+    def load(self, data: Any, **options: Any) -> Any:
+        """Reads a sound move with just the usual fields by itself, since marshmallow is slow."""
+        if type(data) is dict and len(data) == len(self.usual_texts) + 1 and "move" in data:
+            for name in self.usual_texts:
+                if (
+                    type(text := data.get(name)) is not str
+                    or len(text) > MAX_TOKEN_LENGTH
+                    or not text.isprintable()
+                ):
+                    break
+            else:
+                try:
+                    return data | {"move": check_shape(data["move"])}
+                except InvalidInput:
+                    pass
+        return super().load(data, **options)
 
 
 class MoveQuery(Query):

@@ -13,8 +13,6 @@ from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.body import problem_from
 from mookao.api.http.fields import Answer, Bounded, Choice, Flag, Number, Request, Text, Whole, about
 from mookao.json_values import Json
-from mookao.rules.errors import InvalidInput
-from mookao.rules.move import check_shape
 from mookao.service.games import moves, turns
 from mookao.service.listening import MAX_WAIT_SECONDS
 from mookao.service.problems import Problem
@@ -23,28 +21,11 @@ blueprint = Blueprint("turns", "One loop and one connection for any number of ga
 
 MAX_BATCH = 256
 MAX_THINKING = 2048
-_USUAL_FIELDS = frozenset(("game_id", "turn_token", "move"))
 
 
 class BatchMove(SentMoveSchema):
     game_id = Text(MAX_TOKEN_LENGTH, 0, required=True)
-
-
-def read_usual_move(item: Any) -> moves.SentMove | None:
-    """Reads a sound move with just the usual fields, in a tenth of BatchMove's time. Any other is left to that."""
-    if type(item) is not dict or item.keys() != _USUAL_FIELDS:
-        return None
-    game_id, token = item["game_id"], item["turn_token"]
-    if not (
-        type(game_id) is type(token) is str
-        and len(both := game_id + token) <= MAX_TOKEN_LENGTH
-        and both.isprintable()
-    ):
-        return None
-    try:
-        return moves.SentMove(game_id, check_shape(item["move"]), token)
-    except InvalidInput:
-        return None
+    usual_texts = ("game_id", "turn_token")
 
 
 class BatchMoves(Bounded):
@@ -55,11 +36,11 @@ class BatchMoves(Bounded):
         self._schema = item()
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **_: Any) -> list[Any]:
-        return list(map(self._read, self.check(value)))
+        return list(map(self.read, self.check(value)))
 
-    def _read(self, item: Any) -> moves.SentMove | Problem:
+    def read(self, item: Any) -> moves.SentMove | Problem:
         try:
-            return read_usual_move(item) or moves.SentMove(**self._schema.load(item))
+            return moves.SentMove(**self._schema.load(item))
         except ma.ValidationError as error:
             return problem_from(error.messages)
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 import marshmallow as ma
 import msgspec
@@ -12,7 +12,7 @@ from gunicorn.http.errors import ParseException
 from webargs.flaskparser import FlaskParser
 
 from mookao.api.http import context, fields
-from mookao.json_values import quote
+from mookao.json_values import Json, quote
 from mookao.pacing import paced
 from mookao.service.problems import Problem
 
@@ -69,11 +69,21 @@ class Parser(FlaskParser):
     """Refuses JSON under another Content-Type, which webargs' own parser would read as an empty body."""
 
     DEFAULT_UNKNOWN_BY_LOCATION = dict.fromkeys(("json", "query"), ma.RAISE)
+    _defaults: ClassVar[dict[ma.Schema, Json]] = {}
 
     def get_default_request(self) -> Request:
         """Returns the request itself, since each use of Flask's proxy looks it up again."""
         found: Request = request._get_current_object()  # type: ignore[attr-defined]
         return found
+
+    def parse(self, argmap: Any, req: Any = None, **options: Any) -> Any:
+        """Reads an empty query only once for each schema, since a move nearly always has one."""
+        req = req or self.get_default_request()
+        if options.get("location") != "query" or req.query_string:
+            return super().parse(argmap, req, **options)
+        if argmap not in self._defaults:
+            self._defaults[argmap] = super().parse(argmap, req, **options)
+        return dict(self._defaults[argmap])
 
     def refuse_the_rest(self) -> None:
         """A route that has no schema for its query or its body takes an empty one, so it ignores nothing."""

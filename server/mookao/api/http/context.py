@@ -3,6 +3,7 @@
 import socket
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,9 +18,6 @@ from mookao.service.problems import no_token, unauthorized
 from mookao.store.ids import new_dedup_id
 from mookao.store.play_tokens import PlayToken
 from mookao.store.players import Player
-
-# In the WSGI environment rather than Flask's `g`, since the middleware reads it after Flask is done.
-ENVIRON_KEY = "mookao.request"
 
 Credentials = tuple[str, str | None]  # a token, and Act-As
 
@@ -43,9 +41,9 @@ class RequestState:
             auth.authenticate(self.backend, *self.credentials)
 
 
-def state() -> RequestState:
-    found: RequestState = request.environ[ENVIRON_KEY]
-    return found
+# Not Flask's `g`, which is slow to reach, and gone before the middleware and a stream are done.
+current_request: ContextVar[RequestState] = ContextVar("current_request")
+state = current_request.get
 
 
 def backend() -> Backend:
@@ -54,8 +52,7 @@ def backend() -> Backend:
 
 def authenticate(operation: str) -> None:
     """Finds the caller from the request's token, if it has one."""
-    environ = request.environ
-    current: RequestState = environ[ENVIRON_KEY]
+    environ, current = request.environ, state()
     current.operation = operation
     header, act_as = environ.get("HTTP_AUTHORIZATION"), environ.get("HTTP_ACT_AS")
     if header is None:

@@ -32,7 +32,7 @@ class RequestMiddleware:
         began = time.perf_counter()
         request_id = request_id_from(environ.get("HTTP_X_REQUEST_ID", ""))
         logs.request_id.set(request_id)
-        environ[context.ENVIRON_KEY] = context.RequestState(self._backend)
+        context.current_request.set(context.RequestState(self._backend))
         # WSGI decodes %2F into a slash, by which an id could lead to another route.
         if "%2f" in (sent_path := environ.get("RAW_URI", "").partition("?")[0]).lower():
             environ["PATH_INFO"] = sent_path
@@ -52,7 +52,7 @@ class RequestMiddleware:
         return self._app(environ, respond)
 
     def _record(self, environ: WSGIEnvironment, status: str, seconds: float) -> None:
-        state: context.RequestState = environ[context.ENVIRON_KEY]
+        state = context.state()
         operation, caller, meter = state.operation, state.caller, self._backend.meter
         meter.count("responses", status)
         if state.poll:

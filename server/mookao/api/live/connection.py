@@ -132,14 +132,13 @@ class _Connection:
                         ping_at = time.monotonic() + PING_SECONDS
                     if self._with_news or self._to_retry:
                         self._tell_news()
-                    self._flush()
+                    is_sent = self._flush()
                     if self._with_news:
                         pause()  # it is catching up
                     elif socket.is_open and not socket.arrived:
-                        retry_at = (
-                            time.monotonic() + _RETRY_SECONDS if self._to_retry or self._unsent else ping_at
-                        )
-                        socket.wake_at(min(retry_at, max(waiter.token_ends_at, time.monotonic() + 0.001)))
+                        next_at = min(ping_at, waiter.token_ends_at)
+                        must_retry = self._to_retry or not is_sent
+                        socket.wake_at(time.monotonic() + _RETRY_SECONDS if must_retry else next_at)
                         waiter.sleep()
         finally:
             for topic in self._topics.values():
@@ -207,7 +206,7 @@ class _Connection:
         self._flush_if_long()
 
     def _commit(self, caller: Caller, moves: list[SentMove | Problem]) -> list[Made | Problem]:
-        """The news of a token's end may be late. So the commit checks its bar, and all else checks the token."""
+        """The news of a token's end may be late. So a commit checks its bar, and all else the token."""
         self._check_token()
         if not self._is_barred and time.monotonic() < self._waiter.checked_at + _TRUSTED_SECONDS:
             try:

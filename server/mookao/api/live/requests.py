@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import marshmallow as ma
 
-from mookao.api.games.turns import MAX_BATCH, read_usual_move
 from mookao.api.http.body import parse_json, problem_from
-from mookao.api.live.schemas import REQUESTS, is_request_id
+from mookao.api.live.schemas import MAX_TOPIC_LENGTH, REQUESTS, is_request_id
 from mookao.api.live.socket import WebSocket
 from mookao.json_values import Json, quote
 from mookao.pacing import paced
@@ -16,7 +15,6 @@ from mookao.service.problems import Problem, invalid
 
 MOST_AT_ONCE = 2000  # of frames that hold no move
 PER_SECOND = 100
-_FIELDS_OF_MOVES = frozenset(("type", "id", "moves"))
 
 
 class Received(NamedTuple):
@@ -57,11 +55,9 @@ def _parse(text: bytes) -> Received:
         return Received(problem, {})
     if not isinstance(sent, dict):
         return Received(invalid(f"A message must be a JSON object, not {quote(sent)}."), {})
-    if sent.keys() == _FIELDS_OF_MOVES and sent["type"] == "moves" and (usual := _read_usual_moves(sent)):
-        return usual
-    concerns = {name: sent[name] for name in ("topic", "id") if is_request_id(sent.get(name))}
-    if not isinstance(concerns.get("topic", ""), str):
-        del concerns["topic"]
+    concerns: Json = {"topic": sent["topic"][:MAX_TOPIC_LENGTH]} if isinstance(sent.get("topic"), str) else {}
+    if is_request_id(sent.get("id")):
+        concerns["id"] = sent["id"]
     kind = sent.get("type")
     if not (isinstance(kind, str) and kind in REQUESTS):
         return Received(problem_from({"type": [f"Must be one of: {', '.join(REQUESTS)}."]}), concerns)
@@ -69,10 +65,3 @@ def _parse(text: bytes) -> Received:
         return Received(REQUESTS[kind].load(sent), concerns)
     except ma.ValidationError as error:
         return Received(problem_from(error.messages), concerns)
-
-
-def _read_usual_moves(sent: Json) -> Received | None:
-    if type(sent["moves"]) is not list or len(sent["moves"]) > MAX_BATCH or not is_request_id(sent["id"]):
-        return None
-    moves = list(map(read_usual_move, sent["moves"]))
-    return None if None in moves else Received(sent | {"moves": moves}, {"id": sent["id"]})

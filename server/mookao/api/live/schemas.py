@@ -14,12 +14,20 @@ from mookao.api.games.schemas import (
     TableSchema,
     sometimes,
 )
-from mookao.api.games.turns import BatchMove, BatchMoves, MoveResultSchema, events_wanted, finished_after
+from mookao.api.games.turns import (
+    MAX_BATCH,
+    BatchMove,
+    BatchMoves,
+    MoveResultSchema,
+    events_wanted,
+    finished_after,
+)
 from mookao.api.http.fields import Answer, Flag, Request, Text, Whole, about, one_of_so_far
 from mookao.api.notices import NoticeDataSchema
 from mookao.json_values import Json, quote
 from mookao.service.notices import EVENTS
 
+MAX_TOPIC_LENGTH = 100
 _MAX_ID_LENGTH = 200
 
 
@@ -29,7 +37,7 @@ def _type(name: str) -> fields.String:
 
 def _topic() -> Text:
     topics = "`turns`, `me`, `lobby`, `game:ID`, `tournament:ID`, `club:ID` or `ladder:ID`."
-    return Text(100, required=True, metadata=about(topics))
+    return Text(MAX_TOPIC_LENGTH, required=True, metadata=about(topics))
 
 
 class RequestId(fields.Field[str | int]):
@@ -72,10 +80,20 @@ class LiveUnfollow(Request):
     topic = _topic()
 
 
+_MOVES = BatchMoves(BatchMove, required=True, metadata=about("Each stands alone."))
+
+
 class LiveMoves(Request):
     type = _type("moves")
     id = RequestId()
-    moves = BatchMoves(BatchMove, required=True, metadata=about("Each stands alone."))
+    moves = _MOVES
+
+    def load(self, data: Any, **options: Any) -> Any:
+        """Nearly every message is one of these, so a sound one is spared marshmallow, as its moves are."""
+        moves, is_sound = data.get("moves"), data.keys() == self.fields.keys() and is_request_id(data["id"])
+        if is_sound and type(moves) is list and len(moves) <= MAX_BATCH:
+            return data | {"moves": list(map(_MOVES.read, moves))}
+        return super().load(data, **options)
 
 
 class LivePing(Request):

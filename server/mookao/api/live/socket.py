@@ -75,15 +75,10 @@ class WebSocket:
         self._protocol.send_ping(b"")
 
     def send(self, texts: Iterable[bytes] = ()) -> None:
-        """Writes these messages and the protocol's own frames. The worker cuts a client who takes too long."""
+        """Writes these messages, and the protocol's own. The worker cuts a client who takes too long."""
         frames = map(_frame, texts) if self._protocol.state is State.OPEN else ()
         if data := b"".join([*frames, *self._protocol.data_to_send()]):
-            try:
-                written = os.write(self._fd, data)
-            except BlockingIOError:
-                written = 0
-            if written < len(data):
-                self._client.sendall(data[written:])
+            self._client.sendall(data)
 
     def close(self, code: CloseCode, reason: str = "") -> None:
         """Says why, and reads to the end, since unread data would reset the connection and lose that."""

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import secrets
 from contextlib import suppress
+from functools import cache
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
@@ -61,7 +62,7 @@ def _note_seen(backend: Backend, caller: Caller) -> None:
 
 def _identify(backend: Backend, token: str) -> Caller:
     hashed, admin_token = _hash(token), backend.config.admin_token
-    if admin_token and hmac.compare_digest(hashed, _hash(admin_token)):
+    if admin_token and hmac.compare_digest(hashed, _hash_of_setting(admin_token)):
         return OPERATOR
     holder_id = token.removeprefix(PLAY_TOKEN_START).partition(".")[0]
     if partition_of(holder_id, CLUB) is not None:
@@ -117,6 +118,9 @@ def _token_hashes(some: list[Player]) -> bytes:
 def _hash(token: str) -> bytes:
     # 256 random bits need no slow hash.
     return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+_hash_of_setting = cache(_hash)
 
 
 def _refuse_if_banned(player: Player | None) -> None:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from mookao.pacing import let_others_catch_up
+from mookao.pacing import let_others_catch_up, let_the_ready_go_first
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,8 +24,8 @@ class _Call(Generic[T, R]):
 class Batcher(Generic[T, R]):
     """`run_batch` takes a list of items, and returns a result for each.
 
-    An item that is submitted while no batch runs is run at once. Those submitted while one runs make up the
-    next batch, which the first of their threads runs.
+    An item that is submitted while no batch runs starts one. Those submitted while one runs make up the next
+    batch, which the first of their threads runs.
     """
 
     def __init__(self, run_batch: Callable[[list[T]], list[R]]) -> None:
@@ -56,7 +56,8 @@ class Batcher(Generic[T, R]):
         """A subclass can hear here of each item that arrives."""
 
     def _gather(self) -> None:
-        """A subclass can wait here, while other items join the batch."""
+        """Waits while other items join the batch."""
+        let_the_ready_go_first()
 
     def _run_waiting(self) -> None:
         with self._lock:

@@ -44,6 +44,15 @@ def new_app(redis_server):
     return lambda **settings: App(redis_server.url, prefix, **settings)
 
 
+def test_moves_and_the_next_turns_take_two_trips(new_app, monkeypatch):
+    monkeypatch.setattr("mookao.service.players.auth.SEEN_CLOSELY_EVERY_MS", 60_000)
+    app = new_app()
+    _, me = app.register()
+    for hand in app.deal(me)["turns"]:
+        assert app.post("turns", me, moves=[answer(hand)])["results"][0]["status"] == 201
+    assert app.trips == 2
+
+
 def single(hand, move=None):
     return {name: value for name, value in answer(hand, move).items() if name != "game_id"}
 

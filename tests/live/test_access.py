@@ -1,11 +1,11 @@
 """What ends a caller's rights takes effect on its open connection at once, in any process."""
 
-import hashlib
-
 import pytest
 
+from mookao.store import players
+from mookao.store.redis.commit import Commit
 from tests.support.clubs import Club
-from tests.support.ladders import Host
+from tests.support.ladders import Host, first_move
 from tests.support.server import Caller
 
 
@@ -65,14 +65,14 @@ def test_a_play_tokens_connection_ends_when_it_runs_out(server, live):
 
 
 @pytest.mark.parametrize("move", [{"type": "draw"}, {"type": "pass"}], ids=["legal", "refused"])
-def test_a_move_is_refused_even_if_the_news_of_its_tokens_end_is_lost(any_server, ala, duel, elsewhere, move):
+def test_a_move_is_refused_even_if_the_news_of_its_tokens_end_is_lost(
+    any_server, ala, duel, elsewhere, move, monkeypatch
+):
     hand, connection, db = ala.hand(duel()), elsewhere(ala), any_server.backend.db
     connection.follow("turns")
     connection.move(ala.hand(duel()))
-    key = db.keys.player(ala.id)
-    stored = db.call("GET", key)
-    hashed = hashlib.sha256(ala.token.encode()).digest()
-    db.call("SET", key, b"replaced" + stored[8:].replace(hashed, bytes(32)))
+    monkeypatch.setattr(Commit, "publish", lambda *_: None)
+    players.change(db, ala.id, lambda player: setattr(player, "token_hash", b"new"))
     connection.send(
         "moves",
         id="late",
@@ -140,3 +140,10 @@ def test_only_a_player_or_a_host_says_managed(server, live):
         403,
         401,
     ]
+
+
+def test_a_new_token_moves_at_once_though_the_old_one_is_barred(ala, duel, elsewhere):
+    first, second = ala.hand(duel()), ala.hand(duel())
+    ala = Caller(ala.url, ala.post("/v1/players/me/token", None, 200)["token"])
+    assert elsewhere(ala).move(first)["status"] == 201
+    assert ala.turns(moves=[first_move(second)])["results"][0]["status"] == 201

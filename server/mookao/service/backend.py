@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from mookao.config import Config
+from mookao.service.caller import Caller
 from mookao.service.heartbeat import HeartbeatSender
 from mookao.service.hub import Hub
 from mookao.service.meter import Meter
@@ -48,6 +49,7 @@ class Backend:
         self.memory = RedisMemory(self.db)
         self.heartbeat = HeartbeatSender(self.db)
         self.online = OnlineTracker()
+        self.recent_callers: dict[tuple[bytes, str | None], tuple[Caller, float]] = {}
         self.waiting = OpenRequests()  # long polls, streams and live connections
         self.uploading = OpenRequests()
 

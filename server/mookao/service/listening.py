@@ -53,6 +53,10 @@ class CallerWaiter(Waiter):
     def wait(self, seconds: float) -> bool:
         return super().wait(min(seconds, self.token_ends_at - time.monotonic()))
 
+    def check_token_if_before(self, moment: float) -> None:
+        if self.checked_at < moment:
+            self.check_token(even_if_quiet=True)
+
     def check_token(self, even_if_quiet: bool = False) -> None:
         """Refuses a token that has ended. Call it after a read, and before what was read is sent."""
         now, subscriptions = time.monotonic(), self.subscriber.subscriptions
@@ -74,6 +78,7 @@ class LongPoll:
     seconds: float
     # Calls its argument if the client hangs up; returns what stops the watching.
     on_hang_up: Callable[[Callable[[], None]], Callable[[], None]]
+    received_at: float
     waited: float = 0.0
 
 

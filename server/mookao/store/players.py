@@ -89,7 +89,7 @@ def erase(db: Db, player_id: str) -> None:
     db.call("ZREM", keys.online, player_id, managed_by(player_id))
     for key in (keys.obsolete_tournaments, keys.joined_clubs, keys.promised_games, keys.player):
         commit.remove("DEL", key(player_id))
-    commit.publish(Audience.WEB, token_of(player_id))
+    end_tokens(db, commit, player_id)
     commit.send()
 
 

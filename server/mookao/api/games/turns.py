@@ -95,7 +95,7 @@ class TurnsSchema(Answer):
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(429,), or_host=True, or_play_token=True)
+@blueprint.access("player", errors=(429,), or_host=True, or_play_token=True, recalls_caller=True)
 @blueprint.arguments(
     TurnsRequest(), required=False, example={"moves": [{"game_id": examples.GAME_ID, **examples.SENT_MOVE}]}
 )

@@ -25,7 +25,7 @@ from mookao.api.http.files import FileBody, receiving
 from mookao.api.http.idempotency import answer_once
 from mookao.api.http.responses import json_response, no_content
 from mookao.service.caller import Caller, CallerKind
-from mookao.service.problems import forbidden, no_token
+from mookao.service.problems import Problem, forbidden, no_token
 
 View = Callable[..., Any]
 Access = Literal["public", "caller", "player", "host"]
@@ -86,6 +86,7 @@ class Blueprint(flask_smorest.Blueprint):
         upload: FileBody | None = None,
         or_host: bool = False,
         or_play_token: bool = False,
+        recalls_caller: bool = False,
     ) -> Callable[[View], View]:
         """Guards a view. `public` takes a token but needs none; `caller` is a player or the operator.
 
@@ -94,6 +95,8 @@ class Blueprint(flask_smorest.Blueprint):
         `errors` are the statuses that the view adds to those which any request, path or body can meet.
 
         With `upload`, the body is a file, which the view gets from `read_body`.
+        With `recalls_caller`, a recent caller is let in with no trip to Redis. The view must then begin with
+        `make_batch`, which refuses a token that has ended.
         """
         docs: dict[str, Any] = {
             "security": [{}, {"bearer": []}] if who == "public" else [{"bearer": []}],
@@ -106,7 +109,15 @@ class Blueprint(flask_smorest.Blueprint):
         def decorate(view: View) -> View:
             @wraps(self.doc(**docs)(view))
             def authenticated(**path: Any) -> Any:
-                context.authenticate(view.__name__)
+                context.authenticate(view.__name__, recalls_caller)
+                try:
+                    return admitted(**path)
+                except Problem:
+                    if recalls_caller:  # an ended token is told that, whatever else is wrong
+                        context.state().check_token()
+                    raise
+
+            def admitted(**path: Any) -> Any:
                 found = admit(context.viewer(), who, or_host, or_play_token)
                 if found and found.play_token and "game_id" in path:
                     context.check_game(path["game_id"])

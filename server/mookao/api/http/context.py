@@ -4,7 +4,7 @@ import socket
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import gevent
@@ -25,6 +25,7 @@ Credentials = tuple[str, str | None]  # a token, and Act-As
 @dataclass(slots=True, repr=False)
 class RequestState:
     backend: Backend
+    received_at: float = field(default_factory=time.monotonic)
     operation: str | None = None  # the view's name, for metrics
     caller: Caller | None = None
     credentials: Credentials | None = None
@@ -50,7 +51,7 @@ def backend() -> Backend:
     return state().backend
 
 
-def authenticate(operation: str) -> None:
+def authenticate(operation: str, may_recall: bool) -> None:
     """Finds the caller from the request's token, if it has one."""
     environ, current = request.environ, state()
     current.operation = operation
@@ -62,8 +63,14 @@ def authenticate(operation: str) -> None:
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer":
         raise unauthorized("The header must read: Authorization: Bearer <token>.")
-    current.credentials, current.authenticated_at = (token.strip(), act_as), time.monotonic()
-    current.caller = auth.authenticate(current.backend, *current.credentials)
+    sent = current.credentials = token.strip(), act_as
+    if may_recall:
+        current.caller, current.authenticated_at = auth.recall(current.backend, *sent)
+    else:
+        current.caller, current.authenticated_at = (
+            auth.authenticate(current.backend, *sent),
+            current.received_at,
+        )
 
 
 def viewer() -> Caller | None:
@@ -118,7 +125,7 @@ def long_poll(seconds: float) -> LongPoll:
     current = state()
     who = current.caller.id if current.caller else address()
     waiter = CallerWaiter(current.backend, current.caller, current.check_token, current.authenticated_at)
-    current.poll = LongPoll(waiter, who, seconds, _watch_for_hang_up)
+    current.poll = LongPoll(waiter, who, seconds, _watch_for_hang_up, current.received_at)
     return current.poll
 
 

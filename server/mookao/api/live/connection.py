@@ -19,20 +19,18 @@ from mookao.json_values import Json, encode_json
 from mookao.pacing import paced, pause
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
-from mookao.service.games.moves import Made, SentMove, make_batch, show_outcome
+from mookao.service.games.batches import make_batch, show_outcome
 from mookao.service.listening import CallerWaiter, place_to_wait
 from mookao.service.live.topics import FellBehind, Topic
 from mookao.service.players import auth, play_tokens
 from mookao.service.problems import Problem, invalid, storage_problem, unauthorized
-from mookao.store.errors import PlayerBarred, StoreError, StoreUnavailable
-from mookao.store.players import BARRED_FOR_MS
+from mookao.store.errors import StoreError, StoreUnavailable
 
 HELLO_SECONDS = 10
 PING_SECONDS = 25  # Heroku closes a connection that is silent for 55
 MAX_TOPICS = 1000
 _SUBSCRIBE_SECONDS = 10
 _RETRY_SECONDS = 0.5
-_TRUSTED_SECONDS = BARRED_FOR_MS / 1000 / 2
 _WRITTEN_AT_ONCE = 65_536
 
 
@@ -108,13 +106,12 @@ class _Connection:
         self.caller = self._authenticate()
         if self._managed and admit(self.caller, "player", or_host=True, or_play_token=True).play_token:
             raise play_tokens.only_for_playing("play for managed players")
-        self._waiter = CallerWaiter(backend, self.caller, self._authenticate, began)
+        self._waiter = CallerWaiter(backend, self.caller, self._authenticate_again, began)
         self._topics: dict[str, Topic] = {}
         self._with_news: dict[str, None] = {}  # the names of topics
         self._to_retry: dict[str, None] = {}
         self._unsent: list[bytes] = [encode_json({"type": "ready"})]
         self._unsent_size = 0
-        self._is_barred = False
         self._moves: list[Json] = []  # requests that came one after another, and can share a commit
 
     def run(self, requests: RequestReader, first: list[Received]) -> None:
@@ -147,9 +144,9 @@ class _Connection:
     def _authenticate(self) -> Caller | None:
         return auth.authenticate(self._backend, *self._credentials) if self._credentials else None
 
-    def _check_token(self, even_if_quiet: bool = False) -> None:
+    def _authenticate_again(self) -> None:
         try:
-            self._waiter.check_token(even_if_quiet)
+            self._authenticate()
         except Problem as problem:
             raise _Refused(problem) from None
 
@@ -186,12 +183,12 @@ class _Connection:
     def _make_moves(self) -> None:
         if not self._moves:
             return
-        requests, self._moves, began = self._moves, [], time.perf_counter()
+        requests, self._moves, began = self._moves, [], time.monotonic()
         try:
             caller = admit(self.caller, "player", or_host=True, or_play_token=True)
-            outcomes = map(
-                show_outcome, self._commit(caller, [m for asked in requests for m in asked["moves"]])
-            )
+            moves = [move for asked in requests for move in asked["moves"]]
+            made = make_batch(self._backend, caller, self._waiter, moves, self._managed, began)
+            outcomes = map(show_outcome, made)
             answers = [
                 {"type": "results", "id": asked["id"], "results": list(islice(outcomes, len(asked["moves"])))}
                 for asked in requests
@@ -201,24 +198,9 @@ class _Connection:
         except Exception as error:
             problem = problem_for(self._backend, error)
             answers = [_refusal(problem, {"id": asked["id"]}) for asked in requests]
-        self._backend.meter.observe("request_seconds", "live_moves", time.perf_counter() - began)
+        self._backend.meter.observe("request_seconds", "live_moves", time.monotonic() - began)
         self._send(*answers)
         self._flush_if_long()
-
-    def _commit(self, caller: Caller, moves: list[SentMove | Problem]) -> list[Made | Problem]:
-        """The news of a token's end may be late. So a commit checks its bar, and all else the token."""
-        self._check_token()
-        if not self._is_barred and time.monotonic() < self._waiter.checked_at + _TRUSTED_SECONDS:
-            try:
-                outcomes = make_batch(self._backend, caller, moves, self._managed, self._waiter.topics)
-            except PlayerBarred:  # A bar outlasts the old token by minutes, so this may be the new one.
-                self._is_barred = True
-            else:
-                if not any(isinstance(one, Made) and not one.replayed for one in outcomes):
-                    self._check_token(even_if_quiet=True)
-                return outcomes
-        self._check_token(even_if_quiet=True)
-        return make_batch(self._backend, caller, moves, self._managed)
 
     def _follow(self, asked: Json) -> None:
         name = asked["topic"]
@@ -283,9 +265,8 @@ class _Connection:
         if not self._socket.has_heard:
             raise TimeoutError
         self._socket.ping()
-        self._is_barred = False
         with suppress(StoreError):
-            self._check_token(even_if_quiet=True)
+            self._waiter.check_token(even_if_quiet=True)
         for topic in self._topics.values():
             topic.check_for_lost_news()
 
@@ -301,7 +282,7 @@ class _Connection:
     def _flush(self) -> bool:
         """Writes what was made before the token was last found good. Returns False if that can't be found."""
         try:
-            self._check_token()
+            self._waiter.check_token()
         except StoreError:
             self._socket.send()
             return False

@@ -21,7 +21,6 @@ from mookao.service.games.clocks import check_before_move
 from mookao.service.games.hands import holds, own_seat
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lookup import load_game, missing_game, not_playing
-from mookao.service.players import play_tokens
 from mookao.service.problems import Problem, forbidden, illegal, invalid, storage_problem
 from mookao.store.errors import HistoryUnavailable
 
@@ -44,7 +43,7 @@ class Made(NamedTuple):
 
 
 def make_move(backend: Backend, caller: Caller, sent: SentMove) -> Json:
-    [made] = make_moves(backend, caller, [sent], managed=False)
+    [made] = make_moves(backend, caller, [sent], managed=False, rests_on=(), may_linger=False)
     if isinstance(made, Problem):
         raise made
     hand = show_hand(made.game, made.seat, now_ms(), read_only=True)
@@ -56,8 +55,8 @@ def make_moves(
     caller: Caller,
     sent_moves: Sequence[SentMove],
     managed: bool,
-    may_linger: bool = False,
-    rests_on: tuple[str, ...] = (),
+    rests_on: tuple[str, ...],
+    may_linger: bool = True,
 ) -> list[Made | Problem]:
     """Returns an outcome for each move, in order. Raises PlayerBarred if one that they rest on is barred."""
     by_game: dict[str, list[SentMove]] = defaultdict(list)
@@ -90,35 +89,6 @@ def make_moves(
         judged[sent.game_id].pop(0) if sent.game_id in judged else missing_game(backend, sent.game_id)
         for sent in sent_moves
     ]
-
-
-def make_batch(
-    backend: Backend,
-    caller: Caller,
-    moves: Sequence[SentMove | Problem],
-    managed: bool,
-    rests_on: tuple[str, ...] = (),
-) -> list[Made | Problem]:
-    """Makes the moves of `/v1/turns` or a live connection. A Problem stands for one that was malformed."""
-
-    def admit(move: SentMove | Problem) -> SentMove | Problem:
-        is_for_it = isinstance(move, Problem) or play_tokens.covers(backend, caller.play_token, move.game_id)
-        return move if is_for_it else play_tokens.other_game()
-
-    moves = list(map(admit, moves)) if caller.play_token else moves
-    sound = [move for move in moves if isinstance(move, SentMove)]
-    made = iter(make_moves(backend, caller, sound, managed, may_linger=True, rests_on=rests_on))
-    return [next(made) if isinstance(move, SentMove) else move for move in moves]
-
-
-def show_outcome(outcome: Made | Problem) -> Json:
-    if isinstance(outcome, Problem):
-        return outcome.as_json()
-    return {
-        "status": 200 if outcome.replayed else 201,
-        "number": outcome.number,
-        "replayed": outcome.replayed,
-    }
 
 
 def dry_run(backend: Backend, caller: Caller, sent: SentMove) -> Json:

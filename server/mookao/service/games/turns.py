@@ -10,9 +10,10 @@ from mookao.json_values import Json
 from mookao.rules.tokens import turn_token
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
+from mookao.service.games.batches import make_batch, show_outcome
 from mookao.service.games.finished import Finished, hand_out_finished, read_cursor, write_cursor
 from mookao.service.games.hand_batches import Seated, first_hands
-from mookao.service.games.moves import Made, SentMove, make_batch, show_outcome
+from mookao.service.games.moves import Made, SentMove
 from mookao.service.games.turn_following import TurnsFollower
 from mookao.service.listening import LongPoll, wait_for
 from mookao.service.problems import Problem
@@ -37,7 +38,7 @@ class _Offer(NamedTuple):
 def take_turns(backend: Backend, caller: Caller, poll: LongPoll, asked: TurnsWanted) -> Json:
     # Read before the moves are made, so that "now" includes a game that they end.
     bookmarks = read_cursor(backend, caller, asked.finished_after)
-    outcomes = make_batch(backend, caller, asked.moves, asked.managed) if asked.moves else []
+    outcomes = make_batch(backend, caller, poll.waiter, asked.moves, asked.managed, poll.received_at)
     if any(isinstance(outcome, Problem) for outcome in outcomes):
         poll.seconds = 0  # the caller must hear of a refusal at once
     with TurnsFollower(backend, caller, asked.managed, poll.waiter.wake) as follower:

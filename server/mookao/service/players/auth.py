@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+import time
 from contextlib import suppress
 from functools import cache
 
@@ -18,6 +19,7 @@ from mookao.store.players import Player
 
 SEEN_CLOSELY_EVERY_MS = 2000
 _SEEN_EVERY_MS = 60_000
+_CALLERS_REMEMBERED = 8192
 PLAY_TOKEN_START = "play."
 
 
@@ -34,6 +36,17 @@ def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Cal
         caller = _act_as(backend, caller, act_as)
     _note_seen(backend, caller)
     return caller
+
+
+def recall(backend: Backend, token: str, act_as: str | None) -> tuple[Caller, float]:
+    """Returns whom `authenticate` found in the last two seconds, and when. The token may have ended since."""
+    callers, key, now = backend.recent_callers, (_hash(token), act_as), time.monotonic()
+    if key not in callers or now > callers[key][1] + SEEN_CLOSELY_EVERY_MS / 1000:
+        caller = authenticate(backend, token, act_as)
+        if len(callers) >= _CALLERS_REMEMBERED:
+            callers.clear()
+        callers[key] = caller, now
+    return callers[key]
 
 
 def check_standing(backend: Backend, player: Player) -> list[Player]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.bench import (
     bystander,
+    connections,
     engine,
     grading,
     growth,
@@ -39,6 +40,8 @@ BENCHMARKS = {
     "keeping": history.cost_of_keeping,
     "waiters": waiters.idle_and_waking,
     "bystander": bystander.beside_heavy_users,
+    "connections": connections.in_crowds,
+    "crowds": bystander.beside_live_connections,
     "shortcuts": script("shortcuts"),
     "pairing": script("pairing"),
     "tournament": tournament.as_games_pile_up,

@@ -8,7 +8,7 @@ import time
 from contextlib import ExitStack, contextmanager
 
 from mookao.rules.tokens import turn_token
-from tests.bench import scripted
+from tests.bench import connections, scripted
 from tests.bench.measuring import durable_server, percentile
 from tests.support.long_games import long_game, store
 from tests.support.processes import eventually
@@ -231,12 +231,12 @@ LOADS = {
 }
 
 
-def play_beside(player, seconds):
+def play_beside(player, seconds, goes_on):
     """Each move's milliseconds, and how many turns timed out."""
     game = {"ruleset": "makao", "seats": ["me"] * 4, "turn_seconds": 1, "rules": scripted.FOR_EVER}
     path = f"{player.url}/v1/games/{player.session.post(f'{player.url}/v1/games', json=game).json()['id']}"
     hand, latencies, until = {"turn_token": None}, [], time.monotonic() + seconds
-    while time.monotonic() < until:
+    while time.monotonic() < until or (goes_on and goes_on()):
         if not hand["turn_token"]:
             hand = player.session.get(f"{path}/hands/me").json()
         began = time.perf_counter()
@@ -259,15 +259,20 @@ def wait_for_a_bot(player, bot):
     return max(waits)
 
 
-def beside_heavy_users(options):
+def beside_heavy_users(options, loads=LOADS):
     print(f"{'A move beside, in one run':<52}{'median':>9}{'slowest':>11}  time-outs")
-    for name, load in LOADS.items():
+    for name, load in loads.items():
         with durable_server() as server:
             bystander = server.register()
-            with load(server, server.register()):
-                latencies, timeouts = play_beside(bystander, options.seconds)
+            with load(server, server.register()) as entered:
+                goes_on = entered if callable(entered) else None
+                latencies, timeouts = play_beside(bystander, options.seconds, goes_on)
                 bot = {quick_bots: "greedy", slow_bots: "ismcts"}.get(load)
                 more = (
                     f"; its own {bot} answers within {wait_for_a_bot(bystander, bot):.0f} ms" if bot else ""
                 )
         print(f"{name:<52}{percentile(latencies, 0.5):6.1f} ms{max(latencies):8.0f} ms  {timeouts}{more}")
+
+
+def beside_live_connections(options):
+    beside_heavy_users(options, connections.LOADS)

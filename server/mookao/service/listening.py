@@ -10,6 +10,7 @@ from typing import Protocol, Self, TypeVar
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
+from mookao.service.players.auth import SEEN_CLOSELY_EVERY_MS
 from mookao.service.problems import Problem
 from mookao.store.keys import token_of
 from mookao.store.redis.pubsub import Waiter
@@ -122,4 +123,5 @@ def wait_for(backend: Backend, poll: LongPoll, follower: Follower, take: Callabl
                 break
             answer, is_news = take()
             waiter.check_token()
+    waiter.check_token_if_before(time.monotonic() - SEEN_CLOSELY_EVERY_MS / 1000)  # which shows it present
     return answer

@@ -1,5 +1,6 @@
 """Moves, one at a time."""
 
+from contextlib import suppress
 from typing import Any
 
 import marshmallow as ma
@@ -75,20 +76,19 @@ class SentMoveSchema(Request):
 
     def load(self, data: Any, **options: Any) -> Any:
         """Reads a sound move with just the usual fields by itself, since marshmallow is slow."""
-        if type(data) is dict and len(data) == len(self.usual_texts) + 1 and "move" in data:
-            for name in self.usual_texts:
-                if (
-                    type(text := data.get(name)) is not str
-                    or len(text) > MAX_TOKEN_LENGTH
-                    or not text.isprintable()
-                ):
-                    break
-            else:
-                try:
-                    return data | {"move": check_shape(data["move"])}
-                except InvalidInput:
-                    pass
+        if self._is_usual(data):
+            with suppress(InvalidInput):
+                return data | {"move": check_shape(data["move"])}
         return super().load(data, **options)
+
+    def _is_usual(self, data: Any) -> bool:
+        if type(data) is not dict or len(data) != len(self.usual_texts) + 1 or self.has_own_hooks:
+            return False
+        for name in self.usual_texts:
+            text = data.get(name)
+            if type(text) is not str or len(text) > MAX_TOKEN_LENGTH or not text.isprintable():
+                return False
+        return "move" in data
 
 
 class MoveQuery(Query):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Any
 
 import marshmallow as ma
@@ -32,6 +33,11 @@ class Request(ma.Schema):
 
     def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
         field_obj.allow_none = not field_obj.required
+
+    @cached_property
+    def has_own_hooks(self) -> bool:
+        """A schema that reads its usual requests by itself must not do so if that would skip one of these."""
+        return type(self).resolve_hooks() != Request.resolve_hooks()
 
     @ma.pre_load
     def _drop_nulls(self, data: Any, **_: Any) -> Any:

@@ -6,8 +6,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from websockets.frames import CloseCode
-
 from mookao.api.games.turns import MAX_BATCH
 from mookao.api.http.blueprint import admit
 from mookao.api.http.context import Credentials
@@ -20,13 +18,12 @@ from mookao.pacing import paced, pause
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.games.batches import make_batch, show_outcome
-from mookao.service.listening import CallerWaiter, place_to_wait
+from mookao.service.listening import CallerWaiter
 from mookao.service.live.topics import FellBehind, Topic
 from mookao.service.players import auth, play_tokens
-from mookao.service.problems import Problem, invalid, storage_problem, unauthorized
+from mookao.service.problems import Problem, invalid, storage_problem
 from mookao.store.errors import StoreError, StoreUnavailable
 
-HELLO_SECONDS = 10
 PING_SECONDS = 25  # Heroku closes a connection that is silent for 55
 MAX_TOPICS = 1000
 _SUBSCRIBE_SECONDS = 10
@@ -34,69 +31,11 @@ _RETRY_SECONDS = 0.5
 _WRITTEN_AT_ONCE = 65_536
 
 
-class _Refused(Exception):
+class Refused(Exception):
     """Holds a refusal of the whole connection, such as the end of its token."""
 
 
-def serve(backend: Backend, socket: WebSocket, address: str, in_headers: Credentials | None) -> None:
-    code, reason = CloseCode.SERVICE_RESTART, ""
-    try:
-        with place_to_wait(backend, address):
-            requests = RequestReader(socket)
-            hello, others = _wait_for_hello(backend, socket, requests)
-        if hello:
-            connection = _Connection(backend, socket, _credentials(hello, in_headers), hello["managed"])
-            with place_to_wait(backend, connection.caller.id if connection.caller else address):
-                connection.run(requests, others)
-    except FellBehind:
-        code, reason = CloseCode.TRY_AGAIN_LATER, "Too many notices were left unread."
-    except OSError:  # the client has gone, or was cut for not reading
-        code = CloseCode.TRY_AGAIN_LATER
-    except Exception as error:
-        problem = problem_for(backend, error.args[0] if isinstance(error, _Refused) else error)
-        with suppress(OSError):
-            socket.send([encode_json(_refusal(problem, {}))])
-        is_for_good = problem.status < 500 and problem.retry_after is None
-        code, reason = CloseCode.POLICY_VIOLATION if is_for_good else CloseCode.TRY_AGAIN_LATER, problem.code
-    finally:
-        socket.close(code, reason)
-
-
-def _wait_for_hello(
-    backend: Backend, socket: WebSocket, requests: RequestReader
-) -> tuple[Json | None, list[Received]]:
-    """Returns the hello, unless the client or the server has gone, and the requests that came with it."""
-    until = time.monotonic() + HELLO_SECONDS
-    with backend.subscriber.waiter() as waiter:
-        socket.on_arrival = waiter.wake
-        while socket.is_open and not waiter.cancelled:
-            if received := list(requests.read()):
-                (first, _), *others = received
-                if isinstance(first, Problem):
-                    raise first
-                if first["type"] != "hello":
-                    raise invalid('The first message must be {"type": "hello"}, with any token.')
-                return first, others
-            if time.monotonic() > until:
-                raise Problem(408, "request_timeout", f"There was no hello within {HELLO_SECONDS} s.")
-            socket.send()
-            if socket.is_open and not socket.arrived:
-                waiter.wait(until - time.monotonic())
-    return None, []
-
-
-def _credentials(hello: Json, in_headers: Credentials | None) -> Credentials | None:
-    if "token" not in hello:
-        if "act_as" in hello:
-            raise unauthorized("act_as needs the owner's token beside it.")
-        return in_headers
-    sent = hello["token"], hello.get("act_as")
-    if in_headers not in (None, sent):
-        raise invalid("The hello names another caller than the request's headers did.")
-    return sent
-
-
-class _Connection:
+class Connection:
     def __init__(
         self, backend: Backend, socket: WebSocket, credentials: Credentials | None, managed: bool
     ) -> None:
@@ -148,7 +87,7 @@ class _Connection:
         try:
             self._authenticate()
         except Problem as problem:
-            raise _Refused(problem) from None
+            raise Refused(problem) from None
 
     def _answer(self, requests: Iterable[Received]) -> None:
         for asked, concerns in requests:
@@ -160,10 +99,10 @@ class _Connection:
             self._make_moves()
             try:
                 self._answer_one(asked)
-            except (_Refused, FellBehind):
+            except (Refused, FellBehind):
                 raise
             except Exception as error:
-                self._send(_refusal(problem_for(self._backend, error), concerns))
+                self._send(refusal(problem_for(self._backend, error), concerns))
             self._flush_if_long()
         self._make_moves()
 
@@ -193,11 +132,11 @@ class _Connection:
                 {"type": "results", "id": asked["id"], "results": list(islice(outcomes, len(asked["moves"])))}
                 for asked in requests
             ]
-        except _Refused:
+        except Refused:
             raise
         except Exception as error:
             problem = problem_for(self._backend, error)
-            answers = [_refusal(problem, {"id": asked["id"]}) for asked in requests]
+            answers = [refusal(problem, {"id": asked["id"]}) for asked in requests]
         self._backend.meter.observe("request_seconds", "live_moves", time.monotonic() - began)
         self._send(*answers)
         self._flush_if_long()
@@ -256,9 +195,8 @@ class _Connection:
                         self._to_retry[name] = None
                     else:
                         self._unfollow(name)
-                        self._send(_refusal(problem, {"topic": name}))
-                if self._unsent_size > _WRITTEN_AT_ONCE:
-                    self._flush_if_long()
+                        self._send(refusal(problem, {"topic": name}))
+                self._flush_if_long()
 
     def _ping(self) -> None:
         """Also shows that the player is present, and makes up for any news that a cluster has lost."""
@@ -277,7 +215,7 @@ class _Connection:
 
     def _flush_if_long(self) -> None:
         if self._unsent_size > _WRITTEN_AT_ONCE and not self._flush():
-            raise _Refused(storage_problem(StoreUnavailable()))
+            raise Refused(storage_problem(StoreUnavailable()))
 
     def _flush(self) -> bool:
         """Writes what was made before the token was last found good. Returns False if that can't be found."""
@@ -291,6 +229,6 @@ class _Connection:
         return True
 
 
-def _refusal(problem: Problem, concerns: Json) -> Json:
+def refusal(problem: Problem, concerns: Json) -> Json:
     retry = {} if problem.retry_after is None else {"retry_after": problem.retry_after}
     return problem_document(problem) | {"type": "problem"} | concerns | retry

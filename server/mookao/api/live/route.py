@@ -11,7 +11,7 @@ from websockets.server import ServerProtocol
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.headers import is_allowed_origin
-from mookao.api.live import connection
+from mookao.api.live import opening
 from mookao.api.live.socket import WebSocket
 from mookao.json_values import quote
 from mookao.service.problems import Problem, forbidden
@@ -47,7 +47,7 @@ def open_live_connection() -> Response:
     backend, address, in_headers = context.backend(), context.address(), context.state().credentials
     client = request.environ["gunicorn.socket"]
     # It is served once Flask is done with the request, so that an idle connection holds little memory.
-    client.take_over = lambda read: connection.serve(backend, WebSocket(client, read), address, in_headers)
+    client.take_over = lambda read: opening.serve(backend, WebSocket(client, read), address, in_headers)
     response = Response(
         status=101, headers=[pair for pair in accepted.headers.raw_items() if pair[0] != "Date"]
     )

@@ -91,7 +91,7 @@ class LiveMoves(Request):
     def load(self, data: Any, **options: Any) -> Any:
         """Nearly every message is one of these, so a sound one is spared marshmallow, as its moves are."""
         moves, is_sound = data.get("moves"), data.keys() == self.fields.keys() and is_request_id(data["id"])
-        if is_sound and type(moves) is list and len(moves) <= MAX_BATCH:
+        if is_sound and type(moves) is list and len(moves) <= MAX_BATCH and not self.has_own_hooks:
             return data | {"moves": list(map(_MOVES.read, moves))}
         return super().load(data, **options)
 

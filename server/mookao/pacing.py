@@ -4,12 +4,14 @@ Long work goes through `paced`, which pauses every few milliseconds. Paused requ
 however many there are, a short request waits for a few milliseconds of their work at most.
 """
 
-import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import gevent
+from gevent.event import Event
+from gevent.lock import Semaphore
 from gevent.monkey import is_module_patched
 
 T = TypeVar("T")
@@ -17,9 +19,9 @@ T = TypeVar("T")
 _SLICE_SECONDS = 0.005
 _PAUSE_SECONDS = 0.001  # with 0, gevent would not look for new requests
 _CATCH_UP_SECONDS = 0.005
-_WOKEN_AT_ONCE = 100
+_WOKEN_AT_ONCE = 8
 
-_queue = threading.Lock()
+_queue = Semaphore()  # gevent's own, since this module is imported before threading is patched
 
 
 def paced(items: Iterable[T]) -> Iterator[T]:
@@ -42,19 +44,35 @@ def pause() -> None:
             time.sleep(_PAUSE_SECONDS)
 
 
-def wake_all(sleepers: Collection[Callable[[], None]]) -> None:
-    """Calls each. A crowd is woken a few at a time, since each has work to do before anyone else can run."""
-    if len(sleepers) > _WOKEN_AT_ONCE:
-        gevent.spawn(_wake_in_turn, list(sleepers))
-        return
-    for wake in sleepers:
-        wake()
+class Line:
+    """Wakes a crowd a few at a time. Woken all at once, it would do all its work before anyone else ran."""
+
+    def __init__(self) -> None:
+        self._sleepers: OrderedDict[Callable[[], None], None] = OrderedDict()
+        self._is_moving = False
+
+    def wake(self, sleepers: Iterable[Callable[[], None]]) -> None:
+        """Has each called in its turn. One that is in the line already keeps its place."""
+        self._sleepers.update(dict.fromkeys(sleepers))
+        if not self._is_moving:
+            self._is_moving = True
+            gevent.spawn(self._move)
+
+    def wait(self) -> None:
+        turn = Event()
+        self.wake([turn.set])
+        turn.wait()
+
+    def _move(self) -> None:
+        for waiting in paced(iter(self._sleepers.__len__, 0)):
+            for _ in range(min(waiting, _WOKEN_AT_ONCE)):
+                self._sleepers.popitem(last=False)[0]()
+            gevent.sleep(0)  # they run now, and their time counts towards the next pause
+        self._is_moving = False
 
 
-def _wake_in_turn(sleepers: list[Callable[[], None]]) -> None:
-    for start in range(0, len(sleepers), _WOKEN_AT_ONCE):
-        wake_all(sleepers[start : start + _WOKEN_AT_ONCE])
-        pause()
+# After a restart or a network's failure, thousands of live connections open or close at once.
+comings_and_goings = Line()
 
 
 def let_the_ready_go_first() -> None:

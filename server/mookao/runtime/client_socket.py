@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from mookao.pacing import comings_and_goings
+
 _MOST_KEPT_BYTES = 65_536
 _DRAIN_SECONDS = 0.2
 _JSON_HEAD = b"\r\nContent-Type: application/json\r\n"
@@ -47,6 +49,8 @@ class ClientSocket:
             raise TimeoutError
         if not self._is_in_request and len(self.head) < _MOST_KEPT_BYTES:
             self.head += data
+            if data.startswith(b"GET /v1/live "):
+                comings_and_goings.wait()  # before it is parsed, which is much of its cost
         return data
 
     def sendall(self, data: bytes) -> None:

@@ -13,6 +13,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import gevent
+from gevent.server import StreamServer
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 _OPEN_FILES = 16_384
 _SPARE_FILES = 384  # for Redis, logs and static files
 _SPARE_CONNECTIONS = 200  # accepted only to be told 503, since a full pool would leave them hanging
+_ACCEPTED_AT_ONCE = 4  # With gevent's 100, a crowd's requests pile up in front of everybody else's.
 _GRACEFUL_SECONDS = 5
 _KEEP_ALIVE_SECONDS = 95  # longer than proxies keep an idle connection: 90 s on Heroku
 _STALLED_AFTER_SECONDS = 1  # when the server is full, a client that has kept it waiting so long gives way
@@ -48,6 +50,7 @@ def run_web(config: Config, fd: int, workers: int) -> None:
     set_up_logging()
     stop_with_parent(signal.SIGQUIT)
     gevent.config.track_greenlet_tree = False  # a debugging aid, which costs each connection a kilobyte
+    StreamServer.max_accept = _ACCEPTED_AT_ONCE
     sys.setswitchinterval(0.001)  # a busy thread holds up each system call of a request this long
     connections = min(
         allow_open_files(max(_OPEN_FILES, config.max_waiters * 2)) - _SPARE_FILES, config.max_waiters + 2000
@@ -97,6 +100,7 @@ class Application(BaseApplication):
             sys.exit(Arbiter.WORKER_BOOT_ERROR)
         watching.start_watching(self.backend)
         gc.freeze()  # all this lasts, so no collection need walk it again
+        gc.set_threshold(5000, 4, 400)  # open connections last too, and each collection holds everybody up
         return app
 
 

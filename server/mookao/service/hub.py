@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from mookao.pacing import wake_all
+from mookao.pacing import Line
 from mookao.rules.game import Game, LoggedEvent
 from mookao.store.news import read_news
 from mookao.store.redis.batcher import Batcher
@@ -17,6 +17,9 @@ Wake = Callable[[], None]
 QUIET_SECONDS = 15
 _EVENTS_KEPT = 64
 _VIEWS_KEPT = 8
+_CROWD = 100
+
+_spectators = Line()
 
 
 class GameFeed(Listener):
@@ -41,7 +44,11 @@ class GameFeed(Listener):
             if self._game is None or change.game.version > self._game.version:
                 self._advance(change.game, change.events)
                 self._good_until = time.monotonic() + QUIET_SECONDS
-        wake_all(self.followers)
+        if len(self.followers) > _CROWD:
+            _spectators.wake(self.followers)
+        else:
+            for wake in self.followers:
+                wake()
 
     def game(self, load: Callable[[], Game], afresh: bool = False) -> Game:
         """With `afresh`, the game is no older than this call."""

@@ -11,6 +11,7 @@ from mookao.api.live.connection import Connection, Refused, refusal
 from mookao.api.live.requests import Received, RequestReader
 from mookao.api.live.socket import WebSocket
 from mookao.json_values import Json, encode_json
+from mookao.pacing import comings_and_goings
 from mookao.service.backend import Backend
 from mookao.service.listening import place_to_wait
 from mookao.service.live.topics import FellBehind
@@ -26,6 +27,7 @@ def serve(backend: Backend, socket: WebSocket, address: str, in_headers: Credent
             requests = RequestReader(socket)
             hello, others = _wait_for_hello(backend, socket, requests)
         if hello:
+            comings_and_goings.wait()
             connection = Connection(backend, socket, _credentials(hello, in_headers), hello["managed"])
             with place_to_wait(backend, connection.caller.id if connection.caller else address):
                 connection.run(requests, others)

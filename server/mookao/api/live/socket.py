@@ -13,7 +13,7 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
 from mookao.api.http.body import MAX_BODY_BYTES
-from mookao.pacing import paced, paced_chunks
+from mookao.pacing import comings_and_goings, paced, paced_chunks
 
 _READ_BYTES = 65_536
 _PARSED_AT_ONCE = 4096  # bytes, which may be hundreds of frames
@@ -108,7 +108,10 @@ class WebSocket:
         self.is_open &= bool(self.arrived)
         if self._has_ended or len(self.arrived) >= _READ_BYTES:  # the rest waits in the network's buffers
             self._watcher.stop()
-        self.on_arrival()
+        if self._has_ended:
+            comings_and_goings.wake([self.on_arrival])
+        else:
+            self.on_arrival()
 
     def _message_ending_with(self, frame: Frame) -> bytes | None:
         if frame.opcode not in (Opcode.TEXT, Opcode.CONT):

@@ -233,7 +233,8 @@ LOADS = {
 
 def play_beside(player, seconds, goes_on):
     """Each move's milliseconds, and how many turns timed out."""
-    game = {"ruleset": "makao", "seats": ["me"] * 4, "turn_seconds": 1, "rules": scripted.FOR_EVER}
+    rules = scripted.FOR_EVER | {"stalemate": False}  # it only ever draws
+    game = {"ruleset": "makao", "seats": ["me"] * 4, "turn_seconds": 1, "rules": rules}
     path = f"{player.url}/v1/games/{player.session.post(f'{player.url}/v1/games', json=game).json()['id']}"
     hand, latencies, until = {"turn_token": None}, [], time.monotonic() + seconds
     while time.monotonic() < until or (goes_on and goes_on()):

@@ -55,7 +55,7 @@ class TurnsFollower(Listener):
         """Returns the ids of the games to move in, most urgent first; those games; and the ended ones."""
         backend, caller, holders = self._backend, self._caller, list(self.topics)
         while True:
-            to_move, ended, documents, self._read_at = read_turns(
+            to_move, ended, documents, read_at = read_turns(
                 backend.db, holders, bookmarks, most_turns, most_ended
             )
             wanted = {*(to_move if load_turns else ()), *(entry.game_id for entry in ended)}
@@ -63,6 +63,8 @@ class TurnsFollower(Listener):
             if not (load_turns and (lost := [game_id for game_id in to_move if game_id not in games])):
                 break
             lists.drop_turns(backend.db, holders, lost)
+        if most_turns:
+            self._read_at = read_at
         # With the database away, the cursor waits before the first game that is there.
         ended = list(takewhile(lambda entry: entry.game_id not in unavailable, ended))
         if (only := play_tokens.games_of(backend, caller.play_token)) is not None:

@@ -101,6 +101,7 @@ class TurnsTopic(Topic):
         self._events, self._bookmarks = events, read_cursor(backend, caller, cursor)
         self._untold: dict[str, Game | None] = {}  # None for a game that is still to be read
         self._told: dict[str, int] = {}  # by live game, its last turn that was told
+        self._just_ended: set[str] = set()  # by the last read, which the news of a turn may come after
         self._follower = self._closing.enter_context(TurnsFollower(backend, caller, managed, wake))
         self._followers.append(self._follower)
         backend.online.begin(self._follower.topics)
@@ -132,8 +133,9 @@ class TurnsTopic(Topic):
         follower.may_lack_turns = follower.may_lack_ends = False
         to_move, _, ended = follower.read(self._bookmarks, most_turns, _HANDS_AT_ONCE, load_turns=False)
         self._untold |= dict.fromkeys(to_move)
-        for entry, _ in ended:
-            self._untold[entry.game_id] = None
+        self._just_ended = {entry.game_id for entry, _ in ended}
+        for game_id in self._just_ended:
+            self._told.pop(game_id, None)
         if ended and self._bookmarks is not None:
             with suppress(HistoryUnavailable):  # they are handed out later, and turns go on meanwhile
                 moved_on, (last, _) = dict(self._bookmarks), ended[-1]
@@ -154,7 +156,7 @@ class TurnsTopic(Topic):
             some |= self._backend.games.load_many(unread, live_only=True)
         games = []
         for game_id, game in some.items():
-            if game is None or game.is_over:
+            if game is None or game.is_over or game_id in self._just_ended:
                 told.pop(game_id, None)
             # What was pushed may be older than what was told. What was read may be too, after a failover.
             elif game.turn > (last := told.get(game_id, 0)) or (game.turn < last and game_id in unread):

@@ -8,8 +8,11 @@ monkey.patch_all()  # as in a web process
 import tempfile
 import time
 
+import marshmallow as ma
+
 from mookao.api.games import examples
 from mookao.api.games.schemas import HandSchema
+from mookao.api.games.turns import BatchMove
 from mookao.engine import Game
 from mookao.rules.views import show_hand
 from mookao.store.redis.db import Db
@@ -37,6 +40,8 @@ def compare(what, plain, shortcut):
 def main():
     schema, hand = HandSchema(), examples.HAND | {"table": examples.HAND["table"] | {"deadline": None}}
     compare("answering with a Hand", lambda: schema.dump(hand), lambda: hand)
+    batch, sent = BatchMove(), {"game_id": examples.GAME_ID, **examples.SENT_MOVE}
+    compare("reading a move", lambda: ma.Schema.load(batch, sent), lambda: batch.load(sent))
     games = [Game("makao", 4, seed=seed)._game for seed in range(10)]
     compare(
         "making ten Hands",

@@ -52,9 +52,8 @@ def run_web(config: Config, fd: int, workers: int) -> None:
     gevent.config.track_greenlet_tree = False  # a debugging aid, which costs each connection a kilobyte
     StreamServer.max_accept = _ACCEPTED_AT_ONCE
     sys.setswitchinterval(0.001)  # a busy thread holds up each system call of a request this long
-    connections = min(
-        allow_open_files(max(_OPEN_FILES, config.max_waiters * 2)) - _SPARE_FILES, config.max_waiters + 2000
-    )
+    wanted = max(config.max_waiters + 2000, config.max_waiters * 5 // 4)
+    connections = min(allow_open_files(max(_OPEN_FILES, config.max_waiters * 2)) - _SPARE_FILES, wanted)
     config = replace(config, max_waiters=min(config.max_waiters, connections * 4 // 5))
     settings = {
         "bind": f"fd://{fd}",

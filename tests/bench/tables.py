@@ -1,5 +1,6 @@
 """Whole four-seat Makao games, played by people or by four SDK bots, each bot in its own process."""
 
+import gc
 import multiprocessing
 import tempfile
 import time
@@ -66,6 +67,7 @@ def measure(servers, players, moves, seconds):
         cpu["players"] = sum(sum(psutil.Process(one.pid).cpu_times()[:2]) for one in processes)
         return sum(moves), cpu, time.monotonic()
 
+    gc.collect()  # or each fork would clean up after the earlier servers again
     for process in processes:
         process.start()
     try:

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import play_by_clicking
 from tests.support.clubs import Club
+from tests.support.manual import blocks
 from tests.support.nginx import Nginx
 from tests.support.processes import eventually, free_port
 from tests.support.tournaments import Event
@@ -291,3 +292,12 @@ def test_eight_tables_work_at_once_behind_such_a_proxy(server, strict_proxy, vis
         kuba.move(kuba.hand(game_id), {"type": "resign"})
     for tab in tabs:
         expect(tab.locator(".result")).to_be_visible()
+
+
+def test_the_manuals_example_plays_a_whole_game(visit):
+    [example] = blocks("docs/live.md", "js")
+    page, lines = visit("/").page, []
+    page.on("console", lambda message: lines.append(message.text))
+    page.evaluate(f"async () => {{{example}}}")
+    eventually(lambda: page.wait_for_timeout(20) or any(line.endswith(" finished") for line in lines))
+    assert [int(line.split()[0]) for line in lines] == list(range(1, len(lines) + 1))

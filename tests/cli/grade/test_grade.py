@@ -317,3 +317,7 @@ def test_two_lines_round_ismcts_are_pointed_out(tmp_path, monkeypatch):
     write_bot(tmp_path, CLASS["Wiktor Żółć"].replace("greedy", "ismcts"), "ola.py")
     grades = run_json("grade", tmp_path, "--games", 4, "--seed", 1, "--rules", "max_moves=12", "--no-sandbox")
     assert [(one["bots"], one["agreement"]) for one in grades["similar"]] == [(["ola", "ismcts"], 1)]
+
+
+def test_a_check_refuses_jobs_since_it_plays_one_sitting(tmp_path):
+    assert "--check takes" in run("grade", "--check", tmp_path, "Ala", "--jobs", 2).output

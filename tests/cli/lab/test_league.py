@@ -2,6 +2,8 @@ import json
 import os
 import signal
 import socket
+import subprocess
+import sys
 import tempfile
 import textwrap
 from pathlib import Path
@@ -242,3 +244,22 @@ def test_a_league_that_cannot_be_played_says_why_and_runs_no_bot(tmp_path, monke
     result = run("league", tmp_path, *words.split())
     assert (result.exit_code, said in result.stderr) == (1, True), result.stderr
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.second_stage
+def test_the_results_are_saved_though_nobody_reads_what_is_printed(tmp_path):
+    write_bot(tmp_path / "class", FIRST_MOVE, "ala.py")
+    words = [
+        "league",
+        tmp_path / "class",
+        "--with",
+        "greedy",
+        "--games",
+        "4",
+        "--no-sandbox",
+        "--out",
+        tmp_path / "out",
+    ]
+    with subprocess.Popen([sys.executable, "-m", "mookao", *words], stdout=subprocess.PIPE) as league:
+        league.stdout.close()
+    assert len(rows_of(tmp_path / "out" / "results.csv")) == 2

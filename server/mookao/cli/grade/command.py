@@ -39,7 +39,7 @@ from mookao.rules.times import write_time
 GAMES, MOST_GAMES = 10_000, 1_000_000
 _TIMES_AS_MANY = 4  # for a student near a mark
 _OF_A_LADDER = ("ruleset", "rules", "table_size", "turn_seconds", "game_seconds")
-_FOR_A_CHECK = {"source", "check", "as_json", "python", "share", "no_sandbox", "jobs"}
+_FOR_A_CHECK = {"source", "check", "as_json", "python", "share", "no_sandbox"}
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 

@@ -106,12 +106,12 @@ def league(
         "bots": list(rows.values()),
         "crosstable": standings.crosstable([bot for bot, row in rows.items() if row["games"]]),
     }
+    if out:  # first, since whoever reads what is printed may stop early
+        save_league(out, summary, league, delimiter)
     if as_json:
         click.echo(json.dumps(summary))
     else:
         print_league(summary, league, list(rows), has_files=out is not None)
-    if out:
-        save_league(out, summary, league, delimiter)
     ctrl_c.exit_if_pressed(standings.games)
 
 

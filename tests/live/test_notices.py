@@ -216,3 +216,13 @@ def test_a_webhook_gets_what_the_connection_does(redis_server, tmp_path, followi
             )
         assert not {name for name in delivered(classmates) if name.startswith(("submission", "challenge"))}
         assert server.faults() == []
+
+
+def test_an_owner_hears_both_that_a_rematch_is_offered_and_that_it_is_unlisted(server, following):
+    ala = server.register()
+    connection, game_id = following(ala, "me", managed=True), ala.create(listed=True)
+    ala.post(f"/v1/games/{game_id}/moves", {"move": {"type": "resign"}})
+    next_game_id = ala.post(f"/v1/games/{game_id}/rematch")["game_id"]
+    assert connection.notice("rematch.offered")["next_game_id"] == next_game_id
+    ala.patch(f"/v1/games/{next_game_id}", {"listed": False})
+    assert connection.notice("game.unlisted") == {"game_id": next_game_id}

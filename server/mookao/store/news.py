@@ -34,7 +34,7 @@ class Change(Struct, array_like=True, gc=False):
     events: list[LoggedEvent]
 
 
-class News(Struct, array_like=True, dict=True, eq=False, weakref=True):
+class News(Struct, array_like=True, eq=False, weakref=True):
     changes: list[Change]
     notices: list[Notice]
     stored_at: float = 0  # in microseconds, by the clock of the Redis that has these games

@@ -141,7 +141,10 @@ def update(backend: Backend, caller: Caller, game_id: str, listed: bool | None) 
     if was_unlisted:
         creator = people_of(game)[:1]
         told = ids_of(creator), [LISTED, *topics_of(creator)]
-        send_notices(backend.db, [Notice("game.unlisted", {"game_id": game.id}, now_ms(), game.id, *told)])
+        send_notices(
+            backend.db,
+            [Notice("game.unlisted", {"game_id": game.id}, now_ms(), f"{game.id}:unlisted", *told)],
+        )
     return show(backend, game)
 
 

@@ -129,7 +129,8 @@ def rematch(backend: Backend, caller: Caller, game_id: str, moo_ms: int) -> tupl
         seated = change_game(backend, next_id, sit_down)
     people, data = people_of(old), {"game_id": game_id, "next_game_id": next_id}
     send_notices(
-        backend.db, [Notice("rematch.offered", data, now_ms(), next_id, ids_of(people), topics_of(people))]
+        backend.db,
+        [Notice("rematch.offered", data, now_ms(), f"{next_id}:offered", ids_of(people), topics_of(people))],
     )
     return seated
 

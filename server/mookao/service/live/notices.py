@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from weakref import WeakKeyDictionary
 
-from mookao.json_values import Json
 from mookao.rules.views import show_game
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
@@ -14,7 +13,7 @@ from mookao.service.notices import data_with_game
 from mookao.service.players import play_tokens
 from mookao.store.games.notices import notices_of
 from mookao.store.keys import managed_by
-from mookao.store.news import News, Notice, read_news
+from mookao.store.news import Change, News, Notice, read_news
 from mookao.store.redis.batcher import Batcher
 from mookao.store.redis.pubsub import Listener
 
@@ -22,8 +21,35 @@ MOST_UNREAD = 10_000
 _AT_ONCE = 100
 _IDS_REMEMBERED = 1000
 
-# All the followers of a topic share the notices of its games, which need their players' names read.
-_of_games: WeakKeyDictionary[News, list[Notice]] = WeakKeyDictionary()
+
+class _OfGames:
+    """Holds the notices of the games in one message. Its followers share them, since names must be read."""
+
+    def __init__(self) -> None:
+        self._notices: list[Notice] | None = None
+        self._reads = Batcher[Callable[[], list[Notice]], list[Notice]](
+            lambda reads: [read() for read in reads]
+        )
+
+    def notices(self, backend: Backend, changes: list[Change]) -> list[Notice]:
+        if self._notices is None:
+            return self._reads.submit(lambda: self._read(backend, changes))
+        return self._notices
+
+    def _read(self, backend: Backend, changes: list[Change]) -> list[Notice]:
+        if self._notices is None:
+            found = [(one.game, list(notices_of(one.game, one.first_seq, one.events))) for one in changes]
+            found = [(game, notices) for game, notices in found if any(notice.topics for notice in notices)]
+            names = names_of_seats(backend, (game for game, _ in found))
+            for game, notices in found:
+                shown = show_game(game, names.at(game))
+                for notice in notices:
+                    notice.data = data_with_game(notice, shown)
+            self._notices = [notice for _, notices in found for notice in notices]
+        return self._notices
+
+
+_of_games: WeakKeyDictionary[News, _OfGames] = WeakKeyDictionary()
 
 
 class NoticeFollower(Listener):
@@ -55,9 +81,10 @@ class NoticeFollower(Listener):
         return found if len(self.topics) == 1 else list(self._each_once(found))
 
     def _on(self, topic: str, news: News) -> list[Notice]:
-        if news.changes and news not in _of_games:
-            _reader.submit(lambda: _read_notices_of_games(self._backend, news))
-        return news.notices or [notice for notice in _of_games[news] if topic in notice.topics]
+        if not news.changes:
+            return news.notices
+        shared = _of_games.get(news) or _of_games.setdefault(news, _OfGames())
+        return [notice for notice in shared.notices(self._backend, news.changes) if topic in notice.topics]
 
     def _is_for_it(self, topic: str, notice: Notice) -> bool:
         caller = self._caller
@@ -76,19 +103,3 @@ class NoticeFollower(Listener):
                 yield notice
             if len(self._told) > _IDS_REMEMBERED:
                 del self._told[next(iter(self._told))]
-
-
-_reader = Batcher[Callable[[], None], None](lambda reads: [read() for read in reads])
-
-
-def _read_notices_of_games(backend: Backend, news: News) -> None:
-    if news in _of_games:
-        return
-    changes = [(one.game, list(notices_of(one.game, one.first_seq, one.events))) for one in news.changes]
-    changes = [(game, notices) for game, notices in changes if any(notice.topics for notice in notices)]
-    names = names_of_seats(backend, (game for game, _ in changes))
-    for game, notices in changes:
-        shown: Json = show_game(game, names.at(game))
-        for notice in notices:
-            notice.data = data_with_game(notice, shown)
-    _of_games[news] = [notice for _, notices in changes for notice in notices]

@@ -60,8 +60,8 @@ def test_an_erased_players_connection_ends(ala, elsewhere):
 
 def test_a_play_tokens_connection_ends_when_it_runs_out(server, live):
     token = server.register().post("/v1/players/me/play-tokens", {"seconds": 2})["token"]
-    connection = live(Caller(server.url, token))
-    assert "has run out" in connection.next("problem")["detail"]
+    connection = live(Caller(server.url, token), expect="problem")
+    assert ("has run out" in connection.greeting["detail"], connection.close_code()) == (True, 1008)
 
 
 @pytest.mark.parametrize("move", [{"type": "draw"}, {"type": "pass"}], ids=["legal", "refused"])
@@ -147,3 +147,15 @@ def test_a_new_token_moves_at_once_though_the_old_one_is_barred(ala, duel, elsew
     ala = Caller(ala.url, ala.post("/v1/players/me/token", None, 200)["token"])
     assert elsewhere(ala).move(first)["status"] == 201
     assert ala.turns(moves=[first_move(second)])["results"][0]["status"] == 201
+
+
+def test_an_old_token_is_sent_nothing_even_if_the_news_of_its_end_is_late(
+    any_server, ala, olek, duel, elsewhere, monkeypatch
+):
+    hand, connection, db = ala.hand(duel()), elsewhere(olek), any_server.backend.db
+    connection.follow("turns")
+    players.end_tokens(db, Commit(db), olek.id)  # its warning goes out, and its commit never does
+    monkeypatch.setattr(Commit, "publish", lambda *_: None)
+    players.change(db, olek.id, lambda player: setattr(player, "token_hash", b"new"))
+    ala.move(hand)
+    assert (connection.close_code(), "cards" in str(connection.seen)) == (1008, False)

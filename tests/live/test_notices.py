@@ -53,6 +53,7 @@ def test_the_lobby_hears_of_a_listed_game_and_of_no_other(ala, olek, anybody, fo
         ala.delete(f"/v1/games/{each}", 403)
         for player in (ala, olek):
             player.post(f"/v1/games/{each}/moves", {"move": {"type": "resign"}})
+    told(lobby, "game.finished", game_id=game_id)
     ala.patch(f"/v1/games/{game_id}", {"listed": False})
     assert told(lobby, "game.unlisted", game_id=game_id) == [
         *("game.created", "seat.taken", "seat.left", "seat.taken", "seat.taken"),
@@ -70,13 +71,17 @@ def test_a_challenge_reaches_its_player_and_that_players_owner_once(any_server, 
     ala.delete(f"/v1/games/{game_id}")
     both = olek.create(seats=["me", f"player:{kasia.id}"], first_seat=1)
     for connection in (her, owner):
-        assert told(connection, "challenge.withdrawn")[:2] == ["challenge.created", "challenge.withdrawn"]
+        assert told(connection, "challenge.withdrawn", game_id=game_id) == [
+            "challenge.created",
+            "challenge.withdrawn",
+        ]
         assert told(connection, "turn.started", game_id=both) == [
             "game.created",
             "game.started",
             "turn.started",
         ]
-    assert her.seen[2]["data"]["seats"][0]["name"] == "Ala"
+    challenge = next(one["data"] for one in her.seen if one.get("event") == "challenge.created")
+    assert challenge["seats"][0]["name"] == "Ala"
     assert told(alone, "game.started") == ["game.created", "game.started"]
     assert [
         one for connection in (owner, alone) for one in connection.rest() if one["type"] != "notice"

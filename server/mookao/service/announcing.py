@@ -51,7 +51,7 @@ def announce_changes(backend: Backend) -> float:
 
 def announce(backend: Backend, notices: list[Notice]) -> None:
     """Publishes notices on their topics, and queues them for their players' webhooks."""
-    audiences = _Audiences(backend)
+    audiences = Audiences(backend)
     by_topic: dict[str, list[Notice]] = defaultdict(list)
     for notice in notices:
         if not notice.topics:
@@ -68,7 +68,7 @@ def _subject_of(notice: Notice) -> str:
     return str(notice.data.get("tournament_id") or notice.data.get("ladder_id") or notice.data["club_id"])
 
 
-class _Audiences:
+class Audiences:
     """Finds whom the notices of tournaments, ladders and clubs concern, and reads each list only once."""
 
     def __init__(self, backend: Backend) -> None:

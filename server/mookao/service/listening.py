@@ -13,10 +13,11 @@ from mookao.service.caller import Caller
 from mookao.service.players.auth import SEEN_CLOSELY_EVERY_MS
 from mookao.service.problems import Problem
 from mookao.store.keys import token_of
-from mookao.store.redis.pubsub import Waiter
+from mookao.store.redis.pubsub import READ_AGAIN, Waiter
 
 T = TypeVar("T")
 MAX_WAIT_SECONDS = 25  # hosted routers cut a silent request at 30
+_WARY_SECONDS = 5
 
 
 class Follower(Protocol):
@@ -36,6 +37,7 @@ class CallerWaiter(Waiter):
         super().__init__(backend.subscriber, map(token_of, caller.rests_on if caller else ()))
         self._authenticate, self.checked_at = authenticate, checked_at
         self._quiet_on: object = False  # the subscriptions on which nothing has been heard since then
+        self._wary_until = 0.0
         token = caller.play_token if caller else None
         # A millisecond late, so that the end has surely come.
         self.token_ends_at = (
@@ -49,6 +51,8 @@ class CallerWaiter(Waiter):
 
     def hear(self, topic: str, message: bytes) -> None:
         self._quiet_on = False
+        if message != READ_AGAIN:  # it may be a warning, which comes just before the token's end
+            self._wary_until = time.monotonic() + _WARY_SECONDS
         self.wake()
 
     def wait(self, seconds: float) -> bool:
@@ -65,7 +69,11 @@ class CallerWaiter(Waiter):
             self.topics, self.checked_at
         ):
             self._quiet_on = subscriptions
-        if even_if_quiet or self._quiet_on is not subscriptions or now >= self.token_ends_at:
+        if (
+            even_if_quiet
+            or self._quiet_on is not subscriptions
+            or not self._wary_until <= now < self.token_ends_at
+        ):
             self._authenticate()
             self.checked_at = now
 

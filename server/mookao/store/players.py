@@ -95,21 +95,24 @@ def erase(db: Db, player_id: str) -> None:
 
 def end_tokens(db: Db, commit: Commit, holder_id: str) -> None:
     """Goes with a commit that ends a token, so that no open connection makes another move with it."""
-    bar(db, token_of(holder_id))
+    # Each node of a cluster passes its messages on in order, so its later moves come after this warning.
+    bar(db, token_of(holder_id), warns=True)
     commit.publish(Audience.WEB, token_of(holder_id))
 
 
-def bar(db: Db, player_id: str) -> None:
+def bar(db: Db, player_id: str, warns: bool = False) -> None:
     """From now on, no commit gives this player, or one that it manages, a seat or an entry.
 
     It stops the requests that were let in just before the player was erased or banned, so it needn't last.
     A club's id, or `as_member` of one, bars that club or membership in the same way. `token_of` an id bars
-    the moves that rest on that token.
+    the moves that rest on that token, and with `warns` its listeners hear of it.
     """
     heartbeat.read(db)  # learns of new partitions
     for partition in db.partitions:
         commit = Commit(db, allow_when_full=True)
         commit.write("SET", db.keys.bar(partition, player_id), 1, "PX", BARRED_FOR_MS)
+        if warns:
+            commit.publish(Audience.WEB, player_id)
         commit.send()
 
 

@@ -68,7 +68,8 @@ def announce(backend: Backend, draft: TournamentDraft) -> None:
     tournament = draft.tournament
     notice = notice_of(tournament, f"tournament.{tournament.status}", draft.now)
     notice.id = f"{tournament.id}:{tournament.status}"
-    announcing.announce(backend, [notice])
+    announcing.Audiences(backend).address(notice)  # now, since one that never started is deleted next
+    draft.tell(notice)
     tournament.stage = Stage.ANNOUNCED
 
 

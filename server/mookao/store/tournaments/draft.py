@@ -129,6 +129,9 @@ class TournamentDraft:
         self.tournament.tasks_done += count
         self._taken["chores"] = count
 
+    def tell(self, notice: Notice) -> None:
+        queue_notice(self._commit, self._keys, self._partition, notice)
+
     def save(self, due: tuple[Schedule, int] | None) -> None:
         """Fills the commit. `due` is the schedule in which the tournament next needs a worker, and when."""
         tournament, commit = self.tournament, self._commit
@@ -163,7 +166,7 @@ class TournamentDraft:
                 commit.remove("ZREM", key, tournament.id)
         commit.publish(Audience.WEB, saves_of(tournament.id))
         for event in self._events():
-            queue_notice(commit, self._keys, self._partition, notice_of(tournament, event, self.now))
+            self.tell(notice_of(tournament, event, self.now))
 
     def _events(self) -> Iterator[str]:
         """Names what has happened since it was read. Its end is announced by a step of its own."""

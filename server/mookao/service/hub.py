@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from mookao.pacing import Line
 from mookao.rules.game import Game, LoggedEvent
 from mookao.store.news import read_news
-from mookao.store.redis.batcher import Batcher
+from mookao.store.redis.batcher import SharedReads
 from mookao.store.redis.pubsub import Listener, Subscriber
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class GameFeed(Listener):
         self._good_until = self._read_at = 0.0
         self._doubts = 0
         # Followers who need the same thing from Redis wait for one read, and share its failure too.
-        self._reads = Batcher[Callable[[], Any], Any](lambda reads: [read() for read in reads])
+        self._reads = SharedReads()
 
     def hear(self, topic: str, message: bytes) -> None:
         news = read_news(message)

@@ -1,6 +1,7 @@
 """Names every notice. docs/live.md says what each holds, and who gets it."""
 
 from mookao.json_values import Json
+from mookao.store.games.notices import ENDS
 from mookao.store.news import Notice
 
 EVENTS = (
@@ -30,7 +31,7 @@ EVENTS = (
     "submission.checked",
     "submission.deleted",
 )
-GAME_ENDS = ("game.finished", "game.aborted")
+GAME_ENDS = tuple(ENDS.values())
 # Of these, the latest says all that the earlier ones about the same thing did.
 CHANGES = ("tournament.changed", "standings.changed", "ladder.changed", "club.changed")
 SOON_STALE = ("turn.started", *CHANGES)

@@ -1,7 +1,7 @@
 """Follows the notices of one topic for a live connection."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
 from mookao.rules.views import show_game
@@ -14,7 +14,7 @@ from mookao.service.players import play_tokens
 from mookao.store.games.notices import notices_of
 from mookao.store.keys import managed_by
 from mookao.store.news import Change, News, Notice, read_news
-from mookao.store.redis.batcher import Batcher
+from mookao.store.redis.batcher import SharedReads
 from mookao.store.redis.pubsub import Listener
 
 MOST_UNREAD = 10_000
@@ -27,16 +27,15 @@ class _OfGames:
 
     def __init__(self) -> None:
         self._notices: list[Notice] | None = None
-        self._reads = Batcher[Callable[[], list[Notice]], list[Notice]](
-            lambda reads: [read() for read in reads]
-        )
+        self._reads = SharedReads()
 
     def notices(self, backend: Backend, changes: list[Change]) -> list[Notice]:
         if self._notices is None:
-            return self._reads.submit(lambda: self._read(backend, changes))
+            self._reads.submit(lambda: self._read(backend, changes))
+        assert self._notices is not None
         return self._notices
 
-    def _read(self, backend: Backend, changes: list[Change]) -> list[Notice]:
+    def _read(self, backend: Backend, changes: list[Change]) -> None:
         if self._notices is None:
             found = [(one.game, list(notices_of(one.game, one.first_seq, one.events))) for one in changes]
             found = [(game, notices) for game, notices in found if any(notice.topics for notice in notices)]
@@ -46,7 +45,6 @@ class _OfGames:
                 for notice in notices:
                     notice.data = data_with_game(notice, shown)
             self._notices = [notice for _, notices in found for notice in notices]
-        return self._notices
 
 
 _of_games: WeakKeyDictionary[News, _OfGames] = WeakKeyDictionary()

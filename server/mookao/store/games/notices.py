@@ -9,7 +9,6 @@ from mookao.rules.times import write_time
 from mookao.store.keys import LISTED, managed_by
 from mookao.store.news import Notice
 
-TURN_STARTED = "turn.started"
 ENDS = {e.Finished: "game.finished", e.Aborted: "game.aborted"}
 
 Person = tuple[str | None, str | None]  # a player's id, and its owner's
@@ -24,7 +23,7 @@ def notices_of(game: Game, first_seq: int, events: Iterable[LoggedEvent]) -> Ite
         match event := logged.event:
             case e.Turn() if (seat := game.seats[event.seat]).player_id:
                 notice = _for_all(
-                    game, TURN_STARTED, seq, logged.at, seat=event.seat, player_id=seat.player_id
+                    game, "turn.started", seq, logged.at, seat=event.seat, player_id=seat.player_id
                 )
                 notice.data |= {
                     "deadline": write_time(logged.at + event.ms_left),

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from mookao.pacing import let_others_catch_up, let_the_ready_go_first
 
@@ -78,6 +78,13 @@ class Batcher(Generic[T, R]):
         for call in to_wake:
             assert call.wake_up
             call.wake_up.release()
+
+
+class SharedReads(Batcher[Callable[[], Any], Any]):
+    """Runs reads one at a time, so that each can use what the last kept. All that wait share a failure."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda reads: [read() for read in reads])
 
 
 class PatientBatcher(Batcher[T, R]):

@@ -126,6 +126,9 @@ class Seat(TypedDict):
     bot: str | None
     kept_for: NotRequired[str | None]  # the only player who may sit here; not in a record
     hosted: NotRequired[bool]  # its club's host plays it; not in a record
+    standing_in: NotRequired[bool]  # the game's stand-in moves for it now; not in a record
+    kind: NotRequired[str | None]  # human or bot; not in a record
+    online: NotRequired[bool]  # not in a record
 
 
 class _SetUp(_OfAGame):
@@ -146,6 +149,9 @@ class Game(_SetUp):
     creator_id: str | None
     club_id: str | None
     ladder_id: str | None
+    pool_id: str | None
+    stand_in: str | None
+    declined_by: str | None
     game_seconds: float | None  # its ladder's time for all of a bot's turns
     pace_ms: int
     listed: bool
@@ -181,6 +187,7 @@ class GameSettings(TypedDict, total=False):
     seed: str | None
     setup: Setup | None
     club_id: str | None
+    stand_in: str | None
 
 
 class LoggedMove(TypedDict):

@@ -54,6 +54,11 @@ class PlayersQuery(PageQuery):
 
 
 class NewPlayToken(Request):
+    scope = Choice(
+        ("play", "lobby"),
+        load_default="play",
+        metadata=about("`lobby` may also find and arrange its player's games, and read what is public."),
+    )
     seconds = Whole(
         1,
         play_tokens.MAX_SECONDS,

@@ -38,6 +38,7 @@ class Seat(Struct, array_like=True, omit_defaults=True):
     host_id: str | None = None  # the club's host, if it plays this seat
     submission_id: str | None = None  # and the bot that it plays it with
     ms_left: int | None = None  # of its game's `game_ms` when its turn begins, if the referee keeps that time
+    standing_in: bool = False  # the game's stand-in moves for it now
 
     @property
     def is_open(self) -> bool:
@@ -71,6 +72,8 @@ class Settings(Struct, array_like=True, omit_defaults=True):
     ladder_id: str | None = None
     game_ms: int | None = None  # each player's thinking time, whether the referee or a host keeps it
     kept_seat_owners: dict[int, str] = {}  # by kept seat, the owner of its player
+    pool_id: str | None = None  # where it is rated. A game from before pools names none
+    stand_in: str | None = None  # the house bot that moves for a seat whose clock has run out
 
     @property
     def game_seconds(self) -> float | None:
@@ -97,6 +100,7 @@ class Game(Struct, array_like=True, omit_defaults=True):
     clock_stopped_at: int | None = None  # while it is stopped: the moment from which `deadline` counts
     was_clock_stopped: bool = False
     clock_order: int = 0  # the last of its tournament's orders to stop or resume that it has followed
+    declined_by: str | None = None  # the challenged player whose refusal aborted it
 
     @property
     def rules(self) -> Rules:

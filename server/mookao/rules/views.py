@@ -37,6 +37,7 @@ def show_game(game: Game, names: Names, now: int = 0) -> Json:
         "seats": [
             _show_seat(number, seat, names)
             | {"kept_for": settings.kept_seats.get(number), "hosted": bool(seat.host_id)}
+            | {"standing_in": seat.standing_in}
             for number, seat in enumerate(game.seats)
         ],
         "version": game.version,
@@ -48,6 +49,9 @@ def show_game(game: Game, names: Names, now: int = 0) -> Json:
         "tournament_id": settings.tournament_id,
         "club_id": settings.club_id,
         "ladder_id": settings.ladder_id,
+        "pool_id": settings.pool_id,
+        "stand_in": settings.stand_in,
+        "declined_by": game.declined_by,
         "metadata": dict(settings.metadata),
         "creator_id": settings.creator_id,
         "turn_seconds": settings.turn_ms / 1000,

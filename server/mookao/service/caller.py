@@ -13,8 +13,12 @@ from mookao.store.players import Player
 class CallerKind(Enum):
     PLAYER = auto()
     PLAY_TOKEN = auto()  # a player, who may only play
+    LOBBY_TOKEN = auto()  # a play token that may also find and arrange its player's games
     HOST = auto()
     OPERATOR = auto()
+
+
+_KIND_OF_SCOPE = {"play": CallerKind.PLAY_TOKEN, "lobby": CallerKind.LOBBY_TOKEN}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +31,7 @@ class Caller:
 
     @classmethod
     def of_player(cls, player: Player, play_token: PlayToken | None = None) -> Self:
-        kind = CallerKind.PLAY_TOKEN if play_token else CallerKind.PLAYER
+        kind = _KIND_OF_SCOPE[play_token.scope] if play_token else CallerKind.PLAYER
         return cls(kind, player.id, player.with_owner, player, play_token)
 
     @classmethod
@@ -41,6 +45,10 @@ class Caller:
     @property
     def is_host(self) -> bool:
         return self.kind is CallerKind.HOST
+
+    def has_rights_of(self, *player_ids: str | None) -> bool:
+        """Says whether it is one of these owners, admins or organisers. No play token has such rights."""
+        return self.play_token is None and self.id in player_ids
 
     @property
     def player(self) -> Player:

@@ -34,7 +34,7 @@ def is_admin(backend: Backend, club_id: str | None, caller: Caller) -> bool:
 
 
 def may_manage(club: Club, caller: Caller) -> bool:
-    return caller.is_operator or caller.id in club.admin_ids
+    return caller.is_operator or caller.has_rights_of(*club.admin_ids)
 
 
 def check_admin(club: Club, caller: Caller) -> Club:

@@ -14,9 +14,11 @@ EVENTS = (
     "seat.left",
     "turn.started",
     "challenge.created",
+    "challenge.declined",
     "challenge.withdrawn",
     "rematch.offered",
     "rating.changed",
+    "pool.changed",
     "tournament.created",
     "tournament.changed",
     "tournament.started",
@@ -33,7 +35,7 @@ EVENTS = (
 )
 GAME_ENDS = tuple(ENDS.values())
 # Of these, the latest says all that the earlier ones about the same thing did.
-CHANGES = ("tournament.changed", "standings.changed", "ladder.changed", "club.changed")
+CHANGES = ("tournament.changed", "standings.changed", "ladder.changed", "club.changed", "pool.changed")
 SOON_STALE = ("turn.started", *CHANGES)
 
 _OF_ANY_GAME = ("ruleset", "tournament_id", "metadata", "seats")

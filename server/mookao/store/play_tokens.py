@@ -12,6 +12,7 @@ class PlayToken(Struct, omit_defaults=True):
     player_token_hash: bytes  # it ends when the player has another
     expires_at: int
     game_ids: list[str] = []  # its game, and the rematches found so far. With none, it is for any game
+    scope: str = "play"  # or "lobby"
 
     def is_good(self, player_token_hash: bytes, now: int) -> bool:
         return now < self.expires_at and self.player_token_hash == player_token_hash

@@ -22,6 +22,7 @@ from mookao.api.http.fields import (
     query_id,
 )
 from mookao.api.http.responses import created, streamed
+from mookao.bots.house import HOUSE_BOTS
 from mookao.json_values import Json
 from mookao.rules.deal import MAX_PILE
 from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
@@ -56,6 +57,11 @@ class Setup(Request):
     )
 
 
+def stand_in() -> Choice:
+    meaning = "This house bot moves for a seat whose clock has run out, until its player is back."
+    return Choice(HOUSE_BOTS, metadata=about(meaning))
+
+
 class GameSettings(Request):
     """Games and tournaments both take these fields."""
 
@@ -83,6 +89,7 @@ class NewGame(GameSettings):
     metadata = Metadata()
     first_seat = Whole(0, MAX_SEATS - 1)
     moo_ms = moo_ms()
+    stand_in = stand_in()
     seed = Text(256, 0, metadata=about("The same seed, rules, seats and moves give the same game."))
     setup = fields.Nested(Setup, metadata=about("Start from this position."))
 

@@ -94,6 +94,13 @@ class SeatSchema(Answer):
     hosted = fields.Boolean(
         metadata=sometimes("Its club's host plays it, with a submission. Not in a record.")
     )
+    standing_in = fields.Boolean(metadata=sometimes("The game's stand-in moves for it now. Not in a record."))
+    kind = one_of_so_far(
+        ("human", "bot"), "Null if it is open. Not in a record.", allow_none=True, optional=True
+    )
+    online = fields.Boolean(
+        metadata=sometimes("Its player has a connection or a waiting request open. Not in a record.")
+    )
 
 
 class _AboutAGame(Answer):
@@ -125,6 +132,11 @@ class GameSchema(_Settings):
     game_seconds = fields.Float(
         allow_none=True, metadata=about("Its ladder's time for all of a bot's turns.")
     )
+    pool_id = fields.String(allow_none=True, metadata=about("The pool that it is rated in."))
+    stand_in = fields.String(
+        allow_none=True, metadata=about("The house bot that moves for an absent player.")
+    )
+    declined_by = fields.String(allow_none=True, metadata=about("The challenged player who said no."))
     creator_id = fields.String(allow_none=True)
     pace_ms = fields.Integer()
     listed = fields.Boolean()
@@ -201,8 +213,8 @@ class LoggedMoveSchema(Answer):
     seat = fields.Integer()
     move = fields.Nested(MoveSchema)
     auto = one_of_so_far(
-        ("timeout", "fallback"),
-        "Set if its time ran out, or its bot failed, and it was made for the seat.",
+        ("timeout", "fallback", "stand_in"),
+        "Set if it was made for the seat: its time ran out, its bot failed, or its stand-in played.",
         allow_none=True,
     )
     at = timestamp()

@@ -36,38 +36,35 @@ _KINDS: dict[Access, set[CallerKind]] = {
     "player": {CallerKind.PLAYER},
     "host": {CallerKind.HOST},
 }
+_ADMITTED_BY: dict[CallerKind, tuple[str, ...]] = {
+    CallerKind.PLAYER: (),
+    CallerKind.PLAY_TOKEN: ("or_play_token",),
+    CallerKind.LOBBY_TOKEN: ("or_play_token", "or_lobby_token"),
+    CallerKind.HOST: ("or_host",),
+    CallerKind.OPERATOR: (),
+}
 _REFUSALS = {
     CallerKind.PLAYER: "That takes a club's host token.",
     CallerKind.PLAY_TOKEN: "A play token is only for playing, so it can't use this route.",
+    CallerKind.LOBBY_TOKEN: "A lobby token is for finding and playing games, so it can't use this route.",
     CallerKind.HOST: "A host token is only for checking and playing its club's submissions.",
     CallerKind.OPERATOR: "The operator's token belongs to no player and no host.",
 }
 
 
 @overload
-def admit(
-    caller: Caller | None,
-    who: Literal["caller", "player", "host"],
-    or_host: bool = ...,
-    or_play_token: bool = ...,
-) -> Caller: ...
+def admit(caller: Caller | None, who: Literal["caller", "player", "host"], **also: bool) -> Caller: ...
 
 
 @overload
-def admit(
-    caller: Caller | None, who: Access, or_host: bool = ..., or_play_token: bool = ...
-) -> Caller | None: ...
+def admit(caller: Caller | None, who: Access, **also: bool) -> Caller | None: ...
 
 
-def admit(
-    caller: Caller | None, who: Access, or_host: bool = False, or_play_token: bool = False
-) -> Caller | None:
+def admit(caller: Caller | None, who: Access, **also: bool) -> Caller | None:
     """Refuses a caller of the wrong kind. `Blueprint.access` explains the arguments."""
     if caller is None and who != "public":
         raise no_token()
-    if caller and not (
-        caller.kind in _KINDS[who] or (or_host and caller.is_host) or (or_play_token and caller.play_token)
-    ):
+    if caller and caller.kind not in _KINDS[who] and not any(map(also.get, _ADMITTED_BY[caller.kind])):
         raise forbidden(_REFUSALS[caller.kind])
     return caller
 
@@ -86,12 +83,14 @@ class Blueprint(flask_smorest.Blueprint):
         upload: FileBody | None = None,
         or_host: bool = False,
         or_play_token: bool = False,
+        or_lobby_token: bool = False,
         recalls_caller: bool = False,
     ) -> Callable[[View], View]:
         """Guards a view. `public` takes a token but needs none; `caller` is a player or the operator.
 
         A host token is refused, except where the route is for the `host`, or says `or_host`. So is a play
-        token, except where it says `or_play_token`, and the token is good for the path's game.
+        token, except where it says `or_play_token`, and the token is good for the path's game. One with the
+        scope `lobby` is let in there too, and where it says `or_lobby_token`.
         `errors` are the statuses that the view adds to those which any request, path or body can meet.
 
         With `upload`, the body is a file, which the view gets from `read_body`.
@@ -105,6 +104,9 @@ class Blueprint(flask_smorest.Blueprint):
         }
         if or_play_token:
             docs["x-play-token"] = True
+        if or_play_token or or_lobby_token:
+            docs["x-lobby-token"] = True
+        also = {"or_host": or_host, "or_play_token": or_play_token, "or_lobby_token": or_lobby_token}
 
         def decorate(view: View) -> View:
             @wraps(self.doc(**docs)(view))
@@ -118,7 +120,7 @@ class Blueprint(flask_smorest.Blueprint):
                     raise
 
             def admitted(**path: Any) -> Any:
-                found = admit(context.viewer(), who, or_host, or_play_token)
+                found = admit(context.viewer(), who, **also)
                 if found and found.play_token and "game_id" in path:
                     context.check_game(path["game_id"])
                 key = request.environ.get("HTTP_IDEMPOTENCY_KEY")

@@ -180,6 +180,7 @@ def _next_game(backend: Backend, old: Game, game_id: str, creator: Player) -> Dr
         setup=None,
         rated=False,
         matchmade=False,
+        pool_id=None,
         tournament_id=None,
         kept_seats={number: who for number, who in kept.items() if who in still_here},
         ladder_id=None,

@@ -22,7 +22,7 @@ MAX_REMATCHES = 1000
 
 
 def create(
-    backend: Backend, caller: Caller, player_id: str, seconds: int, game_id: str | None = None
+    backend: Backend, caller: Caller, player_id: str, seconds: int, scope: str, game_id: str | None = None
 ) -> Json:
     player = accounts.find(backend, caller, player_id)
     if caller.id not in (player.id, player.owner_id):
@@ -35,7 +35,8 @@ def create(
     text, hashed = auth.new_token(auth.PLAY_TOKEN_START + player.id)
     # The caller's copy is the one that its token was checked against, so a replacement since then counts.
     its_own = caller.player.token_hash if caller.id == player.id else player.token_hash
-    token = PlayToken(player.id, hashed, its_own, now_ms() + seconds * 1000, [game_id] if game_id else [])
+    game_ids = [game_id] if game_id else []
+    token = PlayToken(player.id, hashed, its_own, now_ms() + seconds * 1000, game_ids, scope)
     play_tokens.create(backend.db, token)
     return {"token": text, **show(token)}
 

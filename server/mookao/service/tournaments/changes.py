@@ -84,7 +84,7 @@ def is_organiser(backend: Backend, tournament: Tournament, caller: Caller) -> bo
     """A club's tournament is run by whoever are its admins now."""
     if tournament.club_id:
         return membership.is_admin(backend, tournament.club_id, caller)
-    return caller.id == tournament.organiser_id
+    return caller.has_rights_of(tournament.organiser_id)
 
 
 def check_organiser(backend: Backend, tournament: Tournament, caller: Caller) -> None:

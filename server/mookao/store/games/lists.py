@@ -5,7 +5,7 @@ from itertools import product
 
 from mookao.rules.game import Game
 from mookao.store.ids import partition_of
-from mookao.store.keys import managed_by
+from mookao.store.keys import challenges_to, managed_by
 from mookao.store.redis.db import Db
 
 # Where a reader is in the ended games, by "<partition>" or "<partition>+" for its managed players.
@@ -21,6 +21,16 @@ def holders_for(player_id: str, managed: bool) -> list[str]:
 
 def live_member(game: Game) -> str:
     return f"{game.created_at:013}:{game.id}"
+
+
+def challenge_lists(game: Game) -> dict[str, bool]:
+    """Names the lists of challenges that a game has been in, each with whether it belongs there now."""
+    lists: dict[str, bool] = {}
+    for number, player_id in game.settings.kept_seats.items():
+        owner_id = game.settings.kept_seat_owners.get(number)
+        for name in map(challenges_to, (player_id, managed_by(owner_id)) if owner_id else (player_id,)):
+            lists[name] = lists.get(name, False) or (game.seats[number].is_open and not game.is_over)
+    return lists
 
 
 def drop_turns(db: Db, holders: Iterable[str], game_ids: Iterable[str]) -> None:

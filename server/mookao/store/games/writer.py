@@ -12,10 +12,10 @@ from mookao.rules.game import Game, Seat
 from mookao.store.errors import DamagedGame, PlayerBarred, StoreFaulty
 from mookao.store.games.cache import GameCache
 from mookao.store.games.ended import LEAVES_AFTER_MS
-from mookao.store.games.lists import live_member
+from mookao.store.games.lists import challenge_lists, live_member
 from mookao.store.games.notices import notices_of, players_of
 from mookao.store.ids import partition_of
-from mookao.store.keys import LISTED, Audience, Schedule, Stream, challenges_to, managed_by
+from mookao.store.keys import LISTED, Audience, Schedule, Stream, managed_by
 from mookao.store.news import publish_changes, write_change
 from mookao.store.redis.batcher import PatientBatcher
 from mookao.store.redis.commit import Commit, encode, revision_of
@@ -250,11 +250,9 @@ class _PartitionCommit:
         self._index_challenges(draft.game)
 
     def _index_challenges(self, game: Game) -> None:
-        kept = game.settings.kept_seats
-        awaited = {kept[number] for number in kept if game.seats[number].is_open and not game.is_over}
-        for player_id in set(kept.values()):
-            key = self._keys.live_games(self._partition, challenges_to(player_id))
-            if player_id in awaited:
+        for name, is_awaited in challenge_lists(game).items():
+            key = self._keys.live_games(self._partition, name)
+            if is_awaited:
                 self._added[key] += (0, live_member(game))
             else:
                 self._removed[key].append(live_member(game))

@@ -39,6 +39,8 @@ class Seat(Struct, array_like=True, omit_defaults=True):
     submission_id: str | None = None  # and the bot that it plays it with
     ms_left: int | None = None  # of its game's `game_ms` when its turn begins, if the referee keeps that time
     standing_in: bool = False  # the game's stand-in moves for it now
+    stand_in_moves: int = 0  # the turn moves that the stand-in has made for it
+    stand_in_moved_last: bool = False  # its latest turn move was one of those
 
     @property
     def is_open(self) -> bool:

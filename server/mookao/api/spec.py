@@ -4,7 +4,6 @@ import json
 from copy import deepcopy
 from typing import Any
 
-from apispec.ext.marshmallow import MarshmallowPlugin
 from flask import Flask
 from flask_smorest import Api
 
@@ -13,6 +12,7 @@ from mookao.api.games import examples
 from mookao.api.games.schemas import ProblemSchema
 from mookao.api.http.errors import MEDIA_TYPE, problem_document
 from mookao.api.http.idempotency import MAX_KEY_LENGTH
+from mookao.api.http.variants import PluginWithVariants
 from mookao.api.live.schemas import UNIONS
 from mookao.json_values import Json
 from mookao.service.problems import Problem
@@ -84,7 +84,7 @@ class DocumentedApi(Api):
 
     def __init__(self, app: Flask, public_path: str = "") -> None:
         app.config.update(API_TITLE="MooKao", API_VERSION=__version__, OPENAPI_VERSION="3.1.0")
-        plugin = MarshmallowPlugin(schema_name_resolver=_schema_name)
+        plugin = PluginWithVariants(schema_name_resolver=_schema_name)
         info = {"description": _DESCRIPTION, "license": {"name": "MIT", "identifier": "MIT"}}
         servers = [{"url": public_path or "/"}]
         super().__init__(app, spec_kwargs={"marshmallow_plugin": plugin, "info": info, "servers": servers})

@@ -5,19 +5,21 @@ from typing import Any, get_args
 from marshmallow import fields
 
 from mookao.api.games import examples
-from mookao.api.http.derived import answer_fields
+from mookao.api.games.rules_schemas import PendingSchema, rules_in_force
+from mookao.api.http.derived import Fields, answer_fields
 from mookao.api.http.fields import Answer, about, one_of_so_far, page_of, timestamp, warnings
+from mookao.api.http.variants import exactly, union_on_type
 from mookao.rules.errors import Reason
 from mookao.rules.events import EVENT_NAMES
 from mookao.rules.move import MOVE_TYPES, Move
-from mookao.rules.registry import RULESETS, pending_types
+from mookao.rules.registry import RULESETS
 
 STATUSES = ("waiting", "playing", "finished", "aborted")
 _LEGAL_MOVES = """\
 Each can be sent as it is. **Not every legal play is listed.** The list has every single card that fits, and a
 joker as each card that it could be. Of up to four cards that can go down together it has every subset, and of
 a larger group only the whole. Each set comes once for each card that can end on top, with every demand, moo
-and target that it can carry. It leaves out:
+and target that it can carry. With Makao's `runs`, it has every run with no joker in it. It leaves out:
 
 - the other subsets of a group of five or more;
 - other orders of the cards under the top one;
@@ -42,13 +44,6 @@ def reason(**options: Any) -> fields.String:
 
 class MoveSchema(Answer.from_dict(answer_fields(Move, defaults=False))):  # type: ignore[misc]
     type = one_of_so_far(MOVE_TYPES)
-
-
-class PendingSchema(Answer):
-    type = one_of_so_far(pending_types(sorted(RULESETS)))
-    count = fields.Integer(metadata=sometimes("Cards to draw, or turns to wait."))
-    value = fields.String(metadata=sometimes("What is demanded."))
-    by = fields.Integer(metadata=sometimes("The seat whose jack made the demand."))
 
 
 class TableSchema(Answer):
@@ -105,7 +100,7 @@ class SeatSchema(Answer):
 
 class _AboutAGame(Answer):
     ruleset = one_of_so_far(RULESETS)
-    rules = fields.Dict(metadata=about("Every option, resolved."))
+    rules = rules_in_force()
     status = one_of_so_far(STATUSES)
     result = fields.Nested(ResultSchema, allow_none=True)
     tournament_id = fields.String(allow_none=True)
@@ -151,35 +146,54 @@ class GameSchema(_Settings):
     digest = fields.String(allow_none=True, metadata=about("Of its record, once it is over."))
 
 
-class EventSchema(Answer):
-    seq = fields.Integer(metadata=about("1, 2, 3, … with no gaps, the same for every viewer."))
-    type = one_of_so_far(EVENT_NAMES.values())
-    at = timestamp()
-    number = fields.Integer(metadata=sometimes("The move that caused it."))
-    seat = fields.Integer(metadata=sometimes("Whom it is about."))
-    name = fields.String(allow_none=True, metadata=sometimes("joined, left"))
-    player_id = fields.String(allow_none=True, metadata=sometimes("joined, left"))
-    bot = fields.String(allow_none=True, metadata=sometimes("joined, left"))
-    top = fields.String(metadata=sometimes("started"))
-    discards = cards(sometimes("started"))
-    draw_pile_size = fields.Integer(metadata=sometimes("started: without the top card, before the deal."))
-    deadline = timestamp("turn", optional=True)
-    pending = fields.Nested(PendingSchema, allow_none=True, metadata=sometimes("turn"))
-    waits = fields.List(fields.Integer(), metadata=sometimes("turn"))
-    catchable = fields.Integer(allow_none=True, metadata=sometimes("turn"))
-    has_drawn = fields.Boolean(metadata=sometimes("turn"))
-    cards = cards(sometimes("played; and, for that seat's holder only, drew and swapped."))
-    demand = fields.String(allow_none=True, metadata=sometimes("played"))
-    effect = fields.String(allow_none=True, metadata=sometimes("played: the MooKao effect that was mooed."))
-    target = fields.Integer(allow_none=True, metadata=sometimes("played"))
-    count = fields.Integer(metadata=sometimes("drew, swapped, reshuffled"))
-    reason = one_of_so_far(("deal", "turn", "penalty", "caught"), "drew.", optional=True)
-    other = fields.Integer(data_key="with", metadata=sometimes("swapped"))
-    by = fields.Integer(metadata=sometimes("caught"))
-    place = fields.Integer(metadata=sometimes("went_out"))
-    cheered = fields.Boolean(metadata=sometimes("went_out"))
-    result = fields.Nested(ResultSchema, allow_none=True, metadata=sometimes("finished, aborted"))
-    table = fields.Nested(TableSchema, allow_none=True, metadata=sometimes("finished, aborted"))
+def _about_a_seat(**more: fields.Field[Any]) -> Fields:
+    return {"seat": fields.Integer(), **more}
+
+
+_SEATED = _about_a_seat(**{name: fields.String(allow_none=True) for name in ("name", "player_id", "bot")})
+_TAKEN = _about_a_seat(count=fields.Integer(), cards=cards(sometimes("For that seat's holder only.")))
+_ENDED: Fields = {
+    "result": fields.Nested(ResultSchema, allow_none=True),
+    "table": fields.Nested(TableSchema, allow_none=True),
+}
+# As in `rules.views`, any other event has only its seat.
+_EVENT_FIELDS: dict[str, Fields] = {
+    "joined": _SEATED,
+    "left": _SEATED,
+    "started": {
+        "top": fields.String(),
+        "discards": cards({}),
+        "draw_pile_size": fields.Integer(metadata=about("Without the top card, before the deal.")),
+    },
+    "turn": _about_a_seat(
+        deadline=timestamp(),
+        pending=fields.Nested(PendingSchema, allow_none=True),
+        waits=fields.List(fields.Integer()),
+        catchable=fields.Integer(allow_none=True),
+        has_drawn=fields.Boolean(),
+    ),
+    "played": _about_a_seat(
+        cards=cards({}),
+        demand=fields.String(allow_none=True),
+        effect=fields.String(allow_none=True, metadata=about("The MooKao effect that was mooed.")),
+        target=fields.Integer(allow_none=True),
+    ),
+    "drew": _TAKEN | {"reason": exactly("deal", "turn", "penalty", "caught", "no_call")},
+    "swapped": _TAKEN | {"with": fields.Integer()},
+    "caught": _about_a_seat(by=fields.Integer()),
+    "reshuffled": {"count": fields.Integer()},
+    "went_out": _about_a_seat(place=fields.Integer(), cheered=fields.Boolean()),
+    "finished": _ENDED,
+    "aborted": _ENDED,
+}
+_OF_ANY_EVENT: Fields = {
+    "seq": fields.Integer(metadata=about("1, 2, 3, … with no gaps, the same for every viewer.")),
+    "at": timestamp(),
+    "number": fields.Integer(metadata=sometimes("The move that caused it.")),
+}
+EventSchema = union_on_type(
+    "Event", {name: _EVENT_FIELDS.get(name, _about_a_seat()) for name in EVENT_NAMES.values()}, _OF_ANY_EVENT
+)
 
 
 class HostingSchema(Answer):
@@ -226,6 +240,7 @@ class RecordSeatSchema(SeatSchema):
 
 
 class RecordSchema(_Settings):
+    rules = rules_in_force(as_recorded=True)
     format = fields.String()
     format_version = fields.Integer()
     game_id = fields.String()

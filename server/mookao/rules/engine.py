@@ -163,12 +163,16 @@ def _play(rules: Rules, position: Position, move: Move, events: list[Event]) -> 
     played = rules.announce(position, move)
     events.append(played)
     if not position.hands[seat]:
-        position.exits[seat] = "went_out"
-        position.places[seat] = position.exits.count("went_out")
-        events.append(WentOut(seat, position.places[seat], move.call))
-        if not rules.play_on or position.exits.count(None) == 1:
-            _finish(position, "went_out", events)
-            return
+        if rules.must_call_out and not move.call:
+            # The card that was on top can always be reshuffled, so the hand is not left empty.
+            rules.give_cards(position, seat, rules.catch_penalty, "no_call", events)
+        else:
+            position.exits[seat] = "went_out"
+            position.places[seat] = position.exits.count("went_out")
+            events.append(WentOut(seat, position.places[seat], move.call))
+            if not rules.play_on or position.exits.count(None) == 1:
+                _finish(position, "went_out", events)
+                return
     rules.take_effect(position, played, events)
     if len(position.hands[seat]) == 1:
         if move.call:

@@ -34,6 +34,9 @@ Reason = Literal[
     "cannot_pass",
     "nothing_to_call",
     "nothing_to_catch",
+    "not_a_run",
+    "run_not_allowed",
+    "king_blocks_alone",
 ]
 
 

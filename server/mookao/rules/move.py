@@ -22,7 +22,10 @@ class Move(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     cards: Annotated[bytes, About("Bottom first, so the last ends on top.")] = b""
     call: Annotated[
         bool,
-        About('"MuuKao!" or "Makao!", with the play that leaves one card; on the last, the victory cry.'),
+        About(
+            '"MuuKao!" or "Makao!", with the play that leaves one card. On the last it is the victory cry, '
+            "which Makao's `must_call_out` requires."
+        ),
     ] = False
     demand: Annotated[str | None, About("Makao: a jack's rank, or an ace's suit.")] = None
     moo: Annotated[bool, About("MooKao: the top card's effect takes place.")] = False

@@ -22,6 +22,11 @@ class Option:
     # An option that the first release lacked must say under which value games were played until it came.
     # That is its value in any stored game, tournament, ladder, record or Hand that doesn't name it.
     before: Any = UNSET
+    later_choices: tuple[str, ...] = ()  # those of `choices` that the first release lacked
+
+    def is_later(self, value: object) -> bool:
+        """Whether the first release could not have played a game with this value."""
+        return value in self.later_choices or (self.before is not UNSET and value != self.before)
 
     def check(self, value: object) -> None:
         if self.type == "boolean":

@@ -33,6 +33,7 @@ class Rules(ABC):
 
     deck: bytes  # in the order that the shuffle starts from
     card_names: Sequence[str]
+    must_call_out = False  # whether a last card goes out only with the call
 
     def __init__(self, options: Json) -> None:
         self.options = options

@@ -1,12 +1,11 @@
 """From a Hand back to positions: what its seat sees, and the worlds that agree with it."""
 
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from random import Random
 from typing import Any
 
-from mookao.json_values import Json
+from mookao.json_values import Json, encode_json
 from mookao.rules.errors import InvalidInput
 from mookao.rules.position import Pending, Position, without
 from mookao.rules.registry import rules_for
@@ -25,7 +24,7 @@ def reading_hand() -> Iterator[None]:
 
 
 def rules_of(hand: Mapping[str, Any]) -> Rules:
-    return rules_for(hand["ruleset"], json.dumps(hand["rules"], separators=(",", ":")))
+    return rules_for(hand["ruleset"], encode_json(hand["rules"]).decode())
 
 
 def seen_position(rules: Rules, hand: Mapping[str, Any]) -> Position:

@@ -14,7 +14,14 @@ RANK = (*(name[:-1] for name in _PLAIN * 2), "")
 SUIT = (*(name[-1] for name in _PLAIN * 2), "")
 AS_HELD = bytes(code if code < FACES else JOKER for code in range(256))
 
-BATTLE_KINGS = frozenset(code for code in range(JOKER) if RANK[code] == "K" and SUIT[code] in "HS")
+# Each of these sets has the jokers that are played as its cards too.
+ANY_CARD = frozenset(range(JOKER))
+OF_RANK = {rank: frozenset(code for code in ANY_CARD if RANK[code] == rank) for rank in RANKS}
+OF_SUIT = {suit: frozenset(code for code in ANY_CARD if SUIT[code] == suit) for suit in SUITS}
+TWOS_AND_THREES = OF_RANK["2"] | OF_RANK["3"]
+BATTLE_KINGS = OF_RANK["K"] & (OF_SUIT["H"] | OF_SUIT["S"])
+PLAIN_KINGS = OF_RANK["K"] - BATTLE_KINGS
+
 PENALTY = tuple(5 if code in BATTLE_KINGS else {"2": 2, "3": 3}.get(RANK[code], 0) for code in range(JOKER))
 OPENING_RANKS = ("5", "6", "7", "8", "9", "10")
 JACK_DEMANDS = (*OPENING_RANKS, "K")

@@ -7,12 +7,14 @@ from mookao.json_values import Json, quote
 from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.events import Event, Played, Skipped
 from mookao.rules.makao import cards as deck
+from mookao.rules.makao import refusals
 from mookao.rules.makao.cards import BATTLE_KINGS, FACES, JOKER, NAMES, PENALTY, RANK, SUIT, SUIT_WORDS
 from mookao.rules.makao.fit import Fit, fit_on
-from mookao.rules.makao.listing import demands_for, list_plays, suits_in
-from mookao.rules.makao.options import OPTIONS, PLAYERS_FOR_EACH_DECK, PRESETS
+from mookao.rules.makao.listing import demands_for, demands_with, list_plays
+from mookao.rules.makao.options import OPTIONS, PLAYERS_FOR_EACH_DECK, PRESETS, HouseRules
+from mookao.rules.makao.runs import is_run
 from mookao.rules.move import DRAW, PASS, Move
-from mookao.rules.position import CARD, Pending, Position, without
+from mookao.rules.position import CARD, Pending, Position
 from mookao.rules.ruleset import Rules
 from mookao.rules.vocabulary import Vocabulary
 
@@ -27,6 +29,12 @@ class Makao(Rules):
     vocabulary = Vocabulary(
         example_card="10S",
         pending_types={kind: kind for kind in ("draw", "wait", "rank", "suit")},
+        pending_fields={
+            "draw": {"count": int},
+            "wait": {"count": int},
+            "rank": {"value": deck.JACK_DEMANDS, "by": int},
+            "suit": {"value": deck.SUITS},
+        },
         demands={rank: rank for rank in deck.JACK_DEMANDS} | SUIT_WORDS,
         action_words={
             f"demand {value}": Move("play", demand=value) for value in (*deck.JACK_DEMANDS, *deck.SUITS)
@@ -39,11 +47,8 @@ class Makao(Rules):
     def __init__(self, options: Json) -> None:
         super().__init__(options)
         self.deck = (bytes(range(FACES)) + CARD[JOKER] * options["jokers"]) * options["decks"]
-        self._queen: str = options["queen"]
-        self._kings_stack: bool = options["kings_stack"]
-        self._first_card_saves: bool = options["first_card_saves"]
-        self._pairs: bool = options["pairs"]
-        self._ace_must_hold: bool = options["ace_must_hold"]
+        self.house = HouseRules(*(options[name] for name in HouseRules.__struct_fields__))
+        self.must_call_out = self.house.must_call_out
 
     @classmethod
     def resolve_options(cls, asked: Mapping[str, Any], seats: int) -> Json:
@@ -71,16 +76,18 @@ class Makao(Rules):
     def opening_index(self, shuffled: bytes) -> int:
         return next(index for index, card in enumerate(shuffled) if RANK[card] in deck.OPENING_RANKS)
 
+    # What the seat to move may do
+
     def _fit(self, position: Position) -> Fit:
         top, pending = position.pile[-1] % FACES, position.pending
         if pending is None:
-            return fit_on(top, None, "", self._queen, False)
-        return fit_on(top, pending.type, pending.value, self._queen, self._kings_stack)
+            return fit_on(self.house, top, None, "")
+        return fit_on(self.house, top, pending.type, pending.value)
 
     def turn_moves(self, position: Position) -> list[Move]:
         hand = position.hands[position.to_move]
         offered = hand if position.drawn is None else CARD[position.drawn]
-        moves = list_plays(hand, offered, self._fit(position), self._pairs, self._ace_must_hold)
+        moves = list_plays(self.house, hand, offered, self._fit(position))
         moves.append(PASS if _may_pass(position) else DRAW)
         return moves
 
@@ -93,29 +100,33 @@ class Makao(Rules):
             )
         fit = self._fit(position)
         if cards[0] not in fit.leads:
-            raise _misfit(position, cards[0])
-        for card in cards[1:]:
-            if RANK[card] != RANK[cards[0]]:
-                raise IllegalMove(
-                    "mixed_ranks", f"{NAMES[cards[0]]} and {NAMES[card]} are not of the same rank."
-                )
-            if card in fit.barred and card in BATTLE_KINGS:
-                raise IllegalMove("plain_kings_only", f"The demand is for plain kings, not {NAMES[card]}.")
-            if card in fit.barred:
-                raise IllegalMove("battle_cards_only", f"{NAMES[card]} is plain, and answers no penalty.")
-        if len(cards) == 2 and not self._pairs:
+            raise refusals.misfit(position, cards[0])
+        if len(cards) > 1:
+            self._check_together(cards, fit)
+
+    def _check_together(self, cards: bytes, fit: Fit) -> None:
+        """Several cards are a set of one rank or, where that is allowed, a run."""
+        first = cards[0]
+        if self.house.runs and is_run(cards):
+            if not fit.allows_runs:
+                raise IllegalMove("run_not_allowed", "A run can't answer a penalty or a demand.")
+        else:
+            for card in cards:
+                if RANK[card] != RANK[first]:
+                    raise refusals.not_a_run(cards) if fit.allows_runs else refusals.mixed_ranks(first, card)
+                if card in fit.barred:
+                    raise refusals.barred_king(card, fits_alone=card in fit.leads)
+        if len(cards) == 2 and not self.house.pairs:
             raise IllegalMove("no_pairs", "At this table, play one card or at least three, never two.")
 
     def demands(self, position: Position, cards: bytes) -> Sequence[str]:
-        if self._ace_must_hold and RANK[cards[-1]] == "A":
-            return suits_in(without(position.hands[position.to_move], cards))
-        return demands_for(cards[-1], deck.SUITS)
+        return demands_with(self.house, cards, position.hands[position.to_move])
 
     def check_declaration(self, position: Position, move: Move) -> None:
         demand = move.demand
         if demand is None or demand in self.demands(position, move.cards):
             return
-        possible = demands_for(move.cards[-1], deck.SUITS)
+        possible = demands_for(self.house, move.cards[-1], deck.SUITS)
         if not possible:
             raise IllegalMove("demand_not_allowed", "Only a jack or an ace makes a demand.")
         if demand in possible:
@@ -135,14 +146,18 @@ class Makao(Rules):
         if not _may_pass(position):
             raise IllegalMove("cannot_pass", "You can't pass now: play or draw.")
 
+    # What a legal move does
+
     def announce(self, position: Position, move: Move) -> Played:
         return Played(position.to_move, move.cards, move.demand)
 
     def take_effect(self, position: Position, played: Played, events: list[Event]) -> None:
         cards, before = played.cards, position.pending
         top = cards[-1]
+        if RANK[cards[0]] != RANK[top]:  # of a run, only the top card acts
+            cards = CARD[top]
         owed = before.count if before else 0
-        if top in BATTLE_KINGS and not self._kings_stack:
+        if top in BATTLE_KINGS and not self.house.kings_stack:
             position.pending = Pending("draw", PENALTY[top])
         elif PENALTY[top]:
             position.pending = Pending("draw", owed + sum([PENALTY[card] for card in cards]))
@@ -157,7 +172,7 @@ class Makao(Rules):
 
     def draw(self, position: Position, events: list[Event]) -> None:
         owed = _owed(position)
-        in_full = owed > 0 and not self._first_card_saves
+        in_full = owed > 0 and not self.house.first_card_saves
         why = "penalty" if owed else "turn"
         cards = self.give_cards(position, position.to_move, owed if in_full else 1, why, events)
         if cards and not in_full:
@@ -176,9 +191,9 @@ class Makao(Rules):
         seat, top, pending = position.to_move, position.pile[-1], position.pending
         position.drawn = None
         if pending is not None:
-            is_paid = pending.count > 0 and not after_play
+            is_spent = not after_play and (pending.count > 0 or self._binds_one_turn(pending))
             has_gone_round = pending.by == seat and not (after_play and RANK[top] == "J")
-            if is_paid or has_gone_round:
+            if is_spent or has_gone_round:
                 position.pending = None
         if after_play and top in BATTLE_KINGS and SUIT[top] == "S":
             seat = position.neighbour(seat, -1)
@@ -201,8 +216,13 @@ class Makao(Rules):
             else:
                 position.waits[seat] += pending.count
             position.pending = None
+        elif pending and self._binds_one_turn(pending):  # a lost turn is a turn too
+            position.pending = None
         position.waits[seat] -= 1
         events.append(Skipped(seat))
+
+    def _binds_one_turn(self, pending: Pending) -> bool:
+        return pending.type == "suit" and self.house.ace_binds_next_only
 
 
 def _owed(position: Position) -> int:
@@ -212,17 +232,3 @@ def _owed(position: Position) -> int:
 
 def _may_pass(position: Position) -> bool:
     return position.drawn is not None or (position.pending is not None and position.pending.type == "wait")
-
-
-def _misfit(position: Position, card: int) -> IllegalMove:
-    name, top, pending = NAMES[card], NAMES[position.pile[-1]], position.pending
-    if pending is None:
-        return IllegalMove("does_not_fit", f"{name} has neither the suit nor the rank of {top}.")
-    if pending.type == "draw":
-        return IllegalMove(
-            "penalty_not_answered", f"{name} doesn't answer {top}, which makes you draw {pending.count}."
-        )
-    if pending.type == "wait":
-        return IllegalMove("penalty_not_answered", f"{name} doesn't answer {top}, which makes you wait.")
-    wanted = SUIT_WORDS.get(pending.value) or ("plain kings" if pending.value == "K" else f"{pending.value}s")
-    return IllegalMove("demand_not_met", f"The demand is for {wanted}, so {name} doesn't fit.")

@@ -40,6 +40,7 @@ class MooKao(Rules):
     vocabulary = Vocabulary(
         example_card="green-3-triangle",
         pending_types={"symbol": "symbol", "digit": "digit", "one_card": "one card only"},
+        pending_fields={"symbol": {"value": SYMBOLS}, "digit": {"value": DIGITS}, "one_card": {}},
         demands={value: value for value in (*SYMBOLS, *DIGITS)},
         action_words={"moo": Move("play", moo=True)}
         | {f"swap +{n}": Move("play", moo=True, target=n) for n in range(1, max_seats)},

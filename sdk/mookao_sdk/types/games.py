@@ -18,6 +18,9 @@ class Result(TypedDict):
     places: list[int]  # by seat; 1 is the winner
     exits: list[str | None]
     reason: str  # went_out, resigned, move_limit or stalemate
+    counted_places: NotRequired[list[int]]  # with a stand-in: the places in ratings, standings and stats
+    put_last: NotRequired[list[bool]]  # by seat: its stand-in played too much, so it counts as last
+    stand_in_moves: NotRequired[list[int]]
 
 
 class Pending(TypedDict, total=False):
@@ -41,6 +44,7 @@ class Table(TypedDict):
     catchable: int | None
     pending: Pending | None
     idle_moves: NotRequired[list[int]]  # by seat, with nothing to draw: 2 for every active one is a stalemate
+    standing_in: NotRequired[list[bool]]  # by seat, in a game with a stand-in
 
 
 # `with` can't be written in a class.
@@ -208,6 +212,7 @@ class Record(_SetUp):
     format_version: int
     game_id: str
     seats: list[RecordSeat]
+    stand_in: NotRequired[str]
     seed: str
     setup: dict[str, Any] | None
     moves: list[LoggedMove]

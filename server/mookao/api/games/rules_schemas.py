@@ -78,7 +78,7 @@ def _field_of(option: Option, **settings: Any) -> fields.Field[Any]:
 def _fields_of_pending(kind: str) -> Fields:
     """Unless all the games that have this type declare the same fields for it, it may have any."""
     words = [game.vocabulary for game in RULESETS.values() if kind in game.vocabulary.pending_types]
-    declared, *others = [getattr(one, "pending_fields", {}).get(kind) for one in words]
+    declared, *others = [one.pending_fields.get(kind) for one in words]
     if declared is None or any(other != declared for other in others):
         return {
             name: field(metadata=about(meaning, optional=True))

@@ -68,12 +68,27 @@ class TableSchema(Answer):
             "When every active seat has 2, it is a stalemate. Left out while all are 0."
         ),
     )
+    standing_in = fields.List(
+        fields.Boolean(), metadata=sometimes("By seat, in a game with a stand-in. Not in a record.")
+    )
 
 
 class ResultSchema(Answer):
     places = fields.List(fields.Integer(), metadata=about("By seat, from 1. Ties share a place."))
     exits = fields.List(one_of_so_far(("went_out", "resigned", "timed_out"), allow_none=True))
     reason = one_of_so_far(("went_out", "resigned", "move_limit", "stalemate"))
+    counted_places = fields.List(
+        fields.Integer(), metadata=sometimes("With a stand-in: the places in ratings, standings and stats.")
+    )
+    put_last = fields.List(
+        fields.Boolean(),
+        metadata=sometimes(
+            "By seat: it counts as last, since its stand-in made over three turn moves, or its last one."
+        ),
+    )
+    stand_in_moves = fields.List(
+        fields.Integer(), metadata=sometimes("By seat: the turn moves that its stand-in made.")
+    )
 
 
 class SeatSchema(Answer):
@@ -245,6 +260,7 @@ class RecordSchema(_Settings):
     format_version = fields.Integer()
     game_id = fields.String()
     seats = fields.List(fields.Nested(RecordSeatSchema))
+    stand_in = fields.String(metadata=sometimes("The house bot that moved for an absent player."))
     seed = fields.String()
     setup = fields.Dict(allow_none=True)
     moves = fields.List(fields.Nested(LoggedMoveSchema))

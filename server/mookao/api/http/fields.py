@@ -257,7 +257,17 @@ class LongPageQuery(PageQuery):
 
 class WarningSchema(Answer):
     code = one_of_so_far(
-        ("not_rated", "stays_rated", "host_offline", "ladder_full", "too_many_entrants", "cannot_start")
+        (
+            "not_rated",
+            "stays_rated",
+            "host_offline",
+            "ladder_full",
+            "too_many_entrants",
+            "cannot_start",
+            "start_delayed",
+            "start_missed",
+            "series_ended",
+        )
     )
     detail = fields.String()
 

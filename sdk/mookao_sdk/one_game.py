@@ -7,7 +7,7 @@ from mookao_sdk.bots.faults import TURN_MOVES, did_nothing
 from mookao_sdk.bots.python.calling import check_bot
 from mookao_sdk.errors import Conflict, IllegalMove
 from mookao_sdk.routes.api import Api
-from mookao_sdk.types import Event, Game, Hand, LoggedMove
+from mookao_sdk.types import Event, Game, Hand, LoggedMove, Table
 
 WAIT_SECONDS = 20
 
@@ -21,7 +21,12 @@ def play_game(client: Api, game_id: str, code: BotCode, events: str | None) -> G
     bots: dict[int, OnlineBot] = defaultdict(lambda: OnlineBot(code))
     hand = client.get_hand(game_id)
     while not is_over(hand):
-        if hand["turn_token"]:
+        if hand["table"] and _is_stood_in_for(hand["table"], hand["seat"]):
+            try:
+                hand = client.return_to_seat(game_id)
+            except Conflict:  # the stand-in has finished the game
+                hand = client.get_hand(game_id)
+        elif hand["turn_token"]:
             hand = _take_turn(client, bots[hand["seat"]], history.added_to(hand))
         else:
             hand = client.get_hand(game_id, wait=WAIT_SECONDS)
@@ -30,6 +35,10 @@ def play_game(client: Api, game_id: str, code: BotCode, events: str | None) -> G
         for seat in (seat["seat"] for seat in game["seats"] if seat["player_id"] == hand["player_id"]):
             bots[seat].finished(history.added_to(client.get_hand(game_id, seat)))
     return game
+
+
+def _is_stood_in_for(table: Table, seat: int) -> bool:
+    return "standing_in" in table and table["standing_in"][seat]
 
 
 def _take_turn(client: Api, bot: OnlineBot, hand: Hand) -> Hand:

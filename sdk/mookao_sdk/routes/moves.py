@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, cast, overload
 
-from mookao_sdk.routes.base import Routes, once
+from mookao_sdk.routes.base import Routes, once, segment
 from mookao_sdk.routes.games import game_path
-from mookao_sdk.types import BatchMove, DryRun, LoggedMove, Move, MoveMade, Turns
+from mookao_sdk.types import BatchMove, DryRun, Hand, LoggedMove, Move, MoveMade, Turns
 
 
 class MoveRoutes(Routes):
@@ -59,6 +59,11 @@ class MoveRoutes(Routes):
             headers=once(idempotency_key) if needs_key else None,
         )
         return answer
+
+    def return_to_seat(self, game_id: str, seat: int | str = "me") -> Hand:
+        """Takes a seat back from the game's stand-in: by default, all the caller's. It is harmless twice."""
+        path = f"{game_path(game_id)}/seats/{segment(seat)}/return"
+        return cast(Hand, self._request("POST", path, headers=once(None)))
 
     def list_moves(
         self, game_id: str, *, after: int = 0, page_size: int | None = None

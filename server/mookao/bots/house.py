@@ -47,8 +47,13 @@ def dice_for(game: Game) -> Dice:
 
 
 def bot_to_move(game: Game) -> HouseBot | None:
-    seat = game.to_move
-    return None if seat is None else HOUSE_BOTS.get(game.seats[seat].bot or "")
+    """The house bot whose turn it is. A stand-in acts for the clock, so it waits while that is stopped."""
+    number = game.to_move
+    if number is None:
+        return None
+    seat = game.seats[number]
+    name = game.settings.stand_in if seat.standing_in and not game.clock_stopped_at else seat.bot
+    return HOUSE_BOTS.get(name or "")
 
 
 def bot_due_at(game: Game) -> int:
@@ -64,6 +69,4 @@ def bot_move(referee: Referee, bot: HouseBot) -> Json:
 
 
 def play_bot_move(referee: Referee, bot: HouseBot) -> None:
-    game = referee.game
-    assert game.to_move is not None
-    referee.move(game.to_move, game.rules.read_move(check_shape(bot_move(referee, bot))))
+    referee.house_move(referee.game.rules.read_move(check_shape(bot_move(referee, bot))))

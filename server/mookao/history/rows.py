@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from mookao.competition.scoring import game_scores
 from mookao.history.questions import EVERYTHING
+from mookao.rules.counting import counted_result
 from mookao.rules.events import TimedOut
 from mookao.rules.game import Game, LoggedEvent
 from mookao.store.games.ended import WholeGame
@@ -92,8 +93,10 @@ def entries_of(whole: WholeGame) -> Iterator[Values]:
     creators_owner = settings.creator_owner_id and managed_by(settings.creator_owner_id)
     events = (settings.tournament_id, settings.ladder_id, settings.club_id)
     others = filter(None, (EVERYTHING, *events, settings.creator_id, creators_owner))
-    places = game.position.places if game.position and game.status == "finished" else None
-    scores = [float(score or 0) for score in game_scores(places)] if places else []
+    places, _, put_last = counted_result(game) if game.status == "finished" else ([], [], [])
+    scores = [
+        0 if last else float(score or 0) for score, last in zip(game_scores(places), put_last, strict=True)
+    ]
     timeouts = _timeouts(whole)
     for name in dict.fromkeys([*seats_by_list, *others]):
         seats = seats_by_list.get(name, [])

@@ -59,8 +59,8 @@ def ask(record: Json, seat: int, bot: Bot) -> Iterator[Answer]:
             if (faults := faults + 1) == MAX_FAULTS:
                 return
         else:
-            # At a time-out, the seat chose nothing to differ from.
-            differs = not is_same and made["auto"] != "timeout"
+            # At a time-out, or while it was away, the seat chose nothing to differ from.
+            differs = not is_same and made["auto"] not in ("timeout", "stand_in")
             yield Answer(made, hand, game.rules.write_move(move), None, differs)
 
 

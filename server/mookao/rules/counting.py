@@ -1,4 +1,4 @@
-"""How a finished game counts in ratings, standings and stats, where nobody may gain from a stand-in's play."""
+"""How a finished game counts in ratings, standings and stats. Nobody may gain from a stand-in's play."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ def counted_result(game: Game) -> Counted:
     move up, and keep their order.
     """
     position = game.position
-    assert position is not None and game.status == "finished"
+    assert position is not None
     put_last = [
         _is_put_last(seat, is_left_alone=position.end == "resigned" and way_out is None)
         for seat, way_out in zip(game.seats, position.exits, strict=True)

@@ -116,6 +116,14 @@ class ClockResumed(_Event, tag=19):
     seat: int
 
 
+class StandInStarted(_Event, tag=20):
+    seat: int
+
+
+class StandInEnded(_Event, tag=21):
+    seat: int
+
+
 Event = (
     Joined
     | Left
@@ -136,6 +144,8 @@ Event = (
     | Aborted
     | ClockStopped
     | ClockResumed
+    | StandInStarted
+    | StandInEnded
 )
 
 # As the API and records name them: `WentOut` is "went_out".

@@ -19,6 +19,7 @@ from mookao.rules.ruleset import Rules
 
 DEFAULT_TURN_MS = 120_000
 DEFAULT_MAX_TIMEOUTS = 3
+_SHORTEST_CUT_TURN_MS = 5000
 
 
 class Seat(Struct, array_like=True, omit_defaults=True):
@@ -41,6 +42,7 @@ class Seat(Struct, array_like=True, omit_defaults=True):
     standing_in: bool = False  # the game's stand-in moves for it now
     stand_in_moves: int = 0  # the turn moves that the stand-in has made for it
     stand_in_moved_last: bool = False  # its latest turn move was one of those
+    is_managed_bot: bool = False  # known once it has been stood in for: its owner's asking brings it back
 
     @property
     def is_open(self) -> bool:
@@ -76,6 +78,7 @@ class Settings(Struct, array_like=True, omit_defaults=True):
     kept_seat_owners: dict[int, str] = {}  # by kept seat, the owner of its player
     pool_id: str | None = None  # where it is rated. A game from before pools names none
     stand_in: str | None = None  # the house bot that moves for a seat whose clock has run out
+    released: list[tuple[str, str | None]] = []  # each player whose kept seat was released, and its owner
 
     @property
     def game_seconds(self) -> float | None:
@@ -118,9 +121,18 @@ class Game(Struct, array_like=True, omit_defaults=True):
 
     @property
     def turn_ms(self) -> int:
-        """The length of this turn, which is shorter when its seat's time for the game is running out."""
-        left = self.seats[self.position.to_move].ms_left if self.position else None
-        return self.settings.turn_ms if left is None else min(self.settings.turn_ms, left)
+        """The length of this turn.
+
+        It is shorter when its seat's time for the game is running out. It is cut to a tenth for a seat that
+        keeps coming back from its stand-in without moving, so that it can't hold the others up for long.
+        """
+        settings = self.settings
+        if self.position is None:
+            return settings.turn_ms
+        seat = self.seats[self.position.to_move]
+        if settings.stand_in and seat.timeouts_in_a_row >= settings.max_timeouts:
+            return min(settings.turn_ms, max(settings.turn_ms // 10, _SHORTEST_CUT_TURN_MS))
+        return settings.turn_ms if seat.ms_left is None else min(settings.turn_ms, seat.ms_left)
 
     @property
     def clock_started_at(self) -> int:

@@ -27,6 +27,8 @@ def record_head(game: Game, names: Names) -> Json:
     """Returns all of a record but its moves, its events and its digest."""
     shown, setup = show_game(game, names), game.settings.setup
     shown["rules"] = recorded_rules(shown["ruleset"], shown["rules"])
+    if not game.settings.stand_in:
+        del shown["stand_in"]
     for seat, shown_seat in zip(game.seats, shown["seats"], strict=True):
         shown_seat["moo_ms"] = seat.moo_ms
         if seat.ms_left is not None:

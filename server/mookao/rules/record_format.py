@@ -1,7 +1,7 @@
 """The fields of a record in each format.
 
 From format 2 it may hold fallback moves and stopped clocks. From format 3 it may name house rules that the
-first release lacked, such as `stalemate`, and a seat may have `game_seconds`.
+first release lacked, such as `stalemate`, a seat may have `game_seconds`, and the game may have a stand-in.
 
 Published digests cover exactly these, so they never change. A record is cut out of the live views, which may
 gain fields, with `only`. To record anything more, add a format.
@@ -12,7 +12,7 @@ from typing import Any
 
 from mookao.json_values import Json
 from mookao.rules.game import Game
-from mookao.rules.registry import earlier_values
+from mookao.rules.registry import RULESETS, earlier_values
 
 FORMAT = "mookao-record"
 FORMAT_VERSIONS = (1, 2, 3)
@@ -30,7 +30,7 @@ def _event(names: str = "", **nested: Shape) -> Shape:
 
 
 _PENDING = _shape("type count value by")
-_RESULT = _shape("places exits reason")
+_RESULT = _shape("places exits reason counted_places put_last stand_in_moves")
 _TABLE = _shape(
     "top discards draw_pile_size hand_sizes active waits to_move has_drawn deadline catchable",
     pending=_PENDING,
@@ -38,7 +38,7 @@ _TABLE = _shape(
 
 GAME = _shape(
     "ruleset rules status commitment fixed_deal rated tournament_id metadata turn_seconds max_timeouts "
-    "first_seat created_at",
+    "first_seat created_at stand_in",
     seats=_shape("seat name player_id bot moo_ms game_seconds"),
     result=_RESULT,
 )
@@ -64,13 +64,15 @@ EVENTS = {
     "aborted": _event(result=_RESULT, table=_TABLE),
     "clock_stopped": _event("seat"),
     "clock_resumed": _event("seat"),
+    "stand_in_started": _event("seat"),
+    "stand_in_ended": _event("seat"),
 }
 
 
 def format_of(game: Game) -> int:
     """The first format that can hold it, so that a game which needs nothing new keeps its digest."""
     has_game_clock = any(seat.ms_left is not None for seat in game.seats)
-    if has_game_clock or has_later_rules(game.settings.ruleset, game.rules.options):
+    if has_game_clock or game.settings.stand_in or has_later_rules(game.settings.ruleset, game.rules.options):
         return 3
     return 2 if game.has_faults or game.was_clock_stopped else 1
 
@@ -93,4 +95,4 @@ def recorded_rules(ruleset: str, options: Json) -> Json:
 
 
 def has_later_rules(ruleset: str, options: Json) -> bool:
-    return any(options[name] != value for name, value in earlier_values(ruleset).items())
+    return any(option.is_later(options[option.name]) for option in RULESETS[ruleset].known_options)

@@ -6,7 +6,18 @@ The server, the arena and the record checker all go through here, so their games
 from mookao.rules import engine
 from mookao.rules.deal import choose_first_seat, deal
 from mookao.rules.errors import IllegalMove
-from mookao.rules.events import Aborted, ClockResumed, ClockStopped, Event, Joined, Left, TimedOut, Turn
+from mookao.rules.events import (
+    Aborted,
+    ClockResumed,
+    ClockStopped,
+    Event,
+    Joined,
+    Left,
+    StandInEnded,
+    StandInStarted,
+    TimedOut,
+    Turn,
+)
 from mookao.rules.game import Game, LoggedEvent, LoggedMove, Seat
 from mookao.rules.move import PASS, RESIGN, TURN_MOVES, Move
 from mookao.rules.position import Position
@@ -38,17 +49,41 @@ class Referee:
         ends_turn = move.type in TURN_MOVES or (move.type == "resign" and number == position.to_move)
         events = engine.advance(game.rules, position, number, move)
         seat = game.seats[number]
+        if seat.standing_in:
+            self.end_stand_in(number)
         seat.has_moved = True
         seat.faults += is_fallback
         if move.type in TURN_MOVES:
-            seat.timeouts_in_a_row = 0
+            seat.timeouts_in_a_row, seat.stand_in_moved_last = 0, False
             if not is_fallback:  # the bot may never have read its events, so it gets them again
                 seat.last_move_seq = game.version + 1
         auto = "fallback" if is_fallback else None
         self._log_move(LoggedMove(self.now, number, move, quoted_turn, auto), events, ends_turn)
 
+    def house_move(self, move: Move) -> None:
+        """A house bot's move for the seat to move, which is its own or one that it stands in for."""
+        game, position = self.game, self._position()
+        number = position.to_move
+        seat = game.seats[number]
+        if not seat.standing_in:
+            self.move(number, move)
+            return
+        events = engine.advance(game.rules, position, number, move)
+        if ends_turn := move.type in TURN_MOVES:
+            seat.stand_in_moves += 1
+            seat.stand_in_moved_last = True
+        self._log_move(LoggedMove(self.now, number, move, 0, "stand_in"), events, ends_turn)
+
+    def end_stand_in(self, number: int) -> None:
+        """The seat is its holder's again. No clock changes, so coming back gains no time."""
+        self.game.seats[number].standing_in = False
+        self._log([StandInEnded(number)])
+
     def time_out(self) -> None:
-        """End the whole turn of the seat to move. Its last allowed time-out resigns it instead."""
+        """End the whole turn of the seat to move. Its last allowed time-out resigns it instead.
+
+        In a game with a stand-in, the turn stays open, and is the stand-in's to make.
+        """
         self.begin_time_out()
         self.finish_time_out()
 
@@ -56,8 +91,13 @@ class Referee:
         game, position = self.game, self._position()
         number = position.to_move
         seat = game.seats[number]
+        game.turn_began_at = game.clock_started_at  # which would move, if this cuts the seat's turns
         seat.has_timed_out = True
         seat.timeouts_in_a_row += 1
+        if game.settings.stand_in:
+            seat.standing_in = True
+            self._log([TimedOut(number), StandInStarted(number)])
+            return
         if seat.timeouts_in_a_row >= game.settings.max_timeouts:
             move, events = RESIGN, engine.resign(game.rules, position, number, "timed_out")
         else:

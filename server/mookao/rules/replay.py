@@ -11,7 +11,7 @@ from mookao.json_values import Json, quote
 from mookao.rules.dice import commitment
 from mookao.rules.errors import IllegalMove, InvalidInput
 from mookao.rules.game import Game, Seat, new_game
-from mookao.rules.move import check_shape
+from mookao.rules.move import Move, check_shape
 from mookao.rules.record import canonical, make_record
 from mookao.rules.record_format import FORMAT, FORMAT_VERSIONS
 from mookao.rules.referee import Referee
@@ -70,6 +70,7 @@ class _Record(Struct):
     created_at: _Time
     moves: list[_Move]
     events: list[_Event]
+    stand_in: str | None = None
 
 
 def check_record(document: object) -> Game:
@@ -87,7 +88,7 @@ def check_record(document: object) -> Game:
 
 
 def replay(document: object) -> Iterator[Referee]:
-    """Yields the one referee before anybody sits down, then after each arrival, move or change of clock."""
+    """Yields the one referee before anybody sits down, then after each thing that happens at its table."""
     record = _read(document)
     try:
         referee = Referee(_empty_game(record), 0)
@@ -171,6 +172,7 @@ def _empty_game(record: _Record) -> Game:
         game_ms=next((seat.game_ms for seat in record.seats if seat.game_ms), None),
         max_timeouts=record.max_timeouts,
         first_seat=record.first_seat,
+        stand_in=record.stand_in,
     )
 
 
@@ -193,23 +195,53 @@ def _step(referee: Referee, record: _Record, event: _Event) -> None:
         (referee.resume_clock if game.clock_stopped_at else referee.stop_clock)()
     elif event.type == "turn" and event.deadline:
         referee.reset_clock(read_time(event.deadline))
+    elif event.type == "timed_out" and game.settings.stand_in:
+        _start_stand_in(referee)
+    elif event.type == "stand_in_ended":
+        if not (0 <= event.seat < len(game.seats) and game.seats[event.seat].standing_in):
+            raise BrokenRecord(f"Event {game.version + 1} ends a stand-in that had not started.")
+        referee.end_stand_in(event.seat)
     elif game.moves < len(record.moves):
         _make_move(referee, record.moves[game.moves])
     else:
         raise BrokenRecord(f"The record stops after move {game.moves}, before its game is over.")
 
 
+def _start_stand_in(referee: Referee) -> None:
+    game = referee.game
+    assert game.to_move is not None
+    seat = game.seats[game.to_move]
+    if game.clock_stopped_at or referee.now < game.deadline or seat.standing_in or seat.bot:
+        raise BrokenRecord(f"Event {game.version + 1} starts a stand-in, but no player's clock had run out.")
+    referee.begin_time_out()
+
+
 def _make_move(referee: Referee, made: _Move) -> None:
     game = referee.game
-    is_fallback = made.auto == "fallback"
-    if made.auto and not is_fallback:
+    if made.auto not in (None, "fallback", "stand_in"):
         if game.clock_stopped_at:
             raise BrokenRecord(f"Move {game.moves + 1} is a time-out, but the clock was stopped.")
+        if game.settings.stand_in:
+            raise BrokenRecord(f"Move {game.moves + 1} is a time-out's, but the game has a stand-in.")
         referee.begin_time_out()
         return
     try:
         if not 0 <= made.seat < len(game.seats):
             raise InvalidInput(f"There is no seat {quote(made.seat)}.")
-        referee.move(made.seat, game.rules.read_move(check_shape(made.move)), is_fallback=is_fallback)
+        move = game.rules.read_move(check_shape(made.move))
+        if made.auto == "stand_in":
+            _check_stand_in_may(game, made.seat, move)
+            referee.house_move(move)
+        else:
+            referee.move(made.seat, move, is_fallback=made.auto == "fallback")
     except (IllegalMove, InvalidInput) as refusal:
         raise BrokenRecord(f"Move {game.moves + 1} is refused: {refusal}") from None
+
+
+def _check_stand_in_may(game: Game, number: int, move: Move) -> None:
+    if not game.seats[number].standing_in:
+        raise InvalidInput(f"No stand-in was playing for seat {number}.")
+    if number != game.to_move or game.clock_stopped_at or move.type == "resign":
+        raise InvalidInput(
+            "A stand-in moves only in its seat's turn while the clock runs, and never resigns."
+        )

@@ -10,6 +10,7 @@ from typing import Any
 
 from mookao.json_values import Json
 from mookao.rules import events as e
+from mookao.rules.counting import counted_result
 from mookao.rules.dice import commitment
 from mookao.rules.engine import legal_moves
 from mookao.rules.game import Game, LoggedEvent, LoggedMove, Seat
@@ -91,6 +92,8 @@ def show_table(game: Game, now: int = 0) -> Json | None:
     }
     if position.idle_moves:
         table["idle_moves"] = list(position.idle_moves)
+    if game.settings.stand_in:
+        table["standing_in"] = [seat.standing_in for seat in game.seats]
     return table
 
 
@@ -98,7 +101,11 @@ def show_result(game: Game) -> Json | None:
     position = game.position
     if position is None or game.status != "finished":
         return None
-    return {"places": position.places[:], "exits": position.exits[:], "reason": position.end}
+    result: Json = {"places": position.places[:], "exits": position.exits[:], "reason": position.end}
+    if game.settings.stand_in:
+        result["counted_places"], _, result["put_last"] = counted_result(game)
+        result["stand_in_moves"] = [seat.stand_in_moves for seat in game.seats]
+    return result
 
 
 def show_hand(game: Game, seat: int, now: int, read_only: bool = False) -> Json:

@@ -1,4 +1,4 @@
-"""Moves, one at a time."""
+"""Moves, one at a time, and taking a seat back from its stand-in."""
 
 from contextlib import suppress
 from typing import Any
@@ -9,6 +9,7 @@ from marshmallow import fields
 from mookao.api.games import examples
 from mookao.api.games.events import LogQuery, log_page, read_after
 from mookao.api.games.schemas import HandSchema, MovePage, reason
+from mookao.api.games.seats import seat_number
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.derived import request_fields
@@ -27,10 +28,10 @@ from mookao.json_values import Json
 from mookao.rules.errors import InvalidInput
 from mookao.rules.move import MOVE_TYPES, Move, check_shape
 from mookao.rules.registry import MAX_SEATS
-from mookao.service.games import moves, records
+from mookao.service.games import moves, records, stand_ins
 from mookao.service.games.lookup import load_game
 
-blueprint = Blueprint("moves", "Making moves, one at a time.", "/v1/games/<game_id>/moves")
+blueprint = Blueprint("moves", "Making moves, one at a time.", "/v1/games/<game_id>")
 
 MAX_TOKEN_LENGTH = 200
 
@@ -114,7 +115,7 @@ class DryRunSchema(Answer):
     targets = fields.List(fields.Integer(), metadata=about("Whom these cards may swap with."))
 
 
-@blueprint.post("")
+@blueprint.post("/moves")
 @blueprint.access("player", errors=(409,), idempotent=True, or_play_token=True)
 @blueprint.arguments(SentMoveSchema(), example=examples.SENT_MOVE)
 @blueprint.arguments(MoveQuery(), location="query")
@@ -142,7 +143,18 @@ def make_move(sent: Json, query: Json, game_id: str) -> tuple[Json, int]:
     return made, 200 if made["replayed"] else 201
 
 
-@blueprint.get("")
+@blueprint.post("/seats/<seat>/return")
+@blueprint.access("player", errors=(409,), idempotent=True, or_play_token=True)
+@blueprint.answers(200, HandSchema(), example=examples.HAND)
+def return_to_seat(game_id: str, seat: str) -> Json:
+    """Take a seat back from the game's stand-in
+
+    `me` is all the caller's seats. If no stand-in is playing for it, nothing changes. No clock starts afresh.
+    """
+    return stand_ins.return_to_seat(context.backend(), context.caller(), game_id, seat_number(seat))
+
+
+@blueprint.get("/moves")
 @blueprint.access("public", or_play_token=True)
 @blueprint.arguments(LogQuery(), location="query")
 @blueprint.answers(200, MovePage, example={"items": examples.MOVES, "next_cursor": None})

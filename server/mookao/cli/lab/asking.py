@@ -12,7 +12,11 @@ from mookao.lab.asking import Answer, ask, lab_seed
 from mookao.rules.ruleset import Rules
 from mookao_sdk.bots.faults import MAX_FAULTS
 
-_MADE_FOR_IT = {"timeout": "ran out of time, and was given", "fallback": "failed, and was given"}
+_MADE_FOR_IT = {
+    "timeout": "ran out of time, and was given",
+    "fallback": "failed, and was given",
+    "stand_in": "was away, and its stand-in chose",
+}
 
 
 class Opinion:

@@ -1,6 +1,7 @@
 """Cards, tables, moves and events as a person reads them in a terminal. All of it works from JSON views."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from rich.text import Text
 
@@ -14,9 +15,15 @@ _PLAIN_EVENTS = {
     "skipped": "loses a turn",
     "called": "calls: one card left",
     "timed_out": "runs out of time",
+    "stand_in_started": "is away, and a stand-in plays for it",
+    "stand_in_ended": "is back",
     "resigned": "resigns",
 }
-_WHY_DRAWN = {"penalty": " as a penalty", "caught": " for not calling"}
+_WHY_DRAWN = {
+    "penalty": " as a penalty",
+    "caught": " for not calling",
+    "no_call": " for not calling with the last card",
+}
 _ENDS = {"resigned": " by resignation", "move_limit": " at the move limit", "stalemate": " in a stalemate"}
 
 
@@ -52,6 +59,8 @@ def event_lines(rules: Rules, events: Iterable[Json], labels: Sequence[str]) -> 
             places = sorted(zip(event["result"]["places"], labels, strict=True))
             order = ", ".join(f"{place}. {label}" for place, label in places)
             lines.append(Text(f"The game ends{_ENDS.get(event['result']['reason'], '')}: {order}", "bold"))
+            put_last = compress(labels, event["result"].get("put_last", ()))
+            lines += (Text(f"{label} counts as last, because of its stand-in's moves.") for label in put_last)
         elif event["type"] == "aborted":
             lines.append(Text("The game is aborted.", "bold"))
         elif event["type"] == "reshuffled":
@@ -73,6 +82,8 @@ def table_lines(rules: Rules, table: Json, labels: Sequence[str], hands: dict[in
         notes = [_count(size) if table["active"][seat] else "out"]
         if table["waits"][seat]:
             notes.append(f"waits {table['waits'][seat]}")
+        if "standing_in" in table and table["standing_in"][seat] and table["active"][seat]:
+            notes.append("stand-in")
         if table["catchable"] == seat:
             notes.append("has not called")
         line = Text(f"{'>' if table['to_move'] == seat else ' '} {labels[seat]}: {', '.join(notes)}")

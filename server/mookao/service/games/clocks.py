@@ -15,7 +15,7 @@ from mookao.service.games.fair_share import FairShare
 from mookao.service.games.house_bots import play_quick_bots, play_safely
 from mookao.service.players.presence import unseat_the_absent
 from mookao.service.server_clock import LEAST_JUMP_MS
-from mookao.store import heartbeat
+from mookao.store import heartbeat, players
 from mookao.store.errors import StoreContended, StoreDown
 from mookao.store.heartbeat import Heartbeat, Outages
 from mookao.store.keys import Schedule
@@ -139,6 +139,9 @@ def _end_turn(backend: Backend, draft: Draft, last_beat: Heartbeat) -> int | Non
             _wait_for_host(backend, draft, last_beat)
             return None
         draft.time_out()
+        if (seat := draft.was_to_move) and seat.standing_in and seat.owner_id:
+            holder = players.load(backend.db, seat.player_id or "")
+            seat.is_managed_bot = holder is not None and holder.kind == "bot"
         return deadline
     return None
 
@@ -165,7 +168,7 @@ def _think(backend: Backend, draft: Draft) -> None:
         trial = Draft(deepcopy(draft.game), draft.revision, draft.now)
         play_safely(trial, bot)
         draft.now = now_ms()
-        draft.move(trial.moves[0].seat, trial.moves[0].move)
+        draft.house_move(trial.moves[0].move)
         play_quick_bots(draft, _BOT_MOVES_AT_ONCE)
     if not draft.game.is_over:
         draft.touch()
@@ -173,8 +176,9 @@ def _think(backend: Backend, draft: Draft) -> None:
 
 def _must_wait_for_room(backend: Backend, game: Game) -> bool:
     """House bots alone would fill Redis's reserve in seconds, and it is kept for games with players."""
-    active = game.position.active_seats() if game.position else ()
-    return not any(game.seats[seat].player_id for seat in active) and backend.memory.check_nearly_full()
+    active = [game.seats[seat] for seat in game.position.active_seats()] if game.position else []
+    has_players = any(seat.player_id and not seat.standing_in for seat in active)
+    return not has_players and backend.memory.check_nearly_full()
 
 
 def _change_each(

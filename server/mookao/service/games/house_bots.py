@@ -45,4 +45,4 @@ def play_safely(referee: Referee, bot: HouseBot) -> None:
             "A house bot failed", extra={"bot": bot.name, "game": game.id, "error": type(error).__name__}
         )
         assert game.position is not None
-        referee.move(game.position.to_move, mildest_move(game.rules, game.position))
+        referee.house_move(mildest_move(game.rules, game.position))

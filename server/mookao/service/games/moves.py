@@ -21,6 +21,7 @@ from mookao.service.games.clocks import check_before_move
 from mookao.service.games.hands import holds, own_seat
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lookup import load_game, missing_game, not_playing
+from mookao.service.games.stand_ins import give_back
 from mookao.service.problems import Problem, forbidden, illegal, invalid, storage_problem
 from mookao.store.errors import HistoryUnavailable
 
@@ -116,6 +117,8 @@ def _judge_move(backend: Backend, draft: Draft, caller: Caller, sent: SentMove, 
     if game.position is None or game.is_over:
         raise not_playing(game)
     if turn and is_spent and is_turn_move:
+        if game.seats[seat].standing_in:  # its holder was only too late, and is evidently here
+            give_back(draft, seat)
         raise _stale(game, seat)
     move = game.rules.read_move(sent.move)
     if is_turn_move and not turn:

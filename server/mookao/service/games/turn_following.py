@@ -9,6 +9,7 @@ from mookao.service.caller import Caller
 from mookao.service.games.finished import Finished
 from mookao.service.games.hand_batches import Seated
 from mookao.service.games.hands import plays
+from mookao.service.games.stand_ins import return_by_asking
 from mookao.service.hub import Wake
 from mookao.service.players import play_tokens
 from mookao.store.games import lists
@@ -54,10 +55,15 @@ class TurnsFollower(Listener):
     ) -> tuple[list[str], dict[str, Game], Finished]:
         """Returns the ids of the games to move in, most urgent first; those games; and the ended ones."""
         backend, caller, holders = self._backend, self._caller, list(self.topics)
+        returned_to: set[str] = set()
         while True:
-            to_move, ended, documents, read_at = read_turns(
+            to_move, stood_in, ended, documents, read_at = read_turns(
                 backend.db, holders, bookmarks, most_turns, most_ended
             )
+            if stood_in := stood_in - returned_to:
+                returned_to |= stood_in
+                if return_by_asking(backend, caller, self._managed, stood_in):
+                    continue
             wanted = {*(to_move if load_turns else ()), *(entry.game_id for entry in ended)}
             games, unavailable = backend.games.load_available(wanted, documents)
             if not (load_turns and (lost := [game_id for game_id in to_move if game_id not in games])):
@@ -84,6 +90,7 @@ class TurnsFollower(Listener):
             for game in games
             if (seat := game.to_move) is not None
             and plays(caller, game.seats[seat], self._managed)
+            and not game.seats[seat].standing_in
             and (token is None or play_tokens.covers(self._backend, token, game.id))
         ]
 

@@ -10,11 +10,11 @@ from mookao.rules.game import Game
 from mookao.service import limits, membership
 from mookao.service.backend import Backend, need_database
 from mookao.service.caller import Caller
-from mookao.service.games.lifecycle import show_many
 from mookao.service.games.records import records_of
+from mookao.service.games.showing import show_many
 from mookao.service.ladders.changes import load_as_member
 from mookao.service.paging import foreign_cursor
-from mookao.service.players import accounts
+from mookao.service.players import accounts, play_tokens
 from mookao.service.problems import forbidden, invalid, not_found
 from mookao.service.streaming import stream_json_lines
 from mookao.service.tournaments import changes
@@ -112,12 +112,14 @@ def _whose(backend: Backend, caller: Caller, filters: Filters) -> str | None:
     if filters.tournament_id:
         tournament = changes.load(backend, filters.tournament_id)
         sees_all |= membership.find(backend, tournament.club_id, caller.id) is not None
-        sees_all |= caller.id == tournament.organiser_id or bool(
+        sees_all |= caller.has_rights_of(tournament.organiser_id) or bool(
             changes.entrant_of(backend, tournament, caller.id)
         )
         if not (sees_all or filters.managed or filters.player_id):
             raise forbidden("A tournament's history is for its organiser, its entrants and its club.")
     if filters.managed:
+        if caller.play_token:
+            raise play_tokens.only_for_playing("read managed players' games")
         return managed_by(caller.player.id)
     if filters.player_id:
         if sees_all:  # an erased player's games are still there

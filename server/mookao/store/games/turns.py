@@ -10,6 +10,9 @@ from mookao.store.redis.db import Db, Run, Script
 _MOST_DOCUMENTS = 256  # from one script
 _LEAST_DOCUMENTS = 16
 
+# In an index of turns, this marks a game in which a stand-in plays for the holder. It sorts last.
+STOOD_IN = 2**52
+
 _READ = Script(
     """
 -- KEYS: for each holder, its index of turns and its list of ended games.
@@ -51,6 +54,7 @@ class EndedEntry(NamedTuple):
 
 class StoredTurns(NamedTuple):
     to_move: list[str]  # games, most urgent first
+    stood_in: set[str]  # games in which a stand-in plays for one of the holders
     ended: list[EndedEntry]  # oldest first
     documents: dict[str, bytes]  # by id, for most of these games
     read_at: dict[int, int]  # by partition, as `News.stored_at`
@@ -84,7 +88,8 @@ def read_turns(
             if document:
                 documents[game_id] = document
     return StoredTurns(
-        [game_id for _, game_id in sorted(turns)[:most_turns]],
+        [game_id for deadline, game_id in sorted(turns)[:most_turns] if deadline != STOOD_IN],
+        {game_id for deadline, game_id in turns if deadline == STOOD_IN},
         [entry for _, entry in sorted(ended)[:most_ended]],
         documents,
         read_at,

@@ -14,6 +14,7 @@ from mookao.store.games.cache import GameCache
 from mookao.store.games.ended import LEAVES_AFTER_MS
 from mookao.store.games.lists import challenge_lists, live_member
 from mookao.store.games.notices import notices_of, players_of
+from mookao.store.games.turns import STOOD_IN
 from mookao.store.ids import partition_of
 from mookao.store.keys import LISTED, Audience, Schedule, Stream, managed_by
 from mookao.store.news import publish_changes, write_change
@@ -214,12 +215,31 @@ class _PartitionCommit:
     def _index_turn(self, draft: Draft) -> tuple[str, ...]:
         """Returns the names that have the turn now."""
         game = draft.game
+        if game.settings.stand_in and any(seat.has_timed_out for seat in game.seats):
+            return self._index_with_stand_ins(draft)
         to_move = game.to_move
         now_with = () if to_move is None else _holders(game.seats[to_move])
         for holder in now_with:
             self._turns_added[holder] += (game.deadline, game.id)
         for holder in _holders(draft.was_to_move) if draft.was_to_move else ():
             if holder not in now_with:
+                self._turns_removed[holder].append(game.id)
+        return now_with
+
+    def _index_with_stand_ins(self, draft: Draft) -> tuple[str, ...]:
+        """Nobody is handed a stand-in's turn. The holder's index marks the game, for when it next asks."""
+        game = draft.game
+        to_move = None if game.to_move is None else game.seats[game.to_move]
+        now_with = _holders(to_move) if to_move and not to_move.standing_in else ()
+        scores: dict[str, int] = {}
+        for number, seat in enumerate(game.seats):
+            if seat.standing_in and draft.is_still_in(number):
+                scores |= dict.fromkeys(_owners(seat) if seat.is_managed_bot else _owners(seat)[:1], STOOD_IN)
+        scores |= dict.fromkeys(now_with, game.deadline)
+        for holder in {holder for seat in (*game.seats, *draft.leavers) for holder in _holders(seat)}:
+            if holder in scores:
+                self._turns_added[holder] += (scores[holder], game.id)
+            else:
                 self._turns_removed[holder].append(game.id)
         return now_with
 
@@ -234,7 +254,8 @@ class _PartitionCommit:
                 self._worker_topics.add(Schedule.SLOW_BOTS if is_slow else Schedule.GAMES)
         if is_slow or is_over:
             self._removed[self._games_due].append(game.id)
-        if not is_slow and draft.was_to_move and draft.was_to_move.bot:
+        was = draft.was_to_move
+        if not is_slow and was and (was.bot or (was.has_timed_out and game.settings.stand_in)):
             self._removed[self._slow_bots_due].append(game.id)
 
     def _index_seating(self, draft: Draft) -> None:

@@ -99,7 +99,9 @@ def test_a_request_that_was_let_in_just_before_takes_no_seat(server, monkeypatch
     player = load(server.backend.db, ala.id)
     monkeypatch.setattr(matchmaking.limits, "allow_new_game", meanwhile)
     with pytest.raises(PlayerBarred):
-        matchmaking.find_game(server.backend, player, "request", "makao", 2, club.id)
+        matchmaking.find_game(
+            server.backend, player, "request", ruleset="makao", table_size=2, club_id=club.id
+        )
 
 
 def test_leaving_and_coming_back_resets_no_rating(server):

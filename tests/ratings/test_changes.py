@@ -1,6 +1,6 @@
 """What one game did to its players' ratings."""
 
-from mookao.store.keys import board_of
+from mookao.store.keys import default_pool_id
 from mookao.store.redis.commit import REVISION_BYTES, encode
 from tests.support.clubs import Club
 from tests.support.processes import eventually
@@ -24,6 +24,8 @@ def test_each_game_starts_from_where_the_last_ended_and_an_earlier_releases_has_
 
     db = server.backend.db
     db.call(
-        "SET", db.keys.rated_mark(board_of("makao", club.id), game_id), b"r" * REVISION_BYTES + encode(True)
+        "SET",
+        db.keys.rated_mark(default_pool_id("makao", club.id), game_id),
+        b"r" * REVISION_BYTES + encode(True),
     )
     assert ola.get(path)["items"] == []

@@ -8,7 +8,7 @@ from mookao.competition.options import Options
 from mookao.rules.events import EVENT_NAMES, Event
 from mookao.store.clubs.state import Club, Member
 from mookao.store.idempotency import IdempotentRequest
-from mookao.store.keys import TOURNAMENT_PARTS, Audience, Keys, Schedule, Stream, board_of, managed_by
+from mookao.store.keys import TOURNAMENT_PARTS, Audience, Keys, Schedule, Stream, default_pool_id, managed_by
 from mookao.store.ladders.state import LadderEntrant, LadderTable
 from mookao.store.players import Player
 from mookao.store.tournaments import state
@@ -84,15 +84,15 @@ def test_keys_keep_their_names():
         "m:{ratings-makao}:u_a": keys.rating("makao", "u_a"),
         f"m:{{ratings-makao}}:{GAME}": keys.rated_mark("makao", GAME),
         "m:{ratings-makao}:leaderboard": keys.leaderboard("makao"),
-        "m:{pool-makao-4}:tables": keys.pool("makao", 4),
-        "m:{pool-makao-4}:abc": keys.pool_choice("makao", 4, "abc"),
+        "m:{pool-makao-4}:tables": keys.queue("makao", 4),
+        "m:{pool-makao-4}:abc": keys.queue_choice("makao", 4, "abc"),
         f"m:{{p5}}:{TOURNAMENT}": keys.tournament(TOURNAMENT),
         f"m:{{p5}}:{TOURNAMENT}:chores": keys.tournament_part(TOURNAMENT, "chores"),
         "m:{p1}:tournaments:u_a": keys.followed_tournaments(1, "u_a"),
         "m:{p1}:organises:u_a": keys.open_tournaments(1, "u_a"),
         f"m:{{p2}}:{CLUB}": keys.club(CLUB),
         f"m:{{p2}}:{CLUB}:members": keys.club_part(CLUB, "members"),
-        f"m:{{ratings-makao-{CLUB}}}:u_a": keys.rating(board_of("makao", CLUB), "u_a"),
+        f"m:{{ratings-makao-{CLUB}}}:u_a": keys.rating(default_pool_id("makao", CLUB), "u_a"),
         "m:{u_a}:clubs": keys.joined_clubs("u_a"),
         "m:{u_a}:webhooks": keys.webhooks("u_a"),
         "m:{p1}:listeners": keys.listeners(1),

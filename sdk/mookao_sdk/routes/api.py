@@ -7,6 +7,7 @@ from mookao_sdk.routes.games import GameRoutes
 from mookao_sdk.routes.history import HistoryRoutes
 from mookao_sdk.routes.ladders import LadderRoutes
 from mookao_sdk.routes.moves import MoveRoutes
+from mookao_sdk.routes.pools import PoolRoutes
 from mookao_sdk.routes.ratings import RatingRoutes
 from mookao_sdk.routes.submissions import SubmissionRoutes
 from mookao_sdk.routes.tournaments import TournamentRoutes
@@ -20,6 +21,7 @@ class Api(
     EventRoutes,
     HistoryRoutes,
     RatingRoutes,
+    PoolRoutes,
     ClubRoutes,
     LadderRoutes,
     SubmissionRoutes,

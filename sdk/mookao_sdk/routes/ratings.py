@@ -11,21 +11,26 @@ from mookao_sdk.types import Hand, Leader, RatingChange
 class RatingRoutes(Routes):
     def find_game(
         self,
-        ruleset: str,
-        table_size: int = 2,
+        ruleset: str | None = None,
+        table_size: int | None = None,
         *,
+        pool_id: str | None = None,
         club_id: str | None = None,
+        another: bool | None = None,
         while_present: bool = False,
         idempotency_key: str | None = None,
     ) -> Hand:
-        """Takes a seat in one more rated game, which starts when its table is full.
+        """Takes a seat in a rated game, which starts when its table is full: by default, with 2 players.
 
-        With `club_id` you meet only its members, and are rated on its leaderboard. With `while_present` the
-        seat is given up once you have had no request open for half a minute.
+        Name a pool, or else a ruleset, for its public pool or with `club_id` a club's. With a `pool_id`, you
+        get the seat that you have there already, unless you ask for `another`. With `while_present` the seat
+        is given up once you have had no request open for half a minute.
         """
         wanted = {
             "ruleset": ruleset,
-            "table_size": table_size,
+            "table_size": 2 if table_size is None and pool_id is None else table_size,
+            "pool_id": pool_id,
+            "another": another,
             "club_id": club_id,
             "while_present": while_present,
         }

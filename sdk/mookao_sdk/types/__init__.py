@@ -40,6 +40,7 @@ from mookao_sdk.types.players import (
     Rating,
     RatingChange,
 )
+from mookao_sdk.types.pools import Pool, PoolSettings, PoolStanding, RatingPoint
 from mookao_sdk.types.rosters import ApiWarning, LeftOut, RosterName, RosterReading
 from mookao_sdk.types.submissions import BotLog, BotSubmission, HostToken, HostWork, LogsTaken, NewBotLog
 from mookao_sdk.types.tournaments import (
@@ -111,9 +112,13 @@ __all__ = [
     "PlayTokenLimits",
     "Player",
     "PlayerWithToken",
+    "Pool",
+    "PoolSettings",
+    "PoolStanding",
     "Progress",
     "Rating",
     "RatingChange",
+    "RatingPoint",
     "Record",
     "RecordSeat",
     "Result",

@@ -28,6 +28,7 @@ class RatingChange(TypedDict):
 class PlayTokenLimits(TypedDict):
     expires_at: str
     game_id: str | None  # None if it is good in any game
+    scope: str  # "play" or "lobby"
 
 
 class PlayToken(PlayTokenLimits):

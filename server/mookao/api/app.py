@@ -6,7 +6,7 @@ from functools import cache
 from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from mookao.api import catalogue, health, history, pages, players, ratings, webhooks
+from mookao.api import catalogue, health, history, pages, players, pools, ratings, webhooks
 from mookao.api.clubs import members
 from mookao.api.clubs import organising as clubs
 from mookao.api.games import events, lifecycle, moves, seats, turns
@@ -33,6 +33,7 @@ _RESOURCES = (
     live,
     history,
     ratings,
+    pools,
     tournaments,
     clubs,
     members,

@@ -1,4 +1,4 @@
-"""Matchmaking and leaderboards."""
+"""Matchmaking, the leaderboards of the rulesets' own pools, and what a game did to ratings."""
 
 from flask import Response
 from marshmallow import fields
@@ -20,22 +20,36 @@ from mookao.api.http.fields import (
     page_of,
     query_id,
 )
-from mookao.api.http.responses import created
+from mookao.api.http.responses import created, json_response
 from mookao.json_values import Json
 from mookao.rules.registry import MAX_SEATS, RULESETS
 from mookao.service import matchmaking, ratings
 from mookao.service.games.lookup import load_game
+from mookao.service.pools import views
 
 blueprint = Blueprint("ratings", "Rated games and leaderboards.")
 
 _LEADER = {"rank": 1, "player_id": examples.PLAYER_ID, "name": "Gosia", "kind": "bot"}
 _RATING = {"rating": 21.5, "mu": 29.0, "sigma": 2.5, "games": 140}
+LEADERS = {"items": [_LEADER | _RATING], "next_cursor": None, "final": False}
+FINAL = "The season has ended, and all that began in it has been rated. The leaderboard no longer changes."
 
 
 class MatchmakingRequest(Request):
-    ruleset = Choice(RULESETS, required=True)
-    table_size = Whole(2, MAX_SEATS, required=True)
-    club_id = Text(64, metadata=about("Meet only this club's members, and be rated on its own leaderboard."))
+    pool_id = Text(64, metadata=about("The pool to queue in. Any other field must agree with it."))
+    ruleset = Choice(RULESETS, metadata=about("With no `pool_id`, it is needed, and means its own pool."))
+    table_size = Whole(
+        2,
+        MAX_SEATS,
+        metadata=about("With no `pool_id`, it is needed. With one, it is the pool's, or else 2."),
+    )
+    club_id = Text(64, metadata=about("With no `pool_id`: this club's own pool for the ruleset."))
+    another = Flag(
+        metadata=about(
+            "Take a seat even if the caller waits or plays at such a table already. "
+            "By default it is false with a `pool_id`, and true with none."
+        )
+    )
     while_present = Flag(
         load_default=False, metadata=about("Leave the queue after half a minute with no request open.")
     )
@@ -60,6 +74,9 @@ class LeaderSchema(RatingSchema):
     external_id = fields.String(allow_none=True, metadata=sometimes("For the admins of a club."))
 
 
+LeaderPage = page_of(LeaderSchema, final=fields.Boolean(metadata=about(FINAL)))
+
+
 class RatingChangeSchema(Answer):
     seat = fields.Integer()
     player_id = fields.String()
@@ -68,33 +85,35 @@ class RatingChangeSchema(Answer):
 
 
 @blueprint.post("/matchmaking")
-@blueprint.access("player", errors=(404, 429, 501), idempotent=True)
-@blueprint.arguments(MatchmakingRequest(), example={"ruleset": "makao", "table_size": 2})
-@blueprint.answers(201, HandSchema(), example=examples.HAND)
+@blueprint.access("player", errors=(404, 409, 429, 501), idempotent=True, or_lobby_token=True)
+@blueprint.arguments(MatchmakingRequest(), example={"pool_id": "makao-popular"})
+@blueprint.answers(
+    201,
+    HandSchema(),
+    example=examples.HAND,
+    also={200: (HandSchema(), "The seat that the caller had already.")},
+)
 def find_game(match: Json) -> Response:
     """Join or open a rated game
 
-    Each request takes a seat in one more game, with the default rules. It starts when its table is full;
-    until then, `DELETE /v1/games/{game_id}/seats/me` leaves it.
+    It seats the caller at a pool's oldest waiting table, or opens one. The game starts when its table is
+    full; until then, `DELETE /v1/games/{game_id}/seats/me` leaves it.
     """
-    hand = matchmaking.find_game(context.backend(), context.player(), context.dedup_id(), **match)
-    return created(hand, f"/v1/games/{hand['game_id']}")
+    hand, is_new = matchmaking.find_game(context.backend(), context.player(), context.dedup_id(), **match)
+    return created(hand, f"/v1/games/{hand['game_id']}") if is_new else json_response(hand)
 
 
 @blueprint.get("/leaderboards/<ruleset>")
-@blueprint.access("public", errors=(501,))
+@blueprint.access("public", errors=(501,), or_lobby_token=True)
 @blueprint.arguments(LeaderboardQuery(), location="query")
-@blueprint.answers(200, page_of(LeaderSchema), example={"items": [_LEADER | _RATING], "next_cursor": None})
+@blueprint.answers(200, LeaderPage, example=LEADERS)
 def get_leaderboard(query: Json, ruleset: str) -> Json:
-    """List a ruleset's rated players, best first"""
-    backend, paging = context.backend(), (query.get("cursor"), query["limit"])
-    if "club_id" in query:
-        return ratings.club_leaderboard(backend, context.caller(), query["club_id"], ruleset, *paging)
-    return ratings.leaderboard(backend, ruleset, *paging)
+    """List the rated players of a ruleset's own pool, best first"""
+    return views.ruleset_leaderboard(context.backend(), context.viewer(), ruleset, **query)
 
 
 @blueprint.get("/games/<game_id>/ratings")
-@blueprint.access("public", errors=(501,))
+@blueprint.access("public", errors=(501,), or_lobby_token=True)
 @blueprint.answers(200, page_of(RatingChangeSchema))
 def list_rating_changes(game_id: str) -> Json:
     """List what a game did to its players' ratings

@@ -1,7 +1,7 @@
 """Skill ratings, and which games may change them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _MU = 25.0
 _SIGMA = _MU / 3
@@ -40,21 +40,32 @@ def may_be_rated(seats: Sequence[Contender], *, arranged: bool, fixed_deal: bool
 
 
 def rate_game(
-    ratings: Sequence[Rating], places: Sequence[int], forfeits: Sequence[bool] | None = None
+    ratings: Sequence[Rating],
+    places: Sequence[int],
+    forfeits: Sequence[bool] | None = None,
+    put_last: Sequence[bool] = (),
 ) -> list[Rating]:
     """Returns each seat's rating after the game.
 
     Those who played are rated among themselves, so a no-show gives nobody anything. It loses to each of
-    them all the same, or walking away from a bad hand would be free.
+    them all the same, or walking away from a bad hand would be free. A seat that is `put_last`, because of
+    its stand-in, loses likewise, even to others that are, and its rating never rises.
     """
     seats = list(zip(ratings, places, forfeits or [False] * len(places), strict=True))
     played = [rating for rating, _, forfeit in seats if not forfeit]
     ranks = [place for _, place, forfeit in seats if not forfeit]
-    after = iter(_rate(played, ranks))
-    return [
-        _rate([rating, *played], [max(places) + 1, *ranks])[0] if forfeit else next(after)
+    among_played = iter(_rate(played, ranks))
+    after = [
+        _rate([rating, *played], [max(places) + 1, *ranks])[0] if forfeit else next(among_played)
         for rating, _, forfeit in seats
     ]
+    for number in (number for number, is_last in enumerate(put_last) if is_last):
+        others = [seat for n, seat in enumerate(seats) if n != number and not seat[2]]
+        old, ahead = ratings[number], [rating for rating, _, _ in others]
+        new = _rate([old, *ahead], [max(places) + 1, *(place for _, place, _ in others)])[0]
+        # Even a loss makes a rating surer, which can lift it.
+        after[number] = new if new.conservative <= old.conservative else replace(new, sigma=old.sigma)
+    return after
 
 
 def _rate(ratings: Sequence[Rating], ranks: Sequence[int]) -> list[Rating]:

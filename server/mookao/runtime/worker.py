@@ -15,6 +15,7 @@ from mookao.service.clubs import deleting
 from mookao.service.games import clocks
 from mookao.service.history import moving, upkeep, watching
 from mookao.service.ladders import driver as ladders
+from mookao.service.pools import seasons
 from mookao.service.submissions import deleted_files
 from mookao.service.tournaments import driver, results
 from mookao.service.webhooks import dispatcher, queueing
@@ -36,6 +37,7 @@ def run_worker(config: Config) -> None:
         Job(Schedule.TOURNAMENT_JOBS, driver.SlowSteps().run),
         Job(Schedule.LADDERS, ladders.seat_ladders),
         Job(Schedule.LADDER_JOBS, ladders.run_slow_jobs),
+        Job(Schedule.POOLS, seasons.run_due),
         Job(Stream.NOTICES, queueing.read_notices),
         Job(Stream.CHANGES, announcing.announce_changes),
         Job(Schedule.HISTORY, moving.move_ended_games),

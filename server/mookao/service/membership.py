@@ -30,7 +30,7 @@ def find(backend: Backend, club_id: str | None, player_id: str) -> Member | None
 
 def is_admin(backend: Backend, club_id: str | None, caller: Caller) -> bool:
     stored = queries.load(backend.db, club_id) if club_id else None
-    return stored is not None and caller.id in stored.value.admin_ids
+    return stored is not None and caller.has_rights_of(*stored.value.admin_ids)
 
 
 def may_manage(club: Club, caller: Caller) -> bool:

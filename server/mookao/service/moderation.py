@@ -175,4 +175,5 @@ def _needs(backend: Backend, tournament: Tournament, player: Player) -> bool:
     entrant = changes.entrant_of(backend, tournament, player.id)
     if entrant is None or entrant.left is None:
         return entrant is not None
-    return tournament.started_at is not None and entrant.left.at >= tournament.started_at
+    started_at = tournament.started_at
+    return entrant.status != "no_show" and started_at is not None and entrant.left.at >= started_at

@@ -6,7 +6,7 @@ import re
 import secrets
 from functools import lru_cache
 
-GAME, TOURNAMENT, CLUB, LADDER = "g", "t", "c", "l"  # the kinds whose ids name a partition
+GAME, TOURNAMENT, CLUB, LADDER, POOL = "g", "t", "c", "l", "p"  # the kinds whose ids name a partition
 _ID = re.compile(r"([a-z]+)(0|[1-9][0-9]{0,2})?_[a-z2-7]{20}")
 
 

@@ -1,7 +1,7 @@
 """Names every Redis key and channel. Stored data depends on them, so none is ever changed.
 
 A key is `<prefix>:{<tag>}:<name>`. Keys with one tag are on one node of a cluster, so one script can write
-them all. Games, tournaments, clubs, ladders and their indexes have their id's partition for a tag: `{p3}`.
+them all. Whatever has an id that names a partition has that for a tag, and so do its indexes: `{p3}`.
 Users' text is never part of a key: only ids, the names of rulesets, and hashes are.
 """
 
@@ -9,7 +9,7 @@ import hashlib
 from enum import StrEnum
 from typing import Literal, get_args
 
-from mookao.store.ids import CLUB, LADDER, TOURNAMENT, partition_of
+from mookao.store.ids import CLUB, LADDER, POOL, TOURNAMENT, partition_of
 
 # A list of games or tournaments belongs to a player's or a club's id, to this, or to `managed_by(owner)`.
 LISTED = "listed"
@@ -37,6 +37,7 @@ class Schedule(StrEnum):
     DELETED_FILES = "deleted-files"  # submissions and logs that are still to be deleted from the database
     LADDERS = "ladders"  # those that may have a game to count or to start
     LADDER_JOBS = "ladder-jobs"  # those to rate again, or to delete
+    POOLS = "pools"  # those that are to open, to end, to become final, or to be deleted
     OUTBOXES = "outboxes"  # webhooks with deliveries waiting
     SLOW_OUTBOXES = "slow-outboxes"  # those whose receiver failed or was slow last time
 
@@ -46,7 +47,7 @@ class Stream(StrEnum):
 
     RESULTS = "results"  # an item is the id of a rated or tournament game that has ended
     NOTICES = "notices"  # an item is a MessagePack list of (game id, first seq, last seq), for webhooks
-    CHANGES = "changes"  # an item is a Notice of a tournament, a club or a ladder
+    CHANGES = "changes"  # an item is a Notice of a tournament, a club, a ladder or a pool
 
 
 class Audience(StrEnum):
@@ -76,13 +77,23 @@ def saves_of(tournament_id: str) -> str:
     return f"{tournament_id}:saved"
 
 
+def connected(caller_id: str) -> str:
+    """Names a caller among those online, while it has any request waiting or a live connection."""
+    return f"{caller_id}:connected"
+
+
+def comings_of(name: str) -> str:
+    """Names the topic that tells when this name comes online at a web process, or leaves it."""
+    return f"{name}:online"
+
+
 def host_of(club_id: str) -> str:
     """Stands in for a player where a club's host is meant."""
     return f"{club_id}:host"
 
 
-def board_of(ruleset: str, club_id: str | None) -> str:
-    """Names a leaderboard and its matchmaking: a ruleset's public one, or a club's own."""
+def default_pool_id(ruleset: str, club_id: str | None) -> str:
+    """Names the pool that is meant when none is named: a ruleset's public one, or a club's own."""
     return f"{ruleset}-{club_id}" if club_id else ruleset
 
 
@@ -101,11 +112,11 @@ class Keys:
         self.metric_totals = self.tagged("meta", "totals")  # hash
         self.waiter_counts = self.tagged("meta", "waiters")  # hash, by web process
         self.workers = self.tagged("meta", "workers")  # hash, by worker
-        self.online = self.tagged("meta", "online")  # sorted set: ladders' entrants, by when last seen
         self.listeners_copied = self.tagged("meta", "listeners-copied")  # how many partitions have a copy
 
         self.backups = f"{prefix}:backups"  # set: those under way. With no tag, it is in no backup itself.
         self.hosts_lease = f"{prefix}:hosts-lease"  # the `serve` that runs the hosts; likewise in no backup
+        self.web_processes = f"{prefix}:web-processes"  # sorted set, by their last report; likewise
 
     def tagged(self, tag: str, name: str) -> str:
         return f"{self.start}{tag}}}:{name}"
@@ -121,6 +132,10 @@ class Keys:
         """Names a channel. Each process hears its audience's, and a web process one for each topic too."""
         shared = f"{self._channels}:{audience}"
         return f"{shared}:{topic}" if topic and audience == Audience.WEB else shared
+
+    def online_at(self, process: str) -> str:
+        """Names a sorted set of who is online at one web process. It is in no backup."""
+        return f"{self.prefix}:online:{process}"
 
     def schedule(self, partition: int, schedule: Schedule) -> str:
         return self.in_partition(partition, schedule)
@@ -201,26 +216,45 @@ class Keys:
         """`who` is a player's id or an address."""
         return self.tagged(_hash(who)[:24], f"rate:{what}")
 
-    # Ratings. All of a `board`'s share one tag, so that one commit rates a whole table.
+    # Pools. All of a pool's ratings share one tag, so that one commit rates a whole table.
 
-    def rating(self, board: str, player_id: str) -> str:
-        return self.tagged(f"ratings-{board}", player_id)
+    def pool(self, pool_id: str) -> str:
+        return self.in_partition(partition_of(pool_id, POOL) or 0, pool_id)
 
-    def rated_mark(self, board: str, game_id: str) -> str:
-        return self.tagged(f"ratings-{board}", game_id)
+    def pools_of(self, club_id: str | None) -> str:
+        """Names the list of the pools that were made for a club, or for everybody."""
+        return f"{self.club(club_id)}:pools" if club_id else self.in_partition(0, "public-pools")
 
-    def leaderboard(self, board: str) -> str:
+    def pool_seats(self, partition: int) -> str:
+        """Names a sorted set, whose members start with a pool's id."""
+        return self.in_partition(partition, "pool-seats")
+
+    def rating(self, pool_id: str, player_id: str) -> str:
+        return self._of_pool(pool_id, player_id)
+
+    def rating_history(self, pool_id: str, player_id: str) -> str:
+        """Names a list."""
+        return self._of_pool(pool_id, f"{player_id}:history")
+
+    def rated_mark(self, pool_id: str, game_id: str) -> str:
+        return self._of_pool(pool_id, game_id)
+
+    def leaderboard(self, pool_id: str) -> str:
         """Names a sorted set."""
-        return self.tagged(f"ratings-{board}", "leaderboard")
+        return self._of_pool(pool_id, "leaderboard")
 
-    # Matchmaking
+    def _of_pool(self, pool_id: str, name: str) -> str:
+        """A pool that was made has its ratings beside its document. One that is built in has no document."""
+        if partition_of(pool_id, POOL) is None:
+            return self.tagged(f"ratings-{pool_id}", name)
+        return f"{self.pool(pool_id)}:{name}"
 
-    def pool(self, board: str, table_size: int) -> str:
-        return self.tagged(f"pool-{board}-{table_size}", "tables")
+    def queue(self, pool_id: str, table_size: int) -> str:
+        return self.tagged(f"pool-{pool_id}-{table_size}", "tables")
 
-    def pool_choice(self, board: str, table_size: int, dedup_id: str) -> str:
+    def queue_choice(self, pool_id: str, table_size: int, dedup_id: str) -> str:
         """Names the key that holds the game which one matchmaking request was sent to."""
-        return self.tagged(f"pool-{board}-{table_size}", dedup_id)
+        return self.tagged(f"pool-{pool_id}-{table_size}", dedup_id)
 
     # Tournaments
 

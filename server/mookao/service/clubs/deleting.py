@@ -5,17 +5,16 @@ from contextlib import suppress
 
 from mookao.clock import now_ms
 from mookao.pacing import paced
-from mookao.rules.registry import MAX_SEATS
-from mookao.service import membership, moderation, ratings
+from mookao.service import membership, moderation
 from mookao.service.backend import Backend, need_database
 from mookao.service.caller import OPERATOR, Caller
 from mookao.service.clubs.changes import change
 from mookao.service.games.live import abort_live_games, has_ended_games_in_redis
+from mookao.service.pools import seasons
 from mookao.service.problems import Problem
 from mookao.service.tournaments import changes as tournament_changes
 from mookao.service.tournaments import organising
-from mookao.store import matchmaking, players
-from mookao.store import ratings as stored_ratings
+from mookao.store import players, pools
 from mookao.store.backup.running import is_backup_running
 from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft, delete_club
@@ -60,10 +59,10 @@ def _finish(backend: Backend, club_id: str) -> None:
     club = queries.load(backend.db, club_id, even_if_deleted=True)
     for ladder_id in club.value.ladder_ids if club else ():
         delete_ladder(backend.db, ladder_id)
-    db, boards = backend.db, ratings.boards_of(club_id)
+    db = backend.db
+    for pool in pools.all_of(db, club_id, even_if_deleted=True):
+        seasons.purge(backend, pool)
     everyone = [member.player_id for member in queries.all_members(db, club_id, with_former=True)]
-    stored_ratings.forget(db, boards, everyone)
-    matchmaking.forget_pools(db, boards, range(2, MAX_SEATS + 1))
     for player in paced(players.load_many(db, everyone).values()):
         if player.club_id == club_id and not queries.memberships(db, player.id):
             with suppress(Problem):  # it is playing elsewhere, and stays

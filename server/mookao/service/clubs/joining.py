@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.draft import as_member
-from mookao.service import limits, membership, ratings
+from mookao.service import limits, membership
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.clubs.changes import change, check_external_ids_are_free
@@ -17,8 +17,7 @@ from mookao.service.clubs.views import show_member
 from mookao.service.ladders import members as ladder_members
 from mookao.service.players import accounts
 from mookao.service.problems import Problem, forbidden
-from mookao.store import players
-from mookao.store import ratings as stored_ratings
+from mookao.store import players, pools, ratings
 from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft, note_joining
 from mookao.store.clubs.state import Club, Member
@@ -142,7 +141,7 @@ def _admit(
     member, is_new = change(backend, club_id, edit)
     if member.may_play:  # it may have left a moment ago
         players.unbar(db, as_member(club_id, player.id))
-    stored_ratings.relist(db, ratings.boards_of(club_id), player.id)
+    ratings.relist(db, pools.all_of(db, club_id), player.id)
     return member, is_new
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.rules.draft import as_member
-from mookao.service import membership, ratings
+from mookao.service import membership
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.clubs import views
@@ -15,8 +15,7 @@ from mookao.service.ladders.changes import unfinished
 from mookao.service.out_of_play import take_out
 from mookao.service.problems import Problem, not_found
 from mookao.service.tournaments import names
-from mookao.store import players
-from mookao.store import ratings as stored_ratings
+from mookao.store import players, pools, ratings
 from mookao.store.clubs import queries
 from mookao.store.clubs.draft import ClubDraft
 from mookao.store.clubs.state import Club, Member
@@ -93,7 +92,7 @@ def remove(backend: Backend, caller: Caller, club_id: str, player_id: str) -> No
         _take_out_of_play(backend, caller, club_id, wanted)
         ladder_members.on_leaving(backend, club, member)
         change(backend, club_id, edit, allow_when_full=True)
-    stored_ratings.unlist(backend.db, ratings.boards_of(club_id), wanted)
+    ratings.unlist(backend.db, pools.all_of(backend.db, club_id), wanted)
 
 
 def _has_a_bot(backend: Backend, club: Club, player_id: str) -> bool:

@@ -14,7 +14,7 @@ from mookao.store.clubs.state import Club, Member
 from mookao.store.players import Player
 
 
-def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
+def show_club(backend: Backend, caller: Caller, club: Club, own: Member | None) -> Json:
     """`own` is the viewer's membership, and is None for the operator."""
     has_host = bool(hosting.online_host(backend, club.id))
     handed_in = (
@@ -32,7 +32,7 @@ def show_club(backend: Backend, club: Club, own: Member | None) -> Json:
         "host_here": club.host_here,
         "needs_host": not has_host and any(handed_in),
     }
-    return shown | {"invite_code": club.invite_code} if own is None or own.is_admin else shown
+    return shown | {"invite_code": club.invite_code} if membership.may_manage(club, caller) else shown
 
 
 def get_club(backend: Backend, caller: Caller, club_id: str) -> Json:
@@ -40,14 +40,15 @@ def get_club(backend: Backend, caller: Caller, club_id: str) -> Json:
     own = queries.member(backend.db, club_id, caller.id)
     if own is None and not caller.is_operator:
         raise membership.not_a_member()
-    return show_club(backend, club, own)
+    return show_club(backend, caller, club, own)
 
 
-def list_clubs(backend: Backend, player: Player, after: str | None, limit: int) -> Json:
+def list_clubs(backend: Backend, caller: Caller, after: str | None, limit: int) -> Json:
     need_database(backend)
-    found = [pair for pair in queries.memberships(backend.db, player.id) if pair[0].id > (after or "")]
+    found = [pair for pair in queries.memberships(backend.db, caller.id) if pair[0].id > (after or "")]
     next_cursor = found[limit - 1][0].id if len(found) > limit else None
-    return {"items": [show_club(backend, *pair) for pair in found[:limit]], "next_cursor": next_cursor}
+    items = [show_club(backend, caller, *pair) for pair in found[:limit]]
+    return {"items": items, "next_cursor": next_cursor}
 
 
 def show_member(

@@ -158,7 +158,9 @@ def find_own(backend: Backend, caller: Caller, player_id: str) -> Player:
     player = find(backend, caller, player_id)
     if answers_for(caller, player):
         return player
-    if caller.id != player.organiser_id and not membership.is_admin(backend, player.club_id, caller):
+    if not (
+        caller.has_rights_of(player.organiser_id) or membership.is_admin(backend, player.club_id, caller)
+    ):
         raise forbidden(
             "Only the player, its owner, the operator, or the organiser or club that made it can do that."
         )
@@ -171,7 +173,7 @@ def find_own(backend: Backend, caller: Caller, player_id: str) -> Player:
 
 def answers_for(caller: Caller, player: Player) -> bool:
     """Says whether the caller is the player, its owner or the operator, and not merely its maker."""
-    return caller.is_operator or caller.id in player.with_owner
+    return caller.is_operator or caller.id == player.id or caller.has_rights_of(player.owner_id)
 
 
 def find_private(backend: Backend, caller: Caller, player_id: str) -> Player:

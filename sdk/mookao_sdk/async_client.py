@@ -149,10 +149,12 @@ class AsyncClient:
     get_record = _awaited(Client.get_record)
     join_game = _awaited(Client.join_game)
     leave_game = _awaited(Client.leave_game)
+    decline_game = _awaited(Client.decline_game)
     get_hand = _awaited(Client.get_hand)
     rematch = _awaited(Client.rematch)
 
     make_move = _awaited(Client.make_move)
+    return_to_seat = _awaited(Client.return_to_seat)
     list_moves = _iterated(Client.list_moves)
     take_turns = _awaited(Client.take_turns)
 

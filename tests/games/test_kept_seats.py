@@ -38,7 +38,7 @@ def test_a_challenge_is_listed_for_just_as_long_as_its_seat_waits(any_server, al
     ala.delete(f"/v1/games/{game_id}")
     assert challenges(olek) == []
     any_server.anybody.get("/v1/games", 401, challenges="true")
-    olek.get("/v1/games", 422, challenges="true", mine="true")
+    olek.get("/v1/games", 422, challenges="true", mine="true", managed="true")
 
 
 def test_one_request_starts_a_game_between_two_of_a_sites_users(ala):

@@ -108,8 +108,8 @@ def test_a_forfeit_loses_and_one_who_has_hung_up_is_not_seated_again(server, new
     with socket.create_connection(("127.0.0.1", server.port)) as line:
         line.sendall(f'{head}\r\nContent-Length: 11\r\n\r\n{{"wait":25}}'.encode())
         eventually(lambda: ladder.standings()["Ala"]["online"])
-    db = server.backend.db
-    eventually(lambda: db.call("ZSCORE", db.keys.online, ala.id) == 0, "it to be offline at once")
+    eventually(lambda: not ladder.standings()["Ala"]["online"])
+    assert server.backend.online.last_seen([ala.id]) == {ala.id: 0}  # and not just some seconds ago
 
 
 def test_an_owner_plays_for_its_entrant_until_it_is_suspended(new_ladder):

@@ -61,13 +61,39 @@ def test_an_owners_play_token_reaches_none_of_its_players(server):
     assert token.turns()["turns"] == []
 
 
+def test_any_play_token_leaves_a_table_and_only_a_lobby_token_arranges_one(server):
+    ala, olek = server.register(), server.register()
+    game_id = ala.create(seats=["me", "bot:greedy", f"player:{olek.id}", "open"], join_code="moo")
+    plain, lobby = play_token(ala), play_token(ala, scope="lobby")
+    assert ("join_code" in plain.game(game_id), lobby.game(game_id)["join_code"]) == (False, "moo")
+    for seat in (1, 2):
+        plain.delete(f"/v1/games/{game_id}/seats/{seat}", 403)
+        lobby.delete(f"/v1/games/{game_id}/seats/{seat}")
+    lobby.join(game_id, bot="random")
+    (guest := play_token(olek, game_id=game_id)).join(game_id, join_code="moo")
+    guest.delete(f"/v1/games/{game_id}/seats/me")
+    assert [seat["name"] is None for seat in ala.game(game_id)["seats"]] == [False, False, True, True]
+    lobby.delete(f"/v1/games/{game_id}")
+    ala.post("/v1/players/me/play-tokens", {"scope": "lobby", "game_id": game_id}, 422)
+
+
+def test_an_owners_lobby_token_can_only_challenge_its_players(server):
+    site = server.register()
+    kasia, token = site.manage("Kasia"), play_token(site, scope="lobby")
+    game_id = token.create(seats=["me", f"player:{kasia.id}"])
+    assert token.game(game_id)["seats"][1]["kept_for"] == kasia.id
+    token.post(f"/v1/games/{game_id}/decline", expect=403)
+    assert "play_token" not in token.get(f"/v1/players/{kasia.id}")
+    assert play_token(site, kasia, scope="lobby").post(f"/v1/games/{game_id}/decline", expect=200)
+
+
 def test_it_lasts_an_hour_and_only_its_hash_is_stored(server, redis_server):
     ala, path = server.register(), "/v1/players/me/play-tokens"
     made, again = (ala.post(path, headers={"Idempotency-Key": "k"}) for _ in range(2))
     assert again == made | {"token": None}
     profile = Caller(server.url, made["token"]).get("/v1/players/me")
     assert profile == ala.get("/v1/players/me") | {
-        "play_token": {"expires_at": made["expires_at"], "game_id": None}
+        "play_token": {"scope": "play", "expires_at": made["expires_at"], "game_id": None}
     }
     lasts = datetime.fromisoformat(made["expires_at"]) - datetime.fromisoformat(profile["created_at"])
     assert 3600 <= lasts.total_seconds() < 3600 + TIMEOUT

@@ -62,6 +62,8 @@ def in_first_stage(*some, of):
 
 
 def second_stage(*values):
+    """Marks a parameter. On a test it would keep pytest from ever collecting it."""
+    assert not getattr(values[0], "__name__", "").startswith("test_"), "Use @pytest.mark.second_stage"
     return pytest.param(*values, marks=pytest.mark.second_stage)
 
 

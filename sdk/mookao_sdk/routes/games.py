@@ -34,7 +34,7 @@ class GameRoutes(Routes):
     ) -> Iterator[Game]:
         """Lists public games; or the caller's own, one player's, all its managed players', or a club's.
 
-        `challenges` are those that keep a seat for the caller, and wait for it to join.
+        `challenges` are those that keep a seat for the caller, or those players, and wait for it to be taken.
         """
         whose: dict[str, Any] = {
             "mine": mine,
@@ -82,10 +82,14 @@ class GameRoutes(Routes):
         return cast(Hand | Game, self._request("POST", f"{game_path(game_id)}/seats", new, headers=headers))
 
     def leave_game(self, game_id: str, seat: int | str = "me") -> None:
-        """Gives up a seat in a game that has not started."""
+        """Gives up a seat before the start. The creator may free a house bot's, or release a kept one."""
         if seat == "me":  # sent twice, "me" could free two seats
             seat = self.get_hand(game_id)["seat"]
         self._request("DELETE", f"{game_path(game_id)}/seats/{segment(seat)}", done_if=(403,))
+
+    def decline_game(self, game_id: str) -> Game:
+        """Says no to a challenge, yours or a managed player's. The game is aborted."""
+        return cast(Game, self._request("POST", f"{game_path(game_id)}/decline"))
 
     def get_hand(self, game_id: str, seat: int | str = "me", *, wait: float = 0) -> Hand:
         """Waits up to `wait` seconds (25 at most) for the seat's turn, or the game's end."""

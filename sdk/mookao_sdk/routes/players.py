@@ -76,12 +76,16 @@ class PlayerRoutes(Routes):
         *,
         seconds: int | None = None,
         game_id: str | None = None,
+        scope: str | None = None,
         idempotency_key: str | None = None,
     ) -> PlayToken:
-        """Makes a token that lasts an hour, or `seconds`, and can only play: with `game_id`, only there."""
+        """Makes a token that lasts an hour, or `seconds`, and can only play: with `game_id`, only there.
+
+        With `scope="lobby"` it can also find and arrange its player's games.
+        """
         # By default no key: a repeated answer would have no token, while a repeated request makes one.
         headers = None if idempotency_key is None else once(idempotency_key)
-        new = {"seconds": seconds, "game_id": game_id}
+        new = {"seconds": seconds, "game_id": game_id, "scope": scope}
         return cast(PlayToken, self._request("POST", f"{_path(player_id)}/play-tokens", new, headers=headers))
 
     def _holds_token_of(self, player_id: str) -> bool:

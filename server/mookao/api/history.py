@@ -57,7 +57,7 @@ class StatsSchema(Answer):
 
 
 @blueprint.get("/history")
-@blueprint.access("caller", errors=(404, 501))
+@blueprint.access("caller", errors=(404, 501), or_lobby_token=True)
 @blueprint.arguments(HistoryQuery(), location="query")
 @blueprint.answers(200, GamePage)
 def list_history(query: Json) -> Json:
@@ -85,7 +85,7 @@ def export_history(query: Json) -> Response:
 
 
 @blueprint.get("/players/<player_id>/stats")
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(501,), or_lobby_token=True)
 @blueprint.arguments(StatsFilters(), location="query")
 @blueprint.answers(200, page_of(StatsSchema))
 def list_player_stats(query: Json, player_id: str) -> Json:

@@ -55,7 +55,7 @@ class PlayersQuery(PageQuery):
 
 class NewPlayToken(Request):
     scope = Choice(
-        ("play", "lobby"),
+        play_tokens.SCOPES,
         load_default="play",
         metadata=about("`lobby` may also find and arrange its player's games, and read what is public."),
     )
@@ -69,6 +69,7 @@ class NewPlayToken(Request):
 
 
 class PlayTokenLimitsSchema(Answer):
+    scope = one_of_so_far(play_tokens.SCOPES)
     expires_at = timestamp()
     game_id = fields.String(allow_none=True, metadata=about("Null if it is good in any game."))
 
@@ -136,10 +137,11 @@ def list_managed_players(query: Json) -> Json:
 def get_player(player_id: str) -> Json:
     """Get a player's profile and ratings"""
     backend, play_token = context.backend(), context.play_token()
-    if play_token and player_id not in ("me", play_token.player_id):
+    is_its_own = play_token and player_id in ("me", play_token.player_id)
+    if play_token and play_token.scope == "play" and not is_its_own:
         context.refuse_play_token("read another player's profile")
     profile = accounts.profile(backend, accounts.find(backend, context.viewer(), player_id))
-    return profile | {"play_token": play_tokens.show(play_token)} if play_token else profile
+    return profile | {"play_token": play_tokens.show(play_token)} if play_token and is_its_own else profile
 
 
 @blueprint.patch("/<player_id>")
@@ -187,10 +189,11 @@ def replace_token(player_id: str) -> Json:
 @blueprint.arguments(NewPlayToken(), required=False, example={"seconds": 3600})
 @blueprint.answers(201, PlayTokenSchema())
 def create_play_token(new: Json, player_id: str) -> Json:
-    """Make a short-lived token that is good only for playing
+    """Make a short-lived token for a player's browser or phone
 
-    For the player or its owner. It is safe to give to the player's browser: it works only on the routes
-    marked `x-play-token`, and never with `Act-As` or `managed`. It ends, and its open streams with it, at
-    its time or when the player's token is replaced.
+    For the player or its owner. It is safe to hand out: it works only on the routes
+    marked `x-play-token`, or with the scope `lobby` on those marked `x-lobby-token`. It has none of the
+    player's rights as an owner, admin or organiser. It ends, and its open streams with it, at its time or
+    when the player's token is replaced.
     """
     return play_tokens.create(context.backend(), context.caller(), player_id, **new)

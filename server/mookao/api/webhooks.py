@@ -20,7 +20,7 @@ from mookao.api.http.fields import (
     timestamp,
 )
 from mookao.api.http.responses import created
-from mookao.api.notices import NoticeDataSchema
+from mookao.api.notices import notice_data
 from mookao.json_values import Json
 from mookao.service.notices import EVENTS
 from mookao.service.webhooks import subscriptions
@@ -104,7 +104,7 @@ class DeliverySchema(Answer):
 class WebhookMessageSchema(Answer):
     type = one_of_so_far([*EVENTS, TEST])
     timestamp = timestamp("When the event happened.")
-    data = fields.Nested(NoticeDataSchema)
+    data = notice_data("type", [*EVENTS, TEST])
 
 
 _NEW = {"url": "https://bot.example/hooks/mookao", "events": ["turn.started", "game.finished"]}

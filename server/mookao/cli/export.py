@@ -100,7 +100,8 @@ def _open(stack: ExitStack, file: Path) -> IO[bytes] | gzip.GzipFile:
 
 def _rows(record: Json) -> Iterable[list[Value]]:
     result, events = record["result"], record["events"]
-    scores = game_scores(result["places"]) if result else []
+    places = result.get("counted_places", result["places"]) if result else []
+    scores = game_scores(places)
     timeouts = Counter(event["seat"] for event in events if event["type"] == "timed_out")
     faults = Counter(move["seat"] for move in record["moves"] if move["auto"] == "fallback")
     game = [record["game_id"], events[-1]["at"], record["ruleset"], record["status"], int(record["rated"])]
@@ -108,8 +109,8 @@ def _rows(record: Json) -> Iterable[list[Value]]:
     for number, seat in enumerate(record["seats"]):
         outcome: list[Value] = [None] * 4
         if result:
-            place = result["places"][number]
-            outcome = [place, int(place == 1), scores[number], result["exits"][number]]
+            score = 0 if "put_last" in result and result["put_last"][number] else scores[number]
+            outcome = [places[number], int(places[number] == 1), score, result["exits"][number]]
         version = record["metadata"].get(f"version_{number}") if "ladder_id" in record["metadata"] else None
         who = [number, seat["player_id"], seat["name"], seat["bot"]]
         yield [*game, *who, *outcome, timeouts[number], faults[number], version]

@@ -24,6 +24,7 @@ from mookao.store.redis.commit import UNREADABLE
 from mookao.store.tournaments import queries as tournaments
 from mookao.store.webhooks import listeners
 
+_SUBJECTS = ("tournament_id", "ladder_id", "pool_id", "club_id")  # the first that a notice has
 _AT_ONCE = 1000
 _TOPICS_AT_ONCE = 500
 _REST = 5  # times as long as a round took, so that a busy tournament's changes share notices
@@ -65,11 +66,11 @@ def announce(backend: Backend, notices: list[Notice]) -> None:
 
 
 def _subject_of(notice: Notice) -> str:
-    return str(notice.data.get("tournament_id") or notice.data.get("ladder_id") or notice.data["club_id"])
+    return str(next(filter(None, map(notice.data.get, _SUBJECTS))))
 
 
 class Audiences:
-    """Finds whom the notices of tournaments, ladders and clubs concern, and reads each list only once."""
+    """Finds whom the notices of tournaments, ladders, pools and clubs concern, and reads each list once."""
 
     def __init__(self, backend: Backend) -> None:
         self._db = backend.db
@@ -89,6 +90,9 @@ class Audiences:
         elif "ladder_id" in data:
             lists = [(self._on_ladder, subject), (self._admins, data["club_id"])]
             notice.topics += [data["club_id"]] if event == "ladder.changed" else []
+        elif "pool_id" in data:
+            lists = [(self._admins, data["club_id"])] if data["club_id"] else []
+            notice.topics += filter(None, [data["club_id"]])
         elif "submission_id" in data:
             lists = [(self._with_owner, data["player_id"]), (self._admins, subject)]
             notice.topics += topics_of(self._people_in(*lists[0]))

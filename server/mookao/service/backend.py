@@ -48,7 +48,7 @@ class Backend:
         )
         self.memory = RedisMemory(self.db)
         self.heartbeat = HeartbeatSender(self.db)
-        self.online = OnlineTracker()
+        self.online = OnlineTracker(self.db)
         self.recent_callers: dict[tuple[bytes, str | None], tuple[Caller, float]] = {}
         self.waiting = OpenRequests()  # long polls, streams and live connections
         self.uploading = OpenRequests()

@@ -12,7 +12,7 @@ from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.players.auth import SEEN_CLOSELY_EVERY_MS
 from mookao.service.problems import Problem
-from mookao.store.keys import token_of
+from mookao.store.keys import connected, token_of
 from mookao.store.redis.pubsub import READ_AGAIN, Waiter
 
 T = TypeVar("T")
@@ -36,6 +36,7 @@ class CallerWaiter(Waiter):
         """`authenticate` refuses a token that has ended. It last began at `checked_at`."""
         super().__init__(backend.subscriber, map(token_of, caller.rests_on if caller else ()))
         self._authenticate, self.checked_at = authenticate, checked_at
+        self._online, self._names = backend.online, [connected(caller.id)] if caller else []
         self._quiet_on: object = False  # the subscriptions on which nothing has been heard since then
         self._wary_until = 0.0
         token = caller.play_token if caller else None
@@ -47,7 +48,12 @@ class CallerWaiter(Waiter):
     def __enter__(self) -> Self:
         if self.subscribe() and not self.subscriber.is_quiet_since(self.topics, self.checked_at):
             self.wake()  # the news came between the check and now
+        self._online.begin(self._names)
         return super().__enter__()
+
+    def __exit__(self, *_: object) -> None:
+        self._online.end(self._names, has_hung_up=self.cancelled)
+        super().__exit__()
 
     def hear(self, topic: str, message: bytes) -> None:
         self._quiet_on = False

@@ -93,7 +93,7 @@ def _report_for_ever(backend: Backend) -> None:
             if had_missed_a_node and not has_missed_a_node and backend.subscriber.subscriptions:
                 backend.subscriber.subscriptions.renew()
             with suppress(StoreFull):  # ladders start no games then
-                backend.online.report(backend.db)
+                backend.online.report()
             if time.monotonic() >= report_at:
                 report_at = time.monotonic() + _REPORT_SECONDS
                 report_web(backend)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from mookao.store import heartbeat
 from mookao.store.ids import is_id
-from mookao.store.keys import Audience, managed_by, token_of
+from mookao.store.keys import Audience, token_of
 from mookao.store.redis.commit import NEW, Commit, Reader, put_one
 from mookao.store.redis.db import Db
 from mookao.store.redis.retries import commit_with_retries
@@ -86,7 +86,6 @@ def change(
 
 def erase(db: Db, player_id: str) -> None:
     keys, commit = db.keys, Commit(db)
-    db.call("ZREM", keys.online, player_id, managed_by(player_id))
     for key in (keys.obsolete_tournaments, keys.joined_clubs, keys.promised_games, keys.player):
         commit.remove("DEL", key(player_id))
     end_tokens(db, commit, player_id)

@@ -18,3 +18,7 @@ return 0
 def spend(db: Db, what: str, who: str, amount: int, limit: int, window_ms: int) -> int:
     """Returns 0 if the amount was allowed, or else the milliseconds to wait."""
     return int(db.run(_SPEND, [db.keys.rate_counter(who, what)], (amount, limit, window_ms)))
+
+
+def forget(db: Db, what: str, who: str) -> None:
+    db.call("DEL", db.keys.rate_counter(who, what))

@@ -110,7 +110,7 @@ def upload_club_roster(query: Json, club_id: str) -> Response:
 
 
 @blueprint.get("/members")
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(501,), or_lobby_token=True)
 @blueprint.arguments(MembersQuery(), location="query")
 @blueprint.answers(200, page_of(MemberSchema))
 def list_members(query: Json, club_id: str) -> Json:
@@ -123,7 +123,7 @@ def list_members(query: Json, club_id: str) -> Json:
 
 
 @blueprint.get("/members/<player_id>")
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(501,), or_lobby_token=True)
 @blueprint.answers(200, MemberSchema())
 def get_member(club_id: str, player_id: str) -> Json:
     """Get a member"""

@@ -46,17 +46,17 @@ def create_club(new: Json) -> Response:
 
 
 @blueprint.get("")
-@blueprint.access("player", errors=(501,))
+@blueprint.access("player", errors=(501,), or_lobby_token=True)
 @blueprint.arguments(PageQuery(), location="query")
 @blueprint.answers(200, page_of(ClubSchema))
 def list_clubs(query: Json) -> Json:
     """List the caller's clubs"""
-    found = views.list_clubs(context.backend(), context.player(), query.get("cursor"), query["limit"])
+    found = views.list_clubs(context.backend(), context.caller(), query.get("cursor"), query["limit"])
     return found | {"items": list(map(_with_invite_link, found["items"]))}
 
 
 @blueprint.get("/<club_id>")
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(501,), or_lobby_token=True)
 @blueprint.answers(200, ClubSchema())
 def get_club(club_id: str) -> Json:
     """Get a club

@@ -4,6 +4,7 @@ from flask import Response
 from marshmallow import fields
 
 from mookao.api.games import examples
+from mookao.api.games.rules_schemas import rules_wanted
 from mookao.api.games.schemas import STATUSES, GamePage, GameSchema, RecordSchema
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
@@ -29,8 +30,9 @@ from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
 from mookao.rules.move import MAX_CARD_LENGTH
 from mookao.rules.registry import MAX_SEATS, RULESETS
 from mookao.service import membership
-from mookao.service.games import lifecycle, listing, records
+from mookao.service.games import lifecycle, listing, records, showing
 from mookao.service.games.lookup import load_game
+from mookao.service.games.seats import may_arrange
 from mookao.service.players import accounts
 from mookao.service.problems import refuse_several
 from mookao.service.streaming import Streamed, stream_json
@@ -66,7 +68,7 @@ class GameSettings(Request):
     """Games and tournaments both take these fields."""
 
     ruleset = Choice(RULESETS, required=True)
-    rules = fields.Dict(metadata=about("Options, as `/v1/rulesets` lists them."))
+    rules = rules_wanted()
     turn_seconds = Number(
         0.1, 7 * 86400, load_default=DEFAULT_TURN_MS // 1000, metadata=about("For each turn move.")
     )
@@ -101,7 +103,9 @@ class GamesQuery(PageQuery):
     player_id = query_id("This player's games: for itself, its owner or the operator.")
     managed = query_flag("Those of all the caller's managed players.")
     club_id = query_id("This club's games: for its members.")
-    challenges = query_flag("Those that keep a seat for the caller, and wait for it to join.")
+    challenges = query_flag(
+        "Those that keep an empty seat for the caller; or for `player_id`, or for any of its `managed`."
+    )
 
 
 class ListingChanges(Request):
@@ -109,22 +113,21 @@ class ListingChanges(Request):
 
 
 def whose_list(query: Json) -> str | None:
-    """Names the list that `mine`, `player_id`, `managed`, `club_id` or `challenges` asks for."""
-    given = [name for name in ("mine", "player_id", "managed", "club_id", "challenges") if query.get(name)]
+    """Names the list that `mine`, `player_id`, `managed` or `club_id` asks for."""
+    given = [name for name in ("mine", "player_id", "managed", "club_id") if query.get(name)]
     refuse_several(given)
     if "player_id" in given:
         return accounts.find_private(context.backend(), context.caller(), query["player_id"]).id
     if "club_id" in given:
         return membership.check_member(context.backend(), query["club_id"], context.caller()).id
     if "managed" in given:
+        context.refuse_play_token("list what is its managed players'")
         return managed_by(context.player().id)
-    if "challenges" in given:
-        return challenges_to(context.player().id)
     return context.player().id if given else None
 
 
 @blueprint.post("")
-@blueprint.access("player", errors=(404, 429, 501), idempotent=True)
+@blueprint.access("player", errors=(404, 429, 501), idempotent=True, or_lobby_token=True)
 @blueprint.arguments(
     NewGame(), example={"ruleset": "makao", "seats": ["me", "bot:greedy"], "rules": {"jokers": 0}}
 )
@@ -135,12 +138,12 @@ def create_game(new: Json) -> Response:
     It starts when no seat is open. `player:<id>` seats one of the caller's managed players at once; for
     anyone else, the seat is kept until they join, and they find the game among their `challenges`.
     """
-    game = lifecycle.create(context.backend(), context.player(), context.dedup_id(), **new)
+    game = lifecycle.create(context.backend(), context.caller(), context.dedup_id(), **new)
     return created(game, f"/v1/games/{game['id']}")
 
 
 @blueprint.get("")
-@blueprint.access("public", errors=(404, 501))
+@blueprint.access("public", errors=(404, 501), or_lobby_token=True)
 @blueprint.arguments(GamesQuery(), location="query")
 @blueprint.answers(200, GamePage)
 def list_games(query: Json) -> Json:
@@ -148,9 +151,14 @@ def list_games(query: Json) -> Json:
 
     Live games come first, newest first; then those that have ended, latest first.
     """
-    whose = whose_list(query) or LISTED
+    whose = whose_list(query)
+    if query.get("challenges"):
+        refuse_several([name for name in ("challenges", "club_id") if query.get(name)])
+        whose = challenges_to(whose or context.player().id)
     filters = query.get("status"), query.get("ruleset")
-    return listing.list_games(context.backend(), whose, *filters, query.get("cursor"), query["limit"])
+    return listing.list_games(
+        context.backend(), whose or LISTED, *filters, query.get("cursor"), query["limit"]
+    )
 
 
 @blueprint.get("/<game_id>")
@@ -159,13 +167,13 @@ def list_games(query: Json) -> Json:
 def get_game(game_id: str) -> Json:
     """Get what is public of a game"""
     game, viewer = load_game(context.backend(), game_id), context.viewer()
-    shown, code = lifecycle.show(context.backend(), game), game.settings.join_code
-    is_creator = viewer and viewer.id == game.settings.creator_id and not context.play_token()
+    shown, code = showing.show(context.backend(), game), game.settings.join_code
+    is_creator = viewer and may_arrange(viewer, game)
     return shown | {"join_code": code} if code and is_creator and game.status == "waiting" else shown
 
 
 @blueprint.patch("/<game_id>")
-@blueprint.access("caller")
+@blueprint.access("caller", or_lobby_token=True)
 @blueprint.arguments(ListingChanges(), example={"listed": False})
 @blueprint.answers(200, GameSchema())
 def update_game(changes: Json, game_id: str) -> Json:
@@ -178,7 +186,7 @@ def update_game(changes: Json, game_id: str) -> Json:
 
 
 @blueprint.delete("/<game_id>")
-@blueprint.access("caller", errors=(409,))
+@blueprint.access("caller", errors=(409,), or_lobby_token=True)
 @blueprint.answers(204)
 def abort_game(game_id: str) -> None:
     """Abort a game

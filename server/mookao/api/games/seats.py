@@ -7,7 +7,7 @@ from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.fields import Query, Request, Text, about, query_wait
 from mookao.json_values import Json
-from mookao.service.games import hands, seats
+from mookao.service.games import challenges, hands, seats
 from mookao.service.problems import not_found
 
 blueprint = Blueprint("seats", "Sitting down, and a seat's own view of its game.", "/v1/games/<game_id>")
@@ -41,22 +41,32 @@ def join_game(new: Json, game_id: str) -> tuple[Json, int]:
     """Take the first open seat, or give it to a house bot"""
     backend, caller = context.backend(), context.caller()
     if "bot" in new:
-        context.refuse_play_token("seat a house bot")
         return seats.add_bot(backend, caller, game_id, context.dedup_id(), new["bot"]), 201
     hand, is_new = seats.join(backend, caller, game_id, new["moo_ms"], new.get("join_code"))
     return hand, 201 if is_new else 200
 
 
 @blueprint.delete("/seats/<seat>")
-@blueprint.access("player", errors=(409,))
+@blueprint.access("player", errors=(409,), or_play_token=True)
 @blueprint.answers(204)
 def leave_game(game_id: str, seat: str) -> None:
     """Leave a seat before the start
 
-    The creator may free a house bot's seat too. A table that its creator has left is aborted as soon as no
-    player sits at it.
+    The creator may free a house bot's seat too, or release a seat that is kept for a player, so that anybody
+    can take it. A table that its creator has left is aborted as soon as no player sits at it.
     """
     seats.leave(context.backend(), context.caller(), game_id, seat_number(seat))
+
+
+@blueprint.post("/decline")
+@blueprint.access("player", errors=(409,), or_lobby_token=True)
+@blueprint.answers(200, GameSchema())
+def decline_game(game_id: str) -> Json:
+    """Say no to a challenge
+
+    For a player whose kept seat is empty, or its owner. The game is aborted, and says `declined_by`.
+    """
+    return challenges.decline(context.backend(), context.caller(), game_id)
 
 
 @blueprint.get("/hands/<seat>")

@@ -1,8 +1,8 @@
 """Creating, finding, changing and deleting ladders."""
 
 from flask import Response
-from marshmallow import fields
 
+from mookao.api.games.rules_schemas import rules_wanted
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.fields import (
@@ -45,7 +45,7 @@ class NewLadder(Request):
     name = Name(required=True)
     ruleset = Choice(RULESETS, required=True)
     table_size = Whole(2, MAX_SEATS, required=True)
-    rules = fields.Dict(metadata=about("Options, as `/v1/rulesets` lists them."))
+    rules = rules_wanted()
     turn_seconds = Number(0.1, 3600, load_default=10, metadata=about("For each turn move."))
     game_seconds = Number(
         0.1,
@@ -104,7 +104,7 @@ def create_ladder(new: Json) -> Response:
 
 
 @blueprint.get("")
-@blueprint.access("caller", errors=(404, 501))
+@blueprint.access("caller", errors=(404, 501), or_lobby_token=True)
 @blueprint.arguments(LaddersQuery(), location="query")
 @blueprint.answers(200, page_of(LadderSchema))
 def list_ladders(query: Json) -> Json:
@@ -114,7 +114,7 @@ def list_ladders(query: Json) -> Json:
 
 
 @blueprint.get("/<ladder_id>")
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(501,), or_lobby_token=True)
 @blueprint.answers(200, LadderSchema())
 def get_ladder(ladder_id: str) -> Json:
     """Get a ladder

@@ -2,6 +2,7 @@
 
 from marshmallow import fields
 
+from mookao.api.games.rules_schemas import rules_in_force
 from mookao.api.games.schemas import sometimes
 from mookao.api.http.fields import Answer, about, one_of_so_far, page_of, timestamp
 from mookao.rules.registry import RULESETS
@@ -16,7 +17,7 @@ class LadderSchema(Answer):
     name = fields.String()
     status = one_of_so_far(STATUSES, "Only a running one starts games.")
     ruleset = one_of_so_far(RULESETS)
-    rules = fields.Dict(metadata=about("Every option, resolved."))
+    rules = rules_in_force()
     table_size = fields.Integer()
     turn_seconds = fields.Float()
     game_seconds = fields.Float(allow_none=True, metadata=about("A bot's thinking time for a whole game."))

@@ -65,7 +65,7 @@ def leave_ladder(ladder_id: str, player_id: str) -> None:
 
 
 @blueprint.get("/entrants/<player_id>/versions")
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(501,), or_lobby_token=True)
 @blueprint.arguments(LongPageQuery(), location="query")
 @blueprint.answers(200, page_of(VersionSchema))
 def list_versions(query: Json, ladder_id: str, player_id: str) -> Json:
@@ -76,7 +76,7 @@ def list_versions(query: Json, ladder_id: str, player_id: str) -> Json:
 
 @blueprint.get("/standings")
 @blueprint.doc(responses={200: {"content": CSV_CONTENT}})
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(501,), or_lobby_token=True)
 @blueprint.arguments(StandingsQuery(), location="query")
 @blueprint.answers(200, LadderStandingPage)
 def list_ladder_standings(query: Json, ladder_id: str) -> Json | Response:
@@ -99,7 +99,7 @@ def list_ladder_standings(query: Json, ladder_id: str) -> Json | Response:
 
 
 @blueprint.get("/crosstable")
-@blueprint.access("caller", errors=(501,))
+@blueprint.access("caller", errors=(501,), or_lobby_token=True)
 @blueprint.arguments(CrosstableQuery(), location="query")
 @blueprint.answers(200, page_of(CrosstableRowSchema))
 def list_crosstable(query: Json, ladder_id: str) -> Json:

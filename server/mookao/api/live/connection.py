@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import islice
 
@@ -58,7 +58,8 @@ class Connection:
         socket.on_arrival = waiter.wake
         ping_at = time.monotonic() + PING_SECONDS
         try:
-            with waiter:
+            with waiter, ExitStack() as leaving:
+                leaving.callback(waiter.cancel)  # so its player is offline at once
                 self._answer(first)
                 while socket.is_open and not waiter.cancelled:
                     if socket.arrived:

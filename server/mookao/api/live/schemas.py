@@ -11,6 +11,7 @@ from mookao.api.games.schemas import (
     HandSchema,
     ProblemSchema,
     ResultSchema,
+    SeatSchema,
     TableSchema,
     sometimes,
 )
@@ -23,7 +24,7 @@ from mookao.api.games.turns import (
     finished_after,
 )
 from mookao.api.http.fields import Answer, Flag, Request, Text, Whole, about, one_of_so_far
-from mookao.api.notices import NoticeDataSchema
+from mookao.api.notices import notice_data
 from mookao.json_values import Json, quote
 from mookao.service.notices import EVENTS
 
@@ -36,7 +37,7 @@ def _type(name: str) -> fields.String:
 
 
 def _topic() -> Text:
-    topics = "`turns`, `me`, `lobby`, `game:ID`, `tournament:ID`, `club:ID` or `ladder:ID`."
+    topics = "`turns`, `me`, `lobby`, `game:ID`, `tournament:ID`, `pool:ID`, `club:ID` or `ladder:ID`."
     return Text(MAX_TOPIC_LENGTH, required=True, metadata=about(topics))
 
 
@@ -124,6 +125,7 @@ class LiveFinished(Answer):
 class LiveGameState(Answer):
     status = one_of_so_far(STATUSES)
     version = fields.Integer()
+    seats = fields.List(fields.Nested(SeatSchema))
     table = fields.Nested(TableSchema, allow_none=True)
     result = fields.Nested(ResultSchema, allow_none=True)
     hands = fields.List(fields.Nested(HandSchema), metadata=about("One for each of your seats."))
@@ -140,7 +142,7 @@ class LiveNotice(Answer):
     type = _type("notice")
     topic = fields.String()
     event = one_of_so_far(EVENTS)
-    data = fields.Nested(NoticeDataSchema)
+    data = notice_data("event", EVENTS)
 
 
 class LiveResults(Answer):

@@ -2,7 +2,7 @@
 
 from mookao.api.http.blueprint import admit
 from mookao.json_values import Json, quote
-from mookao.service import membership
+from mookao.service import membership, pool_access
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.hub import Wake
@@ -42,16 +42,20 @@ def open_topic(backend: Backend, caller: Caller | None, managed: bool, asked: Js
             caller = admit(caller, "player", or_play_token=True)
             return NoticeTopic(name, backend, wake, caller, holders_for(caller.id, managed))
         case "lobby":
-            admit(caller, "public")
+            admit(caller, "public", or_lobby_token=True)
             return NoticeTopic(name, backend, wake, caller, [LISTED])
         case "tournament:":
-            admit(caller, "public")
+            admit(caller, "public", or_lobby_token=True)
             return NoticeTopic(name, backend, wake, caller, [tournaments.load(backend, its_id).id])
         case "club:":
-            club = membership.check_member(backend, its_id, admit(caller, "caller"))
+            club = membership.check_member(backend, its_id, admit(caller, "caller", or_lobby_token=True))
             return NoticeTopic(name, backend, wake, caller, [club.id], club.id)
         case "ladder:":
-            ladder, club = ladders.load_as_member(backend, admit(caller, "caller"), its_id)
+            caller = admit(caller, "caller", or_lobby_token=True)
+            ladder, club = ladders.load_as_member(backend, caller, its_id)
             return NoticeTopic(name, backend, wake, caller, [ladder.id], club.id)
-    known = "turns, me, lobby, game:ID, tournament:ID, club:ID or ladder:ID"
+        case "pool:":
+            pool = pool_access.load_for_viewer(backend, admit(caller, "public", or_lobby_token=True), its_id)
+            return NoticeTopic(name, backend, wake, caller, [pool.id], pool.club_id)
+    known = "turns, me, lobby, game:ID, tournament:ID, pool:ID, club:ID or ladder:ID"
     raise invalid(f"topic: Must be {known}, not {quote(name)}.")

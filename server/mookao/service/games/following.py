@@ -1,6 +1,6 @@
 """Follows a game for one long poll, stream or live connection, through the hub."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Self
 
@@ -53,6 +53,9 @@ class GameFollower:
 
         is_catching_up = last < game.version or last - first >= AT_ONCE
         return read() if is_catching_up else self._feed.read_once((first, last, "read", *seen), read)
+
+    def read_once(self, key: object, read: Callable[[], Raw]) -> Raw:
+        return self._feed.read_once(key, read)
 
     def _show_in_public(self, game: Game, first: int, last: int) -> tuple[list[Raw], set[str | None]]:
         """Returns pushed events as a spectator sees them, unless they need a read; and who sees more."""

@@ -5,18 +5,17 @@ from typing import Any
 
 from mookao.clock import now_ms
 from mookao.json_values import Json, quote
-from mookao.pacing import paced
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game, Seat, new_game
-from mookao.rules.views import show_game
 from mookao.service import limits, membership
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
+from mookao.service.games import challenges
 from mookao.service.games.house_bots import answer_inline, check_bot_name
 from mookao.service.games.live import live_game_ids
 from mookao.service.games.lookup import change_game, load_game, not_playing
-from mookao.service.games.names import names_of_seats
 from mookao.service.games.records import find_digests
+from mookao.service.games.showing import show, show_with, who_is_online
 from mookao.service.problems import forbidden, invalid, not_found, refusing_invalid_input
 from mookao.store import players
 from mookao.store.games.notices import ids_of, people_of, topics_of
@@ -40,7 +39,7 @@ def seat_for(player: Player, moo_ms: int = 0) -> Seat:
 
 def create(
     backend: Backend,
-    creator: Player,
+    caller: Caller,
     dedup_id: str,
     *,
     ruleset: str,
@@ -52,8 +51,10 @@ def create(
     **settings: Any,
 ) -> Json:
     """`settings` are the other fields of the request, which `new_game` knows by the same names."""
+    creator = caller.player
     named = _players_named(backend, creator, seats)
-    seated = {n: player for n, player in named.items() if creator.id in (player.id, player.owner_id)}
+    seated = {n: one for n, one in named.items() if one is creator or caller.has_rights_of(one.owner_id)}
+    kept = {n: one for n, one in named.items() if n not in seated}
     filled = [
         seat_for(seated[n], moo_ms) if n in seated else _read_seat(text) for n, text in enumerate(seats)
     ]
@@ -71,15 +72,14 @@ def create(
             creator_owner_id=creator.owner_id,
             turn_ms=round(turn_seconds * 1000),
             club_id=club_id,
-            kept_seats={n: player.id for n, player in named.items() if n not in seated},
-            kept_seat_owners={
-                n: one.owner_id for n, one in named.items() if n not in seated and one.owner_id
-            },
+            kept_seats={n: one.id for n, one in kept.items()},
+            kept_seat_owners={n: one.owner_id for n, one in kept.items() if one.owner_id},
             **settings,
         )
     limits.allow_new_game(backend, creator)
     for managed in {player.id: player for player in seated.values() if player is not creator}.values():
         limits.check_live_games(backend, managed)
+    challenges.allow(backend, creator, kept.values())
     draft = Draft.new(game)
     for number, seat in enumerate(filled):
         if seat:
@@ -90,17 +90,8 @@ def create(
     if club_id:
         return show(backend, game)
     find_digests(backend, [game])
-    return show_game(game, {player.id: player.name for player in seated.values()})
-
-
-def show(backend: Backend, game: Game) -> Json:
-    return show_many(backend, [game])[0]
-
-
-def show_many(backend: Backend, some: list[Game]) -> list[Json]:
-    names = names_of_seats(backend, some)
-    find_digests(backend, some)
-    return [show_game(game, names.at(game), now_ms()) for game in paced(some)]
+    names, kinds = {p.id: p.name for p in seated.values()}, {p.id: p.kind for p in seated.values()}
+    return show_with(game, names, kinds, who_is_online(backend, [game], kinds))
 
 
 def abort(backend: Backend, caller: Caller, game_id: str) -> None:

@@ -8,8 +8,8 @@ from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.game import Game
 from mookao.service.backend import Backend
-from mookao.service.games.lifecycle import show_many
 from mookao.service.games.live import drop_deleted
+from mookao.service.games.showing import show_many
 from mookao.service.paging import foreign_cursor
 from mookao.store.games import lists
 from mookao.store.keys import LISTED

@@ -37,5 +37,11 @@ def not_playing(game: Game) -> Problem:
     return Problem(409, "game_not_playing", f"This game {state}.")
 
 
+def refuse_unless_waiting(game: Game) -> None:
+    if game.status != "waiting":
+        state = "has started" if game.status == "playing" else f"was {game.status}"
+        raise Problem(409, "game_not_waiting", f"This game {state}, so its seats can't change.")
+
+
 def not_over(why_it_matters: str) -> Problem:
     return Problem(409, "game_not_over", f"This game isn't over. {why_it_matters}")

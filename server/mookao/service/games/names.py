@@ -33,6 +33,7 @@ class TableNames:
             with suppress(Damaged):  # its games can be played on under their players' own names
                 self._by_game |= _entrants_names(backend, tournament_id, game_ids)
         people = players.load_many(backend.db, (player_id for ids in by_club.values() for player_id in ids))
+        self.kinds = {player.id: player.kind for player in people.values()}
         own = {player.id: player.name for player in people.values()}
         self._by_club: dict[str | None, Names] = {None: own}
         for club_id in filter(None, by_club):

@@ -12,14 +12,15 @@ from mookao.rules.game import Game, Seat
 from mookao.rules.views import players_named_in, show_hand
 from mookao.service import limits, membership
 from mookao.service.backend import Backend
-from mookao.service.caller import Caller
-from mookao.service.games import lifecycle
+from mookao.service.caller import Caller, CallerKind
+from mookao.service.games import challenges, lifecycle
 from mookao.service.games.hands import own_seat, seat_at
 from mookao.service.games.house_bots import answer_inline, check_bot_name
-from mookao.service.games.lookup import change_game, load_game, not_over
+from mookao.service.games.lookup import change_game, load_game, not_over, refuse_unless_waiting
+from mookao.service.games.showing import show
 from mookao.service.problems import Problem, forbidden
 from mookao.store import players
-from mookao.store.games.notices import ids_of, people_of, topics_of
+from mookao.store.games.notices import Person, ids_of, people_of, topics_of
 from mookao.store.ids import new_dedup_id
 from mookao.store.news import Notice, send_notices
 from mookao.store.players import Player
@@ -32,10 +33,10 @@ def join(
 ) -> tuple[Json, bool]:
     """Seats the caller. Returns its Hand, and whether the seat is new."""
 
-    def change(draft: Draft) -> tuple[Json, bool]:
+    def change(draft: Draft) -> tuple[Game, bool]:
         game = draft.game
         if game.seats_of(caller.id):
-            return show_hand(game, own_seat(game, caller), draft.now), False
+            return game, False
         _refuse_if_arranged(game)
         if game.settings.club_id:
             membership.check_may_play(backend, game.settings.club_id, [caller.id])
@@ -43,14 +44,17 @@ def join(
         if not numbers:
             _check_join_code(game, join_code)
             numbers = [first_open_seat(game)]
-        _refuse_unless_waiting(game)
+        refuse_unless_waiting(game)
         limits.check_live_games(backend, caller.player)
         for number in numbers:
             draft.seat(number, lifecycle.seat_for(caller.player, moo_ms))
         answer_inline(draft)
-        return show_hand(game, own_seat(game, caller), draft.now), True
+        return game, True
 
-    return change_game(backend, game_id, change)
+    game, is_new = change_game(backend, game_id, change)
+    if caller.id in game.settings.kept_seats.values():
+        challenges.note_accepted(backend, game, caller.player)
+    return show_hand(game, own_seat(game, caller), now_ms()), is_new
 
 
 def add_bot(backend: Backend, caller: Caller, game_id: str, dedup_id: str, bot: str) -> Json:
@@ -59,29 +63,44 @@ def add_bot(backend: Backend, caller: Caller, game_id: str, dedup_id: str, bot: 
     def change(draft: Draft) -> Game:
         game = draft.game
         _refuse_if_arranged(game)
-        if caller.id != game.settings.creator_id:
-            raise forbidden("Only a game's creator can give a seat to a house bot.")
+        if not may_arrange(caller, game):
+            raise forbidden("Only a game's creator, and not by a play token, can give a seat to a house bot.")
         if all(seat.dedup_id != dedup_id for seat in game.seats):
             draft.seat(first_open_seat(game), Seat(bot=bot, dedup_id=dedup_id))
             answer_inline(draft)
         return game
 
-    return lifecycle.show(backend, change_game(backend, game_id, change))
+    return show(backend, change_game(backend, game_id, change))
 
 
 def leave(backend: Backend, caller: Caller, game_id: str, number: int | None) -> None:
-    def change(draft: Draft) -> None:
-        game = draft.game
-        is_own_bot = (
-            number is not None and caller.id == game.settings.creator_id and seat_at(game, number).bot
-        )
-        leaving = number if is_own_bot and number is not None else own_seat(game, caller, number)
-        _refuse_unless_waiting(game)
-        draft.unseat(leaving)
-        if not is_own_bot and _is_deserted(backend, draft):
-            draft.abort()
+    """Frees the caller's seat. A game's creator may also free a house bot's, or release a kept one."""
 
-    change_game(backend, game_id, change)
+    def change(draft: Draft) -> tuple[Game, Person | None]:
+        game = draft.game
+        if number is not None and may_arrange(caller, game):
+            seat = seat_at(game, number)
+            if seat.bot or (seat.is_open and number in game.settings.kept_seats):
+                refuse_unless_waiting(game)
+                if seat.is_open:
+                    return game, challenges.release(draft, number)
+                draft.unseat(number)
+                return game, None
+        leaving = own_seat(game, caller, number)
+        refuse_unless_waiting(game)
+        draft.unseat(leaving)
+        if _is_deserted(backend, draft):
+            draft.abort()
+        return game, None
+
+    game, released = change_game(backend, game_id, change)
+    if released and number is not None:
+        challenges.announce_release(backend, game, number, released)
+
+
+def may_arrange(caller: Caller, game: Game) -> bool:
+    """Says whether the caller made the game, and has a token that is for more than playing it."""
+    return caller.id == game.settings.creator_id and caller.kind is not CallerKind.PLAY_TOKEN
 
 
 def rematch(backend: Backend, caller: Caller, game_id: str, moo_ms: int) -> tuple[Json, bool]:
@@ -95,6 +114,8 @@ def rematch(backend: Backend, caller: Caller, game_id: str, moo_ms: int) -> tupl
     last = _last_called_off(backend, old)
     if last.next_game_id is None:
         limits.allow_new_game(backend, caller.player)
+        others = players.load_many(backend.db, {seat.player_id for seat in old.seats} - {caller.id})
+        challenges.allow(backend, caller.player, others.values())
 
     def name_the_next(draft: Draft) -> str:
         if draft.game.next_game_id is None:
@@ -107,36 +128,37 @@ def rematch(backend: Backend, caller: Caller, game_id: str, moo_ms: int) -> tupl
             draft.game.next_game_id = next_id
             draft.touch()
 
-    def sit_down(draft: Draft) -> tuple[Json, bool]:
+    def sit_down(draft: Draft) -> tuple[Game, bool]:
         game = draft.game
         if is_new := not game.seats_of(caller.id):
-            _refuse_unless_waiting(game)
+            refuse_unless_waiting(game)
             for number in old.seats_of(caller.id):
                 if not game.seats[number].is_open:
                     raise Problem(409, "seat_taken", f"Somebody else has seat {number} in the next game.")
                 draft.seat(number, lifecycle.seat_for(caller.player, moo_ms))
             answer_inline(draft)
-        warnings = [_NOT_RATED] if old.settings.rated or old.settings.club_id else []
-        return show_hand(game, own_seat(game, caller), draft.now) | {"warnings": warnings}, is_new
+        return game, is_new
 
     # The old game names the new one first. Whoever comes next makes it, should this request die here.
     next_id = change_game(backend, last.id, name_the_next)
     if last is not old:
         change_game(backend, game_id, skip_those_called_off)
     draft = _next_game(backend, old, next_id, caller.player)
-    seated = sit_down(draft)
+    game, is_new = sit_down(draft)
     if backend.games.add([draft]):
-        seated = change_game(backend, next_id, sit_down)
+        game, is_new = change_game(backend, next_id, sit_down)
+        challenges.note_accepted(backend, game, caller.player)
     people, data = people_of(old), {"game_id": game_id, "next_game_id": next_id}
     send_notices(
         backend.db,
         [Notice("rematch.offered", data, now_ms(), f"{next_id}:offered", ids_of(people), topics_of(people))],
     )
-    return seated
+    warnings = [_NOT_RATED] if old.settings.rated or old.settings.club_id else []
+    return show_hand(game, own_seat(game, caller), now_ms()) | {"warnings": warnings}, is_new
 
 
 def first_open_seat(game: Game) -> int:
-    _refuse_unless_waiting(game)
+    refuse_unless_waiting(game)
     for number, seat in enumerate(game.seats):
         if seat.is_open and number not in game.settings.kept_seats:
             return number
@@ -181,6 +203,7 @@ def _next_game(backend: Backend, old: Game, game_id: str, creator: Player) -> Dr
         rated=False,
         matchmade=False,
         pool_id=None,
+        released=[],
         tournament_id=None,
         kept_seats={number: who for number, who in kept.items() if who in still_here},
         ladder_id=None,
@@ -199,9 +222,3 @@ def _next_game(backend: Backend, old: Game, game_id: str, creator: Player) -> Dr
 def _refuse_if_arranged(game: Game) -> None:
     if game.is_arranged or game.settings.matchmade:
         raise forbidden("Seats in a tournament, ladder or matchmaking game can't be taken by hand.")
-
-
-def _refuse_unless_waiting(game: Game) -> None:
-    if game.status != "waiting":
-        state = "has started" if game.status == "playing" else f"was {game.status}"
-        raise Problem(409, "game_not_waiting", f"This game {state}, so its seats can't change.")

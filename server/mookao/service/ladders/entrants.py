@@ -10,10 +10,9 @@ from mookao.service.caller import Caller
 from mookao.service.ladders import views
 from mookao.service.ladders.changes import change, load, load_as_member
 from mookao.service.problems import Problem, not_found
-from mookao.store import online, players
+from mookao.store import players
 from mookao.store.clubs import queries as clubs
 from mookao.store.clubs.state import Club, Submission
-from mookao.store.keys import managed_by
 from mookao.store.ladders import queries
 from mookao.store.ladders.draft import LadderDraft
 from mookao.store.ladders.state import Ladder, LadderEntrant, Version
@@ -37,7 +36,6 @@ def enter(backend: Backend, caller: Caller, ladder_id: str, label: str) -> tuple
     if handed_in and handed_in.version != label:
         detail = f"The club's host plays your submission {handed_in.id}. Delete it to run a bot yourself."
         raise Problem(409, "bot_handed_in", detail)
-    online.follow(backend.db, [player.id, *([managed_by(player.owner_id)] if player.owner_id else [])])
     return _enter(backend, club, ladder, player, label, member.submission_id)
 
 

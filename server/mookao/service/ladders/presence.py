@@ -6,11 +6,12 @@ from typing import NamedTuple
 from mookao.clock import now_ms
 from mookao.service import hosting
 from mookao.service.backend import Backend
-from mookao.service.online import ONLINE_FOR_MS
-from mookao.store import online, players
+from mookao.store import players
 from mookao.store.clubs import queries as clubs
 from mookao.store.keys import managed_by
 from mookao.store.ladders.state import Ladder, LadderEntrant
+
+_ONLINE_FOR_MS = 3000  # after it last asked for turns. Looking at a page doesn't count.
 
 
 class Presence(NamedTuple):
@@ -22,13 +23,13 @@ def who_is_online(backend: Backend, ladder: Ladder, entrants: Sequence[LadderEnt
     """Returns those who can be seated: not suspended or banned, and self-run only where that is allowed."""
     db, now, host = backend.db, now_ms(), hosting.online_host(backend, ladder.club_id)
     ready, club = host.ready if host else {}, clubs.load(db, ladder.club_id)
-    seen = online.last_seen(db, [name for one in entrants for name in _asked_for_by(one)])
+    seen = backend.online.last_seen([name for one in entrants for name in _asked_for_by(one)])
     seen_at = {one.number: max(map(seen.__getitem__, _asked_for_by(one)), default=now) for one in entrants}
     there = [
         one
         for one in entrants
         if one.player_id
-        and abs(now - seen_at[one.number]) < ONLINE_FOR_MS
+        and abs(now - seen_at[one.number]) < _ONLINE_FOR_MS
         and (one.version.submission_id in ready if one.version.submission_id else not ladder.hosted_only)
     ]
     members = clubs.members(db, ladder.club_id, (one.key for one in there))

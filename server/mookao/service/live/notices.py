@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from mookao.rules.views import show_game
 from mookao.service.backend import Backend
-from mookao.service.caller import Caller
+from mookao.service.caller import Caller, CallerKind
 from mookao.service.games.names import names_of_seats
 from mookao.service.hub import Wake
 from mookao.service.notices import data_with_game
@@ -86,10 +86,10 @@ class NoticeFollower(Listener):
 
     def _is_for_it(self, topic: str, notice: Notice) -> bool:
         caller = self._caller
-        if caller and caller.play_token:
+        if caller and caller.kind is CallerKind.PLAY_TOKEN:
             game_id = notice.data.get("game_id")
             return bool(game_id) and play_tokens.covers(self._backend, caller.play_token, str(game_id))
-        if caller is None or notice.only_for is None:
+        if caller is None or caller.play_token or notice.only_for is None:
             return notice.only_for is None
         return caller.is_operator or caller.id in notice.only_for or topic == managed_by(caller.id)
 

@@ -1,9 +1,10 @@
 """A topic turns one thing's news into the messages of one live connection."""
 
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from itertools import islice
+
+from msgspec import Raw
 
 from mookao.clock import now_ms
 from mookao.json_values import Json
@@ -20,9 +21,10 @@ from mookao.service.games.turn_following import TurnsFollower
 from mookao.service.hub import Wake
 from mookao.service.listening import Follower
 from mookao.service.live.notices import MOST_UNREAD, NoticeFollower
+from mookao.service.live.seats import SeatsFollower
 from mookao.store.errors import HistoryUnavailable
 from mookao.store.keys import token_of
-from mookao.store.redis.pubsub import Listener
+from mookao.store.redis.pubsub import Waker
 
 _HANDS_AT_ONCE = 256
 _ALL_TURNS = 1_000_000
@@ -64,29 +66,34 @@ class GameTopic(Topic):
         self, name: str, backend: Backend, wake: Wake, viewer_id: str | None, after: int, state: bool
     ) -> None:
         super().__init__(name, backend, wake)
-        self._viewer_id, self._after, self._wants_state, self._lacks_state = viewer_id, after, state, state
+        self._viewer_id, self._after = viewer_id, after
         self._follower = self._closing.enter_context(GameFollower(backend, name.partition(":")[2], wake))
         self._followers.append(self._follower)
+        self._seats, self._seats_told = SeatsFollower(backend, self._follower, wake) if state else None, Raw()
+        if self._seats:
+            self._closing.callback(self._seats.close)
 
     def take(self) -> list[Json]:
         game = self._follower.game()
         events = self._follower.events(game, self._viewer_id, self._after, AT_ONCE)
+        seats = self._seats.seats(game) if self._seats else self._seats_told
         self._after += len(events)
         message: Json = {"type": "events", "game_id": game.id, "events": events}
         if self._after < game.version:
             self._wake()
             return [message]
         self.is_over = game.is_over
-        if not (events or self._lacks_state):
+        if not events and seats == self._seats_told:
             return []
-        self._lacks_state = False
-        return [message | {"state": self._state(game)} if self._wants_state else message]
+        self._seats_told = seats
+        return [message | {"state": self._state(game)} if self._seats else message]
 
     def _state(self, game: Game) -> Json:
         now = now_ms()
         return {
             "status": game.status,
             "version": game.version,
+            "seats": self._seats_told,
             "table": show_table(game, now),
             "result": show_result(game),
             "hands": [show_hand(game, seat, now, read_only=True) for seat in game.seats_of(self._viewer_id)],
@@ -186,7 +193,7 @@ class NoticeTopic(Topic):
         self._caller, self._club_id, self._checked_at, self._has_begun = caller, club_id, 0.0, False
         self._follower = self._closing.enter_context(NoticeFollower(backend, caller, channels, wake))
         rights = [token_of(caller.id), token_of(club_id)] if caller and club_id else []
-        self._rights = self._closing.enter_context(_Waker(backend, rights, wake))
+        self._rights = self._closing.enter_context(Waker(backend.subscriber, rights, wake))
         self._followers += (self._follower, self._rights)
 
     def take(self) -> list[Json]:
@@ -207,12 +214,3 @@ class NoticeTopic(Topic):
         if follower.unread:
             self._wake()
         return messages
-
-
-class _Waker(Listener):
-    def __init__(self, backend: Backend, topics: list[str], wake: Callable[[], None]) -> None:
-        super().__init__(backend.subscriber, topics)
-        self._wake = wake
-
-    def hear(self, topic: str, message: bytes) -> None:
-        self._wake()

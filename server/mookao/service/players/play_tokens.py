@@ -1,4 +1,4 @@
-"""A play token is short-lived, and good only for playing."""
+"""A play token is short-lived, and good only for playing, or with the scope `lobby` for finding games too."""
 
 from contextlib import suppress
 
@@ -10,11 +10,12 @@ from mookao.service import limits
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.players import accounts, auth
-from mookao.service.problems import Problem, forbidden, not_found
+from mookao.service.problems import Problem, forbidden, invalid, not_found
 from mookao.store import play_tokens
 from mookao.store.errors import StoreFull
 from mookao.store.play_tokens import PlayToken
 
+SCOPES = ("play", "lobby")
 DEFAULT_SECONDS = 3600
 MAX_SECONDS = 86_400
 PER_HOUR = 20_000
@@ -28,6 +29,8 @@ def create(
     if caller.id not in (player.id, player.owner_id):
         raise forbidden("Only a player or its owner can make a play token for it.")
     auth.check_standing(backend, player)
+    if game_id is not None and scope == "lobby":
+        raise invalid("game_id: A lobby token is for all of its player's games.")
     if game_id is not None and backend.games.load(game_id) is None:
         raise not_found("game", game_id)
     limits.check_room(backend)
@@ -42,7 +45,8 @@ def create(
 
 
 def show(token: PlayToken) -> Json:
-    return {"expires_at": write_time(token.expires_at), "game_id": next(iter(token.game_ids), None)}
+    game_id = next(iter(token.game_ids), None)
+    return {"scope": token.scope, "expires_at": write_time(token.expires_at), "game_id": game_id}
 
 
 def games_of(backend: Backend, token: PlayToken | None) -> list[str] | None:
@@ -68,7 +72,7 @@ def covers(backend: Backend, token: PlayToken | None, game_id: str) -> bool:
 
 
 def only_for_playing(what: str) -> Problem:
-    return forbidden(f"A play token is only for playing, so it can't {what}.")
+    return forbidden(f"A play token is only for its own player's games, so it can't {what}.")
 
 
 def other_game() -> Problem:

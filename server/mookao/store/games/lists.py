@@ -25,11 +25,15 @@ def live_member(game: Game) -> str:
 
 def challenge_lists(game: Game) -> dict[str, bool]:
     """Names the lists of challenges that a game has been in, each with whether it belongs there now."""
+    settings, owners = game.settings, game.settings.kept_seat_owners
+    challenged = [(*person, False) for person in settings.released] + [
+        (player_id, owners.get(number), game.seats[number].is_open and not game.is_over)
+        for number, player_id in settings.kept_seats.items()
+    ]
     lists: dict[str, bool] = {}
-    for number, player_id in game.settings.kept_seats.items():
-        owner_id = game.settings.kept_seat_owners.get(number)
+    for player_id, owner_id, is_awaited in challenged:
         for name in map(challenges_to, (player_id, managed_by(owner_id)) if owner_id else (player_id,)):
-            lists[name] = lists.get(name, False) or (game.seats[number].is_open and not game.is_over)
+            lists[name] = lists.get(name, False) or is_awaited
     return lists
 
 

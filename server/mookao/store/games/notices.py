@@ -16,9 +16,11 @@ Person = tuple[str | None, str | None]  # a player's id, and its owner's
 
 def notices_of(game: Game, first_seq: int, events: Iterable[LoggedEvent]) -> Iterator[Notice]:
     """Yields the notices of these events, and with a `first_seq` of 0 those of the game's creation first."""
+    kept = game.settings.kept_seats
     if first_seq == 0:
         yield _for_all(game, "game.created", 0, game.created_at)
-        yield from _challenges(game, "challenge.created", 0, game.created_at, game.settings.kept_seats)
+        others = [number for number, who in kept.items() if who != game.settings.creator_id]
+        yield from _challenges(game, "challenge.created", 0, game.created_at, others)
     for seq, logged in enumerate(events, first_seq or 1):
         match event := logged.event:
             case e.Turn() if (seat := game.seats[event.seat]).player_id:
@@ -40,8 +42,11 @@ def notices_of(game: Game, first_seq: int, events: Iterable[LoggedEvent]) -> Ite
                 yield _for_all(game, "game.started", seq, logged.at)
             case e.Finished() | e.Aborted():
                 yield _for_all(game, ENDS[type(event)], seq, logged.at)
-                untaken = [number for number in game.settings.kept_seats if game.seats[number].is_open]
-                yield from _challenges(game, "challenge.withdrawn", seq, logged.at, untaken)
+                untaken = [number for number in kept if game.seats[number].is_open]
+                declined = [number for number in untaken if kept[number] == game.declined_by]
+                others = [number for number in untaken if number not in declined]
+                yield from _challenges(game, "challenge.declined", seq, logged.at, declined, *people_of(game))
+                yield from _challenges(game, "challenge.withdrawn", seq, logged.at, others)
 
 
 def people_of(game: Game) -> list[Person]:
@@ -66,17 +71,25 @@ def topics_of(people: Iterable[Person]) -> list[str]:
     return list({topic for who, owner in people for topic in (who, owner and managed_by(owner)) if topic})
 
 
+def places_of(game: Game) -> list[str]:
+    """Returns the topics, other than its people's, that tell of a game."""
+    settings = game.settings
+    return list(filter(None, (LISTED if settings.listed else None, settings.club_id, settings.tournament_id)))
+
+
 def _for_all(game: Game, event: str, seq: int, at: int, *others: Person, **more: object) -> Notice:
-    settings, people = game.settings, [*people_of(game), *others]
-    places = (LISTED if settings.listed else None, settings.club_id, settings.tournament_id)
-    topics = [] if settings.ladder_id else [*topics_of(people), *filter(None, places)]
+    people = [*people_of(game), *others]
+    topics = [] if game.settings.ladder_id else [*topics_of(people), *places_of(game)]
     data: Json = {"game_id": game.id, "seq": seq, **more}
     # The time tells apart two events with one seq: a game that is restored from a backup may go another way.
     return Notice(event, data, at, f"{game.id}:{seq}:{at}", ids_of(people), topics)
 
 
-def _challenges(game: Game, event: str, seq: int, at: int, seats: Iterable[int]) -> Iterator[Notice]:
+def _challenges(
+    game: Game, event: str, seq: int, at: int, seats: Iterable[int], *others: Person
+) -> Iterator[Notice]:
     for seat in seats:
-        person = (game.settings.kept_seats[seat], game.settings.kept_seat_owners.get(seat))
-        data: Json = {"game_id": game.id, "seq": seq, "seat": seat, "player_id": person[0]}
-        yield Notice(event, data, at, f"{game.id}:{seq}:{at}:{seat}", ids_of([person]), topics_of([person]))
+        player_id = game.settings.kept_seats[seat]
+        people = [(player_id, game.settings.kept_seat_owners.get(seat)), *others]
+        data: Json = {"game_id": game.id, "seq": seq, "seat": seat, "player_id": player_id}
+        yield Notice(event, data, at, f"{game.id}:{seq}:{at}:{seat}", ids_of(people), topics_of(people))

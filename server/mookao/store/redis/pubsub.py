@@ -12,7 +12,7 @@ import math
 import random
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Self
 
@@ -63,6 +63,22 @@ class Listener:
     def hear(self, topic: str, message: bytes) -> None:
         """Takes note of a message. It must not wait for anything, since every other listener would too."""
         raise NotImplementedError
+
+
+class Waker(Listener):
+    """Calls `wake` at every message."""
+
+    def __init__(self, subscriber: "Subscriber", topics: Iterable[str], wake: Callable[[], None]) -> None:
+        super().__init__(subscriber, topics)
+        self._wake = wake
+
+    def hear(self, topic: str, message: bytes) -> None:
+        self._wake()
+
+    def last_heard_at(self) -> float:
+        """Returns when this process last heard any of its topics, which is the same for all who listen."""
+        heard_at = self.subscriber.subscriptions.heard_at if self.subscriber.subscriptions else {}
+        return max([heard_at.get(topic, 0.0) for topic in self.topics], default=0.0)
 
 
 class Waiter(Listener):

@@ -2,11 +2,14 @@ import json
 import re
 from pathlib import Path
 
-from jsonschema_rs import Draft202012Validator
+import pytest
+from jsonschema_rs import Draft202012Validator, ValidationError
 from openapi_spec_validator import validate
 
 import mookao_sdk
-from tests.support.spec import operations, spec
+from mookao.api.games import examples
+from mookao.rules.registry import RULESETS
+from tests.support.spec import check_schema, operations, spec
 
 COMMITTED = Path(__file__).parents[2] / "openapi" / "openapi.json"
 
@@ -79,3 +82,24 @@ def test_the_catalogue_has_both_games_with_their_options_and_cards(server):
     )
     assert makao == server.anybody.get("/v1/rulesets/makao")
     assert {"random", "greedy"} <= {bot["name"] for bot in server.anybody.get("/v1/bots")["items"]}
+
+
+def test_all_rules_are_typed_by_their_ruleset():
+    """A plain `fields.Dict` would give a frontend `unknown`."""
+    schemas = spec()["components"]["schemas"]
+    with_rules = {name: one for name, one in schemas.items() if "rules" in one.get("properties", ())}
+    assert {"Game", "Hand", "NewGame", "Tournament", "Pool"} <= with_rules.keys()
+    for name, schema in with_rules.items():
+        assert "allOf" in schema, f"{name} needs rules_wanted() or rules_in_force()."
+        [choices] = schema["allOf"][0].values()
+        for game, choice in zip(RULESETS.values(), choices, strict=True):
+            typed = re.search(r"schemas/(\w+)", json.dumps(choice["properties"]["rules"]))[1]
+            assert schemas[typed]["properties"].keys() == {option.name for option in game.known_options}
+
+
+def test_an_event_fits_only_with_the_fields_of_its_type():
+    played = next(event for event in examples.EVENTS if event["type"] == "played")
+    check_schema("Event", played)
+    for wrong in (played | {"type": "passed"}, played | {"count": 1}, played | {"type": "drew"}):
+        with pytest.raises(ValidationError):
+            check_schema("Event", wrong)

@@ -5,16 +5,16 @@ from pathlib import Path
 import pytest
 
 from tests.support.processes import output_of, program
-from tests.support.sdk import ROOT
 
 
 @pytest.mark.downloads
-def test_a_client_generated_from_the_spec_compiles_and_plays_a_game(server, tmp_path):
+def test_generated_types_narrow_and_their_client_plays_a_game(server, tmp_path):
     folder = shutil.copytree(Path(__file__).with_name("typescript"), tmp_path / "client")
     tools = folder / "node_modules" / ".bin"
     output_of(program("npm"), "install", "--no-audit", "--no-fund", "--ignore-scripts", cwd=folder)
-    output_of(tools / "openapi-typescript", ROOT / "openapi/openapi.json", "-o", "api.ts", cwd=folder)
-    output_of(tools / "tsc", "--strict", "--module", "nodenext", "--skipLibCheck", "play.ts", cwd=folder)
+    output_of(tools / "openapi-typescript", f"{server.url}/openapi.json", "-o", "api.ts", cwd=folder)
+    sources = ["play.ts", "narrowing.ts"]
+    output_of(tools / "tsc", "--strict", "--module", "nodenext", "--skipLibCheck", *sources, cwd=folder)
     script = "import('./play.js').then(m => m.play(process.argv[1])).then(JSON.stringify).then(console.log)"
     hand = json.loads(output_of("node", "-e", script, server.url, cwd=folder))
     assert hand["result"]["reason"] == "went_out"

@@ -1,9 +1,10 @@
-"""The server behind nginx under /cards/, and the example site, on another origin, framing its table."""
+"""The server behind nginx under /cards/, and a site, on another origin, framing its table."""
 
 import http.client
 import json
 import sys
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -14,10 +15,11 @@ from mookao_sdk import Client
 from tests.support.browser import PHONE, play_by_clicking
 from tests.support.nginx import Nginx
 from tests.support.processes import Process, clean_environment, eventually, free_port
-from tests.support.sdk import EXAMPLES, first
+from tests.support.sdk import first
 from tests.support.server import Caller, Server
 
 pytestmark = pytest.mark.second_stage
+FRAMING_SITE = Path(__file__).with_name("framing_site") / "app.py"
 NOTE_MESSAGES = "window.heard = []; addEventListener('message', ({ data }) => heard.push(data))"
 
 
@@ -33,7 +35,7 @@ def world(redis_server, tmp_path_factory):
     with Server(redis_server.url, **settings) as server, Nginx(folder, proxy_port, server.url) as nginx:
         owner = server.register("Site")
         env = clean_environment(MOOKAO_URL=nginx.url, MOOKAO_TOKEN=owner.token)
-        with Process([sys.executable, EXAMPLES / "website/app.py", site_port], env) as site:
+        with Process([sys.executable, FRAMING_SITE, site_port], env) as site:
 
             def answers():
                 with suppress(requests.ConnectionError):

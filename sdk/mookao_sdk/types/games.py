@@ -132,7 +132,7 @@ class Seat(TypedDict):
     hosted: NotRequired[bool]  # its club's host plays it; not in a record
     standing_in: NotRequired[bool]  # the game's stand-in moves for it now; not in a record
     kind: NotRequired[str | None]  # human or bot; not in a record
-    online: NotRequired[bool]  # not in a record
+    online: NotRequired[bool]  # not once the game is over, nor in a notice
 
 
 class _SetUp(_OfAGame):

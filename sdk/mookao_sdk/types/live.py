@@ -25,6 +25,7 @@ class LiveFinished(TypedDict):
 class LiveGameState(TypedDict):
     status: str
     version: int
+    seats: list[Seat]
     table: Table | None
     result: Result | None
     hands: list[Hand]  # of your own seats
@@ -59,6 +60,9 @@ class WebhookData(TypedDict, total=False):
     club_id: str | None
     ladder_id: str
     submission_id: str
+    pool_id: str
+    starts_at: str | None
+    cancel_reason: str | None
     webhook_id: str
 
 

@@ -34,10 +34,13 @@ def rules_wanted() -> fields.Dict:
     )
 
 
-def rules_in_force(as_recorded: bool = False) -> fields.Dict:
+def rules_in_force(as_recorded: bool = False, for_any_table: bool = False) -> fields.Dict:
     """Returns the `rules` of a response. A record or an archive may lack the options that came later."""
-    schemas = [(name, _in_force(game, as_recorded)) for name, game in RULESETS.items()]
-    return fields.Dict(metadata=about("Every option, resolved.", variants=Variants("ruleset", schemas)))
+    schemas = [(name, _in_force(game, as_recorded, for_any_table)) for name, game in RULESETS.items()]
+    unsettled = " One that depends on the table's size may be null." if for_any_table else ""
+    return fields.Dict(
+        metadata=about(f"Every option, resolved.{unsettled}", variants=Variants("ruleset", schemas))
+    )
 
 
 @cache
@@ -50,17 +53,18 @@ def _wanted(game: type[Rules]) -> type[ma.Schema]:
 
 
 @cache
-def _in_force(game: type[Rules], as_recorded: bool) -> type[ma.Schema]:
+def _in_force(game: type[Rules], as_recorded: bool, for_any_table: bool) -> type[ma.Schema]:
     defaults = game.resolve_options({}, game.min_seats)
     options = {
         option.name: _field_of(
             option,
-            allow_none=defaults[option.name] is None,
+            allow_none=(option.default if for_any_table else defaults[option.name]) is None,
             metadata=about(option.description, optional=as_recorded and option.before is not UNSET),
         )
         for option in game.known_options
     }
-    return Answer.from_dict(options, name=f"{'Recorded' if as_recorded else ''}{game.__name__}Rules")
+    prefix = "Recorded" if as_recorded else "Pool" if for_any_table else ""
+    return Answer.from_dict(options, name=f"{prefix}{game.__name__}Rules")
 
 
 def _field_of(option: Option, **settings: Any) -> fields.Field[Any]:

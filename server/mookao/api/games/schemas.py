@@ -109,7 +109,10 @@ class SeatSchema(Answer):
         ("human", "bot"), "Null if it is open. Not in a record.", allow_none=True, optional=True
     )
     online = fields.Boolean(
-        metadata=sometimes("Its player has a connection or a waiting request open. Not in a record.")
+        metadata=sometimes(
+            "Its player has a connection or a waiting request open. "
+            "Left out once the game is over, and in notices."
+        )
     )
 
 

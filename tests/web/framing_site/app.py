@@ -1,10 +1,5 @@
-"""A site that gives its users a card table. It needs Flask: `python app.py [PORT]`.
+"""A site that frames the table, as docs/embedding.md says. It runs as `python app.py PORT`."""
 
-Start the MooKao server with MOOKAO_FRAME_ANCESTORS=http://localhost:5000, and set MOOKAO_URL here to the
-address at which browsers reach it. Two people can play from two browsers.
-"""
-
-import os
 import secrets
 import sys
 
@@ -17,7 +12,7 @@ app.secret_key = secrets.token_bytes()
 app.config["SESSION_COOKIE_SAMESITE"] = "Lax"
 
 # The site's own token never leaves this process.
-site = Client() if os.environ.get("MOOKAO_TOKEN") else Client.register(None, "Example site")
+site = Client()
 player_ids: dict[str, str] = {}  # by user. A real site keeps these in its database
 
 
@@ -71,4 +66,4 @@ def own_player_id() -> str:
 
 
 if __name__ == "__main__":
-    app.run("localhost", int(sys.argv[1]) if len(sys.argv) > 1 else 5000)
+    app.run("localhost", int(sys.argv[1]))

@@ -170,6 +170,14 @@ class AsyncClient:
     get_leaderboard = _iterated(Client.get_leaderboard)
     list_rating_changes = _iterated(Client.list_rating_changes)
 
+    create_pool = _awaited(Client.create_pool)
+    list_pools = _iterated(Client.list_pools)
+    get_pool = _awaited(Client.get_pool)
+    update_pool = _awaited(Client.update_pool)
+    delete_pool = _awaited(Client.delete_pool)
+    get_pool_leaderboard = _iterated(Client.get_pool_leaderboard)
+    get_pool_standing = _awaited(Client.get_pool_standing)
+
     create_club = _awaited(Client.create_club)
     list_clubs = _iterated(Client.list_clubs)
     get_club = _awaited(Client.get_club)
@@ -219,6 +227,7 @@ class AsyncClient:
     upload_roster = _awaited(Client.upload_roster)
     list_entrants = _iterated(Client.list_entrants)
     withdraw_entrant = _awaited(Client.withdraw_entrant)
+    check_in_entrant = _awaited(Client.check_in_entrant)
     reinstate_entrant = _awaited(Client.reinstate_entrant)
     update_entrant = _awaited(Client.update_entrant)
     list_rounds = _iterated(Client.list_rounds)

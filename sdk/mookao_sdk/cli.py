@@ -80,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--parallel", type=_count(2000), metavar="N", help="for the same: games at once (default: 1)")
     add("--club", metavar="ID", help="for the same: play in this club, and meet only its members")
     add("--table-size", type=_count(32), metavar="N", help="for --matchmaking (default: 2)")
+    add("--pool", metavar="ID", help="for --matchmaking: queue in this pool, with its rules")
     add("--join-code", metavar="CODE", help="for --join, if the game has one")
     return parser
 
@@ -93,8 +94,8 @@ def _read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--ruleset and --parallel need --against or --matchmaking")
     if args.club is not None and not (args.against or args.matchmaking):
         parser.error("--club needs --against or --matchmaking; a club's tournaments are played without it")
-    if args.table_size and not args.matchmaking:
-        parser.error("--table-size needs --matchmaking")
+    if (args.table_size or args.pool is not None) and not args.matchmaking:
+        parser.error("--table-size and --pool need --matchmaking")
     if args.join_code and not args.join:
         parser.error("--join-code needs --join")
     if args.bot_version is not None and not args.ladder:
@@ -211,7 +212,8 @@ def _game_finder(client: Client, args: argparse.Namespace, joined: set[str]) -> 
         return hand
 
     def match() -> Hand:
-        hand = client.find_game(ruleset, args.table_size or 2, club_id=args.club)
+        wanted = ruleset if args.pool is None else args.ruleset
+        hand = client.find_game(wanted, args.table_size, pool_id=args.pool, club_id=args.club, another=True)
         joined.add(hand["game_id"])
         if hand["status"] == "waiting":
             log.info("Game %s: waiting for players", hand["game_id"])

@@ -12,7 +12,7 @@ from tests.support.ladders import QUICK, Host, Ladder
 from tests.support.live import Live
 from tests.support.processes import eventually, second_stage
 from tests.support.receiver import Receiver
-from tests.support.server import Caller, Server
+from tests.support.server import Caller, Server, without_presence
 from tests.support.spec import operations, spec
 from tests.support.tournaments import Event
 
@@ -42,6 +42,27 @@ FOR_A_PLAY_TOKEN = {
     "makeMove": (422, {"move": {"type": "call"}}),
     "takeTurns": (200, {"events": "all"}),
     "openLiveConnection": (426, None),
+    "leaveGame": (409, None),
+    "returnToSeat": (200, None),
+}
+# What her lobby token gets besides. It is Ala's own, but has none of her rights as an admin or organiser.
+FOR_A_LOBBY_TOKEN = FOR_A_PLAY_TOKEN | {
+    **dict.fromkeys(("listGames", "listHistory", "listPlayerStats", "listRatingChanges"), (200, None)),
+    **dict.fromkeys(("listPools", "getPool", "getPoolLeaderboard", "getLeaderboard"), (200, None)),
+    **dict.fromkeys(("listTournaments", "getTournament", "listEntrants", "listRounds"), (200, None)),
+    **dict.fromkeys(("listClubs", "getClub", "listMembers", "getMember", "listStandings"), (200, None)),
+    **dict.fromkeys(("listLadders", "getLadder", "listVersions", "listCrosstable"), (200, None)),
+    "listLadderStandings": (200, None),
+    "getPoolStanding": (404, None),
+    "getArchive": (409, None),
+    "createGame": (201, {"ruleset": "mookao", "seats": ["me", "open"]}),
+    "findGame": (201, {"ruleset": "mookao", "table_size": 6}),
+    "updateGame": (200, {"listed": False}),
+    "abortGame": (403, None),
+    "declineGame": (403, None),
+    "addEntrant": (403, {"bot": "greedy"}),
+    "withdrawEntrant": (403, None),
+    "checkInEntrant": (403, None),
 }
 SECRET = ["AS", "KH", "QD"]
 
@@ -72,6 +93,8 @@ EXPECTED = {
     "getRecord": [(409, 409, 409)],
     "joinGame": [OWNER_ONLY, {"bot": "greedy"}],
     "leaveGame": [OWNER_ONLY],
+    "declineGame": [OWNER_ONLY],
+    "returnToSeat": [OWNER_ONLY],
     "getHand": [OWNER_ONLY],
     "rematch": [(401, 403, 409)],
     "makeMove": [OWNER_ONLY, lambda ala: {"turn_token": ala["turn_token"], "move": {"type": "draw"}}],
@@ -93,6 +116,13 @@ EXPECTED = {
     "findGame": [ANY_PLAYER, {"ruleset": "mookao", "table_size": 6}],
     "getLeaderboard": [PUBLIC],
     "listRatingChanges": [PUBLIC],
+    "createPool": [OWNER_ONLY, lambda ala: {"name": "Zima", "ruleset": "makao", "club_id": ala["her_club"]}],
+    "listPools": [PUBLIC],
+    "getPool": [MEMBERS_ONLY],
+    "updatePool": [OWNER_ONLY, {"name": "Lato"}],
+    "deletePool": [OWNER_ONLY],
+    "getPoolLeaderboard": [MEMBERS_ONLY],
+    "getPoolStanding": [(401, 403, 404)],
     "createTournament": [ANY_PLAYER, {"name": "Cup", "ruleset": "makao", "table_size": 2, "rounds": 1}],
     "listTournaments": [PUBLIC],
     "getTournament": [PUBLIC],
@@ -101,6 +131,7 @@ EXPECTED = {
     "startTournament": [OWNER_ONLY],
     "updateEntrant": [OWNER_ONLY, {"name": "Loser"}],
     "reinstateEntrant": [OWNER_ONLY],
+    "checkInEntrant": [OWNER_ONLY],
     "createClub": [ANY_PLAYER, {"name": "Club"}],
     "listClubs": [(401, 200, 200)],
     "getClub": [MEMBERS_ONLY],
@@ -183,6 +214,7 @@ def world(request, server):
         rival.post(f"{event.path}/entrants", {})
         entrant = event.add(name="Olek", external_id="olek-412346")
         hook = ala.post("/v1/webhooks", {"url": receiver.url, "events": ["game.aborted"]})
+        pool = ala.post("/v1/pools", {"name": "Wiosna", "ruleset": "makao", "club_id": club.id})
         ladder, host = Ladder(server, club), Host(club)
         submission_id = host.accept(ala, "ala's source", ladder)
         hand, names = ala.hand(game_id), {"name": "makao", "ruleset": "makao", "seat": 0}
@@ -191,6 +223,7 @@ def world(request, server):
             Caller(server.url, ala.post(play_tokens, {"game_id": scope})["token"])
             for scope in (None, game_id, ala.create(seats=["me", "open"]))
         )
+        lobby = Caller(server.url, ala.post(play_tokens, {"scope": "lobby"})["token"])
         eventually(lambda: expired.request("GET", "/v1/players/me").status_code == 401, "a token's end")
         owned = [
             f"/v1/games/{game_id}",
@@ -200,6 +233,7 @@ def world(request, server):
             "/v1/webhooks",
             club.path,
             f"{club.path}/submissions",
+            f"/v1/pools/{pool['id']}",
             ladder.path,
             f"{ladder.path}/standings",
         ]
@@ -214,15 +248,16 @@ def world(request, server):
                 suspended,
             ],
             play_tokens=SimpleNamespace(good=(any_game, this_game), other_game=other_game, expired=expired),
+            lobby_token=lobby,
             club=club,
             host=host,
             hand=hand | {"her_club": club.id, "her_submission": submission_id},
             path_parts=names
             | ids
-            | {"entrant_id": entrant["id"], "club_id": club.id}
+            | {"entrant_id": entrant["id"], "club_id": club.id, "pool_id": pool["id"]}
             | {"ladder_id": ladder.id, "submission_id": submission_id},
             secrets=[*secrets, club.invite_code, submission_id, "ala's source", "ala-412345", "olek-412346"],
-            state=lambda: [*map(ala.get, owned), [m | {"last_seen_at": None} for m in club.members()]],
+            state=lambda: without_presence([*map(ala.get, owned), club.members()]),
             last_state=None,
         )
 
@@ -240,13 +275,16 @@ def unchanged(world):
 def test_this_file_knows_every_route():
     assert EXPECTED.keys() == {operation["operationId"] for *_, operation in operations()}
     assert FOR_A_PLAY_TOKEN.keys() == {op["operationId"] for *_, op in operations() if op.get("x-play-token")}
+    marked = {op["operationId"] for *_, op in operations() if op.get("x-lobby-token")}
+    assert FOR_A_LOBBY_TOKEN.keys() == marked
 
 
 @pytest.mark.parametrize(("method", "path", "name"), [(m, p, op["operationId"]) for m, p, op in operations()])
 def test_others_change_nothing_and_learn_no_secret(world, unchanged, method, path, name):
     statuses, body = [*EXPECTED[name], None][:2]
     statuses = MEMBERS_ONLY if name == "listRatingChanges" and world.hand["club_id"] else statuses
-    as_stranger, as_member = statuses[1], 200 if statuses == MEMBERS_ONLY else statuses[1]
+    is_for_members = statuses == MEMBERS_ONLY or name == "getPoolStanding"
+    as_stranger, as_member = statuses[1], statuses[2 if is_for_members else 1]
     body = body(world.hand) if callable(body) else body
     path = path.format(**world.path_parts) + f"?club_id={world.club.id}" * (name == "listLadders")
     as_active = statuses[2] if name == "createSubmission" else as_member
@@ -270,6 +308,11 @@ def test_others_change_nothing_and_learn_no_secret(world, unchanged, method, pat
     assert learnt_by(tokens.other_game, 403 if world.hand["game_id"] in path else status, body) == []
     assert learnt_by(tokens.expired, unguarded or 401, body) == []
 
+    status, body = FOR_A_LOBBY_TOKEN.get(name, (unguarded or 403, body))
+    assert set(learnt_by(world.lobby_token, status, body)) <= (
+        her_hand if name in FOR_A_PLAY_TOKEN else set()
+    )
+
 
 @pytest.mark.parametrize(("method", "path", "operation"), list(operations()))
 def test_a_parameter_or_a_field_that_it_doesnt_know_is_refused_by_name(
@@ -292,6 +335,7 @@ TOPICS = {
     "lobby": ("GET", "/v1/games"),
     "tournament:{tournament_id}": ("GET", "/v1/tournaments/{tournament_id}"),
     "club:{club_id}": ("GET", "/v1/clubs/{club_id}"),
+    "pool:{pool_id}": ("GET", "/v1/pools/{pool_id}"),
     "ladder:{ladder_id}": ("GET", "/v1/ladders/{ladder_id}"),
 }
 
@@ -305,7 +349,8 @@ def test_a_topic_is_for_those_who_may_get_its_route_and_tells_others_no_secret(s
     tokens, hand = world.play_tokens, world.hand
     her_hand = {hand["turn_token"], *(f'"{card}"' for card in SECRET)}
     Live(tokens.expired, "problem").socket.close()
-    for caller in (*world.callers, world.host, server.operator, *tokens.good, tokens.other_game):
+    hers = (*tokens.good, world.lobby_token)
+    for caller in (*world.callers, world.host, server.operator, *hers, tokens.other_game):
         is_no_player = caller in (world.host, server.operator)
         expected = {"me": 401 if caller is server.anybody else 403 if is_no_player else 200}
         for topic, (method, path) in TOPICS.items():
@@ -317,7 +362,7 @@ def test_a_topic_is_for_those_who_may_get_its_route_and_tells_others_no_secret(s
                     topic.partition(":")[0], {}
                 )
                 connection.send("follow", topic=topic, **options)
-            if caller not in tokens.good:
+            if caller not in hers:
                 move = {
                     "game_id": hand["game_id"],
                     "turn_token": hand["turn_token"],
@@ -333,7 +378,7 @@ def test_a_topic_is_for_those_who_may_get_its_route_and_tells_others_no_secret(s
         assert {one["topic"]: one.get("status", 200) for one in answers} == expected
         text = json.dumps(connection.seen)
         learnt = {secret for secret in (*world.secrets, *her_hand) if secret in text}
-        assert learnt == (her_hand if caller in tokens.good else set())
+        assert learnt == (her_hand if caller in hers else set())
 
 
 def test_a_parameter_that_is_given_twice_is_refused(world):
@@ -353,6 +398,7 @@ def test_what_takes_a_club_id_is_for_members_and_what_plays_for_those_who_are_no
         "/v1/history",
         "/v1/history/export",
         "/v1/leaderboards/makao",
+        "/v1/pools",
     ):
         statuses = [
             caller.request("GET", path, params={"club_id": club_id}).status_code for caller in world.callers
@@ -365,6 +411,17 @@ def test_what_takes_a_club_id_is_for_members_and_what_plays_for_those_who_are_no
     ):
         statuses = [caller.request("POST", path, new | body).status_code for caller in world.callers]
         assert statuses == [401, 403, member, 403, member, 403]
+
+
+@pytest.mark.parametrize("path", ["/v1/games", "/v1/games?challenges=true", "/v1/tournaments", "/v1/history"])
+def test_an_owners_lobby_token_lists_nothing_of_its_players(server, path):
+    site = server.register()
+    kasia = site.manage("Kasia")
+    token = Caller(server.url, site.post("/v1/players/me/play-tokens", {"scope": "lobby"})["token"])
+    for whose in [{"player_id": kasia.id}] + [{"managed": "true"}] * (path != "/v1/tournaments"):
+        assert (site.get(path, **whose)["items"], token.get(path, 403, **whose)["code"]) == ([], "forbidden")
+    token.get(f"/v1/players/{kasia.id}/stats", 403)
+    Caller(server.url, token.token, act_as=kasia.id).get(path, 403)
 
 
 def test_no_route_shows_an_admin_the_hand_of_a_player_that_it_made(server):

@@ -5,8 +5,9 @@ from datetime import datetime
 
 import pytest
 
+from mookao.service.players.play_tokens import SEATS_PER_HOUR
 from tests.support.processes import TIMEOUT, eventually
-from tests.support.server import Caller
+from tests.support.server import Caller, Server
 
 RESIGN = {"move": {"type": "resign"}}
 
@@ -85,6 +86,20 @@ def test_an_owners_lobby_token_can_only_challenge_its_players(server):
     token.post(f"/v1/games/{game_id}/decline", expect=403)
     assert "play_token" not in token.get(f"/v1/players/{kasia.id}")
     assert play_token(site, kasia, scope="lobby").post(f"/v1/games/{game_id}/decline", expect=200)
+
+
+@pytest.mark.second_stage
+def test_one_of_a_sites_users_cannot_use_up_the_sites_games(redis_server):
+    limits = {"MOOKAO_RATE_LIMITS": "on", "MOOKAO_GAMES_PER_HOUR": str(SEATS_PER_HOUR + 1)}
+    with Server(redis_server.url, **limits) as server:
+        site, new = server.register(), {"ruleset": "mookao", "seats": ["me", "open"]}
+        pest = site.manage("Pest")
+        token = play_token(site, pest, scope="lobby")
+        for _ in range(SEATS_PER_HOUR):
+            token.post("/v1/games", new)
+        assert play_token(site, pest, scope="lobby").post("/v1/games", new, 429)["code"] == "rate_limited"
+        token.post("/v1/matchmaking", {"pool_id": "makao"}, 429)
+        play_token(site, site.manage("Kasia"), scope="lobby").post("/v1/games", new)
 
 
 def test_it_lasts_an_hour_and_only_its_hash_is_stored(server, redis_server):

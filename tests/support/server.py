@@ -22,6 +22,15 @@ from tests.support.spec import check_response
 ADMIN_TOKEN = "the operator's token, for tests"
 
 
+def without_presence(answer):
+    """An answer less what changes merely because players come and go."""
+    if isinstance(answer, list):
+        return list(map(without_presence, answer))
+    if isinstance(answer, dict):
+        return {k: without_presence(v) for k, v in answer.items() if k not in ("online", "last_seen_at")}
+    return answer
+
+
 class Caller:
     """Somebody with a token, or none. `expect` is the status that the answer must have."""
 

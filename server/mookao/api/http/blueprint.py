@@ -25,6 +25,7 @@ from mookao.api.http.files import FileBody, receiving
 from mookao.api.http.idempotency import answer_once
 from mookao.api.http.responses import json_response, no_content
 from mookao.service.caller import Caller, CallerKind
+from mookao.service.players import play_tokens
 from mookao.service.problems import Problem, forbidden, no_token
 
 View = Callable[..., Any]
@@ -106,6 +107,7 @@ class Blueprint(flask_smorest.Blueprint):
             docs["x-play-token"] = True
         if or_play_token or or_lobby_token:
             docs["x-lobby-token"] = True
+        is_rationed = idempotent and 429 in docs["x-errors"]  # it makes something, within an hourly limit
         also = {"or_host": or_host, "or_play_token": or_play_token, "or_lobby_token": or_lobby_token}
 
         def decorate(view: View) -> View:
@@ -123,6 +125,8 @@ class Blueprint(flask_smorest.Blueprint):
                 found = admit(context.viewer(), who, **also)
                 if found and found.play_token and "game_id" in path:
                     context.check_game(path["game_id"])
+                if found and found.play_token and is_rationed:
+                    play_tokens.spend(context.backend(), found)
                 key = request.environ.get("HTTP_IDEMPOTENCY_KEY")
                 with receiving(upload, path) if upload else nullcontext():
                     if idempotent and found and key is not None:

@@ -19,6 +19,7 @@ SCOPES = ("play", "lobby")
 DEFAULT_SECONDS = 3600
 MAX_SECONDS = 86_400
 PER_HOUR = 20_000
+SEATS_PER_HOUR = 300
 MAX_REMATCHES = 1000
 
 
@@ -42,6 +43,11 @@ def create(
     token = PlayToken(player.id, hashed, its_own, now_ms() + seconds * 1000, game_ids, scope)
     play_tokens.create(backend.db, token)
     return {"token": text, **show(token)}
+
+
+def spend(backend: Backend, caller: Caller) -> None:
+    """Keeps one of a site's users from using up the hourly limits that they all share with their owner."""
+    limits.spend(backend, "games and entries by play tokens", caller.id, SEATS_PER_HOUR)
 
 
 def show(token: PlayToken) -> Json:

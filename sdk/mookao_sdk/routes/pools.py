@@ -31,7 +31,7 @@ class PoolRoutes(Routes):
         return cast(Pool, self._request("GET", _path(pool_id)))
 
     def update_pool(self, pool_id: str, *, name: str | None = None, **settings: Unpack[PoolSettings]) -> Pool:
-        """The present time as `ends_at` ends its season now."""
+        """`ends_at="now"` ends its season at once."""
         return cast(Pool, self._request("PATCH", _path(pool_id), {"name": name, **settings}))
 
     def delete_pool(self, pool_id: str) -> None:

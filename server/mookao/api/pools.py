@@ -1,10 +1,12 @@
 """Creating, finding, changing and deleting pools, and their leaderboards."""
 
+from typing import Any
+
 from flask import Response
 from marshmallow import fields
 
 from mookao.api.games.lifecycle import stand_in
-from mookao.api.games.rules_schemas import rules_wanted
+from mookao.api.games.rules_schemas import rules_in_force, rules_wanted
 from mookao.api.http import context
 from mookao.api.http.blueprint import Blueprint
 from mookao.api.http.fields import (
@@ -36,6 +38,14 @@ from mookao.store.ratings import HISTORY_LENGTH
 blueprint = Blueprint("pools", "Standing queues for rated games, each with its own leaderboard.", "/v1/pools")
 
 _PLAYERS = "The kinds of player who may queue, or be rated in it."
+_ENDS_AT = "Nobody queues from then on. Whatever has begun by then still counts."
+
+
+class _End(Deadline):
+    """Also takes `now`, since the caller's clock may not be the server's."""
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        return value if value == organising.NOW else super()._deserialize(value)
 
 
 class _PoolSettings(Request):
@@ -45,7 +55,6 @@ class _PoolSettings(Request):
     )
     players = Choice(PLAYERS, metadata=about(f"{_PLAYERS} By default, `anyone`."))
     starts_at = Deadline("Nobody queues before it.")
-    ends_at = Deadline("Nobody queues from then on. Whatever has begun by then still counts.")
 
 
 class NewPool(_PoolSettings):
@@ -56,6 +65,7 @@ class NewPool(_PoolSettings):
         2, MAX_SEATS, metadata=about("The only size of its tables. By default, players choose.")
     )
     stand_in = stand_in()
+    ends_at = Deadline(_ENDS_AT)
 
 
 class PoolChanges(_PoolSettings):
@@ -64,6 +74,7 @@ class PoolChanges(_PoolSettings):
         0, MAX_SEATS, metadata=about("The only size of its tables, or 0 to let players choose.")
     )
     stand_in = Choice((*HOUSE_BOTS, ""), metadata=about("A house bot's name. An empty one removes it."))
+    ends_at = _End(f"{_ENDS_AT} `now` ends it at once.")
 
 
 class PoolsQuery(PageQuery):
@@ -79,7 +90,7 @@ class PoolSchema(Answer):
     status = one_of_so_far(STATUSES, "Players queue only in an open one.")
     final = fields.Boolean(metadata=about(FINAL))
     ruleset = one_of_so_far(RULESETS)
-    rules = fields.Dict(metadata=about("Every option. One that depends on the table's size is null."))
+    rules = rules_in_force(for_any_table=True)
     table_size = fields.Integer(allow_none=True, metadata=about("Null if players choose."))
     turn_seconds = fields.Float()
     stand_in = fields.String(allow_none=True)
@@ -159,8 +170,7 @@ def update_pool(wanted: Json, pool_id: str) -> Json:
 
     For whoever may make it. A new `turn_seconds` or `stand_in` is for the games that start from then on.
     `rules`, which replaces them all, `table_size`, `players` and `starts_at` can change only while nobody
-    waits, plays or is rated in it, and no tournament names it. The present time as `ends_at` ends it now.
-    After its end, only its name can change.
+    waits, plays or is rated in it, and no tournament names it. After its end, only its name can change.
     """
     return organising.update(context.backend(), context.caller(), pool_id, wanted)
 

@@ -28,6 +28,7 @@ COMMANDS = {
     "tournament": "mookao.cli.tournament.commands:tournament",
     "club": "mookao.cli.club.commands:club",
     "ladder": "mookao.cli.ladder.commands:ladder",
+    "pool": "mookao.cli.pool:pool",
     "host": "mookao.cli.host.command:host",
     "verify": "mookao.cli.lab.verify:verify",
     "export": "mookao.cli.export:export",

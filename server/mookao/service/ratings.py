@@ -59,10 +59,6 @@ def rate(backend: Backend, game: Game) -> None:
             pool_seats.release(backend.db, game)
 
 
-def rate_all(backend: Backend, ruleset: str, club_id: str | None, results: Sequence[GameToRate]) -> None:
-    rate_in(backend, default_pool_id(ruleset, club_id), results)
-
-
 def rate_in(backend: Backend, pool_id: str, results: Sequence[GameToRate]) -> None:
     """Rates games in order. It skips any that has been rated before, or had a player of the wrong kind."""
     db = backend.db

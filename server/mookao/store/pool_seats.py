@@ -4,9 +4,9 @@ Each partition has one sorted set, which its games' own commits write. A member 
 so counting a pool's seats reads no game.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from mookao.pacing import paced_chunks
+from mookao.pacing import paced_chunks, pause
 from mookao.rules.game import Game
 from mookao.store.ids import partition_of
 from mookao.store.keys import Keys
@@ -17,6 +17,7 @@ from mookao.store.redis.db import Db
 
 _STAGES = ("waiting", "playing", "finished")  # a game's statuses, but for `aborted`
 _POOLS_AT_ONCE = 20
+_READ_AT_ONCE = 1000
 
 
 def index(commit: Commit, keys: Keys, game: Game) -> None:
@@ -37,16 +38,17 @@ def release(db: Db, game: Game) -> None:
 
 def forget_game(db: Db, game_id: str) -> None:
     """Takes out a game that can't be read, and whose pool is therefore unknown."""
-    key, cursor = db.keys.pool_seats(partition_of(game_id) or 0), None
-    while cursor != b"0":
-        cursor, found = db.call("ZSCAN", key, cursor or 0, "MATCH", f"*:{game_id}:*", "COUNT", 1000)
-        if found:
-            db.call("ZREM", key, *found[::2])
+    key, after = db.keys.pool_seats(partition_of(game_id) or 0), b"-"
+    while some := db.call("ZRANGE", key, after, "+", "BYLEX", "LIMIT", 0, _READ_AT_ONCE):
+        db.calls([("ZREM", key, member) for member in some if _game_id(member) == game_id])
+        after = b"(" + some[-1]
+        pause()
 
 
 def count(db: Db, pool_ids: Sequence[str], stage: str) -> dict[str, int]:
     """Returns, by pool, how many seats are at this stage."""
-    counts, keys = {}, [db.keys.pool_seats(partition) for partition in db.partitions]
+    counts: dict[str, int] = {}
+    keys = [db.keys.pool_seats(partition) for partition in db.partitions]
     for some in paced_chunks(pool_ids, _POOLS_AT_ONCE):
         replies = iter(db.calls([("ZLEXCOUNT", key, *_range(one, stage)) for one in some for key in keys]))
         counts |= {pool_id: sum(next(replies) for _ in keys) for pool_id in some}
@@ -56,12 +58,16 @@ def count(db: Db, pool_ids: Sequence[str], stage: str) -> dict[str, int]:
 def game_ids(db: Db, pool_id: str) -> list[str]:
     """Lists a pool's games at every stage. Each partition is read at one instant, so none slips between."""
     keys = [db.keys.pool_seats(partition) for partition in db.partitions]
-    replies: Iterable[list[bytes]] = db.calls([("ZRANGE", key, *_range(pool_id), "BYLEX") for key in keys])
-    return list({member.decode().split(":")[2] for reply in replies for member in reply})
+    replies = db.calls([("ZRANGE", key, *_range(pool_id), "BYLEX") for key in keys])
+    return list({_game_id(member) for reply in replies for member in reply})
 
 
 def _member(game: Game, stage: str, number: int) -> str:
     return f"{pool_id_of(game.settings)}:{stage}:{game.id}:{number}"
+
+
+def _game_id(member: bytes) -> str:
+    return member.decode().split(":")[2]
 
 
 def _members(game: Game) -> set[str]:

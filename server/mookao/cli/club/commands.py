@@ -85,7 +85,7 @@ def delete(target: Target, yes: bool) -> None:
         f"  Tournaments, with their standings and archives: {len(tournaments):,} ({unfinished:,} not over)\n"
         f"  Games under way or waiting, which are aborted: {_count(chain(*live))}\n"
         f"  Ended games: {_count(client.list_history(club_id=target.id, page_size=100))}\n"
-        "  Its leaderboards, its ladders, and the bots that were handed in\n"
+        "  Its pools and leaderboards, its ladders, and the bots that were handed in\n"
         f"  Memberships, with their external ids: {found['member_count']:,}\n"
         f"  Players that were made for the club, with their tokens: {made:,}\n"
         "Such a player stays if it is in another club, or a game or tournament elsewhere needs it."

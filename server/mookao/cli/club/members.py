@@ -13,6 +13,7 @@ from mookao.cli.organiser.people import described, find_member
 from mookao.cli.organiser.target import Target, with_club
 from mookao.cli.terminal import printable, show, table_of
 from mookao.csv_out import Delimiter, write_csv
+from mookao_sdk.types import Leader
 
 _MEMBER_COLUMNS = (
     "name",
@@ -59,13 +60,19 @@ def members(club: Target, path: Path | None, delimiter: Delimiter) -> None:
 def leaderboard(club: Target, ruleset: str, path: Path | None, delimiter: Delimiter) -> None:
     """Show the club's own ratings, from its matchmaking and its rated tournaments."""
     found = list(club.client.get_leaderboard(ruleset, club_id=club.id))
+    show_leaders(found, path, delimiter, is_in_club=True)
+    if not found:
+        click.echo(f"Nobody is rated in {ruleset} yet. --ruleset chooses the game.")
+
+
+def show_leaders(found: list[Leader], path: Path | None, delimiter: Delimiter, is_in_club: bool) -> None:
+    """Prints a leaderboard, or saves it. Only a club's has external ids."""
     if path:
-        _save(path, "leaderboard", _LEADER_COLUMNS, found, delimiter)
+        columns = [column for column in _LEADER_COLUMNS if is_in_club or column != "external_id"]
+        _save(path, "leaderboard", columns, found, delimiter)
     elif found:
         rows = ((r["rank"], r["name"], r.get("external_id"), f"{r['rating']:.1f}", r["games"]) for r in found)
         show(table_of(("Rank", "Name", "External id", "Rating", "Games"), rows))
-    if not found:
-        click.echo(f"Nobody is rated in {ruleset} yet. --ruleset chooses the game.")
 
 
 @click.command()
@@ -157,7 +164,7 @@ def _save(
 ) -> None:
     save_file(path, write_csv(columns, ([row.get(column) for column in columns] for row in rows), delimiter))
     click.echo(f"Saved the {what} in {printable(path)}")
-    if rows and "external_id" not in rows[0]:
+    if rows and "external_id" in columns and "external_id" not in rows[0]:
         click.echo("Warning: external_id is empty, since only an admin sees it.", err=True)
 
 

@@ -18,8 +18,7 @@ from mookao.store.ids import POOL, make_id, make_id_beside
 from mookao.store.pools import Pool
 
 MAX_POOLS = 200  # of one club, or public
-# A caller who sends the present time, to end a season now, is a little late by the time that it arrives.
-_STILL_NOW_MS = 60_000
+NOW = "now"  # as `ends_at`
 # With another of these, a rating would no longer mean what it did, or a waiting player would be misled.
 _FIXED_ONCE_USED = ("rules", "table_size", "players", "starts_at")
 
@@ -48,17 +47,17 @@ def create(
 def update(backend: Backend, caller: Caller, pool_id: str, asked: Json) -> Json:
     def edit(pool: Pool) -> Pool:
         old, now = replace(pool), now_ms()
-        _set(pool, asked)
+        is_ending = asked.get("ends_at") == NOW  # sent again, it changes nothing
+        end = {"ends_at": old.ends_at if old.status == "ended" else now} if is_ending else {}
+        _set(pool, asked | end)
         changed = [name for name in Pool.__struct_fields__ if getattr(pool, name) != getattr(old, name)]
         if old.status == "ended" and set(changed) - {"name"}:
             when = write_optional_time(old.ends_at)
             raise pool_access.closed(f"ended at {when}, so only its name can change. Make a new one", old)
         if fixed := [name for name in changed if name in _FIXED_ONCE_USED]:
             _refuse_if_used(backend, old, fixed[0])
-        if "ends_at" in changed and pool.ends_at is not None and pool.ends_at <= now:
-            if pool.ends_at < now - _STILL_NOW_MS:
-                raise invalid("ends_at: That time has passed. To end the season now, send the present time.")
-            pool.ends_at = now  # what has begun until now still counts
+        if "ends_at" in changed and pool.ends_at is not None and pool.ends_at < now:
+            raise invalid(f'ends_at: That time has passed. To end the season at once, send "{NOW}".')
         return pool
 
     _load_own(backend, caller, pool_id)

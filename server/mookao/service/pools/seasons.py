@@ -78,8 +78,9 @@ def _step(backend: Backend, pool_id: str) -> int | None:
         close_queues(backend, pool.id)
         purge(backend, pool)
     elif status != pool.announced:
-        # That makes it due again. From then on no request can move its end, whatever that process's clock.
+        # Once its end is announced, no request can move it, whatever that process's clock says.
         pools.change(backend.db, pool.id, lambda fresh: setattr(fresh, "announced", fresh.status))
+        return now_ms()
     elif status != "ended":
         return pool.starts_at if status == "upcoming" else pool.ends_at
     elif not pool.is_final:

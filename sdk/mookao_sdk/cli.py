@@ -169,7 +169,7 @@ def _play(args: argparse.Namespace, bot: BotCode, version: str, records: RecordF
 
     def on_finished(hand: Hand) -> None:
         joined.discard(hand["game_id"])
-        places = hand["result"]["places"] if hand["result"] else []
+        places = hand["result"].get("counted_places", hand["result"]["places"]) if hand["result"] else []
         outcome = f"place {places[hand['seat']]} of {len(places)}" if places else printable(hand["status"])
         if places:
             tally["played"] += 1

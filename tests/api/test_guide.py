@@ -8,6 +8,7 @@ from mookao.rules.game import new_game
 from mookao.rules.mookao.cards import DEFAULT_EFFECTS
 from mookao.rules.registry import RULESETS
 from mookao.service.guides.writing import LANGUAGES, for_game
+from tests.support.house_rules import HOUSE_RULES
 
 
 def guide(ruleset, language, rules=None):
@@ -46,6 +47,26 @@ def test_it_names_the_special_cards_and_the_defences_that_the_table_has(language
     assert "`QH`" in guide("makao", language)[1]
     assert "`JOKER:3S`" in guide("makao", language)[1]
     assert not re.search("`QH`|JOKER", guide("makao", language, {"preset": "popular"})[1])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("others", [{"preset": "popular"}, {"queen": "plain", "pairs": False}, HOUSE_RULES])
+def test_each_house_rule_is_told_whatever_the_others_are(language, others):
+    usual = guide("makao", language)[0].rules.options
+    for name, value in HOUSE_RULES.items():
+        with_it, without = (guide("makao", language, others | {name: one})[1] for one in (value, usual[name]))
+        assert with_it != without
+        assert not re.search(r"[{}%]|None|\n\n\n", with_it)
+
+
+@pytest.mark.parametrize(
+    ("language", "resigning"), [("en", "in a row, you resign"), ("pl", "odpadasz z gry")]
+)
+def test_a_table_with_a_stand_in_tells_of_it_in_place_of_resigning(language, resigning):
+    text = for_game("makao", new_game("g0_x", "makao", 2, "seed", 0, stand_in="greedy"), language)
+    assert " bot " in text
+    assert resigning not in text
+    assert resigning in guide("makao", language)[1]
 
 
 def test_it_is_asked_for_by_language_preset_or_game(server):

@@ -2,9 +2,12 @@
 
 import itertools
 import random
+import statistics
 import time
 from collections import defaultdict
+from functools import partial
 
+from mookao.bots import greedy, ismcts
 from mookao.engine import Game, house_move
 from mookao.rules.deal import deal
 from mookao.rules.engine import advance, legal_moves
@@ -12,6 +15,7 @@ from mookao.rules.registry import RULESETS, choose_rules
 from tests.bench import peers
 from tests.bench.measuring import report, report_ratio
 from tests.bench.peer_engines import steps_a_second
+from tests.support.house_rules import HOUSE_RULES, MORE_PLAYS, scores_against_itself
 
 _seeds = itertools.count()
 
@@ -62,3 +66,17 @@ def rollouts(options):
         report(f"{name}: steps a second of a loop round house_move", rates["loop"])
         report(f"{name}: of rollout", rates["rollout"])
         report_ratio(f"{name}: rollout beside the loop", rates["rollout"], rates["loop"])
+
+
+def house_rules(_):
+    """What a house bot scores against a twin that plays as if the table had the default rules."""
+    each = {name: {name: HOUSE_RULES[name]} for name in MORE_PLAYS}
+    together = {"all four": {name: HOUSE_RULES[name] for name in MORE_PLAYS}}
+    for bot, choose, tables, deals in (
+        ("greedy", greedy.choose, each | together, 2000),
+        ("ismcts:70", partial(ismcts.choose, iterations=70), together, 200),
+    ):
+        for name, rules in tables.items():
+            scores = list(scores_against_itself(choose, rules, deals))
+            margin = 1.96 * statistics.stdev(scores) / deals**0.5
+            report(f"{bot}, {name}: score, ± {100 * margin:.1f}", [100 * statistics.mean(scores)], "%", 1)

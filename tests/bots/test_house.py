@@ -107,6 +107,31 @@ def test_ismcts_goes_out_by_a_play_that_is_not_listed():
     assert move == {"type": "play", "cards": ["JOKER:9H", "9S", "9C"], "call": True}
 
 
+@pytest.mark.parametrize(
+    ("cards", "way_out"),
+    [
+        ("7H 9H JOKER", ["7H", "JOKER:8H", "9H"]),
+        ("6S 7S JOKER", ["JOKER:5S", "6S", "7S"]),
+        ("2S JOKER JOKER 4S", ["JOKER:5S", "4S", "JOKER:3S", "2S"]),
+    ],
+)
+def test_ismcts_goes_out_by_a_run_with_a_joker_and_calls(cards, way_out):
+    move = choice(ismcts.choose, lay_out("makao", "5H", cards, "7D", runs=True, must_call_out=True))
+    assert move == {"type": "play", "cards": way_out, "call": True}
+
+
+def test_greedy_plays_a_run_unless_it_only_breaks_up_sets():
+    assert len(choice(greedy.choose, lay_out("makao", "5H", "7H 8H 9H JC", "9S", runs=True))["cards"]) == 3
+    sets = lay_out("makao", "5H", "7H 8H 9H 7S 8S 9C", "9S", runs=True)
+    assert len({card[0] for card in choice(greedy.choose, sets)["cards"]}) == 1
+
+
+def test_greedy_keeps_a_queen_who_is_both_wild_and_a_shield():
+    assert choice(greedy.choose, lay_out("makao", "5H", "QH 7H 9C", "9S", queen="wild_cancel"))["cards"] == [
+        "7H"
+    ]
+
+
 def test_ismcts_sees_a_win_two_turns_ahead_that_greedy_misses():
     # The 4 costs the other seat its turn, and then both 8s go down on it.
     referee = lay_out("makao", "5H", "4H 8H 8S", "9D 10C", jokers=0)

@@ -24,7 +24,8 @@ while (hand := get_hand.sync(game.id, "me", client=client, wait=20)).turn_token:
     move = {"turn_token": hand.turn_token, "move": hand.legal_moves[0].to_dict()}
     make_move.sync(game.id, client=client, body=Submission.from_dict(move))
 assert game.rules["jokers"] == 1
-assert any(event.type_ == "played" and event.cards for event in list_events.sync(game.id, client=client).items)
+events = list_events.sync(game.id, client=client).items
+assert any(event.type_ == "played" and event.cards for event in events)
 
 # It reads what a later release may add.
 turn = {"seq": 1, "at": "2027-01-01T00:00:00Z", "type": "turn", "pending": {"type": "dance"}}

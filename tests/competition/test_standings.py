@@ -1,6 +1,9 @@
 import json
 import random
+from fractions import Fraction
 from fractions import Fraction as F
+
+import pytest
 
 from mookao.competition.rounds import Round, Settings
 from mookao.competition.scoring import game_scores
@@ -126,3 +129,19 @@ def test_a_latecomer_with_few_games_is_ranked_by_the_low_end_of_its_interval():
 def test_one_late_win_is_worth_less_than_an_even_score():
     tallies = {"even": WIN + LOSS, "late": WIN}
     assert ranks(BALANCED, tallies, tallies, latecomers=["late"]) == [(1, "even"), (2, "late")]
+
+
+@pytest.mark.parametrize(
+    ("places", "forfeits", "put_last", "scores"),
+    [
+        ([1, 4, 4, 2], [0, 0, 0, 0], [0, 1, 1, 0], [1, 0, 0, Fraction(2, 3)]),
+        ([2, 2], [0, 0], [1, 1], [0, 0]),
+        ([2, 2], [0, 1], [1, 1], [0, 0]),
+    ],
+)
+def test_a_seat_that_is_last_because_of_its_stand_in_gets_no_share_win_or_walkover(
+    places, forfeits, put_last, scores
+):
+    tallies = game_tallies(places, forfeits, put_last=put_last)
+    assert [tally.merit[:2] for tally in tallies] == [(score, int(score == 1)) for score in scores]
+    assert [tally.forfeits for tally in tallies] == forfeits

@@ -13,6 +13,7 @@ from mookao.rules.errors import IllegalMove
 from mookao.rules.makao.cards import JACK_DEMANDS, SUITS
 from mookao.rules.move import Move
 from tests.support.games import lay_out, play
+from tests.support.house_rules import HOUSE_RULES
 
 # It warns of every observation that is a dict, unless the environment is one of PettingZoo's own.
 pytestmark = pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|space for each agent probably)")
@@ -21,6 +22,7 @@ TABLES = [
     ("mookao", 5, {"play_on": True}),
     ("makao", 2, {}),
     ("makao", 5, {"preset": "popular"}),
+    ("makao", 3, HOUSE_RULES),
 ]
 
 
@@ -71,6 +73,12 @@ def catchable_before_seat_one():
     return referee
 
 
+def facing_a_battle_king():
+    referee = lay_out("makao", "5H", "KH 9S 9C", "KD KC KS QH", kings_stack=True, **HOUSE_RULES)
+    play(referee, "KH")
+    return referee
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -78,6 +86,9 @@ def catchable_before_seat_one():
         lambda: lay_out("makao", "5H", "AH AS AC 7D", "9S", pairs=False),
         lambda: lay_out("makao", "5H", "7H 7S 9C", "9S", pairs=False),
         catchable_before_seat_one,
+        lambda: lay_out("makao", "5H", "9H JOKER JH", "9S", **HOUSE_RULES),
+        lambda: lay_out("makao", "5H", "QS KS AS 7D", "9S", pairs=False, **HOUSE_RULES),
+        facing_a_battle_king,
         lambda: lay_out(
             "mookao",
             "green-1-star",
@@ -97,8 +108,13 @@ def test_the_masks_reach_every_legal_move_and_no_other(make):
 
 
 def test_the_spaces_are_the_documented_ones():
-    for ruleset, actions, size in (("mookao", 92, 511), ("makao", 121, 661)):
-        made = env(ruleset, 3)
+    for ruleset, rules, actions, size in (
+        ("mookao", {}, 92, 511),
+        ("makao", {}, 121, 661),
+        ("makao", HOUSE_RULES, 121, 661),
+    ):
+        made = env(ruleset, 3, rules=rules)
+        assert made.unwrapped.action_names == env(ruleset).unwrapped.action_names
         assert made.action_space("player_0").n == len(made.unwrapped.action_names) == actions
         assert made.observation_space("player_0")["observation"].shape == (size + 6 * 3,)
 

@@ -8,8 +8,9 @@ import pytest
 
 from mookao_sdk import Client
 from tests.support.manual import DEFAULT_URL, blocks
-from tests.support.pools import Pool
+from tests.support.pools import Pool, resign
 from tests.support.processes import eventually, output_of
+from tests.support.server import Caller
 from tests.support.tournaments import SHORT
 
 pytestmark = pytest.mark.second_stage
@@ -31,7 +32,7 @@ def test_an_admin_runs_a_season_with_the_token_that_was_kept(server, run, tmp_pa
     assert re.match(f"{pool_id}  Liga: .* 1 waiting", run("pool", "list", "--club", club_id))
     olek.find_game(pool_id=pool_id)
     assert "not final" in run("pool", "end", pool_id, "--yes")
-    olek.resign(game_id)
+    resign(Caller(server.url, olek.token), game_id)
     eventually(lambda: ala.get_pool(pool_id)["final"], "the leaderboard to be final")
     assert re.search(r"and final.*1 +Ala.*2 +Olek", run("pool", "leaderboard", pool_id), re.DOTALL)
     assert [row["name"] for row in ala.get_pool_leaderboard(pool_id, page_size=1)] == ["Ala", "Olek"]

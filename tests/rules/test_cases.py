@@ -14,9 +14,10 @@ def test_worked_case(case):
     for step in case["steps"]:
         if step.get("refused"):
             before = copy.deepcopy(referee.game)
-            with pytest.raises(IllegalMove):
+            with pytest.raises(IllegalMove) as refusal:
                 send(referee, step["seat"], step["move"])
             assert referee.game == before
+            assert refusal.value.reason == step.get("reason", refusal.value.reason)
         else:
             send(referee, step["seat"], step["move"])
         check_step(step, [hand(referee, seat) for seat in range(seats)])

@@ -45,7 +45,15 @@ def _a_new_house_rule(monkeypatch):
 
 @pytest.mark.usefixtures("_grown_views", "_a_new_house_rule")
 @pytest.mark.parametrize(
-    "name", ["record-1.json", "archive-1.json", "record-2.json", "archive-2.json", "record-3.json"]
+    "name",
+    [
+        "record-1.json",
+        "archive-1.json",
+        "record-2.json",
+        "archive-2.json",
+        "record-3.json",
+        "record-3-stand-in.json",
+    ],
 )
 def test_a_released_file_still_holds(name):
     data = (RELEASED / name).read_bytes()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mookao.rules.engine import legal_moves
 from mookao.rules.game import Seat, new_game
+from mookao.rules.makao.rules import Makao
 from mookao.rules.mookao.cards import EFFECTS, PLAIN_NAMES
 from mookao.rules.move import RESIGN, TURN_MOVES, check_shape
 from mookao.rules.referee import Referee
@@ -60,8 +61,8 @@ def random_options(rng, ruleset):
     if ruleset == "mookao":
         dense = {name: rng.choice(EFFECTS) for name in rng.sample(PLAIN_NAMES, 60)}
         return options | {"voluntary_draw": coin(), "effects": rng.choice([None, None, dense])}
-    flags = {name: coin() for name in ("kings_stack", "first_card_saves", "pairs", "ace_must_hold")}
-    queen = rng.choice(["cancel", "wild", "plain"])
+    flags = {option.name: coin() for option in Makao.known_options if option.type == "boolean"}
+    queen = rng.choice(["cancel", "wild", "plain", "wild_cancel"])
     return (
         options | flags | {"jokers": rng.randint(0, 3), "decks": rng.choice([None, None, 8]), "queen": queen}
     )

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from copy import copy
 from statistics import mean
 
 import pytest
@@ -48,6 +49,27 @@ class Event:
 
     def do(self, action, expect=200, **body):
         return self.organiser.post(f"{self.path}/{action}", body or None, expect)
+
+    def change(self, expect=200, **settings):
+        return self.organiser.patch(self.path, settings, expect)
+
+    def check_in(self, player, expect=200, entrant_id="me"):
+        return player.post(f"{self.path}/entrants/{entrant_id}/check-in", None, expect)
+
+    def statuses(self):
+        return {entrant["name"]: entrant["status"] for entrant in self.items("entrants")}
+
+    def checked_in(self):
+        return {entrant["name"] for entrant in self.items("entrants") if entrant["checked_in"]}
+
+    def other(self, tournament_id):
+        """Another tournament of the same organiser's."""
+        event = copy(self)
+        event.id, event.path = tournament_id, f"/v1/tournaments/{tournament_id}"
+        return event
+
+    def next(self):
+        return self.other(eventually(lambda: self.now()["next_id"], "the next of its series"))
 
     def reinstate(self, entrant_id, expect=200):
         return self.do(f"entrants/{entrant_id}/reinstate", expect)

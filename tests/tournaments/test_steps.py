@@ -2,6 +2,7 @@
 
 import pytest
 
+from mookao.competition.options import Options
 from mookao.service.tournaments.driver import STEPS
 from mookao.service.tournaments.steps import Step, next_step
 from mookao.store.keys import Schedule
@@ -9,7 +10,17 @@ from mookao.store.tournaments.state import Stage, Tournament
 
 NOW, EXPIRY, MOST_LIVE = 1000, 9000, 5
 GAMES, JOBS = Schedule.TOURNAMENT_GAMES, Schedule.TOURNAMENT_JOBS
+BY_HAND = Options.from_request(ruleset="makao", table_size=2, rounds=1)
+TIMED = {"options": BY_HAND.changed(starts_at=500_000)}
+WITH_CHECK_IN = {"options": BY_HAND.changed(starts_at=500_000, check_in_minutes=5)}
 CASES = [
+    ("registering", TIMED, (Step.START, 500_000, JOBS)),
+    ("registering", WITH_CHECK_IN, (Step.OPEN_CHECK_IN, 200_000, JOBS)),
+    ("registering", WITH_CHECK_IN | {"check_in_opened_at": 200_100}, (Step.START, 500_000, JOBS)),
+    ("registering", WITH_CHECK_IN | {"has_missed_start": True}, (Step.CANCEL_IDLE, EXPIRY, JOBS)),
+    ("running", WITH_CHECK_IN | {"owes_next": True}, (Step.REPEAT, NOW, JOBS)),
+    ("cancelled", WITH_CHECK_IN | {"owes_next": True}, (Step.REPEAT, NOW, JOBS)),
+    ("paused", WITH_CHECK_IN, (Step.CANCEL_IDLE, EXPIRY, JOBS)),
     ("registering", {}, (Step.CANCEL_IDLE, EXPIRY, JOBS)),
     ("running", {}, (Step.NEXT_ROUND, NOW, JOBS)),
     ("running", {"ready": 2}, (Step.ARRANGE_GAMES, NOW, GAMES)),
@@ -34,7 +45,8 @@ CASES = [
 
 @pytest.mark.parametrize(("status", "state", "expected"), CASES)
 def test_each_state_has_its_next_step(status, state, expected):
-    tournament = Tournament("t", "Cup", "u", None, "seed", 0, status, expires_at=EXPIRY, **state)
+    usual = {"options": BY_HAND, "seed": "seed", "created_at": 0, "expires_at": EXPIRY}
+    tournament = Tournament("t", "Cup", "u", status=status, **usual | state)
     due = next_step(tournament, MOST_LIVE, NOW)
     assert (due and (*due, due.schedule)) == expected
 

@@ -12,6 +12,7 @@ from mookao.rules.record import digest_of, make_record
 from mookao.rules.replay import BrokenRecord, check_record
 from mookao.rules.times import read_time
 from mookao.rules.views import show_hand
+from mookao.service.caller import Caller
 from mookao.service.games import clocks
 from mookao.service.tournaments import organising
 from mookao.store.players import load
@@ -116,7 +117,7 @@ def test_a_clock_that_is_resumed_runs_out(server):
 def test_the_worker_sets_the_clocks_if_the_request_dies_and_a_late_order_undoes_nothing(server, monkeypatch):
     event, _, game_id = under_way(server)
     monkeypatch.setattr(organising.tables, "set_clocks", lambda *_: None)
-    organiser = load(server.backend.db, event.organiser.id)
+    organiser = Caller.of_player(load(server.backend.db, event.organiser.id))
 
     def is_stopped():
         return server.anybody.game(game_id)["table"]["clock_stopped"]

@@ -104,8 +104,8 @@ def game_of(user):
 def test_two_users_meet_in_the_pool_one_drops_out_and_returns_and_the_leaderboard_moves(
     world, sign_in, request
 ):
-    kasia, tomek = sign_in(KASIA), sign_in(TOMEK, viewport=PHONE)
-    users, ola = {KASIA: kasia, TOMEK: tomek}, sign_in("Ola Bąk")
+    kasia, tomek, ola = sign_in(KASIA), sign_in(TOMEK, viewport=PHONE), sign_in("Ola Bąk")
+    users = {KASIA: kasia, TOMEK: tomek}
     [club] = world.owner.get("/v1/clubs")["items"]
     [pool] = [one for one in world.owner.get("/v1/pools", club_id=club["id"])["items"] if not one["built_in"]]
     world.owner.patch(f"/v1/pools/{pool['id']}", {"turn_seconds": 1})
@@ -124,7 +124,8 @@ def test_two_users_meet_in_the_pool_one_drops_out_and_returns_and_the_leaderboar
     worker.suspend()
     request.addfinalizer(worker.resume)
     tomek.button("Quick play").click()
-    assert (game_id := game_of(kasia)) == game_of(tomek)
+    game_id = game_of(kasia)
+    assert game_of(tomek) == game_id
     expect(ola("#tables li")).to_contain_text(TOMEK)
 
     game = play(world, game_id, users, until=lambda game: to_move(game) == TOMEK, only_draws=True)
@@ -166,6 +167,10 @@ def test_two_users_meet_in_the_pool_one_drops_out_and_returns_and_the_leaderboar
     eventually(lambda: is_idle(ola), "a quiet hour in the lobby")
     tomek.check_access("#leaders")
 
+    world.owner.patch(f"/v1/pools/{pool['id']}", {"ends_at": "now"})
+    ola.page.get_by_role("link", name="On to the next").click()
+    expect(ola("#leaders")).to_contain_text("No games yet")
+
 
 def test_a_challenge_is_declined_withdrawn_and_accepted_and_a_token_renews_itself(world, sign_in):
     zosia, troll = sign_in("Zosia Gęślarz", viewport=PHONE), sign_in(MARKUP)
@@ -190,7 +195,8 @@ def test_a_challenge_is_declined_withdrawn_and_accepted_and_a_token_renews_itsel
     zosia.forgive("401")
     challenge()
     troll.button("Accept").click()
-    assert (game_id := game_of(zosia)) == game_of(troll)
+    game_id = game_of(zosia)
+    assert game_of(troll) == game_id
     assert [seat["name"] for seat in world.owner.game(game_id)["seats"]] == ["Zosia Gęślarz", MARKUP]
     expect(zosia(".hand button")).to_have_count(5)
     expect(zosia("[role=alert]")).to_be_empty()

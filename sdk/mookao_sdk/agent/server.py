@@ -33,6 +33,7 @@ def make_server(client: AsyncClient, guest_name: str) -> MCPServer:
     reading: list[Tool] = [tools.read_rules, tools.list_games, tools.wait_for_turn, tools.see_table]
     reading += [tools.see_result, tools.see_standings]
     acting: list[Tool] = [tools.start_game, tools.join_game, tools.find_rated_game, tools.play, tools.rematch]
+    acting += [tools.decline_challenge]
     for tool in (*reading, *acting):
         hints = ToolAnnotations(read_only_hint=tool in reading, destructive_hint=False)
         description = " ".join((tool.__doc__ or "").split())

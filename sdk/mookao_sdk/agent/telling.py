@@ -17,7 +17,10 @@ _PLAIN_NEWS = {
     "timed_out": "ran out of time",
     "resigned": "resigned",
     "went_out": "went out",
+    "stand_in_started": "got a stand-in",
+    "stand_in_ended": "came back",
 }
+_WHY_DRAWN = {"turn": "", "no_call": " for not calling with the last card"}
 _ENDS = {
     "move_limit": " It reached its limit of moves, so the fewest cards win.",
     "stalemate": " It is a stalemate: no card moved for two rounds, so the fewest cards win.",
@@ -27,6 +30,12 @@ _ENDS = {
 def quoted(name: str | None) -> str:
     """A name is quoted, so that it never reads as a line of ours."""
     return "an erased player" if name is None else printable(json.dumps(name, ensure_ascii=False))
+
+
+def is_stood_in(table: Table | None, seat: int) -> bool:
+    if table is None or table["to_move"] is None or "standing_in" not in table:
+        return False
+    return table["standing_in"][seat] and table["active"][seat]
 
 
 def tell_table(game: Game, hand: Hand, events: Sequence[Event]) -> str:
@@ -60,9 +69,11 @@ def tell_result(game: Game, player_id: str | None) -> str:
     if game["status"] == "waiting":
         empty = sum(not (seat["player_id"] or seat["bot"]) for seat in game["seats"])
         return f"It waits for {empty} more to join."
+    if game.get("declined_by"):
+        return "Game over: the challenge was declined."
     if result is None:
         return "It is still being played." if game["status"] == "playing" else "Game over: it was aborted."
-    rows, won = [], None
+    rows, won, put_last = [], None, result.get("put_last")
     for seat in sorted(game["seats"], key=lambda seat: result["places"][seat["seat"]]):
         place, way_out = result["places"][seat["seat"]], result["exits"][seat["seat"]]
         is_mine = player_id is not None and seat["player_id"] == player_id
@@ -70,6 +81,7 @@ def tell_result(game: Game, player_id: str | None) -> str:
         rows.append(
             f"place {place}: {'you' if is_mine else _name(seat)}"
             + (f" ({way_out.replace('_', ' ')})" if way_out else "")
+            + (" (counts as last, since its stand-in played)" if put_last and put_last[seat["seat"]] else "")
         )
     verdict = "" if won is None else " You won!" if won else " You lost."
     return f"Game over.{_ENDS.get(result['reason'], '')}{verdict} Result: {'; '.join(rows)}."
@@ -96,6 +108,7 @@ def _tell_seat(seat: Seat, table: Table, mine: int) -> str:
     return (
         f"{number} is {'you' if number == mine else _name(seat)}, {state}"
         + f", turns to lose: {waits}" * bool(waits)
+        + ", played by a stand-in" * is_stood_in(table, number)
     )
 
 
@@ -120,7 +133,7 @@ def _tell_event(event: Event, mine: int) -> str | None:
         return f"{actor} played {' '.join(event['cards'])}{demand}{' and mooed' * bool(event.get('effect'))}"
     if kind == "drew" and event["reason"] != "deal":
         cards = " ".join(event.get("cards") or ()) or event["count"]
-        return f"{actor} drew {cards}{'' if event['reason'] == 'turn' else ' as a penalty'}"
+        return f"{actor} drew {cards}{_WHY_DRAWN.get(event['reason'], ' as a penalty')}"
     if kind == "swapped" and event["seat"] < event["with"]:
         return f"{actor} and {who(event['with'])} swapped hands"
     if kind == "caught":

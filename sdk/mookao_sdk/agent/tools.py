@@ -41,7 +41,7 @@ class Tools:
         """List your unfinished games, the challenges that wait for you, and open games that you can join."""
         client = await self._signed_in()
         me = await client.get_player()
-        if "play_token" in me:  # it can list nothing
+        if "play_token" in me and me["play_token"].get("scope") != "lobby":  # it can list nothing
             game_id = me["play_token"]["game_id"]
             return f"Your game is {game_id}." if game_id else "Call wait_for_turn to find your games."
         lists = {
@@ -68,7 +68,7 @@ class Tools:
         """Start a game of "mookao" or "makao", and see the table. Each of `opponents` is a house bot
         ("random", "greedy", or the strongest, "ismcts"), "open" for a seat that anybody with the game's id
         can take, or "player:<id>" to challenge a player. The default is one greedy bot. `rules` are house
-        rules, such as {"hand_size": 4}, or in Makao {"preset": "popular"}."""
+        rules, such as {"hand_size": 4}, or in Makao {"preset": "popular"} or {"runs": true}."""
         client = await self._signed_in()
         seats = [
             seat if seat == "open" or seat.startswith(("bot:", "player:")) else f"bot:{seat}"
@@ -84,12 +84,22 @@ class Tools:
         client = await self._signed_in()
         return await self._show(await client.join_game(game_id, join_code=join_code or None))
 
-    async def find_rated_game(self, ruleset: str, table_size: int = 2, club_id: str = "") -> str:
+    async def decline_challenge(self, game_id: str) -> str:
+        """Say no to a challenge, which calls its game off."""
+        return telling.tell_result(await (await self._signed_in()).decline_game(game_id), None)
+
+    async def find_rated_game(
+        self, ruleset: str = "", table_size: int = 0, club_id: str = "", pool_id: str = ""
+    ) -> str:
         """Queue for a rated game of "mookao" or "makao" against other players, in public or in a club of
-        yours. Then keep calling wait_for_turn: you leave the queue after half a minute without it."""
-        client = await self._signed_in()
-        hand = await client.find_game(
-            ruleset.lower(), table_size, club_id=club_id or None, while_present=True
+        yours; or else in a pool, such as "makao-popular". The table is for two by default. Then keep calling
+        wait_for_turn: you leave the queue after half a minute without it."""
+        hand = await (await self._signed_in()).find_game(
+            ruleset.lower() or None,
+            table_size or None,
+            club_id=club_id or None,
+            pool_id=pool_id or None,
+            while_present=True,
         )
         return await self._show(hand)
 
@@ -100,6 +110,8 @@ class Tools:
         if not seconds >= 0:
             raise ValueError("seconds must be 0 or more.")
         until, client = time.monotonic() + min(seconds, MAX_WAIT_SECONDS), await self._signed_in()
+        for its_id in [game_id] if game_id else self._games_with_stand_ins():
+            await self._own_hand(its_id)
         while True:
             wait = round(min(WAIT_SECONDS, max(0.0, until - time.monotonic())), 2)
             hand = await client.get_hand(game_id, wait=wait) if game_id else await self._any_news(wait)
@@ -113,19 +125,19 @@ class Tools:
 
     async def see_table(self, game_id: str) -> str:
         """See the top card, your cards, the other seats and, on your turn, your numbered moves."""
-        return await self._show(await (await self._signed_in()).get_hand(game_id))
+        return await self._show(await self._own_hand(game_id))
 
     async def play(self, game_id: str, move: str | int) -> str:
         """Make a move, and see the table after it. `move` is a number from the list that you last saw,
         perhaps with more, as in "2 demand hearts" or "4 as 7H". Or it is words, for any legal move: "play 7H
         7S", "play JOKER as JD demand 9", "play red-3-star", "draw", "pass", "catch" or "resign". The last
-        card that you name ends on top. Your call on one card is made for you, and so is a special card's moo,
+        card that you name ends on top. Any call that you owe is made for you, and so is a special card's moo,
         unless you add "silently"."""
         client, text = await self._signed_in(), str(move)
         hand = self._shown.get(game_id)
         # A number means what the model saw, and a move is for the turn that it saw.
         if hand is None or not (hand["turn_token"] or (hand["legal_moves"] and read_number(text))):
-            hand = await client.get_hand(game_id)
+            hand = await self._own_hand(game_id)
             if read_number(text):
                 raise UnclearMove(
                     f"No move was made: you had seen no numbered moves.\n{await self._show(hand)}"
@@ -148,19 +160,21 @@ class Tools:
         return telling.tell_result(await self._client.get_game(game_id), player_id)
 
     async def see_standings(
-        self, ruleset: str = "", club_id: str = "", tournament_id: str = "", ladder_id: str = ""
+        self, ruleset: str = "", club_id: str = "", tournament_id: str = "", ladder_id: str = "", pool_id: str = ""
     ) -> str:
         """See the best twenty of one of these: the leaderboard of a `ruleset` ("mookao" or "makao"), which is
-        the public one or a club's; a tournament; or a ladder."""
-        if sum(map(bool, (ruleset, tournament_id, ladder_id))) != 1 or (club_id and not ruleset):
+        the public one or a club's; a pool's; a tournament; or a ladder."""
+        if sum(map(bool, (ruleset, tournament_id, ladder_id, pool_id))) != 1 or (club_id and not ruleset):
             raise ValueError(
-                "Give one of: a ruleset, perhaps with a club_id; a tournament_id; or a ladder_id."
+                "Give one of: a ruleset, perhaps with a club_id; a pool_id; a tournament_id; or a ladder_id."
             )
         rows: list[Any]
         if tournament_id:
             rows = await _first(self._client.list_standings(tournament_id))
         elif ladder_id:
             rows = await _first(self._client.list_ladder_standings(ladder_id))
+        elif pool_id:
+            rows = await _first(self._client.get_pool_leaderboard(pool_id))
         else:
             rows = await _first(self._client.get_leaderboard(ruleset.lower(), club_id=club_id or None))
         figure, field = ("score", "ranking_score") if tournament_id else ("rating", "rating")
@@ -180,6 +194,21 @@ class Tools:
                     "finished_cursor"
                 ]
         return self._client
+
+    async def _own_hand(self, game_id: str) -> Hand:
+        """A model that attends to a game is back, so this takes its seat from any stand-in."""
+        client = await self._signed_in()
+        hand = await client.get_hand(game_id)
+        if not telling.is_stood_in(hand["table"], hand["seat"]):
+            return hand
+        try:
+            return await client.return_to_seat(game_id)
+        except Conflict:  # the game has just ended
+            return await client.get_hand(game_id)
+
+    def _games_with_stand_ins(self) -> list[str]:
+        """Asking for turns with a person's play token takes no seat back by itself."""
+        return [game_id for game_id, hand in self._shown.items() if "standing_in" in (hand["table"] or {})]
 
     async def _any_news(self, wait: float) -> Hand | None:
         """A Hand whose turn it is, or else one in a game whose end hasn't been told."""

@@ -29,10 +29,10 @@ _PHRASES = {
     "moo": "moo(?:ing)?",
     "draw": r"draw(?: (?:a|one|\d{1,3})(?: cards?)?| cards)?",
     "catch": r"catch(?: (?:seat )?\d{1,2})?",
-    "call": "call(?:ing)?|makao|muukao|mookao",
+    "call": "(?:call(?:ing)? (?:out )?)?(?:makao|muukao|mookao|po makale|po muukale)|call(?:ing)?(?: out)?",
     "pass": "pass",
     "resign": "resign",
-    "filler": "i|play|put|down|the|my|an?|and|then|with|cards?|please",
+    "filler": "i|play|put|down|the|my|an?|and|then|with|cards?|run(?: of)?|please",
 }
 _PHRASE = re.compile("|".join(rf"(?P<{kind}>(?:{pattern})(?= |$))" for kind, pattern in _PHRASES.items()))
 _EXAMPLES = {
@@ -117,7 +117,8 @@ def _play(cards: list[str], said: dict[str, str], hand: Hand) -> Move:
         target = rivals[0]
     if target is not None:
         move["target"] = target
-    if "call" in said or left == 1 or (table and target in rivals and table["hand_sizes"][target] == 1):
+    owes_call = left == 1 or (left == 0 and hand["rules"].get("must_call_out"))
+    if "call" in said or owes_call or (table and target in rivals and table["hand_sizes"][target] == 1):
         move["call"] = True
     return move
 

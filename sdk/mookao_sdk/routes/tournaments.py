@@ -17,19 +17,23 @@ from mookao_sdk.types import (
     TournamentOptions,
     Void,
 )
+from mookao_sdk.types.tournaments import TournamentChanges
 
 
 class TournamentRoutes(RosterRoutes):
     def create_tournament(
         self,
-        name: str,
-        ruleset: str,
-        table_size: int,
+        name: str | None = None,
+        ruleset: str | None = None,
+        table_size: int | None = None,
         *,
         idempotency_key: str | None = None,
         **options: Unpack[TournamentOptions],
     ) -> Tournament:
-        """Creates a tournament that you organise. Give `rounds`, unless the `format` is "knockout"."""
+        """Creates a tournament that you organise. Give `rounds`, unless the `format` is "knockout".
+
+        A `copy_of` another needs nothing else: what you don't give is as in that one, but for its time.
+        """
         new = {"name": name, "ruleset": ruleset, "table_size": table_size, **options}
         return cast(Tournament, self._create("/v1/tournaments", new, idempotency_key))
 
@@ -41,21 +45,24 @@ class TournamentRoutes(RosterRoutes):
         mine: bool = False,
         player_id: str | None = None,
         club_id: str | None = None,
+        series_id: str | None = None,
         page_size: int | None = None,
     ) -> Iterator[Tournament]:
-        """Lists public tournaments; with `mine`, those you organise or entered; or a player's or club's."""
+        """Lists public tournaments, your own, or those of a player, a club or a series."""
         whose: dict[str, Any] = {"mine": mine, "player_id": player_id, "club_id": club_id}
+        whose["series_id"] = series_id
         return self._items("/v1/tournaments", status=status, ruleset=ruleset, limit=page_size, **whose)
 
     def get_tournament(self, tournament_id: str) -> Tournament:
         return cast(Tournament, self._request("GET", _path(tournament_id)))
 
-    def update_tournament(self, tournament_id: str, *, listed: bool | None = None) -> Tournament:
-        """`listed=False` takes it off the public list, for good."""
-        return cast(Tournament, self._request("PATCH", _path(tournament_id), {"listed": listed}))
+    def update_tournament(self, tournament_id: str, **changes: Unpack[TournamentChanges]) -> Tournament:
+        """Changes any setting until it starts. `listed=False` takes it off the public list at any time."""
+        return cast(Tournament, self._request("PATCH", _path(tournament_id), changes))
 
-    def cancel_tournament(self, tournament_id: str) -> None:
-        self._request("DELETE", _path(tournament_id))
+    def cancel_tournament(self, tournament_id: str, *, keep_repeating: bool = False) -> None:
+        """Cancelling the one of a series that hasn't started ends the series, unless `keep_repeating`."""
+        self._request("DELETE", _path(tournament_id), query={"keep_repeating": keep_repeating or None})
 
     def start_tournament(self, tournament_id: str) -> Tournament:
         return cast(Tournament, self._create(f"{_path(tournament_id)}/start", {}))
@@ -170,6 +177,10 @@ class TournamentRoutes(RosterRoutes):
 
     def list_entrants(self, tournament_id: str, *, page_size: int | None = None) -> Iterator[Entrant]:
         return self._items(f"{_path(tournament_id)}/entrants", limit=page_size)
+
+    def check_in_entrant(self, tournament_id: str, entrant_id: str = "me") -> Entrant:
+        """Says that an entrant is there. A `no_show` comes late this way, if the tournament allows that."""
+        return cast(Entrant, self._create(f"{_entrant_path(tournament_id, entrant_id)}/check-in", {}))
 
     def withdraw_entrant(self, tournament_id: str, entrant_id: str = "me") -> None:
         self._request("DELETE", _entrant_path(tournament_id, entrant_id))

@@ -6,8 +6,8 @@ from mookao_sdk.types.games import Record
 from mookao_sdk.types.rosters import ApiWarning
 
 
-class TournamentOptions(TypedDict, total=False):
-    """The optional arguments of `create_tournament`."""
+class _SettingsWanted(TypedDict, total=False):
+    """An empty value removes a setting."""
 
     format: str | None  # balanced, swiss or knockout
     rounds: int | None  # required, except in a knockout
@@ -23,10 +23,32 @@ class TournamentOptions(TypedDict, total=False):
     drop_after_forfeits: int | None
     listed: bool | None
     rated: bool | None
+    starts_at: str | None  # such as "2027-03-05T20:00+01:00"
+    check_in_minutes: int | None
+    repeat: dict[str, Any] | None  # such as {"every": "week", "time_zone": "Europe/Warsaw"}
+    stand_in: str | None
+    pool_id: str | None
+    pace_ms: int | None
+    metadata: dict[str, str] | None
+
+
+class TournamentOptions(_SettingsWanted, total=False):
+    """The optional arguments of `create_tournament`."""
+
     club_id: str | None
+    copy_of: str | None
+    copy_entrants: bool | None
 
 
-class TournamentSettings(TypedDict):
+class TournamentChanges(_SettingsWanted, total=False):
+    """The arguments of `update_tournament`."""
+
+    name: str | None
+    ruleset: str | None
+    table_size: int | None
+
+
+class _Settings(TypedDict):
     format: str
     ruleset: str
     rules: dict[str, Any]
@@ -42,6 +64,12 @@ class TournamentSettings(TypedDict):
     drop_after_forfeits: int
     listed: bool
     rated: bool
+
+
+class TournamentSettings(_Settings):
+    check_in_minutes: NotRequired[int]
+    stand_in: NotRequired[str]
+    pool_id: NotRequired[str]
 
 
 class Progress(TypedDict):
@@ -63,10 +91,23 @@ class _AboutATournament(TypedDict):
     digest: str | None
 
 
-class Tournament(_AboutATournament, TournamentSettings):
+class Tournament(_AboutATournament, _Settings):
     id: str
     club_id: str | None
     late_entry: bool
+    starts_at: str | None
+    check_in_minutes: int
+    check_in_opens_at: str | None
+    check_in_open: bool
+    repeat: dict[str, Any] | None  # `every` and `time_zone`
+    series_id: str | None  # the id of the first of its series
+    previous_id: str | None
+    next_id: str | None
+    cancel_reason: str | None  # requested, too_few_entrants or idle
+    stand_in: str | None
+    pool_id: str | None
+    pace_ms: int
+    metadata: dict[str, str]
     clock_stopped: bool
     warnings: list[ApiWarning]
     entrant_count: int
@@ -78,7 +119,8 @@ class _Identity(TypedDict):
     name: str | None
     player_id: str | None
     bot: str | None
-    status: str  # active, withdrawn, dropped or eliminated
+    status: str  # active, withdrawn, dropped, eliminated or no_show
+    checked_in: bool
 
 
 class Entrant(_Identity):

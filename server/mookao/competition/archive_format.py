@@ -3,6 +3,7 @@
 From format 2 it may hold records of format 2, and entrants who `joined` late or have `absences`. From
 format 3, it may hold records of format 3, whoever stays away from a game is ranked as last in it, the
 standings show lots, and an entrant who left in the last round may be back, or may keep its place.
+Its settings may name a check-in, a stand-in and a pool, and an entrant may be a `no_show`.
 
 Published digests cover exactly these, so they never change, whatever the live views gain. To archive anything
 more, add a format.
@@ -47,9 +48,13 @@ class Options(_Closed):
     drop_after_forfeits: _Ordinal
     listed: bool
     rated: bool
+    check_in_minutes: _Count = 0  # each of these three is written only if it says something
+    stand_in: str | None = None
+    pool_id: str | None = None
 
 
-SETTINGS_FIELDS = Options.__struct_fields__
+SETTINGS_FIELDS_OF_FORMAT_3 = ("check_in_minutes", "stand_in", "pool_id")
+SETTINGS_FIELDS = tuple(name for name in Options.__struct_fields__ if name not in SETTINGS_FIELDS_OF_FORMAT_3)
 STANDING_FIELDS = ("rank", "entrant_id", "games", "wins", "forfeits", "walkovers", "score", "interval")
 
 
@@ -77,7 +82,7 @@ class ArchivedEntrant(_Closed):
     id: str
     player_id: str | None
     bot: str | None
-    status: Literal["active", "withdrawn", "dropped", "eliminated"]
+    status: Literal["active", "withdrawn", "dropped", "eliminated", "no_show"]
     left: Point | None
     interventions: list[Intervention]
     joined: Point | None = None  # each of these three is written only if it says something

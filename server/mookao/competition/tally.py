@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 
 from mookao.competition.intervals import mean_interval, mean_score
 from mookao.competition.scoring import game_scores, ranking_scores
@@ -124,9 +125,15 @@ UNOPPOSED = Tally({f"{_RANKED}1": 1, "unopposed": 1})
 
 
 def game_tallies(
-    places: Sequence[int], forfeits: Sequence[bool] | None = None, missing: int = 0
+    places: Sequence[int],
+    forfeits: Sequence[bool] | None = None,
+    missing: int = 0,
+    put_last: Sequence[bool] = (),
 ) -> list[Tally]:
-    """Returns what a game adds to each seat's tally. `missing` is how many of its table had no seat."""
+    """Returns what a game adds to each seat's tally. `missing` is how many of its table had no seat.
+
+    A seat that is `put_last`, because of its stand-in, gets nothing: not even a share of a tie for last.
+    """
     forfeits = forfeits or [False] * len(places)
     scores = game_scores(places, forfeits)
     best = max((score for score in scores if score), default=None)
@@ -141,14 +148,20 @@ def game_tallies(
         if ranked != score:
             counts |= {f"{_RANKED}{ranked}": 1} | ({} if score is None else {f"{_RANKED}{score}": -1})
         tallies.append(Tally(counts))
+    for seat in compress(range(len(places)), put_last):
+        tallies[seat] = Tally({f"{_SCORE}0": 1, "forfeits": int(forfeits[seat])})
     return tallies
 
 
 def table_tallies(
-    table: Sequence[str], seated: Sequence[str], places: Sequence[int], forfeits: Sequence[bool]
+    table: Sequence[str],
+    seated: Sequence[str],
+    places: Sequence[int],
+    forfeits: Sequence[bool],
+    put_last: Sequence[bool] = (),
 ) -> dict[str, Tally]:
     """Returns what one game adds to the tally of each entrant of its table, with a seat in it or not."""
-    by_seat = game_tallies(places, forfeits, len(table) - len(seated))
+    by_seat = game_tallies(places, forfeits, len(table) - len(seated), put_last)
     return dict.fromkeys(table, MISSED) | dict(zip(seated, by_seat, strict=True))
 
 

@@ -37,7 +37,7 @@ class ActionEncoder:
         actions = [self._first_word + n for n in words]
         if self.calls:
             actions += map(self._playable.index, next_cards(self._rules, position, self.cards))
-            if self.cards and words and self._may_leave_one(position):
+            if self.cards and words and self._may_owe_call(position):
                 actions.append(len(self.names) - 1)
         return actions
 
@@ -72,7 +72,9 @@ class ActionEncoder:
             return bool(self._rules.targets(position, move.cards))
         return not move.moo or self._rules.announce(position, move).effect is not None
 
-    def _may_leave_one(self, position: Position) -> bool:
+    def _may_owe_call(self, position: Position) -> bool:
         hands = position.hands
-        swaps = self._rules.targets(position, self.cards)
-        return len(hands[position.to_move]) - len(self.cards) == 1 or any(len(hands[s]) == 1 for s in swaps)
+        left = len(hands[position.to_move]) - len(self.cards)
+        if left == 0:
+            return self._rules.must_call_out
+        return left == 1 or any(len(hands[seat]) == 1 for seat in self._rules.targets(position, self.cards))

@@ -86,6 +86,8 @@ def _verify(data: bytes, track: Tracker) -> Verified:
     if kind == record_format.FORMAT:
         game = check_record(document)
         notes = ["Its creator chose the deal, so there was no commitment."] * game.settings.fixed_deal
+        for seat, is_last in enumerate((document["result"] or {}).get("put_last", ())):
+            notes += [f"Seat {seat} counts as last, because of its stand-in's moves."] * is_last
         return Verified("record", document["digest"], 1, game.moves, notes)
     if kind != archive_format.FORMAT:
         raise InvalidInput(_what_else(document))

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from mookao.competition.archive import archived_standing
+from mookao.competition.archive import archived_standing, settings_of_format_3
 from mookao.competition.archive_format import (
     FORMAT_VERSIONS,
     ArchivedEntrant,
@@ -20,6 +20,7 @@ from mookao.competition.standings import standings
 from mookao.competition.tally import Tally, table_tallies, undealt_tallies
 from mookao.json_values import Json, quote
 from mookao.lab import verify_attendance as attendance
+from mookao.rules.counting import counted_result
 from mookao.rules.dice import commitment
 from mookao.rules.errors import InvalidInput
 from mookao.rules.game import Game
@@ -61,6 +62,7 @@ class _Recount:
         _demand(
             commitment(head.seed) == head.commitment, "The tournament's seed doesn't match its commitment."
         )
+        _demand(head.format_version >= 3 or not settings_of_format_3(options), "Its settings need format 3.")
         try:
             self.settings = Settings(
                 format=options.format,
@@ -208,6 +210,7 @@ class _Recount:
         _demand(not game.settings.fixed_deal, "Its deal was chosen, not shuffled.")
         _demand(game.settings.seed not in self.seeds, "Its seed is used twice.")
         _demand(self.options.rated or not game.settings.rated, "It is rated, and the tournament is not.")
+        _demand(game.settings.stand_in == self.options.stand_in, "Its stand-in isn't the tournament's.")
         self.seeds.add(game.settings.seed)
         shared = {
             name: getattr(self.options, name) for name in ("ruleset", "rules", "turn_seconds", "max_timeouts")
@@ -249,11 +252,9 @@ class _Recount:
             self.voids.append((game.id, fixture.void))
             if fixture.void.replay:
                 self.owed[table_id][game.id] = fixture.number
-        elif game.status == "finished" and game.position:
+        elif game.status == "finished":
             table = fixture.entrants if self.settings.format == "knockout" else self.tables[table_id].entrants
-            for entrant, tally in table_tallies(
-                table, fixture.entrants, game.position.places, forfeits
-            ).items():
+            for entrant, tally in table_tallies(table, fixture.entrants, *counted_result(game)).items():
                 self.by_round[fixture.round][entrant] += tally
         else:
             self.aborted.append(game.id)
@@ -271,6 +272,7 @@ class _Recount:
             possible = ["withdrawn"] + ["dropped"] * (
                 self.forfeits[entrant.id] >= self.options.drop_after_forfeits
             )
+            possible += ["no_show"] * attendance.may_have_missed_check_in(self.head, entrant)
         detail = (
             f"The entrant {quote(entrant.id)} is {entrant.status}, but should be {' or '.join(possible)}."
         )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from mookao.competition.archive_format import ArchivedEntrant, Head
+from mookao.competition.archive_format import ArchivedEntrant, Head, Point
 from mookao.json_values import quote
 from mookao.rules.errors import InvalidInput
 
@@ -46,6 +46,12 @@ def is_there_at_end(entrant: ArchivedEntrant, number: int, is_last: bool) -> boo
 def may_keep_place(head: Head, entrant: ArchivedEntrant) -> bool:
     has_left_last_round = entrant.left is not None and entrant.left.after_rounds == head.settings.rounds
     return head.format_version >= 3 and entrant.status == "withdrawn" and has_left_last_round
+
+
+def may_have_missed_check_in(head: Head, entrant: ArchivedEntrant) -> bool:
+    """Only a player can, and it then leaves at the very start."""
+    left_at_start = head.started_at and entrant.left == Point(head.started_at, 0, 0)
+    return bool(head.settings.check_in_minutes and entrant.player_id and left_at_start)
 
 
 def stayed(entrant: ArchivedEntrant, first_round: int, last_round: int) -> bool:

@@ -35,6 +35,22 @@ def test_a_move_can_be_typed_as_it_is_shown(tmp_path, ruleset, seed):
     assert [made["move"] | {"call": None} for made in record["moves"]] == [m | {"call": None} for m in moves]
 
 
+def test_a_run_can_be_typed_and_the_last_cards_call_is_made(tmp_path):
+    rules = {"runs": True, "must_call_out": True}
+    game, typed, plays = Game("makao", seed="3", rules=rules), "", []
+    while game.to_move is not None:
+        move = house_move("greedy", game.hand())
+        if game.to_move == 0:
+            plays.append(move.get("cards", []))
+            words = plays[-1] or [move["type"]]
+            typed += " ".join(words + ["demand", move["demand"]] if "demand" in move else words) + "\n"
+        game.apply(move)
+    flags = "--ruleset", "makao", "--rules", json.dumps(rules), "--seed", 3
+    _, record = play(tmp_path, typed, *flags)
+    assert any(len({card[:-1] for card in cards}) > 2 for cards in plays)
+    assert record["result"]["exits"][0] == "went_out"
+
+
 def test_a_mistake_is_explained_and_the_end_of_input_resigns(tmp_path):
     shown, record = play(tmp_path, "0\nzz\npass\n\x1b[2J\n²\n" + "9" * 5000 + "\n", "--seed", 1)
     for words in ("numbered from 1 to", "'zz' is not a MooKao card", "Nobody passes", "by resignation"):

@@ -7,6 +7,7 @@ import pytest
 from mookao import engine
 from mookao_sdk.agent.choices import choices_in, read_move
 from mookao_sdk.agent.words import UnclearMove, in_words
+from tests.support.house_rules import HOUSE_RULES
 
 
 def hand_of(cards, top, ruleset="makao", rivals=1, **rules):
@@ -20,7 +21,8 @@ def play(*cards, **declared):
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "rules"), [("mookao", {}), ("makao", {"jokers": 3}), ("makao", {"preset": "popular"})]
+    ("ruleset", "rules"),
+    [("mookao", {}), ("makao", {"jokers": 3}), ("makao", {"preset": "popular"}), ("makao", HOUSE_RULES)],
 )
 def test_every_legal_move_reads_back_from_its_words_and_every_number_is_a_legal_move(ruleset, rules):
     dice = random.Random(1)
@@ -70,6 +72,13 @@ def test_a_jokers_forms_are_one_line_and_so_are_a_cards_demands():
 )
 def test_makao_is_read_as_it_is_said(text, move):
     assert read_move(text, hand_of("JOKER JH AH 8S", "7H")) == move
+
+
+def test_a_run_is_listed_and_a_last_card_gets_the_call_that_the_table_demands():
+    hand = hand_of("9H 10H JH", "9S", **HOUSE_RULES)
+    assert str(choices_in(hand)[2]) == "play 9H 10H JH (you may add a demand: 5, 6, 7, 8, 9, 10)"
+    for text in ("3", "play the run 9H 10H JH", "9H 10H JH and call Po makale!"):
+        assert read_move(text, hand) == play("9H", "10H", "JH", call=True)
 
 
 def test_a_special_card_moos_unless_it_is_played_silently_and_a_lone_rival_is_the_target():

@@ -151,6 +151,40 @@ def test_a_rated_game_shows_in_the_standings(client, rival):
     asyncio.run(story())
 
 
+@pytest.mark.second_stage
+def test_a_model_declines_a_challenge_and_plays_in_a_pool(client, rival):
+    club_id = client.create_club("Agents")["id"]
+    rival.add_member(club_id, invite_code=client.get_club(club_id)["invite_code"])
+    pool_id = client.create_pool("Schodki", "makao", club_id=club_id, rules={"runs": True})["id"]
+    challenge = rival.create_game("makao", ["me", f"player:{client.get_player()['id']}"])["id"]
+
+    async def story():
+        async with model(client.url, client.token) as use:
+            assert "declined" in await use("decline_challenge", game_id=challenge)
+            assert "pool_id" in await use("find_rated_game", fails=True)
+            game_id = game_in(await use("find_rated_game", pool_id=pool_id))
+            assert rival.find_game(pool_id=pool_id)["game_id"] == game_id
+            assert "**run**" in await use("read_rules", game_id=game_id)
+            await use("play", game_id=game_id, move="resign")
+            eventually(lambda: list(client.get_pool_leaderboard(pool_id)), "the ratings")
+            assert (await use("see_standings", pool_id=pool_id)).startswith('1. "Olek"')
+
+    asyncio.run(story())
+
+
+@pytest.mark.second_stage
+def test_a_model_that_looks_at_the_table_has_its_seat_back(client):
+    game_id = position(client, turn_seconds=0.1, pace_ms=60_000, stand_in="greedy", first_seat=0)
+    eventually(lambda: client.get_game(game_id)["table"]["standing_in"][0], "the stand-in")
+
+    async def story():
+        async with model(client.url, client.token) as use:
+            assert "you came back" in await use("see_table", game_id=game_id)
+
+    asyncio.run(story())
+    assert client.get_game(game_id)["table"]["standing_in"] == [False, False]
+
+
 def test_the_command_says_what_it_lacks(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert main([]) == 1

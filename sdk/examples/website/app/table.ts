@@ -27,6 +27,7 @@ function storyOf(event: Api["Event"], seats: Api["Seat"][]) {
   switch (event.type) {
     case "played": return `${seats[event.seat].name} played ${event.cards.map(pretty).join(" ")}`;
     case "drew": return `${seats[event.seat].name} drew ${event.count}`;
+    case "passed": return `${seats[event.seat].name} passed`;
     case "called": return `${seats[event.seat].name}: “Makao!”`;
     case "resigned": return `${seats[event.seat].name} resigned`;
     case "stand_in_started": return `A bot stands in for ${seats[event.seat].name}`;
@@ -64,7 +65,7 @@ export function table(game_id: string, draw: () => void): Screen {
         ${fitting.filter((move) => (move.cards?.length ?? 0) === picked.length).map((move) => html`
           <button class="primary" @click=${() => make(move)}>${labelOf(move)}</button>`)}
       </div>
-      <button @click=${() => make({ type: "resign" })}>Resign</button>`;
+      <button class="resign" @click=${() => make({ type: "resign" })}>Resign</button>`;
   }
 
   function ending({ result, seats }: Api["LiveGameState"]) {

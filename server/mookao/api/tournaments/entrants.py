@@ -50,7 +50,7 @@ class EntrantChanges(Request):
 
 
 @blueprint.post("/<tournament_id>/entrants")
-@blueprint.access("player", errors=(409, 429), idempotent=True)
+@blueprint.access("player", errors=(409, 429), idempotent=True, or_lobby_token=True)
 @blueprint.arguments(NewEntrant(), required=False, example={"name": "Gosia"})
 @blueprint.answers(
     201,
@@ -67,6 +67,7 @@ def add_entrant(new: Json, tournament_id: str) -> tuple[Json, int]:
     `{"name"}` enters the member of that name, or else makes one.
 
     After the start, an entrant plays from the next round. A knockout refuses, and so does the last round.
+    Whoever enters itself during check-in is checked in.
     """
     backend, caller, dedup_id, is_new = context.backend(), context.caller(), context.dedup_id(), True
     _check_one_way(new)
@@ -110,7 +111,7 @@ def upload_roster(query: Json, tournament_id: str) -> Response:
 
 
 @blueprint.get("/<tournament_id>/entrants")
-@blueprint.access("public")
+@blueprint.access("public", or_lobby_token=True)
 @blueprint.arguments(LongPageQuery(), location="query")
 @blueprint.answers(200, _EntrantPage, example=examples.page(examples.ENTRANT))
 def list_entrants(query: Json, tournament_id: str) -> Json:
@@ -131,7 +132,7 @@ def update_entrant(wanted: Json, tournament_id: str, entrant_id: str) -> Json:
 
 
 @blueprint.delete("/<tournament_id>/entrants/<entrant_id>")
-@blueprint.access("player", errors=(409,))
+@blueprint.access("player", errors=(409,), or_lobby_token=True)
 @blueprint.answers(204)
 def withdraw_entrant(tournament_id: str, entrant_id: str) -> None:
     """Withdraw an entrant
@@ -140,6 +141,18 @@ def withdraw_entrant(tournament_id: str, entrant_id: str) -> None:
     One who withdraws by itself in the last round, after most of its games, keeps a rank, and loses the rest.
     """
     entrants.withdraw(context.backend(), context.caller(), tournament_id, entrant_id)
+
+
+@blueprint.post("/<tournament_id>/entrants/<entrant_id>/check-in")
+@blueprint.access("player", errors=(409, 422), idempotent=True, or_lobby_token=True)
+@blueprint.answers(200, EntrantSchema())
+def check_in_entrant(tournament_id: str, entrant_id: str) -> Json:
+    """Check an entrant in
+
+    For itself (`me`), its owner or the organiser, from `check_in_opens_at` until the start. After that, a
+    `no_show` comes as a late entrant does: by the organiser, or by itself if there is `late_entry`.
+    """
+    return entrants.check_in(context.backend(), context.caller(), tournament_id, entrant_id)
 
 
 @blueprint.post("/<tournament_id>/entrants/<entrant_id>/reinstate")

@@ -2,14 +2,13 @@
 
 from flask import Response
 
-from mookao.api.games.lifecycle import GameSettings, ListingChanges, whose_list
+from mookao.api.games.lifecycle import whose_list
 from mookao.api.http import context
-from mookao.api.http.derived import request_fields
 from mookao.api.http.fields import (
     Choice,
     Flag,
-    Name,
     PageQuery,
+    Query,
     Request,
     Text,
     about,
@@ -21,21 +20,13 @@ from mookao.api.http.responses import created
 from mookao.api.tournaments import examples
 from mookao.api.tournaments.common import blueprint
 from mookao.api.tournaments.schemas import STATUSES, TournamentSchema, VoidSchema
-from mookao.competition.options import Options
-from mookao.json_values import Json
+from mookao.api.tournaments.settings import NewTournament, TournamentChanges
+from mookao.json_values import Json, quote
 from mookao.names import trim
 from mookao.rules.registry import RULESETS
-from mookao.service.problems import invalid
-from mookao.service.tournaments import changes, organising, views, voiding
-
-NewTournament = GameSettings.from_dict(
-    {
-        "name": Name(required=True),
-        "club_id": Text(64, metadata=about("For an admin: the club that it belongs to. Only members enter.")),
-        **request_fields(Options),
-    },
-    name="NewTournament",
-)
+from mookao.service.problems import invalid, refuse_several
+from mookao.service.tournaments import changes, organising, settings, starting, views, voiding
+from mookao.store.ids import TOURNAMENT, partition_of
 
 
 class TournamentsQuery(PageQuery):
@@ -44,6 +35,11 @@ class TournamentsQuery(PageQuery):
     mine = query_flag("Those that the caller organises or has entered, listed or not.")
     player_id = query_id("Likewise this player's: for itself, its owner or the operator.")
     club_id = query_id("This club's: for its members.")
+    series_id = query_id("Those of the series that has this `series_id`.")
+
+
+class Cancelling(Query):
+    keep_repeating = query_flag("Only this one of its series is called off, and the next is made.")
 
 
 class Pause(Request):
@@ -65,28 +61,32 @@ class NewVoid(Request):
 def create_tournament(new: Json) -> Response:
     """Create a tournament
 
-    The caller is its organiser. Enter its entrants, then start it.
+    The caller is its organiser. Enter its entrants, then start it, or give it `starts_at`. It needs `name`,
+    `ruleset` and `table_size`, unless it is a `copy_of` another.
     """
     made = organising.create(context.backend(), context.caller(), context.dedup_id(), **new)
     return created(made, f"/v1/tournaments/{made['id']}")
 
 
 @blueprint.get("")
-@blueprint.access("public", errors=(404, 501))
+@blueprint.access("public", errors=(404, 501), or_lobby_token=True)
 @blueprint.arguments(TournamentsQuery(), location="query")
 @blueprint.answers(200, page_of(TournamentSchema), example=examples.page(examples.TOURNAMENT))
 def list_tournaments(query: Json) -> Json:
-    """List the listed tournaments, or a player's or a club's
+    """List the listed tournaments, or a player's, a club's or a series'
 
     Newest first.
     """
-    whose = whose_list(query)
+    refuse_several([name for name in ("mine", "player_id", "club_id", "series_id") if query.get(name)])
+    if (series_id := query.get("series_id")) and partition_of(series_id, TOURNAMENT) is None:
+        raise invalid(f"series_id: {quote(series_id)} is not a tournament's id.")
+    whose = series_id or whose_list(query)
     filters = query.get("status"), query.get("ruleset")
     return views.list_tournaments(context.backend(), whose, *filters, query.get("cursor"), query["limit"])
 
 
 @blueprint.get("/<tournament_id>")
-@blueprint.access("public")
+@blueprint.access("public", or_lobby_token=True)
 @blueprint.answers(200, TournamentSchema(), example=examples.TOURNAMENT)
 def get_tournament(tournament_id: str) -> Json:
     """Get a tournament and its progress"""
@@ -94,26 +94,32 @@ def get_tournament(tournament_id: str) -> Json:
 
 
 @blueprint.patch("/<tournament_id>")
-@blueprint.access("caller")
-@blueprint.arguments(ListingChanges(), example={"listed": False})
+@blueprint.access("caller", errors=(409,))
+@blueprint.arguments(TournamentChanges(), example={"rounds": 4, "listed": False})
 @blueprint.answers(200, TournamentSchema())
 def update_tournament(wanted: Json, tournament_id: str) -> Json:
-    """Unlist a tournament
+    """Change a tournament's settings, or unlist it
 
-    For its organiser or the operator, at any time. Its archive and digest stay the same.
+    Its organiser can change any setting until it starts. An empty value removes one, and `rules` replaces
+    all the rules. The later ones of its series take the changes over. The operator can set `pool_id`.
+
+    Either can unlist it at any time, which after the start, or by the operator, is for good. Its archive and
+    digest stay the same.
     """
-    return organising.update(context.backend(), context.caller(), tournament_id, wanted.get("listed"))
+    return settings.update(context.backend(), context.caller(), tournament_id, wanted)
 
 
 @blueprint.delete("/<tournament_id>")
 @blueprint.access("caller", errors=(409,))
+@blueprint.arguments(Cancelling(), location="query")
 @blueprint.answers(204)
-def cancel_tournament(tournament_id: str) -> None:
+def cancel_tournament(how: Json, tournament_id: str) -> None:
     """Cancel a tournament
 
-    Its games under way are aborted. For its organiser, or the operator.
+    Its games under way are aborted. For its organiser, or the operator. Cancelling the one of a series that
+    hasn't started ends the series, unless it is to `keep_repeating`.
     """
-    organising.cancel(context.backend(), context.caller(), tournament_id)
+    organising.cancel(context.backend(), context.caller(), tournament_id, **how)
 
 
 @blueprint.post("/<tournament_id>/start")
@@ -122,9 +128,10 @@ def cancel_tournament(tournament_id: str) -> None:
 def start_tournament(tournament_id: str) -> Json:
     """Start a tournament
 
-    The first round is paired. Whoever is entered later plays from the next round.
+    The first round is paired. Whoever is entered later plays from the next round. If check-in is open, only
+    those who have checked in play.
     """
-    return organising.start(context.backend(), context.caller(), tournament_id)
+    return starting.start(context.backend(), context.caller(), tournament_id)
 
 
 @blueprint.post("/<tournament_id>/pause")

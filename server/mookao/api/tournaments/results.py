@@ -22,7 +22,7 @@ _COLUMNS = (
 
 
 @blueprint.get("/<tournament_id>/rounds")
-@blueprint.access("public")
+@blueprint.access("public", or_lobby_token=True)
 @blueprint.arguments(PageQuery(), location="query")
 @blueprint.answers(200, page_of(RoundSchema), example=examples.page(examples.ROUND))
 def list_rounds(query: Json, tournament_id: str) -> Json:
@@ -32,7 +32,7 @@ def list_rounds(query: Json, tournament_id: str) -> Json:
 
 @blueprint.get("/<tournament_id>/standings")
 @blueprint.doc(responses={200: {"content": CSV_CONTENT}})
-@blueprint.access("public")
+@blueprint.access("public", or_lobby_token=True)
 @blueprint.arguments(StandingsQuery(), location="query")
 @blueprint.answers(200, page_of(StandingSchema), example=examples.page(examples.STANDING))
 def list_standings(query: Json, tournament_id: str) -> Json | Response:
@@ -56,7 +56,7 @@ def list_standings(query: Json, tournament_id: str) -> Json | Response:
 
 
 @blueprint.get("/<tournament_id>/archive")
-@blueprint.access("public", errors=(409, 429))
+@blueprint.access("public", errors=(409, 429), or_lobby_token=True)
 @blueprint.answers(200, ArchiveSchema())
 def get_archive(tournament_id: str) -> Response:
     """Get the archive of a tournament that is over

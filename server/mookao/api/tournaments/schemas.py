@@ -2,6 +2,7 @@
 
 from marshmallow import fields
 
+from mookao.api.games.rules_schemas import rules_in_force
 from mookao.api.games.schemas import RecordSchema, sometimes
 from mookao.api.http.derived import Fields, answer_fields
 from mookao.api.http.fields import Answer, about, one_of_so_far, timestamp, warnings
@@ -11,19 +12,40 @@ from mookao.competition.options import Options
 from mookao.rules.registry import RULESETS
 
 STATUSES = ("registering", "running", "paused", "finished", "cancelled")
-_ENTRANT_STATUSES = ("active", "withdrawn", "dropped", "eliminated")
+_ENTRANT_STATUSES = ("active", "withdrawn", "dropped", "eliminated", "no_show")
+CANCEL_REASONS = ("requested", "too_few_entrants", "idle")
+
+
+class RepeatSchema(Answer):
+    every = one_of_so_far(["week"])
+    time_zone = fields.String()
+
 
 _OPTIONS: Fields = answer_fields(Options) | {
     "ruleset": one_of_so_far(RULESETS),
-    "rules": fields.Dict(metadata=about("Every option, resolved.")),
+    "rules": rules_in_force(),
     "turn_seconds": fields.Float(),
     "max_timeouts": fields.Integer(),
     "listed": fields.Boolean(),
+    "starts_at": timestamp(
+        "When it starts by itself. An outage of the server may put it off.", allow_none=True
+    ),
+    "repeat": fields.Nested(RepeatSchema, allow_none=True),
+    "stand_in": fields.String(allow_none=True),
+    "pool_id": fields.String(allow_none=True),
+    "metadata": fields.Dict(values=fields.String(), metadata=about("Its games have it too.")),
 }
 _AllOptions = Answer.from_dict(_OPTIONS)
 # These are a tournament's settings as an archive has them.
 TournamentSettingsSchema = Answer.from_dict(
-    {name: _OPTIONS[name] for name in SETTINGS_FIELDS}, name="TournamentSettings"
+    {
+        **{name: _OPTIONS[name] for name in SETTINGS_FIELDS},
+        "rules": rules_in_force(as_recorded=True),
+        "check_in_minutes": fields.Integer(metadata=sometimes("Format 3: if it had a check-in.")),
+        "stand_in": fields.String(metadata=sometimes("Format 3: if it had one.")),
+        "pool_id": fields.String(metadata=sometimes("Format 3: if it was rated in a pool.")),
+    },
+    name="TournamentSettings",
 )
 
 
@@ -49,6 +71,14 @@ class _AboutATournament(Answer):
 class TournamentSchema(_AboutATournament, _AllOptions):  # type: ignore[misc, valid-type]
     id = fields.String()
     club_id = fields.String(allow_none=True)
+    check_in_opens_at = timestamp("Null if it has no check-in, and once it has started.", allow_none=True)
+    check_in_open = fields.Boolean()
+    series_id = fields.String(allow_none=True, metadata=about("The id of the first of its series."))
+    previous_id = fields.String(allow_none=True, metadata=about("The one before it in its series."))
+    next_id = fields.String(
+        allow_none=True, metadata=about("The next, once this has started or is called off.")
+    )
+    cancel_reason = one_of_so_far(CANCEL_REASONS, "`idle` is left unstarted or paused.", allow_none=True)
     clock_stopped = fields.Boolean(metadata=about("It is paused, and so are the clocks of its games."))
     warnings = warnings()
     entrant_count = fields.Integer(metadata=about("With those who have left."))
@@ -65,7 +95,11 @@ class _Identity(Answer):
     status = one_of_so_far(_ENTRANT_STATUSES)
 
 
-class EntrantSchema(_Identity):
+class _Attendance(_Identity):
+    checked_in = fields.Boolean(metadata=about("A house bot always is."))
+
+
+class EntrantSchema(_Attendance):
     id = fields.String()
     last_seen_at = timestamp("Its player's last request, to within a minute.", allow_none=True)
     made_by = fields.String(
@@ -136,7 +170,7 @@ class ArchivedStandingSchema(_Standing):
     by_lot = fields.Boolean(metadata=sometimes(f"Format 3. {_BY_LOT}"))
 
 
-class StandingSchema(_Standing, _Identity):
+class StandingSchema(_Standing, _Attendance):
     ranking_score = fields.Float(allow_none=True, metadata=about(_RANKING_SCORE))
     by_lot = fields.Boolean(metadata=about(_BY_LOT))
     may_be_luck = fields.Boolean(

@@ -15,7 +15,7 @@ _PLAIN_EVENTS = {
     "skipped": "loses a turn",
     "called": "calls: one card left",
     "timed_out": "runs out of time",
-    "stand_in_started": "is away, and a stand-in plays for it",
+    "stand_in_started": "is away, and a stand-in plays",
     "stand_in_ended": "is back",
     "resigned": "resigns",
 }

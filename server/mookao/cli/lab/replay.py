@@ -136,7 +136,8 @@ def _frames(
             title = _title(game.moves, record) if game.moves else Text(game.rules.title, "reverse")
             if opinion and game.moves in opinion.notable and game.status != "aborted":
                 lines += opinion.advice(opinion.notable[game.moves])
-            then = replace(game, position=game.position and game.position.copy())
+            seats = list(map(replace, game.seats)) if game.settings.stand_in else game.seats
+            then = replace(game, position=game.position and game.position.copy(), seats=seats)
             frames.append(_Frame([title, *lines], then))
     return frames
 

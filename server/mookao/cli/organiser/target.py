@@ -162,7 +162,10 @@ with_tournament, with_club, with_ladder = (
 
 
 def find(kind: Kind, id_or_link: str, url: str | None, token: str | None) -> Target:
-    """Takes a missing `url` or `token` from what `create` kept. A ladder uses what was kept for its club."""
+    """Takes a missing `url` or `token` from what `create` kept.
+
+    A ladder uses what was kept for its club, and a weekly tournament that for the first of its series.
+    """
     its_id = _read_id(kind, id_or_link)
     kept = _load_saved(kind, its_id)
     client = connect(url or (kept.client.url if kept else None), token)
@@ -175,6 +178,8 @@ def find(kind: Kind, id_or_link: str, url: str | None, token: str | None) -> Tar
         with suppress(MookaoError):
             club.client.get_ladder(its_id)
             return Target(kind, its_id, club.client)
+    if kind == "tournament" and (first := _first_of_series(its_id, url)):
+        return Target(kind, its_id, first.client)
     return Target(kind, its_id, client)
 
 
@@ -183,6 +188,14 @@ def all_saved(kind: Kind, url: str | None) -> list[Target]:
     paths = sorted(_saved_folder().glob(f"{kind}s/*.json"), key=lambda path: -path.stat().st_mtime)
     kept = filter(None, (_load_saved(kind, path.stem) for path in paths))
     return [one for one in kept if not url or connect(url, None).url == one.client.url]
+
+
+def _first_of_series(tournament_id: str, url: str | None) -> Target | None:
+    kept = {(one.client.url, one.id): one for one in all_saved("tournament", url)}
+    for server in dict.fromkeys(server for server, _ in kept):
+        with suppress(MookaoError):
+            return kept.get((server, connect(server, None).get_tournament(tournament_id)["series_id"] or ""))
+    return None
 
 
 def _read_id(kind: Kind, id_or_link: str) -> str:

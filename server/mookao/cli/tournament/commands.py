@@ -1,5 +1,6 @@
 """`mookao tournament`: the organiser's commands. They use the public API, so the server can be anywhere."""
 
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -13,14 +14,16 @@ from mookao.cli.terminal import printable, show, table_of
 from mookao.cli.tournament.demo import demo
 from mookao.cli.tournament.display import hand_over_archive, standings_table, watch
 from mookao.cli.tournament.entry import create, enter
+from mookao.cli.tournament.settings import change, copy
 from mookao.csv_out import Delimiter
 from mookao.json_values import quote
 from mookao_sdk import ApiError, MookaoError
+from mookao_sdk.types import Tournament
 
 _archive_option = click.option("--archive", type=FILE, help="Where to save the archive.  [default: ID.json]")
 
 
-@click.group(commands=[create, enter, demo])
+@click.group(commands=[create, copy, change, enter, demo])
 def tournament() -> None:
     """Host a tournament: create it from a roster, start it, follow it and save its archive.
 
@@ -34,7 +37,10 @@ def tournament() -> None:
 @click.option("--follow", "is_followed", is_flag=True, help="Then follow it to its end.")
 @_archive_option
 def start(cup: Target, is_followed: bool, archive: Path | None) -> None:
-    """Pair the first round. Whoever is entered later plays from the next."""
+    """Pair the first round. Whoever is entered later plays from the next.
+
+    If check-in is open, only those who have checked in play.
+    """
     started = cup.client.start_tournament(cup.id)
     cup.warn(started["warnings"])
     if is_followed or archive:
@@ -77,19 +83,39 @@ def resume(cup: Target) -> None:
 
 @tournament.command()
 @with_tournament
+@click.option("--keep-repeating", is_flag=True, help="Of a weekly one, skip this week alone.")
 @click.confirmation_option(prompt="A cancelled tournament can't be resumed. Cancel it?")
-def cancel(cup: Target) -> None:
-    """End it now, and abort its games."""
-    cup.client.cancel_tournament(cup.id)
-    click.echo(summary(cup.client.get_tournament(cup.id)))
+def cancel(cup: Target, keep_repeating: bool) -> None:
+    """End it now, and abort its games. If it is weekly and hasn't started, that ends its series."""
+    cup.client.cancel_tournament(cup.id, keep_repeating=keep_repeating)
+    cancelled = cup.client.get_tournament(cup.id)
+    cup.warn(one for one in cancelled["warnings"] if one["code"] == "series_ended")
+    click.echo(summary(cancelled))
+    if cancelled["repeat"] and not (cancelled["started_at"] or cancelled["next_id"] or keep_repeating):
+        click.echo(f"Its series has ended. To begin another: {cup.hint('copy')} --help")
+
+
+@tournament.command("check-in")
+@with_tournament
+@click.argument("entrant", required=False)
+def check_in(cup: Target, entrant: str | None) -> None:
+    """Say that ENTRANT is there; or with an entrant's own token, that you are."""
+    entrant_id = "me" if entrant is None else find_in_tournament(cup, entrant)["entrant_id"]
+    click.echo(f"{described(cup.client.check_in_entrant(cup.id, entrant_id))} has checked in.")
 
 
 @tournament.command()
 @with_tournament
 def entrants(cup: Target) -> None:
     """List the entrants, and when each was last seen."""
+    has_check_in = bool(cup.client.get_tournament(cup.id)["check_in_opens_at"])
     rows = [
-        (e["name"], e["status"], "house bot" if e["bot"] else last_seen(e), e["id"])
+        (
+            e["name"],
+            "checked in" if has_check_in and e["checked_in"] and e["status"] == "active" else e["status"],
+            "house bot" if e["bot"] else last_seen(e),
+            e["id"],
+        )
         for e in cup.client.list_entrants(cup.id)
     ]
     show(table_of(("Name", "Status", "Last seen (UTC)", "Id"), rows))
@@ -213,7 +239,7 @@ def archive(cup: Target, file: Path | None) -> None:
 @url_option
 @TOKEN_OPTIONS["tournament"]
 def list_tournaments(url: str | None, token: str | None) -> None:
-    """List a token's tournaments, or else those that were created here."""
+    """List a token's tournaments, or else those that were created here, or the latest of their series."""
     if token:
         client = connect(url, token)
         for found in client.list_tournaments(mine=True):
@@ -223,11 +249,18 @@ def list_tournaments(url: str | None, token: str | None) -> None:
         return
     for cup in all_saved("tournament", url):
         try:
-            state = summary(cup.client.get_tournament(cup.id))
+            states = {found["id"]: summary(found) for found in _latest_of_series(cup)}
         except MookaoError as error:
-            state = explain(error)
-        click.echo(f"{printable(cup.id)}  {state}")
+            states = {cup.id: explain(error)}
+        for its_id, state in states.items():
+            click.echo(f"{printable(its_id)}  {state}")
         cup.warn_if_no_host()
+
+
+def _latest_of_series(cup: Target) -> list[Tournament]:
+    """Returns the last two of the series that began with a tournament, or else that tournament."""
+    latest = list(islice(cup.client.list_tournaments(series_id=cup.id, page_size=2), 2))
+    return latest or [cup.client.get_tournament(cup.id)]
 
 
 def _follow(cup: Target, path: Path | None) -> None:

@@ -14,7 +14,7 @@ from rich.progress_bar import ProgressBar
 
 from mookao.cli.client import explain
 from mookao.cli.files import new_file
-from mookao.cli.organiser.display import summary
+from mookao.cli.organiser.display import summary, timetable
 from mookao.cli.organiser.target import NO_HOST, Target
 from mookao.cli.program import program
 from mookao.cli.terminal import printable, show, table_of, terminal
@@ -70,6 +70,12 @@ def time_for_a_move(tournament: Tournament) -> str:
     )
 
 
+def how_it_starts(cup: Target, tournament: Tournament) -> str:
+    if not tournament["starts_at"]:
+        return f"When everyone is there: {cup.hint('start')} --follow"
+    return f"It {timetable(tournament)}. To follow it: {cup.hint('follow')}"
+
+
 def watch(cup: Target) -> Tournament:
     """Shows the tournament until it is over, and returns it. It sits out the server's outages."""
     console, tournament = terminal(), cup.client.get_tournament(cup.id)
@@ -89,7 +95,13 @@ def watch(cup: Target) -> Tournament:
                     raise
                 trouble = f"{explain(error)} Still trying."
             progress = tournament["progress"]
-            news = trouble, tournament["status"], tournament["clock_stopped"], progress["round"]
+            news: tuple[object, ...] = (
+                trouble,
+                tournament["status"],
+                tournament["clock_stopped"],
+                progress["round"],
+            )
+            news += (tournament["starts_at"],)
             if live:
                 bar = ProgressBar(progress["games_planned"] or 1, progress["games_finished"], width=60)
                 live.update(
@@ -99,6 +111,7 @@ def watch(cup: Target) -> Tournament:
                 click.echo(trouble or summary(tournament))
                 told = news
             time.sleep(0 if tournament["digest"] else _POLL_SECONDS)
+    cup.warn(one for one in tournament["warnings"] if one["code"] == "series_ended")
     click.echo(summary(tournament))
     show(standings_table(cup.client.list_standings(cup.id)))
     return tournament

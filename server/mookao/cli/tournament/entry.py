@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from mookao.bots.house import HOUSE_BOTS
-from mookao.cli.client import Command, connect, register, url_option
-from mookao.cli.options import Number, rules_option, ruleset_option
+from mookao.cli.client import connect, register, url_option
 from mookao.cli.organiser.people import described, find_member
 from mookao.cli.organiser.rosters import (
     People,
@@ -21,30 +20,13 @@ from mookao.cli.organiser.rosters import (
 )
 from mookao.cli.organiser.target import TOKEN_OPTIONS, Target, find, with_tournament
 from mookao.cli.terminal import printable
-from mookao.cli.tournament.display import time_for_a_move
-from mookao.competition.options import Options
-from mookao.rules.game import DEFAULT_MAX_TIMEOUTS, DEFAULT_TURN_MS
-from mookao.shapes import described_fields
+from mookao.cli.tournament.display import how_it_starts, time_for_a_move
+from mookao.cli.tournament.settings import new_settings, settings_options
 from mookao_sdk.types import Entered, Member
-
-_DEFAULTS = {"table_size": 4, "rounds": 3}  # for what the API requires
 
 _bots_option = click.option(
     "--bot", "bots", multiple=True, type=click.Choice(list(HOUSE_BOTS)), help="A house bot. May be repeated."
 )
-
-
-def _tournament_options(command: Command) -> Command:
-    """Adds a flag for each of `Options`. The server checks their bounds."""
-    for field in reversed(described_fields(Options)):
-        name, default = field.name.replace("_", "-"), _DEFAULTS.get(field.name, field.default)
-        flag = f"--{name}/--no-{name}" if default is True else f"--{name}"
-        kind = click.Choice(field.choices) if field.choices else field.kind
-        option = click.option(
-            flag, type=kind, is_flag=kind is bool, default=default, help=field.about.description
-        )
-        command = option(command)
-    return command
 
 
 @click.command()
@@ -57,17 +39,11 @@ def _tournament_options(command: Command) -> Command:
 )
 @roster_options
 @_bots_option
-@ruleset_option
-@rules_option
-@_tournament_options
-@click.option(
-    "--turn-seconds", type=Number(0.1, 7 * 86400), default=DEFAULT_TURN_MS // 1000, help="For each turn."
-)
-@click.option("--max-timeouts", default=DEFAULT_MAX_TIMEOUTS, help="So many in a row resign the seat.")
-@click.option("--listed", is_flag=True, help="Show it in the server's public list.")
+@settings_options(is_new=True)
 @url_option
 @TOKEN_OPTIONS["tournament"]
 def create(
+    name: str,
     club: str | None,
     members: bool | None,
     roster: RosterFile | None,
@@ -75,7 +51,7 @@ def create(
     bots: tuple[str, ...],
     url: str | None,
     token: str | None,
-    **settings: Any,
+    **flags: Any,
 ) -> None:
     """Create a tournament, and enter everyone on a roster or in a club.
 
@@ -85,14 +61,15 @@ def create(
     if members is not None and club is None:
         raise click.UsageError("--members and --no-members need --club.")
     if members is None:
-        members = club is not None and not roster and settings["entry"] != "open"
+        members = club is not None and not roster and flags["entry"] != "open"
     if club is None:
-        client = connect(url, token) if token else register(url, "Organiser")
+        settings = new_settings(flags, client := connect(url, token))  # first, so a mistake registers nobody
+        client = client if token else register(url, "Organiser")
     else:
         admin = find("club", club, url, token)
-        client, settings["club_id"] = admin.client, admin.id
+        client, settings = admin.client, new_settings(flags, admin.client) | {"club_id": admin.id}
         click.get_current_context().meta["whose_token"] = "a club admin's"
-    made = client.create_tournament(**settings)
+    made = client.create_tournament(name, **settings)
     cup = Target("tournament", made["id"], client)
     cup.warn(made["warnings"])
     with cup.undone_on_failure(client.cancel_tournament):
@@ -107,7 +84,7 @@ def create(
     if kept_in:
         click.echo(f"Your own token and link, as its organiser, are kept in {printable(kept_in)}")
     click.echo(f"Anyone can watch at {printable(cup.page)}")
-    click.echo(f"When everyone is there: {cup.hint('start')} --follow")
+    click.echo(how_it_starts(cup, made))
     cup.warn_if_no_host()
 
 

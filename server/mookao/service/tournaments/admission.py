@@ -1,6 +1,6 @@
 """Every way of entering a tournament shares these checks, and the adding itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mookao.competition.pairing import tables_ahead
 from mookao.json_values import quote
@@ -12,6 +12,8 @@ from mookao.service.problems import Problem
 from mookao.service.tournaments import names
 from mookao.service.tournaments.changes import MAX_GAMES, check_open, check_size, point_now
 from mookao.service.tournaments.views import name_of, people_of
+from mookao.store import players
+from mookao.store.players import Player
 from mookao.store.redis.db import Db
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
@@ -51,6 +53,8 @@ def check_space(db: Db, tournament: Tournament, more: int) -> None:
 def plan_with(db: Db, tournament: Tournament, more: int) -> list[int]:
     """Returns `tables_ahead` as it would be with `more` entrants, or refuses if that is too many games."""
     if tournament.status == "registering":
+        if tournament.options.starts_at:  # there will be nobody to refuse when it starts by itself
+            check_size(tournament, tables_ahead(tournament.settings, tournament.entrants + more, 0))
         return []
     field = more + sum(entrant.left is None for entrant in queries.all_entrants(db, tournament.id))
     ahead = tables_ahead(tournament.settings, field, tournament.round)
@@ -84,6 +88,14 @@ def add(draft: TournamentDraft, entrants: Sequence[Entrant]) -> None:
         if entrant.bot or tournament.organiser_id in entrant.behind:
             tournament.has_unrated_entrants = True
     names.tell_apart(draft, entrants)
+
+
+def in_good_standing(backend: Backend, player_ids: Iterable[str | None]) -> dict[str, Player]:
+    """Loads players, but for any who is erased or banned, or whose owner is banned."""
+    people = players.load_many(backend.db, player_ids)
+    owners = players.load_many(backend.db, (player.owner_id for player in people.values()))
+    banned = {player.id for player in (*people.values(), *owners.values()) if player.banned}
+    return {key: player for key, player in people.items() if banned.isdisjoint(player.with_owner)}
 
 
 def names_taken(backend: Backend, tournament_id: str, dedup_id: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from mookao.competition.archive import archived_settings, archived_standing
+from mookao.competition.archive import archived_settings, archived_standing, settings_of_format_3
 from mookao.competition.archive_format import FORMAT
 from mookao.competition.tally import Tally
 from mookao.json_values import Json
@@ -36,7 +36,8 @@ def outcome(tournament: Tournament) -> str:
 def format_needed(backend: Backend, tournament: Tournament) -> int:
     """Returns the first format that can hold all its entrants and records, and that ranks them as it did."""
     options = tournament.options
-    if has_later_rules(options.ruleset, stored_options(options.ruleset, options.rules)):
+    rules = stored_options(options.ruleset, options.rules)
+    if has_later_rules(options.ruleset, rules) or settings_of_format_3(options):
         return 3
     entrants = queries.all_entrants(backend.db, tournament.id)
     if tournament.absent_are_last and any(_needs_format_3(tournament, entrant) for entrant in entrants):

@@ -11,6 +11,7 @@ from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.problems import Problem, forbidden, invalid, not_found
 from mookao.service.tournaments.steps import next_step
+from mookao.store import players
 from mookao.store.ids import make_id
 from mookao.store.keys import saves_of
 from mookao.store.redis.commit import Commit, Stored
@@ -85,6 +86,12 @@ def is_organiser(backend: Backend, tournament: Tournament, caller: Caller) -> bo
     if tournament.club_id:
         return membership.is_admin(backend, tournament.club_id, caller)
     return caller.has_rights_of(tournament.organiser_id)
+
+
+def answerable_id(backend: Backend, tournament: Tournament) -> str:
+    """Returns whose limits a tournament uses up when it does something by itself."""
+    organiser = players.load(backend.db, tournament.organiser_id)
+    return organiser.answerable_id if organiser else tournament.organiser_id
 
 
 def check_organiser(backend: Backend, tournament: Tournament, caller: Caller) -> None:

@@ -3,14 +3,15 @@
 import math
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from mookao.clock import now_ms
 from mookao.service.backend import Backend
 from mookao.service.faults import logging_failure
-from mookao.service.tournaments import ending, rounds, tables
+from mookao.service.tournaments import ending, rounds, series, starting, tables
 from mookao.service.tournaments.changes import change_once
-from mookao.service.tournaments.steps import Step, next_step
+from mookao.service.tournaments.steps import NotYet, Step, next_step
 from mookao.store.errors import StoreDown
 from mookao.store.ids import TOURNAMENT, partition_of
 from mookao.store.keys import Audience, Schedule
@@ -33,6 +34,9 @@ def _in_one_commit(edit: Callable[[Backend, TournamentDraft], None]) -> Action:
 
 
 STEPS: dict[Step, Action] = {
+    Step.OPEN_CHECK_IN: _in_one_commit(starting.open_check_in),
+    Step.START: starting.start_on_time,
+    Step.REPEAT: series.make_next,
     Step.RUN_GAME_TASKS: tables.run_game_tasks,
     Step.ARRANGE_GAMES: tables.arrange_games,
     Step.QUEUE_REPLAY: _in_one_commit(tables.queue_replay),
@@ -93,7 +97,7 @@ def _step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
 
 
 def _try_step(backend: Backend, schedule: Schedule, tournament_id: str) -> bool:
-    with logging_failure("A tournament's step failed", tournament=tournament_id):
+    with logging_failure("A tournament's step failed", tournament=tournament_id), suppress(NotYet):
         return _step(backend, schedule, tournament_id)
     return False  # it is tried again when its lease ends
 

@@ -2,14 +2,12 @@
 
 from mookao.clock import now_ms
 from mookao.pacing import paced_chunks
-from mookao.service import announcing, ratings
+from mookao.service import announcing
 from mookao.service.backend import Backend
-from mookao.service.tournaments import archive
+from mookao.service.tournaments import archive, rating
 from mookao.service.tournaments.changes import change
 from mookao.service.tournaments.organising import mark_cancelled
-from mookao.service.tournaments.tables import is_rated
 from mookao.store import players
-from mookao.store.keys import LISTED
 from mookao.store.redis.commit import Stored
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft, delete_tournament, notice_of
@@ -22,7 +20,7 @@ def cancel_idle(backend: Backend, draft: TournamentDraft) -> None:
     """Cancels a tournament that was left unstarted or paused. One that never started is then deleted."""
     tournament = draft.tournament
     expires_at = None if tournament.started_at else tournament.expires_at
-    mark_cancelled(draft)
+    mark_cancelled(draft, "idle")
     tournament.expires_at = expires_at
 
 
@@ -55,7 +53,7 @@ def publish(backend: Backend, draft: TournamentDraft) -> None:
     """
     tournament = draft.tournament
     if tournament.club_id:
-        _rate_in_club(backend, tournament)
+        rating.rate_in_club(backend, tournament)
     else:
         assert tournament.expires_at is not None
         tournament.expires_at = _longer_expiry(backend, tournament) or tournament.expires_at
@@ -80,9 +78,11 @@ def delete(backend: Backend, stored: Stored[Tournament]) -> None:
         return
     followers = _players(backend, tournament)
     for player in players.load_many(db, followers).values():
-        if player.organiser_id == tournament.organiser_id and player.last_seen_at is None:
+        has_never_come = player.organiser_id == tournament.organiser_id and player.last_seen_at is None
+        # A copy, or a later one of its series, may have it too.
+        if has_never_come and len(queries.followed_by(db, player.id, None, 2)) < 2:
             players.erase(db, player.id)
-    delete_tournament(db, tournament.id, stored, [LISTED, *followers, *filter(None, [tournament.club_id])])
+    delete_tournament(db, tournament.id, stored, followers)
 
 
 def keep_longer(backend: Backend, tournament_id: str) -> bool:
@@ -98,19 +98,6 @@ def keep_longer(backend: Backend, tournament_id: str) -> bool:
     _keep_games_until(backend, stored.value, until)  # first, so that after a crash it is done again
     change(backend, tournament_id, edit)
     return True
-
-
-def _rate_in_club(backend: Backend, tournament: Tournament) -> None:
-    if not tournament.options.rated:
-        return
-    entrants = {entrant.id: entrant for entrant in queries.all_entrants(backend.db, tournament.id)}
-    counted = [f for f in queries.all_fixtures(backend.db, tournament.id) if f.places and not f.void]
-    results = [
-        ratings.GameToRate(f.game_id, [entrants[e].player_id or "" for e in f.entrants], f.places, f.forfeits)
-        for f in sorted(counted, key=lambda fixture: fixture.ended_at)
-        if is_rated(tournament, (entrants[e] for e in f.entrants))
-    ]
-    ratings.rate_all(backend, tournament.options.ruleset, tournament.club_id, results)
 
 
 def _longer_expiry(backend: Backend, tournament: Tournament) -> int | None:

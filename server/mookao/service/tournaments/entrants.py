@@ -1,4 +1,4 @@
-"""Enters players who exist and house bots; withdraws, reinstates and renames an entrant."""
+"""Enters players who exist and house bots; checks in, withdraws, reinstates and renames an entrant."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -10,13 +10,14 @@ from mookao.json_values import Json, quote
 from mookao.names import name_key
 from mookao.pacing import paced
 from mookao.rules.draft import as_member
+from mookao.rules.times import write_time
 from mookao.service import membership, ratings
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.games.house_bots import check_bot_name
 from mookao.service.players import accounts
 from mookao.service.problems import Problem, forbidden, invalid, not_found
-from mookao.service.tournaments import admission, names, ranking, tables
+from mookao.service.tournaments import admission, names, ranking, rating, tables
 from mookao.service.tournaments.changes import (
     change,
     check_open,
@@ -32,6 +33,7 @@ from mookao.service.tournaments.views import people_of, show_entrant
 from mookao.store import players
 from mookao.store.clubs import queries as clubs
 from mookao.store.players import Player
+from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft
 from mookao.store.tournaments.state import Absence, Entrant, Tournament
 
@@ -39,7 +41,10 @@ MAX_ABSENCES = 100
 
 
 def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str = "me") -> tuple[Json, bool]:
-    """Enters the caller, or the organiser's choice of player. Returns the entrant, and whether it is new."""
+    """Enters the caller, or the organiser's choice of player. Returns the entrant, and whether it is new.
+
+    Whoever enters itself during check-in has shown that it is there, and so is checked in.
+    """
     tournament = load(backend, tournament_id)
     by_organiser, player = is_organiser(backend, tournament, caller), caller.player
     if player_id not in ("me", caller.id):
@@ -50,9 +55,18 @@ def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str =
     [new] = _as_entrants(backend, tournament, [player])
 
     def edit(draft: TournamentDraft) -> tuple[Entrant, bool]:
+        entrant, is_new = admit(draft)
+        if player.id == caller.id and draft.tournament.is_check_in_open(draft.now):
+            entrant.checked_in_at = entrant.checked_in_at or draft.now
+        return entrant, is_new
+
+    def admit(draft: TournamentDraft) -> tuple[Entrant, bool]:
         entrant = draft.entrants([new.id]).get(new.id)
         if entrant and entrant.left is None:
             return entrant, False
+        if entrant and entrant.status == "no_show":
+            _let_in_late(backend, draft, entrant, by_organiser)
+            return entrant, True
         if draft.tournament.options.entry != "open" and not by_organiser:
             raise forbidden("This tournament is by invitation: its organiser enters the entrants.")
         admission.check_not_too_late(draft.tournament, by_organiser)
@@ -71,13 +85,14 @@ def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str =
 
 
 def enter_all_members(backend: Backend, caller: Caller, tournament_id: str) -> list[Json]:
-    """Enters the club's members, except admins, who usually only organise, and those who are suspended."""
+    """Enters the club's members, except admins, who usually only organise, and any who may not play."""
     tournament = load_as_organiser(backend, caller, tournament_id)
     if tournament.club_id is None:
         raise invalid("all_members: This tournament belongs to no club.")
     members = clubs.all_members(backend.db, tournament.club_id)
     chosen = [member.player_id for member in members if member.role == "member" and member.may_play]
-    return enter_members(backend, caller, tournament, chosen)
+    unwelcome = rating.of_wrong_kind(backend, tournament, chosen)
+    return enter_members(backend, caller, tournament, [one for one in chosen if one not in unwelcome])
 
 
 def enter_members(
@@ -124,16 +139,69 @@ def add_bot(
     return show_entrant(change(backend, tournament_id, edit), {})
 
 
+def carried_over(
+    backend: Backend, original: Tournament, new: Tournament, with_players: bool = True
+) -> list[Entrant]:
+    """Returns afresh the entrants who didn't withdraw, and whom the new tournament's organiser may enter."""
+    entered = [one for one in queries.all_entrants(backend.db, original.id) if one.status != "withdrawn"]
+    player_ids = {one.player_id for one in entered if with_players}
+    people = admission.in_good_standing(backend, player_ids - rating.of_wrong_kind(backend, new, player_ids))
+    members = clubs.members(backend.db, new.club_id, people) if new.club_id else {}
+    staying = []
+    for old in paced(entered):
+        player, member = people.get(old.player_id or ""), members.get(old.player_id or "")
+        entrant = Entrant(entrant_id_for(new, old.player_id or old.id), 0, "", old.player_id, old.owner_id)
+        if old.bot:
+            staying.append(replace(entrant, bot=old.bot, label=old.label))
+        elif member and member.may_play:
+            staying.append(replace(entrant, name=member.name, external_id=member.external_id))
+        elif player and not new.club_id and new.organiser_id in (*player.with_owner, player.organiser_id):
+            name = old.name or player.name
+            staying.append(replace(entrant, name=name, external_id=old.external_id, behind=old.behind))
+    return staying
+
+
+def add_carried_over(draft: TournamentDraft, staying: Sequence[Entrant]) -> None:
+    _refuse_if_barred(draft, staying)
+    admission.add(draft, [replace(entrant) for entrant in staying])
+
+
+def check_in(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str) -> Json:
+    def edit(draft: TournamentDraft) -> Entrant:
+        tournament, entrant = draft.tournament, _find(draft, caller, entrant_id)
+        by_organiser = is_organiser(backend, tournament, caller)
+        if not (by_organiser or _is_own(caller, entrant)):
+            raise forbidden("Only the entrant, its owner or the organiser can check it in.")
+        check_open(tournament)
+        if entrant.status == "no_show":
+            _let_in_late(backend, draft, entrant, by_organiser)
+        elif entrant.left:
+            detail = f"This entrant is {entrant.status}, so it must first be entered again or reinstated."
+            raise Problem(409, "not_entered", detail)
+        elif not entrant.checked_in_at:
+            _check_check_in_is_open(tournament, draft.now)
+            entrant.checked_in_at = draft.now
+        return entrant
+
+    tournament = load(backend, tournament_id)
+    entrant = change(backend, tournament.id, edit, allow_when_full=tournament.status == "registering")
+    return show_entrant(entrant, people_of(backend, [entrant]))
+
+
 def withdraw(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str) -> None:
     def edit(draft: TournamentDraft) -> None:
         entrant = _find(draft, caller, entrant_id)
-        is_own = caller.id in (entrant.player_id, entrant.owner_id)
+        is_own = _is_own(caller, entrant)
         if not (is_own or caller.is_operator or is_organiser(backend, draft.tournament, caller)):
             raise forbidden("Only the entrant, its owner or the organiser can withdraw it.")
         check_open(draft.tournament)
         if entrant.status == "active":
             take_out(draft, entrant, "withdrawn")
             entrant.keeps_place = _has_nearly_finished(draft, entrant)
+        elif entrant.status == "no_show":  # it then can't come late by itself
+            entrant.status = "withdrawn"
+        if not draft.tournament.started_at:
+            entrant.checked_in_at = None
         entrant.keeps_place &= is_own  # an organiser who takes somebody out may mean to disqualify
 
     change(backend, tournament_id, edit, allow_when_full=True)
@@ -146,16 +214,16 @@ def reinstate(backend: Backend, caller: Caller, tournament_id: str, entrant_id: 
         entrant = _find(draft, caller, entrant_id)
         if entrant.status == "active" and tournament.is_open:
             return entrant
+        if entrant.status == "no_show":
+            _let_in_late(backend, draft, entrant, by_organiser=True)
+            return entrant
         is_back_at_once = _has_left_last_round(tournament, entrant)
         if not is_back_at_once:
             admission.check_not_too_late(tournament)
         assert entrant.left is not None  # only a knockout eliminates
         if len(entrant.absences) >= MAX_ABSENCES:
             raise Problem(409, "too_many_absences", f"An entrant is reinstated at most {MAX_ABSENCES} times.")
-        if entrant.player_id:
-            _as_entrants(backend, tournament, [accounts.find(backend, None, entrant.player_id)])
-            _refuse_if_barred(draft, [entrant])
-        tournament.tables_ahead = admission.plan_with(draft.db, tournament, 1)
+        _make_room_again(backend, draft, entrant)
         if tournament.round:
             entrant.absences.append(Absence(entrant.status, entrant.left, point_now(draft)))
         entrant.status, entrant.left, entrant.keeps_place = "active", None, False
@@ -183,6 +251,34 @@ def rename(backend: Backend, caller: Caller, tournament_id: str, entrant_id: str
 
     entrant = change(backend, tournament_id, edit, allow_when_full=True)
     return show_entrant(entrant, people_of(backend, [entrant]))
+
+
+def _is_own(caller: Caller, entrant: Entrant) -> bool:
+    return caller.id == entrant.player_id or caller.has_rights_of(entrant.owner_id)
+
+
+def _check_check_in_is_open(tournament: Tournament, now: int) -> None:
+    """After the start, an entrant who is playing anyway may still say that it is there."""
+    opens_at, has_check_in = tournament.check_in_opens_at, tournament.options.check_in_minutes > 0
+    if not (tournament.is_check_in_open(now) or (has_check_in and tournament.started_at)):
+        why = f"It opens at {write_time(opens_at)}." if opens_at else "Everybody who is entered plays."
+        raise Problem(409, "check_in_not_open", f"This tournament has no check-in now. {why}")
+
+
+def _let_in_late(backend: Backend, draft: TournamentDraft, no_show: Entrant, by_organiser: bool) -> None:
+    """One who missed check-in comes on the same terms as anybody who enters late."""
+    admission.check_not_too_late(draft.tournament, by_organiser)
+    _make_room_again(backend, draft, no_show)
+    no_show.status, no_show.left, no_show.checked_in_at = "active", None, draft.now
+    no_show.joined = point_now(draft) if draft.tournament.round else None
+
+
+def _make_room_again(backend: Backend, draft: TournamentDraft, entrant: Entrant) -> None:
+    """Plans for an entrant's return, unless its player may no longer play in the tournament."""
+    if entrant.player_id:
+        _as_entrants(backend, draft.tournament, [accounts.find(backend, None, entrant.player_id)])
+        _refuse_if_barred(draft, [entrant])
+    draft.tournament.tables_ahead = admission.plan_with(draft.db, draft.tournament, 1)
 
 
 def _has_left_last_round(tournament: Tournament, entrant: Entrant) -> bool:
@@ -213,6 +309,7 @@ def _as_entrants(backend: Backend, tournament: Tournament, people: Sequence[Play
     """Makes an entrant for each player, and refuses any who may not play in the tournament."""
     club_id, entrants = tournament.club_id, []
     members = membership.check_may_play(backend, club_id, (one.id for one in people)) if club_id else {}
+    rating.check_kinds(backend, tournament, people)
     for player in paced(people):
         if player.banned:
             raise forbidden(f"The operator has banned the player {quote(player.id)}.")

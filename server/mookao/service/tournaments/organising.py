@@ -1,36 +1,32 @@
-"""Creates, starts, pauses and cancels a tournament."""
+"""Creates, copies, pauses and cancels a tournament."""
 
 from typing import Any
 
 from mookao.clock import now_ms
 from mookao.competition.options import Options
-from mookao.competition.pairing import tables_ahead
 from mookao.json_values import Json
 from mookao.service import limits, membership
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
-from mookao.service.games.lifecycle import is_being_unlisted, secret_seed
-from mookao.service.problems import Problem, invalid
-from mookao.service.tournaments import tables
+from mookao.service.games.lifecycle import secret_seed
+from mookao.service.problems import Problem, invalid, refusing_invalid_input
+from mookao.service.tournaments import admission, entrants, settings, tables
 from mookao.service.tournaments.changes import (
-    MAX_GAMES,
     change,
     change_once,
     check_open,
     check_organiser,
-    check_size,
     idle_expiry,
     load,
     wait_for_worker,
 )
-from mookao.service.tournaments.views import show_tournament, show_with_host
+from mookao.service.tournaments.views import show_tournament
 from mookao.store.errors import Damaged
 from mookao.store.ids import make_tournament_id
-from mookao.store.keys import LISTED
 from mookao.store.redis.commit import NEW, Stored
 from mookao.store.tournaments import queries
 from mookao.store.tournaments.draft import TournamentDraft, delete_tournament
-from mookao.store.tournaments.state import GameTask, Stage, Tournament
+from mookao.store.tournaments.state import Entrant, GameTask, Stage, Tournament
 
 
 def create(
@@ -38,78 +34,41 @@ def create(
     organiser: Caller,
     dedup_id: str,
     *,
-    name: str,
+    name: str | None = None,
     club_id: str | None = None,
+    copy_of: str | None = None,
+    copy_entrants: bool = False,
     **chosen: Any,
 ) -> Json:
     db, config, now = backend.db, backend.config, now_ms()
-    if club_id is not None:
+    new_id = make_tournament_id(dedup_id, len(db.partitions))
+    if stored := queries.load(db, new_id):
+        return show_tournament(stored.value)
+    original = load(backend, copy_of) if copy_of else None
+    if original:
+        name, club_id = name or original.name, original.club_id if club_id is None else club_id
+    if club_id := club_id or None:
         membership.load_as_admin(backend, organiser, club_id)
-    try:
-        options = Options.from_request(**chosen)
-        new = Tournament(
-            make_tournament_id(dedup_id, len(db.partitions)), name, organiser.id, options, secret_seed(), now
-        )
-        new.club_id, new.has_timeouts = club_id, True
-        check_size(new, tables_ahead(new.settings, 2, 0))
-    except ValueError as error:
-        raise invalid(str(error)) from None
+    with refusing_invalid_input():
+        options = _copied_options(original, chosen) if original else Options.from_request(**chosen)
+    new = Tournament(new_id, name or "", organiser.id, options, secret_seed(), now)
+    new.club_id, new.has_timeouts = club_id, True
+    settings.check_settings(backend, organiser, new, now)
+    staying = _copied_entrants(backend, organiser, original, new) if copy_entrants else []
 
     def introduce(draft: TournamentDraft) -> None:
         draft.refuse_if_barred(organiser.id, organiser.player.owner_id, club_id)
-        new.expires_at = idle_expiry(backend, now)
-        for follower in filter(None, (organiser.id, LISTED if options.listed else None, club_id)):
-            draft.follow(follower)
+        settings.introduce(backend, draft)
+        entrants.add_carried_over(draft, staying)
 
-    if queries.load(db, new.id) is None:
-        limits.check_room(backend)
-        most = config.max_live_tournaments
-        limits.check_quota(
-            backend, "live tournaments", most, lambda: queries.count_organised(db, organiser.id)
-        )
-        limits.spend(backend, "new tournaments", organiser.answerable_id, config.tournaments_per_hour)
-        change_once(backend, Stored(new, NEW), introduce)
-    return show_tournament(load(backend, new.id))
-
-
-def update(backend: Backend, caller: Caller, tournament_id: str, listed: bool | None) -> Json:
-    def edit(draft: TournamentDraft) -> Tournament:
-        if not caller.is_operator:
-            check_organiser(backend, draft.tournament, caller)
-        if is_being_unlisted(draft.tournament.is_listed, listed):
-            draft.unlist()
-        return draft.tournament
-
-    return show_tournament(change(backend, tournament_id, edit, allow_when_full=True))
-
-
-def start(backend: Backend, caller: Caller, tournament_id: str) -> Json:
-    def check(tournament: Tournament) -> list[int]:
-        check_organiser(backend, tournament, caller)
-        check_open(tournament)
-        if tournament.status != "registering":
-            raise Problem(409, "tournament_started", "This tournament has started already.")
-        field = sum(entrant.left is None for entrant in queries.all_entrants(backend.db, tournament_id))
-        if field < 2:
-            raise Problem(409, "too_few_entrants", f"A tournament needs two entrants, and this has {field}.")
-        ahead = tables_ahead(tournament.settings, field, 0)
-        check_size(tournament, ahead)
-        return ahead
-
-    def edit(draft: TournamentDraft) -> Tournament:
-        tournament = draft.tournament
-        tournament.tables_ahead = check(tournament)
-        tournament.status, tournament.started_at = "running", draft.now
-        tournament.may_pair, tournament.expires_at, tournament.absent_are_last = True, None, True
-        return tournament
-
-    before = load(backend, tournament_id)
-    games = sum(check(before)) * before.options.games_per_table
     limits.check_room(backend)
-    limits.spend(backend, "tournament games", caller.answerable_id, MAX_GAMES, games)
-    started = change(backend, tournament_id, edit)
-    wait_for_worker(backend, tournament_id, lambda now: now.tasks_done or now.status != "running")
-    return show_with_host(backend, started)
+    most = config.max_live_tournaments
+    limits.check_quota(backend, "live tournaments", most, lambda: queries.count_organised(db, organiser.id))
+    limits.spend(backend, "new tournaments", organiser.answerable_id, config.tournaments_per_hour)
+    if staying:
+        admission.allow(backend, organiser, new, len(staying))
+    change_once(backend, Stored(new, NEW), introduce)
+    return show_tournament(load(backend, new.id))
 
 
 def pause(backend: Backend, caller: Caller, tournament_id: str, stop_clocks: bool = False) -> Json:
@@ -136,13 +95,17 @@ def resume(backend: Backend, caller: Caller, tournament_id: str) -> Json:
     return show_tournament(resumed)
 
 
-def cancel(backend: Backend, caller: Caller, tournament_id: str, wait: bool = True) -> None:
+def cancel(
+    backend: Backend, caller: Caller, tournament_id: str, wait: bool = True, keep_repeating: bool = False
+) -> None:
     def edit(draft: TournamentDraft) -> None:
         if not caller.is_operator:
             check_organiser(backend, draft.tournament, caller)
+        if keep_repeating:
+            _check_can_go_on(draft.tournament)
         if draft.tournament.status != "cancelled":
             check_open(draft.tournament)
-            mark_cancelled(draft)
+            mark_cancelled(draft, "requested", keep_repeating)
 
     try:
         change(backend, tournament_id, edit, allow_when_full=True)
@@ -159,12 +122,41 @@ def hold(backend: Backend, draft: TournamentDraft) -> None:
     draft.tournament.status, draft.tournament.expires_at = "paused", idle_expiry(backend, draft.now)
 
 
-def mark_cancelled(draft: TournamentDraft) -> None:
+def mark_cancelled(draft: TournamentDraft, reason: str, keep_repeating: bool = False) -> None:
     tournament = draft.tournament
+    tournament.cancel_reason = reason
+    if keep_repeating and tournament.options.repeat and tournament.status == "registering":
+        tournament.owes_next = True
     tournament.status, tournament.ended_at, tournament.expires_at = "cancelled", draft.now, None
     tournament.games_unstarted, tournament.tables_ahead = 0, []
     for game_id in queries.live_game_ids(draft.db, tournament.id):
         draft.add_task(GameTask(game_id, stop=True))
+
+
+def _copied_options(original: Tournament, chosen: Json) -> Options:
+    """A copy has its own time, if any, and doesn't become a second series unless it is asked to."""
+    own: Json = {"starts_at": None, "repeat": None, "listed": original.is_listed}
+    if not chosen.get("starts_at"):
+        own["check_in_minutes"] = 0
+    return original.options.changed(**own | chosen)
+
+
+def _copied_entrants(
+    backend: Backend, organiser: Caller, original: Tournament | None, new: Tournament
+) -> list[Entrant]:
+    if original is None or original.club_id != new.club_id:
+        raise invalid("copy_entrants: It needs `copy_of`, and a copy in the same club as that, if any.")
+    check_organiser(backend, original, organiser)
+    staying = entrants.carried_over(backend, original, new)
+    admission.check_space(backend.db, new, len(staying))
+    return staying
+
+
+def _check_can_go_on(tournament: Tournament) -> None:
+    if not tournament.options.repeat:
+        raise invalid("keep_repeating: This tournament doesn't repeat.")
+    if tournament.status != "registering" and not (tournament.next_id or tournament.owes_next):
+        raise Problem(409, "tournament_over", "This tournament's series has ended. Copy it to begin another.")
 
 
 def _order_clocks(draft: TournamentDraft, stop: bool) -> list[str]:

@@ -8,6 +8,7 @@ from functools import partial
 
 from mookao.competition.tally import Tally, table_tallies
 from mookao.pacing import paced, paced_chunks
+from mookao.rules.counting import counted_result
 from mookao.rules.events import TimedOut
 from mookao.rules.game import Game
 from mookao.service import ratings
@@ -56,9 +57,10 @@ def count(ended: Sequence[Game], timeouts: Timeouts, draft: TournamentDraft) -> 
         if fixture is None or not fixture.is_live or game.ended_at is None:
             continue
         _free_table(draft, fixture)
-        if game.status == "finished" and game.position:
-            fixture.ended_at, fixture.places = game.ended_at, game.position.places
-            fixture.forfeits = [seat.forfeited for seat in game.seats]
+        if game.status == "finished":
+            fixture.ended_at = game.ended_at
+            fixture.places, fixture.forfeits, put_last = counted_result(game)
+            fixture.put_last = put_last if any(put_last) else []
             fixture.faults = [seat.faults for seat in game.seats] if game.has_faults else []
             fixture.timeouts = timeouts.get(game.id, [])
             for entrant, forfeited in _add_up(draft, fixture, 1):
@@ -152,7 +154,11 @@ def _add_up(draft: TournamentDraft, fixture: Fixture, sign: int) -> list[tuple[E
     is_knockout = draft.tournament.options.format == "knockout"  # where one who has left is out anyway
     table = seated if is_knockout else entrants_at(draft, fixture)
     tallies = table_tallies(
-        [entrant.id for entrant in table], fixture.entrants, fixture.places, fixture.forfeits
+        [entrant.id for entrant in table],
+        fixture.entrants,
+        fixture.places,
+        fixture.forfeits,
+        fixture.put_last,
     )
     for what, by_seat in (("faults", fixture.faults), ("timeouts", fixture.timeouts)):
         for entrant_id, number in zip(fixture.entrants, by_seat, strict=False):

@@ -2,6 +2,7 @@
 
     registering ─▶ running ⇄ paused          a tournament that is left idle is cancelled
 
+    with `starts_at`:  OPEN_CHECK_IN ─▶ START ─▶ REPEAT, which makes the next of a series
     while it runs:  NEXT_ROUND ─▶ ARRANGE_GAMES ─▶ RUN_GAME_TASKS ─▶ (its games end) ─▶ NEXT_ROUND …
     once it is closed or cancelled:  NOTE_INTERVENTIONS ─▶ SEAL ─▶ PUBLISH ─▶ ANNOUNCE ─▶ DELETE
 
@@ -17,6 +18,9 @@ from mookao.store.tournaments.state import Stage, Tournament
 
 
 class Step(Enum):
+    OPEN_CHECK_IN = auto()
+    START = auto()
+    REPEAT = auto()
     RUN_GAME_TASKS = auto()
     ARRANGE_GAMES = auto()
     QUEUE_REPLAY = auto()
@@ -40,6 +44,10 @@ _ENDING = {
 }
 
 
+class NotYet(Exception):
+    """A step that is due has to wait for something else. It is tried again when its lease ends."""
+
+
 class Due(NamedTuple):
     step: Step
     at: int
@@ -53,11 +61,17 @@ def next_step(tournament: Tournament, max_live_games: int, now: int) -> Due | No
     """Returns None while a tournament only waits for its games to end, or for its club to be deleted."""
     if tournament.tasks:
         return Due(Step.RUN_GAME_TASKS, now)
+    if tournament.owes_next:
+        return Due(Step.REPEAT, now)
     if tournament.stage == Stage.ANNOUNCED:
         is_kept = tournament.club_id and not tournament.expires_at
         return None if is_kept else Due(Step.DELETE, tournament.expires_at or now)
     if not tournament.is_open:
         return None if tournament.games_live else Due(_ENDING[tournament.stage], now)
+    if tournament.check_in_opens_at and not tournament.check_in_opened_at:
+        return Due(Step.OPEN_CHECK_IN, tournament.check_in_opens_at)
+    if tournament.due_to_start_at:
+        return Due(Step.START, tournament.due_to_start_at)
     if tournament.status != "running":
         return Due(Step.CANCEL_IDLE, tournament.expires_at or now)
     if tournament.ready and tournament.games_live < max_live_games:

@@ -1,12 +1,11 @@
 """Keeps a tournament's tables busy. A game is first arranged in the tournament, and only then made."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 
 from mookao.clock import now_ms
-from mookao.competition.ratings import Contender, may_be_rated
 from mookao.competition.rounds import seat_order
 from mookao.rules.draft import Draft
 from mookao.rules.game import Seat, new_game
@@ -18,6 +17,7 @@ from mookao.service.games import clocks
 from mookao.service.games.house_bots import answer_inline
 from mookao.service.games.lifecycle import game_id_for, secret_seed
 from mookao.service.games.live import abort_games, abort_unless_over
+from mookao.service.tournaments import rating
 from mookao.service.tournaments.changes import change, change_once
 from mookao.store import players
 from mookao.store.ids import new_dedup_id
@@ -71,9 +71,8 @@ def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
     hosted = hosting.hosted(backend, tournament.club_id, (entrant.player_id for entrant in entrants.values()))
 
     def draft_of(task: GameTask) -> Draft:
-        draft = _deal(
-            tournament, task.game_id, [entrants[e] for e in fixtures[task.game_id].entrants], hosted
-        )
+        seated = [entrants[e] for e in fixtures[task.game_id].entrants]
+        draft = _deal(tournament, task.game_id, seated, hosted, rating.pool_for(backend, tournament, seated))
         (abort_unless_over if task.game_id in stopped else answer_inline)(draft)
         return draft
 
@@ -91,11 +90,6 @@ def run_game_tasks(backend: Backend, stored: Stored[Tournament]) -> None:
 def set_clocks(backend: Backend, tournament: Tournament, game_ids: Collection[str]) -> None:
     if tournament.clock_orders:
         clocks.set_clocks(backend, game_ids, tournament.clock_orders, tournament.is_clock_stopped)
-
-
-def is_rated(tournament: Tournament, seated: Iterable[Entrant]) -> bool:
-    contenders = [Contender(entrant.player_id, entrant.behind) for entrant in seated]
-    return may_be_rated(contenders, arranged=tournament.options.rated, fixed_deal=False)
 
 
 def _fill_ready_tables(backend: Backend, draft: TournamentDraft) -> None:
@@ -164,7 +158,9 @@ def _give_up_unplayable(tournament: Tournament, table: Table, for_replays: int, 
         table.started, table.undealt = table.started + undealt, table.undealt + undealt
 
 
-def _deal(tournament: Tournament, game_id: str, seated: list[Entrant], hosted: dict[str, str]) -> Draft:
+def _deal(
+    tournament: Tournament, game_id: str, seated: list[Entrant], hosted: dict[str, str], pool_id: str | None
+) -> Draft:
     options = tournament.options
     game = new_game(
         game_id,
@@ -175,10 +171,14 @@ def _deal(tournament: Tournament, game_id: str, seated: list[Entrant], hosted: d
         rules=stored_options(options.ruleset, options.rules),
         turn_ms=options.turn_ms,
         max_timeouts=options.max_timeouts,
+        pace_ms=options.pace_ms,
+        stand_in=options.stand_in,
+        metadata=options.metadata,
         first_seat=0,  # the seats rotate, so everyone starts as often
         tournament_id=tournament.id,
         club_id=tournament.club_id,
-        rated=is_rated(tournament, seated),
+        rated=pool_id is not None,
+        pool_id=pool_id,
     )
     game.clock_order = tournament.clock_orders - tournament.is_clock_stopped
     draft = Draft.new(game)

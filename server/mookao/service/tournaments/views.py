@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
+from mookao.clock import now_ms
 from mookao.competition.options import show_options
 from mookao.competition.standings import show_standing
 from mookao.json_values import Json
@@ -40,8 +41,15 @@ def show_tournament(tournament: Tournament) -> Json:
         "organiser_id": tournament.organiser_id,
         "club_id": tournament.club_id,
         **show_options(tournament.options),
+        "check_in_opens_at": write_optional_time(tournament.check_in_opens_at),
+        "check_in_open": tournament.is_check_in_open(now_ms()),
+        "series_id": tournament.series_id,
+        "previous_id": tournament.previous_id,
+        "next_id": tournament.next_id,
+        "cancel_reason": tournament.cancel_reason,
         "clock_stopped": tournament.is_clock_stopped,
-        "warnings": warnings_of(tournament),
+        "warnings": warnings_of(tournament)
+        + [{"code": code, "detail": detail} for code, detail in tournament.warnings.items()],
         "listed": tournament.is_listed,
         "entrant_count": tournament.entrants,
         "progress": {
@@ -93,7 +101,7 @@ def list_tournaments(
     cursor: str | None,
     limit: int,
 ) -> Json:
-    """Lists a player's or a club's tournaments, or with no `follower` the listed ones."""
+    """Lists a player's, a club's or a series' tournaments, or with no `follower` the listed ones."""
     if cursor is not None and not re.fullmatch(r"[0-9]{13}:\w{1,32}", cursor, re.ASCII):
         raise foreign_cursor()
     most = _MOST_LOOKED_AT if status or ruleset else limit
@@ -123,7 +131,8 @@ def name_of(entrant: Entrant, people: People) -> str | None:
 
 def identify(entrant: Entrant, people: People) -> Json:
     name = name_of(entrant, people)
-    return {"name": name, "player_id": entrant.player_id, "bot": entrant.bot, "status": entrant.status}
+    shown = {"name": name, "player_id": entrant.player_id, "bot": entrant.bot, "status": entrant.status}
+    return shown | {"checked_in": entrant.is_checked_in}
 
 
 def show_entrant(entrant: Entrant, people: People) -> Json:

@@ -5,7 +5,7 @@ from mookao.json_values import Json, quote
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
 from mookao.service.problems import Problem, invalid
-from mookao.service.tournaments import results, tables
+from mookao.service.tournaments import rating, results
 from mookao.service.tournaments.changes import (
     change,
     check_open,
@@ -93,7 +93,7 @@ def _check_table_is_decided(draft: TournamentDraft, voided: Fixture) -> None:
 def _stays_rated(backend: Backend, tournament: Tournament, fixture: Fixture) -> bool:
     """Says whether a void game stays in the public ratings. One that was still under way never got there."""
     seated = queries.entrants(backend.db, tournament.id, fixture.entrants).values()
-    if tournament.club_id or not tables.is_rated(tournament, seated):
+    if tournament.club_id or not rating.pool_for(backend, tournament, list(seated)):
         return False
     game = backend.games.load_many([fixture.game_id], live_only=True).get(fixture.game_id)
     return bool(fixture.places) or (game is not None and game.status == "finished")

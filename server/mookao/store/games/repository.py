@@ -14,6 +14,7 @@ from mookao.config import Config
 from mookao.pacing import paced, paced_chunks
 from mookao.rules.draft import Draft
 from mookao.rules.game import Game, LoggedEvent, LoggedMove
+from mookao.store import pool_seats
 from mookao.store.errors import DamagedGame, HistoryUnavailable, StoreError
 from mookao.store.games import ended
 from mookao.store.games.cache import GameCache
@@ -179,6 +180,7 @@ class GameRepository:
             keys.schedule(partition, one) for one in (Schedule.GAMES, Schedule.SLOW_BOTS, Schedule.HISTORY)
         ]
         self._db.calls([("DEL", *keys.game_with_logs(game_id)), *(("ZREM", key, game_id) for key in due)])
+        pool_seats.forget_game(self._db, game_id)
         self._cache.discard(game_id)
         self._damaged.discard(game_id)
 

@@ -9,6 +9,7 @@ from mookao.config import Config
 from mookao.rules.draft import Draft
 from mookao.rules.events import Aborted, Finished, Joined
 from mookao.rules.game import Game, Seat
+from mookao.store import pool_seats
 from mookao.store.errors import DamagedGame, PlayerBarred, StoreFaulty
 from mookao.store.games.cache import GameCache
 from mookao.store.games.ended import LEAVES_AFTER_MS
@@ -130,12 +131,15 @@ class _PartitionCommit:
         self._may_be_barred.update(draft.rests_on)
         topics = {draft.game.id, *self._index_turn(draft)}
         self._schedule(draft)
-        if draft.is_new or draft.needs_listing or (draft.events and type(draft.events[0].event) is Joined):
+        events = draft.events
+        if is_seating := draft.is_new or draft.needs_listing or (events and type(events[0].event) is Joined):
             self._index_seating(draft)
             topics |= self._find_those_to_notify(draft)
             self._newcomers[draft] = draft.newcomers
-        if draft.events and type(draft.events[-1].event) in (Finished, Aborted):
+        if is_ending := events and type(events[-1].event) in (Finished, Aborted):
             topics |= self._index_end(draft) | self._find_those_to_notify(draft)
+        if (is_seating or is_ending) and draft.game.settings.matchmade:
+            pool_seats.index(self._commit, self._keys, draft.game)
         for topic in topics:
             self._news[topic].append(change)
 

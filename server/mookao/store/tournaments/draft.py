@@ -7,8 +7,9 @@ from msgspec.msgpack import decode
 
 from mookao.competition.rounds import Round
 from mookao.pacing import paced
+from mookao.rules.times import write_optional_time
 from mookao.store.ids import TOURNAMENT, partition_of
-from mookao.store.keys import LISTED, TOURNAMENT_PARTS, Audience, Schedule, TournamentPart, saves_of
+from mookao.store.keys import TOURNAMENT_PARTS, Audience, Schedule, TournamentPart, saves_of
 from mookao.store.news import Notice, queue_notice
 from mookao.store.redis.commit import NEW, Commit, Stored, encode
 from mookao.store.redis.connection import Word
@@ -80,13 +81,12 @@ class TournamentDraft:
         self._commit.remove("HDEL", self._part("names"), name_field)
 
     def follow(self, follower: str) -> None:
-        """Puts the tournament in a player's or a club's list, or in `LISTED`."""
+        """Puts the tournament in a player's list. Its other `lists` follow from what it is."""
         self._followers.append(follower)
 
-    def unlist(self) -> None:
-        self.tournament.was_unlisted = True
-        listed = self._keys.followed_tournaments(self._partition, LISTED)
-        self._commit.remove("ZREM", listed, queries.list_member(self.tournament))
+    def beside(self, new: Tournament) -> "TournamentDraft":
+        """Returns the draft of a new tournament in the same partition, which this commit writes too."""
+        return TournamentDraft(self.db, self._commit, new, NEW, self.now)
 
     def add_round(self, paired: Round) -> None:
         self.tournament.round += 1
@@ -149,9 +149,8 @@ class TournamentDraft:
             commit.write("LTRIM", self._part(part), count, -1)
         if self._ended:
             commit.remove("SREM", self._part("live"), *self._ended)
-        for follower in paced(self._followers):
-            followed = self._keys.followed_tournaments(self._partition, follower)
-            commit.write("ZADD", followed, 0, queries.list_member(tournament))
+        before = decode(self._tournament_as_read, type=Tournament)
+        self._save_lists(set() if self._revision == NEW else set(before.lists))
         organised = self._keys.open_tournaments(self._partition, tournament.organiser_id)
         if tournament.is_open:
             commit.write("SADD", organised, tournament.id)
@@ -165,12 +164,19 @@ class TournamentDraft:
             else:
                 commit.remove("ZREM", key, tournament.id)
         commit.publish(Audience.WEB, saves_of(tournament.id))
-        for event in self._events():
+        for event in self._events(before):
             self.tell(notice_of(tournament, event, self.now))
 
-    def _events(self) -> Iterator[str]:
+    def _save_lists(self, was_in: set[str]) -> None:
+        is_in, member = set(self.tournament.lists), queries.list_member(self.tournament)
+        for follower in paced([*self._followers, *is_in - was_in]):
+            self._commit.write("ZADD", self._keys.followed_tournaments(self._partition, follower), 0, member)
+        for follower in was_in - is_in:
+            self._commit.remove("ZREM", self._keys.followed_tournaments(self._partition, follower), member)
+
+    def _events(self, before: Tournament) -> Iterator[str]:
         """Names what has happened since it was read. Its end is announced by a step of its own."""
-        now, before = self.tournament, decode(self._tournament_as_read, type=Tournament)
+        now = self.tournament
         if self._revision == NEW:
             yield "tournament.created"
         elif now.started_at and not before.started_at:
@@ -179,6 +185,13 @@ class TournamentDraft:
             yield "tournament.unlisted"
         elif _outline(now) != _outline(before):
             yield "tournament.changed"
+        if (now.options.starts_at, now.has_missed_start) != (
+            before.options.starts_at,
+            before.has_missed_start,
+        ):
+            yield "tournament.rescheduled"
+        if now.check_in_opened_at not in (None, before.check_in_opened_at):
+            yield "tournament.check_in_opened"
         if now.round > before.round:
             yield "round.started"
         if now.games_voided != before.games_voided or self._has_changed(self._entrants):
@@ -211,13 +224,17 @@ def notice_of(tournament: Tournament, event: str, at: int) -> Notice:
         "status": tournament.status,
         "digest": tournament.digest if tournament.stage >= Stage.PUBLISHED else None,
         "round": tournament.round,
+        "starts_at": write_optional_time(tournament.options.starts_at),
+        "cancel_reason": tournament.cancel_reason,
+        "metadata": tournament.options.metadata,
     }
     return Notice(event, data, at)
 
 
 def _outline(tournament: Tournament) -> tuple[object, ...]:
     """Returns what a list of tournaments shows of this one, but for its progress."""
-    return tournament.status, tournament.entrants, tournament.is_clock_stopped
+    settings = tournament.name, tournament.options, tournament.next_id, tournament.warnings
+    return tournament.status, tournament.entrants, tournament.is_clock_stopped, *settings
 
 
 def delete_tournament(
@@ -227,7 +244,7 @@ def delete_tournament(
     commit, keys, partition = Commit(db), db.keys, partition_of(tournament_id, TOURNAMENT) or 0
     if stored:
         commit.guard(keys.tournament(tournament_id), stored.revision)
-        for follower in set(followers):
+        for follower in {*followers, *stored.value.lists}:
             commit.remove(
                 "ZREM", keys.followed_tournaments(partition, follower), queries.list_member(stored.value)
             )

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from mookao.competition.options import Options
 from mookao.competition.rounds import Settings
+from mookao.store.keys import LISTED
 
 TableId = tuple[int, int]  # its round, and its number in that round
 
@@ -46,6 +47,16 @@ class Tournament(Struct, omit_defaults=True):
     has_timeouts: bool = False  # its tallies count them, as those of an earlier release don't
     absent_are_last: bool = False  # one that an earlier release started keeps that release's ranking
     has_unrated_entrants: bool = False  # house bots, or the organiser's own players
+    cancel_reason: str | None = None
+    warnings: dict[str, str] = {}  # by code: what the worker couldn't do as its settings say
+
+    check_in_opened_at: int | None = None  # set by the commit that announces it
+    has_missed_start: bool = False  # the server was away, so it waits for its organiser
+    series_id: str | None = None  # the id of the first of its series
+    previous_id: str | None = None
+    next_id: str | None = None
+    owes_next: bool = False  # the next of its series is still to be made
+    weeks_unheld: int = 0  # how many in a row before it were cancelled for too few entrants
 
     entrants: int = 0
     round: int = 0
@@ -75,6 +86,30 @@ class Tournament(Struct, omit_defaults=True):
             advance=options.advance,
             absent_are_last=self.absent_are_last,
         )
+
+    @property
+    def pool_id(self) -> str | None:
+        return self.options.pool_id
+
+    @property
+    def lists(self) -> list[str]:
+        """Names the lists that it is in, beside those of its organiser and entrants."""
+        named = (LISTED if self.is_listed else None, self.club_id, self.series_id, self.pool_id)
+        return [name for name in named if name]
+
+    @property
+    def due_to_start_at(self) -> int | None:
+        """Returns when it starts by itself, if it is still to do so."""
+        return self.options.starts_at if self.status == "registering" and not self.has_missed_start else None
+
+    @property
+    def check_in_opens_at(self) -> int | None:
+        starts_at, minutes = self.due_to_start_at, self.options.check_in_minutes
+        return (self.check_in_opened_at or starts_at - minutes * 60_000) if starts_at and minutes else None
+
+    def is_check_in_open(self, now: int) -> bool:
+        """It closes only with the start itself, so a start that is late shuts nobody out."""
+        return self.check_in_opens_at is not None and self.check_in_opens_at <= now
 
     @property
     def is_in_last_round(self) -> bool:
@@ -137,6 +172,11 @@ class Entrant(Struct, omit_defaults=True):
     keeps_place: bool = False  # it withdrew by itself in the last round, and is still ranked
     drew_lots: bool = False  # in a knockout, that decided how far it got
     had_close_call: bool = False  # in a knockout, it went on from a table at which it wasn't clearly ahead
+    checked_in_at: int | None = None
+
+    @property
+    def is_checked_in(self) -> bool:
+        return self.bot is not None or self.checked_in_at is not None
 
     def can_sit_in(self, tournament: Tournament, round_number: int) -> bool:
         """Says whether a paired entrant may be seated. One who is back waits for the next round, if any."""
@@ -178,6 +218,7 @@ class Fixture(Struct, omit_defaults=True):
     ended_at: int = 0
     places: list[int] = []  # empty unless it was counted
     forfeits: list[bool] = []
+    put_last: list[bool] = []  # because of a stand-in. It is empty if no seat was.
     faults: list[int] = []  # empty if there were none
     timeouts: list[int] = []  # likewise
     excused: list[str] = []  # entrants whose forfeit added nothing to their `forfeits_in_a_row`

@@ -91,7 +91,12 @@ class Follower {
     const { state } = this;
     const events = this.pushed.filter(({ seq }) => seq > this.after);
     this.state = null;
-    // The state has no seats, and those change until the start.
+    // A kept seat may be opened to anybody, which is no event.
+    if (!events.length && this.game.status === "waiting" && state.version === this.game.version) {
+      this.game = { ...this.game, seats: state.seats };
+      return this.news([]);
+    }
+    // The state isn't all of a Game, and the rest may change until the start.
     if (events.length && this.game.status === "waiting") this.game = await get(this.path);
     // HTTP may have been ahead. The events then wait for the state that follows.
     if (!events.length || state.version < this.game.version) return null;

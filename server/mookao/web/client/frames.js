@@ -34,6 +34,8 @@ const CHANGES = {
   reshuffled({ table }, { count }) {
     Object.assign(table, { discards: [], draw_pile_size: count });
   },
+  stand_in_started: ({ table }, { seat }) => (table.standing_in[seat] = true),
+  stand_in_ended: ({ table }, { seat }) => (table.standing_in[seat] = false),
   called: settleCall,
   caught: settleCall,
   went_out: (frame, { seat }) => leave(frame, seat),
@@ -53,7 +55,7 @@ function end(frame, { table, result }) {
 /** Each frame is `{table, hands, result, events}`. The first is the deal. */
 export function framesOf(record) {
   const forEachSeat = (make) => record.seats.map(make);
-  const table = { active: forEachSeat(() => true), waits: forEachSeat(() => 0) };
+  const table = { active: forEachSeat(() => true), waits: forEachSeat(() => 0), standing_in: forEachSeat(() => false) };
   const frames = [{ table, hands: forEachSeat(() => []), result: null, events: [] }];
   let number;
   for (const event of withoutIdleEffects(record.events)) {

@@ -3,25 +3,20 @@
 import { post } from "../client/http.js";
 import { linkTo, linkToShare } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
-import { decimal, duration, t } from "../text/i18n.js";
+import { duration, t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
 import { buttonRow, folded, h } from "../ui/dom.js";
 import { linkToCopy } from "../ui/fields.js";
 import { soundSwitch } from "../ui/header.js";
-import { choiceName, optionName } from "../ui/rules-form.js";
+import { optionName, valueName } from "../ui/rules-form.js";
 import { hasNoHurry } from "./clock.js";
 import { ratedTag } from "./rating.js";
 
-function inWords(value) {
-  if (typeof value === "number") return decimal(value);
-  if (typeof value === "string") return choiceName(value);
-  return t(value ? "yes" : "no");
-}
-
-export function houseRules({ rules, turn_seconds, game_seconds }) {
-  const rows = Object.entries(rules).map(([name, value]) => [optionName(name), inWords(value)]);
+export function houseRules({ rules, turn_seconds, game_seconds, stand_in }) {
+  const rows = Object.entries(rules).map(([name, value]) => [optionName(name), valueName(value)]);
+  if (stand_in) rows.unshift([t("stand_in.rule"), t("yes")]);
   if (game_seconds) rows.unshift([t("ladder.game_time"), duration(game_seconds)]);
   rows.unshift([t("turn_time"), hasNoHurry({ turn_seconds }) ? t("no_hurry") : duration(turn_seconds)]);
   const fact = ([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value));

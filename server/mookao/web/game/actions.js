@@ -10,6 +10,8 @@ import { h, redraw } from "../ui/dom.js";
 
 export const listed = (hand, type) => hand.legal_moves.find((move) => move.type === type);
 
+export const isStoodIn = ({ table, seat }) => Boolean(table.standing_in?.[seat] && table.active[seat]);
+
 /** `data-move` names what a button does, in any language. */
 const moveButton = (move, picture, text, work, attributes = {}) =>
   button(picture, text, work, { "data-move": move, "data-key": move, ...attributes });
@@ -22,8 +24,13 @@ function inWords({ type }, { table: { pending }, rules }) {
   return t(rules.first_card_saves ? "move.draw_first" : "move.draw_all", pending);
 }
 
+function cryFor({ hand, held, isWholeHand, mustCallOut }) {
+  const isForLastCard = mustCallOut && (isWholeHand || held.length === 1) && !listed(hand, "call");
+  return (isForLastCard ? victoryCry : callCry)(hand.ruleset);
+}
+
 export class Actions {
-  /** `on` has `play(declared)`, `send(move)` and `toggleCall()`. */
+  /** `on` has `play(declared)`, `send(move)`, `toggleCall()` and `comeBack()`. */
   constructor(names, on) {
     Object.assign(this, { names, on });
     [this.main, this.call, this.catch] = ["main", "call", "catch"].map((part) => h("div", { class: `action-${part}` }));
@@ -32,9 +39,10 @@ export class Actions {
 
   update(draft) {
     const { hand } = draft;
-    const calls = [listed(hand, "call"), draft.mayCall, draft.isCallDue, draft.calling];
+    const calls = [listed(hand, "call"), draft.mayCall, draft.isCallDue, draft.calling, cryFor(draft)];
     const catching = listed(hand, "catch");
-    redraw(this.main, [draft.key, draft.cards], () => (draft.picks.length ? this.playButtons(draft) : this.otherButtons(hand)));
+    if (isStoodIn(hand)) redraw(this.main, null, () => moveButton("return", "back", t("stand_in.come_back"), this.on.comeBack, { class: "primary" }));
+    else redraw(this.main, [draft.key, draft.cards], () => (draft.picks.length ? this.playButtons(draft) : this.otherButtons(hand)));
     redraw(this.call, calls, () => this.callButton(draft));
     redraw(this.catch, catching, () => catching && this.catchButton(catching));
   }
@@ -44,7 +52,7 @@ export class Actions {
     const { effect } = readCard(top);
     const disabled = !draft.advice.legal;
     const play = (declared) => () => this.on.play(declared);
-    if (draft.isWholeHand) {
+    if (draft.isWholeHand && !draft.mustCallOut) {
       const cry = victoryCry(draft.hand.ruleset);
       return moveButton("play", cowFace(), cry, play({ moo: Boolean(effect) && effect !== "swap" && !draft.endsGame }), { class: "primary", disabled });
     }
@@ -68,7 +76,7 @@ export class Actions {
   callButton(draft) {
     const owed = listed(draft.hand, "call");
     const isUrgent = owed || (draft.isCallDue && !draft.calling);
-    return moveButton("call", draft.calling ? "tick" : "call", callCry(draft.hand.ruleset), () => (owed ? this.on.send(owed) : this.on.toggleCall()), {
+    return moveButton("call", draft.calling ? "tick" : "call", cryFor(draft), () => (owed ? this.on.send(owed) : this.on.toggleCall()), {
       class: `stacked shout ${isUrgent ? "urgent" : ""}`,
       disabled: !owed && !draft.mayCall,
       "aria-pressed": owed ? null : String(draft.calling),

@@ -53,7 +53,8 @@ export class Board {
     this.myNews?.add(events);
     const told = events.filter((event) => !isAboutClocks(event) && sentence(event, this.names, this.game.ruleset));
     if (!told.length) return;
-    const last = told.filter((event) => event.number === told.at(-1).number);
+    const { number } = told.at(-1);
+    const last = number ? told.filter((event) => event.number === number) : told.slice(-1);
     const shouts = last.map((event) => shout(event, this.game.ruleset)).filter(Boolean);
     const bubble = ({ seat, text }) => h("p", { class: "bubble" }, avatar(this.game.seats[seat]), text);
     const line = () => h("p", { class: "caption" }, sentence(last[0], this.names, this.game.ruleset));

@@ -30,7 +30,7 @@ export class HandView {
     const isMyTurn = Boolean(draft.hand.turn_token);
     const cards = held.map((card, index) => {
       const order = picks.findIndex((pick) => pick.index === index) + 1;
-      const fits = isMyTurn && !order && draft.forms(index).length > 0;
+      const fits = isMyTurn && !order && (draft.forms(index).length > 0 || draft.picksUpTo(index) !== null);
       return { card: order ? picks[order - 1].card : card, order, fits };
     });
     this.element.classList.toggle("choosing", isMyTurn);

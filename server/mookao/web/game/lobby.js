@@ -17,13 +17,13 @@ import { field, linkToCopy, loopbackWarning } from "../ui/fields.js";
 import { cowPanel } from "../ui/pages.js";
 import { seatForm } from "../ui/seat-form.js";
 import { houseRules } from "./about.js";
+import { declineButton, isChallenged, isKeptFor } from "./challenge.js";
 import { NO_HURRY_SECONDS } from "./clock.js";
 import { isMatchmade, leaveQueue } from "./queue.js";
 import { ratedTag } from "./rating.js";
 import { avatar, botTag } from "./seats.js";
 
 const isFree = (seat) => isOpen(seat) && !seat.kept_for;
-const isKeptFor = (seat, me) => isOpen(seat) && Boolean(me) && seat.kept_for === me.id;
 
 function joinForm(game, me, isKept) {
   const needsCode = game.needs_join_code && !isKept;
@@ -64,15 +64,17 @@ function offer(game, hand, me) {
   if (isMatchmade(game)) return hand && h("p", {}, t("queue.stay"));
   if (hand) return game.seats.some(isFree) && invitation(game);
   if (game.club_id && !me) return h("p", {}, t("club.members_only"));
-  const isKept = game.seats.some((seat) => isKeptFor(seat, me));
+  const isKept = isChallenged(game, me);
   return isKept || game.seats.some(isFree) ? joinForm(game, me, isKept) : h("p", {}, t("lobby.all_kept"));
 }
 
 /** `now()` gives the Game as it is at a click. */
-function hostButtons(now, hand, me) {
+function tableButtons(now, hand, me) {
   const game = now();
   const path = `/games/${game.id}`;
   const leaving = (what) => () => remove(what).then(() => goTo());
+  if (!hand && isChallenged(game, me)) return declineButton(game, me);
+  if (isEmbedded) return hand && !game.tournament_id && button("back", t("lobby.leave"), () => remove(`${path}/seats/${hand.seat}`));
   if (isMatchmade(game)) return hand && button("back", t("lobby.leave"), () => leaveQueue(game));
   if (game.creator_id !== me.id) return hand && button("back", t("lobby.leave"), leaving(`${path}/seats/${hand.seat}`));
   return [
@@ -108,8 +110,8 @@ export class Lobby {
     const tile = (seat) => h("li", {}, avatar(seat), h("span", { class: "seat-name" }, botTag(seat), h("bdi", {}, nameOf(seat))));
     redraw(this.seats, seats, () => seats.map(tile));
     redraw(this.count, seats, () => t("lobby.waiting", { count: seats.filter(isOpen).length }));
-    const prospects = [hand?.seat, seats.some(isFree)];
+    const prospects = [hand?.seat, seats.some(isFree), isChallenged(game, me)];
     redraw(this.offer, prospects, () => offer(game, hand, me));
-    redraw(this.buttons, prospects, () => me && !isEmbedded && hostButtons(() => this.game, hand, me));
+    redraw(this.buttons, prospects, () => me && tableButtons(() => this.game, hand, me));
   }
 }

@@ -13,16 +13,18 @@ export class MyNews {
   }
 
   add(events) {
-    for (const event of events.filter(({ type, number }) => number && type !== "reshuffled")) {
+    for (const event of events.filter(({ type }) => type !== "reshuffled")) {
+      if (event.seat === this.mine && event.type.startsWith("stand_in_")) this.isStoodIn = event.type === "stand_in_started";
+      if (!event.number) continue;
       // A move's first event says whose it is. One that the clock made starts with `timed_out`, and may bring a pass.
       if (event.number !== this.number) {
-        const isForced = event.type === "passed" && this.hasTimedOut;
+        const isForced = this.isStoodIn || (event.type === "passed" && this.hasTimedOut);
         this.isOwnMove = event.seat === this.mine && OWN_DOING.includes(event.type) && !isForced;
         this.hasTimedOut = event.type === "timed_out";
         this.number = event.number;
         if (this.isOwnMove) this.events = [];
       }
-      const isChosen = this.isOwnMove && OWN_DOING.includes(event.type);
+      const isChosen = this.isOwnMove && OWN_DOING.includes(event.type) && event.reason !== "no_call";
       if (!isChosen && toldTo(this.mine, event, this.names)) this.events.push(event);
     }
   }

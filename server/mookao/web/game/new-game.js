@@ -17,6 +17,7 @@ import { checkbox, field, numberInput, select, stepper } from "../ui/fields.js";
 import { botChoice, gameChooser } from "../ui/rules-form.js";
 import { seatButton } from "../ui/seat-form.js";
 import { NO_HURRY_SECONDS, WITH_FRIENDS_SECONDS } from "./clock.js";
+import { keepRules, ownRules } from "./own-rules.js";
 import { joinQueue } from "./queue.js";
 
 const PACES_MS = { slow: 2500, steady: 1300, quick: 500, instant: 0 };
@@ -32,6 +33,7 @@ function settings(bots) {
     field(t("turn_time"), select({ name: "turn_seconds" }, [["", t("automatic")], ...TURN_SECONDS.map((seconds) => [seconds, duration(seconds)])])),
     field(t("join_code"), h("input", { name: "join_code", autocomplete: "off", placeholder: t("optional") })),
     h("small", { class: "wide" }, t("home.automatic_time")),
+    checkbox(t("stand_in.rule"), { name: "stand_in" }),
     checkbox(t("home.listed"), { name: "listed" }),
   );
 }
@@ -46,18 +48,21 @@ export function newGameForm(rulesets, houseBots, me) {
     const code = fields.join_code.value.trim() || null;
     await signIn(fields);
     const seats = (count, seat) => range(count.valueAsNumber).map(() => seat);
+    const rules = readRules();
     const game = await post("/games", {
       ruleset: ruleset.name,
       seats: ["me", ...seats(friends, "open"), ...seats(bots, `bot:${fields.bot.value}`)],
-      rules: readRules(),
+      rules,
       turn_seconds: Number(fields.turn_seconds.value) || (friends.valueAsNumber ? WITH_FRIENDS_SECONDS : NO_HURRY_SECONDS),
       // The lobby needs these if a bot takes a friend's seat.
       metadata: friends.valueAsNumber ? { bot: fields.bot.value, clock: fields.turn_seconds.value || "automatic" } : {},
       pace_ms: Number(fields.pace_ms.value),
+      stand_in: fields.stand_in.checked ? fields.bot.value : undefined,
       listed: fields.listed.checked,
       join_code: code,
       moo_ms,
     });
+    keepRules({ ruleset: game.ruleset, rules });
     await goTo({ game: game.id }, { code });
   }
 
@@ -88,7 +93,7 @@ export function newGameForm(rulesets, houseBots, me) {
     fitSeats(friends);
   }
 
-  const { picker, rulesPlace, readRules } = gameChooser(rulesets, onChoose, ruleset);
+  const { picker, rulesPlace, summary, readRules } = gameChooser(rulesets, onChoose, ruleset, ownRules);
   const element = form(
     { class: "panel new-game" },
     () => create(),
@@ -98,6 +103,7 @@ export function newGameForm(rulesets, houseBots, me) {
     startPlace,
     h("div", { class: "buttons learning" }, guideButton(() => [ruleset.name, { rules: readRules() }]), firstGame),
     folded(t("home.settings"), [rulesPlace, h("hr"), settings(houseBots)]),
+    summary,
     button("podium", t("home.matchmaking"), findOpponents, { class: "plain" }),
   );
   for (const count of [bots, friends]) count.addEventListener("input", () => fitSeats(count));

@@ -5,16 +5,17 @@ import { Problem, post } from "../client/http.js";
 import { checkLine } from "../client/live.js";
 import { whatWouldDo } from "../text/fitting.js";
 import { t } from "../text/i18n.js";
+import { victoryCry } from "../text/names.js";
 import { h } from "../ui/dom.js";
 import { explain } from "../ui/notices.js";
 import { chime } from "../ui/sound.js";
-import { Actions, listed } from "./actions.js";
+import { Actions, isStoodIn, listed } from "./actions.js";
 import { HandView } from "./hand.js";
 import { shake } from "./motion.js";
 import { askDemand, askJoker, askTarget, closeQuestions } from "./questions.js";
 
 const NEWS_IS_LATE_MS = 2000;
-const ABOUT_THE_CARD = ["does_not_fit", "demand_not_met", "penalty_not_answered", "mixed_ranks", "no_shared_attribute", "plain_kings_only", "battle_cards_only"];
+const ABOUT_THE_CARD = ["does_not_fit", "demand_not_met", "penalty_not_answered", "mixed_ranks", "not_a_run", "no_shared_attribute", "plain_kings_only", "battle_cards_only"];
 
 export class Player {
   queue = Promise.resolve();
@@ -27,6 +28,7 @@ export class Player {
       play: (declared) => this.inTurn(() => this.play(declared)),
       send: (move) => this.inTurn(() => this.send(move)),
       toggleCall: () => this.inTurn(() => (this.draft.calling = !this.draft.calling)),
+      comeBack: () => post(`/games/${this.game.id}/seats/${this.draft.hand.seat}/return`),
     });
     board.drawPile.addEventListener("click", () => this.inTurn(() => this.drawFromPile()));
     this.element = h("div", { class: "player" }, this.handView.element, this.actions.element);
@@ -66,15 +68,17 @@ export class Player {
 
   async pick(index) {
     const { draft } = this;
-    const others = draft.picks.filter((pick) => pick.index !== index);
-    if (others.length < draft.picks.length) return draft.choose(others);
+    const at = draft.picks.findIndex((pick) => pick.index === index);
+    if (at >= 0) return draft.putBack(at);
     const forms = draft.forms(index);
     if (!forms.length) {
+      const run = draft.picksUpTo(index);
+      if (run) return draft.choose(run);
       shake(this.handView.buttons[index]);
       throw new Problem(await draft.whyNot(index));
     }
     const card = forms.length === 1 ? forms[0] : await askJoker(forms);
-    if (card) await draft.choose([...others, { index, card }]);
+    if (card) await draft.choose([...draft.picks, { index, card }]);
   }
 
   async play(declared) {
@@ -104,10 +108,13 @@ export class Player {
   }
 
   hint() {
-    const { hand, picks, advice } = this.draft;
+    const { hand, picks, advice, isWholeHand, goesOut, offersRun } = this.draft;
+    if (isStoodIn(hand)) return t("stand_in.for_you");
     if (listed(hand, "call")) return t("hint.call");
     if (!hand.turn_token) return hand.table.active[hand.seat] ? "" : t("hint.out");
-    if (picks.length) return t(advice.next_cards.length ? "hint.add" : "hint.play");
+    if (isWholeHand && !goesOut) return t("hint.call_out", { cry: victoryCry(hand.ruleset) });
+    if (picks.length && !advice.next_cards.length) return t("hint.play");
+    if (picks.length) return t(offersRun ? "hint.add_or_run" : "hint.add");
     const { pending } = hand.table;
     const canPlay = Boolean(listed(hand, "play"));
     if (hand.drawn && pending?.type === "draw") return t(canPlay ? "hint.saved" : "hint.not_saved", { count: pending.count - 1 });

@@ -13,6 +13,8 @@ import { buttonRow, fill, h, redraw } from "../ui/dom.js";
 import { complain } from "../ui/notices.js";
 import { seatForm } from "../ui/seat-form.js";
 import { wayBack } from "./about.js";
+import { declineButton } from "./challenge.js";
+import { keepRulesOf } from "./own-rules.js";
 import { isMatchmade, joinQueue } from "./queue.js";
 import { ratingNote } from "./rating.js";
 import { avatar, medal } from "./seats.js";
@@ -28,8 +30,8 @@ export function tie(names) {
   return t("result.tie", { names: listOf(named) });
 }
 
-export function headline({ seats, result }, mine = null) {
-  if (!result) return t("result.aborted");
+export function headline({ seats, result, declined_by }, mine = null) {
+  if (!result) return t(declined_by ? "result.declined" : "result.aborted");
   const winners = seats.filter(({ seat }) => result.places[seat] === 1);
   if (winners.length > 1) return tie(winners.map(({ seat }) => seatNames(seats)[seat]));
   const [{ seat }] = winners;
@@ -39,7 +41,7 @@ export function headline({ seats, result }, mine = null) {
 function places({ seats, result }) {
   const names = seatNames(seats);
   const row = (seat) => {
-    const wayOut = phrase(`exit.${result.exits[seat.seat]}`);
+    const wayOut = result.put_last?.[seat.seat] ? t("stand_in.put_last") : phrase(`exit.${result.exits[seat.seat]}`);
     return h("li", {}, medal(result.places[seat.seat]), avatar(seat), h("bdi", {}, names[seat.seat]), wayOut && h("small", {}, wayOut));
   };
   const byPlace = (one, other) => result.places[one.seat] - result.places[other.seat];
@@ -47,7 +49,7 @@ function places({ seats, result }) {
 }
 
 /** Says so while somebody sits at the next table and waits. It may be called off, and asked for again. */
-async function watchForRematch(game, note) {
+async function watchForRematch(game, me, note) {
   let [waiting, misses] = [[], 0];
   const news = changes({
     pauseMs: REMATCH_PAUSE_MS,
@@ -62,7 +64,8 @@ async function watchForRematch(game, note) {
     misses = id && !next ? misses + 1 : 0; // it is named a moment before it is made
     waiting = next?.status === "waiting" ? [next] : [];
     const isOffered = waiting.some(({ seats }) => seats.some((seat) => seat.player_id));
-    redraw(note, isOffered, () => isOffered && t("result.rematch_offered"));
+    const offer = () => [t("result.rematch_offered"), " ", declineButton(next, me, { class: "plain" })];
+    redraw(note, isOffered && next.id, () => isOffered && offer());
   }
 }
 
@@ -76,7 +79,7 @@ async function offerNextGame(tournament, playerId, note, hasJustEnded) {
   await goTo(game ? { game: game.id } : { tournament });
 }
 
-function nextSteps(game, hand, note, hasJustEnded) {
+function nextSteps(game, hand, me, note, hasJustEnded) {
   const { tournament_id: tournament } = game;
   if (isEmbedded && (tournament || game.club_id || !hand || !game.result)) return null; // the site leads on
   if (tournament) {
@@ -88,15 +91,17 @@ function nextSteps(game, hand, note, hasJustEnded) {
   if (game.club_id && (game.ladder_id || !hand || !game.result)) return [wayBack(game, "primary"), another];
   const newGame = (look) => !isEmbedded && linkButton("play", t("result.new_game"), linkTo(), look);
   if (!hand || !game.result) return newGame("primary");
-  if (game.seats.some((seat) => seat.player_id && seat.seat !== hand.seat)) watchForRematch(game, note).catch(complain);
+  if (game.seats.some((seat) => seat.player_id && seat.seat !== hand.seat)) watchForRematch(game, me, note).catch(complain);
   const rematch = seatForm(game.ruleset, t(game.rated ? "result.unrated_rematch" : "result.rematch"), async (_, moo_ms) => {
     const next = await post(`/games/${game.id}/rematch`, { moo_ms });
     await goTo({ game: next.game_id }, { code: fragment.get("code") });
   });
-  return [rematch, another, game.club_id ? wayBack(game) : newGame()];
+  const wayOn = game.club_id ? wayBack(game) : newGame();
+  if (wayOn && !game.rated && !game.club_id && !game.fixed_deal) wayOn.addEventListener("click", () => keepRulesOf(game));
+  return [rematch, another, wayOn];
 }
 
-export function resultPanel(game, hand, hasJustEnded = false) {
+export function resultPanel(game, hand, me, hasJustEnded = false) {
   const note = h("p", { class: "lead", role: "status" });
   const why = phrase(`ending.${game.result?.reason}`);
   return h(
@@ -107,7 +112,7 @@ export function resultPanel(game, hand, hasJustEnded = false) {
     game.result && [places(game), ratingNote(game, hand)],
     note,
     buttonRow(
-      nextSteps(game, hand, note, hasJustEnded),
+      nextSteps(game, hand, me, note, hasJustEnded),
       game.table && !isEmbedded && linkButton("again", t("replay.open"), linkTo({ game: game.id, replay: "" })),
     ),
   );

@@ -60,6 +60,7 @@ export class Seats {
         size: table.hand_sizes[seat],
         waits: result ? 0 : table.waits[seat],
         isActive: table.active[seat],
+        isStoodIn: !result && table.active[seat] && table.standing_in?.[seat],
         place: result?.places[seat],
         cards: hands?.[seat],
       };
@@ -71,7 +72,7 @@ export class Seats {
     }
   }
 
-  draw(seat, { size, waits, isActive, place, cards }) {
+  draw(seat, { size, waits, isActive, isStoodIn, place, cards }) {
     const name = this.names[seat];
     const count = [h("span", { "aria-hidden": "true" }, size), spoken(t("cards", { count: size }))];
     return [
@@ -88,6 +89,7 @@ export class Seats {
         avatar(this.seats[seat]),
         isActive ? h("span", { class: size === 1 ? "hand-size last" : "hand-size" }, count) : spoken(t("seat.out")),
         waits > 0 && h("span", { class: "waits" }, icon("wait"), spoken(t("seat.waits")), waits),
+        isStoodIn && h("span", { class: "stood-in", title: t("stand_in.mark") }, robot(), spoken(t("stand_in.mark"))),
         place && medal(place),
       ),
       cards && h("span", { class: "open-hand" }, sortCards(cards).map(cardFace)),

@@ -28,6 +28,7 @@ class Table {
 
   constructor(game, hand, me) {
     const mine = hand?.seat ?? null;
+    this.me = me;
     this.board = new Board(game, mine);
     this.log = new Log(game);
     this.turnBar = new TurnBar(game, mine);
@@ -73,7 +74,7 @@ class Table {
     closeQuestions();
     this.board.drawPile.toggleAttribute("disabled", Boolean(hand));
     this.board.drawPile.classList.remove("beckons");
-    this.result = resultPanel(game, hand, !this.isNew);
+    this.result = resultPanel(game, hand, this.me, !this.isNew);
     fill(this.dock, this.result);
     // The user may be typing in the site round the table.
     if (!isEmbedded || document.hasFocus()) this.result.firstChild.focus({ preventScroll: true });
@@ -81,8 +82,8 @@ class Table {
 }
 
 class NeverStarted {
-  constructor(game, hand) {
-    this.element = h("div", { class: "lobby" }, h("h1", { class: "spoken" }, gameTitle(game.ruleset)), resultPanel(game, hand));
+  constructor(game, hand, me) {
+    this.element = h("div", { class: "lobby" }, h("h1", { class: "spoken" }, gameTitle(game.ruleset)), resultPanel(game, hand, me));
   }
 
   update() {}

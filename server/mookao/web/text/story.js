@@ -22,6 +22,7 @@ export function sentence(event, names, ruleset) {
     case "played":
       return [t("event.played", who), " ", event.cards.map(cardFace), " ", declared(event)];
     case "drew":
+      if (event.reason === "no_call") return t("event.no_call", { ...who, cry: victoryCry(ruleset) });
       return event.reason === "deal" ? null : t(event.count ? "event.drew" : "event.drew_nothing", who);
     case "swapped":
       return event.seat < event.with ? t("event.swapped", { ...who, other: names[event.with] }) : null;
@@ -40,6 +41,8 @@ export function shout(event, ruleset) {
   switch (event.type) {
     case "played":
       return by(declared(event));
+    case "drew":
+      return by(event.reason === "no_call" && t("shout.no_call"));
     case "called":
       return by(callCry(ruleset));
     case "went_out":
@@ -57,7 +60,10 @@ const MOST_CARDS_TOLD = 6;
 export function toldTo(mine, event, names) {
   if (event.seat !== mine) return null;
   const { type, count, cards = [] } = event;
-  if (type === "drew" && event.reason !== "deal" && count) return [t("to_me.drew", { count }), " ", cards.slice(0, MOST_CARDS_TOLD).map(cardFace)];
+  if (type === "drew" && event.reason !== "deal" && count) {
+    const why = event.reason === "no_call" && [t("to_me.no_call"), " "];
+    return [why, t("to_me.drew", { count }), " ", cards.slice(0, MOST_CARDS_TOLD).map(cardFace)];
+  }
   if (type === "played") return [t("to_me.played"), " ", cards.map(cardFace)];
   return type === "drew" ? null : phrase(`to_me.${type}`, { other: names[event.by ?? event.with] });
 }

@@ -41,10 +41,13 @@ function entryForm({ id, club_id, started_at }, { me, club, refresh }) {
   );
 }
 
+const mustCheckIn = (tournament, standing) => tournament.check_in_open && !standing.checked_in && standing.status === "active";
+
 function news(tournament, standing, game) {
   const { status, format, started_at } = tournament;
   if (status === "finished" && standing.rank) return t("entrant.finished", standing);
   if (game) return t(isDue(game, standing.player_id) ? "turn.mine" : "entrant.game_goes_on");
+  if (mustCheckIn(tournament, standing)) return t("entrant.check_in_about");
   if (standing.status !== "active") return t(takesReturns(tournament) && (started_at || tournament.entry !== "open") ? "entrant.may_return" : "entrant.out");
   if (standing.has_games_left || tournament.ended_at) return t(`entrant.${status}`);
   return t(format === "knockout" && tournament.progress.round < tournament.progress.rounds_planned ? "entrant.knocked_out" : "entrant.all_played");
@@ -57,11 +60,13 @@ async function withdraw({ id, started_at }, game) {
 
 function greeting(tournament, standing, game, refresh) {
   const mayReturn = standing.status === "withdrawn" && tournament.status === "registering" && tournament.entry === "open";
+  const checkIn = () => post(`/tournaments/${tournament.id}/entrants/me/check-in`).then(refresh);
   return h(
     "section",
     { class: "panel greeting" },
     cow(tournament.status === "finished" && standing.rank === 1 ? "dancing mooing" : "waving"),
     h("div", {}, h("h2", {}, t("entrant.hello", standing)), h("p", {}, news(tournament, standing, game))),
+    mustCheckIn(tournament, standing) && button("tick", t("entrant.check_in"), checkIn, { class: "primary" }),
     game && linkButton("play", t("entrant.to_game"), linkTo({ game: game.id }), "primary"),
     standing.has_games_left && button("back", t("entrant.withdraw"), () => withdraw(tournament, game).then(refresh), { class: "plain" }),
     mayReturn && button("tick", t("entrant.enter_again"), () => post(`/tournaments/${tournament.id}/entrants`, {}).then(refresh)),

@@ -1,8 +1,9 @@
 // The choice of a game and its house rules, built from what /v1/rulesets says.
 
 import { cardFace } from "../art/cards.js";
-import { phrase, t } from "../text/i18n.js";
+import { decimal, phrase, t } from "../text/i18n.js";
 import { cardName } from "../text/names.js";
+import { button } from "./buttons.js";
 import { fill, folded, h } from "./dom.js";
 import { checkbox, field, numberInput, select } from "./fields.js";
 
@@ -11,13 +12,26 @@ const SAMPLES = {
   makao: ["AS", "JOKER", "KH"],
 };
 
-/** `picker` offers the games, and `rulesPlace` has the chosen one's house rules. `onChoose(ruleset)` is also called for the `first`. */
-export function gameChooser(rulesets, onChoose, first = rulesets[0]) {
-  const rulesPlace = h("div");
+/**
+ * `picker` offers the games, and `rulesPlace` has the chosen one's house rules, starting from `rulesOf(ruleset)`.
+ * `summary` names those that aren't the usual ones. `onChoose(ruleset)` is also called for the `first`.
+ */
+export function gameChooser(rulesets, onChoose, first = rulesets[0], rulesOf = () => ({})) {
+  const [rulesPlace, summary] = [h("div"), h("p", { class: "own-rules" })];
   let rules = null;
-  const choose = (ruleset) => {
-    rules = rulesForm(ruleset);
+  const show = (ruleset, values) => {
+    const reset = button("again", t("own_rules.reset"), () => show(ruleset, {}), { class: "plain" });
+    const sumUp = () => {
+      const unusual = rules.unusual();
+      fill(summary, unusual.length > 0 && [h("span", {}, h("strong", {}, t("own_rules.title")), " ", unusual.join(" · ")), reset]);
+    };
+    rules = rulesForm(ruleset, values);
+    rules.element.addEventListener("change", sumUp);
     fill(rulesPlace, rules.element);
+    sumUp();
+  };
+  const choose = (ruleset) => {
+    show(ruleset, rulesOf(ruleset));
     onChoose(ruleset);
   };
   const choice = (ruleset) =>
@@ -31,14 +45,22 @@ export function gameChooser(rulesets, onChoose, first = rulesets[0]) {
     );
   const picker = h("fieldset", { class: "game-picker" }, h("legend", { class: "spoken" }, t("which_game")), rulesets.map(choice));
   choose(first);
-  return { picker, rulesPlace, readRules: () => rules.read() };
+  return { picker, rulesPlace, summary, readRules: () => rules.read() };
 }
 
 export const optionName = (name, fallback = name) => phrase(`option.${name}`) ?? fallback;
 export const choiceName = (choice) => phrase(`choice.${choice}`) ?? choice;
 
+export function valueName(value) {
+  if (typeof value === "number") return decimal(value);
+  if (typeof value === "string") return choiceName(value);
+  return t(value ? "yes" : "no");
+}
+
 /** This control sets each card's effect. There is a list for every card, so they are drawn only when asked for. */
-function cardMap(option, cards, text) {
+function cardMap(option, usualCards, text, chosen) {
+  const withChosen = ([plain]) => (chosen[plain] ? `${plain}:${chosen[plain]}` : plain);
+  const cards = chosen ? usualCards.map((card) => withChosen(card.split(":"))) : usualCards;
   const choices = [["", t("effect.none")], ...option.choices.map((effect) => [effect, t(`effect.${effect}`)])];
   const grid = h("div", { class: "card-map" });
   const row = (card) => {
@@ -48,57 +70,76 @@ function cardMap(option, cards, text) {
     list.addEventListener("change", () => fill(face, cardFace(list.value ? `${plain}:${list.value}` : plain)));
     return h("div", {}, face, list);
   };
-  const element = folded(text, grid, { class: "wide" });
+  const element = folded(text, grid);
   element.addEventListener("toggle", () => fill(grid, cards.map(row)), { once: true });
   const read = () => {
     const lists = [...grid.querySelectorAll("select")];
-    if (lists.every((list) => list.value === list.dataset.was)) return null;
+    if (lists.every((list) => list.value === list.dataset.was)) return chosen;
     return Object.fromEntries(lists.filter((list) => list.value).map((list) => [list.dataset.for, list.value]));
   };
   return { element, read };
 }
 
 /** Returns `{element, read, write}` for one option, or null for a type that this page doesn't know. */
-function control(option, ruleset) {
+function control(option, ruleset, chosen) {
   const text = optionName(option.name, option.description);
   const name = `rules.${option.name}`;
   const around = (input, read) => ({ element: field(text, input), read, write: (value) => (input.value = value ?? "") });
   switch (option.type) {
     case "boolean": {
-      const element = checkbox(text, { name, checked: option.default });
+      const element = checkbox(text, { name, checked: chosen });
       const box = element.firstChild;
       return { element, read: () => box.checked, write: (value) => (box.checked = value) };
     }
     case "integer": {
       const input = numberInput(name, option.default, option.minimum, option.maximum);
+      input.value = chosen ?? "";
       return around(input, () => (input.value === "" ? null : input.valueAsNumber));
     }
     case "choice": {
-      const list = select({ name }, option.choices.map((choice) => [choice, choiceName(choice)]), option.default);
+      const list = select({ name }, option.choices.map((choice) => [choice, choiceName(choice)]), chosen);
       return around(list, () => list.value);
     }
     case "card_map":
-      return cardMap(option, ruleset.cards, text);
+      return cardMap(option, ruleset.cards, text, chosen);
     default:
       return null;
   }
 }
 
-/** Returns `{element, read}`, where `read()` gives the `rules` of a new game or tournament. */
-function rulesForm(ruleset) {
+let examplesMade = 0; // a page may have two forms
+
+/** Puts a line under a control that shows the rule at work. Each of a list's choices has its own. */
+function withExample({ option, element, read }) {
+  const example = h("small", { id: `example-${++examplesMade}` });
+  const update = () => fill(example, phrase(`example.${option.name}${option.type === "choice" ? `.${read()}` : ""}`));
+  element.querySelector("input, select, summary").setAttribute("aria-describedby", example.id);
+  update();
+  return { row: h("div", { class: `house-rule ${option.type}` }, element, example), update };
+}
+
+/** Returns `{element, read, unusual}`, where `read()` gives the `rules` of a new game or tournament. */
+function rulesForm(ruleset, values) {
   const controls = ruleset.options
-    .map((option) => ({ option, ...control(option, ruleset) }))
-    .filter(({ element }) => element);
+    .map((option) => ({ option, ...control(option, ruleset, values[option.name] ?? option.default) }))
+    .filter(({ element }) => element)
+    .map((made) => ({ ...made, ...withExample(made) }));
   const preset = controls.find(({ option }) => option.name === "preset");
+  const usual = (option) => ruleset.presets[preset?.read()]?.[option.name] ?? option.default;
   preset?.element.addEventListener("change", () => {
-    const values = ruleset.presets[preset.read()];
     const isOfPresets = ({ option }) => Object.values(ruleset.presets).some((changes) => option.name in changes);
-    for (const { option, write } of controls.filter(isOfPresets)) write(values[option.name] ?? option.default);
+    for (const { option, write } of controls.filter(isOfPresets)) write(usual(option));
   });
-  const ofType = (...types) => controls.filter(({ option }) => types.includes(option.type)).map(({ element }) => element);
+  const ofType = (type) => controls.filter(({ option }) => option.type === type).map(({ row }) => row);
+  const inWords = ({ option, read }) => {
+    const name = optionName(option.name, option.description);
+    return read() === true || option.type === "card_map" ? name : `${name}: ${valueName(read())}`;
+  };
+  const updateExamples = () => controls.forEach(({ update }) => update());
   return {
-    element: h("div", { class: "fields" }, ofType("choice", "integer"), ofType("boolean"), ofType("card_map")),
+    element: h("div", { class: "house-rules", onchange: updateExamples }, ["choice", "boolean", "integer", "card_map"].map(ofType)),
     read: () => Object.fromEntries(controls.map(({ option, read }) => [option.name, read()])),
+    unusual: () => controls.filter(({ option, read }) => read() !== null && read() !== usual(option)).map(inWords),
   };
 }
 

@@ -26,6 +26,7 @@ export default {
     caught: "{other} caught you: you didn’t call!",
     drew: { one: "You draw a card:", other: "You draw {count} cards:" },
     swapped: "You and {other} swap hands.",
+    no_call: "You didn’t call with your last card!",
     skipped: "You lose a turn.",
     timed_out: "Your time ran out, so a move was made for you.",
     played: "You play",

@@ -56,6 +56,9 @@ export default {
     cannot_pass: "You can’t pass now. Play, or draw.",
     nothing_to_call: "There is nothing to call now.",
     nothing_to_catch: "Too late: there is nobody to catch.",
+    not_a_run: "Play one rank, or a run: one suit, going up or down by one.",
+    run_not_allowed: "A run can’t answer an attack or a demand.",
+    king_blocks_alone: "A plain king blocks only on his own.",
   },
 
   // By a problem's `code`, where that says it all.
@@ -85,6 +88,7 @@ export default {
     too_few_entrants: "A tournament needs at least two entrants.",
     too_many_absences: "This entrant has been reinstated too many times.",
     too_many_admins: "This club has as many admins as it can have.",
+    too_many_challenges: "This player has had too many invitations. Try again later.",
     too_many_voids: "No more games can be voided in this tournament.",
     tournament_full: "This tournament is full.",
     tournament_not_over: "This tournament isn’t over yet.",

@@ -38,7 +38,7 @@ export default {
     finished: "Finished",
     cancelled: "Cancelled",
   },
-  entrant_status: { withdrawn: "withdrawn", dropped: "didn’t turn up", eliminated: "knocked out" },
+  entrant_status: { no_show: "didn’t check in", withdrawn: "withdrawn", dropped: "didn’t turn up", eliminated: "knocked out" },
 
   tournament: {
     round: "round {round} of {rounds_planned}",
@@ -96,6 +96,9 @@ export default {
   warning: {
     not_rated: "Games with a house bot, or between players whom the organiser entered by name or from a list, are not rated.",
     to_clubs: "To rate a class, make it a club.",
+    start_delayed: "The start was put off a little, since the server was away or busy.",
+    start_missed: "The server was away at the time of the start, so the tournament didn’t start then.",
+    series_ended: "This tournament won’t be repeated.",
     not_rated_in_club: "Games with a house bot are not rated.",
     cannot_start: "The club's host can't start this bot, so it gets no games until the host can. Tell the club's admin.",
     too_many_entrants: "The bot is handed in, but won’t play on a ladder where its owner has too many entrants already.",
@@ -109,6 +112,8 @@ export default {
     enter: "Enter",
     late: "It has started, but you can still play from the next round.",
     hello: "Hello, {name}!",
+    check_in: "Check in",
+    check_in_about: "It starts soon, and only with those who have checked in.",
     registering: "You’re in. Keep this page open: your game will appear by itself.",
     running: "Keep this page open: your next game will appear by itself.",
     paused: "Time for a break. Your next game will appear by itself.",

@@ -24,6 +24,7 @@ export default {
     caught: "{other} cię przyłapuje: nie było wołania!",
     drew: { one: "Dobierasz kartę:", few: "Dobierasz {count} karty:", other: "Dobierasz {count} kart:" },
     swapped: "Ty i {other} zamieniacie się kartami.",
+    no_call: "Przy ostatniej karcie nie było wołania!",
     skipped: "Tracisz kolejkę.",
     timed_out: "Twój czas minął, więc ruch wykonano za ciebie.",
     played: "Zagrywasz",

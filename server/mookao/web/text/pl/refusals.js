@@ -53,6 +53,9 @@ export default {
     cannot_pass: "Teraz nie możesz spasować. Zagraj albo dobierz.",
     nothing_to_call: "Teraz nie trzeba wołać.",
     nothing_to_catch: "Za późno: nie ma kogo łapać.",
+    not_a_run: "Zagraj jedną wartość albo schodki: jeden kolor, po kolei w górę lub w dół.",
+    run_not_allowed: "Schodkami nie odpowiada się na atak ani na żądanie.",
+    king_blocks_alone: "Zwykły król blokuje tylko w pojedynkę.",
   },
 
   problem: {
@@ -81,6 +84,7 @@ export default {
     too_few_entrants: "Do turnieju potrzeba co najmniej dwóch uczestników.",
     too_many_absences: "Tę osobę przywracano już zbyt wiele razy.",
     too_many_admins: "Ten klub nie może mieć więcej administratorów.",
+    too_many_challenges: "Ta osoba dostała już zbyt wiele zaproszeń. Spróbuj później.",
     too_many_voids: "W tym turnieju nie można unieważnić więcej gier.",
     tournament_full: "W tym turnieju nie ma już miejsc.",
     tournament_not_over: "Ten turniej jeszcze trwa.",

@@ -38,7 +38,7 @@ export default {
     finished: "Zakończony",
     cancelled: "Odwołany",
   },
-  entrant_status: { withdrawn: "rezygnacja", dropped: "nieobecność", eliminated: "odpada" },
+  entrant_status: { no_show: "brak potwierdzenia", withdrawn: "rezygnacja", dropped: "nieobecność", eliminated: "odpada" },
 
   tournament: {
     round: "runda {round} z {rounds_planned}",
@@ -96,6 +96,9 @@ export default {
   warning: {
     not_rated: "Do rankingu nie liczą się gry z botem serwera ani gry między osobami, które organizator zapisał z listy.",
     to_clubs: "Aby klasa miała ranking, załóż dla niej klub.",
+    start_delayed: "Start został nieco opóźniony, bo serwer był niedostępny lub zajęty.",
+    start_missed: "W chwili startu serwer był niedostępny, więc turniej się wtedy nie zaczął.",
+    series_ended: "Ten turniej nie zostanie powtórzony.",
     not_rated_in_club: "Gry z botem serwera nie liczą się do rankingu.",
     cannot_start: "Host klubu nie może uruchomić tego bota, więc bot na razie nie dostaje gier. Powiadom administratora klubu.",
     too_many_entrants: "Bot został wysłany, ale nie zagra w lidze, w której jego właściciel ma już zbyt wielu uczestników.",
@@ -109,6 +112,8 @@ export default {
     enter: "Zapisz się",
     late: "Turniej już trwa, ale możesz grać od następnej rundy.",
     hello: "Cześć, {name}!",
+    check_in: "Potwierdź obecność",
+    check_in_about: "Turniej zaraz się zacznie. Zagrają tylko osoby, które potwierdzą obecność.",
     registering: "Jesteś na liście. Nie zamykaj tej strony: gra pojawi się sama.",
     running: "Nie zamykaj tej strony: następna gra pojawi się sama.",
     paused: "Czas na przerwę. Następna gra pojawi się sama.",

@@ -11,6 +11,7 @@ from schemathesis.specs.openapi import checks
 
 from tests.support.clubs import Club
 from tests.support.ladders import Host, Ladder, hand_in
+from tests.support.pools import Pool
 from tests.support.processes import TIMEOUT
 from tests.support.receiver import Receiver
 from tests.support.server import Server
@@ -74,6 +75,11 @@ def world(request, path):
         real |= {"club_id": [ladder.club.id], "ladder_id": [ladder.id], "player_id": ["me", ala.id]}
         real["submission_id"] = [host.accept(ala, ladder=ladder), hand_in(ladder.club, ala, "x")["id"]]
         ala = host if path.endswith(FOR_A_HOST) else ala
+    elif "{pool_id}" in path:
+        club = Club(server, ala)
+        pool, olek = Pool.of(club), club.add("Olek")
+        pool.duel(ala, olek)
+        real |= {"pool_id": [pool.id, Pool.of(club).id, "makao"], "player_id": ["me", olek.id]}
     elif "{club_id}" in path:
         real["club_id"] = [ala.post("/v1/clubs", {"name": "3B"})["id"]]
         olek = ala.post(f"/v1/clubs/{real['club_id'][0]}/members", {"name": "Olek", "external_id": "1"})

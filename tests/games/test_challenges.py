@@ -71,7 +71,7 @@ def test_its_creator_releases_a_kept_seat_to_anybody(any_server, ala, olek):
         assert kasias.next("events")["state"]["seats"][1]["kept_for"] == kasia.id
         ala.delete(f"/v1/games/{game_id}/seats/1")
         assert kasias.notice("seat.released") == {"game_id": game_id, "seat": 1, "player_id": kasia.id}
-        assert kasias.next("events")["state"]["seats"][1]["kept_for"] is None
+        assert kasias.state_when(lambda state: state["seats"][1]["kept_for"] is None)["status"] == "waiting"
     assert challenges(kasia) == challenges(olek, managed="true") == []
     decline(kasia, game_id, 403)
     assert ela.join(game_id)["status"] == "playing"

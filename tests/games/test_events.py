@@ -61,10 +61,10 @@ def test_a_stream_cut_at_any_event_resumes_with_no_gap_and_no_repeat(ala):
 
 def test_two_games_that_differ_only_in_hidden_cards_give_the_same_answers(ala, olek, anybody, duel):
     def all_that_olek_and_spectators_get(own, drawn):
-        game_id = duel(hands=(f"5H {own}", "5D 10H 7D"), draw_pile=drawn)
         answers, connections = [], [Live(olek), Live(anybody)]
-        for topic, options in (("turns", {"events": "all", "finished_after": "now"}), ("me", {})):
-            connections[0].follow(topic, **options)
+        connections[0].follow("me")  # first, or the notices of the game's start might or might not come
+        game_id = duel(hands=(f"5H {own}", "5D 10H 7D"), draw_pile=drawn)
+        connections[0].follow("turns", events="all", finished_after="now")
         for connection in connections:
             connection.follow(f"game:{game_id}", state=True)
         for move in ({"type": "draw"}, {"type": "pass"}, None):
@@ -96,7 +96,8 @@ def test_two_games_that_differ_only_in_hidden_cards_give_the_same_answers(ala, o
         for connection in connections:
             with connection:
                 connection.events(game_id, ala.game(game_id)["version"])
-            answers += sorted(connection.seen, key=itemgetter("type"))  # topics have no order among them
+            told = [one for one in connection.seen if one.get("events") != []]  # not who is online
+            answers += sorted(told, key=itemgetter("type"))  # topics have no order among them
         assert {one["type"] for one in connections[0].seen} > {
             "turns",
             "finished",
@@ -123,6 +124,7 @@ def without_ids_and_times(value):
         "started_at",
         "finished_cursor",
         "topic",
+        "online",
     )
     if isinstance(value, dict):
         return {name: without_ids_and_times(item) for name, item in value.items() if name not in varying}

@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.server import without_presence
+
 
 def test_a_game_starts_when_its_last_seat_is_taken(any_server, ala, olek):
     game_id = ala.create("mookao", ["open", "me", "open"], moo_ms=900, metadata={"room": "żółty"})
@@ -102,7 +104,7 @@ def test_a_rematch_is_one_new_game_with_the_same_seats_and_a_fresh_deal(any_serv
     new = ala.game(ala.game(old)["next_game_id"])
     assert [(hand["game_id"], hand["seat"]) for hand in hands] == [(new["id"], 1), (new["id"], 2)]
     assert (new["status"], new["fixed_deal"], new["turn_seconds"]) == ("playing", False, 50)
-    assert (new["seats"], new["rules"]) == (ala.game(old)["seats"], ala.game(old)["rules"])
+    assert (without_presence(new["seats"]), new["rules"]) == (ala.game(old)["seats"], ala.game(old)["rules"])
     assert ala.post(f"/v1/games/{old}/rematch", expect=200)["game_id"] == new["id"]
 
 

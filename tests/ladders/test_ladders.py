@@ -1,6 +1,7 @@
 """Ladders whose members run their own bots."""
 
 import csv
+import math
 import socket
 from collections import Counter
 from datetime import UTC, datetime, timedelta
@@ -101,15 +102,22 @@ def test_a_forfeit_loses_and_one_who_has_hung_up_is_not_seated_again(server, new
     row = ladder.standings()["Ala"]
     assert (records[-1]["game_id"], row["score"], row["timeouts"] > 0) == (hand["game_id"], 0, True)
 
+    def stored():
+        db = server.backend.db
+        processes = db.call("ZRANGE", db.keys.web_processes, 0, -1)
+        scores = [db.call("ZSCORE", db.keys.online_at(one.decode()), ala.id) for one in processes]
+        return set(map(float, filter(None, scores)))
+
     ladder.set(status="paused")
     eventually(lambda: not ladder.standings()["Ala"]["online"])
     head = f"POST /v1/turns HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {ala.token}\r\n"
     head += "Content-Type: application/json"
     with socket.create_connection(("127.0.0.1", server.port)) as line:
         line.sendall(f'{head}\r\nContent-Length: 11\r\n\r\n{{"wait":25}}'.encode())
-        eventually(lambda: ladder.standings()["Ala"]["online"])
-    eventually(lambda: not ladder.standings()["Ala"]["online"])
-    assert server.backend.online.last_seen([ala.id]) == {ala.id: 0}  # and not just some seconds ago
+        eventually(lambda: ladder.standings()["Ala"]["online"] and stored() == {math.inf})
+    eventually(lambda: stored() != {math.inf})
+    assert stored() == set()  # and not a time of some seconds ago
+    assert not ladder.standings()["Ala"]["online"]
 
 
 def test_an_owner_plays_for_its_entrant_until_it_is_suspended(new_ladder):

@@ -94,7 +94,8 @@ def test_a_rated_game_tells_of_the_rating_and_then_of_a_rematch(server, followin
     ala, olek = club.add("Ala"), club.add("Olek")
     her = following(ala, "me")
     game_id = club.duel(ala, olek)
-    assert her.notice("rating.changed") == {"player_id": ala.id, "ruleset": "makao", "club_id": club.id}
+    where = {"ruleset": "makao", "club_id": club.id, "pool_id": f"makao-{club.id}"}
+    assert her.notice("rating.changed") == {"player_id": ala.id} | where
     assert len(ala.get(f"/v1/games/{game_id}/ratings")["items"]) == 2
     next_game_id = olek.post(f"/v1/games/{game_id}/rematch")["game_id"]
     assert her.notice("rematch.offered") == {"game_id": game_id, "next_game_id": next_game_id}

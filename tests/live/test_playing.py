@@ -104,9 +104,9 @@ def test_the_state_comes_at_once_and_with_each_change(duel, ala, olek, anybody, 
         assert (first["events"], first["state"]["version"]) == ([], version)
     olek.post(f"/v1/games/{game_id}/moves", {"move": {"type": "resign"}})
     game = anybody.game(game_id)
-    shared = {name: game[name] for name in ("status", "version", "table", "result")}
-    assert player.next("events")["state"] == shared | {"hands": [olek.hand(game_id)]}
-    assert spectator.next("events")["state"] == shared | {"hands": []}
+    shared = {name: game[name] for name in ("status", "version", "seats", "table", "result")}
+    assert player.state_when(lambda state: state["result"]) == shared | {"hands": [olek.hand(game_id)]}
+    assert spectator.state_when(lambda state: state["result"]) == shared | {"hands": []}
 
 
 def test_an_owner_plays_for_its_managed_players_on_one_connection(ala, live):

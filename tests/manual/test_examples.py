@@ -1,5 +1,6 @@
 """What the manual tells a reader to paste, pasted."""
 
+import datetime
 import json
 import re
 
@@ -49,7 +50,12 @@ def test_the_integration_hears_of_a_turn(paste):
 
 def test_the_organisers_commands_are_real_ones(paste, tmp_path):
     (tmp_path / "zapisy.xlsx").write_bytes(xlsx([["Imię i nazwisko"], ["Ala Nowak"], ["Olek Bąk"]]))
-    [create] = [block for block in blocks("docs/tournaments.md", "sh") if " create " in block]
+    create, weekly = [block for block in blocks("docs/tournaments.md", "sh") if " create " in block]
+    next_month = datetime.date.today() + datetime.timedelta(days=30)
+    printed = paste(re.sub(r"\d{4}-\d\d-\d\d", str(next_month), weekly))
+    assert re.search(
+        f"starts at {next_month} 20:00 CES?T, and every week. Check-in opens at .* 19:30", printed
+    )
     cup = re.search(r"tournament (t\d+_\w+)", paste(create))[1]
     assert "Olek Bąk" in (tmp_path / f"tokens-{cup}.csv").read_text("utf-8-sig")
     named = set(re.findall(r"`(?:\./run tournament )?([a-z-]+) ID", page("docs/tournaments.md")))

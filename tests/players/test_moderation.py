@@ -22,9 +22,11 @@ CUP = {"name": "Cup", "rounds": 1, "turn_seconds": 9, "max_timeouts": 3, "listed
 UNDER_WAY = {
     "join": lambda backend, who, lobby, cup: seats.join(backend, who, lobby, 0, None),
     "create": lambda backend, who, *_: lifecycle.create(
-        backend, who.player, new_dedup_id(), ruleset="makao", seats=["open", "open"], turn_seconds=9
+        backend, who, new_dedup_id(), ruleset="makao", seats=["open", "open"], turn_seconds=9
     ),
-    "queue": lambda backend, who, *_: matchmaking.find_game(backend, who.player, new_dedup_id(), "mookao", 5),
+    "queue": lambda backend, who, *_: matchmaking.find_game(
+        backend, who.player, new_dedup_id(), ruleset="mookao", table_size=5
+    ),
     "enter": lambda backend, who, lobby, cup: entrants.enter(backend, who, cup),
     "organise": lambda backend, who, *_: organising.create(backend, who, new_dedup_id(), **CUP),
     "manage": lambda backend, who, *_: accounts.register(backend, who, "", new_dedup_id(), "A", "bot", True),

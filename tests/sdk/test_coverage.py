@@ -15,7 +15,7 @@ OWN_BUSINESS = {"cursor", "limit", "Last-Event-ID", "format", "delimiter"}
 # Types that are sent, not received, each with the schema that holds its fields.
 ARGUMENTS = {"GameSettings": "NewGame", "TournamentOptions": "NewTournament"}
 # These are checked as the arguments of their routes.
-QUERIES = {"HistoryFilters", "StatsFilters", "LadderLimits", "RosterReading"}
+QUERIES = {"HistoryFilters", "StatsFilters", "LadderLimits", "PoolSettings", "RosterReading"}
 SENT = {"BatchMove", "Setup"}
 JSON_TYPES = {
     str: "string",

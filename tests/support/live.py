@@ -80,6 +80,12 @@ class Live:
                 return events
             self.next("events", game_id=game_id)
 
+    def state_when(self, check):
+        """The first state that passes this check. Others come whenever a player goes on- or offline."""
+        while not check(state := self.next("events")["state"]):
+            pass
+        return state
+
     def rest(self):
         """What was sent before the answer to a ping, and hasn't been asked for."""
         self.send("ping")

@@ -202,7 +202,7 @@ def test_a_lobby_token_acts_for_its_player_alone(server, is_in_club):
 
 @pytest.mark.second_stage
 def test_nobody_wins_a_knockout_by_a_stand_ins_play(server):
-    rules = {"hand_size": 30, "decks": 2, "max_moves": 60}  # so the stand-in makes many moves
+    rules = {"hand_size": 10, "decks": 2, "max_moves": 120}  # so the stand-in makes many moves
     event = Event(
         server, format="knockout", stand_in="greedy", turn_seconds=3, games_per_table=1, rules=rules
     )

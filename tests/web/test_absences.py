@@ -16,7 +16,13 @@ def test_a_stand_in_shows_at_the_table_until_its_holder_is_back(server, visit):
     setup = {"hands": [["6H", "9S", "10S"], ["9C", "10C"]], "top": "5H"}
     # The house bot after her pauses for a minute, so the game stands still once her stand-in has moved.
     game_id = ala.create(
-        "makao", ["me", "bot:greedy"], setup=setup, first_seat=0, turn_seconds=0.1, pace_ms=60_000, stand_in="greedy"
+        "makao",
+        ["me", "bot:greedy"],
+        setup=setup,
+        first_seat=0,
+        turn_seconds=0.1,
+        pace_ms=60_000,
+        stand_in="greedy",
     )
     hers, his = visit(f"/?game={game_id}", ala, viewport=PHONE), visit(f"/?game={game_id}", olek)
     expect(hers("main")).to_contain_text("a bot is playing for you")

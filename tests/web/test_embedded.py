@@ -106,7 +106,8 @@ def test_two_users_of_a_site_play_to_the_end_in_its_frame_and_take_a_rematch(wor
     steps_back = kasia.page.evaluate("history.length")
     kasia.button("Rematch").click()
     expect(kasia(".lobby")).to_contain_text("Waiting for 1 more")
-    assert kasia(".top, a[href], input, main button:not([data-key='How to play'])").count() == 0
+    assert kasia(".top, a[href], input").count() == 0
+    expect(kasia("main button")).to_have_text(["How to play", "Leave"])
     expect(tomek(".result .lead")).not_to_be_empty()
     tomek.button("Rewanż").click()
     next_id = world.server.anybody.game(game_id)["next_game_id"]

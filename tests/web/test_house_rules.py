@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
 from tests.support.house_rules import HOUSE_RULES
+from tests.support.pools import resign
 
 pytestmark = pytest.mark.second_stage
 
@@ -12,7 +13,7 @@ RIVAL = "8C 9C 10C"
 
 
 def open_makaos_rules(visitor):
-    visitor(".game-picker").get_by_text("Makao", exact=True).click()
+    visitor("[name=ruleset][value=makao]").check()
     visitor(".new-game > details > summary").click()
 
 
@@ -51,10 +52,11 @@ def test_the_next_game_starts_from_the_last_tables_rules_until_they_are_reset(se
     expect(zosia(".own-rules")).to_be_hidden()
 
 
-def test_a_guest_who_goes_on_to_a_new_game_takes_the_tables_rules_along(sit):
-    table = sit("makao", ["7D", RIVAL], "7H", rules={"runs": True})
-    table.pick("7D")
-    table.press("play")
+def test_a_guest_who_goes_on_to_a_new_game_takes_the_tables_rules_along(server, visit):
+    host, guest = server.register("Kuba"), server.register("Gosia")
+    guest.join(game_id := host.create("makao", ["me", "open"], rules={"runs": True}))
+    table = visit(f"/?game={game_id}", guest)
+    resign(host, game_id)
     table.page.get_by_role("link", name="New game").click()
     expect(table(".own-rules")).to_contain_text("Runs (“schodki”)")
 

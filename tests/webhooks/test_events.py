@@ -41,7 +41,7 @@ def test_a_whole_game_is_told_once_and_signed(any_hook_server, hook):
 
     # Whole payloads are compared, so there is no room in them for a card or a token.
     common = {"game_id": game_id, "ruleset": "makao", "tournament_id": None, "metadata": {"room": "żółty"}}
-    common["seats"] = game["seats"]
+    common["seats"] = [{k: v for k, v in seat.items() if k != "kind"} for seat in game["seats"]]
     assert (created.type, created.data) == ("game.created", common | {"seq": 0})
     assert received[0].data == common | {"seq": 3}
     assert [one.data for one in received[1:-1]] == [

@@ -160,7 +160,12 @@ class Tools:
         return telling.tell_result(await self._client.get_game(game_id), player_id)
 
     async def see_standings(
-        self, ruleset: str = "", club_id: str = "", tournament_id: str = "", ladder_id: str = "", pool_id: str = ""
+        self,
+        ruleset: str = "",
+        club_id: str = "",
+        tournament_id: str = "",
+        ladder_id: str = "",
+        pool_id: str = "",
     ) -> str:
         """See the best twenty of one of these: the leaderboard of a `ruleset` ("mookao" or "makao"), which is
         the public one or a club's; a pool's; a tournament; or a ladder."""

@@ -6,6 +6,8 @@ import socket
 
 import pytest
 
+from tests.support.server import without_presence
+
 JSON = {"Content-Type": "application/json"}
 GAME = {
     "ruleset": "makao",
@@ -92,7 +94,7 @@ def test_any_value_in_any_field_of_an_illegal_move_changes_nothing(player):
     }
     for junk in with_junk(batch | {"finished_after": "now"}):
         assert player.request("POST", "/v1/turns", junk).status_code in (200, 422)
-    assert player.game(game_id) == before
+    assert without_presence(player.game(game_id)) == without_presence(before)
 
 
 @pytest.mark.parametrize(

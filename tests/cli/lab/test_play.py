@@ -43,7 +43,7 @@ def test_a_run_can_be_typed_and_the_last_cards_call_is_made(tmp_path):
         if game.to_move == 0:
             plays.append(move.get("cards", []))
             words = plays[-1] or [move["type"]]
-            typed += " ".join(words + ["demand", move["demand"]] if "demand" in move else words) + "\n"
+            typed += " ".join([*words, "demand", move["demand"]] if "demand" in move else words) + "\n"
         game.apply(move)
     flags = "--ruleset", "makao", "--rules", json.dumps(rules), "--seed", 3
     _, record = play(tmp_path, typed, *flags)

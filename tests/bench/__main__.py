@@ -34,6 +34,7 @@ BENCHMARKS = {
     "latency": requests_alone.latency_at_half_load,
     "engine": engine.beside_peers,
     "rollout": engine.rollouts,
+    "house-rules": engine.house_rules,
     "growth": growth.cost_as_things_grow,
     "memory": growth.memory_for_a_game,
     "history": history.as_history_grows,

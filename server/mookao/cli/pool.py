@@ -86,6 +86,8 @@ def _changeable(command: Command) -> Command:
 def create(club: str | None, url: str | None, token: str | None, **flags: Any) -> None:
     """Create a pool. A club's admins make its pools, and the operator the public ones."""
     client, club_id = _reach(club, url, token)
+    whose = "a club admin's" if club else "--club, or for a public pool the operator's"
+    click.get_current_context().meta["whose_token"] = whose
     flags["stand_in"] = None if flags["stand_in"] == "none" else flags["stand_in"]
     made = client.create_pool(club_id=club_id, **flags)
     click.echo(f"Created the pool {printable(made['id'])}\n{_summary(made)}")

@@ -39,7 +39,8 @@ def standings_table(standings: Iterable[Standing]) -> Group:
         interval = "{:.2f} to {:.2f}".format(*row["interval"])
         # The status has no column of its own, to leave names some of 80 columns.
         name = f"{row['name'] or '-'}{' *' * row['few_games']}"
-        name += ("" if row["status"] == "active" else f" ({row['status']})") + " (by lot)" * row["by_lot"]
+        status = row["status"].replace("_", "-")
+        name += f" ({status})" * (status != "active") + " (by lot)" * row["by_lot"]
         return row["rank"], name, score, interval, *map(row.get, _COUNTS)
 
     rows = list(standings)

@@ -2,8 +2,12 @@
 
 import re
 
+import pytest
+
 from mookao_sdk import Client
 from tests.cli.sheets import rows_of
+
+pytestmark = pytest.mark.second_stage
 
 
 def test_a_ladder_is_run_with_the_token_that_was_kept_for_its_club(run, server, tmp_path):

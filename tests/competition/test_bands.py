@@ -5,6 +5,8 @@ from mookao.competition.bands import BandRule, looks
 from mookao.competition.rank_ranges import rank_ranges
 from tests.support.exams import SEATS, outcomes, scores_of, sit
 
+pytestmark = pytest.mark.second_stage
+
 MARKS = (0.5, 0.55, 0.6)
 
 

@@ -194,7 +194,7 @@ except ImportError as error:
 
 @pytest.mark.second_stage
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize(("ruleset", "games"), [("mookao", 1600), ("makao", 6000)])
+@pytest.mark.parametrize(("ruleset", "games"), [("mookao", 1600), ("makao", 3200)])
 def test_the_example_learns_to_beat_random(tmp_path, ruleset, games):
     folder = shutil.copytree(EXAMPLES / "learner", tmp_path / "my bot")
     flags = ("--ruleset", ruleset, "--games", games, "--test-games", 300)

@@ -18,6 +18,8 @@ from tests.support.processes import TIMEOUT, RedisServer, eventually, mookao
 from tests.support.server import Server
 from tests.support.tournaments import Event
 
+pytestmark = pytest.mark.second_stage
+
 RULE = "~mookao:* &mookao:* +@all"
 
 

@@ -19,6 +19,8 @@ from tests.support.ladders import Host, Ladder, host_process
 from tests.support.processes import eventually, in_first_stage
 from tests.support.server import Caller, Server
 
+pytestmark = pytest.mark.second_stage
+
 HERE = Path(__file__).parent
 NEED_A_COPY = {
     *("Windows-1250", "UTF-16", "a zip from Windows", "a script above its folder"),
@@ -96,7 +98,6 @@ def test_they_all_play_on_under_their_versions_with_no_fault(redis_server, tmp_p
             assert (rows[name]["version"], rows[name]["faults"]) == (then["version"], 0)
 
 
-@pytest.mark.second_stage
 @pytest.mark.parametrize("backup", ["backup-3-encodings", "backup-3-run"])
 def test_they_play_in_a_league_once_they_are_saved(redis_server, tmp_path, backup):
     saved, folder = saved_with(backup), tmp_path / "saved"

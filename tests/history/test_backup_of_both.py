@@ -30,6 +30,8 @@ from tests.support.long_games import long_game, store
 from tests.support.processes import eventually
 from tests.support.server import Caller, Server
 
+pytestmark = pytest.mark.second_stage
+
 
 @pytest.fixture
 def source(redis_server, new_database):

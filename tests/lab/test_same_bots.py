@@ -14,6 +14,8 @@ from tests.support.processes import eventually, in_first_stage, program
 from tests.support.roster_files import zipped
 from tests.support.sdk import mookao_bot, run_to_end
 
+pytestmark = pytest.mark.second_stage
+
 RULES = {"max_moves": 16, "hand_size": 10}
 # Its moves depend on all the events that it has been given, and it prints each of them.
 BOT = """\

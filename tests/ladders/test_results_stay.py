@@ -19,6 +19,8 @@ from tests.support.ladders import Host, Ladder, first_move, hand_in, in_process,
 from tests.support.processes import eventually
 from tests.support.tournaments import SHORT
 
+pytestmark = pytest.mark.second_stage
+
 PAST = "2026-01-31T20:00:00Z"
 
 

@@ -11,6 +11,8 @@ import pytest
 from tests.support.processes import TIMEOUT, clean_environment, mookao, program
 from tests.support.server import Server
 
+pytestmark = pytest.mark.second_stage
+
 APT = ["apt-get -qq update", "apt-get -qq install -y --no-install-recommends redis-server"]
 SERVE = """
 import os, sys

@@ -12,6 +12,8 @@ from tests.support.long_games import long_game, store
 from tests.support.processes import TIMEOUT, eventually
 from tests.support.server import Caller, Server
 
+pytestmark = pytest.mark.second_stage
+
 HEAD = b"POST /v1/players HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n"
 UNFINISHED = {
     "body": HEAD + b'Content-Length: 5000\r\n\r\n{"name',
@@ -77,7 +79,6 @@ def test_an_answer_that_is_never_read_is_given_up(hasty):
 
 
 @pytest.mark.parametrize("kind", ["body", "head"])
-@pytest.mark.second_stage
 def test_when_the_server_is_full_a_stalled_client_gives_way(redis_server, kind):
     server = Server(redis_server.url, role="web", MOOKAO_CLIENT_TIMEOUT_SECONDS="120")
     server.command = ["sh", "-c", 'ulimit -n 1024 && exec "$@"', "sh", *server.command]

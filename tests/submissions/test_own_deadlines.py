@@ -13,6 +13,8 @@ from tests.support.clubs import Club
 from tests.support.ladders import Host, Ladder, hand_in, in_process
 from tests.support.processes import eventually
 
+pytestmark = pytest.mark.second_stage
+
 PAST, FUTURE = "2020-01-31T20:00:00.000Z", "2999-01-31T20:00:00.000Z"
 
 

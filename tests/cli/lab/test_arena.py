@@ -12,6 +12,8 @@ from tests.support.lab import CLEVER, FIRST_MOVE, interruptible, run, run_json, 
 from tests.support.processes import eventually, is_gone, program
 from tests.support.sdk import EXAMPLES
 
+pytestmark = pytest.mark.second_stage
+
 MOODY = """
     import random
 

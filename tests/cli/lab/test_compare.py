@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.lab import run, run_json, write_bot
 
+pytestmark = pytest.mark.second_stage
+
 
 @pytest.mark.parametrize("seats", [2, 5])
 def test_it_stops_as_soon_as_it_can_say_better_whatever_the_jobs(seats):

@@ -17,6 +17,8 @@ from tests.support.lab import CLEVER, FIRST_MOVE, interruptible, run, run_json, 
 from tests.support.processes import eventually, is_gone, program
 from tests.support.sdk import EXAMPLES
 
+pytestmark = pytest.mark.second_stage
+
 COIN = "import random\nplay = lambda hand: random.choice(hand['legal_moves'])\n"
 
 
@@ -46,7 +48,6 @@ def by_name(result):
 
 
 @pytest.mark.usefixtures("_sandbox")
-@pytest.mark.second_stage
 def test_broken_bots_lose_their_own_games_and_leave_nothing_behind(tmp_path):
     program("node")
     folder, out = tmp_path / "class", tmp_path / "out"
@@ -246,7 +247,6 @@ def test_a_league_that_cannot_be_played_says_why_and_runs_no_bot(tmp_path, monke
     assert not (tmp_path / "ran").exists()
 
 
-@pytest.mark.second_stage
 def test_the_results_are_saved_though_nobody_reads_what_is_printed(tmp_path):
     write_bot(tmp_path / "class", FIRST_MOVE, "ala.py")
     words = [

@@ -14,13 +14,11 @@ export function ask(title, build) {
     const answer = (value) => {
       resolve(value);
       dialog.close();
+      dialog.remove(); // now, since the event comes only with the next frame
     };
     const close = button("cross", null, () => answer(null), { class: "round", "aria-label": t("close") });
     dialog.append(h("header", {}, h("h2", {}, title), close), build(answer));
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(null);
-    });
+    dialog.addEventListener("close", () => answer(null));
     document.body.append(dialog);
     dialog.showModal();
   });

@@ -11,6 +11,8 @@ from tests.support.lab import CLEVER, FIRST_MOVE, write_bot
 from tests.support.processes import TIMEOUT, Process, clean_environment, eventually, output_of
 from tests.support.sdk import EXAMPLES, mookao_bot, moves_of, position, run_to_end
 
+pytestmark = pytest.mark.second_stage
+
 SMALLEST = EXAMPLES / "smallest.py"
 
 
@@ -189,7 +191,6 @@ def play(hand):
 """
 
 
-@pytest.mark.second_stage
 def test_a_bot_in_200_games_finishes_them_all_across_kills_of_the_server_and_itself(own_server, tmp_path):
     client = Client.register(own_server.url, "Gosia")
     games = [

@@ -8,6 +8,8 @@ import pytest
 from tests.support.processes import Process, clean_environment, eventually, mookao, program
 from tests.support.sdk import EXAMPLES, mookao_bot, position, run_to_end
 
+pytestmark = pytest.mark.second_stage
+
 
 @pytest.mark.parametrize("ruleset", ["mookao", "makao"])
 @pytest.mark.parametrize("bot", ["smallest.py", "card_counter.py:CardCounter"])

@@ -14,6 +14,8 @@ from tests.support.ladders import Host, Ladder, checked, first_move, hand_in, ho
 from tests.support.processes import TIMEOUT, eventually, program
 from tests.support.roster_files import zipped
 
+pytestmark = pytest.mark.second_stage
+
 # It behaves in the check, whose games belong to no ladder.
 ON_THE_LADDER = """
     import os, time
@@ -62,7 +64,6 @@ def logs_of(ladder, member):
     return eventually(read, "the logs")
 
 
-@pytest.mark.second_stage
 def test_each_fault_costs_only_its_bot_and_is_in_that_games_log(new_ladder):
     ladder = new_ladder(games_per_version=1, turn_seconds=0.5, rules={"max_moves": 8})
     ladder.set(status="paused")
@@ -183,7 +184,6 @@ def test_a_bot_that_waits_for_a_core_loses_none_of_its_time(server):
     assert [one["log"] for one in verdicts if one["status"] == "failed"] == []
 
 
-@pytest.mark.second_stage
 @pytest.mark.parametrize("has_websockets", [True, False])
 def test_it_plays_on_the_live_connection_or_says_once_that_it_cannot(server, new_ladder, has_websockets):
     ladder = new_ladder(games_per_version=2)

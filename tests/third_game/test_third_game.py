@@ -12,6 +12,8 @@ from tests.support.lab import write_bot
 from tests.support.processes import clean_environment, eventually, output_of
 from tests.support.server import Server
 
+pytestmark = pytest.mark.second_stage
+
 WITH_EIGHTS = {"PYTHONPATH": str(Path(__file__).parent)}
 
 

@@ -13,6 +13,8 @@ from tests.support.clubs import Club
 from tests.support.processes import eventually
 from tests.support.tournaments import AS_FIRST_RELEASED, Event
 
+pytestmark = pytest.mark.second_stage
+
 RESIGN = {"move": {"type": "resign"}}
 
 

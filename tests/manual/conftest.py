@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.manual import DEFAULT_URL
-from tests.support.processes import TIMEOUT, clean_environment, output_of
+from tests.support.processes import clean_environment, output_of
 
 
 @pytest.fixture
@@ -19,13 +19,8 @@ def paste(server, tmp_path):
 
     def paste(text, language="sh", **variables):
         command = [sys.executable, "-c"] if language == "python" else ["bash", "-euo", "pipefail", "-c"]
-        return output_of(
-            *command,
-            text.replace(DEFAULT_URL, server.url),
-            cwd=tmp_path,
-            env=env | variables,
-            timeout=TIMEOUT,
-        )
+        # A block may hold many commands, so only the test's own time limit bounds it.
+        return output_of(*command, text.replace(DEFAULT_URL, server.url), cwd=tmp_path, env=env | variables)
 
     paste.environment = env
     return paste

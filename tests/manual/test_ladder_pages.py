@@ -44,8 +44,9 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
             )
         )
         assert own.popen.poll() is None
-    fewer_games = exam.rstrip() + " --games 20\n" + champion.replace("10000", "4 --with greedy")
-    printed = paste(filled(follow + fewer_games + closing))
+        # The bots still run, or closing would wait out the clocks of a game that is under way.
+        fewer_games = exam.rstrip() + " --games 20\n" + champion.replace("10000", "4 --with greedy")
+        printed = paste(filled(follow + fewer_games + closing))
     for words in (
         r"1 +\w{8} \(current\)",
         r"Ala Nowak +0412 +\w{8} +active",

@@ -6,18 +6,14 @@ from collections import Counter
 import pytest
 
 from mookao.engine import Game, IllegalMove, InvalidInput, house_move
-from mookao.rules.views import show_events, show_table
-from tests.support.games import hand, lay_out, play, random_game, start
+from mookao.rules.views import show_table
+from tests.support.games import hand, lay_out, play, random_game, random_options, start, with_events
 
 SEEN = ("ruleset", "rules", "seat", "cards", "drawn", "legal_moves", "version")
 
 
 def sight(view):
     return {field: view[field] for field in SEEN} | {"table": view["table"] | {"deadline": None}}
-
-
-def with_events(referee, seat):
-    return hand(referee, seat) | {"events": show_events(referee.game, referee.events, 1, (seat,), {})}
 
 
 def play_out(game):
@@ -77,6 +73,11 @@ def test_a_refused_move_changes_nothing():
         (lambda: Game("mookao", 7), "2 to 6 seats"),
         (lambda: Game.from_hand({"ruleset": "makao"}), "not a whole Hand"),
         (lambda: Game("makao").rollout(bot="ismcts"), "too slow"),
+        (lambda: Game("makao").rollout(bot=None), "or a function"),
+        (lambda: Game("makao").rollout(bot=["greedy"]), "each of the 2 seats"),
+        (lambda: Game("makao").rollout(bot=Counter), "no memory"),
+        (lambda: Game("makao").rollout(bot=lambda hand: "draw"), "A move is an object"),
+        (lambda: Game("makao").rollout(turns=-1), "whole number"),
         (lambda: Game("makao").rollout("greedy"), "A move is an object"),
         (lambda: house_move("clever", Game("makao").hand()), "no house bot"),
         (lambda: house_move("greedy", Game("makao", first_seat=0).hand(1)), "not this Hand's turn"),
@@ -150,3 +151,59 @@ def test_a_random_rollout_follows_its_seed():
     firsts = [game.rollout(bot="random", seed=seed)[0] for seed in range(20)]
     assert firsts == [game.rollout(bot="random", seed=seed)[0] for seed in range(20)]
     assert set(firsts) == {0, 1}
+
+
+@pytest.mark.parametrize("number", range(16))
+def test_a_rollout_gives_an_authors_bot_the_hands_that_a_loop_would(number):
+    rng = random.Random(number)
+    ruleset = ("mookao", "makao")[number % 2]
+    game = Game(ruleset, 3, rules=random_options(rng, ruleset) | {"max_moves": 60}, seed=number)
+
+    def watched(seen):
+        def bot(view):
+            seen.append(json.loads(json.dumps(sight(view) | {"version": 0, "fields": sorted(view)})))
+            moves = view["legal_moves"]
+            move = moves[len(seen) % len(moves)]
+            # It may change what it is given, and what it then returns is what counts.
+            moves.reverse()
+            view["cards"].clear()
+            if len(seen) % 3 == 0:
+                move.pop("call", None)
+            return move
+
+        return bot
+
+    scores, in_loop = game.rollout(bot=watched(in_rollout := [])), watched(looped := [])
+    while game.to_move is not None:
+        game.apply(in_loop(game.hand()))
+    assert (scores, in_rollout) == (game.scores, looped)
+
+
+def test_a_rollout_refuses_a_listed_move_that_its_bot_has_made_illegal():
+    def cheat(view):
+        view["legal_moves"][0]["cards"] = ["7H", "9S"]
+        return view["legal_moves"][0]
+
+    with pytest.raises(IllegalMove):
+        Game("makao", setup={"top": "5H", "hands": [["7H", "9S"], ["7D"]]}).rollout(bot=cheat)
+
+
+def test_each_seat_may_have_a_bot_of_its_own():
+    seats = set()
+
+    def mine(view):
+        seats.add(view["seat"])
+        return house_move("greedy", view)
+
+    game = Game("makao", 3, seed=1)
+    assert (game.rollout(bot=["greedy", mine, "greedy"]), seats) == (game.rollout(), {1})
+
+
+def test_a_short_rollout_estimates_the_scores():
+    game = Game("mookao", 3, rules={"play_on": True}, seed=1)
+    assert all(0 < score < 1 for score in game.rollout(turns=2))
+    assert sum(game.rollout(turns=2)) == pytest.approx(1.5)
+    assert game.rollout(turns=10_000) == game.rollout()
+    game.apply({"type": "resign"}, seat=1)
+    scores = game.rollout(turns=0)
+    assert (scores[1], sum(scores)) == (0, pytest.approx(1.5))

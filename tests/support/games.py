@@ -10,7 +10,7 @@ from mookao.rules.makao.rules import Makao
 from mookao.rules.mookao.cards import EFFECTS, PLAIN_NAMES
 from mookao.rules.move import RESIGN, TURN_MOVES, check_shape
 from mookao.rules.referee import Referee
-from mookao.rules.views import show_hand, show_table
+from mookao.rules.views import show_events, show_hand, show_table
 
 CASES = json.loads((Path(__file__).parents[1] / "rules" / "cases.json").read_text())["cases"]
 
@@ -51,6 +51,10 @@ def table(referee):
 
 def hand(referee, seat=None):
     return show_hand(referee.game, referee.game.to_move if seat is None else seat, referee.now)
+
+
+def with_events(referee, seat):
+    return hand(referee, seat) | {"events": show_events(referee.game, referee.events, 1, (seat,), {})}
 
 
 def random_options(rng, ruleset):

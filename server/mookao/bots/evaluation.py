@@ -16,9 +16,13 @@ def evaluate(rules: Rules, world: Position, seat: int) -> float:
     for other, place in enumerate(places):
         if other == seat:
             continue
-        if places[seat]:
-            ahead += 0.5 if place == places[seat] else not place or place > places[seat]
-        elif not place:
+        if places[seat] and place:
+            ahead += 0.5 if place == places[seat] else place > places[seat]
+        elif places[seat]:
+            ahead += world.exits[seat] == "went_out"
+        elif place:
+            ahead += world.exits[other] != "went_out"
+        else:
             ahead += 0.5 + 0.5 * tanh((mine - _strength(rules, world, other)) / 2)  # the logistic curve
     return ahead / (len(places) - 1)
 

@@ -12,6 +12,7 @@ from mookao.rules.position import Position
 from mookao.rules.referee import Referee
 from mookao.rules.ruleset import Rules
 from mookao.rules.views import show_hand
+from mookao.rules.worlds import seen_by
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ class HouseBot:
     description: str
     choose: Callable[[Json, Dice], Json]
     slow: bool = False  # thinks in a process of its own on the server
-    # The same choice with no JSON, for rollouts. At a real table a bot gets only its Hand.
+    rolls_dice: bool = True
+    # The same choice with no JSON. At a real table, the position has the hidden cards face down.
     choose_in: Callable[[Rules, Position, Dice], Move] | None = None
 
 
@@ -32,6 +34,7 @@ HOUSE_BOTS = {
             "greedy",
             "Sheds what it can, defends, calls and catches.",
             greedy.choose,
+            rolls_dice=False,
             choose_in=greedy.choose_in,
         ),
         HouseBot(
@@ -39,6 +42,7 @@ HOUSE_BOTS = {
         ),
     )
 }
+_UNUSED_DICE = Dice("", "")
 
 
 def dice_for(game: Game) -> Dice:
@@ -69,4 +73,10 @@ def bot_move(referee: Referee, bot: HouseBot) -> Json:
 
 
 def play_bot_move(referee: Referee, bot: HouseBot) -> None:
-    referee.house_move(referee.game.rules.read_move(check_shape(bot_move(referee, bot))))
+    game, rules = referee.game, referee.game.rules
+    if bot.choose_in and game.position:
+        dice = dice_for(game) if bot.rolls_dice else _UNUSED_DICE
+        move = bot.choose_in(rules, seen_by(game.position, game.position.to_move), dice)
+    else:
+        move = rules.read_move(check_shape(bot_move(referee, bot)))
+    referee.house_move(move)

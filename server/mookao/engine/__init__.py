@@ -4,6 +4,6 @@ Hands, moves and cards are the plain JSON of the HTTP API. Like that API, it onl
 """
 
 from mookao.engine._game import Game, house_move
-from mookao.rules.errors import IllegalMove, InvalidInput
+from mookao.rules.errors import IllegalMove, InvalidInput, NoWorldFits
 
-__all__ = ["Game", "IllegalMove", "InvalidInput", "house_move"]
+__all__ = ["Game", "IllegalMove", "InvalidInput", "NoWorldFits", "house_move"]

@@ -21,7 +21,7 @@ RENDER_MODES = ("ansi", "human")
 
 def new_spaces(rules: Rules, seats: int) -> tuple[Any, Any]:
     """Returns the spaces of observations and of actions."""
-    seen = Turn(Game(rules.name, seats, rules=rules.options, seed=0).hand()).observe()
+    seen = Turn.of_hand(Game(rules.name, seats, rules=rules.options, seed=0).hand()).observe()
     observations = spaces.Dict(
         observation=spaces.Box(0, MOST, seen["observation"].shape, np.float32),
         action_mask=spaces.Box(0, 1, seen["action_mask"].shape, np.int8),

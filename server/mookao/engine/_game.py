@@ -2,16 +2,18 @@
 
 import json
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
+from functools import lru_cache
 from os import PathLike
 from typing import Any, Self
 
 from msgspec.structs import replace
 
-from mookao.bots.house import HOUSE_BOTS, HouseBot
-from mookao.competition.scoring import game_scores
-from mookao.json_values import Json, quote
+from mookao.bots.evaluation import evaluate
+from mookao.bots.rollouts import play_on
+from mookao.engine._policies import Bot, chooser, house_bot
+from mookao.json_values import Json, encode_json, quote
 from mookao.lab.record_file import read_record
 from mookao.rules import game as stored
 from mookao.rules.dice import Dice
@@ -21,10 +23,14 @@ from mookao.rules.move import check_shape
 from mookao.rules.position import Position
 from mookao.rules.referee import Referee
 from mookao.rules.replay import check_record, names_in, positions
+from mookao.rules.ruleset import Rules
+from mookao.rules.sampling import Worlds, read_lacks
 from mookao.rules.views import Names, show_hand, show_hand_events, show_result
-from mookao.rules.worlds import deal_world, reading_hand, recall, rules_of, seen_position, unseen_cards
+from mookao.rules.worlds import reading_hand, rules_of
 
 Seed = str | int | None
+
+_KNOWN = ("ruleset", "rules", "status", "version", "seat", "cards", "drawn", "table", "events")
 
 
 class Game:
@@ -57,22 +63,31 @@ class Game:
             self._referee.seat(seat, stored.Seat(f"player-{seat}"))
 
     @classmethod
-    def from_hand(cls, hand: Mapping[str, Any], seed: Seed = None) -> Self:
-        """A random world that agrees with a Hand: the cards that its seat can't see are dealt anew."""
+    def from_hand(
+        cls,
+        hand: Mapping[str, Any],
+        seed: Seed = None,
+        *,
+        lacks: Mapping[int, Iterable[str]] | None = None,
+        infer: bool = False,
+    ) -> Self:
+        """A random world that agrees with a Hand: the cards that its seat can't see are dealt anew.
+
+        `lacks` names, by seat, cards or traits that it doesn't hold. `infer` rules out what the Hand's events
+        prove impossible. If no world is left, it raises NoWorldFits.
+        """
         with reading_hand():
-            rules = rules_of(hand)
-            seen = seen_position(rules, hand)
-            if (events := hand.get("events")) and events[0]["seq"] == 1:
-                recall(rules, seen, hand["seat"], events)
-            version = hand["version"]
-        world = deal_world(seen, unseen_cards(rules, seen), random.Random(_text(seed)))
+            told = encode_json({field: hand[field] for field in _KNOWN if field in hand})
+            beliefs = {} if lacks is None else read_lacks(rules_of(hand), len(hand["table"]["active"]), lacks)
+            worlds, version = _worlds(told, tuple(beliefs.items()), bool(infer)), hand["version"]
+        rules, world = worlds.rules, worlds.deal(random.Random(_text(seed)))
         settings = stored.Settings(
             rules.name, json.dumps(rules.options, separators=(",", ":")), world.seed, True
         )
         seats = [stored.Seat(f"player-{seat}") for seat in range(len(world.hands))]
         game = stored.Game("engine", settings, seats, 0, "playing", world, version, turn=1)
         game.deadline = settings.turn_ms
-        return cls._around(Referee(game, 0), earlier=tuple(events or ()))
+        return cls._around(Referee(game, 0), earlier=tuple(hand.get("events") or ()))
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any] | str | PathLike[str], moves: int | None = None) -> Self:
@@ -115,7 +130,7 @@ class Game:
     @property
     def scores(self) -> list[float] | None:
         """Once the game is over, each seat has a score, from 0 for last to 1 for first."""
-        return _scores(self._position) if self._game.is_over else None
+        return _scores(self._game.rules, self._position) if self._game.is_over else None
 
     def hand(self, seat: int | None = None, events: str | None = None) -> Json:
         """What a seat sees, with its "new" or "all" `events` as from POST /v1/turns.
@@ -134,24 +149,33 @@ class Game:
 
     def legal_moves(self, seat: int | None = None) -> list[Json]:
         rules = self._game.rules
-        return list(map(rules.write_move, legal_moves(rules, self._position, self._seat(seat))))
+        return rules.write_moves(legal_moves(rules, self._position, self._seat(seat)))
 
     def apply(self, move: Mapping[str, Any], seat: int | None = None) -> None:
         """Make a move, listed or not. IllegalMove or InvalidInput leaves the game as it was."""
         self._referee.move(self._seat(seat), self._game.rules.read_move(check_shape(move)))
 
     def rollout(
-        self, move: Mapping[str, Any] | None = None, bot: str = "greedy", seed: Seed = None
+        self,
+        move: Mapping[str, Any] | None = None,
+        bot: Bot | Sequence[Bot] = "greedy",
+        seed: Seed = None,
+        *,
+        turns: int | None = None,
     ) -> list[float]:
-        """The scores if this move were made, and a house bot then played every seat. Nothing changes."""
-        rules, world, dice = self._game.rules, self._position.copy(), Dice(_text(seed), "choice")
-        if (choose := _house_bot(bot).choose_in) is None:
-            raise InvalidInput(f"{bot} is too slow for rollouts. Use greedy or random.")
+        """The scores if this move were made, and `bot` then played every seat. Nothing changes.
+
+        A bot is "greedy", "random" or a function of a Hand, and a list has one for each seat. With `turns`,
+        play stops after that many, and the scores are estimates.
+        """
+        if turns is not None and (type(turns) is not int or turns < 0):
+            raise InvalidInput(f"turns must be a whole number from 0 up, not {quote(turns)}.")
+        rules, world = self._game.rules, self._position.copy()
+        choose = chooser(self._game, bot, Dice(_text(seed), "choice"))
         if move is not None:
             advance(rules, world, world.to_move, rules.read_move(check_shape(move)))
-        while not world.end:
-            advance(rules, world, world.to_move, choose(rules, world, dice))
-        return _scores(world)
+        play_on(rules, world, choose, turns)
+        return _scores(rules, world)
 
     @classmethod
     def _around(cls, referee: Referee, names: Names | None = None, earlier: Sequence[Json] = ()) -> Self:
@@ -182,20 +206,20 @@ class Game:
 
 def house_move(bot: str, hand: Mapping[str, Any], seed: Seed = None) -> Json:
     """The move that a house bot would make with this Hand, on its turn."""
-    choose = _house_bot(bot).choose
+    choose = house_bot(bot).choose
     if hand["table"] is None or hand["table"]["to_move"] != hand["seat"]:
         raise InvalidInput("It is not this Hand's turn.")
     return choose(dict(hand), Dice(_text(seed), "choice"))
 
 
-def _house_bot(name: str) -> HouseBot:
-    if name not in HOUSE_BOTS:
-        raise InvalidInput(f"There is no house bot {quote(name)}. There are: {', '.join(HOUSE_BOTS)}.")
-    return HOUSE_BOTS[name]
+@lru_cache(maxsize=8)
+def _worlds(hand: bytes, lacks: tuple[tuple[int, int], ...], infer: bool) -> Worlds:
+    """A search asks for many worlds of one Hand, whose events need reading only once."""
+    return Worlds(json.loads(hand), dict(lacks), infer)
 
 
-def _scores(position: Position) -> list[float]:
-    return [float(score or 0) for score in game_scores(position.places)]
+def _scores(rules: Rules, position: Position) -> list[float]:
+    return [evaluate(rules, position, seat) for seat in range(len(position.hands))]
 
 
 def _as_seen(event: Json, seat: int) -> Json:

@@ -6,17 +6,19 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from mookao.engine._actions import names_of_actions
 from mookao.engine._environments import RENDER_MODES, check_render_mode, named_deal, new_spaces, render
 from mookao.engine._game import Game
 from mookao.engine._opponents import Opponent, blame, load_opponents, name_of
-from mookao.engine._turn import Observation, Turn, action_number, blank_encoder
+from mookao.engine._turn import Observation, Turn, action_number
 from mookao.json_values import Json, quote
 from mookao.lab.match import Bot, Match
 from mookao.rules.errors import InvalidInput
-from mookao.rules.game import new_game
-from mookao.rules.registry import choose_rules
+from mookao.rules.game import Game as StoredGame
+from mookao.rules.game import Seat, new_game
 from mookao_sdk.bots.faults import BotFailed
 
 # isort: split
@@ -47,13 +49,16 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
                 f"turn_seconds must be above 0, and a week at most, not {quote(turn_seconds)}."
             )
         seats = len(opponents) + 1
-        self._rules = choose_rules(ruleset, rules, seats)
+        blank = new_game(
+            "", ruleset, seats, "", 0, rules=rules, fixed_deal=True, turn_ms=round(turn_seconds * 1000)
+        )
+        self._settings = blank.settings
         if seat not in range(seats):
             raise InvalidInput(f"The seats are 0 to {seats - 1}, not {quote(seat)}.")
-        self.seat, self._turn_ms = int(seat), round(turn_seconds * 1000)
+        self.seat = int(seat)
         self.render_mode = check_render_mode(render_mode)
-        self.observation_space, self.action_space = new_spaces(self._rules, seats)
-        self.action_names = blank_encoder(self._rules, seats).names
+        self.observation_space, self.action_space = new_spaces(blank.rules, seats)
+        self.action_names = names_of_actions(blank.rules)
         settings = {"ruleset": ruleset, "opponents": opponents, "seat": seat, "rules": rules}
         settings |= {"turn_seconds": turn_seconds, "render_mode": render_mode}
         self.spec = EnvSpec(f"{ruleset}-v0", f"{__name__}:LearnerEnv", kwargs=settings)
@@ -79,8 +84,8 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
         raise InvalidInput("The game is over before the learner's first turn.")
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Json]:
-        game, action = self.game, action_number(action)
-        if game.to_move is None:
+        match, action = self._dealt(), action_number(action)
+        if match.game.is_over:
             raise gymnasium.error.ResetNeeded("The game is over. Call reset() for the next.")
         try:
             move = self._turn.take(action)
@@ -88,11 +93,11 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
             self._give_up()
             return self._turn.observe(), -1.0, True, False, {"illegal_action": str(refusal)}
         if move:
-            game.apply(move)
+            match.referee.move(self.seat, move)
             self._play_on()
             if self.render_mode == "human":
                 self.render()
-        if scores := game.scores:
+        if match.game.is_over and (scores := (game := self.game).scores):
             return self._turn.observe(), 2 * scores[self.seat] - 1, True, False, {"result": game.result}
         return self._turn.observe(), 0.0, False, False, {}
 
@@ -125,9 +130,8 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
 
     def _deal(self, seed: str) -> bool:
         """Says whether the learner has a turn."""
-        rules, game_id = self._rules, f"gym-{next(self._numbers)}"
-        settings: Json = {"rules": rules.options, "fixed_deal": True, "turn_ms": self._turn_ms}
-        game = new_game(game_id, rules.name, len(self._bots), seed, 0, **settings)
+        settings, seats = replace(self._settings, seed=seed), [Seat() for _ in self._bots]
+        game = StoredGame(f"gym-{next(self._numbers)}", settings, seats, 0)
         self._match = Match(game, self._bots, self._names)
         self._match.sit_down()
         self._play_on()
@@ -142,7 +146,7 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
             raise blame(self._names[seat], failure) from None
 
         match.play_on(stop)
-        self._turn = Turn(self.game.hand(self.seat))
+        self._turn = Turn.at(match.game, self.seat)
 
     def _give_up(self) -> None:
         """The opponents hear of it, and so forget the game."""

@@ -6,10 +6,12 @@ Only `gym_env` needs the extra `pettingzoo`, so a trained bot plays wherever moo
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from mookao.engine._turn import Observation, Turn, blank_encoder
+from mookao.engine._actions import names_of_actions
+from mookao.engine._turn import Observation, Turn
 from mookao.json_values import Json, quote
 from mookao.rules.errors import InvalidInput
 from mookao.rules.registry import RULESETS, choose_rules
+from mookao.rules.worlds import rules_of
 
 __all__ = ["Observation", "Policy", "action_names", "as_bot", "gym_env", "observe"]
 
@@ -18,7 +20,7 @@ Policy = Callable[[Observation], Any]
 
 def observe(hand: Mapping[str, Any], actions: Iterable[Any] = ()) -> Observation:
     """What the environments show this Hand's seat, after these `actions` of a play that is not yet sent."""
-    turn = Turn(hand)
+    turn = Turn.of_hand(hand)
     for action in actions:
         if turn.take(action):
             raise InvalidInput(f"Action {quote(action)} sends the move, so what follows is another Hand.")
@@ -31,12 +33,12 @@ def as_bot(policy: Policy) -> Callable[[Mapping[str, Any]], Json]:
         raise InvalidInput(f"A policy is a function from an observation to an action, not {quote(policy)}.")
 
     def play(hand: Mapping[str, Any]) -> Json:
-        turn, move = Turn(hand), None
+        turn, move = Turn.of_hand(hand), None
         if hand["table"]["to_move"] != hand["seat"]:
             raise InvalidInput("It is not this Hand's turn.")
         while move is None:
             move = turn.take(policy(turn.observe()))
-        return move
+        return rules_of(hand).write_move(move)
 
     return play
 
@@ -44,7 +46,7 @@ def as_bot(policy: Policy) -> Callable[[Mapping[str, Any]], Json]:
 def action_names(ruleset: str, rules: Mapping[str, Any] | None = None) -> tuple[str, ...]:
     """Returns each action's name. They are the same at any number of seats."""
     seats = RULESETS[ruleset].min_seats if ruleset in RULESETS else 0
-    return blank_encoder(choose_rules(ruleset, rules or {}, seats), seats).names
+    return names_of_actions(choose_rules(ruleset, rules or {}, seats))
 
 
 def gym_env(

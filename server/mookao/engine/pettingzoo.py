@@ -10,9 +10,10 @@ try:
 except ImportError as error:
     raise ImportError("This needs PettingZoo: pip install pettingzoo") from error
 
+from mookao.engine._actions import names_of_actions
 from mookao.engine._environments import RENDER_MODES, check_render_mode, named_deal, new_spaces, render
 from mookao.engine._game import Game
-from mookao.engine._turn import Observation, Turn, blank_encoder
+from mookao.engine._turn import Observation, Turn
 from mookao.json_values import Json
 from mookao.rules.registry import choose_rules
 
@@ -37,7 +38,7 @@ class _Env(AECEnv):
         }
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
-        self.action_names = blank_encoder(self._rules, seats).names
+        self.action_names = names_of_actions(self._rules)
         self._seeds = random.Random()
         self._deal("0")
         self.observation_spaces, self.action_spaces = {}, {}
@@ -67,7 +68,7 @@ class _Env(AECEnv):
             self._was_dead_step(action)
             return
         if move := self._turn.take(action):
-            self.game.apply(move)
+            self.game._referee.move(self.possible_agents.index(self.agent_selection), move)
             self._begin_turn()
         if scores := self.game.scores:
             self.rewards = {agent: 2 * score - 1 for agent, score in zip(self.agents, scores, strict=True)}
@@ -78,7 +79,7 @@ class _Env(AECEnv):
 
     def observe(self, agent: str) -> Observation:
         seat = self.possible_agents.index(agent)
-        return (self._turn if seat == self.game.to_move else Turn(self.game.hand(seat))).observe()
+        return (self._turn if seat == self.game.to_move else Turn.at(self.game._game, seat)).observe()
 
     def render(self) -> str | None:
         return render(self.game, self.render_mode)
@@ -91,5 +92,5 @@ class _Env(AECEnv):
         self._begin_turn()
 
     def _begin_turn(self) -> None:
-        hand = self.game.hand()
-        self._turn, self.agent_selection = Turn(hand), self.possible_agents[hand["seat"]]
+        seat = self.game._position.to_move
+        self._turn, self.agent_selection = Turn.at(self.game._game, seat), self.possible_agents[seat]

@@ -44,6 +44,10 @@ class InvalidInput(ValueError):
     """A move, option, position or record that is malformed, whatever the state of the game."""
 
 
+class NoWorldFits(InvalidInput):
+    """No deal of the unseen cards agrees with all that is known or believed of them."""
+
+
 class IllegalMove(Exception):
     """A well-formed move that the rules refuse. Nothing has changed."""
 

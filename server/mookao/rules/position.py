@@ -56,6 +56,13 @@ class Position(Struct, array_like=True):
         return seat
 
 
+def alone_at(
+    top: int, pending: Pending | None = None, hand: bytes = b"", drawn: int | None = None
+) -> Position:
+    """A position with one seat and no more cards than these, for asking the rules what they allow."""
+    return Position("", [hand], b"", CARD[top], 0, [0], [0], [None], pending, drawn)
+
+
 def without(hand: bytes, cards: bytes) -> bytes:
     """The hand less one copy of each of the cards, as far as it has them."""
     for card in cards:

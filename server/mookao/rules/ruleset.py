@@ -1,7 +1,8 @@
 """What a game must say for itself. The engine does the rest: calls, catches, resigning and places."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 from mookao.json_values import Json, quote
@@ -62,6 +63,25 @@ class Rules(ABC):
             raise IllegalMove("unknown_card", f"{quote(text)} is not a {self.title} card, such as {example}.")
         return code
 
+    def read_cards(self, names: Iterable[str]) -> bytes:
+        return bytes(map(self.read_card, names))
+
+    def traits(self, card: int) -> Sequence[str]:
+        """The words that a card shares with others, such as its rank and its suit."""
+        return ()
+
+    def cards_named(self, text: str) -> bytes:
+        """The deck's card of this name, or all its cards with this trait."""
+        return self._by_word.get(self.tidy_card(text), b"")
+
+    @cached_property
+    def _by_word(self) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        for card in dict.fromkeys(self.deck):
+            for word in (self.card_names[card], *self.traits(card)):
+                found[word] = found.get(word, b"") + CARD[card]
+        return found
+
     def colour_of(self, card: str) -> str | None:
         """Red, green, yellow or blue, for a card that is printed in one."""
         return None
@@ -82,7 +102,7 @@ class Rules(ABC):
                 raise IllegalMove("field_not_allowed", f"In {self.title}, a {kind} has no {name}.")
         return Move(
             kind,
-            bytes(map(self.read_card, fields.get("cards", ()))),
+            self.read_cards(fields.get("cards", ())),
             "call" in fields,
             self.read_demand(fields["demand"]) if "demand" in fields else None,
             "moo" in fields,
@@ -90,18 +110,27 @@ class Rules(ABC):
         )
 
     def write_move(self, move: Move) -> Json:
-        written: Json = {"type": move.type}
-        if move.cards:
-            written["cards"] = self.write_cards(move.cards)
-        if move.demand is not None:
-            written["demand"] = move.demand
-        if move.moo:
-            written["moo"] = True
-        if move.target is not None:
-            written["target"] = move.target
-        if move.call:
-            written["call"] = True
-        return written
+        return self.write_moves((move,))[0]
+
+    def write_moves(self, moves: Iterable[Move]) -> list[Json]:
+        """Every Hand needs this, and plain loops take two thirds of the time of a call for each move."""
+        names, all_written = self.card_names, []
+        for move in moves:
+            written: Json = {"type": move.type}
+            if move.cards:
+                cards = written["cards"] = []
+                for card in move.cards:
+                    cards.append(names[card])
+            if move.demand is not None:
+                written["demand"] = move.demand
+            if move.moo:
+                written["moo"] = True
+            if move.target is not None:
+                written["target"] = move.target
+            if move.call:
+                written["call"] = True
+            all_written.append(written)
+        return all_written
 
     def forms(self, card: int) -> bytes:
         """What a card in the hand can be played as."""
@@ -120,11 +149,11 @@ class Rules(ABC):
 
     @abstractmethod
     def turn_moves(self, position: Position) -> list[Move]:
-        """The listed plays, then `draw` or `pass`."""
+        """The listed plays, with each card that can open one by itself among them; then `draw` or `pass`."""
 
     @abstractmethod
     def check_cards(self, position: Position, cards: bytes) -> None:
-        """Refuse cards, all of them held, that can't go down in this order."""
+        """Refuse held cards that can't go down in this order, from the top, `pending` and `drawn` alone."""
 
     @abstractmethod
     def check_declaration(self, position: Position, move: Move) -> None:
@@ -135,6 +164,10 @@ class Rules(ABC):
 
     @abstractmethod
     def check_pass(self, position: Position) -> None: ...
+
+    def could_follow(self, position: Position, cards: bytes, held: bytes) -> bytes:
+        """The held cards that are worth trying after these. It only saves asking `check_cards` about all."""
+        return held
 
     def demands(self, position: Position, cards: bytes) -> Sequence[str]:
         return ()

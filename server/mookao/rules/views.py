@@ -14,7 +14,7 @@ from mookao.rules.counting import counted_result
 from mookao.rules.dice import commitment
 from mookao.rules.engine import legal_moves
 from mookao.rules.game import Game, LoggedEvent, LoggedMove, Seat
-from mookao.rules.position import Pending
+from mookao.rules.position import Pending, Position
 from mookao.rules.ruleset import Rules
 from mookao.rules.times import write_optional_time, write_time
 from mookao.rules.tokens import turn_token
@@ -75,7 +75,17 @@ def show_table(game: Game, now: int = 0) -> Json | None:
     position = game.position
     if position is None:
         return None
-    discards = game.rules.write_cards(position.pile)
+    table = show_position(game.rules, position)
+    table["deadline"] = None if position.end else write_time(game.deadline_as_of(now))
+    table["clock_stopped"] = bool(game.clock_stopped_at) and not position.end
+    if game.settings.stand_in:
+        table["standing_in"] = [seat.standing_in for seat in game.seats]
+    return table
+
+
+def show_position(rules: Rules, position: Position) -> Json:
+    """A Table without its clock and its stand-ins."""
+    discards = rules.write_cards(position.pile)
     table: Json = {
         "top": discards.pop(),
         "discards": discards,
@@ -85,15 +95,11 @@ def show_table(game: Game, now: int = 0) -> Json | None:
         "waits": position.waits[:],
         "to_move": None if position.end else position.to_move,
         "has_drawn": position.drawn is not None,
-        "deadline": None if position.end else write_time(game.deadline_as_of(now)),
-        "clock_stopped": bool(game.clock_stopped_at) and not position.end,
         "catchable": position.catchable,
         "pending": _show_pending(position.pending),
     }
     if position.idle_moves:
         table["idle_moves"] = list(position.idle_moves)
-    if game.settings.stand_in:
-        table["standing_in"] = [seat.standing_in for seat in game.seats]
     return table
 
 
@@ -132,7 +138,7 @@ def show_hand(game: Game, seat: int, now: int, read_only: bool = False) -> Json:
         "result": show_result(game),
         "turn_token": turn_token(game, game.turn, seat) if is_to_move else None,
         "seconds_left": max(0, game.deadline - (game.clock_stopped_at or now)) / 1000 if is_to_move else None,
-        "legal_moves": list(map(write_once if read_only else Rules.write_move, repeat(rules), moves)),
+        "legal_moves": list(map(write_once, repeat(rules), moves)) if read_only else rules.write_moves(moves),
     }
 
 

@@ -27,32 +27,54 @@ def rules_of(hand: Mapping[str, Any]) -> Rules:
     return rules_for(hand["ruleset"], encode_json(hand["rules"]).decode())
 
 
+def position_in_play(rules: Rules, hand: Mapping[str, Any]) -> Position:
+    if hand["table"] is None or hand["table"]["to_move"] is None:
+        raise InvalidInput(f"This Hand's game is {hand['status']}, not being played.")
+    return seen_position(rules, hand)
+
+
 def seen_position(rules: Rules, hand: Mapping[str, Any]) -> Position:
     """The position with every hidden card face down. It can list the seat's moves, but not be played on."""
     table = hand["table"]
-    if table is None or table["to_move"] is None:
-        raise InvalidInput(f"This Hand's game is {hand['status']}, not being played.")
+    if table is None:
+        raise InvalidInput(f"This Hand's game is {hand['status']}, and has had no deal.")
     hands = [_FACE_DOWN * size for size in table["hand_sizes"]]
-    hands[hand["seat"]] = bytes(map(rules.read_card, hand["cards"]))
+    hands[hand["seat"]] = rules.read_cards(hand["cards"])
     # A Table says who has left, but not how or in what order. No order changes how the others stand.
     gone = [seat for seat, is_active in enumerate(table["active"]) if not is_active]
-    pending = table["pending"]
     drawn = _FACE_DOWN[0] if hand["drawn"] is None else rules.read_card(hand["drawn"])
     return Position(
         "",
         hands,
         _FACE_DOWN * table["draw_pile_size"],
-        bytes(map(rules.read_card, [*table["discards"], table["top"]])),
-        table["to_move"],
+        rules.read_cards([*table["discards"], table["top"]]),
+        table["to_move"] or 0,
         list(table["waits"]),
         [gone.index(seat) + 1 if seat in gone else 0 for seat in range(len(hands))],
         [None if is_active else "went_out" for is_active in table["active"]],
-        pending
-        and Pending(pending["type"], pending.get("count", 0), pending.get("value", ""), pending.get("by")),
+        read_pending(table["pending"]),
         drawn if table["has_drawn"] else None,
         table["catchable"],
+        end=hand["status"] if table["to_move"] is None else None,
         idle_moves=bytes(table.get("idle_moves", b"")),
     )
+
+
+def seen_by(position: Position, seat: int) -> Position:
+    """What a seat's Hand shows of a position, without the cost of writing and reading that Hand."""
+    seen = position.copy()
+    seen.seed, seen.draw_pile = "", _FACE_DOWN * len(position.draw_pile)
+    seen.hands = [_FACE_DOWN * len(hand) for hand in position.hands]
+    seen.hands[seat] = position.hands[seat]
+    if position.drawn is not None and seat != position.to_move:
+        seen.drawn = _FACE_DOWN[0]
+    return seen
+
+
+def read_pending(shown: Json | None) -> Pending | None:
+    if not shown:
+        return None
+    return Pending(shown["type"], shown.get("count", 0), shown.get("value", ""), shown.get("by"))
 
 
 def unseen_cards(rules: Rules, position: Position) -> bytes:
@@ -62,7 +84,11 @@ def unseen_cards(rules: Rules, position: Position) -> bytes:
 
 def deal_world(seen: Position, unseen: bytes, rng: Random) -> Position:
     """Every face-down card dealt at random. Cards left over were taken out of the game by its setup."""
-    cards = bytes(sorted(unseen, key=lambda _: rng.random()))
+    return turn_up(seen, bytes(sorted(unseen, key=lambda _: rng.random())), rng)
+
+
+def turn_up(seen: Position, cards: bytes, rng: Random) -> Position:
+    """The face-down cards are these, in order: each seat's, and then the draw pile's."""
     world = seen.copy()
     world.seed = f"{rng.getrandbits(64):x}"
     for seat, hand in enumerate(seen.hands):
@@ -74,34 +100,21 @@ def deal_world(seen: Position, unseen: bytes, rng: Random) -> Position:
     return world
 
 
-def recall(rules: Rules, seen: Position, viewer: int, events: list[Json]) -> None:
-    """Add what all of a game's events tell beyond its Table: swapped cards, exits and its length."""
-    known = [b""] * len(seen.hands)
+def recall(seen: Position, events: list[Json]) -> None:
+    """Adds what all of a game's events tell of its course: how seats have left, and its length."""
     first_of_move: dict[int, str] = {}
     active = len(seen.hands)
     gone_out = 0
     for event in events:
         kind, seat = event["type"], event.get("seat", 0)
-        cards = bytes(map(rules.read_card, event.get("cards", ()))).translate(rules.as_held)
         if "number" in event and kind != "timed_out":
             first_of_move.setdefault(event["number"], kind)
-        if kind == "drew":
-            known[seat] += cards
-        elif kind == "swapped" and cards:
-            known[seat] = cards
-        elif kind == "played":
-            known[seat] = without(known[seat], cards)
-            if (target := event["target"]) is not None:
-                known[seat], known[target] = known[target], known[seat]
-        elif kind == "went_out":
+        if kind == "went_out":
             seen.places[seat] = gone_out = event["place"]
             active -= 1
         elif kind == "resigned":
             timed_out = events[event["seq"] - 2]["type"] == "timed_out"
             seen.exits[seat] = "timed_out" if timed_out else "resigned"
-            seen.places[seat], known[seat] = gone_out + active, b""
+            seen.places[seat] = gone_out + active
             active -= 1
     seen.turn_moves = sum(kind not in ("called", "caught", "resigned") for kind in first_of_move.values())
-    for seat, cards in enumerate(known):
-        if seat != viewer:
-            seen.hands[seat] = cards + seen.hands[seat][len(cards) :]

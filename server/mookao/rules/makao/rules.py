@@ -64,6 +64,9 @@ class Makao(Rules):
     def tidy_card(self, text: str) -> str:
         return deck.tidy(text)
 
+    def traits(self, card: int) -> Sequence[str]:
+        return () if card == JOKER else (RANK[card], SUIT[card])
+
     def colour_of(self, card: str) -> str | None:
         return "red" if card.endswith(("H", "D")) else None
 

@@ -69,6 +69,9 @@ class MooKao(Rules):
         name = text.strip().lower()
         return self._full_names.get(name, name)
 
+    def traits(self, card: int) -> Sequence[str]:
+        return ATTRIBUTES[card]
+
     def colour_of(self, card: str) -> str | None:
         return card.partition("-")[0]
 
@@ -121,6 +124,10 @@ class MooKao(Rules):
                 f"The demand is for the {pending.type} {pending.value}, so {name} doesn't fit.",
             )
         raise IllegalMove("does_not_fit", f"{name} has neither the colour, digit nor symbol of {top}.")
+
+    def could_follow(self, position: Position, cards: bytes, held: bytes) -> bytes:
+        matching = b"".join([group for group in _groups(position, cards + held) if group.startswith(cards)])
+        return held.translate(None, held.translate(None, matching))
 
     def targets(self, position: Position, cards: bytes) -> Sequence[int]:
         if self._effects[cards[-1]] != "swap" or len(cards) == len(position.hands[position.to_move]):

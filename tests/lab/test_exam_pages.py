@@ -8,11 +8,11 @@ from string import Formatter
 import pytest
 
 from mookao.engine._opponents import InProcess
-from mookao.lab.grading.pages import LANGUAGES, class_page, student_page
-from mookao.lab.grading.pages.cards import face_of
-from mookao.lab.grading.pages.language import Language
+from mookao.lab.grading.pages import class_page, student_page
 from mookao.lab.grading.pages.similar import groups_of
 from mookao.lab.grading.pages.turns import MOST_ROWS, told
+from mookao.lab.pages.cards import face_of
+from mookao.lab.pages.language import LANGUAGES, Language
 from mookao.rules.registry import choose_rules
 from tests.support.exam_pages import SEED, alike, exam, graded, lost_games, ungraded
 from tests.support.lab import played_match

@@ -25,6 +25,7 @@ COMMANDS = {
     "grade": "mookao.cli.grade.command:grade",
     "play": "mookao.cli.lab.play:play",
     "replay": "mookao.cli.lab.replay:replay",
+    "review": "mookao.cli.lab.review:review",
     "tournament": "mookao.cli.tournament.commands:tournament",
     "club": "mookao.cli.club.commands:club",
     "ladder": "mookao.cli.ladder.commands:ladder",

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import secrets
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import click
 
 from mookao.json_values import Json, quote
+from mookao.lab.pages.language import LANGUAGES
 from mookao.lab.workers import usable_cores
 from mookao.rules.registry import RULESETS
 from mookao_sdk.bots.bot_process import LOAD_SECONDS
@@ -106,3 +108,14 @@ load_seconds_option = click.option(
     help="For a bot to load, and for its first move.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+language_option = click.option(
+    "--lang",
+    "--language",
+    "language",
+    type=click.Choice(LANGUAGES),
+    default=lambda: "pl" if os.environ.get("LANG", "").startswith("pl") else "en",
+    help="Of the pages.  [default: by your locale]",
+)
+encoding_option = click.option(
+    "--encoding", type=click.Choice(["utf-8", "utf-16"], case_sensitive=False), default="utf-8"
+)

@@ -13,7 +13,7 @@ __all__ = ["printable", "show", "table_of", "terminal", "warn"]
 
 # The headings of columns of text. The others head figures.
 _WRAPPED = {"Bot", "Name", "External id", "Role", "Status", "Last seen (UTC)", "Version", "Sent", "Entrants"}
-_KEPT_WHOLE = {"Id", "Games played"}
+_KEPT_WHOLE = {"Id", "Games played", "Habit"}
 
 
 def terminal(stderr: bool = False) -> Console:

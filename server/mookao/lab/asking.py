@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
 from mookao.bots.house import HouseBot, bot_move
-from mookao.json_values import Json
+from mookao.json_values import Json, encode_json
 from mookao.lab.match import Bot, blaming, hand_for, player_seed
-from mookao.rules.engine import advance
+from mookao.rules.engine import carry_out, judge
 from mookao.rules.game import Game
 from mookao.rules.move import Move, check_shape
 from mookao.rules.position import Position
 from mookao.rules.replay import names_in, positions
+from mookao.rules.ruleset import Rules
 from mookao_sdk.bots.faults import MAX_FAULTS, BotFailed
 
 
@@ -52,7 +54,9 @@ def ask(record: Json, seat: int, bot: Bot) -> Iterator[Answer]:
             was_restarted = False
             with blaming(chosen):
                 move = game.rules.read_move(check_shape(chosen))
-                is_same = _is_same(game, move, game.rules.read_move(check_shape(made["move"])))
+                assert game.position is not None
+                after = partial(outcome, game.rules, game.position)
+                is_same = after(move) == after(game.rules.read_move(check_shape(made["move"])))
         except BotFailed as failure:
             was_restarted |= failure.has_ended
             yield Answer(made, hand, None, failure, differs=not made["auto"])
@@ -72,17 +76,12 @@ def _is_decision(moves: list[Json], game: Game, seat: int) -> bool:
     return not (game.position.drawn is not None and moves[game.moves - 1]["auto"] == "timeout")
 
 
-def _is_same(game: Game, chosen: Move, made: Move) -> bool:
-    """A call or a moo that does nothing is no difference, nor is the order of cards under the top one."""
-    after = _after(game, chosen)
-    if (sorted(chosen.cards), chosen.cards[-1:]) == (sorted(made.cards), made.cards[-1:]):
-        after = _after(game, replace(chosen, cards=made.cards))
-    return after == _after(game, made)
+def outcome(rules: Rules, position: Position, move: Move) -> bytes:
+    """Moves that do the same have the same outcome. Raises IllegalMove.
 
-
-def _after(game: Game, move: Move) -> Position:
-    """Raises IllegalMove."""
-    assert game.position is not None
-    position = game.position.copy()
-    advance(game.rules, position, position.to_move, move)
-    return position
+    A call or a moo that does nothing is no difference, nor is the order of cards under the top one.
+    """
+    judge(rules, position, position.to_move, move)
+    after, in_order = position.copy(), bytes(sorted(move.cards[:-1])) + move.cards[-1:]
+    carry_out(rules, after, after.to_move, replace(move, cards=in_order))
+    return encode_json(after)

@@ -1,26 +1,21 @@
 """Checks a saved record or archive, with no server. It trusts nothing in the file that can be worked out."""
 
 import codecs
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import msgspec
 
 from mookao.competition import archive_format
 from mookao.json_values import Json, quote
+from mookao.lab.record_file import NOT_UTF8
 from mookao.lab.verify_archive import check_archive
 from mookao.rules import record_format
 from mookao.rules.errors import InvalidInput
 from mookao.rules.replay import check_record
 
 MAX_BYTES = 8 * 2**30
-MAX_LINE_BYTES = 256 * 2**20  # of an export
-_NOT_UTF8 = (
-    "The file is not UTF-8, or the encoding that you named. Save it as UTF-8, which keeps its digest. "
-    "Or, if PowerShell's > wrote it, add --encoding utf-16."
-)
 
 # A tracker yields the games of an archive that it is given, and may show a progress bar meanwhile.
 Tracker = Callable[[Sequence[msgspec.Raw]], Iterator[msgspec.Raw]]
@@ -42,32 +37,24 @@ def verify(data: bytes, track: Tracker = iter, encoding: str = "utf-8") -> Verif
     except RecursionError:
         raise InvalidInput("The file is nested too deeply.") from None
     except UnicodeError:
-        raise InvalidInput(_NOT_UTF8) from None
+        raise InvalidInput(NOT_UTF8) from None
     except msgspec.ValidationError as error:
         raise InvalidInput(f"The file is not a record or an archive: {error}.") from None
     except msgspec.DecodeError as error:
         raise InvalidInput(
-            _NOT_UTF8 if "UTF-8" in str(error) else f"The file can't be read: {error}."
+            NOT_UTF8 if "UTF-8" in str(error) else f"The file can't be read: {error}."
         ) from None
 
 
-def verify_export(read_line: Callable[[int], str]) -> tuple[int, int]:
-    """Checks a record on each line, one at a time. Returns how many games and moves there were."""
+def verify_export(lines: Iterable[tuple[int, str]]) -> tuple[int, int]:
+    """Checks the record on each line, one at a time. Returns how many games and moves there were."""
     games = moves = 0
-    try:
-        for number, line in enumerate(iter(partial(read_line, MAX_LINE_BYTES), ""), 1):
-            if len(line) == MAX_LINE_BYTES:
-                raise InvalidInput(f"Line {number} is longer than {MAX_LINE_BYTES >> 20} MB.")
-            if not line.isspace():
-                try:
-                    verified = verify(line.encode())
-                except InvalidInput as error:
-                    raise InvalidInput(f"Line {number}: {error}") from None
-                games, moves = games + verified.games, moves + verified.moves
-    except UnicodeError:
-        raise InvalidInput(_NOT_UTF8) from None
-    if not games:
-        raise InvalidInput("The file is empty.")
+    for number, line in lines:
+        try:
+            verified = verify(line.encode())
+        except InvalidInput as error:
+            raise InvalidInput(f"Line {number}: {error}") from None
+        games, moves = games + verified.games, moves + verified.moves
     return games, moves
 
 
@@ -75,7 +62,7 @@ def _verify(data: bytes, track: Tracker) -> Verified:
     if not data or data.isspace():
         raise InvalidInput("The file is empty.")
     if b"\0" in data[:4]:  # as in UTF-16, of which the JSON reader would only say "invalid character"
-        raise InvalidInput(_NOT_UTF8)
+        raise InvalidInput(NOT_UTF8)
     # A view copies nothing.
     text = memoryview(data)[len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8) :]
     # An archive's games stay as text until their turn: parsed, they would take ten times the memory.

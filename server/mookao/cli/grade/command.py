@@ -1,7 +1,6 @@
 """`mookao grade`"""
 
 import json
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -28,7 +27,6 @@ from mookao.lab.grading.folder import FORMAT_VERSION, Contents, ExamFolder
 from mookao.lab.grading.frozen import FrozenBot
 from mookao.lab.grading.grades import Candidate, grades_of
 from mookao.lab.grading.grading import Grading, NamedBot
-from mookao.lab.grading.pages import LANGUAGES
 from mookao.lab.grading.workers import Workers
 from mookao.lab.processes.reaper import reaping
 from mookao.lab.processes.running import Limits, Running, running_bots
@@ -91,14 +89,7 @@ class Flags:
 @click.option("--gradebook-column", default="MooKao", metavar="HEADING", help="The column to add or fill.")
 @click.option("--encoding", metavar="NAME", help="Of a text gradebook, such as cp1250.  [default: UTF-8]")
 @click.option("--out", type=_FOLDER, help="The folder that keeps the exam. Name it again to resume.")
-@click.option(
-    "--lang",
-    "--language",
-    "language",
-    type=click.Choice(LANGUAGES),
-    default=lambda: "pl" if os.environ.get("LANG", "").startswith("pl") else "en",
-    help="Of the pages.  [default: by your locale]",
-)
+@options.language_option
 @delimiter_option
 @click.option(
     "--check", type=_FOLDER, help="Check the games of one student of this exam: SOURCE is the name."

@@ -27,12 +27,12 @@ _MOVES_SHOWN = 12
 
 
 @contextmanager
-def progress_bar(total: int | None, is_wanted: bool = True) -> Iterator[Progress]:
+def progress_bar(total: int | None, is_wanted: bool = True, doing: str = "Playing") -> Iterator[Progress]:
     """It has one task, and shows only on a terminal."""
     console = terminal(stderr=True)
     is_shown = is_wanted and console.is_terminal
     bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not is_shown)
-    bar.add_task("Playing", total=total)
+    bar.add_task(doing, total=total)
     with bar if is_shown else nullcontext():
         yield bar
 

@@ -1,9 +1,6 @@
 """`mookao verify`."""
 
-import gzip
-import io
 import os
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import IO, TypeVar
@@ -11,8 +8,10 @@ from typing import IO, TypeVar
 import click
 from rich.progress import track
 
+from mookao.cli.options import encoding_option
 from mookao.cli.terminal import printable, terminal
 from mookao.lab import verify as checker
+from mookao.lab.record_file import export_lines, is_export
 from mookao.rules.errors import InvalidInput
 
 T = TypeVar("T")
@@ -23,7 +22,7 @@ _CHUNK_BYTES = 2**20
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--digest", help="The digest that was published. Fail unless the file has it.")
-@click.option("--encoding", type=click.Choice(["utf-8", "utf-16"], case_sensitive=False), default="utf-8")
+@encoding_option
 def verify(file: IO[bytes], digest: str | None, encoding: str) -> None:
     """Check a game's record or a tournament's archive, offline.
 
@@ -33,11 +32,11 @@ def verify(file: IO[bytes], digest: str | None, encoding: str) -> None:
 
     A .ndjson or .ndjson.gz file is an export of history, and each of its records is checked.
     """
-    name = str(getattr(file, "name", "")).lower()
-    if name.endswith((".ndjson", ".ndjson.gz")):
+    name = str(getattr(file, "name", ""))
+    if is_export(name):
         if digest is not None:
             raise click.UsageError("An export has no digest of its own: each of its records has one.")
-        _verify_export(gzip.GzipFile(fileobj=file) if name.endswith(".gz") else file, encoding)
+        _say_it_holds("export", *checker.verify_export(export_lines(file, name, encoding)))
         return
     verified = checker.verify(_read(file), _with_progress, encoding)
     if digest is not None and digest.strip().lower() != verified.digest:
@@ -46,13 +45,6 @@ def verify(file: IO[bytes], digest: str | None, encoding: str) -> None:
     for note in verified.notes:
         click.echo(f"Note: {printable(note)}")
     click.echo(f"Digest: {verified.digest}")
-
-
-def _verify_export(file: IO[bytes] | gzip.GzipFile, encoding: str) -> None:
-    try:
-        _say_it_holds("export", *checker.verify_export(io.TextIOWrapper(file, encoding).readline))
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise click.ClickException("The file is cut short or damaged, or is not gzip.") from None
 
 
 def _say_it_holds(kind: str, games: int, moves: int) -> None:

@@ -1,10 +1,7 @@
-"""Plays a share of the arena's deals, with its own copy of each bot. `workers` starts this as a module."""
+"""Plays a share of the arena's deals, with its own copy of each bot."""
 
 import copy
-import pickle
-import sys
-from collections.abc import Generator
-from contextlib import closing, suppress
+from collections.abc import Generator, Sequence
 from pathlib import Path
 
 from mookao.clock import now_ms
@@ -18,7 +15,7 @@ from mookao.rules.errors import InvalidInput
 from mookao_sdk.bots.faults import BotFailed
 
 
-def play_share(plan: Plan, deals: range, run: Run) -> Generator[Played | Stopped | InvalidInput]:
+def play_share(plan: Plan, run: Run, deals: Sequence[int]) -> Generator[Played | Stopped | InvalidInput]:
     """Yields each deal, and then the error that ends the run, if there is one."""
     clock = Clock(plan.turn_seconds, plan.game_seconds)
     with own_bots(run, plan.seed, clock, bool(plan.only_game), plan.load_seconds) as load:
@@ -54,12 +51,3 @@ def _play(plan: Plan, number: int, bots: list[Bot], played: Played) -> None:
     assert game.position is not None
     played.places.append([place for _, place in sorted(zip(seating, game.position.places, strict=True))])
     played.moves += game.moves
-
-
-if __name__ == "__main__":
-    # It plays until the arena closes its output.
-    results = play_share(*pickle.load(sys.stdin.buffer))
-    with closing(results), suppress(OSError), open(1, "wb", closefd=False) as pipe:
-        for result in results:
-            pickle.dump(result, pipe)
-            pipe.flush()

@@ -2,6 +2,5 @@
 
 from mookao.lab.grading.pages.for_class import class_page
 from mookao.lab.grading.pages.for_student import student_page
-from mookao.lab.grading.pages.language import LANGUAGES
 
-__all__ = ["LANGUAGES", "class_page", "student_page"]
+__all__ = ["class_page", "student_page"]

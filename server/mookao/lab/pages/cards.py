@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mookao.lab.grading.pages.language import Language
+from mookao.lab.pages.language import Language
 
 _SHAPES = {"heart": "♥", "square": "■", "star": "★", "triangle": "▲", "H": "♥", "D": "♦", "C": "♣", "S": "♠"}
 _AS_TEXT = "\ufe0e"  # or else a phone draws an emoji, in a colour of its own

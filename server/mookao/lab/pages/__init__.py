@@ -1,0 +1,1 @@
+"""What the lab's pages share: templates, two languages and cards. Each page is a single file."""

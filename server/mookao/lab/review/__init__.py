@@ -1,0 +1,1 @@
+"""Says what each move of a saved game cost, from what its seat knew."""

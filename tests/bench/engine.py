@@ -1,8 +1,13 @@
 """Engine steps, each with its list of legal moves, on one core."""
 
 import itertools
+import json
+import os
 import random
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections import defaultdict
 from functools import partial
@@ -13,10 +18,12 @@ from mookao.rules.deal import deal
 from mookao.rules.engine import advance, legal_moves
 from mookao.rules.registry import RULESETS, choose_rules
 from tests.bench import peers
-from tests.bench.measuring import report, report_ratio
+from tests.bench.measuring import report, report_ratio, unpack_release
 from tests.bench.peer_engines import steps_a_second
 from tests.support.house_rules import HOUSE_RULES, MORE_PLAYS, scores_against_itself
+from tests.support.sdk import ROOT
 
+LAST_RELEASE = "c7898d0"
 _seeds = itertools.count()
 
 
@@ -66,6 +73,22 @@ def rollouts(options):
         report(f"{name}: steps a second of a loop round house_move", rates["loop"])
         report(f"{name}: of rollout", rates["rollout"])
         report_ratio(f"{name}: rollout beside the loop", rates["rollout"], rates["loop"])
+
+
+def beside_the_last_release(options):
+    def rates(root):
+        env = os.environ | {"PYTHONPATH": os.pathsep.join([f"{root}/server", f"{root}/sdk"])}
+        command = [sys.executable, "-P", ROOT / "tests/bench/authors.py", str(options.seconds / 3)]
+        return json.loads(subprocess.check_output(command, env=env))
+
+    with tempfile.TemporaryDirectory() as folder:
+        unpack_release(LAST_RELEASE, folder)
+        runs = [(rates(ROOT), rates(folder)) for _ in range(options.runs)]
+    for what in runs[0][0]:
+        now, then = ([run[side][what] for run in runs] for side in (0, 1))
+        report(what, now)
+        report(f"  at {LAST_RELEASE}", then)
+        report_ratio("  ratio", now, then)
 
 
 def house_rules(_):

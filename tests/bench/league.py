@@ -1,11 +1,9 @@
 """What a process for each bot costs the arena, and a class-sized league's time and memory."""
 
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from contextlib import suppress
@@ -14,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from mookao.lab.workers import usable_cores
-from tests.bench.measuring import report, report_ratio
+from tests.bench.measuring import report, report_ratio, unpack_release
 from tests.support.lab import write_bot
 from tests.support.sdk import ROOT
 
@@ -31,8 +29,7 @@ SHEDS = """
 
 def beside_one_process(options):
     with tempfile.TemporaryDirectory() as folder:
-        packed = subprocess.check_output(["git", "archive", ONE_PROCESS, "server"], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(packed)).extractall(folder)  # noqa: SIM115
+        unpack_release(ONE_PROCESS, folder)
         bot = write_bot(Path(folder))
 
         def rate(server, jobs):

@@ -1,10 +1,14 @@
 """What the benchmarks share: a durable server, its CPU, and printing figures."""
 
+import io
 import statistics
+import subprocess
+import tarfile
 import tempfile
 from collections import Counter
 from contextlib import contextmanager
 
+from tests.support.sdk import ROOT
 from tests.support.server import Server
 
 
@@ -14,6 +18,11 @@ def durable_server(*args):
     with tempfile.TemporaryDirectory() as folder, Server(data_dir=folder, args=args) as server:
         yield server
         assert server.faults() == []
+
+
+def unpack_release(commit, folder):
+    packed = subprocess.check_output(["git", "archive", commit, "server", "sdk"], cwd=ROOT)
+    tarfile.open(fileobj=io.BytesIO(packed)).extractall(folder)  # noqa: SIM115
 
 
 def cpu_seconds(*owners):

@@ -16,10 +16,10 @@ from mookao.lab.review.decisions import Decision
 from mookao.rules.dice import Dice
 from mookao.rules.engine import carry_out
 
-EFFORT = 600  # rollouts for a decision, which its moves share
+EFFORT = 750  # rollouts for a decision, which its moves share
 TURNS = 8  # of a rollout, or two for each seat if that is more
 # The standard error of a difference between two moves, when `evaluate` stands in for the rest of the game.
-# `./run bench review` measures it.
+# `./run bench mistakes` measures it.
 ESTIMATE_ERROR = 0.02
 _FEWEST_WORLDS = 30
 _WRONG = 0.05  # the most that the chance may be, over all of a decision's moves, that its interval misses

@@ -38,6 +38,7 @@ BENCHMARKS = {
     "authors": engine.beside_the_last_release,
     "review": review.beside_ismcts,
     "mistakes": review.verdicts,
+    "searcher": review.the_pages_bot,
     "house-rules": engine.house_rules,
     "growth": growth.cost_as_things_grow,
     "memory": growth.memory_for_a_game,

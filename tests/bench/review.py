@@ -3,11 +3,13 @@
 import random
 import time
 from collections import defaultdict
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from mookao.bots.house import bot_move
+from mookao.engine import Game, house_move
 from mookao.lab.players import house_bot
 from mookao.lab.review.chances import TURNS, try_moves, weigh
 from mookao.lab.review.decisions import Decision, decisions_in
@@ -16,6 +18,7 @@ from mookao.rules.replay import check_record, positions
 from mookao.rules.sampling import Worlds
 from tests.bench.measuring import report, report_ratio
 from tests.support.lab import played_match
+from tests.support.manual import blocks
 from tests.support.reviews import EQUAL_MOVES, between_equal_moves, planted_blunders, positions_with_a_choice
 
 
@@ -40,6 +43,22 @@ def beside_ismcts(options):
     report("ismcts plays a seat of MooKao in", [1000 * each / len(records) for each in playing], "ms")
     report("its review takes", [1000 * each / len(records) for each in reviewing], "ms")
     report_ratio("the review beside ismcts", reviewing, playing)
+
+
+def the_pages_bot(_):
+    """Its time for a move with a choice, and that of `ismcts`, in their games with each other."""
+    exec(blocks("docs/better-bot.md", "python")[-1], page := {})
+    bots = {"searcher.py": page["play"], "ismcts": partial(house_move, "ismcts")}
+    times = defaultdict(list)
+    for seed in range(60):
+        game = Game("mookao", seed=seed)
+        while game.to_move is not None:
+            name, view = list(bots)[(game.to_move + seed) % 2], game.hand(events="all")
+            began = time.process_time()
+            game.apply(bots[name](view))
+            times[name] += [time.process_time() - began] * (len(view["legal_moves"]) > 1)
+    for name in bots:
+        report(f"{name}: a move with a choice", [1000 * np.mean(times[name])], "ms")
 
 
 def verdicts(_):

@@ -144,3 +144,14 @@ def test_any_game_has_decisions_that_can_be_weighed_and_every_difference_has_wor
             assert all(0 <= chance <= 1 for chance in weigh(rng.choice(small), 100).chances)
     assert len(kinds) > 12
     assert set(kinds) <= set(Language("en").words["kinds"])
+
+
+def test_the_cards_that_a_seat_gave_away_are_shown_as_known():
+    referee = lay_out(
+        "mookao", "green-1-star", "green-2-star blue-0-heart red-2-star", "red-3-star red-4-star"
+    )
+    play(referee, "green-2-star", moo=True, target=1)
+    play(referee, "red-2-star", call=True)
+    play(referee, "red-3-star", call=True)
+    known = {each["number"]: each["known_cards"] for each in reviewed(referee, effort=100)["decisions"]}
+    assert known == {1: [[], []], 3: [[], ["blue-0-heart"]]}

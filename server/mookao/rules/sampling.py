@@ -30,13 +30,16 @@ class Worlds:
             if not all(hands[seat]):
                 raise NoWorldFits(f"No world fits: seat {seat} must hold a card that lacks rules out.")
         hands[viewer] = []
+        # By seat, the cards that the Hand's own seat has seen and can still place.
+        self.known = [
+            bytes(each.bit_length() - 1 for each in held if each.bit_count() == 1) for held in hands
+        ]
         self._dealer = None
         if infer or lacks:
             places = [each for held in (*hands, draw_pile) for each in held]
             self._dealer = _Dealer(unseen_cards(self.rules, seen), places)
         else:
-            for seat, held in enumerate(hands):
-                known = bytes(each.bit_length() - 1 for each in held if each != ANY_CARD)
+            for seat, known in enumerate(self.known):
                 seen.hands[seat] = known + seen.hands[seat][len(known) :]
         self._unseen = unseen_cards(self.rules, seen)
 

@@ -35,13 +35,15 @@ def _lines(mistake: Json, game: Json, kind: str) -> list[Text]:
     labels, (low, high) = seat_labels(game["players"]), mistake["loss_interval"]
     lost = f"{kind}, and lost {100 * mistake['loss']:.0f} ({100 * low:.0f} to {100 * high:.0f})"
 
+    seen = dict(enumerate(mistake["known_cards"])) | {mistake["seat"]: mistake["cards"]}
+
     def told(what: str, move: Json, chance: float) -> Text:
         call = ", with the call" * (mistake["kind"] == "no_call" and "call" in move)
         return Text.assemble(f"  {what} {chance:4.0%}  ", move_text(rules, move), call)
 
     return [
         Text.assemble((f"{printable(mistake['file'])}, move {mistake['number']}", "reverse"), f": {lost}"),
-        *table_lines(rules, mistake["table"], labels, {mistake["seat"]: mistake["cards"]}),
+        *table_lines(rules, mistake["table"], labels, seen),
         told("Played:", mistake["played"], mistake["chance"]),
         told("Best:  ", mistake["best"], mistake["chance"] + mistake["loss"]),
     ]

@@ -75,6 +75,7 @@ def _shown(about: Json, decision: Decision, weighed: Weighed) -> Json:
         "worlds": weighed.worlds,
         "moves": sorted(tried, key=lambda each: -each["chance"]),
         "cards": rules.write_cards(bytes(sorted(seen.hands[seen.to_move]))),
+        "known_cards": [rules.write_cards(bytes(sorted(known))) for known in decision.worlds.known],
         "table": show_position(rules, seen),
     }
 

@@ -1,7 +1,6 @@
 """`mookao pool`: a club admin's or the operator's commands, through the public API."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -13,11 +12,11 @@ from mookao.cli.client import Command, connect, token_option, url_option
 from mookao.cli.club.members import show_leaders
 from mookao.cli.files import csv_option, delimiter_option
 from mookao.cli.options import TURN_SECONDS, rules_option, ruleset_option
-from mookao.cli.organiser.target import all_saved, find
-from mookao.cli.organiser.times import local_time, read_deadline
+from mookao.cli.organiser.target import find, saved_club_of
+from mookao.cli.organiser.times import local_time, read_deadline, read_start
 from mookao.cli.terminal import printable
 from mookao.csv_out import Delimiter
-from mookao_sdk import Client, MookaoError
+from mookao_sdk import Client
 from mookao_sdk.types import Pool
 
 _token_option = token_option("a club admin's, a member's or the operator's")
@@ -40,12 +39,8 @@ def _with_pool(command: Callable[..., None]) -> Command:
     @_token_option
     @wraps(command)
     def run(pool_id: str, url: str | None, token: str | None, **more: Any) -> None:
-        for club in () if token else all_saved("club", url):
-            with suppress(MookaoError):
-                if club.client.get_pool(pool_id)["club_id"] == club.id:
-                    url, token = club.client.url, club.client.token
-                    break
-        command(connect(url, token), pool_id, **more)
+        club = None if token else saved_club_of(lambda at: at.get_pool(pool_id)["club_id"], url)
+        command(club.client if club else connect(url, token), pool_id, **more)
 
     return run
 
@@ -53,7 +48,7 @@ def _with_pool(command: Callable[..., None]) -> Command:
 def _read_start(given: str) -> str:
     """A date alone is the start of that day."""
     text = given.strip()
-    return read_deadline(f"{text} 00:00" if len(text) == len("2027-01-31") else text)
+    return read_start(f"{text} 00:00" if len(text) == len("2027-01-31") else text, None)
 
 
 def _changeable(command: Command) -> Command:

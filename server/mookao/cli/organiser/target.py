@@ -174,10 +174,8 @@ def find(kind: Kind, id_or_link: str, url: str | None, token: str | None) -> Tar
     # A token goes only to the server that gave it.
     if kept and kept.client.url == client.url:
         return kept
-    for club in all_saved("club", url) if kind == "ladder" else ():
-        with suppress(MookaoError):
-            club.client.get_ladder(its_id)
-            return Target(kind, its_id, club.client)
+    if kind == "ladder" and (club := saved_club_of(lambda at: at.get_ladder(its_id)["club_id"], url)):
+        return Target(kind, its_id, club.client)
     if kind == "tournament" and (first := _first_of_series(its_id, url)):
         return Target(kind, its_id, first.client)
     return Target(kind, its_id, client)
@@ -188,6 +186,17 @@ def all_saved(kind: Kind, url: str | None) -> list[Target]:
     paths = sorted(_saved_folder().glob(f"{kind}s/*.json"), key=lambda path: -path.stat().st_mtime)
     kept = filter(None, (_load_saved(kind, path.stem) for path in paths))
     return [one for one in kept if not url or connect(url, None).url == one.client.url]
+
+
+def saved_club_of(ask: Callable[[Client], str | None], url: str | None) -> Target | None:
+    """Finds a kept token that reaches a club's ladder or pool. `ask` gives that club's id."""
+    reaching = None
+    for club in all_saved("club", url):
+        with suppress(MookaoError):
+            if (club_id := ask(club.client)) == club.id:
+                return club
+            reaching = reaching or (club if club_id else None)  # its player belongs to that club too
+    return reaching
 
 
 def _first_of_series(tournament_id: str, url: str | None) -> Target | None:

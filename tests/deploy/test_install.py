@@ -106,8 +106,12 @@ def test_the_sdk_installs_with_requests_alone_and_plays_a_zip(clone, tmp_path, s
     assert output_of(home / "bin/mookao-bot", *words, cwd=home).endswith(" of 1.\n")
 
 
-@pytest.mark.parametrize("parts", [["."], [".", "sdk"]], ids=["alone", "with the SDK's own"])
-@pytest.mark.parametrize("source", ["wheels", "git"])
+# pip makes the same wheels of either source, so the other two pairings would show nothing more.
+@pytest.mark.parametrize(
+    ("source", "parts"),
+    [("git", ["."]), ("wheels", [".", "sdk"])],
+    ids=["git alone", "wheels with the SDK's own"],
+)
 def test_the_server_serves_and_plays_outside_the_checkout(clone, tmp_path, source, parts):
     # It borrows the dependencies: the test of `./run` shows that those declared are enough.
     install(home := tmp_path / "elsewhere", clone, source, parts, "--no-deps")

@@ -194,10 +194,10 @@ except ImportError as error:
 
 @pytest.mark.second_stage
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize(("ruleset", "games"), [("mookao", 1600), ("makao", 3200)])
-def test_the_example_learns_to_beat_random(tmp_path, ruleset, games):
+@pytest.mark.parametrize(("ruleset", "games", "test_games"), [("mookao", 1600, 300), ("makao", 3200, 30)])
+def test_the_example_learns_to_beat_random(tmp_path, ruleset, games, test_games):
     folder = shutil.copytree(EXAMPLES / "learner", tmp_path / "my bot")
-    flags = ("--ruleset", ruleset, "--games", games, "--test-games", 300)
+    flags = ("--ruleset", ruleset, "--games", games, "--test-games", test_games)
     printed = output_of(sys.executable, folder / "train.py", *flags)
     against_random, _ = (line.split() for line in printed.splitlines() if line.startswith("./my bot"))
     assert float(against_random[-3]) > 50

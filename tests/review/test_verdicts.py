@@ -13,6 +13,8 @@ from mookao.rules.move import check_shape
 from tests.support.games import do, hand, lay_out, play, random_game, send
 from tests.support.reviews import EQUAL_MOVES, between_equal_moves, planted_blunders, record_of
 
+pytestmark = pytest.mark.second_stage
+
 
 def reviewed(referee, seat=0, effort=EFFORT):
     seats = [seat_in("game.json", record_of(referee), seat)]
@@ -55,13 +57,11 @@ def test_a_planted_blunder_is_found_and_named(game, made, kind, best):
     assert decision["loss"] == pytest.approx(max(chances.values()) - chances[str(decision["played"])])
 
 
-@pytest.mark.second_stage
 def test_blunders_that_are_planted_in_whole_games_are_found():
-    found = [weigh(decision).is_mistake for _, decision in islice(planted_blunders("mookao", 0.3), 10)]
-    assert sum(found) >= 9
+    found = [weigh(decision).is_mistake for _, decision in islice(planted_blunders("mookao", 0.3, 120), 6)]
+    assert all(found)
 
 
-@pytest.mark.second_stage
 @pytest.mark.parametrize("name", EQUAL_MOVES)
 def test_between_equal_moves_a_mistake_is_seldom_called_and_no_habit_adds_up(name, effort):
     decision, runs = between_equal_moves(name), 200 * effort
@@ -125,7 +125,6 @@ def test_resigning_loses_all_the_chance_that_there_was():
     assert (decision["kind"], decision["chance"], decision["loss"]) == ("resigned", 0, 1)
 
 
-@pytest.mark.second_stage
 def test_any_game_has_decisions_that_can_be_weighed_and_every_difference_has_words():
     kinds, rng = Counter(), random.Random(1)
     for number in range(40):

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from mookao.bots.evaluation import evaluate
 from mookao.bots.rollouts import play_on
+from mookao.competition.scoring import game_scores
 from mookao.engine._policies import Bot, chooser, house_bot
 from mookao.json_values import Json, encode_json, quote
 from mookao.lab.record_file import read_record
@@ -23,7 +24,6 @@ from mookao.rules.move import check_shape
 from mookao.rules.position import Position
 from mookao.rules.referee import Referee
 from mookao.rules.replay import check_record, names_in, positions
-from mookao.rules.ruleset import Rules
 from mookao.rules.sampling import Worlds, read_lacks
 from mookao.rules.views import Names, show_hand, show_hand_events, show_result
 from mookao.rules.worlds import reading_hand, rules_of
@@ -130,7 +130,11 @@ class Game:
     @property
     def scores(self) -> list[float] | None:
         """Once the game is over, each seat has a score, from 0 for last to 1 for first."""
-        return _scores(self._game.rules, self._position) if self._game.is_over else None
+        return (
+            [float(score or 0) for score in game_scores(self._position.places)]
+            if self._game.is_over
+            else None
+        )
 
     def hand(self, seat: int | None = None, events: str | None = None) -> Json:
         """What a seat sees, with its "new" or "all" `events` as from POST /v1/turns.
@@ -175,7 +179,7 @@ class Game:
         if move is not None:
             advance(rules, world, world.to_move, rules.read_move(check_shape(move)))
         play_on(rules, world, choose, turns)
-        return _scores(rules, world)
+        return [evaluate(rules, world, seat) for seat in range(len(world.hands))]
 
     @classmethod
     def _around(cls, referee: Referee, names: Names | None = None, earlier: Sequence[Json] = ()) -> Self:
@@ -216,10 +220,6 @@ def house_move(bot: str, hand: Mapping[str, Any], seed: Seed = None) -> Json:
 def _worlds(hand: bytes, lacks: tuple[tuple[int, int], ...], infer: bool) -> Worlds:
     """A search asks for many worlds of one Hand, whose events need reading only once."""
     return Worlds(json.loads(hand), dict(lacks), infer)
-
-
-def _scores(rules: Rules, position: Position) -> list[float]:
-    return [evaluate(rules, position, seat) for seat in range(len(position.hands))]
 
 
 def _as_seen(event: Json, seat: int) -> Json:

@@ -114,8 +114,12 @@ language_option = click.option(
     "language",
     type=click.Choice(LANGUAGES),
     default=lambda: "pl" if os.environ.get("LANG", "").startswith("pl") else "en",
-    help="Of the pages.  [default: by your locale]",
+    show_default="by your locale",
+    help="Of the pages.",
 )
 encoding_option = click.option(
-    "--encoding", type=click.Choice(["utf-8", "utf-16"], case_sensitive=False), default="utf-8"
+    "--encoding",
+    type=click.Choice(["utf-8", "utf-16"], case_sensitive=False),
+    default="utf-8",
+    help="Of the file.",
 )

@@ -30,7 +30,8 @@ class HiddenCards:
         self._rules, self._infer = rules, infer
         self.hands: list[list[CardSet]] = [[] for _ in range(seats)]
         self.draw_pile: list[CardSet] = []
-        self._pile, self._pending = b"", read_pending(None)
+        self._pile = b""
+        self._pending: Pending | None = None
         for event in events:
             self._follow(event)
 

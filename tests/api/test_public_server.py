@@ -11,6 +11,8 @@ import pytest
 from tests.support.processes import TIMEOUT, RedisServer, eventually
 from tests.support.server import Caller, Server
 
+pytestmark = pytest.mark.second_stage
+
 NEW_GAME = {"ruleset": "makao", "seats": ["me", "open"]}
 
 
@@ -36,7 +38,6 @@ def newcomer(server):
     return type(server.anybody)(server.url, made["token"], made["id"])
 
 
-@pytest.mark.second_stage
 def test_the_defaults_let_a_class_sign_up_and_a_bot_play_1000_games(redis_server):
     with Server(redis_server.url, MOOKAO_RATE_LIMITS="on") as server:
         *_, bot = [server.register() for _ in range(40)]

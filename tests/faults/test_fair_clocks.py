@@ -13,6 +13,8 @@ from mookao.store.redis.db import Db
 from tests.support.processes import RedisCluster, RedisServer, eventually
 from tests.support.server import Server
 
+pytestmark = pytest.mark.second_stage
+
 DAY = 86_400_000
 
 
@@ -80,7 +82,6 @@ def node_of(cluster, key):
     return cluster.nodes[slot // 5462]
 
 
-@pytest.mark.second_stage
 @pytest.mark.parametrize("fault", ["its slot migrates", "its node is down"])
 def test_on_a_cluster_nobody_is_timed_out_while_its_own_game_is_out_of_reach(tmp_path, fault):
     settings = {"appendfsync": "always", "cluster_node_timeout": 60_000}

@@ -15,6 +15,8 @@ from tests.support.ladders import Ladder
 from tests.support.processes import eventually
 from tests.support.server import Caller, Server
 
+pytestmark = pytest.mark.second_stage
+
 HERE = Path(__file__).parent
 SAVED = json.loads((HERE / "folder-2.json").read_bytes())
 

@@ -6,11 +6,15 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from tests.formats.test_released import as_then
 from tests.support.backups import Store
 from tests.support.history import exported, history_ids, recounted, stats_of
 from tests.support.processes import TIMEOUT
 from tests.support.server import Caller, Server
+
+pytestmark = pytest.mark.second_stage
 
 HERE = Path(__file__).parent
 

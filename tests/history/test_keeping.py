@@ -15,6 +15,8 @@ from tests.support.processes import RedisServer, eventually
 from tests.support.server import Caller, Server
 from tests.support.tournaments import Event
 
+pytestmark = pytest.mark.second_stage
+
 
 @pytest.fixture
 def own_site(redis_server, new_database):

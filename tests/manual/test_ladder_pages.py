@@ -9,8 +9,9 @@ from tests.support.lab import write_bot
 from tests.support.manual import blocks
 from tests.support.processes import Process, eventually, program
 
+pytestmark = pytest.mark.second_stage
 
-@pytest.mark.second_stage
+
 def test_from_a_class_list_to_grades(paste, tmp_path):
     program("bwrap")
     (tmp_path / "lista.csv").write_text("Nr albumu,Imię i nazwisko\n0412,Ala Nowak\n0413,Olek Bąk\n")
@@ -67,7 +68,6 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
     ]
 
 
-@pytest.mark.second_stage
 def test_from_a_download_to_an_appeal(paste, tmp_path):
     program("bwrap")
     write_bot(tmp_path / "download/Ala Nowak_7001_assignsubmission_file")

@@ -9,6 +9,8 @@ from tests.support.browser import PHONE
 from tests.support.clubs import Club
 from tests.support.processes import eventually
 
+pytestmark = pytest.mark.second_stage
+
 RESIGN = {"move": {"type": "resign"}}
 
 
@@ -22,7 +24,6 @@ def game_of(player):
     ]
 
 
-@pytest.mark.second_stage
 def test_two_children_share_a_computer_a_lobby_and_a_rematch_that_is_called_off(server, visit):
     ola = visit("/", locale="pl-PL")
     ola.page.get_by_role("radio", name="Makao").check()
@@ -92,7 +93,6 @@ def test_a_rated_game_says_so_says_what_it_changed_and_is_queued_for_once(server
     expect(table.button("Another rated game")).to_be_visible()
 
 
-@pytest.mark.second_stage
 def test_a_pupil_looks_at_the_standings_is_led_out_of_a_replay_and_is_told_when_she_is_out(server, visit):
     teacher, *pupils = (server.register(f"Pupil {number}") for number in range(5))
     asked = {"name": "Cup", "ruleset": "makao", "table_size": 2, "format": "knockout", "entry": "open"}

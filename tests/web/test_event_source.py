@@ -1,5 +1,9 @@
+import pytest
+
 from tests.support.processes import TIMEOUT, RedisServer, eventually
 from tests.support.server import Server
+
+pytestmark = pytest.mark.second_stage
 
 FOLLOW = """(path) => {
   window.heard = [];

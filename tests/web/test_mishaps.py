@@ -3,10 +3,11 @@ from playwright.sync_api import expect
 
 from tests.support.browser import lose_first_answer
 
+pytestmark = pytest.mark.second_stage
+
 HANDS = ["5H 5S 9D 10D", "5C 6C 8C"]
 
 
-@pytest.mark.second_stage
 def test_a_reload_keeps_the_seat_and_the_cards_picked(sit):
     table = sit("makao", HANDS, "7H")
     table.pick("5H", "5S")
@@ -19,7 +20,6 @@ def test_a_reload_keeps_the_seat_and_the_cards_picked(sit):
     assert table.moves() == [{"type": "play", "cards": ["5H", "5S"]}]
 
 
-@pytest.mark.second_stage
 def test_a_double_click_picks_once_and_moves_once(sit):
     table = sit("makao", HANDS, "7H", draw_pile=["2C"])
     table("[data-move=draw]").hover()
@@ -76,7 +76,6 @@ def test_a_game_whose_creation_is_sent_twice_is_made_once(server, visit):
     home.forgive("ERR_FAILED")
 
 
-@pytest.mark.second_stage
 def test_a_move_made_while_the_server_is_dead_lands_once_it_is_back(sit, own_server):
     table = sit("makao", HANDS, "7H", at=own_server)
     table.pick("5H")
@@ -95,7 +94,6 @@ def test_a_move_made_while_the_server_is_dead_lands_once_it_is_back(sit, own_ser
     table.forgive("net::ERR_|status of 503")
 
 
-@pytest.mark.second_stage
 def test_a_token_that_the_server_has_forgotten_is_dropped(server, visit):
     player = server.register()
     player.delete("/v1/players/me")
@@ -114,7 +112,6 @@ def test_a_bad_link_says_what_is_wrong(visit):
     lost.forgive("40[14]")
 
 
-@pytest.mark.second_stage
 def test_the_home_page_leads_back_to_a_live_game_while_ended_ones_cannot_be_listed(server, visit):
     gosia = server.register("Gosia")
     live, ended = gosia.create(seats=["me", "me"]), gosia.create(seats=["me", "me"])

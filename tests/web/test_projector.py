@@ -9,6 +9,8 @@ from tests.support.names import full_names
 from tests.support.processes import eventually
 from tests.support.server import Caller
 
+pytestmark = pytest.mark.second_stage
+
 SCREENS = [{"width": 1024, "height": 768}, {"width": 1280, "height": 720}, {"width": 1920, "height": 1080}]
 PAGE_MS = 8000
 
@@ -36,7 +38,6 @@ def check_every_page(wall, wanted):
 
 
 @pytest.mark.parametrize(("count", "table_size", "language"), [(8, 4, "pl"), (40, 2, "en")])
-@pytest.mark.second_stage
 def test_a_tournament_from_its_entries_to_its_winners(server, visit, count, table_size, language):
     teacher, names = server.register(), full_names(count)
     asked = {"name": "O Złoty Dzwonek klas czwartych", "ruleset": "makao", "rounds": 1, "entry": "open"}

@@ -8,6 +8,8 @@ from tests.support.ladders import Host, hand_in
 from tests.support.processes import eventually
 from tests.support.tournaments import Event
 
+pytestmark = pytest.mark.second_stage
+
 ABSENT = {"turn_seconds": 0.1, "max_timeouts": 2}  # with 1, the second seat would never be tested
 
 
@@ -43,7 +45,6 @@ def test_voiding_a_final_asks_for_a_replay_or_lots_and_the_winner_is_then_one_by
     expect(page(".projector .champion small")).to_contain_text("O wygranej mógł zdecydować przypadek")
 
 
-@pytest.mark.second_stage
 def test_a_ladder_says_when_it_is_final_and_an_admin_sees_what_became_of_each_bot(new_ladder, visit):
     ladder = new_ladder()
     club, host = ladder.club, Host(ladder.club)

@@ -7,6 +7,8 @@ from tests.support.browser import DESKTOP, MARKUP, PHONE, play_by_clicking
 from tests.support.processes import eventually
 from tests.support.server import Caller
 
+pytestmark = pytest.mark.second_stage
+
 
 def create(organiser, **settings):
     asked = {"name": "Cup", "ruleset": "mookao", "table_size": 2, "rounds": 1} | settings
@@ -69,7 +71,6 @@ def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server,
     expect(organiser("img")).to_have_count(0)
 
 
-@pytest.mark.second_stage
 def test_a_join_link_leads_through_every_game_and_its_token_stays_in_the_fragment(server, visit):
     organiser = server.register()
     tournament_id, path = create(organiser, rules={"max_moves": 4})
@@ -94,7 +95,6 @@ def test_a_join_link_leads_through_every_game_and_its_token_stays_in_the_fragmen
     assert ola.as_caller().token == organiser.token
 
 
-@pytest.mark.second_stage
 def test_an_entrant_with_games_side_by_side_is_taken_to_the_one_that_waits(server, visit):
     organiser = server.register()
     tournament_id, path = create(organiser, parallel_games=2, games_per_table=4)
@@ -137,7 +137,6 @@ def test_standings_go_live_with_their_intervals(server, visit):
     expect(wall(".tables > li")).to_have_count(2)
 
 
-@pytest.mark.second_stage
 def test_a_rated_game_is_found_from_the_first_page_and_reaches_the_leaderboard(visit, empty_server):
     winner, loser = empty_server.register(MARKUP), empty_server.register("Kuba")
     visitor = visit("/", winner, empty_server)
@@ -153,7 +152,6 @@ def test_a_rated_game_is_found_from_the_first_page_and_reaches_the_leaderboard(v
 
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
-@pytest.mark.second_stage
 def test_every_screen_of_a_tournament_is_open_to_everyone(server, visit, viewport):
     organiser = server.register()
     tournament_id, path = create(organiser, name="W" * 64, entry="open", games_per_table=1)

@@ -42,7 +42,7 @@ HOUSE_BOTS = {
         ),
     )
 }
-_UNUSED_DICE = Dice("", "")
+UNUSED_DICE = Dice("", "")  # for a bot that rolls none
 
 
 def dice_for(game: Game) -> Dice:
@@ -75,7 +75,7 @@ def bot_move(referee: Referee, bot: HouseBot) -> Json:
 def play_bot_move(referee: Referee, bot: HouseBot) -> None:
     game, rules = referee.game, referee.game.rules
     if bot.choose_in and game.position:
-        dice = dice_for(game) if bot.rolls_dice else _UNUSED_DICE
+        dice = dice_for(game) if bot.rolls_dice else UNUSED_DICE
         move = bot.choose_in(rules, seen_by(game.position, game.position.to_move), dice)
     else:
         move = rules.read_move(check_shape(bot_move(referee, bot)))

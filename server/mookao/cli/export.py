@@ -15,7 +15,7 @@ import click
 from mookao.cli.client import connect, token_option, url_option
 from mookao.cli.files import delimiter_option, new_file
 from mookao.cli.organiser.target import find
-from mookao.cli.terminal import printable, terminal
+from mookao.cli.terminal import counted, printable, terminal
 from mookao.competition.scoring import game_scores
 from mookao.csv_out import Delimiter, Value, csv_lines
 from mookao.json_values import Json
@@ -70,7 +70,7 @@ def export(file: Path, delimiter: Delimiter, url: str | None, token: str | None,
             output.writelines(csv_lines(COLUMNS, rows, delimiter))
         else:
             output.writelines(records)
-    games = f"{records.count:,} game{'s' * (records.count != 1)}"
+    games = counted(records.count, "game")
     click.echo(f"Saved {games}" + ("." if name == "-" else f" in {printable(file)}"), err=True)
 
 

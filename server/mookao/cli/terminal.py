@@ -9,7 +9,7 @@ from rich.table import Table
 
 from mookao_sdk.errors import printable
 
-__all__ = ["printable", "show", "table_of", "terminal", "warn"]
+__all__ = ["counted", "printable", "show", "table_of", "terminal", "warn"]
 
 # The headings of columns of text. The others head figures.
 _WRAPPED = {"Bot", "Name", "External id", "Role", "Status", "Last seen (UTC)", "Version", "Sent", "Entrants"}
@@ -24,6 +24,10 @@ def terminal(stderr: bool = False) -> Console:
 def warn(text: str) -> None:
     """Prints one line on standard error, so that JSON and CSV stay clean."""
     click.echo(printable(text), err=True)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def table_of(headings: Sequence[str], rows: Iterable[Sequence[object]], is_narrow: bool = True) -> Table:

@@ -97,9 +97,12 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
             self._play_on()
             if self.render_mode == "human":
                 self.render()
-        if match.game.is_over and (scores := (game := self.game).scores):
-            return self._turn.observe(), 2 * scores[self.seat] - 1, True, False, {"result": game.result}
-        return self._turn.observe(), 0.0, False, False, {}
+        if not match.game.is_over:
+            return self._turn.observe(), 0.0, False, False, {}
+        game = self.game
+        scores = game.scores
+        assert scores is not None
+        return self._turn.observe(), 2 * scores[self.seat] - 1, True, False, {"result": game.result}
 
     def action_masks(self) -> NDArray[Any]:
         """sb3-contrib asks for it by this name."""

@@ -37,7 +37,7 @@ class Turn:
 
     def __init__(self, rules: Rules, seen: Position, seat: int) -> None:
         """`seen` has the hidden cards face down."""
-        self._rules, self._seen = rules, seen
+        self.rules, self._seen = rules, seen
         self._encoder = ActionEncoder(rules, len(seen.hands))
         self._is_to_move = seen.to_move == seat and not seen.end
         self._numbers, self._no_call = self._read(seat)
@@ -55,7 +55,7 @@ class Turn:
         return cls(game.rules, seen_by(game.position, seat), seat)
 
     def observe(self) -> Observation:
-        numbers, size, chosen = self._numbers[:], len(self._rules.card_names), self._encoder.cards
+        numbers, size, chosen = self._numbers[:], len(self.rules.card_names), self._encoder.cards
         for card in chosen:
             numbers[size + card] += 1
         if chosen:
@@ -82,8 +82,8 @@ class Turn:
 
     def _read(self, seat: int) -> tuple["array[float]", int]:
         """Returns the numbers, and where `no call` goes. For so few, `array` is quicker than numpy."""
-        seen, size = self._seen, len(self._rules.card_names)
-        pending, (kinds, demands) = seen.pending or _NOTHING_PENDING, _words_of(self._rules.name)
+        seen, size = self._seen, len(self.rules.card_names)
+        pending, (kinds, demands) = seen.pending or _NOTHING_PENDING, _words_of(self.rules.name)
         numbers = _ZERO * (_PILES * size + len(kinds) + len(demands))
         for card in seen.hands[seat]:
             numbers[card] += 1

@@ -11,7 +11,6 @@ from mookao.engine._turn import Observation, Turn
 from mookao.json_values import Json, quote
 from mookao.rules.errors import InvalidInput
 from mookao.rules.registry import RULESETS, choose_rules
-from mookao.rules.worlds import rules_of
 
 __all__ = ["Observation", "Policy", "action_names", "as_bot", "gym_env", "observe"]
 
@@ -38,7 +37,7 @@ def as_bot(policy: Policy) -> Callable[[Mapping[str, Any]], Json]:
             raise InvalidInput("It is not this Hand's turn.")
         while move is None:
             move = turn.take(policy(turn.observe()))
-        return rules_of(hand).write_move(move)
+        return turn.rules.write_move(move)
 
     return play
 

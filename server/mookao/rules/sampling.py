@@ -34,14 +34,13 @@ class Worlds:
         self.known = [
             bytes(each.bit_length() - 1 for each in held if each.bit_count() == 1) for held in hands
         ]
-        self._dealer = None
-        if infer or lacks:
-            places = [each for held in (*hands, draw_pile) for each in held]
-            self._dealer = _Dealer(unseen_cards(self.rules, seen), places)
-        else:
+        is_limited = bool(infer or lacks)
+        if not is_limited:  # then the known cards need only be turned face up
             for seat, known in enumerate(self.known):
                 seen.hands[seat] = known + seen.hands[seat][len(known) :]
         self._unseen = unseen_cards(self.rules, seen)
+        places = (each for held in (*hands, draw_pile) for each in held)
+        self._dealer = _Dealer(self._unseen, list(places)) if is_limited else None
 
     def deal(self, rng: Random) -> Position:
         if self._dealer is None:

@@ -12,7 +12,7 @@ from mookao.cli.club.joining import add, create, invite, join
 from mookao.cli.organiser.display import summary
 from mookao.cli.organiser.people import as_admin
 from mookao.cli.organiser.target import TOKEN_OPTIONS, Target, all_saved, with_club
-from mookao.cli.terminal import printable
+from mookao.cli.terminal import counted, printable
 from mookao_sdk import MookaoError, NotFound
 from mookao_sdk.types import Club
 
@@ -98,7 +98,7 @@ def delete(target: Target, yes: bool) -> None:
 
 def _line(found: Club) -> str:
     you = "suspended" if found["suspended"] else found["role"] or "operator"
-    size = f"{found['member_count']:,} member{'s' * (found['member_count'] != 1)}"
+    size = counted(found["member_count"], "member")
     return printable(f"{found['id']}  {found['name']}: {size} (you: {you})")
 
 

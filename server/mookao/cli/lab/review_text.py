@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from mookao.cli.lab.narration import move_text, seat_labels, table_lines
-from mookao.cli.terminal import printable, show, table_of, terminal
+from mookao.cli.terminal import counted, printable, show, table_of, terminal
 from mookao.json_values import Json
 from mookao.lab.pages.language import Language
 from mookao.rules.registry import RULESETS, choose_rules
@@ -21,9 +21,9 @@ def print_review(review: Json, top: int) -> None:
         rows = (_cells(habit, kinds[habit["kind"]])[is_one_player:] for habit in habits)
         show(table_of(headings[is_one_player:], rows, is_narrow=False))
         console.print()
-    games = _counted(len({game["file"] for game in review["games"]}), "game")
-    decisions = _counted(len(review["decisions"]), "decision")
-    said = f"{_counted(len(mistakes), 'mistake')} in {decisions} of {games}."
+    games = counted(len({game["file"] for game in review["games"]}), "game")
+    decisions = counted(len(review["decisions"]), "decision")
+    said = f"{counted(len(mistakes), 'mistake')} in {decisions} of {games}."
     said += " A loss is in percentage points of the chance of winning." * bool(mistakes[:top] or habits)
     said += " No habit stands out from the noise: review more games." * (not habits)
     console.print(said, soft_wrap=True)
@@ -59,7 +59,3 @@ def _cells(habit: Json, kind: str) -> tuple[object, ...]:
         f"{100 * habit['loss']:.1f}",
         f"{100 * low:.1f} to {100 * high:.1f}",
     )
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -9,7 +9,7 @@ import click
 from rich.progress import track
 
 from mookao.cli.options import encoding_option
-from mookao.cli.terminal import printable, terminal
+from mookao.cli.terminal import counted, printable, terminal
 from mookao.lab import verify as checker
 from mookao.lab.record_file import export_lines, is_export
 from mookao.rules.errors import InvalidInput
@@ -48,7 +48,7 @@ def verify(file: IO[bytes], digest: str | None, encoding: str) -> None:
 
 
 def _say_it_holds(kind: str, games: int, moves: int) -> None:
-    click.echo(f"The {kind} holds: {games:,} game{'s' * (games != 1)} and {moves:,} moves were replayed.")
+    click.echo(f"The {kind} holds: {counted(games, 'game')} and {moves:,} moves were replayed.")
 
 
 def _read(file: IO[bytes]) -> bytes:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from mookao.bots import greedy
 from mookao.bots.evaluation import evaluate
+from mookao.bots.house import UNUSED_DICE
 from mookao.bots.rollouts import play_on
 from mookao.lab.review.decisions import Decision
-from mookao.rules.dice import Dice
 from mookao.rules.engine import carry_out
 
 EFFORT = 750  # rollouts for a decision, which its moves share
@@ -75,7 +75,7 @@ def try_moves(
     seat, scores, estimates = seen.to_move, np.empty((count, len(decision.moves))), 0
     # The luck comes from what the seat sees, so nothing hidden can change the review.
     rng = Random(f"{seed!a} {decision.number} {seen.hands[seat].hex()} {seen.pile.hex()}")
-    choose = partial(greedy.choose_in, rules, dice=Dice("", ""))
+    choose = partial(greedy.choose_in, rules, dice=UNUSED_DICE)
     for row in scores:
         dealt = decision.worlds.deal(rng)
         for index, move in enumerate(decision.moves):

@@ -23,19 +23,18 @@ def review_page(review: Json, language: str) -> str:
         titles=sorted({RULESETS[game["ruleset"]].title for game in games}),
         players=list(dict.fromkeys(game["player"] for game in games)),
         mistakes=sum(map(len, mistakes.values())),
-        games=[_drawn(index, games[index], mistakes[index]) for index in order[:MOST_GAMES]],
+        games=[_drawn(games[index], mistakes[index]) for index in order[:MOST_GAMES]],
         left_out=max(0, len(games) - MOST_GAMES),
     )
 
 
-def _drawn(index: int, game: Json, mistakes: list[Json]) -> Json:
+def _drawn(game: Json, mistakes: list[Json]) -> Json:
     """The graph's line ends in the game's result."""
     points = [(each["number"], each["chance"]) for each in game["chances"]]
     end = game["moves"] + 1
     if game["score"] is not None:
         points.append((end, game["score"]))
     return game | {
-        "index": index,
         "end": end,
         "points": points,
         "mistakes": sorted(mistakes, key=lambda decision: decision["number"]),

@@ -4,11 +4,13 @@ import argparse
 import io
 import logging
 import os
+import re
 import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -29,6 +31,8 @@ from mookao_sdk.runner.schedule import NewGame
 from mookao_sdk.submit import submit
 from mookao_sdk.types import Hand
 from mookao_sdk.version import __version__
+
+_TIME = re.compile(r"2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")  # as the server writes one
 
 
 def _count(most: int, least: int = 1) -> Callable[[str], int]:
@@ -119,8 +123,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130 if is_submit else 0
     except (NoSuchBot, MookaoError) as error:
-        print(f"mookao-bot: {error}", file=sys.stderr)
+        print(f"mookao-bot: {_TIME.sub(_by_the_local_clock, str(error))}", file=sys.stderr)
         return 1
+
+
+def _by_the_local_clock(time: re.Match[str]) -> str:
+    return datetime.fromisoformat(time[0]).astimezone().strftime("%Y-%m-%d %H:%M %Z")
 
 
 def _is_submit(words: list[str]) -> bool:

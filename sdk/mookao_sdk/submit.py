@@ -49,7 +49,9 @@ def hand_in(
     packed, club_id = pack(path), club_id or _only_club(client)
     author_id = author["player_id"] if author else None
     client = client._with(retry_seconds=client.retry_seconds, timeout=_UPLOAD_SECONDS)
-    sent = client.create_submission(club_id, packed, player_id=author_id)
+    sent = client.create_submission(
+        club_id, packed, player_id=author_id, file_name=printable(path.resolve().name)[:255] or None
+    )
     for_whom = f" for {author['name']}" if author else ""
     when = ", after the deadline" * sent.get("late", False)
     print(printable(f"Handed in {path}{for_whom} as version {sent['version']}{when}."), flush=True)

@@ -148,7 +148,7 @@ EXPECTED = {
     "getLadder": [MEMBERS_ONLY],
     "updateLadder": [OWNER_ONLY, {"status": "finished"}],
     "deleteLadder": [OWNER_ONLY],
-    "enterLadder": [(401, 422, 422), lambda ala: {"submission_id": ala["her_submission"]}],
+    "enterLadder": [OWNER_ONLY, lambda ala: {"submission_id": ala["her_submission"]}],
     "leaveLadder": [OWNER_ONLY],
     "listVersions": [MEMBERS_ONLY],
     "listLadderStandings": [MEMBERS_ONLY],

@@ -54,3 +54,20 @@ def test_one_request_starts_a_game_between_two_of_a_sites_users(ala):
 def test_a_seat_for_nobody_is_refused(server):
     refusal = server.register().post("/v1/games", {"ruleset": "makao", "seats": ["me", "player:u_x"]}, 422)
     assert "no player" in refusal["detail"]
+
+
+def test_in_a_rematch_nobody_takes_anothers_seat_and_one_whose_seat_was_released_takes_a_free_one(server):
+    ala, olek, iga, stranger = (server.register() for _ in range(4))
+    old = ala.create(seats=["me", "open", "open"])
+    for player in (olek, iga):
+        player.join(old)
+    for player in (olek, iga):
+        player.post(f"/v1/games/{old}/moves", {"move": {"type": "resign"}})
+    new = ala.post(f"/v1/games/{old}/rematch")["game_id"]
+    assert [game["id"] for game in olek.get("/v1/games", challenges="true")["items"]] == [new]
+    assert stranger.join(new, 403)["code"] == "seat_kept"
+    assert iga.join(new)["seat"] == 2
+    iga.delete(f"/v1/games/{new}/seats/me")
+    for seat in (1, 2):
+        ala.delete(f"/v1/games/{new}/seats/{seat}")
+    assert (iga.join(new)["seat"], olek.post(f"/v1/games/{old}/rematch")["seat"]) == (1, 2)

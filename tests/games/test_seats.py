@@ -104,7 +104,8 @@ def test_a_rematch_is_one_new_game_with_the_same_seats_and_a_fresh_deal(any_serv
     new = ala.game(ala.game(old)["next_game_id"])
     assert [(hand["game_id"], hand["seat"]) for hand in hands] == [(new["id"], 1), (new["id"], 2)]
     assert (new["status"], new["fixed_deal"], new["turn_seconds"]) == ("playing", False, 50)
-    assert (without_presence(new["seats"]), new["rules"]) == (ala.game(old)["seats"], ala.game(old)["rules"])
+    kept = [seat | {"kept_for": seat["player_id"]} for seat in ala.game(old)["seats"]]
+    assert (without_presence(new["seats"]), new["rules"]) == (kept, ala.game(old)["rules"])
     assert ala.post(f"/v1/games/{old}/rematch", expect=200)["game_id"] == new["id"]
 
 

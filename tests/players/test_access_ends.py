@@ -128,6 +128,9 @@ def test_a_clubs_rematch_stays_in_the_club_and_says_that_it_isnt_rated(quiet_ser
     hand = ala.post(rematch)
     assert (hand["club_id"], [warning["code"] for warning in hand["warnings"]]) == (club.id, ["not_rated"])
     club.set(olek, suspended=True)
+    assert ala.game(hand["game_id"])["status"] == "aborted"
+    hand = ala.post(rematch)
+    assert [seat["kept_for"] for seat in ala.game(hand["game_id"])["seats"]] == [ala.id, None]
     assert olek.post(rematch, None, 403)["code"] == olek.join(hand["game_id"], 403)["code"] == "suspended"
     [waiting] = club.admin.get("/v1/games", club_id=club.id, status="waiting")["items"]
     assert (waiting["id"], waiting["rated"]) == (hand["game_id"], False)

@@ -182,3 +182,19 @@ def test_what_an_earlier_release_stored_was_sent_by_its_author_under_the_clubs_d
     stored = {"id": "s_1", "player_id": "u_1", "version": "1", "size": 1, "created_at": 1, "status": "active"}
     assert msgspec.convert(stored, Submission).handed_in_by is None
     assert msgspec.convert({"player_id": "u_1", "name": "Ala"}, Member).submissions_close_at is None
+
+
+def test_an_author_puts_its_bot_back_until_its_deadline_and_an_admin_after_it_too(new_ladder):
+    ladder = new_ladder()
+    club, host = ladder.club, Host(ladder.club)
+    ala, olek = club.add("Ala"), club.add("Olek")
+    sent = hand_in(club, ala, "def play(hand): ...", params={"file_name": "śmiały.py"})
+    assert sent["file_name"] == "śmiały.py"
+    host.report(sent)
+    entrants, bot = f"{ladder.path}/entrants", {"submission_id": sent["id"]}
+    olek.post(entrants, bot, 403)
+    assert ala.post(entrants, bot)["number"] == 1
+    ladder.admin.delete(f"{entrants}/{ala.id}")
+    club.set(ala, submissions_close_at="2020-01-01T00:00:00Z")
+    assert ala.post(entrants, bot, 409)["code"] == "submissions_closed"
+    assert ladder.admin.post(entrants, bot)["number"] == 1

@@ -73,11 +73,12 @@ class Follower:
 
     def went_out(self, event):
         self.table["active"][event["seat"]] = False
+        self.table.setdefault("went_out", []).append(event["seat"])
 
     def resigned(self, event):
         seat = event["seat"]
         self.called(event)
-        self.went_out(event)
+        self.table["active"][seat] = False
         self.table["draw_pile_size"] += self.table["hand_sizes"][seat]
         self.table["hand_sizes"][seat] = 0
         if seat == self.seat:

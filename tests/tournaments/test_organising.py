@@ -144,12 +144,11 @@ def test_entry_is_by_invitation_unless_it_is_open_and_closes_at_the_start(server
     ("sheet", "status", "words"),
     [
         (b"name\nOlek\nEla\n olek \n", 422, "2 and 4"),
-        (b"name\nOlek\nAla\n", 422, "already entered"),
         (b"name,team\nOlek,Cows\n", 422, "column"),
         (b"PK\x03\x04 not a workbook", 422, "damaged"),
         (b"x" * (2 * 2**20 + 1), 413, "2 MB"),
     ],
-    ids=["twice", "entered", "ambiguous", "damaged", "huge"],
+    ids=["twice", "ambiguous", "damaged", "huge"],
 )
 def test_a_refused_roster_changes_nothing(server, redis_server, sheet, status, words):
     event = Event(server)

@@ -117,7 +117,7 @@ def test_a_person_whose_name_is_missing_is_refused_and_not_left_out():
 
 
 def test_a_row_that_is_left_out_is_no_duplicate_and_keeps_its_place_in_the_numbering():
-    assert names_in("Name,Status\n1. Ola,cancelled\n2. Ola,\n3. Igor (skreślony),", taken=["Igor"]) == ["Ola"]
+    assert names_in("Name,Status\n1. Ola,cancelled\n2. Ola,\n3. Igor (skreślony),") == ["Ola"]
 
 
 def test_a_roster_with_nobody_left_is_refused():

@@ -58,10 +58,11 @@ def test_a_formula_or_an_error_in_xls_gives_what_was_saved():
     sheet = book.add_sheet("a")
     sheet.write(0, 0, "name")
     sheet.write(1, 0, xlwt.Formula("B2"))
+    alone = saved_xls(book)
     sheet.row(2).set_cell_error(0, "#REF!")
     saved = edited_xls(saved_xls(book), b"\x03\0\0\0\0\0\xff\xff", struct.pack("<d", 7))
     assert str(refusal(saved)) == "Row 3: The name's cell holds the error #REF!."
-    assert refusal(saved, taken=["7"]).rows == [2, 3]
+    assert names_in(edited_xls(alone, b"\x03\0\0\0\0\0\xff\xff", struct.pack("<d", 7))) == ["7"]
 
 
 def test_a_far_cell_in_xls_costs_only_its_row():

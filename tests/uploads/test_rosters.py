@@ -154,11 +154,6 @@ def test_a_refusal_names_the_rows_and_the_cause(saved, reason, rows, words):
     assert str(error).isprintable()
 
 
-def test_a_name_that_is_already_entered_is_refused():
-    error = refusal("Ala\nOla", taken=["OLA"])
-    assert (error.reason, str(error)) == ("duplicate_name", 'Row 2: The name "Ola" is already entered.')
-
-
 def test_a_long_list_of_problems_is_cut_short_but_every_row_is_given():
     error = refusal("".join(f"n{i}\nn{i}\n" for i in range(500)))
     assert str(error).endswith("And 490 more.")

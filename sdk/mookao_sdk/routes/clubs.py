@@ -54,13 +54,19 @@ class ClubRoutes(RosterRoutes):
         player_id: str | None = None,
         external_id: str | None = None,
         managed: bool = False,
+        recoverable: bool | None = None,
         kind: str | None = None,
         idempotency_key: str | None = None,
     ) -> AddedMember:
-        """Join with an `invite_code`. An admin adds a new player by `name`, or its own by `player_id`."""
+        """Join with an `invite_code`. An admin adds a new player by `name`, or its own by `player_id`.
+
+        One who joins as `recoverable` lets the admins replace its token.
+        """
         new = {"invite_code": invite_code, "name": name, "player_id": player_id, "external_id": external_id}
         added: AddedMember = self._create(
-            f"{club_path(club_id)}/members", new | {"managed": managed or None, "kind": kind}, idempotency_key
+            f"{club_path(club_id)}/members",
+            new | {"managed": managed or None, "kind": kind, "recoverable": recoverable},
+            idempotency_key,
         )
         if name is not None and not idempotency_key:
             self._recover_tokens([added], f"club={club_id}")

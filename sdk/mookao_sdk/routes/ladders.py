@@ -55,7 +55,7 @@ class LadderRoutes(Routes):
     ) -> Version:
         """Enters you, or starts your next version. You are then seated while `run_bot` is running.
 
-        Only a club's host gives `submission_id`.
+        With `submission_id`, its author or an admin puts a bot that was handed in back on the ladder.
         """
         new = {"version": version, "submission_id": submission_id}
         return cast(Version, self._request("POST", f"{_path(ladder_id)}/entrants", new))

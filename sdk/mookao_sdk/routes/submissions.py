@@ -12,7 +12,13 @@ from mookao_sdk.wire import BYTES
 
 class SubmissionRoutes(Routes):
     def create_submission(
-        self, club_id: str, file: bytes, *, player_id: str | None = None, idempotency_key: str | None = None
+        self,
+        club_id: str,
+        file: bytes,
+        *,
+        player_id: str | None = None,
+        file_name: str | None = None,
+        idempotency_key: str | None = None,
     ) -> BotSubmission:
         """Hands in a .py file, or a zip of a bot's folder. The host checks it, and then plays your seats.
 
@@ -21,7 +27,7 @@ class SubmissionRoutes(Routes):
         if not isinstance(file, bytes):
             raise TypeError('A submission is the bytes of a file: Path("bot.py").read_bytes().')
         headers = once(idempotency_key) | {"Content-Type": BYTES}
-        path, query = f"{club_path(club_id)}/submissions", {"player_id": player_id}
+        path, query = f"{club_path(club_id)}/submissions", {"player_id": player_id, "file_name": file_name}
         return cast(BotSubmission, self._request("POST", path, file, query=query, headers=headers))
 
     def list_submissions(

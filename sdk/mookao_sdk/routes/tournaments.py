@@ -95,6 +95,7 @@ class TournamentRoutes(RosterRoutes):
         kind: str | None = None,
         external_id: str | None = None,
         player_id: str | None = None,
+        recoverable: bool | None = None,
         all_members: Literal[False] = False,
         idempotency_key: str | None = None,
     ) -> Entered: ...
@@ -113,10 +114,13 @@ class TournamentRoutes(RosterRoutes):
         kind: str | None = None,
         external_id: str | None = None,
         player_id: str | None = None,
+        recoverable: bool | None = None,
         all_members: bool = False,
         idempotency_key: str | None = None,
     ) -> Entered | list[Entrant]:
         """Enters you. After the start, an entrant plays from the next round.
+
+        If you enter as `recoverable`, its organiser may replace your token until it ends.
 
         Its organiser may instead enter a house `bot`, a new player with that `name`, or by `player_id` its
         own managed player or a member. In a club, `name` enters the member of that name if there is one, and
@@ -124,7 +128,9 @@ class TournamentRoutes(RosterRoutes):
         """
         new = {"name": name, "bot": bot, "kind": kind, "external_id": external_id, "player_id": player_id}
         answer = self._create(
-            f"{_path(tournament_id)}/entrants", new | {"all_members": all_members or None}, idempotency_key
+            f"{_path(tournament_id)}/entrants",
+            new | {"all_members": all_members or None, "recoverable": recoverable},
+            idempotency_key,
         )
         if all_members:
             return cast(list[Entrant], answer["items"])

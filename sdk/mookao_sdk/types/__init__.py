@@ -17,6 +17,7 @@ from mookao_sdk.types.games import (
     Seat,
     Setup,
     Table,
+    WhyVoid,
 )
 from mookao_sdk.types.history import HistoryFilters, Stats, StatsFilters
 from mookao_sdk.types.ladders import CrosstableRow, Ladder, LadderLimits, LadderStanding, Opponent, Version
@@ -142,4 +143,5 @@ __all__ = [
     "Webhook",
     "WebhookData",
     "WebhookWithSecret",
+    "WhyVoid",
 ]

@@ -27,6 +27,7 @@ class Member(TypedDict):
     last_seen_at: str | None
     token_replaced_at: str | None
     external_id: NotRequired[str | None]  # for admins
+    recoverable: NotRequired[bool]  # for admins and the member: it lets them replace its token
     made_for_club: NotRequired[bool]  # for admins
     # Its own deadline, or None when the club's holds. It is for admins and the member itself.
     submissions_close_at: NotRequired[str | None]

@@ -45,6 +45,7 @@ class Table(TypedDict):
     pending: Pending | None
     idle_moves: NotRequired[list[int]]  # by seat, with nothing to draw: 2 for every active one is a stalemate
     standing_in: NotRequired[list[bool]]  # by seat, in a game with a stand-in
+    went_out: NotRequired[list[int]]  # while the others play on: the seats that have gone out, in order
 
 
 # `with` can't be written in a class.
@@ -145,6 +146,12 @@ class _SetUp(_OfAGame):
     created_at: str
 
 
+class WhyVoid(TypedDict):
+    reason: str
+    replay: bool
+    at: str
+
+
 class Game(_SetUp):
     id: str
     seats: list[Seat]
@@ -156,6 +163,7 @@ class Game(_SetUp):
     pool_id: str | None
     stand_in: str | None
     declined_by: str | None
+    void: NotRequired[WhyVoid]  # if its tournament's organiser has voided it
     game_seconds: float | None  # its ladder's time for all of a bot's turns
     pace_ms: int
     listed: bool

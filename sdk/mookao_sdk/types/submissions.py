@@ -10,6 +10,7 @@ class BotSubmission(TypedDict):
     id: str
     player_id: str
     version: str
+    file_name: str | None
     status: str  # checking, failed, active or replaced
     ladder_ids: list[str]  # the running ladders on which it is in play
     size: int

@@ -2,7 +2,7 @@
 
 from typing import Any, NotRequired, TypedDict
 
-from mookao_sdk.types.games import Record
+from mookao_sdk.types.games import Record, WhyVoid
 from mookao_sdk.types.rosters import ApiWarning
 
 
@@ -128,21 +128,19 @@ class Entrant(_Identity):
     last_seen_at: str | None
     made_by: str | None  # the organiser or club that made its player
     token_replaced_at: str | None
+    external_id: NotRequired[str | None]  # for the organiser
+    recoverable: NotRequired[bool]  # for the organiser: its player lets it replace its token
 
 
 class Entered(Entrant):
     is_new_player: bool
     token: str | None  # only of a new player
     join_link: str | None
-    external_id: NotRequired[str | None]
     warnings: NotRequired[list[ApiWarning]]
 
 
-class Void(TypedDict):
+class Void(WhyVoid):
     game_id: str
-    reason: str
-    replay: bool
-    at: str
     warnings: NotRequired[list[ApiWarning]]
 
 

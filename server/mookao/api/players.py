@@ -179,7 +179,8 @@ def replace_token(player_id: str) -> Json:
     """Replace a player's token
 
     The old one stops working, and so do the player's play tokens and open streams. For the player, its owner,
-    the operator, its organiser, or an admin of the club that it was made for.
+    the operator, its organiser, or an admin of the club that it was made for; and for whoever runs a
+    tournament or a club that it has entered as `recoverable`.
     """
     return accounts.replace_token(context.backend(), context.caller(), player_id)
 

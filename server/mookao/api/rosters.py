@@ -6,6 +6,7 @@ from typing import get_args
 from flask import Response, request
 from marshmallow import fields
 
+from mookao.api.games.schemas import sometimes
 from mookao.api.http import context
 from mookao.api.http.body import read_body
 from mookao.api.http.csv_files import CSV_CONTENT, FormatQuery, csv_file
@@ -41,7 +42,15 @@ class RosterQuery(FormatQuery):
     column = Text(
         500, 0, metadata=about("Where the names are: a heading, a letter or a number. `+` joins several.")
     )
-    id_column = Text(500, 0, metadata=about("Likewise, a column to keep as each one's `external_id`."))
+    id_column = Text(
+        500,
+        0,
+        metadata=about(
+            "Likewise, a column to keep as each one's `external_id`. By default, one whose heading says that "
+            "it has student numbers, such as `Nr albumu`, unless any of them is unusable. An empty one keeps "
+            "none."
+        ),
+    )
     encoding = Text(40, 0, metadata=about("Of a text file that isn't UTF-8: `cp1250` or `utf-16`, say."))
     kind = Choice(KINDS, load_default="human", metadata=about("Of the new players."))
 
@@ -53,6 +62,8 @@ class LeftOutSchema(Answer):
         (*get_args(LeftOutReason), "already_member", "already_entered", "suspended", "banned")
     )
     detail = fields.String()
+    entrant_id = fields.String(metadata=sometimes("With `already_entered`."))
+    status = fields.String(metadata=sometimes("That entrant's. Unless it is `active`, it can be reinstated."))
 
 
 class RosterNameSchema(Answer):
@@ -71,6 +82,7 @@ class RosterPreviewSchema(AboutARoster):
     other_columns = fields.Dict(
         values=fields.String(), metadata=about("Headings by letter: the choices for `id_column`.")
     )
+    id_column = fields.String(allow_none=True, metadata=about("The letter of the one that would be kept."))
 
 
 class WithToken(Answer):
@@ -82,7 +94,7 @@ class WithToken(Answer):
 
 
 def read_upload(query: Json) -> Upload:
-    columns = query.get("column"), query.get("id_column") or None
+    columns = query.get("column"), query.get("id_column")
     return Upload(read_body(), *columns, query.get("encoding"), query["kind"], query["dry_run"])
 
 
@@ -91,14 +103,14 @@ def roster_response(query: Json, outcome: Outcome, page: str, its_warnings: Sequ
     items = outcome.items if query["dry_run"] else [with_link(item, page) for item in outcome.items]
     if query["format"] == "csv":
         header = ["name"] if query["dry_run"] else ["name", "token", "join_link"]
-        header += ["external_id"] * bool(query.get("id_column"))
+        header += ["external_id"] * bool(outcome.id_column)
         response = csv_file(query, "tokens.csv", header, items)
         if rows := [str(one["row"]) for one in outcome.left_out[:_MOST_ROWS_IN_HEADER]]:
             response.headers["Rows-Left-Out"] = ", ".join(rows)
     else:
         more = {"next_cursor": None, "left_out": outcome.left_out, "warnings": list(its_warnings)}
-        offered = {"other_columns": outcome.other_columns} if query["dry_run"] else {}
-        response = json_response({"items": items} | more | offered)
+        offered = {"other_columns": outcome.other_columns, "id_column": outcome.id_column}
+        response = json_response({"items": items} | more | (offered if query["dry_run"] else {}))
     response.status_code = 200 if query["dry_run"] else 201
     return response
 

@@ -31,6 +31,7 @@ class Player(Struct, omit_defaults=True):
     token_replaced_at: int | None = None
     max_games: int | None = None  # of tournaments and ladders, at once
     followed_closely_until: int = 0  # it may hold a seat `while_present`, so `last_seen_at` must be exact
+    recoverable_by: list[str] = []  # the tournaments and clubs whose organisers it lets replace its token
 
     @property
     def with_owner(self) -> tuple[str, ...]:

@@ -36,7 +36,11 @@ from mookao.uploads.rosters import MAX_BYTES, Person
 blueprint = Blueprint("members", "A club's members. `me` stands for the caller's id.", "/v1/clubs/<club_id>")
 
 # Each way in, with the other fields that it takes.
-_WAYS = {"name": {"external_id", "managed", "kind"}, "player_id": {"external_id"}, "invite_code": set()}
+_WAYS = {
+    "name": {"external_id", "managed", "kind"},
+    "player_id": {"external_id"},
+    "invite_code": {"recoverable"},
+}
 
 
 class NewMember(Request):
@@ -48,6 +52,12 @@ class NewMember(Request):
         metadata=about("Your own id for it, such as a student number. Only admins see it.")
     )
     invite_code = Text(128, metadata=about("For anybody, to join."))
+    recoverable = Flag(
+        metadata=about(
+            "With `invite_code`: while it is a member, the admins may replace its token if it is lost, and "
+            "so could act as it. Joining again with false takes that back."
+        )
+    )
 
 
 class MemberChanges(Request):
@@ -87,7 +97,7 @@ def add_member(new: Json, club_id: str) -> tuple[Json, int]:
     elif way == "player_id":
         member, is_new = joining.add_own(backend, caller, club_id, new["player_id"], new.get("external_id"))
     else:
-        member, is_new = joining.join(backend, caller, club_id, new["invite_code"])
+        member, is_new = joining.join(backend, caller, club_id, new["invite_code"], new.get("recoverable"))
     return with_link(member, f"club={club_id}"), 201 if is_new else 200
 
 

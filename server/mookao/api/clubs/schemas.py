@@ -33,6 +33,9 @@ class MemberSchema(Answer):
     last_seen_at = timestamp("Its last request, to within a minute.", allow_none=True)
     token_replaced_at = timestamp("When its token was last replaced, by anybody.", allow_none=True)
     external_id = fields.String(allow_none=True, metadata=sometimes("For admins."))
+    recoverable = fields.Boolean(
+        metadata=sometimes("For admins and the member: it joined by itself, and lets them replace its token.")
+    )
     made_for_club = fields.Boolean(
         metadata=sometimes("For admins: whether they can replace its token, and it goes with the club.")
     )

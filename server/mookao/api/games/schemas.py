@@ -71,6 +71,10 @@ class TableSchema(Answer):
     standing_in = fields.List(
         fields.Boolean(), metadata=sometimes("By seat, in a game with a stand-in. Not in a record.")
     )
+    went_out = fields.List(
+        fields.Integer(),
+        metadata=sometimes("While the others play on: the seats that have gone out, in order."),
+    )
 
 
 class ResultSchema(Answer):
@@ -135,6 +139,12 @@ class _Settings(_AboutAGame):
     created_at = timestamp()
 
 
+class WhyVoidSchema(Answer):
+    reason = fields.String()
+    replay = fields.Boolean(metadata=about("Another game was asked for in its place."))
+    at = timestamp()
+
+
 class GameSchema(_Settings):
     id = fields.String()
     seats = fields.List(fields.Nested(SeatSchema))
@@ -150,6 +160,10 @@ class GameSchema(_Settings):
         allow_none=True, metadata=about("The house bot that moves for an absent player.")
     )
     declined_by = fields.String(allow_none=True, metadata=about("The challenged player who said no."))
+    void = fields.Nested(
+        WhyVoidSchema,
+        metadata=sometimes("If its tournament's organiser has voided it: its result doesn't count."),
+    )
     creator_id = fields.String(allow_none=True)
     pace_ms = fields.Integer()
     listed = fields.Boolean()

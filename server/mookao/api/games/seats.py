@@ -89,9 +89,10 @@ def get_hand(query: Json, game_id: str, seat: str) -> Json:
 def rematch(new: Json, game_id: str) -> tuple[Json, int]:
     """Take the same seat in the next game
 
-    It has the same settings and a fresh deal, and starts once every player has asked for it. If it is called
-    off before that, asking again makes another. A club's game stays in its club. No rematch is rated, and
-    after a rated game or a club's, `warnings` says so.
+    It has the same settings and a fresh deal, and starts once every player has asked for it or joined it.
+    Each seat is kept for its player, as in a challenge, until whoever asked first releases it. If it is
+    called off, asking again makes another. A club's game stays in its club. No rematch is rated, and after a
+    rated game or a club's, `warnings` says so.
     """
     hand, is_new = seats.rematch(context.backend(), context.caller(), game_id, new["moo_ms"])
     return hand, 201 if is_new else 200

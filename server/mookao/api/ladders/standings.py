@@ -25,7 +25,10 @@ _COLUMNS = (
 
 class NewVersion(Request):
     version = Name(metadata=about("For a member: any name for its bot as it is now, of up to 64 characters."))
-    submission_id = Text(64, metadata=about("For the club's host: a member's active submission."))
+    submission_id = Text(
+        64,
+        metadata=about("An active one: for the club's host; or for its author or an admin, to put it back."),
+    )
 
 
 class CrosstableQuery(PageQuery):
@@ -43,12 +46,11 @@ def enter_ladder(new: Json, ladder_id: str) -> tuple[Json, int]:
     then seated whenever it is asking `/v1/turns` for its turns, until the club's deadline for submissions.
     """
     caller = context.caller()
-    field, enter = (
-        ("submission_id", entrants.enter_submission) if caller.is_host else ("version", entrants.enter)
-    )
-    if new.keys() != {field}:
-        raise invalid("A member gives version, and the club's host gives submission_id.")
-    version, is_new = enter(context.backend(), caller, ladder_id, new[field])
+    if len(new) != 1 or (caller.is_host and "version" in new):
+        raise invalid("Give either version or submission_id. The club's host gives submission_id.")
+    [(field, value)] = new.items()
+    enter = entrants.enter if field == "version" else entrants.enter_submission
+    version, is_new = enter(context.backend(), caller, ladder_id, value)
     return version, 201 if is_new else 200
 
 

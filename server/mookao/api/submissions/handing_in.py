@@ -12,6 +12,7 @@ from mookao.api.http.fields import (
     Choice,
     PageQuery,
     Query,
+    Text,
     about,
     one_of_so_far,
     page_of,
@@ -44,6 +45,7 @@ class BotSubmissionSchema(Answer):
     id = fields.String()
     player_id = fields.String()
     version = fields.String(metadata=about("Its name on ladders: the start of the file's SHA-256."))
+    file_name = fields.String(allow_none=True, metadata=about("As its sender gave it, if it did."))
     status = one_of_so_far(_STATUSES, "A failed one leaves the active one in play.")
     ladder_ids = fields.List(fields.String(), metadata=about("The running ladders on which it is in play."))
     size = fields.Integer(metadata=about("In bytes."))
@@ -68,8 +70,9 @@ class BotLogSchema(Answer):
     )
 
 
-class AuthorQuery(Query):
+class UploadQuery(Query):
     player_id = query_id("For an admin: the member whose bot it is.")
+    file_name = Text(255, metadata=about("The file's or folder's name, by which its author will know it."))
 
 
 class FileQuery(Query):
@@ -87,17 +90,20 @@ class SubmissionsQuery(PageQuery):
 @blueprint.access(
     "player", errors=(409, 429, 501), idempotent=True, upload=FileBody(MAX_BYTES, membership.check_may_act)
 )
-@blueprint.arguments(AuthorQuery(), location="query")
+@blueprint.arguments(UploadQuery(), location="query")
 @blueprint.answers(201, BotSubmissionSchema())
 def create_submission(query: Json, club_id: str) -> Response:
     """Hand a bot in
 
     That is the member's consent that the club's host plays its seats in the club's ladders and tournaments.
     The host checks it first, and it is `checking` until then. An admin may hand one in for another member,
-    even after that member's deadline, and whatever allowances the member has used up.
+    even after that member's deadline, and whatever allowances the member has used up. To go back to an
+    earlier version, hand its file in again: it keeps its games on the ladders.
     """
     backend, sender, author_id = context.backend(), context.caller(), query.get("player_id", "me")
-    made = handing_in.submit(backend, sender, club_id, author_id, context.dedup_id(), read_body())
+    made = handing_in.submit(
+        backend, sender, club_id, author_id, context.dedup_id(), read_body(), query.get("file_name")
+    )
     return created(made, f"/v1/clubs/{club_id}/submissions/{made['id']}")
 
 

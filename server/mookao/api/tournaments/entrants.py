@@ -43,6 +43,12 @@ class NewEntrant(Request):
     external_id = ExternalId(metadata=about("Of a new player: a student number, say."))
     player_id = Text(64, metadata=about("The organiser's own managed player, or a member of the club."))
     all_members = Flag(metadata=about("All the club's members, but for admins and those who are suspended."))
+    recoverable = Flag(
+        metadata=about(
+            "For one who enters itself: until the tournament ends, its organiser may replace its token if it "
+            "is lost, and so could act as it. Entering again with false takes that back."
+        )
+    )
 
 
 class EntrantChanges(Request):
@@ -81,7 +87,9 @@ def add_entrant(new: Json, tournament_id: str) -> tuple[Json, int]:
         invite = club_rosters.invite if tournament.club_id else inviting.invite
         entrant = invite(backend, caller, tournament, dedup_id, person, new.get("kind", "human"))
     else:
-        entrant, is_new = entrants.enter(backend, caller, tournament_id, new.get("player_id", "me"))
+        entrant, is_new = entrants.enter(
+            backend, caller, tournament_id, new.get("player_id", "me"), new.get("recoverable")
+        )
     warnings = views.warnings_of(changes.load(backend, tournament_id))
     return with_link(entrant, f"tournament={tournament_id}") | {"warnings": warnings}, 201 if is_new else 200
 
@@ -98,9 +106,10 @@ def add_entrant(new: Json, tournament_id: str) -> tuple[Json, int]:
 def upload_roster(query: Json, tournament_id: str) -> Response:
     """Enter everyone on a sign-up sheet, or nobody
 
-    The body is a CSV, TSV, xlsx, xls or ods file, or one name to a line: at most 2 MB and 10,000 rows. Each
-    name becomes a new player, whose token comes back once. In a club's tournament, a row that is a member's
-    enters that member, and any other makes one. A refusal has a `reason`, and the `rows` at fault.
+    The body is a CSV, TSV, xlsx, xls or ods file, or one name to a line: at most 2 MB and 10,000 rows. A row
+    is left out if it has an entrant's `external_id`; or its name, where either has no id. Each other row
+    becomes a new player, whose token comes back once. In a club's tournament, a row that is a member's enters
+    that member, and any other makes one. A refusal has a `reason`, and the `rows` at fault.
     """
     backend, upload = context.backend(), read_upload(query)
     tournament = changes.load(backend, tournament_id)
@@ -116,7 +125,9 @@ def upload_roster(query: Json, tournament_id: str) -> Response:
 @blueprint.answers(200, _EntrantPage, example=examples.page(examples.ENTRANT))
 def list_entrants(query: Json, tournament_id: str) -> Json:
     """List a tournament's entrants, in order of entry"""
-    return views.list_entrants(context.backend(), tournament_id, query.get("cursor"), query["limit"])
+    return views.list_entrants(
+        context.backend(), context.viewer(), tournament_id, query.get("cursor"), query["limit"]
+    )
 
 
 @blueprint.patch("/<tournament_id>/entrants/<entrant_id>")
@@ -170,7 +181,7 @@ def reinstate_entrant(tournament_id: str, entrant_id: str) -> Json:
 
 def _check_one_way(new: Json) -> None:
     ways = [way for way in ("bot" if "bot" in new else "name", "player_id", "all_members") if way in new]
-    refuse_several(ways)
+    refuse_several(ways + ["recoverable"] * ("recoverable" in new))
     if new.get("all_members") is False:
         raise invalid("all_members: Send true, or leave it out.")
     for field in ("kind", "external_id"):

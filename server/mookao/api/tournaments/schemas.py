@@ -3,7 +3,7 @@
 from marshmallow import fields
 
 from mookao.api.games.rules_schemas import rules_in_force
-from mookao.api.games.schemas import RecordSchema, sometimes
+from mookao.api.games.schemas import RecordSchema, WhyVoidSchema, sometimes
 from mookao.api.http.derived import Fields, answer_fields
 from mookao.api.http.fields import Answer, about, one_of_so_far, timestamp, warnings
 from mookao.api.rosters import AboutARoster, WithToken
@@ -107,10 +107,13 @@ class EntrantSchema(_Attendance):
         metadata=about("The organiser or club that made its player, and can replace its token."),
     )
     token_replaced_at = timestamp("A join link from before then no longer works.", allow_none=True)
+    external_id = fields.String(allow_none=True, metadata=sometimes("For the organiser."))
+    recoverable = fields.Boolean(
+        metadata=sometimes("For the organiser: its player lets it replace its token.")
+    )
 
 
 class EnteredSchema(EntrantSchema, WithToken):
-    external_id = fields.String(allow_none=True, metadata=sometimes("Of one entered by name or roster."))
     warnings = warnings(optional=True)
 
 
@@ -118,13 +121,7 @@ class RosterSchema(AboutARoster):
     items = fields.List(fields.Nested(EnteredSchema), metadata=about("In file order."))
 
 
-class _Why(Answer):
-    reason = fields.String()
-    replay = fields.Boolean()
-    at = timestamp()
-
-
-class VoidSchema(_Why):
+class VoidSchema(WhyVoidSchema):
     game_id = fields.String()
     warnings = warnings(optional=True)
 
@@ -236,7 +233,7 @@ class ArchivedRoundSchema(RoundSchema):
     tables = fields.List(fields.Nested(ArchivedTableSchema))
 
 
-class ArchivedVoidSchema(_Why):
+class ArchivedVoidSchema(WhyVoidSchema):
     pass
 
 

@@ -46,10 +46,17 @@ def submissions(club: Target, member: str | None, folder: Path | None) -> None:
     )
     listed = [(who, one) for who in members for one in found if one["player_id"] == who["player_id"]]
     rows = [
-        (who["name"], who["external_id"], one["version"], _status(one), _sending(one, everybody))
+        (
+            who["name"],
+            who["external_id"],
+            one["version"],
+            one["file_name"],
+            _status(one),
+            _sending(one, everybody),
+        )
         for who, one in listed
     ]
-    show(table_of(("Name", "External id", "Version", "Status", "Sent"), rows))
+    show(table_of(("Name", "External id", "Version", "File", "Status", "Sent"), rows))
     authors = {one["player_id"] for one in found}
     if lacking := [
         who["name"] for who in members if who["player_id"] not in authors and who["role"] != "admin"

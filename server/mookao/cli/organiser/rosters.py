@@ -35,7 +35,10 @@ def roster_options(command: Command) -> Command:
         "--roster", type=click.File("rb"), help="A CSV, TSV, xlsx, xls or ods file, or a list of names."
     )
     @click.option("--column", help="Where the roster's names are: a heading, a letter or a number.")
-    @click.option("--id-column", help="Likewise, your own ids, such as student numbers, to keep.")
+    @click.option(
+        "--id-column",
+        help="Likewise, your own ids to keep, or '' for none.  [default: student numbers]",
+    )
     @click.option("--encoding", metavar="NAME", help="Of a text roster, such as cp1250.  [default: UTF-8]")
     @click.option(
         "--tokens",
@@ -111,10 +114,11 @@ class TokenFile(NamedTuple):
         """Calls `add`, and saves the tokens of the players that it made. With none there is no file."""
         names = (Path(f"tokens-{target.id}{f'-{n}' * (n > 1)}.csv") for n in count(1))
         path = self.path or next(path for path in names if not path.exists())
-        columns: Sequence[str] = ("name", "token", "join_link") + ("external_id",) * with_ids
         # Tokens are shown once, so their file is opened before they are asked for.
         with new_file(path, secret=True) as file:
             people = add()
+            has_ids = with_ids or any(one.get("external_id") for one in people)
+            columns: Sequence[str] = ("name", "token", "join_link") + ("external_id",) * has_ids
             rows = [[one.get(column) for column in columns] for one in people if one["token"]]
             file.write(write_csv(columns, rows, self.delimiter))
         if not rows:

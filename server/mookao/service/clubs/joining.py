@@ -29,7 +29,9 @@ from mookao.uploads.rosters import Person
 MEMBERS_PER_HOUR = 20_000
 
 
-def join(backend: Backend, caller: Caller, club_id: str, invite_code: str) -> tuple[Json, bool]:
+def join(
+    backend: Backend, caller: Caller, club_id: str, invite_code: str, recoverable: bool | None = None
+) -> tuple[Json, bool]:
     """Adds the caller to the club. Returns its Member, and whether that is new."""
 
     def check(club: Club) -> None:
@@ -38,8 +40,14 @@ def join(backend: Backend, caller: Caller, club_id: str, invite_code: str) -> tu
                 403, "wrong_invite_code", "That is not the club's invite code. It may have been renewed."
             )
 
+    if recoverable is not None:
+        accounts.check_may_allow_recovery(caller)
     member, is_new = _admit(backend, caller, club_id, caller.player, None, check)
-    return show_member(club_id, member, caller.player, member.is_admin, is_own=True), is_new
+    if is_new or recoverable is not None:
+        accounts.allow_recovery(backend, caller.player, club_id, bool(recoverable))
+    return show_member(
+        club_id, member, players.load(backend.db, caller.id), member.is_admin, is_own=True
+    ), is_new
 
 
 def add_own(

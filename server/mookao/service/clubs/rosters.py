@@ -1,6 +1,5 @@
 """Adds a roster to a club, or to its tournament. Only those who aren't members yet become new players."""
 
-from collections import Counter, defaultdict
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -20,10 +19,9 @@ from mookao.store.clubs.state import Club, Member
 from mookao.store.redis.retries import one_at_a_time
 from mookao.store.tournaments import queries as tournaments
 from mookao.store.tournaments.state import Tournament
-from mookao.uploads.rosters import Person, Roster, RosterError
+from mookao.uploads.rosters import Person, Roster
 
 _FOR_ADMINS = ("external_id", "token")
-_Passed = tuple[Person, str, str]  # as `rosters.outcome` takes them
 
 
 class _Matched(NamedTuple):
@@ -44,7 +42,9 @@ def add_roster(
             items = rosters.preview(matched.new)
         else:
             items = _add(backend, admin, club_id, dedup_id, matched, upload.kind)
-    passed = [(person, "already_member", _why_known(person, member)) for person, member in matched.known]
+    passed = [
+        rosters.left_out(row, "already_member", _why_known(row, member)) for row, member in matched.known
+    ]
     return rosters.outcome(roster, items, passed)
 
 
@@ -65,9 +65,9 @@ def invite(
     items, passed = _enter(
         backend, admin, tournament, dedup_id, Roster([person], [], {}), kind, dry_run=False
     )
-    for _, reason, detail in passed:
+    for row in passed:
         raise (
-            admission.name_taken(person.name) if reason == "already_entered" else Problem(403, reason, detail)
+            admission.entered_already(row) if "status" in row else Problem(403, row["reason"], row["detail"])
         )
     return items[0]
 
@@ -80,13 +80,13 @@ def _enter(
     roster: Roster,
     kind: str,
     dry_run: bool,
-) -> tuple[list[Json], list[_Passed]]:
+) -> tuple[list[Json], list[Json]]:
     club_id = tournament.club_id or ""
     admission.check_not_too_late(tournament)
     with _one_upload_at_a_time(club_id):
         matched = _match(backend, club_id, dedup_id, roster)
         passed = _not_to_enter(backend, tournament, dedup_id, matched.known)
-        rows_passed = {person.row for person, _, _ in passed}
+        rows_passed = {one["row"] for one in passed}
         coming = [person for person in roster.people if person.row not in rows_passed]
         admission.check_space(backend.db, tournament, len(coming))
         if dry_run:
@@ -107,20 +107,18 @@ def _enter(
 
 def _not_to_enter(
     backend: Backend, tournament: Tournament, dedup_id: str, known: list[tuple[Person, Member]]
-) -> list[_Passed]:
+) -> list[Json]:
     ids = [entrant_id_for(tournament, member.player_id) for _, member in paced(known)]
     entered = tournaments.entrants(backend.db, tournament.id, ids)
     people = players.load_many(backend.db, (member.player_id for _, member in known))
-    passed: list[_Passed] = []
+    passed = []
     for entrant_id, (person, member) in zip(ids, known, strict=True):
         if entrant_id in entered and entered[entrant_id].dedup_id != dedup_id:
-            passed.append(
-                (person, "already_entered", f"This member is entered, and {entered[entrant_id].status}.")
-            )
+            passed.append(rosters.already_entered(person, entered[entrant_id]))
         elif member.suspended:
-            passed.append((person, "suspended", "The club has suspended this member."))
+            passed.append(rosters.left_out(person, "suspended", "The club has suspended this member."))
         elif member.player_id not in people or people[member.player_id].banned:
-            passed.append((person, "banned", "The operator has banned this member."))
+            passed.append(rosters.left_out(person, "banned", "The operator has banned this member."))
     return passed
 
 
@@ -148,34 +146,10 @@ def _add(
 
 
 def _match(backend: Backend, club_id: str, dedup_id: str, roster: Roster) -> _Matched:
-    """Matches rows to members by external id, or by name where the row or the member has no id."""
-    people, matched = roster.people, _Matched([], [], membership.load_club(backend, club_id).joinings)
-    by_id: dict[str, Member] = {}
-    by_name: dict[str, list[Member]] = defaultdict(list)
-    on_sheet = {person.external_id for person in people} - {None}
-    for member in paced(queries.all_members(backend.db, club_id)):
-        if member.dedup_id == dedup_id:  # an earlier try of this request added it
-            continue
-        if member.external_id and member.external_id in on_sheet:
-            by_id[member.external_id] = member
-        else:
-            by_name[name_key(member.name)].append(member)
-    unmatched = Counter(name_key(one.name) for one in paced(people) if one.external_id not in by_id)
-    for person in paced(people):
-        if person.external_id in by_id:
-            matched.known.append((person, by_id[person.external_id]))
-            continue
-        key = name_key(person.name)
-        alike = [member for member in by_name.get(key, ()) if not (member.external_id and person.external_id)]
-        if alike and len(alike) + unmatched[key] > 2:
-            detail = f"More than one person is called {quote(person.name)}. Give each member an external_id."
-            error = RosterError("duplicate_name", detail, [person.row], other_columns=roster.other_columns)
-            raise rosters.refusal(error)
-        if alike:
-            matched.known.append((person, alike[0]))
-        else:
-            matched.new.append(person)
-    return matched
+    joinings = membership.load_club(backend, club_id).joinings
+    # Those whom an earlier try of this request added are still new.
+    there = (one for one in queries.all_members(backend.db, club_id) if one.dedup_id != dedup_id)
+    return _Matched(*rosters.match(roster, there), joinings)
 
 
 def _why_known(person: Person, member: Member) -> str:

@@ -70,6 +70,7 @@ def show_member(
         }
     if for_admin or is_own:
         shown["submissions_close_at"] = write_optional_time(member.submissions_close_at)
+        shown["recoverable"] = player is not None and club_id in player.recoverable_by
     return shown
 
 

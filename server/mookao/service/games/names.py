@@ -1,7 +1,7 @@
 """Finds the names at a table. They are looked up on reading, so that a player can be erased."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from mookao.pacing import paced
@@ -12,12 +12,14 @@ from mookao.store import players
 from mookao.store.clubs import queries as clubs
 from mookao.store.errors import Damaged
 from mookao.store.tournaments import queries as tournaments
+from mookao.store.tournaments.state import Fixture, Void
 
 
 class TableNames:
     """Holds the names of some players in each of several games.
 
-    In a tournament's game each seat has its entrant's name, and in a club's other games its member's.
+    In a tournament's game each seat has its entrant's name, and in a club's other games its member's. The
+    same read finds which of the tournaments' games are void.
     """
 
     def __init__(self, backend: Backend, wanted: Iterable[tuple[Game, Iterable[str | None]]]) -> None:
@@ -29,9 +31,12 @@ class TableNames:
             if named and game.settings.tournament_id:
                 by_tournament[game.settings.tournament_id].append(game.id)
         self._by_game: dict[str, dict[int, str]] = {}
+        self.voids: dict[str, Void] = {}
         for tournament_id, game_ids in paced(by_tournament.items()):
             with suppress(Damaged):  # its games can be played on under their players' own names
-                self._by_game |= _entrants_names(backend, tournament_id, game_ids)
+                fixtures = tournaments.fixtures(backend.db, tournament_id, game_ids)
+                self.voids |= {game_id: one.void for game_id, one in fixtures.items() if one.void}
+                self._by_game |= _entrants_names(backend, tournament_id, fixtures)
         people = players.load_many(backend.db, (player_id for ids in by_club.values() for player_id in ids))
         self.kinds = {player.id: player.kind for player in people.values()}
         own = {player.id: player.name for player in people.values()}
@@ -53,9 +58,10 @@ def names_of_seats(backend: Backend, games: Iterable[Game]) -> TableNames:
     return TableNames(backend, ((game, (seat.player_id for seat in game.seats)) for game in games))
 
 
-def _entrants_names(backend: Backend, tournament_id: str, game_ids: list[str]) -> dict[str, dict[int, str]]:
+def _entrants_names(
+    backend: Backend, tournament_id: str, fixtures: Mapping[str, Fixture]
+) -> dict[str, dict[int, str]]:
     """Returns entrants' names by game, and then by seat. An erased player's entrant has none."""
-    fixtures = tournaments.fixtures(backend.db, tournament_id, game_ids)
     entrants = tournaments.entrants(
         backend.db, tournament_id, (e for f in fixtures.values() for e in f.entrants)
     )

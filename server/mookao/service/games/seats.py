@@ -20,6 +20,7 @@ from mookao.service.games.lookup import change_game, load_game, not_over, refuse
 from mookao.service.games.showing import show
 from mookao.service.problems import Problem, forbidden
 from mookao.store import players
+from mookao.store.clubs import queries as clubs
 from mookao.store.games.notices import Person, ids_of, people_of, topics_of
 from mookao.store.ids import new_dedup_id
 from mookao.store.news import Notice, send_notices
@@ -40,7 +41,7 @@ def join(
         _refuse_if_arranged(game)
         if game.settings.club_id:
             membership.check_may_play(backend, game.settings.club_id, [caller.id])
-        numbers = [number for number, kept_for in game.settings.kept_seats.items() if kept_for == caller.id]
+        numbers = _kept_for(game, caller.id)
         if not numbers:
             _check_join_code(game, join_code)
             numbers = [first_open_seat(game)]
@@ -132,9 +133,7 @@ def rematch(backend: Backend, caller: Caller, game_id: str, moo_ms: int) -> tupl
         game = draft.game
         if is_new := not game.seats_of(caller.id):
             refuse_unless_waiting(game)
-            for number in old.seats_of(caller.id):
-                if not game.seats[number].is_open:
-                    raise Problem(409, "seat_taken", f"Somebody else has seat {number} in the next game.")
+            for number in _kept_for(game, caller.id) or [first_open_seat(game)]:
                 draft.seat(number, lifecycle.seat_for(caller.player, moo_ms))
             answer_inline(draft)
         return game, is_new
@@ -165,6 +164,10 @@ def first_open_seat(game: Game) -> int:
     raise Problem(403, "seat_kept", "The seats that are still empty are kept for other players.")
 
 
+def _kept_for(game: Game, player_id: str) -> list[int]:
+    return [number for number, kept_for in game.settings.kept_seats.items() if kept_for == player_id]
+
+
 def _is_deserted(backend: Backend, draft: Draft) -> bool:
     """Says whether the game's creator has sat in it and left, and no other player is left to wait for it."""
     game, creator_id = draft.game, draft.game.settings.creator_id
@@ -193,8 +196,15 @@ def _check_join_code(game: Game, join_code: str | None) -> None:
 
 
 def _next_game(backend: Backend, old: Game, game_id: str, creator: Player) -> Draft:
-    kept = old.settings.kept_seats
-    still_here = players.load_many(backend.db, kept.values())
+    """Each seat is kept for its player, or is open if that player can no longer come."""
+    held = old.settings.kept_seats | {n: seat.player_id for n, seat in enumerate(old.seats) if seat.player_id}
+    welcome = {
+        key: one for key, one in players.load_many(backend.db, held.values()).items() if not one.banned
+    }
+    if old.settings.club_id:
+        members = clubs.members(backend.db, old.settings.club_id, welcome)
+        welcome = {key: welcome[key] for key, member in members.items() if member.may_play}
+    kept = {number: welcome[who] for number, who in held.items() if who in welcome}
     settings = replace(
         old.settings,
         seed=lifecycle.secret_seed(),
@@ -205,7 +215,8 @@ def _next_game(backend: Backend, old: Game, game_id: str, creator: Player) -> Dr
         pool_id=None,
         released=[],
         tournament_id=None,
-        kept_seats={number: who for number, who in kept.items() if who in still_here},
+        kept_seats={number: player.id for number, player in kept.items()},
+        kept_seat_owners={number: player.owner_id for number, player in kept.items() if player.owner_id},
         ladder_id=None,
         game_ms=None,
         metadata={} if old.settings.ladder_id else old.settings.metadata,

@@ -6,11 +6,13 @@ from mookao.clock import now_ms
 from mookao.json_values import Json
 from mookao.pacing import paced
 from mookao.rules.game import Game, Seat
+from mookao.rules.times import write_time
 from mookao.rules.views import Names, show_game
 from mookao.service.backend import Backend
 from mookao.service.games.names import names_of_seats
 from mookao.service.games.records import find_digests
 from mookao.store.keys import connected, managed_by
+from mookao.store.tournaments.state import Void
 
 Kinds = Mapping[str, str]  # by player; an erased one is missing
 
@@ -23,7 +25,15 @@ def show_many(backend: Backend, some: list[Game]) -> list[Json]:
     names = names_of_seats(backend, some)
     find_digests(backend, some)
     online = who_is_online(backend, some, names.kinds)
-    return [show_with(game, names.at(game), names.kinds, online) for game in paced(some)]
+    return [
+        show_with(game, names.at(game), names.kinds, online)
+        | ({"void": show_why_void(names.voids[game.id])} if game.id in names.voids else {})
+        for game in paced(some)
+    ]
+
+
+def show_why_void(why: Void) -> Json:
+    return {"reason": why.reason, "replay": why.replay, "at": write_time(why.at)}
 
 
 def show_with(game: Game, names: Names, kinds: Kinds, online: Container[str]) -> Json:

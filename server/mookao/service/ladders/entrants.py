@@ -39,10 +39,17 @@ def enter(backend: Backend, caller: Caller, ladder_id: str, label: str) -> tuple
     return _enter(backend, club, ladder, player, label, member.submission_id)
 
 
-def enter_submission(backend: Backend, host: Caller, ladder_id: str, submission_id: str) -> tuple[Json, bool]:
+def enter_submission(
+    backend: Backend, caller: Caller, ladder_id: str, submission_id: str
+) -> tuple[Json, bool]:
+    """The host enters a new submission. Whoever may take one off a ladder may put it back."""
     ladder, club = load(backend, ladder_id)
-    hosting.check_host(host, club.id)
     submission = clubs.submission(backend.db, club.id, submission_id)
+    if caller.is_host:
+        hosting.check_host(caller, club.id)
+    else:
+        author_id = submission.player_id if submission else ""
+        membership.check_may_withdraw(backend, caller, club, author_id, "enter a bot")
     author = players.load(backend.db, submission.player_id) if submission else None
     if submission is None or author is None:
         raise not_found("submission", submission_id)

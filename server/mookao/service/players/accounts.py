@@ -20,6 +20,7 @@ from mookao.store.clubs import queries as clubs
 from mookao.store.errors import PlayerBarred
 from mookao.store.ids import make_id
 from mookao.store.players import Player
+from mookao.store.tournaments import queries as tournaments
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,6 +28,7 @@ Made = tuple[Player, str | None]
 
 _INTERVENTIONS_KEPT = 100
 _SEARCHED_AT_ONCE = 250
+_MOST_RECOVERERS = 100  # the earliest is forgotten
 
 
 def register(
@@ -132,8 +134,35 @@ def list_all(backend: Backend, name: str | None, after: str | None, limit: int) 
     return {"items": items, "next_cursor": found[limit - 1].id if len(found) > limit else None}
 
 
-def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
+def check_may_allow_recovery(caller: Caller) -> None:
+    if caller.play_token or caller.player.owner_id:
+        raise forbidden("recoverable: Only a player who has no owner can allow that, with its own token.")
 
+
+def allow_recovery(backend: Backend, player: Player, place_id: str, is_allowed: bool) -> None:
+    """Notes whether whoever runs this tournament or club may replace the player's token."""
+
+    def edit(now: Player) -> None:
+        others = [one for one in now.recoverable_by if one != place_id]
+        now.recoverable_by = (others + [place_id] * is_allowed)[-_MOST_RECOVERERS:]
+
+    if is_allowed != (place_id in player.recoverable_by):
+        players.change(backend.db, player.id, edit, allow_when_full=True)
+
+
+def _may_recover(backend: Backend, caller: Caller, player: Player) -> bool:
+    """A tournament's organiser may until its end, and a club's admins while the player is a member."""
+
+    def runs(place_id: str) -> bool:
+        if membership.is_admin(backend, place_id, caller):
+            return membership.find(backend, place_id, player.id) is not None
+        stored = tournaments.load(backend.db, place_id)
+        return stored is not None and stored.value.is_open and caller.has_rights_of(stored.value.organiser_id)
+
+    return any(map(runs, player.recoverable_by))
+
+
+def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
     def edit(player: Player) -> None:
         player.token_hash, player.token_replaced_at = hashed, now_ms()
         if not answers_for(caller, player):
@@ -141,7 +170,7 @@ def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
             del player.interventions[1 : 1 + (len(player.interventions) >= _INTERVENTIONS_KEPT)]
             player.interventions.append((player.token_replaced_at, "token_replaced"))
 
-    player = find_own(backend, caller, player_id)
+    player = find_own(backend, caller, player_id, to_recover=True)
     if (
         not answers_for(caller, player)
         and player.club_id
@@ -149,18 +178,19 @@ def replace_token(backend: Backend, caller: Caller, player_id: str) -> Json:
     ):
         raise forbidden("This player has left the club, so only it or the operator can replace its token.")
     token, hashed = new_token(player.id)
-    player = change(backend, caller, player_id, edit)
+    player = change(backend, caller, player_id, edit, to_recover=True)
     return profile(backend, player) | {"token": token}
 
 
-def find_own(backend: Backend, caller: Caller, player_id: str) -> Player:
+def find_own(backend: Backend, caller: Caller, player_id: str, to_recover: bool = False) -> Player:
     """Finds a player whom the caller may change. Its maker may not, if it is in somebody else's club."""
     player = find(backend, caller, player_id)
     if answers_for(caller, player):
         return player
-    if not (
-        caller.has_rights_of(player.organiser_id) or membership.is_admin(backend, player.club_id, caller)
-    ):
+    is_maker = caller.has_rights_of(player.organiser_id) or membership.is_admin(
+        backend, player.club_id, caller
+    )
+    if not (is_maker or (to_recover and _may_recover(backend, caller, player))):
         raise forbidden(
             "Only the player, its owner, the operator, or the organiser or club that made it can do that."
         )
@@ -184,8 +214,11 @@ def find_private(backend: Backend, caller: Caller, player_id: str) -> Player:
     return player
 
 
-def change(backend: Backend, caller: Caller, player_id: str, edit: Callable[[Player], None]) -> Player:
-    changed = players.change(backend.db, find_own(backend, caller, player_id).id, edit, allow_when_full=True)
+def change(
+    backend: Backend, caller: Caller, player_id: str, edit: Callable[[Player], None], to_recover: bool = False
+) -> Player:
+    player = find_own(backend, caller, player_id, to_recover)
+    changed = players.change(backend.db, player.id, edit, allow_when_full=True)
     if changed is None:
         raise not_found("player", player_id)
     return changed

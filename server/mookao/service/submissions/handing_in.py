@@ -39,7 +39,13 @@ HAND_INS_PER_HOUR = 1000  # by one admin
 
 
 def submit(
-    backend: Backend, sender: Caller, club_id: str, player_id: str, dedup_id: str, data: bytes
+    backend: Backend,
+    sender: Caller,
+    club_id: str,
+    player_id: str,
+    dedup_id: str,
+    data: bytes,
+    file_name: str | None = None,
 ) -> Json:
     """Takes in a bot of the member `player_id`. Its file is stored first, so that it never lacks one."""
 
@@ -52,7 +58,9 @@ def submit(
     files, club = need_database(backend).files, membership.load_club(backend, club_id)
     author = _author(backend, club, sender, player_id)
     version = hashlib.sha256(data).hexdigest()[:8]
-    submission = Submission(make_id("s", dedup_id), author.id, version, len(data), now_ms(), "checking")
+    submission = Submission(
+        make_id("s", dedup_id), author.id, version, len(data), now_ms(), "checking", file_name=file_name
+    )
     submission.handed_in_by = None if author.id == sender.id else sender.id
     if queries.submission(backend.db, club_id, submission.id) is None:
         _check_may_submit(backend, club, sender, author, submission)

@@ -50,6 +50,7 @@ def show(backend: Backend, club_id: str, submissions: Sequence[Submission]) -> l
             "id": one.id,
             "player_id": one.player_id,
             "version": one.version,
+            "file_name": one.file_name,
             "status": one.status,
             "ladder_ids": [ladder.id for ladder in running if one.status == "active" and is_on(ladder, one)],
             "size": one.size,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from mookao.competition.pairing import tables_ahead
-from mookao.json_values import quote
+from mookao.json_values import Json, quote
 from mookao.pacing import paced
 from mookao.service import limits
 from mookao.service.backend import Backend
@@ -109,3 +109,10 @@ def names_taken(backend: Backend, tournament_id: str, dedup_id: str) -> list[str
 
 def name_taken(name: str) -> Problem:
     return Problem(409, "name_taken", f"The name {quote(name)} is already entered.")
+
+
+def entered_already(row: Json) -> Problem:
+    """Refuses a row that `rosters.already_entered` has left out."""
+    if row["status"] == "active":
+        return name_taken(row["name"])
+    return Problem(409, "name_taken", f"{quote(row['name'])} was entered before. {row['detail']}")

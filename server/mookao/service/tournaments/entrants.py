@@ -40,7 +40,13 @@ from mookao.store.tournaments.state import Absence, Entrant, Tournament
 MAX_ABSENCES = 100
 
 
-def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str = "me") -> tuple[Json, bool]:
+def enter(
+    backend: Backend,
+    caller: Caller,
+    tournament_id: str,
+    player_id: str = "me",
+    recoverable: bool | None = None,
+) -> tuple[Json, bool]:
     """Enters the caller, or the organiser's choice of player. Returns the entrant, and whether it is new.
 
     Whoever enters itself during check-in has shown that it is there, and so is checked in.
@@ -52,6 +58,10 @@ def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str =
         player = accounts.find(backend, caller, player_id)
         if not tournament.club_id and player.owner_id != caller.id:
             raise forbidden("An organiser enters only its own managed players, or the members of its club.")
+    if recoverable is not None:
+        accounts.check_may_allow_recovery(caller)
+        if tournament.club_id:
+            raise invalid("recoverable: A club's member says that on joining the club.")
     [new] = _as_entrants(backend, tournament, [player])
 
     def edit(draft: TournamentDraft) -> tuple[Entrant, bool]:
@@ -81,6 +91,8 @@ def enter(backend: Backend, caller: Caller, tournament_id: str, player_id: str =
 
     admission.allow(backend, caller, tournament, 1)
     entrant, is_new = change(backend, tournament_id, edit)
+    if recoverable is not None:
+        accounts.allow_recovery(backend, player, tournament.id, recoverable)
     return show_entrant(entrant, {player.id: player}), is_new
 
 

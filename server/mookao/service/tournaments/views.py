@@ -14,6 +14,7 @@ from mookao.rules.times import write_optional_time, write_time
 from mookao.service import hosting
 from mookao.service.backend import Backend
 from mookao.service.caller import Caller
+from mookao.service.games.showing import show_why_void
 from mookao.service.paging import foreign_cursor, offset_of, page
 from mookao.service.tournaments import ranking, results
 from mookao.service.tournaments.changes import is_organiser, load
@@ -147,17 +148,26 @@ def show_entrant(entrant: Entrant, people: People) -> Json:
     }
 
 
-def list_entrants(backend: Backend, tournament_id: str, cursor: str | None, limit: int) -> Json:
+def list_entrants(
+    backend: Backend, viewer: Caller | None, tournament_id: str, cursor: str | None, limit: int
+) -> Json:
+    def show(entrant: Entrant) -> Json:
+        player = people.get(entrant.player_id or "")
+        is_recoverable = player is not None and (tournament.club_id or tournament.id) in player.recoverable_by
+        more = {"external_id": entrant.external_id, "recoverable": is_recoverable}
+        return show_entrant(entrant, people) | (more if for_organiser else {})
+
+    tournament = load(backend, tournament_id)
+    for_organiser = shows_external_ids(backend, tournament, viewer)
     start, entrants = offset_of(cursor), ranking.entrants_now(backend, tournament_id)
     some = entrants[start : start + limit]
     people = people_of(backend, some)
-    return page([show_entrant(entrant, people) for entrant in some], start + limit, len(entrants))
+    return page(list(map(show, some)), start + limit, len(entrants))
 
 
 def show_void(fixture: Fixture) -> Json:
     assert fixture.void is not None
-    why = fixture.void
-    return {"game_id": fixture.game_id, "reason": why.reason, "replay": why.replay, "at": write_time(why.at)}
+    return {"game_id": fixture.game_id, **show_why_void(fixture.void)}
 
 
 def list_rounds(backend: Backend, tournament_id: str, cursor: str | None, limit: int) -> Json:

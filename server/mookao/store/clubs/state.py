@@ -75,6 +75,7 @@ class Submission(Struct, omit_defaults=True):
     number: int = 0  # in the club
     checked_at: int | None = None
     handed_in_by: str | None = None  # an admin, if its author didn't send it
+    file_name: str | None = None
 
 
 class Host(Struct, omit_defaults=True):

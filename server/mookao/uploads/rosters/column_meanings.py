@@ -69,6 +69,11 @@ _ANYONES: dict[Kind, re.Pattern[str]] = {
 _GUARDIAN = pattern("rodzic | opiekun | matki | ojca | kupuj | zamawiaj | zglaszaj | parent | guardian")
 
 COUNTER = pattern("lp | nr | no | numer | number")
+# A number in a class's register is not among these, since every class has a number 1.
+STUDENT_NUMBER = pattern(
+    "(nr | numer) (albumu | indeksu | id | identyfikacyjny | studenta | legitymacji) | indeks"
+    "| student (id | no | number | id number) | id number | sis user id | matriculation number"
+)
 # What tells one person from another, besides the name.
 IDENTIFIER = pattern(
     f"{COUNTER.pattern} | (student | user | sis user | sis login | os)? id"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mookao.names import MAX_NAME_LENGTH, name_key
 from mookao.uploads.rosters.choices import by_position, choose_a_column, headings_of, likely_pairs
-from mookao.uploads.rosters.column_meanings import COUNTER, heading, is_guardians, kind_of
+from mookao.uploads.rosters.column_meanings import COUNTER, STUDENT_NUMBER, heading, is_guardians, kind_of
 from mookao.uploads.rosters.extra_rows import extra_rows
 from mookao.uploads.rosters.header_row import find_header, find_other_header, is_sure, named_columns
 from mookao.uploads.rosters.name_columns import name_columns
@@ -37,6 +37,7 @@ class Layout:
     id_column: int | None
     left_out: list[LeftOut]
     other_columns: dict[str, str]
+    student_numbers: int | None  # the column that its heading says has them
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,10 @@ def locate(sheet: Sheet, column: str | None, id_column: str | None) -> Layout:
         raise choose_a_column("ambiguous_column", problem, table.top, options)
     if ids is not None and kept and not any(row[ids] for row in kept):
         raise _bad_id_column(table, f"The column {quoted(id_column or '')} is empty for everyone.", ids)
-    rest = headings_of(table.top, [(column,) for column in table.filled() if column not in names])
-    return Layout(table.rows, names, ids, left_out, rest)
+    rest = [column for column in table.filled() if column not in names]
+    numbered = (c for c in rest if table.header and STUDENT_NUMBER.fullmatch(heading(table.header[c])))
+    numbers = next((column for column in numbered if any(row[column] for row in kept)), None)
+    return Layout(table.rows, names, ids, left_out, headings_of(table.top, [(c,) for c in rest]), numbers)
 
 
 def find_table(sheet: Sheet, column: str | None, id_column: str | None) -> Table:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from mookao.csv_out import unguarded
 from mookao.names import clean_name, name_key
@@ -20,7 +20,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(N/A|N/D!?|(REF|ADR|VALUE|ARG|NUM|DIV/0|DZIEL
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")  # how Excel writes a long number into CSV
 
 
-def checked_people(layout: Layout, taken: Collection[str], *, chosen: bool) -> list[Person]:
+def checked_people(layout: Layout, *, chosen: bool) -> list[Person]:
     """Checks every name and id. `chosen` says that the organiser named the column, and so trusts it."""
     people = []
     problems: list[_Problem] = []
@@ -42,7 +42,7 @@ def checked_people(layout: Layout, taken: Collection[str], *, chosen: bool) -> l
             )
         except ValueError as error:
             problems.append(("bad_id", str(error), row.number))
-    problems += [*_repeated_ids(people), *_repeated_names(people, {name_key(name) for name in taken})]
+    problems += [*_repeated_ids(people), *_repeated_names(people)]
     if problems:
         raise _refusal(problems, layout.other_columns)
     return people
@@ -83,14 +83,13 @@ def _repeated_ids(people: Sequence[Person]) -> Iterator[_Problem]:
             yield from (("duplicate_id", sentence, row) for row in rows)
 
 
-def _repeated_names(people: Sequence[Person], taken: Collection[str]) -> Iterator[_Problem]:
+def _repeated_names(people: Sequence[Person]) -> Iterator[_Problem]:
     holders = defaultdict(list)
     for person in people:
         holders[name_key(person.name)].append(person)
-    for key, same in holders.items():
-        if key in taken or (len(same) > 1 and not all(person.external_id for person in same)):
-            cause = "is already entered" if key in taken else "is there more than once"
-            sentence = f"The name {quoted(same[0].name)} {cause}."
+    for same in holders.values():
+        if len(same) > 1 and not all(person.external_id for person in same):
+            sentence = f"The name {quoted(same[0].name)} is there more than once."
             yield from (("duplicate_name", sentence, person.row) for person in same)
 
 

@@ -26,6 +26,8 @@ class Roster:
     people: list[Person]
     left_out: list[LeftOut]
     other_columns: dict[str, str]  # headings by letter, of those that are filled and don't hold the names
+    id_column: str | None = None  # its letter
+    is_id_column_chosen: bool = True  # by the organiser, and not by its heading
 
     @property
     def names(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from copy import copy
 from urllib.parse import parse_qs, urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
@@ -18,7 +19,10 @@ expect.set_options(timeout=TIMEOUT * 1000)
 
 
 class Visitor:
-    """A browser of its own. `faults` gathers console errors, pop-ups and requests to other hosts."""
+    """A browser of its own. `faults` gathers console errors, pop-ups and requests to other hosts.
+
+    A `player` is kept in it, as release 1.1.0 kept one. `warnings` has the pages that asked before unloading.
+    """
 
     def __init__(self, browser, url, player=None, **settings):
         self.url = url
@@ -28,9 +32,18 @@ class Visitor:
             settings["storage_state"] = {"origins": [{"origin": url, "localStorage": saved}]}
         self.context = browser.new_context(**settings)
         self.context.set_default_timeout(TIMEOUT * 1000)
-        self.page = self.frame = self.context.new_page()  # `frame` is where the table is
         self.hosts = [f"{url}/"]
-        self.faults, self.requests, self.sockets, self.heard_live = [], [], [], []
+        self.faults, self.requests, self.sockets, self.heard_live, self.warnings = [], [], [], [], []
+        self._watch(self.context.new_page())
+
+    def new_tab(self, address):
+        """Another tab of the same browser."""
+        tab = copy(self)
+        tab._watch(self.context.new_page())
+        return tab.open(address)
+
+    def _watch(self, page):
+        self.page = self.frame = page  # `frame` is where the table is
         self.page.on("console", self._on_console)
         self.page.on("pageerror", lambda error: self.faults.append(f"uncaught: {error.stack}"))
         self.page.on("dialog", self._on_dialog)
@@ -42,8 +55,11 @@ class Visitor:
             self.faults.append(f"{message.text} ({message.location['url']})")
 
     def _on_dialog(self, dialog):
+        if dialog.type == "beforeunload":
+            self.warnings.append(self.page.url)
+            return dialog.accept()
         self.faults.append(f"pop-up: {dialog.message}")
-        dialog.dismiss()
+        return dialog.dismiss()
 
     def _on_request(self, request):
         self.requests.append(request.url)
@@ -68,7 +84,7 @@ class Visitor:
 
     def forgive(self, pattern):
         """Chromium logs every refused or failed request. A test that provokes one says so here."""
-        self.faults = [fault for fault in self.faults if not re.search(pattern, fault)]
+        self.faults[:] = [fault for fault in self.faults if not re.search(pattern, fault)]
 
     def open(self, address):
         self.page.goto(address if address.startswith("http") else self.url + address)
@@ -99,7 +115,14 @@ class Visitor:
         return parse_qs(urlsplit(self.page.url).query)[name][0]
 
     def as_caller(self):
-        return Caller(self.url, json.loads(self.page.evaluate("localStorage['mookao.token']")))
+        guest, kept = self.page.evaluate("[sessionStorage['mookao.guest'], localStorage['mookao.token']]")
+        return Caller(self.url, json.loads(guest)["token"] if guest else json.loads(kept))
+
+    def stored(self):
+        """All that this tab can find in the browser, as text."""
+        return self.page.evaluate(
+            "JSON.stringify([localStorage, sessionStorage, document.cookie, location.href])"
+        )
 
     def cards(self, within):
         return self(f"{within} [data-card]").evaluate_all("cards => cards.map(card => card.dataset.card)")

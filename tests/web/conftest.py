@@ -17,10 +17,14 @@ NO_WEBGL = "--disable-software-rasterizer"  # no page uses it, and it takes time
 
 # Not for the session: while Playwright runs, no other test in this process can start an event loop.
 @pytest.fixture(scope="package")
-def browser():
-    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+def browser(request):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[*KEEP_OFF_THE_NETWORK, NO_WEBGL])
+        if request.config.getoption("firefox"):
+            path = program("firefox", "firefox-esr")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+            yield playwright.chromium.launch(executable_path=path, args=[*KEEP_OFF_THE_NETWORK, NO_WEBGL])
 
 
 @pytest.fixture

@@ -145,4 +145,4 @@ def test_a_club_opens_on_the_leaderboard_of_the_game_that_it_plays(server, visit
     desk = visit(f"/?club={club.id}", club.admin)
     expect(desk(".ranking bdi")).to_have_text(["Ala", "Olek"])
     desk.button("MooKao").click()
-    expect(desk("main")).to_contain_text("Nobody is rated in MooKao yet.")
+    expect(desk("main")).to_contain_text("Nobody is rated here yet.")

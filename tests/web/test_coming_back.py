@@ -32,7 +32,8 @@ def test_games_wait_come_first_and_follow_their_player_to_another_browser(server
 
     expect(gosia(".key-reminder")).to_contain_text("your key lives only in this browser")
     link = re.search(r"http\S+", gosia.download("Download the key")[1])[0]
-    expect(gosia(".key-reminder")).to_have_count(0)
+    gosia.button("This is my own device").click()
+    expect(gosia(".key-reminder")).to_be_hidden()
 
     # Her brother plays on the phone, and keeps his own key.
     phone = visit(link[:-3], kuba, viewport=PHONE)
@@ -42,6 +43,8 @@ def test_games_wait_come_first_and_follow_their_player_to_another_browser(server
     expect(phone(".signed-in")).to_contain_text("Gosia")
     assert "key" not in phone.page.url
     assert phone.as_caller().token == player.token
+    phone.button("This is my own device").click()
+    expect(phone(".key-reminder")).to_be_hidden()
     phone.button("Change").click()
     phone.button("I am Kuba").click()
     expect(phone(".signed-in")).to_contain_text("Kuba")

@@ -24,7 +24,7 @@ def game_of(player):
     ]
 
 
-def test_two_children_share_a_computer_a_lobby_and_a_rematch_that_is_called_off(server, visit):
+def test_two_children_share_a_lobby_and_a_rematch_that_is_called_off(server, visit):
     ola = visit("/", locale="pl-PL")
     ola.page.get_by_role("radio", name="Makao").check()
     ola.page.get_by_role("button", name="Graj", exact=True).click()
@@ -53,29 +53,22 @@ def test_two_children_share_a_computer_a_lobby_and_a_rematch_that_is_called_off(
         lambda: [seat["bot"] for seat in hers.game(game_id)["seats"]] == [None, "random", None], "the bot"
     )
 
-    # Her brother takes a second tab, and she stays Ola in the first.
-    kuba = ola.context.new_page()
-    kuba.goto(server.url)
-    kuba.get_by_role("button", name="Zmień").click()
-    kuba.get_by_role("button", name="Jestem kimś innym").click()
-    kuba.get_by_role("button", name="To ja, Ola").wait_for()
-    kuba.goto(invitation)
-    kuba.get_by_label("Twoje imię").fill("Kuba")
-    kuba.get_by_role("button", name="Dołącz").click()
-    expect(kuba.locator(".seat.mine")).to_contain_text("Kuba")
-    expect(ola(".seat.mine")).to_contain_text("Ola")
-    his = ola.as_caller()
+    kuba = visit(invitation, locale="pl-PL")
+    kuba.field("Twoje imię").fill("Kuba")
+    kuba.button("Dołącz").click()
+    expect(kuba(".seat.mine")).to_contain_text("Kuba")
+    his = kuba.as_caller()
     for player in (hers, his):
         resign(player, game_id)
 
     called_off = hers.post(f"/v1/games/{game_id}/rematch")["game_id"]
-    expect(kuba.locator(".result")).to_contain_text("Ktoś chce rewanżu!")
+    expect(kuba(".result")).to_contain_text("Ktoś chce rewanżu!")
     hers.delete(f"/v1/games/{called_off}")
-    expect(kuba.locator(".result")).not_to_contain_text("Ktoś chce rewanżu!")
-    kuba.get_by_role("button", name="Rewanż").click()
+    expect(kuba(".result")).not_to_contain_text("Ktoś chce rewanżu!")
+    kuba.button("Rewanż").click()
     expect(ola(".result")).to_contain_text("Ktoś chce rewanżu!")
     assert hers.post(f"/v1/games/{game_id}/rematch")["status"] == "playing"
-    expect(kuba.locator(".hand")).to_be_visible()
+    expect(kuba(".hand")).to_be_visible()
 
 
 def test_a_rated_game_says_so_says_what_it_changed_and_is_queued_for_once(server, visit):

@@ -170,7 +170,7 @@ def test_the_pages_and_their_links_keep_to_the_path(world, visit):
     game_id = gosia.query("game")
     assert gosia.field("Invitation link").input_value() == f"{world.nginx.url}/?game={game_id}"
     gosia_player = Caller(
-        world.server.url, json.loads(gosia.page.evaluate("localStorage['mookao/cards/.token']"))
+        world.server.url, json.loads(gosia.page.evaluate("sessionStorage['mookao/cards/.guest']"))["token"]
     )
     gosia.page.get_by_role("link", name="Tournaments").click()
     expect(gosia("h1")).to_have_text("Tournaments")

@@ -184,18 +184,6 @@ def test_a_replaced_token_ends_an_open_page(server, visit):
         page.forgive("401")
 
 
-def test_signing_in_as_somebody_else_connects_with_the_new_token(server, visit):
-    gosia, kuba = server.register("Gosia"), server.register("Kuba")
-    home = visit("/", gosia)
-    home.wait_to_follow("me")
-    use = """token => import(new URL("client/session.js", document.querySelector("script").src))
-        .then(session => session.useToken(token))"""
-    home.page.evaluate(use, kuba.token)
-    home.wait_to_follow("me", times=2)
-    expect(home(f'.welcome a[href*="{kuba.create()}"]')).to_be_visible()
-    assert [socket.is_closed() for socket in home.sockets] == [True, False]
-
-
 class Line:
     """Sits in the page's WebSockets. `fault(message)` may give an answer in the server's place."""
 

@@ -15,6 +15,10 @@ from tests.support.browser import Visitor
 from tests.support.spec import spec
 
 SCRIPTS = [path for path in Path(mookao.__file__).parent.glob("web/**/*.js") if "vendor" not in path.parts]
+ONLY_FOR_PROGRAMS = {
+    *("already_checked", "host_replaced", "illegal_move", "pool_built_in", "runs_no_hosts"),
+    *("too_many_secrets", "player_in_use", "too_many_waiters"),
+}
 
 
 def flatten(phrases, prefix=""):
@@ -64,6 +68,13 @@ def test_every_warning_and_reason_to_leave_a_row_out_has_its_words(phrases):
         *(f"warning.{code}" for code in known("Warning", "code")),
     }
     assert needed - set(phrases["pl"]) == set()
+
+
+def test_every_refusal_that_a_page_can_meet_has_its_words(phrases):
+    source = "".join(path.read_text("utf-8") for path in Path(mookao.__file__).parent.glob("service/**/*.py"))
+    codes = set(re.findall(r'Problem\(\s*4\d\d,\s*"(\w+)"', source))
+    worded = {key.split(".")[1] for key in phrases["pl"] if key.startswith(("problem.", "vague."))}
+    assert codes - worded == ONLY_FOR_PROGRAMS
 
 
 def test_every_phrase_that_a_script_names_exists(phrases):

@@ -90,7 +90,7 @@ def test_an_organiser_voids_reinstates_and_renames_and_a_latecomer_enters(server
     desk.button("Reinstate Kuba").click()
     expect(desk.button("Withdraw Kuba")).to_be_visible()
     desk.button("Rename Kuba").click()
-    desk.field("Name in this tournament").fill("Jakub")
+    desk("dialog input").fill("Jakub")
     desk.button("Save").click()
     expect(desk(".tables")).to_contain_text("Jakub")
 

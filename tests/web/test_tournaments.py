@@ -71,7 +71,7 @@ def test_an_organiser_creates_previews_hands_out_links_starts_and_pauses(server,
     expect(organiser("img")).to_have_count(0)
 
 
-def test_a_join_link_leads_through_every_game_and_its_token_stays_in_the_fragment(server, visit):
+def test_a_join_link_leads_through_every_game_and_its_token_leaves_the_address(server, visit):
     organiser = server.register()
     tournament_id, path = create(organiser, rules={"max_moves": 4})
     token = organiser.post(f"{path}/entrants", {"name": "Ola"})["token"]
@@ -89,10 +89,11 @@ def test_a_join_link_leads_through_every_game_and_its_token_stays_in_the_fragmen
 
     expect(ola(".greeting")).to_contain_text("You finished in place")
     assert played == server.anybody.get(f"{path}/rounds")["items"][0]["tables"][0]["games"]
-    assert ola.page.url.endswith(f"#token={token}")
+    assert token not in ola.page.url + ola.page.content()
     assert not any(token in url.partition("#")[0] for url in ola.requests)
-    assert token not in ola.page.evaluate("JSON.stringify([localStorage, sessionStorage, document.cookie])")
-    assert ola.as_caller().token == organiser.token
+    assert token not in ola.page.evaluate("JSON.stringify([localStorage, document.cookie])")
+    ola.button("Sign out").click()
+    expect(ola(".organiser")).to_be_visible()
 
 
 def test_an_entrant_with_games_side_by_side_is_taken_to_the_one_that_waits(server, visit):

@@ -4,7 +4,9 @@ import { Problem } from "./client/http.js";
 import { query } from "./client/links.js";
 import { tellOfProblem, watchToken } from "./client/parent.js";
 import { isEmbedded, root } from "./client/place.js";
-import { takeKeyFromAddress, whoAmI } from "./client/player.js";
+import { arrivals, whoAmI } from "./client/player.js";
+import { currentToken, reload } from "./client/session.js";
+import { accountButtons, arrive } from "./player/account.js";
 import { language, t } from "./text/i18n.js";
 import { ignoreRepeats, linkButton } from "./ui/buttons.js";
 import { fill, h } from "./ui/dom.js";
@@ -14,23 +16,30 @@ import { deadEnd } from "./ui/pages.js";
 
 const SCREENS = ["replay", "game", "tournament", "tournaments", "club", "clubs", "ladder", "bot", "leaderboard"];
 
-const main = h("main");
+const [main, account] = [h("main"), h("span", { class: "account" })];
 const name = isEmbedded && !query.has("replay") ? "game" : (SCREENS.find((screen) => query.has(screen)) ?? "home");
 document.documentElement.lang = language;
 document.body.className = `screen-${name}`;
 document.body.classList.toggle("embedded", isEmbedded);
-fill(document.body, !isEmbedded && header(), main, notices());
+fill(document.body, !isEmbedded && header(account), main, notices());
 ignoreRepeats();
-// Neither another join link pasted into this tab, nor the Back button, loads the page by itself.
-addEventListener("hashchange", () => location.reload());
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("hashchange", reload); // another join link, pasted into this tab, loads no page by itself
+// Back may bring a page out of the browser's cache as it was, whoever is here now.
+addEventListener("pageshow", ({ persisted }) => persisted && fill(document.body) && reload());
+arrivals.addEventListener("player", ({ detail }) => fill(account, accountButtons(detail)));
+
+function withAccount(me) {
+  fill(account, me && accountButtons(me));
+  return me;
+}
 
 try {
-  const [screen, me] = await Promise.all([import(`./screens/${name}.js`), takeKeyFromAddress().then(whoAmI)]);
+  const [screen, me] = await Promise.all([import(`./screens/${name}.js`), whoAmI().then(withAccount).then(arrive)]);
   if (isEmbedded && me?.play_token) watchToken(me.play_token);
   await screen.show(main, me);
 } catch (problem) {
   if (!(problem instanceof Problem)) throw problem;
+  if (currentToken() && !account.hasChildNodes()) withAccount({ token: currentToken() });
   const home = !isEmbedded && linkButton("home", t("nav.home"), query.has("lang") ? `${root}?lang=${language}` : root, "primary");
   fill(main, deadEnd(t("oops"), explain(problem), home));
   tellOfProblem(problem);

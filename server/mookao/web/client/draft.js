@@ -2,7 +2,7 @@
 
 import { post } from "./http.js";
 import { asHeld, sortCards } from "./notation.js";
-import { recall, remember } from "./session.js";
+import { recall, remember } from "./storage.js";
 
 export class Draft {
   /** Each pick is `{index, card}`, bottom first. `index` is a place in `held`; `card` is what it is played as. */

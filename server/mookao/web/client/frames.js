@@ -38,7 +38,10 @@ const CHANGES = {
   stand_in_ended: ({ table }, { seat }) => (table.standing_in[seat] = false),
   called: settleCall,
   caught: settleCall,
-  went_out: (frame, { seat }) => leave(frame, seat),
+  went_out(frame, { seat }) {
+    leave(frame, seat);
+    frame.table.went_out = [...(frame.table.went_out ?? []), seat];
+  },
   resigned(frame, { seat }) {
     leave(frame, seat);
     frame.table.draw_pile_size += frame.hands[seat].length;

@@ -1,7 +1,7 @@
 // The one place that speaks HTTP.
 
 import { root } from "./place.js";
-import { currentToken } from "./session.js";
+import { currentToken, noteServerAway } from "./session.js";
 
 const TIMEOUT_MS = 35_000; // the longest long poll, and some
 const LONGEST_TIMER_MS = 2 ** 31 - 1; // a longer one would fire at once
@@ -51,7 +51,7 @@ let isLost = false;
 
 export function noteServer(isAway) {
   if (isAway !== isLost) connection.dispatchEvent(new Event(isAway ? "lost" : "back"));
-  isLost = isAway;
+  isLost = noteServerAway(isAway);
 }
 
 let clockError = 0;
@@ -67,10 +67,11 @@ function checkClock(response) {
 /** `crypto.randomUUID` won't do: it is missing over plain HTTP, as on a classroom's network. */
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-function prepare(method, body) {
+function prepare(method, body, token = currentToken()) {
   const headers = {};
   const isJson = body !== undefined && !(body instanceof Blob);
-  if (currentToken()) headers.Authorization = `Bearer ${currentToken()}`;
+  // It is encoded, because `fetch` throws on a header with whatever a chat app may have stuck to the link.
+  if (token) headers.Authorization = `Bearer ${encodeURI(token)}`;
   if (method === "POST") headers["Idempotency-Key"] = randomKey();
   if (body !== undefined) headers["Content-Type"] = isJson ? "application/json" : "application/octet-stream";
   return { method, headers, body: isJson ? JSON.stringify(body) : body, cache: "no-store" };
@@ -92,9 +93,9 @@ async function attempt(url, options) {
  * Tries until the server answers. That is safe because every try is the same request:
  * a move has its turn token, and whatever creates something has its Idempotency-Key.
  */
-async function request(method, path, query = {}, body = undefined, signal = undefined) {
+async function request(method, path, query = {}, body = undefined, { signal, token } = {}) {
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null)).toString();
-  const options = { ...prepare(method, body), signal };
+  const options = { ...prepare(method, body, token), signal };
   for (let backoff = FIRST_BACKOFF_MS; ; backoff = Math.min(backoff * 2, MAX_BACKOFF_MS)) {
     const answer = await attempt(`${root}v1${path}${search && "?"}${search}`, options);
     if (!answer && signal?.aborted) return null;
@@ -109,7 +110,7 @@ function read({ response, content }) {
   const isJson = response.headers.get("Content-Type")?.includes("json") && content.byteLength > 0;
   const document = isJson ? JSON.parse(new TextDecoder().decode(content)) : null;
   if (response.status === 401) connection.dispatchEvent(new Event("unauthorized"));
-  if (!response.ok) throw new Problem({ detail: response.statusText, ...document, status: response.status });
+  if (!response.ok) throw new Problem({ detail: response.statusText, ...document, status: response.status, retryAfter: Number(response.headers.get("Retry-After")) });
   return document ?? new Blob([content]);
 }
 
@@ -122,7 +123,10 @@ export const remove = (path) => request("DELETE", path);
 export const getOrNull = (path, isExpected) => get(path).catch((problem) => (isExpected(problem) ? null : Promise.reject(problem)));
 
 /** This is `get`, but it gives null once `signal` is aborted. */
-export const getUntil = (signal, path, query) => request("GET", path, query, undefined, signal);
+export const getUntil = (signal, path, query) => request("GET", path, query, undefined, { signal });
+
+/** This is `get`, with another token than the page's. */
+export const getAs = (token, path) => request("GET", path, {}, undefined, { token });
 
 /** Sends one request that outlives the page. Nobody is left to hear the answer. */
 export const removeOnLeaving = (path) => fetch(`${root}v1${path}`, { ...prepare("DELETE"), keepalive: true }).catch(() => {});

@@ -3,7 +3,7 @@
 
 import { connection, noteServer } from "./http.js";
 import { root } from "./place.js";
-import { currentToken, session } from "./session.js";
+import { currentToken } from "./session.js";
 
 const FIRST_BACKOFF_MS = 500;
 const MAX_BACKOFF_MS = 60_000;
@@ -14,7 +14,7 @@ const topics = new Map(); // by name: {listeners, options, isFollowed}
 let socket = null;
 let isReady = false;
 let isPinging = false;
-let token; // the one in the latest hello, and undefined before the first
+let hasConnected = false;
 let isTokenRefused = false;
 let backoff = FIRST_BACKOFF_MS;
 let timer; // for the one thing that is due next: to connect, to ping, or to give up
@@ -31,10 +31,9 @@ function ask(name) {
 }
 
 function connect() {
-  token = currentToken();
-  isTokenRefused = false;
+  hasConnected = true;
   socket = new WebSocket(`${location.origin.replace("http", "ws")}${root}v1/live`);
-  socket.onopen = () => send({ type: "hello", token: token || undefined });
+  socket.onopen = () => send({ type: "hello", token: currentToken() ?? undefined });
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = drop;
   next(drop, PATIENCE_MS);
@@ -99,11 +98,6 @@ addEventListener("online", hurry);
 addEventListener("visibilitychange", () => document.hidden || hurry());
 addEventListener("pagehide", hangUp);
 connection.addEventListener("back", hurry);
-session.addEventListener("token", () => {
-  if (token === undefined || currentToken() === token) return;
-  drop();
-  connect();
-});
 
 export const isFollowed = (name) => Boolean(topics.get(name)?.isFollowed);
 
@@ -115,7 +109,7 @@ export function follow(name, hear, options = () => ({})) {
   if (!topics.has(name)) topics.set(name, { listeners: new Set(), options, isFollowed: false });
   const { listeners } = topics.get(name);
   listeners.add(hear);
-  if (token === undefined) connect();
+  if (!hasConnected) connect();
   ask(name);
   return () => {
     listeners.delete(hear);

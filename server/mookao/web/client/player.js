@@ -1,56 +1,77 @@
-// Signing in: a name is all it takes. A browser keeps the key of everybody who has played in it.
+// Signing in and out. Each change starts from what the browser holds now, and never from what a page last saw.
 
-import { Problem, get, getOrNull, post } from "./http.js";
-import { currentToken, dropFromAddress, fragment, linkToken, recall, remember, useToken } from "./session.js";
+import { Problem, get, getAs, post } from "./http.js";
+import { addressToken, beginVisit, endVisit, guest, recallOwn, secretInAddress, startSession, useSignedIn } from "./session.js";
+import { recall, remember } from "./storage.js";
 
-/** Returns the player of this token, which the page then uses; or null. */
-async function tryToken(token) {
-  useToken(token);
-  const me = token ? await getOrNull("/players/me", ({ status }) => status === 401) : null;
-  if (!me) useToken(null);
-  return me;
+/** Sends "player", with one who has just signed in on this page. */
+export const arrivals = new EventTarget();
+
+/** Returns the player of this token, with its `token`; or null. */
+export async function playerOf(token) {
+  try {
+    return token ? { ...(await getAs(token, "/players/me")), token } : null;
+  } catch (problem) {
+    if (problem.status === 401) return null;
+    throw problem;
+  }
 }
 
-/** Returns the visitor's player, or null. A saved token that the server no longer knows is forgotten. */
+/** Returns the player who is signed in, or null. One whose token the server no longer knows is signed out, and a guest is told. */
 export async function whoAmI() {
-  if (linkToken) return get("/players/me");
-  const token = recall("token");
-  const me = await tryToken(token);
-  if (token && !me) remember("token", null);
-  return me;
+  const token = await startSession();
+  if (addressToken) return { ...(await get("/players/me")), token };
+  const me = await playerOf(token);
+  if (me || !token) return me;
+  const wasGuest = guest()?.token === token;
+  if (wasGuest) endVisit();
+  if (recall("token") === token) remember("token", null);
+  if (!wasGuest || secretInAddress()) return whoAmI();
+  useSignedIn();
+  throw new Problem({ status: 401, code: "unauthorized" });
 }
 
-/** Lists `{id, name, token}` for each who was signed in here before. */
+/** Lists `{id, name, token}` for each who is kept here, and isn't signed in. */
 export const othersHere = () => recall("others") ?? [];
 
-/** Signs `next` in, or nobody. `leaving` can come back later. Both have their `token`. */
-export function changePlayer(leaving, next) {
+/** Signs `next` in for good, or nobody. Whoever was kept here until now stays among the others. */
+export async function keep(next) {
+  const leaving = await playerOf(recall("token"));
   const others = othersHere().filter(({ id }) => id !== leaving?.id && id !== next?.id);
-  const stays = leaving && leaving.id !== next?.id;
+  const stays = leaving && leaving.id !== next?.id && leaving.token === recall("token");
   remember("others", stays ? [...others, { id: leaving.id, name: leaving.name, token: leaving.token }] : others);
-  remember("token", useToken(next?.token ?? null));
+  if (next && guest()?.id === next.id) remember(`own.${next.id}`, recallOwn(next));
+  remember("token", next?.token ?? null);
+  endVisit();
 }
 
-export const withToken = (me) => me && { ...me, token: currentToken() };
+/** Signs a player in for this visit, unless she is kept here already or asks to be. This page goes on as her. */
+export async function become(next, isOwnDevice = false) {
+  const isKept = next.token === recall("token") || othersHere().some(({ id }) => id === next.id);
+  if (isOwnDevice || isKept) await keep(next);
+  else if (guest()?.token !== next.token) beginVisit(next);
+  useSignedIn();
+  arrivals.dispatchEvent(new CustomEvent("player", { detail: next }));
+  return next;
+}
 
-/** Takes a form's fields. A name that was typed is a new player's: it never renames whoever is signed in. */
+/** Leaves nothing of this player in the browser. */
+export function forget({ id, token }) {
+  if (guest()?.token === token) endVisit();
+  if (recall("token") === token) remember("token", null);
+  remember("others", othersHere().filter((other) => other.id !== id));
+  remember(`own.${id}`, null);
+  remember(`key-saved.${id}`, null);
+}
+
+let madeHere = null; // by a form that was then refused, and may be sent again
+
+/** Takes a form's fields, and returns the new player if a name was typed. It never renames whoever is signed in. */
 export async function signIn(fields) {
   const name = fields.name?.value.trim();
-  if (!name) return;
-  const me = withToken(await whoAmI());
-  if (me?.name !== name) changePlayer(me, await post("/players", { name, kind: "human" }));
+  if (!name) return null;
+  if (madeHere?.name !== name) madeHere = await post("/players", { name, kind: "human" });
+  return become(madeHere, fields.own_device.checked);
 }
 
-export const isKeySaved = (me) => Boolean(linkToken || recall(`key-saved.${me.id}`));
 export const noteKeySaved = (me) => remember(`key-saved.${me.id}`, true);
-
-/** A link with `#key=` moves a player into this browser for good, and leaves the address bar. */
-export async function takeKeyFromAddress() {
-  if (!fragment.has("key") || linkToken) return;
-  const key = fragment.get("key");
-  dropFromAddress("key");
-  const [before, me] = [withToken(await whoAmI()), withToken(await tryToken(key))];
-  if (!me) throw new Problem({ status: 401, code: "wrong_key" });
-  changePlayer(before, me);
-  noteKeySaved(me);
-}

@@ -1,8 +1,9 @@
 // What somebody who isn't a member sees: an invitation, or how to get one.
 
 import { post } from "../client/http.js";
-import { linkTo } from "../client/links.js";
+import { linkTo, replaceWith } from "../client/links.js";
 import { signIn } from "../client/player.js";
+import { recoveryField } from "../player/key.js";
 import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { form, linkButton, submitButton } from "../ui/buttons.js";
@@ -15,10 +16,10 @@ export const closedDoor = () =>
 export function invitation(clubId, invite_code, me) {
   const join = async ({ elements }) => {
     await signIn(elements);
-    await post(`/clubs/${encodeURIComponent(clubId)}/members`, { invite_code });
-    location.replace(linkTo({ club: clubId })); // so that Back doesn't lead to the invitation
+    await post(`/clubs/${encodeURIComponent(clubId)}/members`, { invite_code, recoverable: elements.recoverable?.checked });
+    await replaceWith({ club: clubId });
   };
   const buttons = buttonRow(submitButton("tick", t("club.join")), linkButton("back", t("never_mind"), linkTo()));
-  const joinForm = form({ class: "seat-form" }, join, playerNameField(me), buttons);
+  const joinForm = form({ class: "seat-form" }, join, playerNameField(me), recoveryField(me, t("club.recoverable")), buttons);
   return cowPanel("lobby", "waving", t("club.invited"), h("p", {}, t("club.invited_about")), joinForm);
 }

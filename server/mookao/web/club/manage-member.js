@@ -2,6 +2,7 @@
 
 import { get, patch, remove } from "../client/http.js";
 import { t } from "../text/i18n.js";
+import { personName } from "../text/names.js";
 import { areYouSure, askInForm, offerActions } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { deadlineInput, field, nameInput, readDeadline } from "../ui/fields.js";
@@ -10,7 +11,7 @@ export const externalIdField = (value) =>
   field(t("members.external_id"), h("input", { name: "external_id", value, autocomplete: "off", placeholder: t("optional") }));
 
 function edit(path, member) {
-  const fields = [field(t("members.name"), nameInput(member.name)), externalIdField(member.external_id)];
+  const fields = [field(t("members.name"), nameInput(member.name), t("members.edit_about")), externalIdField(member.external_id)];
   return askInForm(t("members.edit"), fields, t("save"), ({ name, external_id }) => {
     const newName = name.value.trim();
     // A name that is sent replaces the member's names in tournaments too.
@@ -20,17 +21,17 @@ function edit(path, member) {
 
 function setDeadline(path, member) {
   const input = field(t("bot.deadline"), deadlineInput("deadline", member.submissions_close_at), t("members.deadline_hint"));
-  return askInForm(member.name, input, t("save"), ({ deadline }) => patch(path, { submissions_close_at: readDeadline(deadline) }));
+  return askInForm(personName(member), input, t("save"), ({ deadline }) => patch(path, { submissions_close_at: readDeadline(deadline) }));
 }
 
 export async function manageMember(clubId, member, me, links) {
-  const { player_id: id, name, role, suspended } = member;
+  const [{ player_id: id, role, suspended }, name] = [member, personName(member)];
   const path = `/clubs/${clubId}/members/${id}`;
   const isOther = id !== me.id;
-  const hasLink = isOther && (member.made_for_club || (await get(`/players/${id}`)).owner_id === me.id);
+  const hasLink = isOther && (member.made_for_club || member.recoverable || (await get(`/players/${id}`)).owner_id === me.id);
   const ifSure = (picture, what, work) => {
     const words = t(`members.${what}`);
-    return [picture, words, async () => (await areYouSure(name, words, t(`members.${what}_about`))) && work()];
+    return [picture, words, async () => (await areYouSure(name, words, [t(`members.${what}_about`), !isOther && t("members.demote_self")])) && work()];
   };
   const actions = [
     hasLink && ["link", t("members.link"), () => links.show(member)],

@@ -1,6 +1,7 @@
 // The list of a club's members.
 
 import { dateAndTime, language, t } from "../text/i18n.js";
+import { personName } from "../text/names.js";
 import { iconButton } from "../ui/buttons.js";
 import { fill, h, redraw } from "../ui/dom.js";
 
@@ -44,12 +45,12 @@ export class Members {
         { class: "person" },
         h("span", { class: "who" }, h("bdi", { title: name }, name), player_id === this.me.id && h("small", {}, t("seat.you"))),
         external_id && h("small", {}, external_id),
-        deadline && h("small", {}, t("members.deadline", { when: dateAndTime(deadline, "short") })),
+        deadline && h("small", {}, t("members.deadline", { when: dateAndTime(deadline, "medium") })),
         role === "admin" && tag("waiting", t("members.admin")),
         suspended && tag("suspended", t("members.suspended")),
         this.manage && hasCome && role !== "admin" && tag("active", t("organiser.here")),
       ),
-      this.manage && iconButton("pencil", t("members.manage", { name }), () => this.manage(member), player_id),
+      this.manage && iconButton("pencil", t("members.manage", { name: personName(member) }), () => this.manage(member), player_id),
     );
   }
 }

@@ -1,7 +1,8 @@
 // How an admin brings people in: an invitation, a roster or one by one; and their links.
 
-import { patch, post } from "../client/http.js";
+import { Problem, patch, post } from "../client/http.js";
 import { linkToShare } from "../client/links.js";
+import { guest } from "../client/session.js";
 import { t } from "../text/i18n.js";
 import { handOut, handOutState } from "../tournament/hand-out.js";
 import { showLink } from "../tournament/links.js";
@@ -38,6 +39,9 @@ export class Recruiting {
   oneMemberForm() {
     const add = async (element) => {
       const { name, external_id } = element.elements;
+      // Their links couldn't be told apart.
+      const isNamesake = (other) => other.name.localeCompare(name.value.trim(), undefined, { sensitivity: "accent" }) === 0;
+      if (!external_id.value.trim() && (await this.links.readPeople()).some(isNamesake)) throw new Problem({ code: "namesake" });
       const member = await post(`${this.path}/members`, { name: name.value.trim(), external_id: external_id.value.trim() || undefined });
       element.reset();
       await this.welcome([member]);
@@ -53,7 +57,7 @@ export class Recruiting {
     const state = handOutState(this.links, members);
     redraw(this.handOut, state, () => state.all > 0 && [
       h("h3", {}, t("recruiting.links", state)),
-      h("small", {}, t("recruiting.links_about")),
+      h("small", {}, t(guest() ? "recruiting.links_for_this_visit" : "recruiting.links_about")),
       handOut(this.links, members, this.refresh),
       state.count > 0 && button("cross", t("recruiting.forget"), () => this.forgetLinks(), { class: "plain" }),
     ]);

@@ -11,7 +11,7 @@ import { isAdminOf } from "./membership.js";
 export function settingsButtons(club, me, links, refresh) {
   const path = `/clubs/${club.id}`;
   const parting = (what, target) => async () => {
-    if (!(await areYouSure(t(`club.${what}_sure`, club), t(`club.${what}`), t(`club.${what}_about`)))) return;
+    if (!(await areYouSure(t(`club.${what}_sure`, club), t(`club.${what}`), [t(`club.${what}_about`), what === "leave" && me.club_id === club.id && t("club.leave_made_for_club")]))) return;
     await remove(target);
     links.forget();
     await goTo({ clubs: "" });

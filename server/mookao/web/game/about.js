@@ -3,7 +3,7 @@
 import { post } from "../client/http.js";
 import { linkTo, linkToShare } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
-import { duration, t } from "../text/i18n.js";
+import { dateAndTime, duration, t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
@@ -25,7 +25,7 @@ export function houseRules({ rules, turn_seconds, game_seconds, stand_in }) {
 
 export function resignButton(game) {
   return button("flag", t("resign.do"), async () => {
-    if (await areYouSure(t("resign.sure"), t("resign.do"))) await post(`/games/${game.id}/moves`, { move: { type: "resign" } });
+    if (await areYouSure(t("resign.sure"), t("resign.do"), t(game.rated || game.tournament_id || game.ladder_id ? "resign.counts" : "resign.about"))) await post(`/games/${game.id}/moves`, { move: { type: "resign" } });
   });
 }
 
@@ -33,15 +33,15 @@ export function resignButton(game) {
 export const wayBack = ({ club_id: club }, kind) =>
   linkButton(club ? "people" : "home", t(club ? "to_club" : "nav.home"), linkTo({ club }), kind);
 
-/** `game` is a Game or a record. */
 export function about(game, ...buttons) {
   const { ruleset, tournament_id: tournament } = game;
-  const link = linkToShare({ game: game.id ?? game.game_id });
+  const link = linkToShare({ game: game.id });
   const wayOut = tournament ? linkButton("cup", t("standings.title"), linkTo({ tournament })) : game.club_id && wayBack(game);
   return h(
     "section",
     { class: "panel about" },
     h("header", {}, h("h1", {}, gameTitle(ruleset)), ratedTag(game)),
+    h("small", {}, dateAndTime(game.started_at ?? game.created_at, "medium")),
     houseRules(game),
     !isEmbedded && folded(t("watch_link"), linkToCopy(t("watch_link"), link)),
     buttonRow(isEmbedded ? soundSwitch() : wayOut, buttons),

@@ -18,10 +18,10 @@ const confetti = () =>
   h("span", { class: "confetti" }, range(18).map((index) => h("i", { "--n": index, "--scatter": (index * 7) % 18 })));
 
 export class Board {
-  /** `game` is a Game or a record. `mine` is the visitor's seat, if any: only then is the draw pile a button. */
+  /** `mine` is the visitor's seat, if any: only then is the draw pile a button. */
   constructor(game, mine = null) {
     this.game = game;
-    this.names = seatNames(game.seats);
+    this.names = seatNames(game);
     this.seats = new Seats(game.seats, this.names, mine);
     this.myNews = mine === null ? null : new MyNews(mine, this.names);
     this.drawPile = h(mine === null ? "div" : "button", { class: "draw-pile" });
@@ -33,8 +33,9 @@ export class Board {
     this.element = h("section", { class: "meadow", "aria-label": t("table") }, this.seats.element, h("div", { class: "middle" }, piles, this.latest));
   }
 
-  update({ table, result, hands }) {
-    this.seats.update({ table, result, hands });
+  /** A game that is void has no medals and no party. */
+  update({ table, result, hands, void: isVoid }) {
+    this.seats.update({ table, result, hands, isVoid });
     const count = table.draw_pile_size;
     redraw(this.drawPile, count, () => [
       count > 0 ? cardBack() : h("span", { class: "card empty" }),
@@ -45,7 +46,8 @@ export class Board {
     redraw(this.discards, shown, () => shown.map(cardFace));
     for (const card of this.discards.children) card.setAttribute("aria-hidden", card !== this.discards.lastChild);
     redraw(this.pending, table.pending, () => table.pending && pendingSign(table.pending));
-    redraw(this.party, Boolean(result), () => result && [confetti(), cow("dancing mooing")]);
+    const isWon = Boolean(result) && !isVoid;
+    redraw(this.party, isWon, () => isWon && [confetti(), cow("dancing mooing")]);
   }
 
   /** Shows the last move among these events, after whatever was done to the visitor. */

@@ -2,10 +2,10 @@
 
 import { qrCode } from "../art/qr.js";
 import { post, remove } from "../client/http.js";
-import { goTo, linkTo, linkToShare } from "../client/links.js";
+import { goTo, linkTo, linkToShare, replaceWith } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
 import { signIn } from "../client/player.js";
-import { fragment } from "../client/session.js";
+import { fragment, reload } from "../client/session.js";
 import { guideToGame } from "../learn/guide.js";
 import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
@@ -35,7 +35,7 @@ function joinForm(game, me, isKept) {
     await post(`/games/${game.id}/seats`, { moo_ms, join_code });
     // The page loads again as a player's, and with the code to pass on.
     history.replaceState(null, "", linkTo({ game: game.id }, { code: join_code }));
-    location.reload();
+    reload();
   };
   return seatForm(game.ruleset, t("lobby.join"), join, needsName && playerNameField(me), code);
 }
@@ -43,7 +43,7 @@ function joinForm(game, me, isKept) {
 function invitation(game) {
   const code = game.join_code ?? fragment.get("code");
   const link = linkToShare({ game: game.id }, { code });
-  const about = t(game.needs_join_code && !code ? "lobby.send_link_and_code" : "lobby.send_link");
+  const about = t(!game.seats.some(isFree) ? "lobby.send_link_to_awaited" : game.needs_join_code && !code ? "lobby.send_link_and_code" : "lobby.send_link");
   return [h("p", {}, about), linkToCopy(t("lobby.link"), link), loopbackWarning() || qrCode(link)];
 }
 
@@ -56,13 +56,13 @@ async function seatBot({ id, ruleset, rules, seats, pace_ms, listed, metadata },
   // If a friend has sat down meanwhile, this is refused.
   await remove(`/games/${id}`);
   const game = await post("/games", { ruleset, rules, seats: alone, pace_ms, listed, turn_seconds: NO_HURRY_SECONDS, moo_ms: 1 });
-  return location.replace(linkTo({ game: game.id }));
+  return replaceWith({ game: game.id });
 }
 
 function offer(game, hand, me) {
   if (game.tournament_id || (isEmbedded && (hand || !me))) return null;
   if (isMatchmade(game)) return hand && h("p", {}, t("queue.stay"));
-  if (hand) return game.seats.some(isFree) && invitation(game);
+  if (hand) return game.seats.some(isOpen) && invitation(game);
   if (game.club_id && !me) return h("p", {}, t("club.members_only"));
   const isKept = isChallenged(game, me);
   return isKept || game.seats.some(isFree) ? joinForm(game, me, isKept) : h("p", {}, t("lobby.all_kept"));
@@ -73,13 +73,19 @@ function tableButtons(now, hand, me) {
   const game = now();
   const path = `/games/${game.id}`;
   const leaving = (what) => () => remove(what).then(() => goTo());
-  if (!hand && isChallenged(game, me)) return declineButton(game, me);
+  if (!hand && isChallenged(game, me) && game.creator_id !== me.id) return declineButton(game, me);
   if (isEmbedded) return hand && !game.tournament_id && button("back", t("lobby.leave"), () => remove(`${path}/seats/${hand.seat}`));
   if (isMatchmade(game)) return hand && button("back", t("lobby.leave"), () => leaveQueue(game));
   if (game.creator_id !== me.id) return hand && button("back", t("lobby.leave"), leaving(`${path}/seats/${hand.seat}`));
+  const awaited = () => now().seats.filter((seat) => isOpen(seat) && seat.kept_for && !isKeptFor(seat, me));
+  const release = async () => {
+    if (!(await areYouSure(t("lobby.release_sure"), t("lobby.release"), t("lobby.release_about")))) return;
+    for (const { seat } of awaited()) await remove(`${path}/seats/${seat}`);
+  };
   return [
+    awaited().length > 0 && button("people", t("lobby.release"), release),
     game.seats.some(isFree) && button("plus", t("lobby.add_bot"), () => seatBot(now(), me)),
-    button("cross", t("lobby.cancel"), async () => (await areYouSure(t("lobby.cancel_sure"), t("yes"))) && leaving(path)()),
+    button("cross", t("lobby.cancel"), async () => (await areYouSure(t("lobby.cancel_sure"), t("lobby.cancel"), t("lobby.cancel_about"))) && leaving(path)()),
   ];
 }
 
@@ -105,12 +111,12 @@ export class Lobby {
   update({ game, hand }) {
     const { me } = Object.assign(this, { game });
     const { seats } = game;
-    const names = seatNames(seats);
+    const names = seatNames(game);
     const nameOf = (seat) => (isKeptFor(seat, me) ? t("seat.kept_for_you") : names[seat.seat]);
     const tile = (seat) => h("li", {}, avatar(seat), h("span", { class: "seat-name" }, botTag(seat), h("bdi", {}, nameOf(seat))));
     redraw(this.seats, seats, () => seats.map(tile));
     redraw(this.count, seats, () => t("lobby.waiting", { count: seats.filter(isOpen).length }));
-    const prospects = [hand?.seat, seats.some(isFree), isChallenged(game, me)];
+    const prospects = [hand?.seat, seats.some(isFree), seats.every((seat) => isFree(seat) || !isOpen(seat)), isChallenged(game, me)];
     redraw(this.offer, prospects, () => offer(game, hand, me));
     redraw(this.buttons, prospects, () => me && tableButtons(() => this.game, hand, me));
   }

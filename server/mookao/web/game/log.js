@@ -11,7 +11,7 @@ const LINES_KEPT = 60;
 export class Log {
   constructor(game) {
     this.game = game;
-    this.names = seatNames(game.seats);
+    this.names = seatNames(game);
     this.lines = h("div", { class: "log-lines", role: "log", tabindex: 0, "aria-label": t("log") });
     this.element = h("section", { class: "panel log" }, h("h2", {}, t("log")), this.lines);
   }

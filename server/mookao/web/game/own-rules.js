@@ -1,6 +1,6 @@
 // The house rules that the next game starts from: those of the last table that this browser made, or went on from.
 
-import { recall, remember } from "../client/session.js";
+import { recall, remember } from "../client/storage.js";
 
 export const ownRules = ({ name }) => recall(`rules.${name}`) ?? {};
 

@@ -13,6 +13,7 @@ import { Actions, isStoodIn, listed } from "./actions.js";
 import { HandView } from "./hand.js";
 import { shake } from "./motion.js";
 import { askDemand, askJoker, askTarget, closeQuestions } from "./questions.js";
+import { placeSoFar } from "./seats.js";
 
 const NEWS_IS_LATE_MS = 2000;
 const ABOUT_THE_CARD = ["does_not_fit", "demand_not_met", "penalty_not_answered", "mixed_ranks", "not_a_run", "no_shared_attribute", "plain_kings_only", "battle_cards_only"];
@@ -111,6 +112,8 @@ export class Player {
     const { hand, picks, advice, isWholeHand, goesOut, offersRun } = this.draft;
     if (isStoodIn(hand)) return t("stand_in.for_you");
     if (listed(hand, "call")) return t("hint.call");
+    const place = placeSoFar(hand.table, hand.seat);
+    if (place) return t(place === 1 ? "hint.won" : "hint.went_out", { place });
     if (!hand.turn_token) return hand.table.active[hand.seat] ? "" : t("hint.out");
     if (isWholeHand && !goesOut) return t("hint.call_out", { cry: victoryCry(hand.ruleset) });
     if (picks.length && !advice.next_cards.length) return t("hint.play");
@@ -118,7 +121,7 @@ export class Player {
     const { pending } = hand.table;
     const canPlay = Boolean(listed(hand, "play"));
     if (hand.drawn && pending?.type === "draw") return t(canPlay ? "hint.saved" : "hint.not_saved", { count: pending.count - 1 });
-    if (hand.drawn) return t(canPlay ? "hint.play_drawn" : "hint.pass");
+    if (hand.drawn) return t(canPlay ? "hint.play_drawn" : "hint.drawn_no_fit");
     if (canPlay) return t(pending?.count ? "hint.defend" : "hint.pick");
     if (pending?.count) return t("hint.no_defence");
     return t(listed(hand, "draw") ? "hint.draw" : "hint.pass");
@@ -128,6 +131,7 @@ export class Player {
   refuse(refusal) {
     const { reason, fitting_cards: cards } = refusal;
     if (!cards || !ABOUT_THE_CARD.includes(reason)) return explain(refusal);
+    if (this.draft.hand.drawn) return [explain(refusal), " ", t("hint.only_drawn")];
     return [explain(refusal), " ", cards.length ? whatWouldDo(cards) : t("nothing_would_do")];
   }
 

@@ -24,9 +24,9 @@ export const askDemand = (demands) =>
     return buttonRow(demands.map(choice), button("quiet", t("ask.no_demand"), () => answer({})));
   });
 
-export const askTarget = (targets, { seats, table }) =>
+export const askTarget = (targets, game) =>
   ask(t("ask.target"), (answer) => {
-    const names = seatNames(seats);
+    const [{ seats, table }, names] = [game, seatNames(game)];
     const choice = (target) => {
       const size = h("span", { class: "hand-size" }, table.hand_sizes[target]);
       const face = h("span", { class: "seat-face" }, avatar(seats[target]), size);

@@ -1,8 +1,8 @@
 // Waiting for a rated game. The seat lasts only while a page waits, so that nobody loses a game unawares.
 
-import { getAll, post, remove, removeOnLeaving } from "../client/http.js";
-import { goTo, linkTo } from "../client/links.js";
-import { recall, remember } from "../client/session.js";
+import { post, remove, removeOnLeaving } from "../client/http.js";
+import { goTo, replaceWith } from "../client/links.js";
+import { recall, remember } from "../client/storage.js";
 import { t } from "../text/i18n.js";
 import { button } from "../ui/buttons.js";
 import { buttonRow, h } from "../ui/dom.js";
@@ -13,14 +13,14 @@ export const isMatchmade = (game) => game.rated && !game.tournament_id;
 
 const noteQueued = (gameId) => remember(`queued.${gameId}`, true, "sessionStorage");
 
-/** Takes a seat, unless one like it is waiting already, and returns its game's id. */
-export async function joinQueue(ruleset, table_size, club_id = null) {
-  const isAlike = (game) => isMatchmade(game) && game.club_id === club_id && game.seats.length === table_size;
-  const waiting = (await getAll("/games", { mine: true, status: "waiting", ruleset })).find(isAlike);
-  const gameId = waiting?.id ?? (await post("/matchmaking", { ruleset, table_size, club_id, while_present: true })).game_id;
+/** Returns the id of the game in which the visitor now waits, or plays already. `wanted` has a `pool_id` or a `ruleset`. */
+export async function joinQueue(wanted) {
+  const { game_id: gameId } = await post("/matchmaking", { ...wanted, another: false, while_present: true });
   noteQueued(gameId);
   return gameId;
 }
+
+export const queueAgain = ({ pool_id, ruleset, club_id, seats }) => joinQueue({ pool_id, ruleset, club_id, table_size: seats.length });
 
 /** Says whether this tab waited for the game, and has no seat in it: it was reloaded, say, or the phone slept. */
 export const hasLostSeat = (game, hand) => !hand && Boolean(recall(`queued.${game.id}`, "sessionStorage"));
@@ -44,9 +44,9 @@ export async function leaveQueue(game) {
 export class LostSeat {
   constructor(game) {
     const again = async () => {
-      const gameId = await joinQueue(game.ruleset, game.seats.length, game.club_id);
+      const gameId = await queueAgain(game);
       // The same table needs no new page, which would give the seat up again.
-      if (gameId !== game.id) location.replace(linkTo({ game: gameId }));
+      if (gameId !== game.id) replaceWith({ game: gameId });
       await new Promise(() => {}); // busy until this view has gone: a second click would take a second seat
     };
     const buttons = buttonRow(button("again", t("queue.again"), again, { class: "primary" }), wayBack(game));

@@ -6,7 +6,7 @@ import { goTo, linkTo } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
 import { fragment } from "../client/session.js";
 import { listOf, phrase, t } from "../text/i18n.js";
-import { seatNames } from "../text/names.js";
+import { placesOf, seatNames } from "../text/names.js";
 import { nextGame } from "../tournament/next-game.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { buttonRow, fill, h, redraw } from "../ui/dom.js";
@@ -15,7 +15,7 @@ import { seatForm } from "../ui/seat-form.js";
 import { wayBack } from "./about.js";
 import { declineButton } from "./challenge.js";
 import { keepRulesOf } from "./own-rules.js";
-import { isMatchmade, joinQueue } from "./queue.js";
+import { isMatchmade, queueAgain } from "./queue.js";
 import { ratingNote } from "./rating.js";
 import { avatar, medal } from "./seats.js";
 
@@ -30,22 +30,34 @@ export function tie(names) {
   return t("result.tie", { names: listOf(named) });
 }
 
-export function headline({ seats, result, declined_by }, mine = null) {
+export function headline(game, mine = null) {
+  const { seats, result, declined_by } = game;
+  if (game.void) return t("void.headline");
   if (!result) return t(declined_by ? "result.declined" : "result.aborted");
-  const winners = seats.filter(({ seat }) => result.places[seat] === 1);
-  if (winners.length > 1) return tie(winners.map(({ seat }) => seatNames(seats)[seat]));
+  const winners = seats.filter(({ seat }) => placesOf(result)[seat] === 1 && !result.put_last?.[seat]);
+  if (!winners.length) return t("result.nobody");
+  if (winners.length > 1) return tie(winners.map(({ seat }) => seatNames(game)[seat]));
   const [{ seat }] = winners;
-  return seat === mine ? t("result.mine") : t("result.other", { name: seatNames(seats)[seat] });
+  return seat === mine ? t("result.mine") : t("result.other", { name: seatNames(game)[seat] });
 }
 
-function places({ seats, result }) {
-  const names = seatNames(seats);
+export const whyVoid = ({ void: { reason, replay } }) => [t("void.because"), " ", h("bdi", {}, reason), h("br"), t(replay ? "void.replayed" : "void.counts_not")];
+
+function places(game) {
+  const [{ seats, result }, names] = [game, seatNames(game)];
   const row = (seat) => {
     const wayOut = result.put_last?.[seat.seat] ? t("stand_in.put_last") : phrase(`exit.${result.exits[seat.seat]}`);
-    return h("li", {}, medal(result.places[seat.seat]), avatar(seat), h("bdi", {}, names[seat.seat]), wayOut && h("small", {}, wayOut));
+    return h("li", {}, medal(placesOf(result)[seat.seat]), avatar(seat), h("bdi", {}, names[seat.seat]), wayOut && h("small", {}, wayOut));
   };
-  const byPlace = (one, other) => result.places[one.seat] - result.places[other.seat];
+  const byPlace = (one, other) => placesOf(result)[one.seat] - placesOf(result)[other.seat];
   return h("ol", { class: "places" }, [...seats].sort(byPlace).map(row));
+}
+
+/** Returns the rematch that stands now, past any that were called off. It is named a moment before it is made, and is then null. */
+async function rematchOf(gameId) {
+  const { next_game_id: id } = await get(`/games/${gameId}`);
+  const next = id ? await getOrNull(`/games/${id}`, ({ status }) => status === 404) : undefined;
+  return next?.status === "aborted" && !next.started_at && next.next_game_id ? rematchOf(id) : next;
 }
 
 /** Says so while somebody sits at the next table and waits. It may be called off, and asked for again. */
@@ -54,17 +66,18 @@ async function watchForRematch(game, me, note) {
   const news = changes({
     pauseMs: REMATCH_PAUSE_MS,
     topics: () => ["me"],
-    matters: ({ event, data }) => event === "rematch.offered" && data.game_id === game.id,
+    matters: ({ event }) => event === "rematch.offered",
     games: () => waiting,
     rereadIn: () => (misses > 0 && misses < MOST_LOOKS_FOR_A_REMATCH ? REMATCH_PAUSE_MS : Infinity),
   });
   for await (const _ of news) {
-    const { next_game_id: id } = await get(`/games/${game.id}`);
-    const next = id && (await getOrNull(`/games/${id}`, ({ status }) => status === 404));
-    misses = id && !next ? misses + 1 : 0; // it is named a moment before it is made
+    const next = await rematchOf(game.id);
+    misses = next === null ? misses + 1 : 0;
     waiting = next?.status === "waiting" ? [next] : [];
     const isOffered = waiting.some(({ seats }) => seats.some((seat) => seat.player_id));
-    const offer = () => [t("result.rematch_offered"), " ", declineButton(next, me, { class: "plain" })];
+    // A game that was played has its own button for that.
+    const way = () => !game.result && linkButton("play", t("result.to_rematch"), linkTo({ game: next.id }), "primary");
+    const offer = () => [t("result.rematch_offered"), " ", way(), " ", declineButton(next, me, { class: "plain" })];
     redraw(note, isOffered && next.id, () => isOffered && offer());
   }
 }
@@ -81,12 +94,14 @@ async function offerNextGame(tournament, playerId, note, hasJustEnded) {
 
 function nextSteps(game, hand, me, note, hasJustEnded) {
   const { tournament_id: tournament } = game;
+  const isCalledOff = !game.table && !tournament && !isMatchmade(game);
+  if (isCalledOff && game.seats.some((seat) => me && seat.kept_for === me.id)) watchForRematch(game, me, note).catch(complain);
   if (isEmbedded && (tournament || game.club_id || !hand || !game.result)) return null; // the site leads on
   if (tournament) {
     if (hand) offerNextGame(tournament, hand.player_id, note, hasJustEnded).catch(complain);
     return linkButton("cup", t("to_tournament"), linkTo({ tournament }), "primary");
   }
-  const findAnother = async () => goTo({ game: await joinQueue(game.ruleset, game.seats.length, game.club_id) });
+  const findAnother = async () => goTo({ game: await queueAgain(game) });
   const another = hand && isMatchmade(game) && !isEmbedded && button("podium", t("result.find_another"), findAnother);
   if (game.club_id && (game.ladder_id || !hand || !game.result)) return [wayBack(game, "primary"), another];
   const newGame = (look) => !isEmbedded && linkButton("play", t("result.new_game"), linkTo(), look);
@@ -101,15 +116,23 @@ function nextSteps(game, hand, me, note, hasJustEnded) {
   return [rematch, another, wayOn];
 }
 
+/** Draws how a game ended. A game can be voided after its end, so this may be drawn again. */
+export function drawVerdict(element, game, hand) {
+  const why = game.void ? whyVoid(game) : phrase(`ending.${game.result?.reason}`);
+  redraw(element, game.void ?? null, () => [
+    h("h2", { tabindex: -1 }, headline(game, hand?.seat)),
+    why && h("p", {}, why),
+    game.result && !game.void && [places(game), ratingNote(game, hand)],
+  ]);
+  return element;
+}
+
 export function resultPanel(game, hand, me, hasJustEnded = false) {
   const note = h("p", { class: "lead", role: "status" });
-  const why = phrase(`ending.${game.result?.reason}`);
   return h(
     "section",
     { class: "panel result" },
-    h("h2", { tabindex: -1 }, headline(game, hand?.seat)),
-    why && h("p", {}, why),
-    game.result && [places(game), ratingNote(game, hand)],
+    drawVerdict(h("div", { class: "verdict" }), game, hand),
     note,
     buttonRow(
       nextSteps(game, hand, me, note, hasJustEnded),

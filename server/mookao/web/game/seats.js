@@ -5,7 +5,7 @@ import { cardFace } from "../art/cards.js";
 import { icon } from "../art/icons.js";
 import { sortCards } from "../client/notation.js";
 import { t } from "../text/i18n.js";
-import { isOpen } from "../text/names.js";
+import { isOpen, placesOf } from "../text/names.js";
 import { h, range, redraw, spoken } from "../ui/dom.js";
 
 const CROWD = 10;
@@ -21,6 +21,9 @@ export const botTag = (seat) => seat.bot && h("span", { class: "bot-tag", title:
 export const medal = (place) => h("span", { class: `medal place-${place}` }, spoken(`${t("place")} `), place);
 
 export const rankMark = (rank) => (rank === null ? "–" : rank <= 3 ? medal(rank) : rank);
+
+/** Returns the place of a seat that has gone out while the others play on, or else 0. */
+export const placeSoFar = ({ went_out = [] }, seat) => went_out.indexOf(seat) + 1;
 
 /** Spaces points evenly on a rounded outline, from -1 to 1, clockwise from the bottom. */
 function ring(count) {
@@ -54,18 +57,18 @@ export class Seats {
   }
 
   /** `hands` is given only in a replay. */
-  update({ table, result, hands }) {
+  update({ table, result, hands, isVoid }) {
     for (const [seat, tile] of this.tiles.entries()) {
       const state = {
         size: table.hand_sizes[seat],
         waits: result ? 0 : table.waits[seat],
         isActive: table.active[seat],
         isStoodIn: !result && table.active[seat] && table.standing_in?.[seat],
-        place: result?.places[seat],
+        place: isVoid ? 0 : result ? placesOf(result)[seat] : placeSoFar(table, seat),
         cards: hands?.[seat],
       };
       tile.classList.toggle("mine", seat === this.mine);
-      tile.classList.toggle("gone", !state.isActive && state.place !== 1);
+      tile.classList.toggle("gone", !state.isActive && state.place !== 1 && (result ? result.exits[seat] !== "went_out" : !state.place));
       tile.classList.toggle("catchable", table.catchable === seat);
       tile.setAttribute("aria-current", table.to_move === seat);
       redraw(tile, state, () => this.draw(seat, state));
@@ -87,10 +90,10 @@ export class Seats {
         "span",
         { class: "seat-face" },
         avatar(this.seats[seat]),
-        isActive ? h("span", { class: size === 1 ? "hand-size last" : "hand-size" }, count) : spoken(t("seat.out")),
+        isActive ? h("span", { class: size === 1 ? "hand-size last" : "hand-size" }, count) : !place && spoken(t("seat.out")),
         waits > 0 && h("span", { class: "waits" }, icon("wait"), spoken(t("seat.waits")), waits),
         isStoodIn && h("span", { class: "stood-in", title: t("stand_in.mark") }, robot(), spoken(t("stand_in.mark"))),
-        place && medal(place),
+        place > 0 && medal(place),
       ),
       cards && h("span", { class: "open-hand" }, sortCards(cards).map(cardFace)),
     ];

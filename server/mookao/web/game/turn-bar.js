@@ -19,7 +19,7 @@ export class TurnBar {
   frozenAt = null;
 
   constructor(game, mine) {
-    Object.assign(this, { game, mine, names: seatNames(game.seats) });
+    Object.assign(this, { game, mine, names: seatNames(game) });
     this.face = h("span");
     this.who = h("strong", { role: "status" });
     this.hint = h("span", { class: "hint", role: "status" });

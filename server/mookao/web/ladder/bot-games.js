@@ -3,6 +3,7 @@
 import { get } from "../client/http.js";
 import { linkTo } from "../client/links.js";
 import { dateAndTime, t } from "../text/i18n.js";
+import { placesOf } from "../text/names.js";
 import { button, iconButton, linkButton } from "../ui/buttons.js";
 import { ask } from "../ui/dialog.js";
 import { buttonRow, fill, h, redraw } from "../ui/dom.js";
@@ -19,8 +20,8 @@ function row(game, playerId) {
   const own = game.seats.find((seat) => seat.player_id === playerId);
   if (!own) return null;
   const others = game.seats.filter((seat) => seat !== own).map(({ name }) => name ?? t("seat.erased"));
-  const outcome = game.result ? t("bot.place", { place: game.result.places[own.seat], seats: game.seats.length }) : t("status.aborted");
-  const facts = [outcome, game.metadata[`version_${own.seat}`], dateAndTime(game.ended_at, "short")];
+  const outcome = game.void ? t("void.tag") : game.result ? t("bot.place", { place: placesOf(game.result)[own.seat], seats: game.seats.length }) : t("status.aborted");
+  const facts = [outcome, game.metadata[`version_${own.seat}`], dateAndTime(game.ended_at, "medium")];
   return h(
     "li",
     {},

@@ -6,7 +6,7 @@ import { t } from "../text/i18n.js";
 import { button, form, submitButton } from "../ui/buttons.js";
 import { areYouSure, askInForm } from "../ui/dialog.js";
 import { folded, h } from "../ui/dom.js";
-import { checkbox, deadlineInput, field, nameInput, numberInput, readDeadline, turnSecondsField } from "../ui/fields.js";
+import { changedDeadline, checkbox, deadlineInput, field, nameInput, numberInput, turnSecondsField } from "../ui/fields.js";
 import { choiceName, gameChooser } from "../ui/rules-form.js";
 
 const LIMITS = { games_per_version: 1000, versions_per_day: 10, parallel_tables: 100 };
@@ -26,8 +26,7 @@ const changes = (fields) => ({
   name: fields.title.value.trim(),
   ...Object.fromEntries(Object.keys(LIMITS).map((name) => [name, fields[name].valueAsNumber])),
   hosted_only: fields.hosted_only.checked,
-  // An end that has passed would be refused, so it is sent only if it was changed.
-  ends_at: fields.ends_at.value === fields.ends_at.defaultValue ? null : readDeadline(fields.ends_at),
+  ends_at: changedDeadline(fields.ends_at),
 });
 
 export function newLadderForm(rulesets, houseBots, club_id) {
@@ -58,19 +57,24 @@ export function adminButtons(ladder, refresh) {
   const path = `/ladders/${ladder.id}`;
   const set = (status) => patch(path, { status }).then(refresh);
   const isSure = (what) => areYouSure(t(`ladder.${what}_sure`, ladder), t(`ladder.${what}`), t(`ladder.${what}_about`));
-  const edit = async () => {
-    const fields = [nameField(ladder.name), h("div", { class: "fields" }, limitFields(ladder))];
-    await askInForm(t("ladder.edit"), fields, t("save"), (given) => patch(path, changes(given)));
-    await refresh();
+  const fieldsOf = (one) => [nameField(one.name), h("div", { class: "fields" }, limitFields(one))];
+  const edit = () => askInForm(t("ladder.edit"), fieldsOf(ladder), t("save"), (given) => patch(path, changes(given))).then(refresh);
+  const copy = async () => {
+    const { club_id, ruleset, rules, table_size, turn_seconds, game_seconds, house_bots } = ladder;
+    const create = (given) => post("/ladders", { ...changes(given), club_id, ruleset, rules, table_size, turn_seconds, game_seconds, house_bots });
+    const made = await askInForm(t("same_again"), [h("p", {}, t("ladder.copy_about")), fieldsOf({ ...ladder, ends_at: null })], t("tournaments.create"), create);
+    if (made) await goTo({ ladder: made.id });
   };
+  const resume = async () => (ladder.status !== "finished" || (await isSure("resume"))) && set("running");
   const destroy = async () => {
     if (!(await isSure("delete"))) return;
     await remove(path);
     await goTo({ club: ladder.club_id });
   };
   return [
-    ladder.status === "running" ? button("pause", t("ladder.pause"), () => set("paused")) : button("play", t("ladder.resume"), () => set("running")),
+    ladder.status === "running" ? button("pause", t("ladder.pause"), () => set("paused")) : button("play", t("ladder.resume"), resume),
     ladder.status !== "finished" && button("flag", t("ladder.finish"), async () => (await isSure("finish")) && set("finished")),
+    ladder.status === "finished" && button("again", t("same_again"), copy),
     button("pencil", t("ladder.edit"), edit),
     button("cross", t("ladder.delete"), destroy),
   ];

@@ -16,11 +16,14 @@ function scaleFor(rows) {
   return (value) => Math.max(0, Math.min(1, (value - least) / (most - least)));
 }
 
+const gamesSoFar = (row, ladder) =>
+  row.rank === null && !row.bot && t("ladder.games_so_far", { games: decimal(row.games), needed: decimal(ladder.games_per_version) });
+
 function nameCell(row, rows, ladder, open) {
   const name = h("bdi", {}, entrantName(row));
   const notes = [
     rows.some((other) => other !== row && other.name === row.name) && row.external_id,
-    row.rank === null && !row.bot && t("ladder.games_so_far", { games: decimal(row.games), needed: decimal(ladder.games_per_version) }),
+    gamesSoFar(row, ladder),
     !row.online && ladder.status !== "finished" && t("ladder.offline"),
     ...mishaps(row),
   ].filter(Boolean);
@@ -31,9 +34,10 @@ function nameCell(row, rows, ladder, open) {
 const barOn = (place, row) =>
   row.rating !== null && intervalBar(...[row.rating_interval[0], row.rating, row.rating_interval[1]].map(place), interval(row.rating_interval));
 
-export function projectedStandings(rows) {
+export function projectedStandings(rows, ladder) {
   const place = scaleFor(rows);
-  return rows.map((row) => projectedRow(row, entrantName(row), row.member_rank, rating(row.rating), barOn(place, row)));
+  const mark = (words) => words && h("small", {}, words);
+  return rows.map((row) => projectedRow(row, mark(gamesSoFar(row, ladder)), row.member_rank, rating(row.rating), barOn(place, row)));
 }
 
 /** `open(row)` shows an entrant's versions. */

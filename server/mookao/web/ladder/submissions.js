@@ -7,7 +7,7 @@ import { button, once } from "../ui/buttons.js";
 import { areYouSure } from "../ui/dialog.js";
 import { buttonRow, fill, folded, h, redraw, stack } from "../ui/dom.js";
 import { download } from "../ui/fields.js";
-import { deadlineNote, isClosed, sendingNotes, submissionState } from "./words.js";
+import { deadlineNote, isClosed, sendingNotes, submissionState, versionName } from "./words.js";
 
 const MAX_MEGABYTES = 20;
 export const MOST_ON_A_PAGE = 100;
@@ -32,6 +32,11 @@ export class Submissions {
     this.element = h("section", { class: "panel" }, h("h2", {}, t("bot.handed_in")), this.upload, this.refusal, this.warnings, this.list, this.more);
   }
 
+  async handIn(content, file_name) {
+    fill(this.warnings, warningNotes((await post(this.path, content, { player_id: this.playerId, file_name })).warnings));
+    await this.refresh();
+  }
+
   chooser() {
     const file = h("input", { type: "file", accept: ".py,.zip", hidden: true });
     const choose = button("put", t(this.isOwn ? "bot.upload" : "bot.upload_for"), () => file.click(), { class: "primary" });
@@ -42,29 +47,38 @@ export class Submissions {
       const content = chosen && this.refusal.hidden && new Blob([await chosen.arrayBuffer()]);
       file.value = ""; // or the same file couldn't be chosen again
       if (!content) return;
-      fill(this.warnings, warningNotes((await post(this.path, content, { player_id: this.playerId })).warnings));
-      await this.refresh();
+      await this.handIn(content, chosen.name);
     };
     file.addEventListener("change", () => once(choose, send));
     return [h("p", {}, t(this.isOwn ? "bot.upload_about" : "bot.upload_for_about", { most: MAX_MEGABYTES })), choose, file];
   }
 
-  row(submission, isLatest, hasHost, mayDelete) {
+  row(submission, isLatest, hasHost, mayChange) {
     const [look, state] = submissionState(submission);
-    const { id, version, status, log, created_at: sent } = submission;
+    const { id, version, file_name: fileName, status, log, created_at: sent } = submission;
+    const named = { version: versionName(submission) };
     const save = async () => {
       const content = await get(`${this.path}/${id}/file`);
-      download(`bot-${version}.${(await content.slice(0, 2).text()) === "PK" ? "zip" : "py"}`, content);
+      const stem = fileName?.replace(/\.(py|zip)$/i, "") ?? "bot";
+      download(`${stem}-${version}.${(await content.slice(0, 2).text()) === "PK" ? "zip" : "py"}`, content);
+    };
+    const goBack = async () => {
+      const about = [t("bot.go_back_about"), !this.isOwn && t("bot.upload_for_about", { most: MAX_MEGABYTES })];
+      if (await areYouSure(t("bot.go_back_sure", named), t("bot.go_back"), about)) await this.handIn(await get(`${this.path}/${id}/file`), fileName);
     };
     const destroy = async () => {
-      if (await areYouSure(t("bot.delete_sure", submission), t("bot.delete"), status === "active" && t("bot.delete_about"))) {
-        await remove(`${this.path}/${id}`).then(this.refresh);
-      }
+      const about = [t("bot.delete_file"), status === "active" && t(this.isOwn ? "bot.delete_own" : "bot.delete_other")];
+      if (await areYouSure(t("bot.delete_sure", named), t("bot.delete"), about)) await remove(`${this.path}/${id}`).then(this.refresh);
     };
-    const sending = [dateAndTime(sent, "short"), ...sendingNotes(submission)].join(" · ");
-    const title = [h("strong", {}, version), " ", h("span", { class: `tag ${look}` }, state), " ", h("small", {}, sending)];
+    const sending = [dateAndTime(sent, "medium"), ...sendingNotes(submission)].join(" · ");
+    const title = [h("strong", {}, h("bdi", {}, named.version)), " ", h("span", { class: `tag ${look}` }, state), " ", h("small", {}, sending)];
     const report = status === "checking" ? h("p", { role: "status" }, t(hasHost ? "bot.checking" : "bot.no_host")) : logText(log);
-    const buttons = buttonRow(button("save", t("bot.download"), save), mayDelete && button("cross", t("bot.delete"), destroy));
+    const isEarlier = status === "replaced" && this.active?.version !== version;
+    const buttons = buttonRow(
+      mayChange && isEarlier && button("again", t("bot.go_back"), goBack),
+      button("save", t("bot.download"), save),
+      mayChange && button("cross", t("bot.delete"), destroy),
+    );
     return h("li", {}, folded(title, [report, buttons], { open: isLatest }), warningNotes(submission.warnings));
   }
 
@@ -76,6 +90,7 @@ export class Submissions {
       items.push(...(await get(this.path, { player_id: this.playerId, status: "active" })).items);
     }
     const mayUpload = !this.isOwn || !(club.suspended || isClosed(club, member));
+    Object.assign(this, { items, mayUpload, active: items.find(({ status }) => status === "active") });
     redraw(this.upload, [club.submissions_close_at, member.submissions_close_at, isClosed(club, member), mayUpload], () => [
       deadlineNote(club, member, this.isOwn ? "your" : "its"),
       this.isOwn && club.suspended && h("p", { class: "warning" }, t("club.you_are_suspended")),

@@ -30,7 +30,7 @@ function chart(rated) {
 }
 
 function row(version) {
-  const notes = [dateAndTime(version.created_at, "short"), t("ladder.games", { count: decimal(version.games) }), ...mishaps(version)];
+  const notes = [dateAndTime(version.created_at, "medium"), t("ladder.games", { count: decimal(version.games) }), ...mishaps(version)];
   return h(
     "li",
     { class: version.current ? "current" : null },

@@ -1,11 +1,12 @@
 // Phrases that several of the ladder's pages share.
 
 import { serverNow } from "../client/http.js";
-import { dateAndTime, decimal, t } from "../text/i18n.js";
+import { dateAndTime, day, decimal, t } from "../text/i18n.js";
 import { gameTitle } from "../text/names.js";
 import { h } from "../ui/dom.js";
 
-export const aboutLadder = ({ ruleset, table_size: count }) => `${gameTitle(ruleset)} · ${t("ladder.seats", { count })}`;
+export const aboutLadder = ({ ruleset, table_size: count, created_at }) =>
+  [gameTitle(ruleset), t("ladder.seats", { count }), t("pool.from", { when: day(created_at) })].join(" · ");
 
 /** A rating is written as four digits with no gap, as is usual. */
 export const rating = (value) => (value === null ? "–" : String(Math.round(value)));
@@ -14,6 +15,8 @@ export const interval = ([low, high]) => `${rating(low)} – ${rating(high)}`;
 
 export const mishaps = (figures) =>
   ["faults", "timeouts", "resignations"].filter((kind) => figures[kind] > 0).map((kind) => t(`ladder.${kind}`, { count: decimal(figures[kind]) }));
+
+export const versionName = ({ file_name, version }) => (file_name ? `${file_name} (${version})` : version);
 
 /** Returns the class and the words of a submission's tag. */
 export const submissionState = ({ status, ladder_ids }) =>

@@ -33,5 +33,4 @@ async function showGuide(ruleset, { game_id, rules }) {
 /** `choose()` gives the ruleset and which rules, as they are at the click. */
 export const guideButton = (choose, attributes) => button("help", t("how_to_play"), () => showGuide(...choose()), attributes);
 
-/** `game` is a Game or a record. */
-export const guideToGame = (game, attributes) => guideButton(() => [game.ruleset, { game_id: game.id ?? game.game_id }], attributes);
+export const guideToGame = (game, attributes) => guideButton(() => [game.ruleset, { game_id: game.id }], attributes);

@@ -1,14 +1,14 @@
-// A leaderboard's table: the public one, or a club's.
+// A pool's leaderboard.
 
 import { decimal, t } from "../text/i18n.js";
+import { intervalBar, nameCell, rankingTable } from "../tournament/standings.js";
 import { h } from "../ui/dom.js";
 import { PagedList } from "../ui/lists.js";
-import { intervalBar, nameCell, rankingTable } from "./standings.js";
 
 const SHOWN = 100;
 
-export const leadersList = (ruleset, club_id, me, ifEmpty) =>
-  new PagedList(`/leaderboards/${encodeURIComponent(ruleset)}`, { club_id }, SHOWN, (leaders) => (leaders.length ? leadersTable(leaders, me) : h("p", {}, ifEmpty)));
+export const leadersList = (poolId, me, ifEmpty) =>
+  new PagedList(`/pools/${poolId}/leaderboard`, {}, SHOWN, (leaders) => (leaders.length ? leadersTable(leaders, me) : h("p", {}, ifEmpty)));
 
 function leadersTable(leaders, me) {
   // A rating is the low end of a player's likely skill, so the high end is as far above `mu`.

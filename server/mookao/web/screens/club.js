@@ -4,20 +4,20 @@ import { cow } from "../art/cow.js";
 import { PRESENCE_MS, changes } from "../client/changes.js";
 import { get, getAll, oneAtATime } from "../client/http.js";
 import { query } from "../client/links.js";
-import { fragment } from "../client/session.js";
+import { fragment, reload } from "../client/session.js";
 import { closedDoor, invitation } from "../club/door.js";
 import { greeting } from "../club/greeting.js";
 import { Ladders } from "../club/ladders.js";
 import { manageMember } from "../club/manage-member.js";
 import { Members } from "../club/members.js";
 import { clubOfMember, isAdminOf } from "../club/membership.js";
-import { RatedGames } from "../club/rated-games.js";
 import { Recruiting } from "../club/recruiting.js";
 import { settingsButtons } from "../club/settings.js";
 import { tournamentsPanel } from "../club/tournaments.js";
 import { gameRow } from "../game/row.js";
 import { timeToDeadline } from "../ladder/words.js";
 import { keyReminder } from "../player/key.js";
+import { Pools } from "../pool/pools.js";
 import { t } from "../text/i18n.js";
 import { JoinLinks } from "../tournament/links.js";
 import { fill, h, redraw } from "../ui/dom.js";
@@ -36,15 +36,15 @@ class ClubScreen {
     [this.heading, this.games, this.settings] = ["heading", "own-games", "buttons"].map((kind) => h("div", { class: kind }));
     this.tournaments = tournamentsPanel(club, rulesets, me);
     this.ladders = new Ladders(club, rulesets, houseBots);
-    this.ratedGames = new RatedGames(club, rulesets, me);
+    this.pools = new Pools(me, { club, rulesets });
     this.members = new Members(me, isAdmin ? manage : null);
     this.recruiting = isAdmin ? new Recruiting(club, this.links, refresh) : null;
     this.element = h(
       "div",
       { class: "club-page" },
       h("div", { class: "banner" }, cow("waving"), this.heading),
-      isAdmin && keyReminder(me, t("key.of_admin"), { club: club.id }),
-      h("div", { class: "column" }, this.games, this.ladders.element, this.tournaments.element, this.ratedGames.element),
+      keyReminder(me, t("key.of_admin"), { club: club.id }),
+      h("div", { class: "column" }, this.games, this.ladders.element, this.tournaments.element, this.pools.element),
       h("div", { class: "column" }, this.recruiting?.element, this.members.element),
       this.settings,
     );
@@ -53,7 +53,7 @@ class ClubScreen {
   async read(inFull) {
     const [before, club] = [this.club, await clubOfMember(this.club.id, this.me)];
     // The page was built for the visitor's rights.
-    if (club?.role !== before.role || club.suspended !== before.suspended) return location.reload();
+    if (club?.role !== before.role || club.suspended !== before.suspended) return reload();
     this.club = club;
     const hasChanged = inFull || JSON.stringify(club) !== JSON.stringify(before);
     await Promise.all([
@@ -61,7 +61,7 @@ class ClubScreen {
       this.tournaments.refresh(),
       this.readGames(),
       hasChanged && this.readMembers(),
-      hasChanged && this.ratedGames.refresh(),
+      hasChanged && this.pools.refresh(),
     ]);
   }
 
@@ -92,11 +92,11 @@ export async function show(main, me) {
   fill(main, screen.element);
   const news = changes({
     pauseMs: PAUSE_MS,
-    topics: () => [`club:${club.id}`],
+    topics: () => [`club:${club.id}`, ...screen.pools.topics],
     // Of the club's games, the page shows only the visitor's own.
     matters: ({ event, data }) => (data.seats ? data.seats.some((seat) => seat.player_id === me.id) : !event.startsWith("submission.")),
     games: () => screen.ownGames,
-    rereadIn: () => Math.min(timeToDeadline(screen.club, screen.ladders.own), isAdminOf(club) ? PRESENCE_MS : Infinity),
+    rereadIn: () => Math.min(timeToDeadline(screen.club, screen.ladders.own), screen.pools.timeToChange, isAdminOf(club) ? PRESENCE_MS : Infinity),
   });
   for await (const inFull of news) await screen.refresh(inFull);
 }

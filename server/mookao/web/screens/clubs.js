@@ -3,19 +3,15 @@
 import { getAll, post } from "../client/http.js";
 import { goTo } from "../client/links.js";
 import { signIn } from "../client/player.js";
+import { clubRows } from "../club/row.js";
 import { playerNameField } from "../player/name.js";
 import { t } from "../text/i18n.js";
 import { form, submitButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { field, nameInput } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
-import { listPanel, rowLink, rowList } from "../ui/lists.js";
+import { listPanel } from "../ui/lists.js";
 import { listsPage } from "../ui/pages.js";
-
-function row({ id, name, member_count: count, role, suspended }) {
-  const [kind, standing] = suspended ? ["suspended", "suspended"] : [role === "admin" ? "waiting" : "", role];
-  return rowLink({ club: id }, null, name, t("members.title", { count }), kind, t(`members.${standing}`));
-}
 
 function newClubForm(me) {
   if (me?.club_id || me?.organiser_id) return h("p", { class: "panel" }, t("clubs.cannot_create"));
@@ -36,8 +32,7 @@ function newClubForm(me) {
 
 export async function show(main, me) {
   const clubs = me ? await getAll("/clubs") : [];
-  clubs.sort((one, other) => one.name.localeCompare(other.name));
   setTitle(t("nav.clubs"));
-  const mine = listPanel(t("clubs.mine"), rowList(clubs.map(row)));
+  const mine = listPanel(t("clubs.mine"), clubRows(clubs));
   fill(main, listsPage(t("nav.clubs"), t("clubs.about"), mine, h("div", { class: "column" }, newClubForm(me))));
 }

@@ -1,9 +1,11 @@
 // /?game=<id>: waiting for it, playing it or watching it.
 
 import { followGame, isOver } from "../client/follow.js";
+import { get } from "../client/http.js";
 import { query } from "../client/links.js";
 import { tellOfGame } from "../client/parent.js";
 import { isEmbedded } from "../client/place.js";
+import { rememberOwn } from "../client/session.js";
 import { about, resignButton } from "../game/about.js";
 import { Board } from "../game/board.js";
 import { Lobby } from "../game/lobby.js";
@@ -11,7 +13,7 @@ import { Log } from "../game/log.js";
 import { Player } from "../game/player.js";
 import { closeQuestions } from "../game/questions.js";
 import { LostSeat, hasLostSeat, watchSeat } from "../game/queue.js";
-import { resultPanel } from "../game/result.js";
+import { drawVerdict, resultPanel } from "../game/result.js";
 import { TurnBar } from "../game/turn-bar.js";
 import { coach } from "../learn/coach.js";
 import { isLesson } from "../learn/first-game.js";
@@ -37,6 +39,7 @@ class Table {
     this.resign = hand && resignButton(game);
     this.dock = h("div", { class: "dock" }, this.turnBar.element, this.player?.element);
     if (game.tournament_id && !isEmbedded) this.followTournament(game, hand, me);
+    if (hand && !isEmbedded) rememberOwn(me, { played: { ruleset: game.ruleset, pool_id: game.pool_id } });
     if (!hand) this.turnBar.say(t("hint.watching"));
     this.element = h(
       "div",
@@ -47,11 +50,18 @@ class Table {
   }
 
   followTournament(game, hand, me) {
-    const onNews = ({ status }) => this.turnBar.noteBreak(status === "paused");
-    followTournament(game.tournament_id, hand ? null : me, onNews).catch(complain);
+    const onNews = ({ status }) => (this.result ? this.lookForVoid(game.id, hand) : this.turnBar.noteBreak(status === "paused"));
+    followTournament(game.tournament_id, hand ? null : me, onNews, () => Boolean(this.result)).catch(complain);
     if (!hand) return;
     noteShown(game);
     switchToDueGame(game, hand.player_id).catch(complain);
+  }
+
+  /** Voiding is no event of the game, so only reading the game finds it. */
+  async lookForVoid(id, hand) {
+    const game = await get(`/games/${id}`);
+    this.board.update(game);
+    drawVerdict(this.result.firstChild, game, hand);
   }
 
   update({ game, hand, events }) {
@@ -76,8 +86,9 @@ class Table {
     this.board.drawPile.classList.remove("beckons");
     this.result = resultPanel(game, hand, this.me, !this.isNew);
     fill(this.dock, this.result);
+    if (game.tournament_id && !game.result && !this.isNew) this.lookForVoid(game.id, hand).catch(complain);
     // The user may be typing in the site round the table.
-    if (!isEmbedded || document.hasFocus()) this.result.firstChild.focus({ preventScroll: true });
+    if (!isEmbedded || document.hasFocus()) this.result.querySelector("h2").focus({ preventScroll: true });
   }
 }
 

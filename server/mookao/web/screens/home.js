@@ -1,19 +1,22 @@
-// /: go back to a game, start one, or watch one.
+// /: go back to a game, a club or a tournament; start a game; or watch one.
 
 import { cow } from "../art/cow.js";
 import { changes } from "../client/changes.js";
 import { isOver } from "../client/follow.js";
-import { get, getAll } from "../client/http.js";
-import { linkToStart } from "../client/links.js";
+import { get, getAll, getOrNull } from "../client/http.js";
+import { linkTo, linkToStart } from "../client/links.js";
+import { clubRows } from "../club/row.js";
 import { newGameForm } from "../game/new-game.js";
 import { gameRow, isDue } from "../game/row.js";
 import { keyReminder } from "../player/key.js";
 import { t } from "../text/i18n.js";
+import { tournamentRow } from "../tournament/row.js";
 import { fill, h, redraw } from "../ui/dom.js";
 import { PagedList, listPanel, rowList } from "../ui/lists.js";
 import { complain } from "../ui/notices.js";
 
 const GAMES_SHOWN = 6;
+const TOURNAMENTS_SHOWN = 3;
 const PAUSE_MS = 5000;
 
 /** Those that wait for the visitor come first. */
@@ -22,6 +25,15 @@ async function unfinishedGames(me) {
   const filters = [{ mine: true, status: "playing" }, { challenges: true, status: "waiting" }, { mine: true, status: "waiting" }];
   const games = (await Promise.all(filters.map((filter) => getAll("/games", filter)))).flat();
   return games.sort((one, other) => isDue(other, me.id) - isDue(one, me.id));
+}
+
+/** Nothing here is waited for. */
+function clubsAndTournaments() {
+  const clubs = h("div", { class: "scrolling" });
+  const tournaments = new PagedList("/tournaments", { mine: true }, TOURNAMENTS_SHOWN, (items) => rowList(items.map(tournamentRow)));
+  tournaments.refresh().catch(complain);
+  getOrNull("/clubs", ({ code }) => code === "needs_database").then((page) => page && fill(clubs, clubRows(page.items)), complain);
+  return [listPanel(t("clubs.mine"), clubs), listPanel(t("tournaments.mine"), tournaments.element)];
 }
 
 function otherLists(me, unfinished) {
@@ -48,10 +60,10 @@ export async function show(main, me) {
       "div",
       { class: "welcome" },
       h("div", { class: "hero" }, cow("waving"), h("div", {}, h("h1", {}, t("home.hello")), h("p", {}, t("home.about")))),
-      h("div", { class: "column" }, listPanel(t("home.my_games"), mine), newGameForm(rulesets.items, bots.items, me), me && keyReminder(me, t("key.only_here"))),
+      h("div", { class: "column" }, listPanel(t("home.my_games"), mine), me && clubsAndTournaments(), newGameForm(rulesets.items, bots.items, me), me && keyReminder(me, t("key.only_here"))),
     ),
     h("div", { class: "game-lists" }, otherLists(me, unfinished)),
-    h("footer", {}, h("a", { href: linkToStart() }, t("home.api"))),
+    h("footer", {}, h("a", { href: linkTo({ clubs: "" }) }, t("nav.clubs")), " · ", h("a", { href: linkToStart() }, t("home.api"))),
   );
   if (!me) return;
   let games = unfinished;

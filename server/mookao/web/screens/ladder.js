@@ -10,8 +10,9 @@ import { crosstable } from "../ladder/crosstable.js";
 import { adminButtons } from "../ladder/settings.js";
 import { projectedStandings, standingsTable } from "../ladder/standings.js";
 import { versionsView } from "../ladder/versions.js";
-import { aboutLadder, isClosed } from "../ladder/words.js";
+import { aboutLadder, deadlineNote, isClosed, timeToDeadline } from "../ladder/words.js";
 import { dateAndTime, decimal, duration, t } from "../text/i18n.js";
+import { personName } from "../text/names.js";
 import { SelfPaging, isProjected, projectorButton } from "../tournament/projector.js";
 import { button, linkButton } from "../ui/buttons.js";
 import { areYouSure, ask } from "../ui/dialog.js";
@@ -49,14 +50,16 @@ class LadderScreen {
     const rows = this.isCrosstable
       ? get(`${this.path}/crosstable`, { limit: MOST_IN_CROSSTABLE }).then(({ items }) => items)
       : getAll(`${this.path}/standings`);
-    [this.ladder, this.club, this.rows] = await Promise.all([get(this.path), get(`/clubs/${this.clubId}`), rows]);
+    const club = `/clubs/${this.clubId}`;
+    [this.ladder, this.club, this.own, this.rows] = await Promise.all([get(this.path), get(club), get(`${club}/members/me`), rows]);
     this.draw();
   }
 
-  async showVersions({ player_id: playerId, name }) {
+  async showVersions(row) {
+    const [playerId, name] = [row.player_id, personName(row)];
     const versions = await getAll(`${this.path}/entrants/${playerId}/versions`);
     const toBot = isAdminOf(this.club) && linkButton("eye", t("bot.of_member"), linkTo({ bot: this.club.id, member: playerId }));
-    const own = playerId === this.me.id && (await get(`/clubs/${this.clubId}/members/me`));
+    const own = playerId === this.me.id && this.own;
     const mayWithdraw = (own ? !own.suspended && !isClosed(this.club, own) : isAdminOf(this.club)) && this.ladder.status !== "finished";
     const content = (answer) => stack(versionsView(versions), toBot, mayWithdraw && button("cross", t("ladder.withdraw"), () => answer(true)));
     if (!(await ask(name, content)) || !(await areYouSure(name, t("ladder.withdraw"), t("ladder.withdraw_about")))) return;
@@ -75,14 +78,18 @@ class LadderScreen {
       ladder.status === "finished" && t(ladder.final ? "ladder.final" : "ladder.not_final"),
       ladder.ends_at && ladder.status !== "finished" && t("ladder.until", { when: dateAndTime(ladder.ends_at) }),
     ];
-    redraw(this.heading, [ladder.name, ladder.status, facts], () => [
+    // A member's own deadline is not for the class to see.
+    const own = isProjected() ? {} : this.own;
+    const deadlines = [club.submissions_close_at, own.submissions_close_at, isClosed(club, own)];
+    redraw(this.heading, [ladder.name, ladder.status, facts, deadlines], () => [
       h("a", { class: "its-club", href: linkTo({ club: club.id }), "data-key": "club" }, t("tournament.club", club)),
       h("h1", {}, ladder.name),
       h("p", {}, h("span", { class: `tag ${ladder.status}` }, t(`tournament_status.${ladder.status}`)), " ", facts.filter(Boolean).join(" · ")),
+      ladder.status !== "finished" && deadlineNote(club, own),
     ]);
     this.warning.hidden = !club.needs_host || ladder.final;
     redraw(this.element, isOnWall, () => [this.masthead, isOnWall ? h("div", { class: "wall" }, this.projected.element) : this.desk]);
-    if (isOnWall) this.projected.update(t("standings.title"), rows, () => projectedStandings(rows));
+    if (isOnWall) this.projected.update(t("standings.title"), [rows, ladder.games_per_version], () => projectedStandings(rows, ladder));
     const scrolled = this.board.firstChild;
     const position = scrolled && { left: scrolled.scrollLeft, top: scrolled.scrollTop };
     redraw(this.board, [rows, isProjected(), ladder.status, ladder.games_per_version], () =>
@@ -116,7 +123,7 @@ export async function show(main, me) {
     pauseMs: PAUSE_MS,
     topics: () => [`ladder:${ladder.id}`, `club:${ladder.club_id}`],
     matters: ({ event, data }) => event === "club.changed" || data.ladder_id === ladder.id,
-    rereadIn: () => (screen.ladder.final ? Infinity : PRESENCE_MS),
+    rereadIn: () => (screen.ladder.final ? Infinity : Math.min(PRESENCE_MS, timeToDeadline(screen.club, screen.own))),
   });
   for await (const _ of news) await screen.refresh();
 }

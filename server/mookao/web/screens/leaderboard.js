@@ -1,33 +1,20 @@
-// /?leaderboard[=<ruleset>]: the best rated players.
+// /?leaderboard[=<pool>]: the public pools and seasons, with their best rated players.
 
-import { get } from "../client/http.js";
+import { changes } from "../client/changes.js";
 import { linkTo, query } from "../client/links.js";
+import { Pools } from "../pool/pools.js";
 import { t } from "../text/i18n.js";
-import { leadersList } from "../tournament/leaders.js";
-import { buttonRow, fill, h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { setTitle } from "../ui/header.js";
 import { banner } from "../ui/pages.js";
 
+const PAUSE_MS = 10_000;
+
 export async function show(main, me) {
-  const { items: rulesets } = await get("/rulesets");
-  const chosen = query.get("leaderboard") || rulesets[0].name;
-  const leaders = leadersList(chosen, null, me, t("leaderboard.empty"));
-  await leaders.refresh();
-  const tab = ({ name, title }) =>
-    h("a", { class: "button", href: linkTo({ leaderboard: name }), "aria-current": name === chosen && "page" }, title);
+  const chosenId = query.get("leaderboard") || null;
+  const pools = new Pools(me, { chosenId, onChoose: ({ id }) => history.replaceState(null, "", linkTo({ leaderboard: id })) });
+  await pools.refresh(chosenId);
   setTitle(t("nav.leaderboard"));
-  fill(
-    main,
-    h(
-      "div",
-      { class: "column leaderboard" },
-      banner(t("nav.leaderboard"), t("leaderboard.about")),
-      h(
-        "section",
-        { class: "panel" },
-        buttonRow(rulesets.map(tab)),
-        leaders.element,
-      ),
-    ),
-  );
+  fill(main, h("div", { class: "column leaderboard" }, banner(t("nav.leaderboard"), t("leaderboard.about")), pools.element));
+  for await (const _ of changes({ pauseMs: PAUSE_MS, topics: () => pools.topics, rereadIn: () => pools.timeToChange })) await pools.refresh();
 }

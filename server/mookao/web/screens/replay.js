@@ -3,17 +3,17 @@
 import { icon } from "../art/icons.js";
 import { framesOf } from "../client/frames.js";
 import { get } from "../client/http.js";
-import { linkTo, query } from "../client/links.js";
+import { linkTo, query, replaceWith } from "../client/links.js";
 import { isEmbedded } from "../client/place.js";
 import { about } from "../game/about.js";
 import { Board } from "../game/board.js";
 import { Log } from "../game/log.js";
-import { headline } from "../game/result.js";
+import { headline, whyVoid } from "../game/result.js";
 import { guideToGame } from "../learn/guide.js";
 import { t } from "../text/i18n.js";
 import { followTournament } from "../tournament/next-game.js";
 import { button } from "../ui/buttons.js";
-import { buttonRow, fill, h } from "../ui/dom.js";
+import { buttonRow, fill, h, redraw } from "../ui/dom.js";
 import { downloadJson } from "../ui/fields.js";
 import { setTitle } from "../ui/header.js";
 import { complain } from "../ui/notices.js";
@@ -25,20 +25,27 @@ class Replay {
   at = 0;
   timer = null;
 
-  constructor(record) {
-    this.record = record;
+  constructor(game, record) {
     this.frames = framesOf(record);
     this.last = this.frames.length - 1;
-    this.board = new Board(record);
+    this.board = new Board(game);
     this.board.element.classList.add("open-hands");
-    this.log = new Log(record);
+    this.log = new Log(game);
+    this.warning = h("p", { class: "warning" });
+    this.noteVoid(game);
     const save = button("save", t("replay.save"), () => downloadJson(`mookao-${record.game_id}.json`, record));
     this.element = h(
       "div",
       { class: "table" },
       h("div", { class: "stage" }, this.board.element, this.controls()),
-      h("aside", {}, this.log.element, about(record, guideToGame(record), save)),
+      h("aside", {}, this.log.element, about(game, guideToGame(game), save)),
     );
+  }
+
+  noteVoid(game) {
+    this.game = game;
+    this.warning.hidden = !game.void;
+    redraw(this.warning, game.void ?? null, () => game.void && [h("strong", {}, headline(game), "."), " ", whyVoid(game)]);
   }
 
   controls() {
@@ -57,11 +64,11 @@ class Replay {
       key("next", () => this.step(1)),
       key("last", () => this.step(this.last)),
     ];
-    return h("div", { class: "panel replay-controls" }, this.counter, this.slider, buttonRow(keys));
+    return h("div", { class: "panel replay-controls" }, this.warning, this.counter, this.slider, buttonRow(keys));
   }
 
   saveAddress() {
-    history.replaceState(null, "", linkTo({ game: this.record.game_id, replay: this.at || "" }));
+    history.replaceState(null, "", linkTo({ game: this.game.id, replay: this.at || "" }));
   }
 
   step(by) {
@@ -78,7 +85,7 @@ class Replay {
     const wanted = Math.max(0, Math.min(this.last, number));
     const isNext = wanted === this.at + 1;
     const frame = this.frames[(this.at = wanted)];
-    this.board.update(frame);
+    this.board.update({ ...frame, void: this.game.void });
     this.board.caption(frame.events);
     if (isNext) this.board.act(frame.events);
     else this.log.clear();
@@ -86,7 +93,7 @@ class Replay {
     this.log.add(this.frames.slice(from, wanted + 1).flatMap(({ events }) => events));
     this.slider.value = wanted;
     const counter = t("replay.counter", { number: wanted, last: this.last });
-    fill(this.counter, wanted === this.last ? `${counter} · ${headline(this.record)}` : counter);
+    fill(this.counter, wanted === this.last ? `${counter} · ${headline(this.game)}` : counter);
   }
 
   play() {
@@ -107,12 +114,17 @@ class Replay {
 }
 
 export async function show(main, me) {
-  const game = query.get("game") ?? "";
-  const record = await get(`/games/${encodeURIComponent(game)}/record`);
-  if (!record.events.some((event) => event.type === "started")) return location.replace(linkTo({ game }));
-  const replay = new Replay(record);
+  const path = `/games/${encodeURIComponent(query.get("game") ?? "")}`;
+  const record = await get(`${path}/record`);
+  const game = await get(path);
+  if (!game.started_at) return replaceWith({ game: game.id });
+  const replay = new Replay(game, record);
   setTitle(t("replay.open"));
-  if (me && record.tournament_id && !isEmbedded) followTournament(record.tournament_id, me).catch(complain);
+  const lookForVoid = async () => {
+    replay.noteVoid(await get(path));
+    if (replay.game.void) replay.goTo(replay.at);
+  };
+  if (game.tournament_id && !isEmbedded) followTournament(game.tournament_id, me, lookForVoid, () => true).catch(complain);
   fill(main, replay.element);
   replay.log.add(replay.frames[0].events);
   replay.goTo(Number.parseInt(query.get("replay"), 10) || 0);

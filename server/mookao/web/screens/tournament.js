@@ -2,19 +2,20 @@
 
 import { cow } from "../art/cow.js";
 import { PRESENCE_MS, changes } from "../client/changes.js";
-import { get, getAll, oneAtATime } from "../client/http.js";
+import { get, getAll, getOrNull, oneAtATime } from "../client/http.js";
 import { linkTo, query } from "../client/links.js";
 import { clubOfMember, isAdminOf } from "../club/membership.js";
 import { houseRules } from "../game/about.js";
 import { tie } from "../game/result.js";
 import { guideButton } from "../learn/guide.js";
-import { t } from "../text/i18n.js";
-import { gameTitle } from "../text/names.js";
+import { phrase, t } from "../text/i18n.js";
+import { gameTitle, poolName } from "../text/names.js";
 import { updateEntry } from "../tournament/entry.js";
 import { Organiser } from "../tournament/organiser.js";
 import { isProjected, projectorButton } from "../tournament/projector.js";
 import { Rounds } from "../tournament/rounds.js";
-import { entered, entrantChip, entrantName, hadAbsences, standingsTable } from "../tournament/standings.js";
+import { scheduleFacts, whenItIs } from "../tournament/schedule.js";
+import { entered, entrantChips, entrantName, rankingRules, standingsTable } from "../tournament/standings.js";
 import { voidGame } from "../tournament/void.js";
 import { Wall } from "../tournament/wall.js";
 import { warningNotes } from "../tournament/warnings.js";
@@ -25,23 +26,26 @@ import { setTitle } from "../ui/header.js";
 
 const PAUSE_MS = 1500;
 
-function heading({ name, ruleset, format, status, progress, clock_stopped }, club) {
-  const facts = [gameTitle(ruleset), t(`format.${format}`)];
+function heading(tournament, club, pool) {
+  const { name, ruleset, format, status, progress, clock_stopped, cancel_reason, next_id } = tournament;
+  const facts = [phrase(`cancel_reason.${cancel_reason}`), whenItIs(tournament), ...scheduleFacts(tournament), gameTitle(ruleset), t(`format.${format}`)];
+  if (tournament.rated) facts.push(pool ? t("tournament.rated_in", { name: poolName(pool) }) : t("tournament.rated"));
   if (progress.round) facts.push(t("tournament.round", progress), t("tournament.games", progress));
   if (clock_stopped) facts.unshift(t("tournament.clock_stopped"));
   return [
     club && h("a", { class: "its-club", href: linkTo({ club: club.id }) }, t("tournament.club", club)),
     h("h1", {}, name),
-    h("p", {}, h("span", { class: `tag ${status}` }, t(`tournament_status.${status}`)), " ", facts.join(" · ")),
+    h("p", {}, h("span", { class: `tag ${status}` }, t(`tournament_status.${status}`)), " ", facts.filter(Boolean).join(" · ")),
+    next_id && h("a", { class: "its-club", href: linkTo({ tournament: next_id }) }, t("schedule.next")),
     progress.round > 0 && h("progress", { value: progress.games_finished, max: progress.games_planned, "aria-label": t("tournament.progress") }),
   ];
 }
 
-function field(standings) {
+function field(standings, tournament) {
   const entrants = entered(standings);
   return [
     h("h2", {}, t("tournament.entrants", { count: entrants.length })),
-    entrants.length ? h("ul", { class: "field-of-entrants" }, entrants.map(entrantChip)) : h("p", {}, t("tournament.nobody")),
+    entrants.length ? h("ul", { class: "field-of-entrants" }, entrantChips(entrants, tournament)) : h("p", {}, t("tournament.nobody")),
   ];
 }
 
@@ -67,15 +71,15 @@ class TournamentScreen {
   refresh = oneAtATime((inFull) => this.read(inFull));
 
   /** `club` is the tournament's, if the visitor is a member. */
-  constructor(tournament, me, club, houseBots) {
+  constructor(tournament, me, club, pool, houseBots) {
     const isOrganiser = tournament.club_id ? isAdminOf(club) : me?.id === tournament.organiser_id;
     const refresh = () => this.refresh(true);
-    Object.assign(this, { visitor: { me, club, isOrganiser, refresh }, path: `/tournaments/${tournament.id}` });
+    Object.assign(this, { pool, visitor: { me, club, isOrganiser, refresh }, path: `/tournaments/${tournament.id}` });
     this.organiser = isOrganiser ? new Organiser(tournament, me, houseBots, refresh) : null;
     for (const part of ["heading", "crown", "warnings", "entry", "proof"]) this[part] = h("div", { class: part });
     this.files = buttonRow();
     this.standings = h("section", { class: "panel standings" });
-    this.rounds = new Rounds(isOrganiser && ((table) => voidGame(tournament, table).then(refresh)));
+    this.rounds = new Rounds(isOrganiser && ((table) => voidGame(this.tournament, table).then(refresh)));
     this.wall = new Wall();
     this.masthead = h("div", { class: "masthead" }, this.heading, this.crown, projectorButton(() => this.draw()));
     const guide = guideButton(() => [tournament.ruleset, { rules: tournament.rules }]);
@@ -110,7 +114,7 @@ class TournamentScreen {
   draw() {
     const { tournament, rows, path } = this;
     const isWon = tournament.status === "finished" && rows.some(hasWon);
-    redraw(this.heading, tournament, () => heading(tournament, this.visitor.club));
+    redraw(this.heading, tournament, () => heading(tournament, this.visitor.club, this.pool));
     redraw(this.warnings, tournament.warnings, () => warningNotes(tournament.warnings, Boolean(tournament.club_id)));
     redraw(this.crown, isWon && rows, () => isWon && champions(rows));
     redraw(this.files, [tournament.started_at, tournament.digest], () => [
@@ -125,14 +129,12 @@ class TournamentScreen {
 
   drawStandings() {
     const { tournament, rows, mine } = this;
-    redraw(this.standings, [rows, tournament.started_at], () => {
-      if (!tournament.started_at) return field(rows);
+    redraw(this.standings, [rows, tournament.started_at, tournament.check_in_open], () => {
+      if (!tournament.started_at) return field(rows, tournament);
       return [
         h("h2", {}, t("standings.title")),
         standingsTable(rows, mine?.entrant_id),
-        rows.some(({ few_games }) => few_games) && h("small", {}, `* ${t("standings.few_games_rule")}`),
-        rows.some(hadAbsences) && h("small", {}, t("standings.absences_rule")),
-        h("small", {}, t("standings.about")),
+        [...rankingRules(rows), t("standings.about")].map((words) => h("small", {}, words)),
       ];
     });
   }
@@ -141,7 +143,9 @@ class TournamentScreen {
 export async function show(main, me) {
   const tournament = await get(`/tournaments/${encodeURIComponent(query.get("tournament"))}`);
   const [club, bots] = await Promise.all([clubOfMember(tournament.club_id, me), get("/bots")]);
-  const screen = new TournamentScreen(tournament, me, club, bots.items);
+  const maySeePool = tournament.pool_id && (club || !tournament.club_id);
+  const pool = maySeePool && (await getOrNull(`/pools/${tournament.pool_id}`, ({ status }) => status === 404));
+  const screen = new TournamentScreen(tournament, me, club, pool, bots.items);
   setTitle(tournament.name);
   await screen.refresh(true);
   fill(main, screen.element);

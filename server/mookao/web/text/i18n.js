@@ -4,19 +4,21 @@ import { query } from "../client/links.js";
 import enClubs from "./en/clubs.js";
 import enLadders from "./en/ladders.js";
 import enLearning from "./en/learning.js";
+import enPools from "./en/pools.js";
 import enRefusals from "./en/refusals.js";
 import enTable from "./en/table.js";
 import enTournaments from "./en/tournaments.js";
 import plClubs from "./pl/clubs.js";
 import plLadders from "./pl/ladders.js";
 import plLearning from "./pl/learning.js";
+import plPools from "./pl/pools.js";
 import plRefusals from "./pl/refusals.js";
 import plTable from "./pl/table.js";
 import plTournaments from "./pl/tournaments.js";
 
 export const PHRASES = {
-  en: { ...enTable, ...enLearning, ...enRefusals, ...enTournaments, ...enClubs, ...enLadders },
-  pl: { ...plTable, ...plLearning, ...plRefusals, ...plTournaments, ...plClubs, ...plLadders },
+  en: { ...enTable, ...enLearning, ...enRefusals, ...enTournaments, ...enClubs, ...enLadders, ...enPools },
+  pl: { ...plTable, ...plLearning, ...plRefusals, ...plTournaments, ...plClubs, ...plLadders, ...plPools },
 };
 
 export const language =
@@ -41,6 +43,8 @@ export const decimal = (value, digits = 0) =>
   value.toLocaleString(language, { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
 export const dateAndTime = (timestamp, dateStyle = "long") => new Date(timestamp).toLocaleString(language, { dateStyle, timeStyle: "short" });
+
+export const day = (timestamp) => new Date(timestamp).toLocaleDateString(language, { dateStyle: "medium" });
 
 export const listOf = (words) => new Intl.ListFormat(language).format(words);
 

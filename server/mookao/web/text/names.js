@@ -23,16 +23,28 @@ export function demandName(value) {
 
 export const isOpen = (seat) => !seat.player_id && !seat.bot;
 
-/** A house bot goes by its seat's animal, unless it was given a name. Namesakes get their seat's number. */
-export function seatNames(seats) {
+/**
+ * `game` is a Game. A house bot goes by its seat's animal, unless it was given a name or is in some standings under its own.
+ * Namesakes get their seat's number.
+ */
+export function seatNames({ seats, tournament_id, ladder_id }) {
   const names = seats.map((seat) => {
     if (isOpen(seat)) return t(seat.kept_for ? "seat.kept" : "seat.open");
-    if (seat.bot && seat.name === seat.bot) return t(`animal.${animalAt(seat.seat)}`);
+    if (seat.bot && seat.name === seat.bot && !tournament_id && !ladder_id) return t(`animal.${animalAt(seat.seat)}`);
     return seat.name ?? t("seat.erased");
   });
   const isRepeat = (name, seat) => names.indexOf(name) !== seat && !isOpen(seats[seat]);
   return names.map((name, seat) => (isRepeat(name, seat) ? `${name} ${seat + 1}` : name));
 }
+
+/** Gives a member's or an entrant's name, with the student number that tells namesakes apart. */
+export const personName = ({ name, external_id }) => (name ?? t("seat.erased")) + (external_id ? ` [${external_id}]` : "");
+
+export const poolName = ({ built_in, name, ruleset, rules }) =>
+  built_in ? gameTitle(ruleset) + (rules.preset === "popular" ? ` (${t("choice.popular")})` : "") : name;
+
+/** A seat's place as it counts: one whose stand-in played too much is last. */
+export const placesOf = (result) => result.counted_places ?? result.places;
 
 export const gameTitle = (ruleset) => t(`ruleset.${ruleset}.title`);
 export const callCry = (ruleset) => phrase(`ruleset.${ruleset}.call`) ?? t("move.call");

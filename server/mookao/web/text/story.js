@@ -54,7 +54,7 @@ export function shout(event, ruleset) {
   }
 }
 
-const MOST_CARDS_TOLD = 6;
+const MOST_CARDS_TOLD = 12;
 
 /** Tells a seat's player what an event did to the seat, or returns null. */
 export function toldTo(mine, event, names) {
@@ -62,7 +62,7 @@ export function toldTo(mine, event, names) {
   const { type, count, cards = [] } = event;
   if (type === "drew" && event.reason !== "deal" && count) {
     const why = event.reason === "no_call" && [t("to_me.no_call"), " "];
-    return [why, t("to_me.drew", { count }), " ", cards.slice(0, MOST_CARDS_TOLD).map(cardFace)];
+    return [why, t("to_me.drew", { count }), " ", cards.slice(0, MOST_CARDS_TOLD).map(cardFace), count > MOST_CARDS_TOLD && ` ${t("to_me.more", { count: count - MOST_CARDS_TOLD })}`];
   }
   if (type === "played") return [t("to_me.played"), " ", cards.map(cardFace)];
   return type === "drew" ? null : phrase(`to_me.${type}`, { other: names[event.by ?? event.with] });

@@ -1,6 +1,7 @@
 // Everybody's links at once, on paper or in a file. A list with some missing never passes for the whole.
 
 import { language, listOf, t } from "../text/i18n.js";
+import { personName } from "../text/names.js";
 import { button } from "../ui/buttons.js";
 import { askWhich } from "../ui/dialog.js";
 import { buttonRow, h } from "../ui/dom.js";
@@ -26,7 +27,7 @@ function save({ known, missing }) {
 function askAboutMissing({ known, missing }) {
   const absent = missing.filter(({ last_seen_at }) => !last_seen_at);
   const signedIn = missing.length - absent.length;
-  const names = missing.length <= MOST_NAMED && t("links.missing", { names: listOf(missing.map(({ name }) => name)) });
+  const names = missing.length <= MOST_NAMED && t("links.missing", { names: listOf(missing.map(personName)) });
   return askWhich(t("links.only_some", share({ known, missing })), [names, t("links.renewing"), signedIn > 0 && t("links.signed_in", { count: signedIn })], [
     signedIn > 0 && absent.length > 0 && ["again", t("links.renew_absent", { count: absent.length }), absent, "primary"],
     ["again", t("links.renew_all", { count: missing.length }), missing, "danger"],

@@ -1,10 +1,12 @@
-// Join links to hand out. The server shows a token once, so the browser that asked for it keeps it.
+// Join links to hand out. The server shows a token once, so it is kept with the player who asked for it.
 
 import { qrCode } from "../art/qr.js";
 import { getAll, post } from "../client/http.js";
 import { linkToShare } from "../client/links.js";
-import { recall, remember } from "../client/session.js";
+import { recallOwn, rememberOwn } from "../client/session.js";
+import { recall, remember } from "../client/storage.js";
 import { t } from "../text/i18n.js";
+import { personName } from "../text/names.js";
 import { button } from "../ui/buttons.js";
 import { areYouSure, ask } from "../ui/dialog.js";
 import { h, stack } from "../ui/dom.js";
@@ -17,17 +19,26 @@ export class JoinLinks {
   static ofTournament({ id, name, club_id, organiser_id }, me) {
     const getsLink = ({ player_id, made_by, status }) => made_by === (club_id ?? organiser_id) && player_id !== me.id && status !== "withdrawn";
     const list = { path: `/tournaments/${id}/entrants`, key: club_id ? "player_id" : "id", getsLink };
-    return new JoinLinks(name, { tournament: id }, club_id ?? id, list);
+    return new JoinLinks(name, { tournament: id }, club_id ?? id, me, list);
   }
 
   static ofClub({ id, name }, me) {
     const getsLink = ({ player_id, made_for_club }) => made_for_club && player_id !== me.id;
-    return new JoinLinks(name, { club: id }, id, { path: `/clubs/${id}/members`, key: "player_id", getsLink });
+    return new JoinLinks(name, { club: id }, id, me, { path: `/clubs/${id}/members`, key: "player_id", getsLink });
   }
 
   /** The links lead to `page`. Tokens are kept under `ownerId`, each by its person's `key`. `path` lists the people. */
-  constructor(title, page, ownerId, { path, key, getsLink }) {
-    Object.assign(this, { title, page, path, key, getsLink, tokensName: `tokens.${ownerId}`, datesName: `token-dates.${ownerId}` });
+  constructor(title, page, ownerId, me, { path, key, getsLink }) {
+    Object.assign(this, { title, page, me, path, key, getsLink, name: `links.${ownerId}` });
+    // Release 1.1.0 kept them for the whole browser, where signing out would leave them behind.
+    const [tokens, dates] = ["tokens", "token-dates"].map((what) => recall(`${what}.${ownerId}`));
+    if (tokens) this.store(Object.entries(tokens).map(([id, token]) => ({ [key]: id, token, token_replaced_at: dates?.[id] })));
+    for (const what of ["tokens", "token-dates"]) remember(`${what}.${ownerId}`, null);
+  }
+
+  /** Has `{token, token_replaced_at}` by each person's key. */
+  get kept() {
+    return recallOwn(this.me)[this.name] ?? {};
   }
 
   /** Takes entrants or members as they were added. The one answer that held a new player's token may have been lost. */
@@ -37,10 +48,8 @@ export class JoinLinks {
   }
 
   store(people) {
-    const add = (name, field) =>
-      remember(name, { ...recall(name), ...Object.fromEntries(people.map((person) => [person[this.key], person[field]])) });
-    add(this.tokensName, "token");
-    add(this.datesName, "token_replaced_at");
+    const more = people.map(({ [this.key]: id, token, token_replaced_at }) => [id, { token, token_replaced_at }]);
+    rememberOwn(this.me, { [this.name]: { ...this.kept, ...Object.fromEntries(more) } });
   }
 
   /** Makes new links for these people. Their old ones stop working. */
@@ -57,16 +66,15 @@ export class JoinLinks {
   }
 
   forget() {
-    remember(this.tokensName, null);
-    remember(this.datesName, null);
+    if (this.name in recallOwn(this.me)) rememberOwn(this.me, { [this.name]: undefined });
   }
 
   /** Returns the people for whom this browser has a link that still works, each with its `link`. */
   of(people) {
-    const [{ key, page }, tokens, dates] = [this, recall(this.tokensName) ?? {}, recall(this.datesName) ?? {}];
+    const { key, page, kept } = this;
     // Another computer, or the player, may have replaced a token since it was kept here.
-    const works = (person) => person[key] in tokens && person.name !== null && (person.token_replaced_at ?? "") <= (dates[person[key]] ?? "");
-    return people.filter(works).map((person) => ({ ...person, link: linkToShare(page, { token: tokens[person[key]] }) }));
+    const works = (person) => person[key] in kept && person.name !== null && (person.token_replaced_at ?? "") <= (kept[person[key]].token_replaced_at ?? "");
+    return people.filter(works).map((person) => ({ ...person, link: linkToShare(page, { token: kept[person[key]].token }) }));
   }
 
   /** Divides those who are meant to have a link into `{known, missing}`. */
@@ -86,9 +94,9 @@ export class JoinLinks {
   async show({ player_id }) {
     const person = (await this.readPeople()).find((one) => one.player_id === player_id);
     if (!person) return;
-    const [name, [known]] = [person.name ?? t("seat.erased"), this.of([person])];
+    const [name, [known]] = [personName(person), this.of([person])];
     if (known && !(await showLink(name, t("organiser.link_about"), known.link, t("organiser.renew")))) return;
-    if (!(await areYouSure(t("organiser.renew_sure", { name }), t("organiser.renew"), !known && t("links.not_here")))) return;
+    if (!(await areYouSure(t("organiser.renew_sure", { name }), t("organiser.renew"), [!known && t("links.not_here"), t("organiser.renew_about")]))) return;
     await this.renew([person]);
     await this.show(person);
   }

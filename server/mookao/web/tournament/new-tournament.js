@@ -9,7 +9,8 @@ import { t } from "../text/i18n.js";
 import { form, submitButton } from "../ui/buttons.js";
 import { fill, folded, h } from "../ui/dom.js";
 import { checkbox, field, nameInput, numberInput, select, turnSecondsField } from "../ui/fields.js";
-import { gameChooser } from "../ui/rules-form.js";
+import { gameChooser, standInField, standInOf } from "../ui/rules-form.js";
+import { scheduleFields, scheduleOf } from "./schedule.js";
 
 const FORMATS = ["balanced", "swiss", "knockout"];
 // Each setting has the most that the server takes. The game chosen limits the table, and the table how many go on.
@@ -40,6 +41,8 @@ export function newTournamentForm(rulesets, me, clubId) {
       ruleset: fields.ruleset.value,
       format: fields.format.value,
       rules: readRules(),
+      ...scheduleOf(fields),
+      stand_in: standInOf(fields) || null,
       club_id: clubId,
       entry: fields.open.checked ? "open" : "invite",
       late_entry: fields.late_entry.checked && !fields.late_entry.disabled,
@@ -68,6 +71,7 @@ export function newTournamentForm(rulesets, me, clubId) {
     turnSecondsField(60, NUMBERS.turn_seconds),
     count("max_timeouts", 3),
     count("drop_after_forfeits", 3),
+    standInField(null),
     ["pauses", "listed"].map((name) => checkbox(t(`setting.${name}`), { name })),
     !clubId && checkbox(t("setting.rated"), { name: "rated" }),
   );
@@ -90,6 +94,7 @@ export function newTournamentForm(rulesets, me, clubId) {
       checkbox(t("setting.late_entry"), { name: "late_entry" }),
       clubId && checkbox(t("setting.rated_in_club"), { name: "rated", checked: true }),
     ),
+    folded(t("schedule.title"), scheduleFields()),
     folded(t("home.settings"), [settings, h("hr"), rulesPlace]),
     submitButton("cup", t("tournaments.create"), "primary big"),
   );

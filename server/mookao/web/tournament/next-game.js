@@ -4,7 +4,7 @@ import { changes } from "../client/changes.js";
 import { playsInPerson } from "../client/follow.js";
 import { get, getAll } from "../client/http.js";
 import { goTo } from "../client/links.js";
-import { recall, remember } from "../client/session.js";
+import { recall, remember } from "../client/storage.js";
 import { isDue } from "../game/row.js";
 
 const PAUSE_MS = 1500;
@@ -48,13 +48,16 @@ export async function switchToDueGame(shown, playerId) {
   }
 }
 
-/** Calls `onNews(tournament)` until it is over. If `me` gets a new game there, this leads to it. */
-export async function followTournament(id, me, onNews = () => {}) {
+/**
+ * Calls `onNews(tournament)` until it is over. If `me` gets a new game there, this leads to it.
+ * While `wantsResults()`, a change in the standings is news too, as when a game is voided.
+ */
+export async function followTournament(id, me, onNews, wantsResults) {
   const isMyGame = ({ event, data }) => me && event === "game.started" && data.seats.some((seat) => seat.player_id === me.id);
-  const matters = (notice) => notice.event.startsWith("tournament.") || isMyGame(notice);
+  const matters = (notice) => notice.event.startsWith("tournament.") || isMyGame(notice) || (notice.event === "standings.changed" && wantsResults());
   for await (const _ of changes({ pauseMs: LONG_PAUSE_MS, topics: () => [`tournament:${id}`], matters, whileHidden: () => Boolean(me) })) {
     const tournament = await get(`/tournaments/${id}`);
-    onNews(tournament);
+    await onNews(tournament);
     if (tournament.ended_at) return;
     const game = me && (await liveGames(id, me.id)).find((one) => !wasShown(one));
     if (game) await goTo({ game: game.id });

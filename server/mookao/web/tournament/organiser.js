@@ -1,19 +1,23 @@
 // What only an organiser sees: starting and pausing, entering people, and their links.
 
 import { robot } from "../art/animals.js";
-import { post, remove } from "../client/http.js";
+import { getOrNull, patch, post, remove } from "../client/http.js";
+import { goTo } from "../client/links.js";
 import { botTag } from "../game/seats.js";
 import { keyButton, keyReminder } from "../player/key.js";
 import { dateAndTime, phrase, t } from "../text/i18n.js";
+import { personName } from "../text/names.js";
 import { button, iconButton } from "../ui/buttons.js";
-import { areYouSure, askToRename, askWhich } from "../ui/dialog.js";
+import { areYouSure, askInForm, askToRename, askWhich } from "../ui/dialog.js";
 import { buttonRow, fill, folded, h, redraw, stack } from "../ui/dom.js";
 import { loopbackWarning } from "../ui/fields.js";
 import { botChoice } from "../ui/rules-form.js";
 import { takesEntrants, takesReturns } from "./admission.js";
+import { ofCancelling, ofStarting, ofWithdrawing } from "./consequences.js";
 import { handOut, handOutState } from "./hand-out.js";
 import { JoinLinks } from "./links.js";
 import { rosterForm } from "./roster.js";
+import { scheduleFields, scheduleOf } from "./schedule.js";
 import { entrantName } from "./standings.js";
 
 const NEXT_STEP = { registering: ["play", "start"], running: ["pause", "pause"], paused: ["play", "resume"] };
@@ -56,7 +60,8 @@ export class Organiser {
     };
     const bot = botChoice(houseBots, null, { "aria-label": t("home.bot_kind") });
     const addBot = this.doing(() => post(`${path}/entrants`, { bot: bot.value }));
-    this.roster = rosterForm(`${path}/roster`, onEntered, { isInClub: Boolean(clubId) });
+    const reinstate = (entrantId) => post(`${path}/entrants/${entrantId}/reinstate`).then(this.refresh);
+    this.roster = rosterForm(`${path}/roster`, onEntered, { isInClub: Boolean(clubId), reinstate });
     return stack(
       this.lateNote,
       clubId && [button("people", t("organiser.all_members"), this.doing(enterAll)), outcome],
@@ -72,14 +77,13 @@ export class Organiser {
     if (this.lateNote.hidden && status !== "registering") this.entering.open = false; // make room for the standings
     this.lateNote.hidden = status === "registering";
     this.entering.hidden = !hasRoom;
-    redraw(this.controls, [status, clock_stopped], () => isOpen && this.steps(tournament));
-    this.tournament = tournament;
-    this.fieldSize = entrants.filter((entrant) => entrant.status === "active").length;
+    Object.assign(this, { tournament, entrants });
+    redraw(this.controls, [status, clock_stopped], () => (isOpen ? this.steps(tournament) : button("again", t("same_again"), () => this.copy(), { class: "primary" })));
     redraw(this.handOut, isOpen && handOutState(this.links, entrants), () => isOpen && handOut(this.links, entrants, this.refresh));
     const seen = (at) => isOpen && at && t("organiser.last_seen", { when: dateAndTime(at, "short") });
     const rows = entrants.map(({ last_seen_at, ...entrant }) => ({ ...entrant, seen: seen(last_seen_at) }));
     const mayReturn = takesReturns(tournament);
-    redraw(this.list, [rows, isOpen, mayReturn], () =>
+    redraw(this.list, [rows, isOpen, mayReturn, tournament.check_in_open], () =>
       rows.length ? rows.map((row) => this.row(row, isOpen, mayReturn)) : h("li", {}, t("tournament.nobody")),
     );
   }
@@ -91,6 +95,7 @@ export class Organiser {
       button(picture, t(`organiser.${step}`), this.doing(() => this.take(step)), { class: "primary", "data-key": "step" }),
       status !== "registering" && !clock_stopped
         && button("wait", t(status === "paused" ? "organiser.stop_clocks" : "organiser.pause_and_stop"), stopClocks, { "data-key": "step" }),
+      status === "registering" && button("wait", t("schedule.change"), this.doing(() => this.reschedule())),
       keyButton(this.me, { tournament: this.id }),
       button("cross", t("organiser.cancel"), this.doing(() => this.cancel())),
     ];
@@ -100,7 +105,7 @@ export class Organiser {
   async take(step) {
     const list = step !== "pause" && !this.entering.hidden && this.roster.unfinished();
     if (list) {
-      const about = list.add ? t("organiser.list_waits", list) : t("organiser.list_unread");
+      const about = [list.add ? t("organiser.list_waits", list) : t("organiser.list_unread"), ...(step === "start" ? ofStarting(this.tournament, this.entrants) : [])];
       const choice = await askWhich(t(`organiser.${step}_sure`), about, [
         list.add && ["tick", t("organiser.enter_them_first", list), "with", "primary"],
         ["play", t("organiser.go_without"), "without", "danger"],
@@ -108,34 +113,66 @@ export class Organiser {
       if (!choice) return;
       if (choice === "with") await list.add();
     } else if (step === "start") {
-      const late = t(this.tournament.format === "knockout" ? "organiser.nobody_later" : "organiser.late_from_next");
-      if (!(await areYouSure(t("organiser.start_sure"), t("yes"), [t("tournament.entrants", { count: this.fieldSize }), late]))) return;
+      if (!(await areYouSure(t("organiser.start_sure"), t("organiser.start"), ofStarting(this.tournament, this.entrants)))) return;
     }
     await post(`${this.path}/${step}`);
   }
 
   row(entrant, isOpen, mayReturn) {
-    const { id, status, seen } = entrant;
-    const [name, path] = [entrantName(entrant), `${this.path}/entrants/${id}`];
+    const { id, status, seen, external_id, checked_in } = entrant;
+    const [name, path] = [personName(entrant), `${this.path}/entrants/${id}`];
     const key = (picture, what, work) => iconButton(picture, t(`organiser.${what}`, { name }), this.doing(work), what + id);
-    const note = phrase(`entrant_status.${status}`) ?? (seen && t("organiser.here"));
+    const isCheckingIn = this.tournament.check_in_open && status === "active";
+    const note = phrase(`entrant_status.${status}`) ?? (isCheckingIn ? checked_in && t("schedule.checked_in") : seen && t("organiser.here"));
     const isErased = entrant.name === null;
+    const hasLink = this.links.getsLink(entrant) || (entrant.recoverable && entrant.player_id !== this.me.id);
+    const rename = () => askToRename(t("organiser.rename", { name }), t("organiser.new_name"), entrantName(entrant), path, t("organiser.rename_about"));
     return h(
       "li",
       {},
-      h("div", { class: "person" }, h("span", { class: "who" }, botTag(entrant), h("bdi", {}, name)), note && h("span", { class: `tag ${status}`, title: seen }, note)),
-      isOpen && this.links.getsLink(entrant) && key("link", "link_of", () => this.links.show(entrant)),
-      !isErased && key("pencil", "rename", () => askToRename(t("organiser.rename", { name }), t("organiser.new_name"), name, path)),
+      h(
+        "div",
+        { class: "person" },
+        h("span", { class: "who" }, botTag(entrant), h("bdi", {}, entrantName(entrant))),
+        external_id && h("small", {}, external_id),
+        note && h("span", { class: `tag ${status}`, title: seen }, note),
+      ),
+      isCheckingIn && !checked_in && key("tick", "check_in", () => post(`${path}/check-in`)),
+      isOpen && hasLink && key("link", "link_of", () => this.links.show(entrant)),
+      !isErased && key("pencil", "rename", rename),
       isOpen && status === "active" && key("cross", "withdraw", () => this.withdraw(path, name)),
       mayReturn && !isErased && status !== "active" && key("again", "reinstate", () => post(`${path}/reinstate`)),
     );
   }
 
   async withdraw(path, name) {
-    if (await areYouSure(t("organiser.withdraw_sure", { name }), t("yes"))) await remove(path);
+    if (await areYouSure(t("organiser.withdraw_sure", { name }), t("organiser.withdraw_do"), ofWithdrawing(this.tournament, "organiser"))) await remove(path);
+  }
+
+  reschedule() {
+    const { tournament, path } = this;
+    return askInForm(t("schedule.change"), scheduleFields(tournament), t("save"), (fields) => patch(path, scheduleOf(fields, tournament)));
   }
 
   async cancel() {
-    if (await areYouSure(t("organiser.cancel_sure"), t("organiser.cancel"))) await remove(this.path);
+    const isWeekly = this.tournament.repeat && !this.tournament.started_at;
+    const choice = await askWhich(t("organiser.cancel_sure"), ofCancelling(this.tournament), [
+      isWeekly && ["next", t("organiser.skip_week"), "?keep_repeating=true", "primary"],
+      ["tick", t(isWeekly ? "organiser.end_series" : "organiser.cancel"), "", "danger"],
+    ]);
+    if (choice !== null) await remove(this.path + choice);
+  }
+
+  async copy() {
+    const choice = await askWhich(t("organiser.copy_sure"), t("organiser.copy_about"), [
+      ["people", t("organiser.copy_with"), "with", "primary"],
+      ["plus", t("organiser.copy_without"), "without"],
+    ]);
+    if (!choice) return;
+    const { pool_id: poolId } = this.tournament;
+    // A season that is over would never let it start.
+    const pool = poolId && (await getOrNull(`/pools/${poolId}`, ({ status }) => status === 404));
+    const unrated = poolId && (!pool || pool.status === "ended") && { pool_id: "", rated: false };
+    await goTo({ tournament: (await post("/tournaments", { copy_of: this.id, copy_entrants: choice === "with", ...unrated })).id });
   }
 }

@@ -38,7 +38,7 @@ export function projectorButton(onChange) {
 }
 
 /** Draws a line of standings. The name has all the room that it needs, and `bar` what is left, if that is enough. */
-export const projectedRow = (who, name, rank, figure, bar) =>
+export const projectedRow = (who, marks, rank, figure, bar) =>
   h(
     "li",
     { class: "projected-row" },
@@ -46,7 +46,7 @@ export const projectedRow = (who, name, rank, figure, bar) =>
       "div",
       {},
       h("span", { class: "rank" }, rankMark(rank)),
-      h("span", { class: "who" }, botTag(who), h("bdi", {}, name)),
+      h("span", { class: "who" }, botTag(who), h("bdi", {}, who.name ?? t("seat.erased")), marks),
       h("strong", {}, figure),
       h("span", { class: "bar" }, bar),
     ),
@@ -60,16 +60,17 @@ export class SelfPaging {
   /** `columnEms` is the narrowest that a column may be. */
   constructor(columnEms) {
     this.columnEms = columnEms;
-    [this.title, this.number] = [h("h2"), h("p", { class: "page-number" })];
+    [this.title, this.number, this.legend] = [h("h2"), h("p", { class: "page-number" }), h("p", { class: "legend" })];
     this.list = h("ul", { class: "flow", "--column": `${columnEms}em` });
-    this.element = h("section", { class: "panel self-paging" }, h("header", {}, this.title, this.number), this.list);
+    this.element = h("section", { class: "panel self-paging" }, h("header", {}, this.title, this.number), this.list, this.legend);
     new ResizeObserver(() => this.fit()).observe(this.list);
     document.fonts.addEventListener("loadingdone", () => this.fit());
     setInterval(() => this.showPage(++this.turns), PAGE_MS);
   }
 
-  update(title, data, build) {
+  update(title, data, build, legend = []) {
     fill(this.title, title);
+    fill(this.legend, legend.length > 0 && legend.join(" "));
     redraw(this.list, data, build);
     this.fit();
   }

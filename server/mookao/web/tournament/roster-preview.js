@@ -1,8 +1,8 @@
 // What the server made of a roster: who is on it, which rows it left out, or why it refused.
 
-import { language, phrase, t } from "../text/i18n.js";
+import { phrase, t } from "../text/i18n.js";
 import { h } from "../ui/dom.js";
-import { inEnglish } from "../ui/notices.js";
+import { inEnglish, isReadable } from "../ui/notices.js";
 
 const MOST_ROWS_NAMED = 10;
 // The server's words for these name its query parameters.
@@ -10,7 +10,7 @@ const QUESTIONS = ["ambiguous_column", "bad_id_column", "bad_encoding"];
 
 export function refusal({ reason, rows = [], detail }) {
   if (QUESTIONS.includes(reason)) return h("p", { class: "refusal" }, t(`roster_reason.${reason}`, { row: rows[0] }));
-  if (language === "en") return h("p", { class: "refusal" }, detail);
+  if (isReadable(detail)) return h("p", { class: "refusal" }, detail);
   const where = rows.length > 0 && ` ${t("roster.rows", { rows: rows.slice(0, MOST_ROWS_NAMED).join(", ") })}`;
   return [h("p", { class: "refusal" }, t(`roster_reason.${reason}`), where), inEnglish(detail)];
 }
@@ -21,13 +21,15 @@ export function newPeople(people) {
   return h("ol", { tabindex: 0, "aria-label": t("roster.preview") }, people.map(line));
 }
 
-export function leftOut(rows) {
+/** `letBack(row)` gives the button for an entrant who has left. */
+export function leftOut(rows, letBack) {
   if (!rows.length) return null;
   const title = t("roster.left_out", { count: rows.length });
-  const line = ({ row, name, reason, detail }) =>
-    h("li", {}, h("bdi", {}, name), " ", h("small", {}, t("roster.row", { row }), ": ", phrase(`left_out.${reason}`) ?? detail));
+  const hasLeft = ({ status }) => Boolean(status) && status !== "active";
+  const why = (row) => (hasLeft(row) ? t(`entrant_status.${row.status}`) : (phrase(`left_out.${row.reason}`) ?? row.detail));
+  const line = (row) => h("li", {}, h("bdi", {}, row.name), " ", h("small", {}, t("roster.row", row), ": ", why(row)), hasLeft(row) && letBack(row));
   // In a second upload nearly everyone is there already, which must not bury the rest.
-  const isKnown = ({ reason }) => reason.startsWith("already_");
+  const isKnown = (row) => row.reason.startsWith("already_") && !hasLeft(row);
   const sorted = [...rows].sort((one, other) => isKnown(one) - isKnown(other));
   return [h("strong", {}, title), h("ul", { class: "left-out", tabindex: 0, "aria-label": title }, sorted.map(line))];
 }

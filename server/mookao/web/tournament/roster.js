@@ -12,10 +12,10 @@ import { warningNotes } from "./warnings.js";
 const ENCODINGS = { cp1250: "central", cp1252: "western", "iso8859-2": "iso", "utf-16": "unicode" };
 
 /**
- * `onAdded(people)` gets them with their tokens. `words` has the phrases `enter` and `entered`.
+ * `onAdded(people)` gets them with their tokens. `words` has the phrases `enter` and `entered`. A tournament has `reinstate(entrantId)`.
  * Returns `{element, unfinished}`. `unfinished()` is null, or has the `count` and `add()` of a list that is ready.
  */
-export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
+export function rosterForm(path, onAdded, { words = "roster", isInClub, reinstate }) {
   const outcome = h("div", { class: "preview", role: "status" });
   let unfinished = null;
 
@@ -36,7 +36,7 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
     const choice = (text, value) => button(null, text, () => preview({ ...upload, [parameter]: value }));
     return buttonRow(
       Object.entries(columns).map(([value, heading]) => choice(heading || t("roster.column", { column: value }), value)),
-      parameter === "id_column" && choice(t("roster.no_ids"), null),
+      parameter === "id_column" && choice(t("roster.no_ids"), ""),
     );
   }
 
@@ -49,21 +49,22 @@ export function rosterForm(path, onAdded, { words = "roster", isInClub }) {
     return buttonRow(Object.entries(ENCODINGS).map(choice));
   }
 
-  function idButton(upload, columns) {
+  function idButton(upload, columns, kept = upload.id_column) {
     const offer = () => fill(outcome, h("p", {}, t("roster.which_ids")), choices(upload, "id_column", columns));
-    return Object.keys(columns).length > 0 && button("pencil", t(upload.id_column ? "roster.change_ids" : "roster.choose_ids"), offer);
+    return Object.keys(columns).length > 0 && button("pencil", t(kept ? "roster.change_ids" : "roster.choose_ids"), offer);
   }
 
-  function accepted(upload, { items, left_out, warnings, other_columns }) {
+  function accepted(upload, { items, left_out, warnings, other_columns, id_column: kept }) {
     unfinished = items.length ? { count: items.length, add: () => add(upload) } : null;
     // Members who were added without an id get their row's.
-    const mayGiveIds = upload.id_column && left_out.some(({ reason }) => reason.startsWith("already_"));
+    const mayGiveIds = isInClub && kept && left_out.some(({ reason }) => reason.startsWith("already_"));
+    const letBack = ({ entrant_id }) => button("again", t("roster.reinstate"), () => reinstate(entrant_id).then(() => preview(upload)), { class: "plain" });
     const confirm = items.length ? t(`${words}.enter`, { count: items.length }) : mayGiveIds && t("roster.save_ids");
     return [
       newPeople(items),
-      leftOut(left_out),
+      leftOut(left_out, letBack),
       warningNotes(warnings, isInClub),
-      idButton(upload, other_columns),
+      idButton(upload, other_columns, kept),
       confirm && button("tick", confirm, () => add(upload), { class: "primary" }),
     ];
   }

@@ -23,6 +23,9 @@ function gameLinks({ table, games, voided }) {
   return h("p", { class: "games" }, games.length > 0 && icon("eye"), earlier, games.map(link).slice(-GAMES_SHOWN));
 }
 
+const voidNotes = ({ games, voided }) =>
+  voided.map(({ game_id, reason }) => h("p", { class: "void-note" }, t("rounds.void_note", { number: games.indexOf(game_id) + 1 }), " ", h("bdi", {}, reason)));
+
 const nameList = (names) => h("ul", {}, names.map((name) => h("li", {}, h("bdi", {}, name))));
 
 /** Shows who sits where in a round, as boxes for a projector. */
@@ -78,7 +81,7 @@ export class Rounds {
         { class: table.entrants.includes(this.myEntrantId) ? "mine" : null },
         h("div", { class: "table-title" }, h("h3", {}, t("rounds.table", table)), voidKey(table)),
         nameList(table.names),
-        gameLinks(table),
+        h("div", {}, gameLinks(table), voidNotes(table)),
       );
     this.keys[0].disabled = this.number === 1;
     this.keys[1].disabled = this.number === this.rounds.length;

@@ -1,5 +1,6 @@
 // Standings, with each score's 95% interval drawn, so that nobody reads luck as skill.
 
+import { icon } from "../art/icons.js";
 import { botTag, rankMark } from "../game/seats.js";
 import { percent, phrase, t } from "../text/i18n.js";
 import { h, spoken } from "../ui/dom.js";
@@ -37,9 +38,12 @@ export function rankingTable(title, rows, { isMine, rankOf, nameCellOf, columns 
 export const entered = (standings) =>
   standings.filter(({ status }) => status === "active").sort((one, other) => entrantName(one).localeCompare(entrantName(other)));
 
-export const entrantChip = (entrant) => h("li", { class: "who" }, botTag(entrant), h("bdi", {}, entrantName(entrant)));
+/** During check-in, it shows who is there. */
+export const entrantChips = (entrants, { check_in_open }) =>
+  entrants.map((entrant) =>
+    h("li", { class: "who" }, botTag(entrant), h("bdi", {}, entrantName(entrant)), check_in_open && entrant.checked_in && [icon("tick"), spoken(t("schedule.checked_in"))]));
 
-export const hadAbsences = ({ score, ranking_score, few_games }) => !few_games && score !== ranking_score;
+const hadAbsences = ({ score, ranking_score, few_games }) => !few_games && score !== ranking_score;
 
 const rankOf = ({ rank, ranking_score, by_lot }) => (ranking_score === null && !by_lot ? null : rank);
 
@@ -50,23 +54,26 @@ function scoreOf(standing) {
 
 const barOf = ({ score, interval: [low, high] }) => score !== null && intervalBar(low, score, high, `${percent(low)} – ${percent(high)}`);
 
-export const projectedStanding = (standing) =>
-  projectedRow(standing, entrantName(standing) + (standing.by_lot ? ` (${t("standings.by_lot")})` : ""), rankOf(standing), scoreOf(standing), barOf(standing));
-
-function nameCellOf(standing) {
-  const { timeouts, few_games, status, by_lot, forfeits, walkovers } = standing;
+/** Draws what explains a rank. */
+function marks({ few_games, status, by_lot, forfeits, walkovers }) {
   const notes = [
+    few_games && t("standings.few_games"),
     phrase(`entrant_status.${status}`),
     by_lot && t("standings.by_lot"),
     forfeits > 0 && t("standings.forfeits", { count: forfeits }),
     walkovers > 0 && t("standings.walkovers", { count: walkovers }),
   ].filter(Boolean);
-  return nameCell(
-    standing,
-    [few_games && h("span", { class: "few-games" }, "*", spoken(t("standings.few_games"))), notes.length > 0 && h("small", {}, notes.join(" · "))],
-    timeouts > 0 && h("small", { class: "instead-of-extra" }, `${t("standings.timeouts")}: ${timeouts}`),
-  );
+  return [few_games && h("span", { class: "few-games", "aria-hidden": "true" }, "*"), notes.length > 0 && h("small", {}, notes.join(" · "))];
 }
+
+/** Lists the rules that those marks stand for. */
+export const rankingRules = (standings) =>
+  [standings.some(({ few_games }) => few_games) && `* ${t("standings.few_games_rule")}`, standings.some(hadAbsences) && t("standings.absences_rule")].filter(Boolean);
+
+export const projectedStanding = (standing) => projectedRow(standing, marks(standing), rankOf(standing), scoreOf(standing), barOf(standing));
+
+const nameCellOf = (standing) =>
+  nameCell(standing, marks(standing), standing.timeouts > 0 && h("small", { class: "instead-of-extra" }, `${t("standings.timeouts")}: ${standing.timeouts}`));
 
 export const standingsTable = (standings, myEntrantId) =>
   rankingTable(t("standings.title"), standings, {

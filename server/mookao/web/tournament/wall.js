@@ -6,7 +6,7 @@ import { takesSelfEntry } from "./admission.js";
 import { entryCode } from "./entry.js";
 import { SelfPaging } from "./projector.js";
 import { projectedTables } from "./rounds.js";
-import { entered, entrantChip, projectedStanding } from "./standings.js";
+import { entered, entrantChips, projectedStanding, rankingRules } from "./standings.js";
 
 export class Wall {
   standings = new SelfPaging(21);
@@ -24,8 +24,8 @@ export class Wall {
       digest && h("small", { class: "digest" }, t("tournament.digest"), ": ", digest),
     ]);
     const field = entered(standings);
-    if (started_at) this.standings.update(t("standings.title"), standings, () => standings.map(projectedStanding));
-    else this.entrants.update(t("tournament.entrants", { count: field.length }), field, () => field.map(entrantChip));
+    if (started_at) this.standings.update(t("standings.title"), standings, () => standings.map(projectedStanding), rankingRules(standings));
+    else this.entrants.update(t("tournament.entrants", { count: field.length }), [field, tournament.check_in_open], () => entrantChips(field, tournament));
     if (hasTables) this.tables.update(t("rounds.round", round), [round, field.map(({ name }) => name)], () => projectedTables(round, standings));
   }
 }

@@ -58,5 +58,5 @@ export const askInForm = (title, fields, yes, work) =>
   });
 
 /** Asks for a new name, and gives it to whatever the API has at `path`. */
-export const askToRename = (title, label, oldName, path) =>
-  askInForm(title, field(label, nameInput(oldName)), t("save"), ({ name }) => patch(path, { name: name.value.trim() }));
+export const askToRename = (title, label, oldName, path, hint) =>
+  askInForm(title, field(label, nameInput(oldName), hint), t("save"), ({ name }) => patch(path, { name: name.value.trim() }));

@@ -85,3 +85,6 @@ export function deadlineInput(name, timestamp) {
 }
 
 export const readDeadline = ({ value }) => value && new Date(value).toISOString();
+
+/** A time that has passed would be refused, so one that wasn't touched is null, which the API takes as not sent. */
+export const changedDeadline = (input) => (input.value === input.defaultValue ? null : readDeadline(input));

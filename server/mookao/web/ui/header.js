@@ -3,6 +3,7 @@
 import { cowFace } from "../art/cow.js";
 import { icon } from "../art/icons.js";
 import { linkTo } from "../client/links.js";
+import { secretInAddress } from "../client/session.js";
 import { language, t } from "../text/i18n.js";
 import { fill, h } from "./dom.js";
 import { isSoundOn, moo, setSound } from "./sound.js";
@@ -25,6 +26,7 @@ function languageSwitch() {
   const aim = () => {
     const url = new URL(location.href);
     url.searchParams.set("lang", code);
+    if (secretInAddress()) url.hash = ""; // it is about to leave the address
     link.href = url;
   };
   link.addEventListener("click", aim); // a replay's address moves on
@@ -32,14 +34,15 @@ function languageSwitch() {
   return link;
 }
 
-export function header() {
+/** `account` is where the player's name goes. */
+export function header(account = null) {
   const place = (picture, screen) =>
     h("a", { class: "bare", href: linkTo({ [screen]: "" }) }, icon(picture), h("span", { class: "roomy" }, t(`nav.${screen}`)));
   return h(
     "header",
     { class: "top" },
     h("a", { class: "brand", href: linkTo() }, cowFace(), "MooKao"),
-    h("nav", {}, place("cup", "tournaments"), place("podium", "leaderboard"), soundSwitch(), languageSwitch()),
+    h("nav", {}, place("cup", "tournaments"), place("podium", "leaderboard"), soundSwitch(), languageSwitch(), account),
   );
 }
 

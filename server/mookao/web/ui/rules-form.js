@@ -52,6 +52,7 @@ export const optionName = (name, fallback = name) => phrase(`option.${name}`) ??
 export const choiceName = (choice) => phrase(`choice.${choice}`) ?? choice;
 
 export function valueName(value) {
+  if (value === null) return t("automatic");
   if (typeof value === "number") return decimal(value);
   if (typeof value === "string") return choiceName(value);
   return t(value ? "yes" : "no");
@@ -142,6 +143,11 @@ function rulesForm(ruleset, values) {
     unusual: () => controls.filter(({ option, read }) => read() !== null && read() !== usual(option)).map(inWords),
   };
 }
+
+export const standInField = (standIn) => checkbox(t("stand_in.rule"), { name: "stand_in", checked: Boolean(standIn) });
+
+/** Returns the house bot that stands in, or "" for none. */
+export const standInOf = (fields, before) => (fields.stand_in.checked ? (before ?? "greedy") : "");
 
 /** `bots` is what /v1/bots lists. */
 export const botChoice = (bots, chosen, attributes) =>

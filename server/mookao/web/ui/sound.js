@@ -1,6 +1,6 @@
 // Sounds, made on the spot. They are off until the visitor turns them on.
 
-import { recall, remember } from "../client/session.js";
+import { recall, remember } from "../client/storage.js";
 
 let context = null;
 

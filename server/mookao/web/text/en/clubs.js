@@ -15,12 +15,10 @@ export default {
     invited: "You are invited to a club",
     invited_about: "Its members will see your name and your results there. You can leave, but with a bot there only until the deadline for bots.",
     join: "Join the club",
-    keep_link: "Bookmark this page: its address signs you in, so keep it to yourself.",
     you_are_suspended: "You are suspended from this club. You can look, but not play, until an admin lifts that.",
     token_replaced: "Your link was last replaced on {when}. If you didn’t expect that, ask an admin.",
     leaderboard: "Club leaderboard",
     find_game: "Find a game in the club",
-    no_ratings: "Nobody is rated in {game} yet. Games found here count, and so do the club’s rated tournaments.",
     no_tournaments: "None yet.",
     host_command: "Get the command",
     hosted_here: "The server itself checks and plays the bots that are handed in.",
@@ -28,12 +26,14 @@ export default {
     rename: "Rename the club",
     leave: "Leave the club",
     leave_sure: "Leave “{name}”?",
-    leave_about: "You will be withdrawn from its tournaments, and resign your games there. Your bots there will be deleted. To come back you need an invitation.",
+    leave_about: "You will be withdrawn from its tournaments and unfinished ladders, and resign your games there. Your bots and their logs will be deleted for good. To come back you need an invitation.",
     delete: "Delete the club",
     delete_sure: "Delete “{name}” for good?",
-    delete_about: "Its leaderboard, its ladders and bots, and all its games and tournaments go with it, ended ones and their archives too. "
+    delete_about: "Its leaderboards and seasons, its ladders and bots, and all its games and tournaments go with it, ended ones and their archives too. "
       + "Games under way are called off. Players that were made for the club are erased, and their links stop working, "
       + "unless they belong to another club or play elsewhere. This can’t be undone.",
+    recoverable: "If I lose my key, the club’s admins may give me a new one. They could then sign in as me.",
+    leave_made_for_club: "Its admins will no longer be able to replace your link if you lose it.",
   },
   members: {
     title: "Members: {count}",
@@ -52,15 +52,16 @@ export default {
     deadline_hint: "It replaces the club’s deadline for this member alone. Leave it empty for the club’s to hold.",
     deadline: "own deadline: {when}",
     promote: "Make an admin",
-    promote_about: "An admin can do all that you can, even remove you or delete the club.",
+    promote_about: "An admin can do all that you can: read everybody’s bots and student numbers, make new links for members, remove you, or delete the club.",
     demote: "Make an ordinary member",
-    demote_about: "An ordinary member can’t manage the club or its tournaments.",
+    demote_about: "An ordinary member can’t manage the club or its tournaments. A host token that this admin made stops working.",
     suspend: "Suspend",
-    suspend_about: "This member will be withdrawn from the club’s tournaments, and play no more until you lift that. Its rated, tournament and ladder games are aborted.",
+    suspend_about: "This member will play no more until you lift that. Its rated, tournament and ladder games are called off, and it resigns any other here. It is withdrawn from the club’s tournaments, and lifting the suspension doesn’t put it back.",
     restore: "Lift the suspension",
     remove: "Remove from the club",
-    remove_about: "This member will be withdrawn from the club’s tournaments and unfinished ladders. Its rated, tournament and ladder games are aborted. "
-      + "The bots that it handed in will be deleted. Whoever has the invitation can join again.",
+    remove_about: "This member will be withdrawn from the club’s tournaments and unfinished ladders. Its rated, tournament and ladder games are called off, and it resigns any other here. Its bots, their logs and its student number will be deleted for good. Whoever has the invitation can join again.",
+    edit_about: "A new name also shows in the member’s tournaments, whose archives note the change.",
+    demote_self: "Only another admin can undo this.",
   },
   recruiting: {
     title: "Add members",
@@ -80,5 +81,6 @@ export default {
     forget: "Forget the links",
     forget_sure: "Remove the links from this browser?",
     forget_about: "They go on working, but you won’t see them again. You can make a new one for a member who loses theirs.",
+    links_for_this_visit: "Each signs one member in. Print or save them now: they are here only while you are signed in.",
   },
 };

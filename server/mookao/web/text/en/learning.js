@@ -31,5 +31,6 @@ export default {
     timed_out: "Your time ran out, so a move was made for you.",
     played: "You play",
     passed: "You pass.",
+    more: "and {count} more",
   },
 };

@@ -12,7 +12,7 @@ export default {
     other: "This isn’t right yet.",
   },
 
-  // One that the server refuses, by its name. In English, the server's own words are shown.
+  // One that the server refuses, by its name.
   wrong_field: {
     name: "A name needs 1 to 64 characters, at least one of them visible, and no control characters.",
     external_id: "An id needs 1 to 128 characters, and no control characters.",
@@ -20,8 +20,12 @@ export default {
     reason: "Say why, in at most 500 characters.",
     decks: "So many players need more decks: one for every four.",
     games: "That would be too many games. Choose fewer rounds, or fewer games at each table.",
-    ends_at: "Choose a time that is still to come.",
+    ends_at: "Choose an end that is still to come, and after the start.",
     submissions_close_at: "That date can’t be used.",
+    starts_at: "Choose a start that is still to come, and at most a year away.",
+    repeat: "To repeat it, choose a new start.",
+    file_name: "That file’s name can’t be used. Rename it.",
+    hand_size: "There aren’t enough cards to deal so many to everyone.",
   },
 
   // By the `reason` of an illegal move.
@@ -81,11 +85,11 @@ export default {
     registration_closed: "This server takes no new players. Ask whoever runs it.",
     round_closed: "Too late: this game has decided who is in the next round.",
     seat_kept: "The empty seats are kept for other players.",
-    seat_taken: "Somebody else has taken your seat.",
+    seat_taken: "You have taken that seat already. Leave it first.",
     stale_turn_token: "That turn is already over.",
     submissions_closed: "Too late: the deadline for bots has passed, so none can be handed in or taken away. Ask an admin of the club.",
     suspended: "The club has suspended this player, who can’t play there until an admin lifts that.",
-    too_few_entrants: "A tournament needs at least two entrants.",
+    too_few_entrants: "A tournament needs at least two entrants. During check-in, only those who have checked in count.",
     too_many_absences: "This entrant has been reinstated too many times.",
     too_many_admins: "This club has as many admins as it can have.",
     too_many_challenges: "This player has had too many invitations. Try again later.",
@@ -95,10 +99,25 @@ export default {
     tournament_not_started: "This tournament hasn’t started.",
     tournament_over: "This tournament is over.",
     tournament_started: "This tournament has gone too far for that.",
-    unauthorized: "This link no longer signs you in. Ask the organiser for a new one.",
+    unauthorized: "This link no longer signs you in. Ask the organiser for a new one, or open your new key.",
     wrong_invite_code: "This invitation is wrong, or has been renewed. Ask the club’s admin for the new one.",
     wrong_join_code: "That isn’t the right code.",
     wrong_key: "This key signs nobody in. It may be cut short, or have been replaced.",
+    bot_handed_in: "The club’s host plays the bot that you handed in. Delete that first.",
+    check_in_not_open: "Check-in isn’t open now.",
+    game_damaged: "What the server has of this game is damaged. Tell whoever runs it.",
+    hosted_here: "The server itself hosts this club’s bots, so it needs no token.",
+    hosted_only: "Only bots that were handed in play on this ladder.",
+    ladder_full: "This ladder is full.",
+    namesake: "Another member has that name. Give this one a student number or other id, so that their links can be told apart.",
+    not_entered: "This player is no longer entered. The organiser can reinstate them.",
+    pool_closed: "This season isn’t open at that time.",
+    pool_in_use: "That can’t be done while the season has players, or a tournament that is rated in it.",
+    submission_not_active: "That version is no longer the one in play.",
+    too_many_entrants: "This member has as many bots on the ladder as anybody may.",
+    too_many_pools: "This club has as many seasons as it can have. Delete an old one.",
+    wrong_kind: "These games are only for people, or only for bots.",
+    too_many_ladders: "This club has as many ladders as it can have. Delete an old one.",
   },
 
   // By `code`, where the server's English `detail` is shown as well.
@@ -112,5 +131,9 @@ export default {
     too_many_versions: "That is too many new versions for now.",
     unreadable_bot: "This file can’t be read as a bot.",
     other: "That didn’t work.",
+  },
+  retry: {
+    after: "You can try again in {time}.",
+    at: "You can try again on {when}.",
   },
 };

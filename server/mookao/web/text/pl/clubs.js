@@ -15,12 +15,10 @@ export default {
     invited: "Masz zaproszenie do klubu",
     invited_about: "Jego członkowie zobaczą twoje imię i twoje wyniki w klubie. Możesz z niego odejść, a jeśli masz tam bota, to tylko przed terminem wysyłania botów.",
     join: "Dołącz do klubu",
-    keep_link: "Dodaj tę stronę do zakładek. Jej adres cię loguje, więc nie dawaj go nikomu.",
     you_are_suspended: "Twoje członkostwo jest zawieszone. Możesz oglądać, ale nie grać, dopóki administrator tego nie cofnie.",
     token_replaced: "Ostatnia wymiana twojego linku: {when}. Jeśli cię to dziwi, zapytaj administratora.",
     leaderboard: "Ranking klubu",
     find_game: "Znajdź grę w klubie",
-    no_ratings: "Ranking gry {game} jest jeszcze pusty. Liczą się gry znalezione tutaj i klubowe turnieje rankingowe.",
     no_tournaments: "Jeszcze żadnego nie było.",
     host_command: "Pokaż polecenie",
     hosted_here: "Wysłane boty sprawdza i uruchamia sam serwer.",
@@ -28,12 +26,14 @@ export default {
     rename: "Zmień nazwę klubu",
     leave: "Opuść klub",
     leave_sure: "Opuścić klub „{name}”?",
-    leave_about: "Wycofasz się z jego turniejów i poddasz trwające w nim gry. Twoje boty zostaną usunięte. Do powrotu potrzebne będzie zaproszenie.",
+    leave_about: "Wycofasz się z jego turniejów i trwających lig oraz poddasz trwające w nim gry. Twoje boty i ich logi zostaną usunięte na zawsze. Do powrotu potrzebne będzie zaproszenie.",
     delete: "Usuń klub",
     delete_sure: "Usunąć klub „{name}” na zawsze?",
-    delete_about: "Razem z nim znikną ranking, ligi, boty oraz wszystkie gry i turnieje, także zakończone, i ich archiwa. "
+    delete_about: "Razem z nim znikną rankingi, sezony, ligi, boty oraz wszystkie gry i turnieje, także zakończone, i ich archiwa. "
       + "Trwające gry zostaną odwołane. Konta utworzone dla klubu zostaną usunięte, a ich linki przestaną działać, "
       + "chyba że należą też do innego klubu lub grają gdzie indziej. Tego nie da się cofnąć.",
+    recoverable: "Gdy zgubię klucz, administrator klubu może dać mi nowy. Może się wtedy zalogować jako ja.",
+    leave_made_for_club: "Administratorzy nie będą już mogli wymienić twojego linku, jeśli go zgubisz.",
   },
   members: {
     title: "Członkowie: {count}",
@@ -52,15 +52,16 @@ export default {
     deadline_hint: "Zastępuje termin klubu tylko dla tej osoby. Zostaw puste pole, aby obowiązywał termin klubu.",
     deadline: "indywidualny termin: {when}",
     promote: "Mianuj administratorem",
-    promote_about: "Administrator może to samo co ty, nawet usunąć ciebie albo cały klub.",
+    promote_about: "Administrator może to samo co ty: czytać wszystkie boty i numery albumu, tworzyć nowe linki, usunąć ciebie albo cały klub.",
     demote: "Odbierz rolę administratora",
-    demote_about: "Zwykły członek nie zarządza klubem ani jego turniejami.",
+    demote_about: "Zwykły członek nie zarządza klubem ani jego turniejami. Token hosta utworzony przez tę osobę przestanie działać.",
     suspend: "Zawieś",
-    suspend_about: "Ta osoba zostanie wycofana z klubowych turniejów i nie zagra, dopóki tego nie cofniesz. Jej gry rankingowe, turniejowe i ligowe zostaną przerwane.",
+    suspend_about: "Ta osoba nie zagra, dopóki tego nie cofniesz. Jej gry rankingowe, turniejowe i ligowe zostaną odwołane, a pozostałe klubowe poddane. Zostanie wycofana z klubowych turniejów, a cofnięcie zawieszenia jej tam nie przywróci.",
     restore: "Cofnij zawieszenie",
     remove: "Usuń z klubu",
-    remove_about: "Ta osoba zostanie wycofana z klubowych turniejów i trwających lig. Jej gry rankingowe, turniejowe i ligowe zostaną przerwane. "
-      + "Jej boty zostaną usunięte. Kto ma zaproszenie, może dołączyć ponownie.",
+    remove_about: "Ta osoba zostanie wycofana z klubowych turniejów i trwających lig. Jej gry rankingowe, turniejowe i ligowe zostaną odwołane, a pozostałe klubowe poddane. Jej boty, ich logi i numer albumu zostaną usunięte na zawsze. Kto ma zaproszenie, może dołączyć ponownie.",
+    edit_about: "Nowe imię pojawi się też w turniejach tej osoby, a ich archiwa odnotują zmianę.",
+    demote_self: "Cofnąć to może tylko inny administrator.",
   },
   recruiting: {
     title: "Dodaj członków",
@@ -80,5 +81,6 @@ export default {
     forget: "Zapomnij linki",
     forget_sure: "Usunąć linki z tej przeglądarki?",
     forget_about: "Będą dalej działać, ale już ich nie zobaczysz. Gdy ktoś zgubi swój, możesz utworzyć nowy.",
+    links_for_this_visit: "Każdy loguje jedną osobę. Wydrukuj je lub pobierz teraz: znikną stąd po wylogowaniu.",
   },
 };

@@ -29,5 +29,6 @@ export default {
     timed_out: "Twój czas minął, więc ruch wykonano za ciebie.",
     played: "Zagrywasz",
     passed: "Pasujesz.",
+    more: "i jeszcze {count}",
   },
 };

@@ -1,4 +1,8 @@
-"""History at 10,000 games and at 1,000,000, on each database, and what keeping it adds to a move."""
+"""History at 10,000 games and at 1,000,000, on each database, and what keeping it adds to a move.
+
+The games are 8 scripted ones, copied among 400 sets of players, with no append-only file and PostgreSQL's
+`fsync` off. Requests meet a warm cache, and the two databases are measured at the same time.
+"""
 
 import random
 import statistics

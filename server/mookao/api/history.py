@@ -65,6 +65,8 @@ def list_history(query: Json) -> Json:
 
     With no `player_id`, `managed`, `club_id`, `ladder_id` or `tournament_id`: those that the caller sat in or
     made, or for the operator all. A game is here within a few seconds of its end.
+
+    The server looks at up to 5,000 games for a page, so with a rare filter one may be short or empty.
     """
     cursor, limit = query.pop("cursor", None), query.pop("limit")
     return queries.list_history(context.backend(), context.caller(), queries.Filters(**query), cursor, limit)
@@ -77,7 +79,8 @@ def list_history(query: Json) -> Json:
 def export_history(query: Json) -> Response:
     """Export the records of ended games, oldest first
 
-    It takes the filters of the list. If the server fails on the way, the connection is broken, not ended.
+    It takes the filters of the list. If the server fails on the way, the connection is broken, not ended, so
+    that a part can't be mistaken for the whole. A damaged game is left out.
     """
     return streamed(
         queries.export(context.backend(), context.caller(), queries.Filters(**query)), _JSON_LINES
@@ -92,5 +95,8 @@ def list_player_stats(query: Json, player_id: str) -> Json:
     """List a player's stats, by ruleset
 
     For the player, its owner or the operator. It takes the filters of `/v1/history`.
+
+    They equal what you would count from an export. They go by places alone, so unlike a tournament's
+    standings they include games that were voided or forfeited. Several seats in one game count once.
     """
     return queries.stats(context.backend(), context.caller(), player_id, queries.Filters(**query))

@@ -156,6 +156,11 @@ def update_player(changes: Json, player_id: str) -> Json:
 
     A ban covers its managed players: it takes them out of lobbies and tournaments, resigns their seats, and
     cancels the tournaments that they run outside clubs.
+
+    Their tokens and host tokens stop working, their webhooks are sent nothing, and their own rating is
+    hidden. A club's rated, tournament and ladder games are aborted instead of resigned, and so are their own
+    waiting games and those with nobody else in them. Players whom they entered from a roster are not banned.
+    If a ban fails, send it again to finish the job. Lifting it brings back no seat or tournament.
     """
     return moderation.update(context.backend(), context.caller(), player_id, **changes)
 
@@ -196,5 +201,8 @@ def create_play_token(new: Json, player_id: str) -> Json:
     marked `x-play-token`, or with the scope `lobby` on those marked `x-lobby-token`. It has none of the
     player's rights as an owner, admin or organiser. It ends, and its open streams with it, at its time or
     when the player's token is replaced.
+
+    A token for one game is good in its next 1,000 rematches too. Other routes answer 403, even public ones,
+    and so do `Act-As` and `managed`. Without the scope `lobby`, it can't seat a house bot.
     """
     return play_tokens.create(context.backend(), context.caller(), player_id, **new)

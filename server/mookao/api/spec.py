@@ -22,7 +22,16 @@ Play MooKao and Makao over HTTP. Register a player, create a game, get your Hand
 `legal_moves` with its `turn_token`. A bot needs only `POST /v1/turns`.
 
 v1 only grows: ignore fields, event types and enum values that you don't know. An unknown field in a request \
-is refused by name. Errors are RFC 9457 problem documents with a stable `code`.
+is refused by name. Errors are RFC 9457 problem documents with a stable `code`. Each error \
+response below lists its codes; any path may also answer 405 `method_not_allowed` or 500 `internal_error`.
+
+Bodies are JSON in UTF-8, and times are RFC 3339 in UTC. Ids are opaque, and can't be guessed. Cards may be \
+sent in any letter case, with `T` for 10 or ♥♦♣♠ for suits, and with or without a MooKao card's `:effect`. \
+Every answer has an `X-Request-Id`, which is in the server's log too; if you send one, it uses yours.
+
+A JSON body may have 256 KB, and any body must arrive within 30 s. A URL may have 8 KB, and a request 100 \
+headers of 8 KB each. A player and its managed players may send 8 files at once to each web process. A \
+`wait` is at most 25 s, since hosted routers cut a silent request at 30.
 """
 
 # By status: the component's name, what it means, and an example's code and detail.
@@ -53,6 +62,35 @@ _ERRORS = {
         "Try again soon.",
     ),
 }
+# By status: every code that an error can have.
+_CODES = {
+    400: "bad_request malformed_json",
+    401: "unauthorized",
+    403: """forbidden banned suspended registration_closed seat_kept wrong_join_code wrong_invite_code
+        wrong_kind hosted_here""",
+    404: "not_found",
+    408: "request_timeout",
+    409: """damaged
+        stale_turn_token game_not_playing game_not_waiting game_not_over game_damaged seat_taken player_in_use
+        tournament_started tournament_not_started tournament_over tournament_not_over tournament_full
+        too_few_entrants name_taken game_void round_closed too_many_voids cannot_replay needs_replay_or_lots
+        too_many_absences check_in_not_open not_entered
+        pool_closed pool_in_use pool_built_in too_many_pools
+        last_admin too_many_admins external_id_taken already_member runs_no_hosts
+        ladder_finished ladder_full hosted_only too_many_entrants too_many_ladders too_many_versions
+        bot_handed_in submissions_closed submissions_full submission_not_active already_checked host_replaced
+        too_many_secrets""",
+    413: "body_too_large roster_too_large",
+    414: "bad_request",
+    415: "unsupported_media_type",
+    422: "invalid_request illegal_move invalid_roster unreadable_bot idempotency_key_reused",
+    426: "upgrade_required",
+    429: """rate_limited quota_exceeded too_many_challenges too_many_topics too_many_waiters too_many_uploads
+        too_many_versions""",
+    431: "bad_request",
+    501: "needs_database",
+    503: "unavailable overloaded contended storage_full storage_fault",
+}
 # Generated clients use these components' names, so those stay when a class is renamed.
 _PUBLISHED_NAMES = {
     "SentMoveSchema": "Submission",
@@ -68,7 +106,9 @@ _HEADERS = {
     },
     "IdempotencyKey": {
         "name": "Idempotency-Key",
-        "description": "For 24 hours, the same key and request make nothing new, and get the first answer.",
+        "description": "For 24 hours, the same caller, key and request make nothing new, and get the first "
+        "answer, with `Idempotent-Replayed: true` and null for any token or secret. It may be in double "
+        "quotes. On a request with no token, it is ignored.",
         "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
     },
 }
@@ -154,8 +194,9 @@ def _error_response(status: int) -> Json:
     _, meaning, code, detail = _ERRORS[status]
     example = problem_document(Problem(status, code, detail))
     content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}, "example": example}}
+    codes = ", ".join(f"`{name}`" for name in _CODES[status].split())
     return {
-        "description": meaning,
+        "description": f"{meaning} Codes: {codes}.",
         "content": content,
         **({"headers": _RETRY_AFTER} if status in (429, 503) else {}),
     }

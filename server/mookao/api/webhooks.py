@@ -139,6 +139,11 @@ def create_webhook(new: Json) -> Response:
 
     It hears of the games, tournaments, ladders and clubs that the caller or its managed players made or are
     in. Keep the secret: it is shown once.
+
+    A delivery succeeds with any 2xx within 15 s; redirects aren't followed. One that fails is retried 11
+    times over three days, from 1 s to 36 h apart, and `Retry-After` is heeded for up to an hour. A 410, or
+    three days without a success, disables the webhook. Up to 10,000 deliveries can wait, and beyond 5,000 no
+    turn, or change of a tournament, ladder or club, is added.
     """
     made = subscriptions.create(context.backend(), context.player(), context.dedup_id(), **new)
     return created(made, f"/v1/webhooks/{made['id']}")
@@ -183,6 +188,8 @@ def rotate_webhook_secret(rotation: Json, webhook_id: str) -> Json:
 
     During the overlap, `webhook-signature` has a signature for each secret, with spaces between them, so
     the receiver can change over at any moment.
+
+    Up to five old secrets can overlap. After a leak, an `overlap_seconds` of 0 ends them all at once.
     """
     return subscriptions.rotate_secret(context.backend(), context.player(), webhook_id, **rotation)
 

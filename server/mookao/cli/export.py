@@ -53,6 +53,10 @@ def export(file: Path, delimiter: Delimiter, url: str | None, token: str | None,
 
     A .ndjson or .ndjson.gz file has a record on each line, and a .csv file a row for each seat of each game.
     With - the records go to standard output.
+
+    The CSV's columns are game_id, ended_at, ruleset, status, rated, tournament_id, seats and moves; and of
+    the seat: seat, player_id, name, bot, place, won, score, exit, timeouts, faults and version, which is its
+    bot's on a ladder.
     """
     name = file.name.lower()
     if name != "-" and not name.endswith(_ENDINGS):

@@ -23,7 +23,12 @@ Command = Callable[..., Any]
 
 def _http_options(command: Command) -> Command:
     options = (
-        click.option("--host", default="127.0.0.1", envvar="MOOKAO_HOST", help="The address to listen on."),
+        click.option(
+            "--host",
+            default="127.0.0.1",
+            envvar="MOOKAO_HOST",
+            help="The address to listen on. 0.0.0.0 is every IPv4 address, and :: is every address.",
+        ),
         click.option("--port", default=8000, type=click.IntRange(0, 65535), envvar=["MOOKAO_PORT", "PORT"]),
         click.option(
             "--workers",

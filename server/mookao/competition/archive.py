@@ -1,4 +1,4 @@
-"""What the writer and the checker of a tournament's archive share. docs/tournaments.md has the format."""
+"""What the writer and the checker of a tournament's archive share. docs/records.md has the format."""
 
 from mookao.competition.archive_format import (
     SETTINGS_FIELDS,

@@ -75,6 +75,14 @@ class Game:
 
         `lacks` names, by seat, cards or traits that it doesn't hold. `infer` rules out what the Hand's events
         prove impossible. If no world is left, it raises NoWorldFits.
+
+        The worlds are about equally likely. `lacks` holds for the seat's whole hand as it is now. Of a card
+        with several copies, `infer` knows only where one may be.
+
+        With all its events, even without `infer`, cards that the seat gave away in a swap stay with their
+        holder, seats that have left have their real exits, and `max_moves` counts from the start. Without
+        them, those seats are taken to have gone out in seat order, and `max_moves` counts from here. It never
+        knows which cards a `setup` removed, and the other seats don't see what they drew before it was dealt.
         """
         with reading_hand():
             told = encode_json({field: hand[field] for field in _KNOWN if field in hand})
@@ -91,7 +99,11 @@ class Game:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any] | str | PathLike[str], moves: int | None = None) -> Self:
-        """A record's game after so many of its moves, or after all. `record` may be the path of its file."""
+        """A record's game after so many of its moves, or after all. `record` may be the path of its file.
+
+        The record is checked first. An aborted game is given as it stood before the abort, so it can be
+        played on.
+        """
         if isinstance(record, str | PathLike):
             with open(record, "rb") as file:
                 record = read_record(file)
@@ -171,6 +183,9 @@ class Game:
 
         A bot is "greedy", "random" or a function of a Hand, and a list has one for each seat. With `turns`,
         play stops after that many, and the scores are estimates.
+
+        A function's Hand has no events, and its `version` and `player_id` aren't kept up. Play a class, or a
+        bot that reads events, in a loop on a `copy`.
         """
         if turns is not None and (type(turns) is not int or turns < 0):
             raise InvalidInput(f"turns must be a whole number from 0 up, not {quote(turns)}.")

@@ -1,6 +1,6 @@
 """A Hand as numbers, and the actions that answer it. Both environments and `as_bot` go through here.
 
-It is made from what the Hand shows alone, so it can leak nothing. docs/learning.md has the layout.
+It is made from what the Hand shows alone, so it can leak nothing. docs/engine.md has the layout.
 """
 
 import operator

@@ -1,4 +1,4 @@
-"""Between Hands and what a learner sees. docs/learning.md describes it.
+"""Between Hands and what a learner sees. docs/engine.md describes it.
 
 Only `gym_env` needs the extra `pettingzoo`, so a trained bot plays wherever mookao is installed.
 """
@@ -60,6 +60,15 @@ def gym_env(
     """A Gymnasium environment with the learner in `seat`, and the opponents in the others, in order.
 
     An opponent is named as for `mookao arena`, or is a bot's function or class.
+
+    A function or class runs in this process; `turn_seconds` is for the others, and if one fails, InvalidInput
+    has its traceback. `render_mode` is "ansi" or "human", with all hands open.
+
+    `reset(seed=1)` deals what the seed "1" deals on the server, and `reset(options={"deal": "7/1"})` takes
+    any seed: this one is the first game of `arena --seed 7`. If an opponent wins before the learner's first
+    turn, the cards are dealt again, and `info["deal"]` has the seed that was used. At the end, `info` has the
+    `result`, and `illegal_action` if a masked action lost the game. `env.unwrapped` has the `game`, and then
+    its `record()`.
     """
     from mookao.engine._gym import LearnerEnv
 

@@ -1,4 +1,4 @@
-"""Each game as a PettingZoo AEC environment. docs/learning.md describes the actions and observations."""
+"""Each game as a PettingZoo AEC environment. docs/engine.md describes the actions and observations."""
 
 import random
 from collections.abc import Mapping

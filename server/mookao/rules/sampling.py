@@ -1,4 +1,7 @@
-"""Deals the worlds that agree with a Hand, with its events, and with what its bot believes."""
+"""Deals the worlds that agree with a Hand, with its events, and with what its bot believes.
+
+`ismcts` doesn't use this, since ladders' ratings are anchored on it.
+"""
 
 from collections.abc import Iterable, Mapping
 from itertools import combinations

@@ -10,6 +10,4 @@ class CannotStart(Exception):
 def refuse_on_windows() -> None:
     """gunicorn, the supervisor and the private Redis all need Unix."""
     if sys.platform == "win32":
-        raise CannotStart(
-            "The server doesn't run on Windows itself: use WSL or Docker (see docs/windows.md)."
-        )
+        raise CannotStart("The server doesn't run on Windows itself: use WSL or Docker (see docs/bots.md).")

@@ -1,4 +1,4 @@
-"""Names every notice. docs/live.md says what each holds, and who gets it."""
+"""Names every notice. `api/notices.py` says what each holds, and `api/live/route.py` who gets it."""
 
 from mookao.json_values import Json
 from mookao.store.games.notices import ENDS

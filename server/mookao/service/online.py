@@ -1,6 +1,8 @@
 """Tracks who is online, for seats and ladders.
 
 A name is the id of a player who asks for turns, `managed_by` an owner who does, or a `connected` caller.
+
+No game stores this, so no move waits for it. A web process that dies takes only its own players offline.
 """
 
 import secrets

@@ -1,4 +1,4 @@
-"""A Problem says why a request is refused. docs/api.md lists the codes, which never change."""
+"""A Problem says why a request is refused. `api/spec.py` lists the codes, which never change."""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,7 @@
-"""Stores each play token under the hash of its text, until it runs out."""
+"""Stores each play token under the hash of its text, until it runs out.
+
+Each is a document of its own that expires, so that a backup can't be used to forge one.
+"""
 
 from msgspec import Struct
 

@@ -1,4 +1,7 @@
-"""Stores pools. Those that are built in are worked out from their ids, and have no document."""
+"""Stores pools. Those that are built in are worked out from their ids, and have no document.
+
+A built-in pool's id gives the keys that ratings had before there were pools, so none had to be moved.
+"""
 
 import json
 from collections.abc import Callable

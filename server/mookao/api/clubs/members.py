@@ -63,7 +63,9 @@ class NewMember(Request):
 class MemberChanges(Request):
     role = Choice(ROLES)
     suspended = Flag(
-        metadata=about("It is withdrawn from the club's tournaments, and resigns its games there.")
+        metadata=about(
+            "It is withdrawn from the club's tournaments, and its games that count there are aborted."
+        )
     )
     name = Name(metadata=about("In this club alone."))
     external_id = ExternalId(may_be_empty=True, metadata=about("An empty one removes it."))

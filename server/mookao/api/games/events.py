@@ -78,6 +78,9 @@ def list_events(query: Json, game_id: str) -> Json:
     """List a game's events
 
     With a token, `drew` and `swapped` have the cards of the caller's own seats.
+
+    `turn` comes again for the same seat when it has drawn a card, when its clock is reset, after
+    `clock_resumed`, or when a waiting seat resigns.
     """
     after, poll = read_after(query), context.long_poll(query["wait"])
     game, events = poll_events(context.backend(), _viewer_id(), game_id, after, query["limit"], poll)
@@ -117,7 +120,10 @@ def stream_events(query: Json, game_id: str) -> Response:
 
     The stream closes after the game's last event, or when its token ends. With `Accept: text/event-stream`,
     as an EventSource sends it, a 503 comes instead as a stream that names its cause in a comment, sets
-    `retry`, and ends.
+    `retry`, and ends, since a 503 would close an EventSource for good.
+
+    Each event's `id` is its `seq`, and a comment comes every 15 s. A request to resume after the last event
+    gets 204.
     """
     resume_from = request.headers.get("Last-Event-ID")
     after = _read_count(resume_from, "Last-Event-ID") if resume_from else query["after"]

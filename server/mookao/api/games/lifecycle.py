@@ -137,6 +137,11 @@ def create_game(new: Json) -> Response:
 
     It starts when no seat is open. `player:<id>` seats one of the caller's managed players at once; for
     anyone else, the seat is kept until they join, and they find the game among their `challenges`.
+
+    A challenge needs no join code. The game is aborted if its challenged player is erased or banned, or can
+    no longer play in its club. A person can have 100 challenges waiting. One challenger can send them 10 a
+    day, offers of a rematch included, and each that they accept starts the count afresh. For a bot these are
+    10,000 and 1,000. An owner's players count as one challenger, except among themselves.
     """
     game = lifecycle.create(context.backend(), context.caller(), context.dedup_id(), **new)
     return created(game, f"/v1/games/{game['id']}")
@@ -165,7 +170,12 @@ def list_games(query: Json) -> Json:
 @blueprint.access("public", or_play_token=True)
 @blueprint.answers(200, GameSchema(), example=examples.GAME)
 def get_game(game_id: str) -> Json:
-    """Get what is public of a game"""
+    """Get what is public of a game
+
+    A seat is `online` while its player has a live connection or a waiting request, or a bot's owner asks for
+    its turns, and for 10 s after an answer. A closed tab shows within a second, and a lost signal within 50
+    s.
+    """
     game, viewer = load_game(context.backend(), game_id), context.viewer()
     shown, code = showing.show(context.backend(), game), game.settings.join_code
     is_creator = viewer and may_arrange(viewer, game)

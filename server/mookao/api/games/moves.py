@@ -135,6 +135,9 @@ def make_move(sent: Json, query: Json, game_id: str) -> tuple[Json, int]:
 
     Sending the same token and move again is always safe: it is answered, and not made twice.
     An illegal move changes nothing, and its token stays good.
+
+    A move after the deadline stands if the time-out hasn't been stored yet. Another seat's call or catch
+    changes neither your token nor your deadline.
     """
     move = moves.SentMove(game_id, **sent)
     if query["dry_run"]:
@@ -150,6 +153,10 @@ def return_to_seat(game_id: str, seat: str) -> Json:
     """Take a seat back from the game's stand-in
 
     `me` is all the caller's seats. If no stand-in is playing for it, nothing changes. No clock starts afresh.
+
+    Any move of the holder's does the same, even one that is refused as too late, and so does asking for
+    turns. With a play token or `managed`, asking counts only for a player whose `kind` is `bot`, since a site
+    may go on asking for a person who has walked away.
     """
     return stand_ins.return_to_seat(context.backend(), context.caller(), game_id, seat_number(seat))
 

@@ -107,6 +107,9 @@ def take_turns(asked: Json) -> Json:
     A turn is offered until it is taken, so a bot that crashes loses nothing.
     With a host token, the turns are those of the seats that the club's host plays. With a play token for one
     game, they are those of that game and its rematches.
+
+    `turns` and `finished` each stop once they pass 1 MB, so ask again for the rest. Your Hands in one ended
+    game come together, unless they would take `finished` past 2 MB.
     """
     if asked["managed"]:
         context.refuse_play_token("play for managed players")

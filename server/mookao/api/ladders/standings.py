@@ -86,6 +86,9 @@ def list_ladder_standings(query: Json, ladder_id: str) -> Json | Response:
 
     Those with no rank yet come last. Admins also get each `external_id`. The CSV is for grading: its `rank`
     is the `member_rank`, and it has a row for every member, with a `status`.
+
+    In the CSV, a member who isn't on the ladder is `withdrawn`, `not_entered` (its bot passed the check),
+    `checking`, `failed` or `no_bot`. Only admins can tell the last four apart.
     """
     backend, caller = context.backend(), context.caller()
     if query["format"] == "json":

@@ -107,6 +107,18 @@ def grade(check: Path | None, as_json: bool, limits: Limits, **given: Any) -> No
     """Grade a class: every bot plays the same secret deals, against the same opponents.
 
     SOURCE is a folder or zip of the bots, such as Moodle's or Canvas's download. Or give --club.
+
+    There may be 20 opponents, which take turns, and 20 bands. A student whose bot has changed since the last
+    run is graded on the new one. Any change but to the bands, the language or the gradebook needs another
+    --out.
+
+    The JSON, also saved as grades.json, has `seed`, `games`, `bands`, `students` and `similar`. A student has
+    `name`, `external_id`, `status`, `error`, `version`, `games`, `score`, `interval`, `faults`, `forfeits`,
+    `repeats`, `rank`, `rank_interval`, `band`, `borderline` and `marks`. An item of `similar` has `bots`,
+    `agreement`, `choices` and `identical`.
+
+    --check exits with 1 unless all agrees, and its JSON has `agrees`, `method` and `finding`. Give it
+    --python and --share as you did for the exam.
     """
     game = {name: given.pop(name) for name in _OF_A_LADDER}
     flags = Flags(**given)

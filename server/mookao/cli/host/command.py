@@ -59,6 +59,9 @@ def host(
 
     It enters them on the club's ladders, and plays them there and in its tournaments, until Ctrl-C. It can
     run on any machine that reaches the server. From an admin's token it makes a new host token.
+
+    A quick bot gets up to 16 games at once, and a slow one 1. Games that are stuck behind a bot that has
+    begun to hang don't count towards --max-games.
     """
     stop_with_parent(signal.SIGTERM)  # if `serve` has started it
     club = find("club", club_id, url, token)

@@ -57,6 +57,12 @@ def arena(
 
     Each of BOTS takes one seat: a house bot (random, greedy, ismcts), a file as bot.py:play, a module as
     package.module:play, a program as "cmd:node bot.mjs", or a folder with a bot.py or a run program.
+
+    It exits with 1 at a bot's first fault. Ctrl-C prints the results so far, and exits with 130.
+
+    The JSON has `games`, `deals`, `moves`, `seconds`, `ruleset`, `seed` and `bots`, in the order named, each
+    with `name`, `wins`, `win_rate`, `win_rate_interval`, `score` and its `interval`. Whatever bots print goes
+    to standard error.
     """
     deals = 1 if only_game else -(-games // len(bots))
     plan = Plan(

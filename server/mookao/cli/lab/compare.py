@@ -64,6 +64,9 @@ def compare(
     """Find out whether NEW is better than OLD.
 
     It plays paired deals only until a sequential test (SPRT) can say. Bots are named as for `arena`.
+
+    It exits with 0 for any verdict. The JSON has `verdict` (`better`, `not_better` or `undecided`), the
+    log-likelihood ratio `llr` and its `bounds`, the arena's counts, and NEW's figures as `new`.
     """
     bots, deals = (new, *[old] * (seats - 1)), -(-max_games // seats)
     plan = Plan(bots, ruleset, seed, deals, rules, turn_seconds, game_seconds, load_seconds)

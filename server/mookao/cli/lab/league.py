@@ -79,6 +79,18 @@ def league(
     Every .py file in them plays, and every folder or zip with a bot.py or a run program. Moodle's and
     Canvas's downloads are read as they are, zipped or not. A broken bot loses its own games, and stops nobody
     else's.
+
+    A league has up to 1,000 bots. A download may hold 500,000 files and 20 GB unpacked, and in a zip each
+    student may have 5,000 files and 200 MB. A zip with a bot.py or run at its top is one bot. Ctrl-C gives
+    the results so far.
+
+    --out saves results.csv, crosstable.csv (the share of their games in which the row came ahead of the
+    column, a tie counting half) and bots/NAME. That has a log, with up to 20 kinds of fault and the first 1
+    MB that the bot printed, and up to three games for each kind of fault, 20 in all.
+
+    The JSON has `games`, `seconds`, `ruleset`, `table_size`, `seed`, `crosstable` and `bots`, best first,
+    each with `name`, `rank`, `games`, `score`, `rating`, `rating_interval`, `faults`, `forfeits`, `path`,
+    `site_id` and `late`.
     """
     rounds = -(-games // table_size)
     plan = LeaguePlan(ruleset, rules, table_size, rounds, seed, jobs, turn_seconds, game_seconds)

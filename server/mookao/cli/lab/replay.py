@@ -55,6 +55,14 @@ def replay(
 
     FILE comes from `mookao-bot --records`, `arena --records`, `play --record` or GET /v1/games/{id}/record.
     BOT is named as for `arena`.
+
+    With --ask, the game follows the record, whatever the bot answers, and its `finished` isn't called, so one
+    that learns saves nothing. A turn that timed out, a call or moo that does nothing, and the order of the
+    cards under the top one are no differences. A bot that uses `random` agrees with itself only in the lab's
+    records. If it fails where the seat didn't, the exit code is 1; after three faults it isn't asked again.
+
+    The JSON has `bot`, `seat`, `turns` and `differences`, each with the move's `number`, what was `made`, the
+    bot's `move` or `fault`, and the `hand`. FILE may have up to 64 MB.
     """
     if ask is None and (as_json or turn_seconds):
         raise click.UsageError("--json and --turn-seconds need --ask.")

@@ -65,6 +65,15 @@ def review(
     """Find what each move cost, from what its seat knew.
 
     Each PATH is a record, a folder of them, a tournament's archive, or an export of history.
+
+    It takes up to 100,000 turns, and skips moves that were made for a seat. The page shows up to 200 seats'
+    games, costliest first. Ctrl-C gives the review of the games that are done, and exits with 130.
+
+    In the JSON, a chance of 50% is 0.5. `habits` has every kind of loss, with `may_be_luck`, and `games` the
+    graphs' `chances`. `decisions`, costliest first, each have `game_id`, `game` (an index into `games`),
+    `file`, `seat`, `player`, the move's `number`, `played`, `best`, `loss`, `loss_interval`, `mistake`,
+    `kind`, `chance`, `worlds`, all the `moves` with their chances, and what the seat saw: `cards`,
+    `known_cards` and `table`.
     """
     if seat is not None and player is not None:
         raise click.UsageError("Give --seat or --player, not both.")

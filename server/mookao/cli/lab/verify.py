@@ -31,6 +31,8 @@ def verify(file: IO[bytes], digest: str | None, encoding: str) -> None:
     first thing that doesn't hold. With - as FILE, reads standard input.
 
     A .ndjson or .ndjson.gz file is an export of history, and each of its records is checked.
+
+    FILE may have up to 8 GB, and needs somewhat more memory than it takes on disk.
     """
     name = str(getattr(file, "name", ""))
     if is_export(name):

@@ -1,4 +1,4 @@
-"""Each move's chance of winning, and how sure the loss is. docs/review.md gives the method."""
+"""Each move's chance of winning, and how sure the loss is. docs/lab.md gives the method."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass

@@ -39,7 +39,10 @@ def authenticate(backend: Backend, token: str, act_as: str | None = None) -> Cal
 
 
 def recall(backend: Backend, token: str, act_as: str | None) -> tuple[Caller, float]:
-    """Returns whom `authenticate` found in the last two seconds, and when. The token may have ended since."""
+    """Returns whom `authenticate` found in the last two seconds, and when. The token may have ended since.
+
+    With a read of the token in every request, `/v1/turns` cost a tenth more at 16 tables.
+    """
     callers, key, now = backend.recent_callers, (_hash(token), act_as), time.monotonic()
     if key not in callers or now > callers[key][1] + SEEN_CLOSELY_EVERY_MS / 1000:
         caller = authenticate(backend, token, act_as)

@@ -1,4 +1,4 @@
-"""What differs on Windows, as far as Linux can show it. docs/windows.md says what was tried under Wine."""
+"""What differs on Windows, as far as Linux can show it. docs/bots.md says what was tried under Wine."""
 
 import _thread
 import os

@@ -14,8 +14,8 @@ pytestmark = pytest.mark.second_stage
 
 def test_it_tests_on_a_server_of_its_own_and_leaves_nothing(tmp_path):
     program("node")
-    [script] = [block for block in blocks("docs/integrating.md", "sh") if "node --test" in block]
-    [tests] = blocks("docs/integrating.md", "js")
+    [script] = blocks("docs/integrating.md#testing-in-ci", "sh")
+    [tests] = blocks("docs/integrating.md#testing-in-ci", "js")
     (tmp_path / "run").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m mookao "$@"\n')
     (tmp_path / "run").chmod(0o755)
     (tmp_path / "game.test.mjs").write_text(tests)

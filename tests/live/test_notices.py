@@ -1,5 +1,6 @@
 """Each notice reaches those whom it concerns, on a live connection and by webhook, and nobody else."""
 
+import json
 import re
 
 import pytest
@@ -37,9 +38,9 @@ def told(connection, last, **of):
     return so_far()
 
 
-def test_the_manual_has_the_whole_catalogue():
-    table = page("docs/live.md").partition("| `event` |")[2].partition("\n\n")[0]
-    assert set(re.findall(r"`(\w+\.\w+)`", table)) == set(EVENTS)
+def test_the_openapi_document_has_the_whole_catalogue():
+    listed = json.loads(page("openapi/openapi.json"))["paths"]["/v1/live"]["get"]["description"]
+    assert set(re.findall(r"`(\w+\.\w+)`", listed)) == set(EVENTS)
 
 
 def test_the_lobby_hears_of_a_listed_game_and_of_no_other(ala, olek, anybody, following):

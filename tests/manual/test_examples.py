@@ -10,6 +10,8 @@ from tests.support.processes import program
 from tests.support.server import Caller
 from tests.uploads.test_rosters import xlsx
 
+MANAGED_PLAYERS = "docs/integrating.md#one-token-for-all-your-users"
+
 
 def test_the_sdks_example_plays_a_game(paste):
     assert "'places'" in paste(blocks("sdk/README.md", "python")[0], "python")
@@ -26,26 +28,29 @@ def test_the_sdks_example_plays_on_the_live_connection(paste):
 
 
 def test_your_first_bot(paste, tmp_path):
-    *files, program_ = blocks("docs/bots.md", "python")
-    for source in files:
+    for heading in ("your-first-bot", "remembering"):
+        [source] = blocks(f"docs/bots.md#{heading}", "python")
         (tmp_path / source.split()[1]).write_text(source)
-    first, watcher = map(paste, blocks("docs/bots.md", "sh"))
-    assert re.search(r"Won \d+ of 10\.", first)
-    assert len(re.findall(r"Place [12] after \d+", watcher)) == 2
-    assert [len(json.loads(line)) for line in paste(program_, "python").splitlines()] == [3] * 10
+    first = paste(*blocks("docs/bots.md#your-first-bot", "sh"))
+    assert re.search(r"10 games of mookao.*Won \d+ of 10\.", first, re.DOTALL)
+    watcher = paste(*blocks("docs/bots.md#remembering", "sh"))
+    assert len(re.findall(r"The others drew \d+", watcher)) == 2
+    places = paste(*blocks("docs/bots.md#playing-on-a-server", "python"), "python")
+    assert [len(json.loads(line)) for line in places.splitlines()] == [3] * 10
 
 
 def test_a_game_with_curl(paste):
     program("curl"), program("jq")
-    printed = paste("".join(blocks("docs/curl.md", "sh")))
+    [loop] = blocks("docs/api.md#many-games-at-once", "sh")
+    printed = paste("".join(blocks("docs/api.md#a-game-with-curl", "sh")) + loop)
     for words in ('"reason": "cannot_pass"', '"replayed":false', '"replayed":true', '"type":"finished"'):
         assert words in printed
-    assert "The record holds" in printed
+    assert re.search(r'The record holds.*"turns":\[\]', printed, re.DOTALL)
 
 
 def test_the_integration_hears_of_a_turn(paste):
-    [line] = paste(blocks("docs/integrating.md", "python")[0], "python").splitlines()
-    assert "in room 42 to choose from [{'type'" in line
+    [line] = paste(*blocks(MANAGED_PLAYERS, "python"), "python").splitlines()
+    assert "in room 42 may play [{'type'" in line
 
 
 def test_the_organisers_commands_are_real_ones(paste, tmp_path):
@@ -64,13 +69,11 @@ def test_the_organisers_commands_are_real_ones(paste, tmp_path):
 
 
 def test_history_is_exported_and_opened_in_duckdb(paste, server):
-    asking, querying = blocks("docs/history.md", "python")
-    assert paste(asking, "python").endswith("]\n")
     ala, olek = server.register("Ala Nowak"), server.register("Olek Bąk")
     into_history(server, ended_game(server, [ala, olek]), ended_game(server, [ala, olek], ruleset="mookao"))
-    paste(blocks("docs/history.md", "sh")[0], MOOKAO_TOKEN=ala.token)
-    printed = paste(querying, "python")
-    for row in ("Ala Nowak +│ +2 │ +2 ", "Olek Bąk +│ +2 │ +0 ", "mookao +│ resign +│ +1 "):
+    paste(*blocks("docs/records.md#history", "sh"), MOOKAO_TOKEN=ala.token)
+    printed = paste(*blocks("docs/records.md#history", "python"), "python")
+    for row in ("Ala Nowak +│ +2 │ +2 ", "Olek Bąk +│ +2 │ +0 ", "mookao +│ +1 "):
         assert re.search(row, printed)
 
 
@@ -79,7 +82,8 @@ def test_a_user_is_given_their_data(paste, server, tmp_path):
     site = server.register("My site")
     kasia = site.manage("Kasia")
     [game_id] = into_history(server, ended_game(server, [kasia, site]))
-    paste(blocks("docs/history.md", "sh")[1], MOOKAO_TOKEN=site.token, ID=kasia.id)
+    [saving] = blocks("docs/records.md#when-a-user-asks-for-their-data", "sh")
+    paste(saving, MOOKAO_TOKEN=site.token, ID=kasia.id)
     saved = {file.stem: json.loads(file.read_text()) for file in tmp_path.glob("*json")}
     assert (saved["profile"]["name"], saved["stats"]["items"][0]["wins"]) == ("Kasia", 1)
     assert (saved["their-games"]["game_id"], saved["tournaments"]["items"]) == (game_id, [])
@@ -90,6 +94,7 @@ def test_the_asyncio_example_follows_the_game_that_it_plays(paste):
 
 
 def test_a_site_is_given_a_frame_with_a_token_that_plays(paste, server):
-    frame = paste(blocks("docs/embedding.md", "python")[0], "python")
+    steps = MANAGED_PLAYERS, "docs/integrating.md#the-table-in-your-site"
+    frame = paste("".join(blocks(step, "python")[0] for step in steps), "python")
     game_id, token = re.search(r'src=".*/\?game=(\w+)&embed#token=(.*?)"', frame).groups()
     assert Caller(server.url, token).hand(game_id)["status"] == "playing"

@@ -37,7 +37,7 @@ def test_each_step_to_a_better_bot_prints_what_the_page_says(tmp_path, monkeypat
 
 def test_the_engines_examples_run():
     names = {}
-    for source in blocks("docs/learning.md", "python") + blocks("docs/engine.md", "python"):
+    for source in blocks("docs/engine.md", "python"):
         exec(source, names)
     assert names["terminated"]
     assert sum(names["game"].scores) == 1.5
@@ -51,5 +51,6 @@ def test_a_lost_game_is_asked_about_and_played_on_as_the_pages_say(tmp_path, mon
     write_bot(tmp_path, name="first.py")
     [session] = blocks("docs/lab.md", "console")
     check_session(session)
-    exec(blocks("docs/engine.md", "py")[0], names := {"Game": Game, "house_move": house_move})
+    [playing_on] = blocks("docs/engine.md#a-position-from-a-record", "py")
+    exec(playing_on, names := {"Game": Game, "house_move": house_move})
     assert names["game"].scores == [1, 0]

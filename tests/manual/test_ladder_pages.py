@@ -15,8 +15,9 @@ pytestmark = pytest.mark.second_stage
 def test_from_a_class_list_to_grades(paste, tmp_path):
     program("bwrap")
     (tmp_path / "lista.csv").write_text("Nr albumu,Imię i nazwisko\n0412,Ala Nowak\n0413,Olek Bąk\n")
-    _, club, ladder, host, follow, exam, champion, closing = blocks("docs/ladders.md", "sh")
-    trying, handing_in, by_oneself = blocks("docs/handing-in.md", "sh")
+    club, _ = blocks("docs/clubs.md#making-a-club", "sh")
+    ladder, host, follow, exam, closing = blocks("docs/ladders.md#from-a-class-list-to-grades", "sh")
+    handing_in, by_oneself = blocks("docs/bots.md#handing-in", "sh")
     ids = {"CLUB": re.search(r"c\d+_\w+", paste(club))[0]}
 
     def filled(block):
@@ -30,13 +31,9 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
     ids["LADDER"] = re.search(r"l\d+_\w+", printed)[0]
     paste(filled("./run ladder set LADDER --games-per-version 2"))
     ala, olek = rows_of(tmp_path / f"tokens-{ids['CLUB']}.csv")
-    (tmp_path / "bot.py").write_text(blocks("docs/handing-in.md", "python")[0])
+    (tmp_path / "bot.py").write_text(*blocks("docs/bots.md#your-first-bot", "python"))
     with in_background(host), in_background(by_oneself, MOOKAO_TOKEN=olek["token"]) as own:
-        assert re.search(
-            r"2 games of makao.*is now your bot",
-            paste(trying + handing_in, MOOKAO_TOKEN=ala["token"]),
-            re.DOTALL,
-        )
+        assert "is now your bot" in paste(handing_in, MOOKAO_TOKEN=ala["token"])
         own.wait_until(lambda: "On the ladder as version" in own.output, "it to enter")
         eventually(
             lambda: (
@@ -46,7 +43,7 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
         )
         assert own.popen.poll() is None
         # The bots still run, or closing would wait out the clocks of a game that is under way.
-        fewer_games = exam.rstrip() + " --games 20\n" + champion.replace("10000", "4 --with greedy")
+        fewer_games = exam.replace("oceny", "oceny --games 20").replace("10000", "4 --with greedy")
         printed = paste(filled(follow + fewer_games + closing))
     for words in (
         r"1 +\w{8} \(current\)",

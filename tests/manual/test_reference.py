@@ -2,14 +2,16 @@
 
 import re
 from dataclasses import fields
+from typing import get_args
 
 import pytest
 
 from mookao.config import Config
 from mookao.rules.mookao.cards import DEFAULT_EFFECTS
 from mookao.rules.registry import RULESETS
+from mookao.uploads.rosters.sheet import Reason
 from mookao_sdk import Client
-from tests.support.manual import page
+from tests.support.manual import page, sections
 from tests.support.sdk import ROOT
 
 PAGES = [
@@ -30,8 +32,7 @@ def test_every_link_leads_to_a_file_and_a_heading(name):
         path = (ROOT / name).parent / target if target else ROOT / name
         assert path.exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+            assert anchor in sections(path.read_text(encoding="utf-8"))
 
 
 def test_the_readme_leads_to_every_page():
@@ -42,11 +43,15 @@ def test_every_setting_is_on_the_operators_page():
     assert {setting.name.upper() for setting in fields(Config)} <= in_code_font("docs/operating.md")
 
 
-def test_every_code_and_reason_is_on_the_apis_page():
+def test_every_code_and_reason_is_in_the_openapi_document():
     source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("server/**/*.py"))
     named = set(re.findall(r'(?:IllegalMove\(|Problem\(\s*\d{3},)\s*"(\w+)"', source))
     assert len(named) > 60
-    assert named - in_code_font("docs/api.md") == set()
+    assert named - in_code_font("openapi/openapi.json") == set()
+
+
+def test_every_reason_to_refuse_a_roster_is_on_its_page():
+    assert set(get_args(Reason)) <= in_code_font("docs/rosters.md")
 
 
 def test_every_method_is_on_the_sdks_page():
@@ -57,11 +62,11 @@ def test_every_method_is_on_the_sdks_page():
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_every_option_is_in_the_rules(ruleset):
     options = {option.name for option in RULESETS[ruleset].known_options}
-    assert options <= in_code_font("docs/rules.md", f"docs/rules-{ruleset}.md")
+    assert options <= in_code_font("docs/rules.md#house-rules")
 
 
 def test_the_special_cards_are_the_ones_that_are_dealt():
-    rows = re.findall(r"^\| `(\w+)` \| (`\w+-\d-.*)", page("docs/rules-mookao.md"), re.MULTILINE)
+    rows = re.findall(r"^\| `(\w+)` \| (`\w+-\d-.*?) \|", page("docs/rules.md#special-cards"), re.MULTILINE)
     assert {
         card: effect for effect, cards in rows for card in re.findall("`(.*?)`", cards)
     } == DEFAULT_EFFECTS

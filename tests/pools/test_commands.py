@@ -43,8 +43,9 @@ def test_an_admin_runs_a_season_with_the_token_that_was_kept(server, run, tmp_pa
 
 
 def test_the_pages_example_fills_a_table(empty_server, capsys):
-    exec(blocks("docs/pools.md", "python")[0].replace(DEFAULT_URL, empty_server.url), {})
-    assert capsys.readouterr().out == "1\nplaying\n"
+    [example] = blocks("docs/clubs.md#pools-and-seasons", "python")
+    exec(example.replace(DEFAULT_URL, empty_server.url), {})
+    assert capsys.readouterr().out == "waiting\nplaying\n"
 
 
 def test_two_bots_meet_in_a_pool(server, tmp_path):

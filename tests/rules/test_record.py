@@ -3,7 +3,6 @@ import hashlib
 import json
 import re
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -11,8 +10,7 @@ from mookao.rules.dice import Dice
 from mookao.rules.record import digest_of, make_record
 from mookao.rules.replay import BrokenRecord, check_record
 from tests.support.games import hand, random_game, start
-
-MANUAL = Path(__file__).parents[2] / "docs" / "records.md"
+from tests.support.manual import blocks
 
 
 @pytest.fixture(scope="module")
@@ -72,8 +70,8 @@ def test_names_and_the_spelling_of_numbers_are_no_part_of_the_digest(record):
 
 def test_the_manuals_code_redoes_the_deal_and_the_digest(record):
     manual = {}
-    for code in re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.S):
-        exec(code, manual)
+    for heading in ("the-format", "the-shuffle"):
+        exec(*blocks(f"docs/records.md#{heading}", "python"), manual)
     dealt = start("makao", 2, "żubr")
     deck = [rank + suit for rank in [*"23456789", "10", *"JQKA"] for suit in "HDCS"] + ["JOKER"] * 2
     shuffled = manual["shuffle"](deck, "żubr", "deal")

@@ -1,4 +1,4 @@
-"""A site that frames the table, as docs/embedding.md says. It runs as `python app.py PORT`."""
+"""A site that frames the table, as docs/integrating.md says. It runs as `python app.py PORT`."""
 
 import secrets
 import sys

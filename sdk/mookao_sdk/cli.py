@@ -69,7 +69,11 @@ def _parser() -> argparse.ArgumentParser:
         help="the most tournament and ladder games that this player gets at once; it stays set; 0 unsets it",
     )
     add("--games", type=_count(10**9), metavar="N", help="stop when N games have ended")
-    add("--records", metavar="DIR", help="save each game's record there, for `mookao replay`")
+    add(
+        "--records",
+        metavar="DIR",
+        help="save each game's record as DIR/GAME_ID.json, for `mookao replay`; exit with 1 if that fails",
+    )
     add("--quiet", action="store_true", help="log only what goes wrong")
     add("--version", action="version", version=f"mookao-bot {__version__}")
     finding = parser.add_argument_group("finding games")

@@ -14,7 +14,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         "mookao-mcp",
         description="An MCP server, over stdio, with which a model plays MooKao and Makao.",
-        epilog=f"It plays at MOOKAO_URL (default: {DEFAULT_URL}), as the player of MOOKAO_TOKEN.",
+        epilog=f"It plays at MOOKAO_URL (default: {DEFAULT_URL}), as the player of MOOKAO_TOKEN. Its tools "
+        "are read_rules, list_games, start_game, join_game, find_rated_game, rematch, decline_challenge, "
+        "wait_for_turn, see_table, play, see_result and see_standings. Each describes itself to the model.",
         allow_abbrev=False,
     )
     about_name = "with no MOOKAO_TOKEN, the name of a new player for this run (default: Agent)"

@@ -68,7 +68,12 @@ def get_readiness() -> Json:
 def get_metrics() -> Response:
     """Get Prometheus metrics
 
-    They cover every web process and worker that shares this Redis.
+    They cover every web process and worker that shares this Redis. Each name starts with `mookao_`:
+
+    - the counters `moves_total`, `games_ended_total`, `responses_total` and `webhook_attempts_total`;
+    - the histograms `request_seconds` and `clock_lateness_seconds`;
+    - the gauges `live_games`, `waiters`, `web_processes`, `workers`, `queue_depth`, `database_up` and
+      `redis_evicts`.
     """
     return Response(
         metrics.exposition(context.backend()), content_type="text/plain; version=0.0.4; charset=utf-8"

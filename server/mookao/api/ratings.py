@@ -51,7 +51,11 @@ class MatchmakingRequest(Request):
         )
     )
     while_present = Flag(
-        load_default=False, metadata=about("Leave the queue after half a minute with no request open.")
+        load_default=False,
+        metadata=about(
+            "Leave the queue after half a minute with no request open. For a managed player, only requests "
+            "that are made as that player count."
+        ),
     )
 
 

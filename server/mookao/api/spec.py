@@ -22,8 +22,9 @@ Play MooKao and Makao over HTTP. Register a player, create a game, get your Hand
 `legal_moves` with its `turn_token`. A bot needs only `POST /v1/turns`.
 
 v1 only grows: ignore fields, event types and enum values that you don't know. An unknown field in a request \
-is refused by name. Errors are RFC 9457 problem documents with a stable `code`. Each error \
-response below lists its codes; any path may also answer 405 `method_not_allowed` or 500 `internal_error`.
+is refused by name, and so is a parameter that is unknown or given twice. Errors are RFC 9457 problem \
+documents with a stable `code`. Each error response below lists its codes; any path may also answer 405 \
+`method_not_allowed` or 500 `internal_error`.
 
 Bodies are JSON in UTF-8, and times are RFC 3339 in UTC. Ids are opaque, and can't be guessed. Cards may be \
 sent in any letter case, with `T` for 10 or ♥♦♣♠ for suits, and with or without a MooKao card's `:effect`. \

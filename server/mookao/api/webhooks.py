@@ -144,6 +144,8 @@ def create_webhook(new: Json) -> Response:
     times over three days, from 1 s to 36 h apart, and `Retry-After` is heeded for up to an hour. A 410, or
     three days without a success, disables the webhook. Up to 10,000 deliveries can wait, and beyond 5,000 no
     turn, or change of a tournament, ladder or club, is added.
+
+    The `url` must lead to a public address, and the server connects to the very address that it checked.
     """
     made = subscriptions.create(context.backend(), context.player(), context.dedup_id(), **new)
     return created(made, f"/v1/webhooks/{made['id']}")

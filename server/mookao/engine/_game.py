@@ -73,8 +73,8 @@ class Game:
     ) -> Self:
         """A random world that agrees with a Hand: the cards that its seat can't see are dealt anew.
 
-        `lacks` names, by seat, cards or traits that it doesn't hold. `infer` rules out what the Hand's events
-        prove impossible. If no world is left, it raises NoWorldFits.
+        `lacks` names, by seat, the cards, colours, digits, symbols, ranks or suits that it doesn't hold.
+        `infer` rules out what the Hand's events prove impossible. If no world is left, it raises NoWorldFits.
 
         The worlds are about equally likely. `lacks` holds for the seat's whole hand as it is now. Of a card
         with several copies, `infer` knows only where one may be.
@@ -164,11 +164,15 @@ class Game:
         return hand
 
     def legal_moves(self, seat: int | None = None) -> list[Json]:
+        """The Hand's `legal_moves`, without the cost of the rest."""
         rules = self._game.rules
         return rules.write_moves(legal_moves(rules, self._position, self._seat(seat)))
 
     def apply(self, move: Mapping[str, Any], seat: int | None = None) -> None:
-        """Make a move, listed or not. IllegalMove or InvalidInput leaves the game as it was."""
+        """Make a move, listed or not. IllegalMove or InvalidInput leaves the game as it was.
+
+        IllegalMove has the API's `reason` and `detail`. InvalidInput, a ValueError, is for a malformed move.
+        """
         self._referee.move(self._seat(seat), self._game.rules.read_move(check_shape(move)))
 
     def rollout(

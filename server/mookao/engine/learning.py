@@ -1,6 +1,8 @@
 """Between Hands and what a learner sees. docs/engine.md describes it.
 
 Only `gym_env` needs the extra `pettingzoo`, so a trained bot plays wherever mookao is installed.
+
+The environments pass Gymnasium's `check_env`, and PettingZoo's `api_test` and `seed_test`.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence

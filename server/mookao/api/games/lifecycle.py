@@ -89,7 +89,13 @@ class NewGame(GameSettings):
     pace_ms = Whole(0, 60_000, load_default=0, metadata=about("How long house bots pause before a move."))
     join_code = Text(128, metadata=about("Joining must quote it. Shown only to the game's creator."))
     metadata = Metadata()
-    first_seat = Whole(0, MAX_SEATS - 1)
+    first_seat = Whole(
+        0,
+        MAX_SEATS - 1,
+        metadata=about(
+            "The seat that starts. Without it the seed decides, in MooKao among the longest moos."
+        ),
+    )
     moo_ms = moo_ms()
     stand_in = stand_in()
     seed = Text(256, 0, metadata=about("The same seed, rules, seats and moves give the same game."))

@@ -89,6 +89,11 @@ def list_ladder_standings(query: Json, ladder_id: str) -> Json | Response:
 
     In the CSV, a member who isn't on the ladder is `withdrawn`, `not_entered` (its bot passed the check),
     `checking`, `failed` or `no_bot`. Only admins can tell the last four apart.
+
+    Its other columns are `name`, `rating`, `rating_low`, `rating_high`, `games`, `score`, `faults`,
+    `timeouts`, `version`, `player_id`, `resignations`, `hosted` (1 for a bot that was handed in) and `final`
+    (1 once the standings are). Each game's `metadata` names the version in each seat, so anyone can count the
+    standings again from an export.
     """
     backend, caller = context.backend(), context.caller()
     if query["format"] == "json":

@@ -45,6 +45,8 @@ def open_live_connection() -> Response:
     `turns`, and a play token only `turns`, `me` and its games, unless its scope is `lobby`. A game's `state`
     comes at once, and whenever a player goes on- or offline. Its topic ends with its last event.
 
+    `unfollow` has no answer. A play token's `me` has only the notices of the games that it is for.
+
     The server closes with:
 
     - 1008 if the token has ended or is refused, or there was no `hello` within 10 s. Don't come back with it;

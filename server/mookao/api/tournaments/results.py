@@ -26,7 +26,10 @@ _COLUMNS = (
 @blueprint.arguments(PageQuery(), location="query")
 @blueprint.answers(200, page_of(RoundSchema), example=examples.page(examples.ROUND))
 def list_rounds(query: Json, tournament_id: str) -> Json:
-    """List the rounds paired so far, with their tables and games"""
+    """List the rounds paired so far, with their tables and games
+
+    A page holds about 20,000 seats at most, so it may have fewer rounds than `limit`.
+    """
     return views.list_rounds(context.backend(), tournament_id, query.get("cursor"), query["limit"])
 
 

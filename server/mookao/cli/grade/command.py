@@ -117,7 +117,13 @@ def grade(check: Path | None, as_json: bool, limits: Limits, **given: Any) -> No
     `repeats`, `rank`, `rank_interval`, `band`, `borderline` and `marks`. An item of `similar` has `bots`,
     `agreement`, `choices` and `identical`.
 
-    --check exits with 1 unless all agrees, and its JSON has `agrees`, `method` and `finding`. Give it
+    In the JSON and in grades.csv, `status` is `graded`, `failed` or `missing`. Both also have `late`,
+    `extension` (the student's own deadline) and `handed_in_by`. A student's page shows the score, the marks,
+    the bot's hashes, its faults and three lost games, but no rank or seed.
+
+    --check compares the bot's files with their hashes, and sees that the stored moves are legal, that a house
+    bot's are its own, and that they add up to the score. It then plays the games again, unless a bot doesn't
+    repeat. It exits with 1 unless all agrees, and its JSON has `agrees`, `method` and `finding`. Give it
     --python and --share as you did for the exam.
     """
     game = {name: given.pop(name) for name in _OF_A_LADDER}

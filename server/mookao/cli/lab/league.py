@@ -84,13 +84,18 @@ def league(
     student may have 5,000 files and 200 MB. A zip with a bot.py or run at its top is one bot. Ctrl-C gives
     the results so far.
 
+    Each student or group has one row, and namesakes become `Jan Nowak (7004)`, with the site's id, or `name
+    (2)`. Canvas's files get their own names back, without the -1 of a resubmission. Stray files are left out,
+    with a warning. A program must answer one trial Hand to count as loaded, and raising in `finished` is a
+    fault that leaves the result standing.
+
     --out saves results.csv, crosstable.csv (the share of their games in which the row came ahead of the
-    column, a tie counting half) and bots/NAME. That has a log, with up to 20 kinds of fault and the first 1
-    MB that the bot printed, and up to three games for each kind of fault, 20 in all.
+    column, a tie counting half) and bots/NAME. That has log.txt, with up to 20 kinds of fault and the first
+    1 MB that the bot printed, and up to three games for each kind of fault, 20 in all.
 
     The JSON has `games`, `seconds`, `ruleset`, `table_size`, `seed`, `crosstable` and `bots`, best first,
     each with `name`, `rank`, `games`, `score`, `rating`, `rating_interval`, `faults`, `forfeits`, `path`,
-    `site_id` and `late`.
+    `site_id`, `late` and any `error`.
     """
     rounds = -(-games // table_size)
     plan = LeaguePlan(ruleset, rules, table_size, rounds, seed, jobs, turn_seconds, game_seconds)

@@ -106,6 +106,7 @@ def test_players_that_a_browser_kept_stay_and_one_who_signs_out_goes_from_every_
     link = old.new_tab(f"/?club={club.id}#token={club.add('Iga').token}")
     expect(old(".signed-in")).to_contain_text("Iga")
     link.button("Sign out").click()
+    link.confirm()
     expect(old(".signed-in")).to_contain_text("Ola")
 
     link.button("Sign out").click()
@@ -127,6 +128,7 @@ def test_a_students_address_and_links_hold_no_token_and_a_teacher_leaves_no_link
     link = re.search(r'"(http\S+)"', other_tab.download("Links (CSV)")[1])[1]
     token = link.partition("#token=")[2]
     desk.button("Sign out").click()
+    desk.confirm()
     for tab in (desk, other_tab):
         expect(tab("h1")).to_have_text("This club is for its members")
         assert token not in tab.stored()

@@ -93,6 +93,7 @@ def test_a_join_link_leads_through_every_game_and_its_token_leaves_the_address(s
     assert not any(token in url.partition("#")[0] for url in ola.requests)
     assert token not in ola.page.evaluate("JSON.stringify([localStorage, document.cookie])")
     ola.button("Sign out").click()
+    ola.confirm()
     expect(ola(".organiser")).to_be_visible()
 
 

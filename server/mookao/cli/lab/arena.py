@@ -11,6 +11,7 @@ from mookao.cli.files import make_room
 from mookao.cli.lab.interrupts import CtrlC
 from mookao.cli.lab.narration import seat_labels
 from mookao.cli.lab.progress import print_bots, running
+from mookao.cli.terminal import counted
 from mookao.json_values import Json
 from mookao.lab.arena.plan import Plan
 from mookao.lab.arena.scores import ArenaScores
@@ -92,6 +93,7 @@ def arena(
     else:
         print_bots(summaries)
         click.echo(
-            f"\n{scores.games:,} games of {ruleset} ({deals:,} deals) in {seconds:.1f} s, with --seed {seed}"
+            f"\n{counted(scores.games, 'game')} of {ruleset} ({counted(deals, 'deal')}) in {seconds:.1f} s, "
+            f"with --seed {seed}"
         )
     ctrl_c.exit_if_pressed(scores.games)

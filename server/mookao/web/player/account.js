@@ -33,8 +33,7 @@ export async function arrive(me) {
 }
 
 export async function signOut(me) {
-  const losesNothing = !me.id || (guest() && isKeySaved(me));
-  if (!losesNothing && !(await confirmLeaving(me, t("who.sign_out_sure"), t("who.sign_out")))) return;
+  if (me.id && !(await confirmLeaving(me, t("who.sign_out_sure"), t("who.sign_out")))) return;
   forget(me);
   dropFromAddress("token");
   followChange();

@@ -36,9 +36,9 @@ export class Pools {
   /** `chosenId` may be null. `onChoose(pool)` hears of the visitor's choices. */
   constructor(me, { club = null, rulesets, chosenId = null, onChoose = () => {} }) {
     Object.assign(this, { me, club, chosenId, onChoose });
-    [this.tabs, this.about, this.board, this.more] = [buttonRow(), stack(), h("div"), stack()];
+    [this.tabs, this.about, this.find, this.board, this.more] = [buttonRow(), stack(), stack(), h("div"), stack()];
     const creating = isAdminOf(club) && folded(t("pool.new"), newPoolForm(rulesets, club.id, (pool) => this.choose(pool.id)));
-    this.element = h("section", { class: "panel pools" }, club && h("h2", {}, t("club.leaderboard")), this.tabs, this.about, this.board, this.more, creating);
+    this.element = h("section", { class: "panel pools" }, club && h("h2", {}, t("club.leaderboard")), this.tabs, this.about, this.find, this.board, this.more, creating);
   }
 
   leadersOf({ id }) {
@@ -93,7 +93,8 @@ export class Pools {
     const { waiting: _, playing: __, ...settings } = chosen;
     redraw(this.about, chosen, () => facts(chosen));
     redraw(this.board, chosen.id, () => leaders.element);
-    redraw(this.more, settings, () => this.drawButtons(chosen));
+    redraw(this.find, settings, () => this.findButton(chosen));
+    redraw(this.more, settings, () => [houseRules(chosen), this.adminButtons(chosen)]);
   }
 
   drawTabs(tabbed, pools) {
@@ -103,14 +104,14 @@ export class Pools {
     return [tabbed.map(tab), others.length > 0 && select(attributes, [["", t("pool.others")], ...others], this.chosenId)];
   }
 
-  drawButtons(pool) {
+  findButton(pool) {
     const { me, club } = this;
     const isWelcome = me && !club?.suspended && { anyone: me.kind, humans: "human", bots: "bot" }[pool.players] === me.kind;
     const find = async () => goTo({ game: await joinQueue({ pool_id: pool.id }) });
-    return [
-      isWelcome && pool.status === "open" && button("play", t(club ? "club.find_game" : "home.matchmaking"), find, { class: "primary" }),
-      houseRules(pool),
-      isAdminOf(club) && !pool.built_in && buttonRow(adminButtons(pool, (changed) => this.choose(changed?.id ?? null))),
-    ];
+    return isWelcome && pool.status === "open" && button("play", t(club ? "club.find_game" : "home.matchmaking"), find, { class: "primary" });
+  }
+
+  adminButtons(pool) {
+    return isAdminOf(this.club) && !pool.built_in && buttonRow(adminButtons(pool, (changed) => this.choose(changed?.id ?? null)));
   }
 }

@@ -11,12 +11,12 @@ export function ofWithdrawing({ started_at, format, entry, rounds, progress }, w
   return [t("leaving.no_more_games"), t(mayKeepPlace ? "leaving.may_keep_place" : "leaving.no_place"), t(`leaving.${wayBack}`)];
 }
 
-export function ofStarting({ format, rounds, check_in_open, starts_at }, entrants) {
+export function ofStarting({ format, rounds, check_in_open, starts_at, club_id }, entrants) {
   const entered = entrants.filter(({ status }) => status === "active");
   const absent = check_in_open ? entered.filter(({ checked_in }) => !checked_in).length : 0;
   return [
     t("tournament.entrants", { count: entered.length }),
-    absent > 0 && t("organiser.not_checked_in", { count: absent }),
+    absent > 0 && [t("organiser.not_checked_in", { count: absent }), club_id && ` ${t("organiser.hosted_play")}`],
     starts_at && t("organiser.starts_early"),
     t(format === "knockout" || rounds === 1 ? "organiser.nobody_later" : "organiser.late_from_next"),
   ];

@@ -112,6 +112,7 @@ export class Organiser {
       ]);
       if (!choice) return;
       if (choice === "with") await list.add();
+      if (choice === "with" && this.tournament.check_in_open) return this.take(step); // to say that they haven't checked in
     } else if (step === "start") {
       if (!(await areYouSure(t("organiser.start_sure"), t("organiser.start"), ofStarting(this.tournament, this.entrants)))) return;
     }

@@ -192,7 +192,7 @@ export default {
     next_stays: "The next week’s tournament stays.",
     skip_week: "Skip this week",
     end_series: "End the series",
-    not_checked_in: "Not checked in, and so left out, unless the club’s host plays for them: {count}.",
+    not_checked_in: "Not checked in, and so left out: {count}.",
     starts_early: "It starts now, and not at the time that entrants were told.",
     check_in: "Check {name} in",
     withdraw_do: "Withdraw",
@@ -202,6 +202,7 @@ export default {
     copy_about: "This makes a new tournament with the same name and settings, which waits for you to start it. The links that you handed out lead there too. Players who entered by themselves must enter again.",
     copy_with: "With the same entrants",
     copy_without: "With nobody entered",
+    hosted_play: "Bots that the club’s host plays needn’t check in.",
   },
   links: {
     only_some: "This browser has working links for {count} of {all}.",

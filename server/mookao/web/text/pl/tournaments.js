@@ -192,7 +192,7 @@ export default {
     next_stays: "Turniej w kolejnym tygodniu zostaje.",
     skip_week: "Odwołaj tylko ten",
     end_series: "Zakończ cały cykl",
-    not_checked_in: "Bez potwierdzenia obecności, więc nie zagrają, chyba że gra za nich host klubu: {count}.",
+    not_checked_in: "Nie zagrają, bo nie potwierdzili obecności: {count}.",
     starts_early: "Zacznie się teraz, a nie o zapowiedzianej godzinie.",
     check_in: "Potwierdź obecność: {name}",
     withdraw_do: "Wycofaj",
@@ -202,6 +202,7 @@ export default {
     copy_about: "Powstanie nowy turniej o tej samej nazwie i ustawieniach, który poczeka na twój start. Rozdane linki też do niego doprowadzą. Kto zapisał się sam, musi zapisać się ponownie.",
     copy_with: "Z tymi samymi uczestnikami",
     copy_without: "Bez uczestników",
+    hosted_play: "Nie dotyczy to botów, którymi gra host klubu.",
   },
   links: {
     only_some: "Działające linki w tej przeglądarce: {count} z {all}.",

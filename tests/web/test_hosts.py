@@ -1,13 +1,15 @@
 """What a club's page tells its admin about the host."""
 
 import shlex
+import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.clubs import Club
 from tests.support.ladders import hand_in
-from tests.support.processes import eventually, mookao, program
+from tests.support.processes import Process, clean_environment, eventually, program
 from tests.support.server import Server
 
 
@@ -20,7 +22,8 @@ def test_the_pages_command_starts_a_host_and_none_is_offered_where_the_server_ho
         desk = visit(f"/?club={club.id}", club.admin, server)
         desk.button("Get the command").click()
         desk.button("Make a new token").click()
-        with mookao(*shlex.split(desk.field("Command").input_value())[1:]) as own:
+        (tmp_path / ".venv").symlink_to(Path(sys.executable).parents[1])
+        with Process(shlex.split(desk.field("Command").input_value()), clean_environment(), tmp_path) as own:
             own.wait_until(lambda: club.admin.get(club.path)["host_online"], "the admin's host")
 
         server.operator.patch(club.path, {"host_here": True})

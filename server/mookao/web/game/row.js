@@ -26,7 +26,7 @@ export function gameRow(game, me) {
   const names = seatNames(game);
   const faces = h("span", { class: "faces" }, game.seats.slice(0, FACES_SHOWN).map(avatar));
   const seated = names.filter((_, seat) => !isOpen(game.seats[seat])).join(", ");
-  const title = [gameTitle(game.ruleset), " ", h("small", {}, dateAndTime(game.started_at ?? game.created_at, "medium"))];
-  const row = rowLink({ game: game.id }, faces, title, seated, ...state(game, names, me));
+  const about = [seated, h("br"), dateAndTime(game.started_at ?? game.created_at, "medium")];
+  const row = rowLink({ game: game.id }, faces, gameTitle(game.ruleset), about, ...state(game, names, me));
   return [row, declineButton(game, me, { class: "plain decline" })];
 }

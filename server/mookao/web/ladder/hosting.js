@@ -46,6 +46,6 @@ export const hostTokenButton = ({ id }, label = t("host.token")) =>
     const choice = await askWhich(t("host.token"), [t("host.token_about"), t("host.end_about")], choices);
     if (choice === "end") await remove(path);
     if (choice !== "new") return;
-    const command = `mookao host --club ${id} --url ${publicUrl} --token ${(await post(path)).token}`;
+    const command = `.venv/bin/mookao host --club ${id} --url ${publicUrl} --token ${(await post(path)).token}`;
     await ask(t("host.token"), () => stack(h("p", {}, t("host.run_this")), linkToCopy(t("host.command"), command), h("small", {}, t("host.where"), " ", h("a", { href: linkToStart() }, "/start"))));
   });

@@ -165,7 +165,7 @@ export class Organiser {
   }
 
   async copy() {
-    const choice = await askWhich(t("organiser.copy_sure"), t("organiser.copy_about"), [
+    const choice = await askWhich(t("organiser.copy_sure"), [t("organiser.copy_about"), !this.clubId && t("organiser.copy_leaves_out")], [
       ["people", t("organiser.copy_with"), "with", "primary"],
       ["plus", t("organiser.copy_without"), "without"],
     ]);

@@ -55,13 +55,13 @@ export default {
     who: "Who has handed in",
     none: "no bot",
     token: "The host’s token",
-    token_about: "The machine that plays the bots needs one. A new one stops the host that runs now, and its games wait for the next.",
+    token_about: "The machine that plays the bots needs one. A new one stops the host that runs now. Its tournament games wait for the next, and its ladder games are called off after a minute or two.",
     new_token: "Make a new token",
     end_token: "End the token",
-    run_this: "Run this on that machine. It is shown only once.",
+    run_this: "This command starts the host. It is shown only once.",
     command: "Command",
-    end_about: "Ending the token also calls off the ladder games under way, and members must then play their own seats in tournaments.",
-    where: "In the server’s folder, write ./run in place of mookao. On another Linux machine, write .venv/bin/mookao, after step 1 of",
+    end_about: "Ending the token calls those off at once, and members must then play their own seats in tournaments.",
+    where: "Run it in the server’s own folder, or on another Linux machine after step 1 of",
   },
 
   bot: {

@@ -199,10 +199,11 @@ export default {
     rename_about: "It changes in all the games here, and the archive notes that.",
     renew_about: "The old link, key and token stop working at once, which signs out any browser or bot that uses them. This can’t be undone, and a tournament’s archive notes it.",
     copy_sure: "Hold it again?",
-    copy_about: "This makes a new tournament with the same name and settings, which waits for you to start it. The links that you handed out lead there too. Players who entered by themselves must enter again.",
+    copy_about: "This makes a new tournament with the same name and settings, which waits for you to start it. Its entrants’ links lead there too.",
     copy_with: "With the same entrants",
     copy_without: "With nobody entered",
     hosted_play: "Bots that the club’s host plays needn’t check in.",
+    copy_leaves_out: "Players who entered by themselves must enter again.",
   },
   links: {
     only_some: "This browser has working links for {count} of {all}.",

@@ -55,13 +55,13 @@ export default {
     who: "Kto wysłał bota",
     none: "brak bota",
     token: "Token hosta",
-    token_about: "Potrzebuje go komputer, na którym grają boty. Nowy token zatrzyma działającego hosta, a jego gry poczekają na następnego.",
+    token_about: "Potrzebuje go komputer, na którym grają boty. Nowy token zatrzyma działającego hosta. Jego gry turniejowe poczekają na następnego, a ligowe zostaną po minucie lub dwóch odwołane.",
     new_token: "Utwórz nowy token",
     end_token: "Unieważnij token",
-    run_this: "Uruchom to na tamtym komputerze. Zobaczysz to tylko raz.",
+    run_this: "To polecenie uruchamia hosta. Zobaczysz je tylko raz.",
     command: "Polecenie",
-    end_about: "Unieważnienie tokenu odwoła też trwające gry ligowe, a w turniejach członkowie będą musieli grać sami.",
-    where: "W folderze serwera zamiast mookao wpisz ./run. Na innym komputerze z Linuksem wpisz .venv/bin/mookao, po kroku 1 ze strony",
+    end_about: "Unieważnienie tokenu odwoła je od razu, a w turniejach członkowie będą musieli grać sami.",
+    where: "Uruchom je w folderze serwera albo na innym komputerze z Linuksem, po kroku 1 ze strony",
   },
 
   bot: {

@@ -62,7 +62,7 @@ export default {
     only_here: "Nie ma tu haseł, a twój klucz jest tylko w tej przeglądarce. Zapisz go, aby nie stracić gier i rankingu albo grać na innym urządzeniu.",
     of_organiser: "Pobierz lub wydrukuj teraz swój klucz. Ma go tylko ta przeglądarka, a bez niego nikt nie poprowadzi tego turnieju.",
     of_admin: "Pobierz lub wydrukuj teraz swój klucz. Ma go tylko ta przeglądarka, a potrzebujesz go, aby wrócić do tego klubu.",
-    for_this_visit: "Zamknięcie kart z tą stroną cię wyloguje.",
+    for_this_visit: "Gdy zamkniesz tę stronę, przeglądarka cię wyloguje.",
     take_it_along: "Nie zostawiaj pliku z kluczem na wspólnym komputerze.",
     of_entrant: "Twój klucz ma tylko ta przeglądarka. Zapisz go, aby móc samodzielnie wrócić.",
   },

@@ -199,10 +199,11 @@ export default {
     rename_about: "Zmieni się we wszystkich grach turnieju, a archiwum to odnotuje.",
     renew_about: "Stary link, klucz i token od razu przestaną działać, co wyloguje każdą przeglądarkę i każdego bota, który ich używa. Tego nie da się cofnąć, a archiwum turnieju to odnotuje.",
     copy_sure: "Zorganizować go ponownie?",
-    copy_about: "Powstanie nowy turniej o tej samej nazwie i ustawieniach, który poczeka na twój start. Rozdane linki też do niego doprowadzą. Kto zapisał się sam, musi zapisać się ponownie.",
+    copy_about: "Powstanie nowy turniej o tej samej nazwie i ustawieniach, który poczeka na twój start. Linki jego uczestników też do niego doprowadzą.",
     copy_with: "Z tymi samymi uczestnikami",
     copy_without: "Bez uczestników",
     hosted_play: "Nie dotyczy to botów, którymi gra host klubu.",
+    copy_leaves_out: "Kto zapisał się sam, musi zapisać się ponownie.",
   },
   links: {
     only_some: "Działające linki w tej przeglądarce: {count} z {all}.",

@@ -20,8 +20,6 @@ from tests.support.sweeper import sweeping  # noqa: E402
 def pytest_addoption(parser):
     about = "multiplies the length of the fault test and of schemathesis: 10 before a release"
     parser.addoption("--effort", type=int, default=1, help=about)
-    about = "run the browser's tests in Firefox, which Playwright 1.62 can drive and 1.66 can't"
-    parser.addoption("--firefox", action="store_true", help=about)
 
 
 def pytest_configure(config):

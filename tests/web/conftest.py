@@ -17,14 +17,10 @@ NO_WEBGL = "--disable-software-rasterizer"  # no page uses it, and it takes time
 
 # Not for the session: while Playwright runs, no other test in this process can start an event loop.
 @pytest.fixture(scope="package")
-def browser(request):
+def browser():
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        if request.config.getoption("firefox"):
-            path = program("firefox", "firefox-esr")
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-        else:
-            path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-            yield playwright.chromium.launch(executable_path=path, args=[*KEEP_OFF_THE_NETWORK, NO_WEBGL])
+        yield playwright.chromium.launch(executable_path=path, args=[*KEEP_OFF_THE_NETWORK, NO_WEBGL])
 
 
 @pytest.fixture

@@ -72,6 +72,7 @@ def test_closing_the_tab_warns_and_ends_the_visit_unless_the_device_is_hers(visi
     _, ola = play_as(first, "Ola")
     first(".brand").click()
     expect(first(".key-reminder")).to_contain_text("only until you close")
+    first("h1").click()  # a browser asks only on a page that was touched
     assert first.warnings == []
     close(first)
     assert len(first.warnings) == 1
@@ -91,7 +92,8 @@ def test_a_tab_that_comes_back_from_elsewhere_after_a_minute_has_forgotten_her(s
     for minutes_away, greeting in ((0.5, "You are Ola"), (1.5, "Your name")):
         tab(".new-game").wait_for()
         tab.open("/healthz")
-        tab.page.evaluate("ms => sessionStorage['mookao.left-at'] -= ms", minutes_away * 60_000)
+        put_back = "ms => localStorage[`mookao.left-at.${JSON.parse(sessionStorage['mookao.tab'])}`] -= ms"
+        assert tab.page.evaluate(put_back, minutes_away * 60_000) > 0
         tab.page.go_back()
         expect(tab(".new-game")).to_contain_text(greeting)
 

@@ -1,7 +1,7 @@
 // The one place that speaks HTTP.
 
 import { root } from "./place.js";
-import { currentToken, noteServerAway } from "./session.js";
+import { currentToken, noteServerAway, randomId } from "./session.js";
 
 const TIMEOUT_MS = 35_000; // the longest long poll, and some
 const LONGEST_TIMER_MS = 2 ** 31 - 1; // a longer one would fire at once
@@ -64,15 +64,12 @@ function checkClock(response) {
   if (Math.abs(error - clockError) > 1500) clockError = error; // the header has whole seconds
 }
 
-/** `crypto.randomUUID` won't do: it is missing over plain HTTP, as on a classroom's network. */
-const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
 function prepare(method, body, token = currentToken()) {
   const headers = {};
   const isJson = body !== undefined && !(body instanceof Blob);
   // It is encoded, because `fetch` throws on a header with whatever a chat app may have stuck to the link.
   if (token) headers.Authorization = `Bearer ${encodeURI(token)}`;
-  if (method === "POST") headers["Idempotency-Key"] = randomKey();
+  if (method === "POST") headers["Idempotency-Key"] = randomId();
   if (body !== undefined) headers["Content-Type"] = isJson ? "application/json" : "application/octet-stream";
   return { method, headers, body: isJson ? JSON.stringify(body) : body, cache: "no-store" };
 }

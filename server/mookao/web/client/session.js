@@ -5,7 +5,7 @@
 // localStorage has just the random id of her visit, so that ending the visit ends it in tabs that are asleep or closed too.
 
 import { root } from "./place.js";
-import { clearTab, hasStorage, keyOf, recall, remember } from "./storage.js";
+import { hasStorage, keyOf, namesIn, recall, remember } from "./storage.js";
 
 const AWAY_MS = 60_000; // a tab that is reopened, or comes back from another site, after longer than this has lost its guest
 const HANDOVER_MS = 400; // a tab that answers later causes a reload
@@ -28,6 +28,15 @@ const held = () => recall("guest", "sessionStorage");
 /** Returns `{visit, id, token, own, changes}` while a guest is signed in, or else null. */
 export const guest = () => (held()?.visit === recall("visit") ? held() : null);
 
+/** `crypto.randomUUID` won't do: it is missing over plain HTTP, as on a classroom's network. */
+export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Forgets what this tab remembers of its last player, such as the cards that she had picked. */
+function clearTab() {
+  const kept = ["tab", guest() && "guest"];
+  for (const name of namesIn("sessionStorage")) if (!kept.includes(name)) remember(name, null, "sessionStorage");
+}
+
 const signedInToken = () => addressToken ?? guest()?.token ?? recall("token");
 
 let token; // undefined until `startSession`
@@ -39,7 +48,7 @@ export const currentToken = () => token ?? null;
 
 /** Makes this page act as whoever is signed in now. */
 export function useSignedIn() {
-  if (token !== undefined && token !== signedInToken()) clearTab("guest");
+  if (token !== undefined && token !== signedInToken()) clearTab();
   token = signedInToken();
   return token;
 }
@@ -56,7 +65,7 @@ export function reload() {
 export function followChange() {
   if (token === undefined || token === signedInToken()) return;
   document.body.replaceChildren();
-  clearTab(guest() && "guest");
+  clearTab();
   reload();
 }
 
@@ -67,14 +76,19 @@ function share(value) {
   tabs?.postMessage(value);
 }
 
-export function beginVisit({ id, token: hers }) {
-  const visit = crypto.getRandomValues(new Uint32Array(4)).join("-");
+function setVisit(visit) {
   remember("visit", visit);
+  for (const name of namesIn("localStorage")) if (name.startsWith("left-at.")) remember(name, null);
+}
+
+export function beginVisit({ id, token: hers }) {
+  const visit = randomId();
+  setVisit(visit);
   share({ visit, id, token: hers, own: {}, changes: 0 });
 }
 
 export function endVisit() {
-  remember("visit", null);
+  setVisit(null);
   remember("guest", null, "sessionStorage");
 }
 
@@ -124,9 +138,14 @@ function onClick({ target, ctrlKey, metaKey, shiftKey }) {
 }
 
 if (tabs) {
-  const leftAt = recall("left-at", "sessionStorage") ?? Infinity;
-  if (held() && (!guest() || performance.timeOrigin - leftAt > AWAY_MS)) clearTab();
-  remember("left-at", null, "sessionStorage");
+  remember("tab", recall("tab", "sessionStorage") ?? randomId(), "sessionStorage");
+  // This is in localStorage, since Firefox saves a closing tab's sessionStorage before the page hears of that.
+  const leftAt = `left-at.${recall("tab", "sessionStorage")}`;
+  if (held() && (!guest() || performance.timeOrigin - (recall(leftAt) ?? Infinity) > AWAY_MS)) {
+    remember("guest", null, "sessionStorage");
+    clearTab();
+  }
+  remember(leftAt, null);
   tabs.onmessage = hear;
   // A tab that asked while this one was between two pages got no answer.
   if (recall("visit")) tabs.postMessage(guest() ?? "who");
@@ -134,5 +153,5 @@ if (tabs) {
   addEventListener("visibilitychange", followChange);
   addEventListener("click", onClick, true);
   addEventListener("beforeunload", (event) => !isGoingOn && guest() && !isKeySaved(guest()) && event.preventDefault());
-  addEventListener("pagehide", () => isServerAway || remember("left-at", Date.now(), "sessionStorage"), { once: true });
+  addEventListener("pagehide", () => guest() && !isServerAway && remember(leftAt, Date.now()), { once: true });
 }

@@ -31,9 +31,6 @@ export function remember(name, value, store = "localStorage") {
   }
 }
 
-/** Forgets all that this tab remembers, but for one thing. */
-export function clearTab(but) {
-  for (const key of hasStorage ? Object.keys(sessionStorage) : []) {
-    if (key.startsWith(keyOf("")) && key !== keyOf(but)) sessionStorage.removeItem(key);
-  }
-}
+/** Lists the names of what is remembered. */
+export const namesIn = (store) =>
+  hasStorage ? Object.keys(window[store]).filter((key) => key.startsWith(keyOf(""))).map((key) => key.slice(keyOf("").length)) : [];

@@ -14,10 +14,15 @@ const confirmLeaving = (me, question, yes) =>
   ask(question, (answer) => {
     const loss = !isKeySaved(me) && h("div", { class: "warning key-reminder" }, h("p", {}, t("who.unsaved", me)), buttonRow(saveButtons(me, {}, () => loss.remove())));
     const choices = buttonRow(button("leave", yes, () => answer(true), { class: "danger" }), button("back", t("never_mind"), () => answer(null)));
-    return stack(h("p", {}, t("who.sign_out_about", me)), loss, choices);
+    return stack(h("p", {}, t("who.sign_out_about", me)), loss, choices, isKeySaved(me) && h("small", {}, t("who.history")));
   });
 
-const mayReplace = (me, next) => !(guest() && me && me.id !== next.id && !isKeySaved(me)) || confirmLeaving(me, t("who.replace_sure", next), t("who.continue_as", next));
+/** A guest who is replaced loses nothing if she has her key, and no links to hand out. */
+function mayReplace(me, next) {
+  const hasLinks = () => Object.keys(guest().own).some((name) => name.startsWith("links."));
+  const isAtRisk = guest() && me && me.id !== next.id && (!isKeySaved(me) || hasLinks());
+  return !isAtRisk || confirmLeaving(me, t("who.replace_sure", next), t("who.continue_as", next));
+}
 
 /** A key or a join link signs its player in, and leaves the address bar. Returns who is signed in after that. */
 export async function arrive(me) {

@@ -50,6 +50,7 @@ export default {
     replace_sure: "Go on as {name}?",
     sign_out_about: "This browser will forget {name} in every tab, with any links that are here to hand out. Games under way go on, and so do their clocks.",
     unsaved: "{name} has no saved key. Without one, this player’s games, tournaments and clubs may be lost for good.",
+    history: "If you opened your link here, the browser’s history still has it. On a shared computer, clear that too.",
   },
   key: {
     title: "Your key",
@@ -63,6 +64,7 @@ export default {
     for_this_visit: "You are signed in only until you close this site’s tabs.",
     take_it_along: "Don’t leave the key’s file on a shared computer.",
     of_entrant: "Only this browser has your key. Save it, to come back by yourself.",
+    private_window: "On a shared computer, open it in a private window.",
   },
   rated: { yes: "Rated", no: "Not rated", change: "Your rating: {before} → {after}", later: "Ratings change when the tournament ends." },
   which_game: "Which game?",

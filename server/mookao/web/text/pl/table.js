@@ -52,6 +52,7 @@ export default {
     replace_sure: "Grać dalej jako {name}?",
     sign_out_about: "{name}: ta przeglądarka zapomni tę osobę we wszystkich kartach, razem z jej linkami do rozdania. Trwające gry i ich zegary idą dalej.",
     unsaved: "{name} nie ma zapisanego klucza. Bez niego gry, turnieje i kluby tej osoby mogą przepaść na zawsze.",
+    history: "Link otwarty w tej przeglądarce zostaje w jej historii. Na wspólnym komputerze wyczyść także ją.",
   },
   key: {
     title: "Twój klucz",
@@ -65,6 +66,7 @@ export default {
     for_this_visit: "Gdy zamkniesz tę stronę, przeglądarka cię wyloguje.",
     take_it_along: "Nie zostawiaj pliku z kluczem na wspólnym komputerze.",
     of_entrant: "Twój klucz ma tylko ta przeglądarka. Zapisz go, aby móc samodzielnie wrócić.",
+    private_window: "Na wspólnym komputerze otwórz go w oknie prywatnym.",
   },
   rated: { yes: "Rankingowa", no: "Towarzyska", change: "Twoje punkty: {before} → {after}", later: "Punkty zmienią się po turnieju." },
   which_game: "W co gramy?",

@@ -207,3 +207,15 @@ def test_a_short_rollout_estimates_the_scores():
     game.apply({"type": "resign"}, seat=1)
     scores = game.rollout(turns=0)
     assert (scores[1], sum(scores)) == (0, pytest.approx(1.5))
+
+
+def test_a_world_knows_who_went_out_and_who_resigned():
+    hands = [["6H", "9C"], ["7H", "9D"], ["8H", "9S"], ["5H"]]
+    game = Game("makao", 4, rules={"play_on": True}, setup={"hands": hands, "top": "9H"}, first_seat=3)
+    game.apply({"type": "play", "cards": ["5H"]})
+    game.apply({"type": "resign"})
+    world = Game.from_hand(game.hand(), seed=1)
+    assert world.hand()["table"]["went_out"] == [3]
+    for each in (game, world):
+        each.apply({"type": "resign"})
+    assert world.scores == game.scores

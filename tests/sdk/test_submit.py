@@ -42,7 +42,11 @@ def test_submit_asks_which_club_only_if_there_are_several(server, tmp_path):
     status, printed = run_to_end(mookao_bot(*words))
     assert (status, [club.id in printed for club in clubs]) == (1, [True, True])
     assert run_to_end(mookao_bot(*words, "--club", clubs[1].id))[0] == 0
-    assert [len(ala.get(f"{club.path}/submissions")["items"]) for club in clubs] == [0, 1]
+    sent = [[one["file_name"] for one in ala.get(f"{club.path}/submissions")["items"]] for club in clubs]
+    assert sent == [[], ["bot.py"]]
+    clubs[0].admin.patch(clubs[0].path, {"submissions_close_at": "2026-01-31T19:00:00Z"})
+    _, printed = run_to_end(mookao_bot(*words, "--club", clubs[0].id, TZ="CET-1"))
+    assert "closed at 2026-01-31 20:00 CET." in printed
 
 
 def test_a_bot_that_is_called_submit_still_plays(tmp_path, monkeypatch):

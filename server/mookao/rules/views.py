@@ -80,9 +80,6 @@ def show_table(game: Game, now: int = 0) -> Json | None:
     table["clock_stopped"] = bool(game.clock_stopped_at) and not position.end
     if game.settings.stand_in:
         table["standing_in"] = [seat.standing_in for seat in game.seats]
-    if "went_out" in position.exits and not position.end:
-        gone = (seat for seat, way_out in enumerate(position.exits) if way_out == "went_out")
-        table["went_out"] = sorted(gone, key=position.places.__getitem__)
     return table
 
 
@@ -103,6 +100,9 @@ def show_position(rules: Rules, position: Position) -> Json:
     }
     if position.idle_moves:
         table["idle_moves"] = list(position.idle_moves)
+    if "went_out" in position.exits and not position.end:
+        gone = (seat for seat, way_out in enumerate(position.exits) if way_out == "went_out")
+        table["went_out"] = sorted(gone, key=position.places.__getitem__)
     return table
 
 

@@ -40,8 +40,13 @@ def seen_position(rules: Rules, hand: Mapping[str, Any]) -> Position:
         raise InvalidInput(f"This Hand's game is {hand['status']}, and has had no deal.")
     hands = [_FACE_DOWN * size for size in table["hand_sizes"]]
     hands[hand["seat"]] = rules.read_cards(hand["cards"])
-    # A Table says who has left, but not how or in what order. No order changes how the others stand.
-    gone = [seat for seat, is_active in enumerate(table["active"]) if not is_active]
+    # A Table doesn't say in what order seats resigned. No order changes how the others stand.
+    out = table.get("went_out", [])
+    resigned = [seat for seat, is_active in enumerate(table["active"]) if not is_active and seat not in out]
+    places = {seat: at + 1 for at, seat in enumerate(out)} | {
+        seat: len(hands) - at for at, seat in enumerate(resigned)
+    }
+    exits = dict.fromkeys(out, "went_out") | dict.fromkeys(resigned, "resigned")
     drawn = _FACE_DOWN[0] if hand["drawn"] is None else rules.read_card(hand["drawn"])
     return Position(
         "",
@@ -50,8 +55,8 @@ def seen_position(rules: Rules, hand: Mapping[str, Any]) -> Position:
         rules.read_cards([*table["discards"], table["top"]]),
         table["to_move"] or 0,
         list(table["waits"]),
-        [gone.index(seat) + 1 if seat in gone else 0 for seat in range(len(hands))],
-        [None if is_active else "went_out" for is_active in table["active"]],
+        [places.get(seat, 0) for seat in range(len(hands))],
+        [exits.get(seat) for seat in range(len(hands))],
         read_pending(table["pending"]),
         drawn if table["has_drawn"] else None,
         table["catchable"],

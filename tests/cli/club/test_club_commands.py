@@ -139,7 +139,7 @@ def test_mistakes_are_told_and_leave_no_club(run, server, tmp_path, class_list, 
     admin = server.register()
     create = ("club", "create", "Class", "--url", server.url, "--token", admin.token, *class_list(4)[:4])
     assert re.search(r"--id-column A +Nr albumu", run(*create, "--id-column", "Indeks", expect=1))
-    assert "different people, --id-column" in run(*create, expect=1)
+    assert "different people, --id-column" in run(*create, "--id-column", "", expect=1)
     assert "Can't write first.csv" in run(*create, "--id-column", "A", "--tokens", "first.csv", expect=1)
     assert re.search(r"Row 1 .* UTF-8\. .*--encoding cp1250", run(*create[:-2], expect=1))
     assert '"polish" is not an encoding' in run(*create[:-1], "polish", expect=1)

@@ -160,7 +160,10 @@ def _enter_players(
     new = sum(bool(entrant["token"]) for entrant in people)
     known, lines = len(people) - new, []
     if known or not new:
-        lines.append(f"Members entered: {known:,}." + " They keep their tokens." * bool(known))
+        lines.append(
+            f"{'Members' if in_club else 'Players'} entered: {known:,}."
+            + " They keep their tokens." * bool(known)
+        )
     if path:
         who = "New members" if in_club else "Players"
         lines.append(f"{who} entered: {new:,}. Hand each their own line of {printable(path)}")

@@ -7,7 +7,7 @@ import { button, form, submitButton } from "../ui/buttons.js";
 import { areYouSure, askInForm } from "../ui/dialog.js";
 import { folded, h } from "../ui/dom.js";
 import { changedDeadline, checkbox, deadlineInput, field, nameInput, numberInput, turnSecondsField } from "../ui/fields.js";
-import { choiceName, gameChooser } from "../ui/rules-form.js";
+import { gameChooser, houseBotName } from "../ui/rules-form.js";
 
 const LIMITS = { games_per_version: 1000, versions_per_day: 10, parallel_tables: 100 };
 
@@ -47,7 +47,7 @@ export function newLadderForm(rulesets, houseBots, club_id) {
     nameField(null),
     picker,
     h("div", { class: "fields" }, field(t("setting.table_size"), tableSize), turnSecondsField(10, 3600), gameSecondsField(), limitFields(LIMITS)),
-    h("fieldset", {}, h("legend", {}, t("ladder.house_bots")), botNames.map((name) => checkbox(`${name} (${choiceName(name)})`, { name: `bot.${name}`, checked: name === "greedy" }))),
+    h("fieldset", {}, h("legend", {}, t("ladder.house_bots")), botNames.map((name) => checkbox(houseBotName(name), { name: `bot.${name}`, checked: name === "greedy" }))),
     folded(t("house_rules"), rulesPlace),
     submitButton("podium", t("tournaments.create"), "primary big"),
   );

@@ -11,7 +11,7 @@ import { button, iconButton } from "../ui/buttons.js";
 import { areYouSure, askInForm, askToRename, askWhich } from "../ui/dialog.js";
 import { buttonRow, fill, folded, h, redraw, stack } from "../ui/dom.js";
 import { loopbackWarning } from "../ui/fields.js";
-import { botChoice } from "../ui/rules-form.js";
+import { botChoice, houseBotName } from "../ui/rules-form.js";
 import { takesEntrants, takesReturns } from "./admission.js";
 import { ofCancelling, ofStarting, ofWithdrawing } from "./consequences.js";
 import { handOut, handOutState } from "./hand-out.js";
@@ -58,7 +58,7 @@ export class Organiser {
       const { items } = await post(`${path}/entrants`, { all_members: true });
       fill(outcome, items.length ? t("roster.entered", { count: items.length }) : t("roster.nobody_new"));
     };
-    const bot = botChoice(houseBots, null, { "aria-label": t("home.bot_kind") });
+    const bot = botChoice(houseBots, null, { "aria-label": t("home.bot_kind") }, houseBotName);
     const addBot = this.doing(() => post(`${path}/entrants`, { bot: bot.value }));
     const reinstate = (entrantId) => post(`${path}/entrants/${entrantId}/reinstate`).then(this.refresh);
     this.roster = rosterForm(`${path}/roster`, onEntered, { isInClub: Boolean(clubId), reinstate });

@@ -149,6 +149,9 @@ export const standInField = (standIn) => checkbox(t("stand_in.rule"), { name: "s
 /** Returns the house bot that stands in, or "" for none. */
 export const standInOf = (fields, before) => (fields.stand_in.checked ? (before ?? "greedy") : "");
 
+/** In standings a house bot goes by its own name, so whoever enters one is shown that too. */
+export const houseBotName = (name) => `${name} (${choiceName(name)})`;
+
 /** `bots` is what /v1/bots lists. */
-export const botChoice = (bots, chosen, attributes) =>
-  select({ name: "bot", ...attributes }, bots.map(({ name }) => [name, choiceName(name)]), chosen ?? "greedy");
+export const botChoice = (bots, chosen, attributes, nameOf = choiceName) =>
+  select({ name: "bot", ...attributes }, bots.map(({ name }) => [name, nameOf(name)]), chosen ?? "greedy");

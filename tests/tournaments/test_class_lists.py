@@ -46,7 +46,7 @@ def test_only_the_organiser_sees_the_numbers(server):
         ("Imię,Nazwisko,Numer indeksu\nAla,Lis,s1\n", {}, "s1"),
         ("Student ID,Name\n007,Ala\n", {"id_column": ""}, None),
         ("Nr w dzienniku,Name\n1,Ala\n", {}, None),
-        ("Name,E-mail\nAla,ala@szkola.example\n", {}, None),
+        ("Name,E-mail\nAla,ala@uczelnia.example\n", {}, None),
         ("Student ID,Name\n9.00101E+10,Ala\n", {}, None),
     ],
 )
@@ -57,7 +57,7 @@ def test_student_numbers_are_kept_by_default_and_nothing_else_is(server, sheet, 
 
 def test_numbers_that_are_kept_by_default_neither_double_a_member_nor_mistake_one(server):
     club = Club(server)
-    club.add("Ala Lis", external_id="ala@szkola.example")
+    club.add("Ala Lis", external_id="ala@uczelnia.example")
     assert ids_in(club.roster("Student ID,Name\n1,Ala Lis\n2,Jan Żuk\n")) == [("Jan Żuk", "2")]
     another_class = "Student ID,Name\n1,Ewa Kruk\n2,Piotr Wilk\n"
     assert club.roster(another_class, 422)["reason"] == "bad_id_column"

@@ -47,7 +47,7 @@ def test_from_a_class_list_to_grades(paste, tmp_path):
         printed = paste(filled(follow + fewer_games + closing))
     for words in (
         r"1 +\w{8} \(current\)",
-        r"Ala Nowak +0412 +\w{8} +active",
+        r"Ala Nowak +0412 +\w{8} +bot\.py +active",
         r"With none \(1\): Olek Bąk",
         "Each row's",
         r"Olek Bąk +missing",

@@ -151,7 +151,7 @@ def test_links_that_the_last_release_kept_become_their_organisers_own(server, vi
     club = Club(server)
     ala = club.add("Ala Nowak")
     desk = visit("/healthz", club.admin)
-    kept = {f"mookao.tokens.{club.id}": f'{{"{ala.id}": "{ala.token}"}}'}
+    kept = {f"mookao.tokens.{place}": f'{{"{ala.id}": "{ala.token}"}}' for place in (club.id, "another")}
     desk.page.evaluate("kept => Object.assign(localStorage, kept)", kept)
     assert ala.token in desk.open(f"/?club={club.id}").download("Links (CSV)")[1]
     desk.button("Sign out").click()

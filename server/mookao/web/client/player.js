@@ -2,7 +2,7 @@
 
 import { Problem, get, getAs, post } from "./http.js";
 import { addressToken, beginVisit, endVisit, guest, recallOwn, secretInAddress, startSession, useSignedIn } from "./session.js";
-import { recall, remember } from "./storage.js";
+import { namesIn, recall, remember } from "./storage.js";
 
 /** Sends "player", with one who has just signed in on this page. */
 export const arrivals = new EventTarget();
@@ -62,6 +62,9 @@ export function forget({ id, token }) {
   remember("others", othersHere().filter((other) => other.id !== id));
   remember(`own.${id}`, null);
   remember(`key-saved.${id}`, null);
+  // Release 1.1.0 didn't note whose links it kept, so those go with the last player.
+  const unowned = recall("token") || othersHere().length ? [] : namesIn("localStorage").filter((name) => /^token(s|-dates)\./.test(name));
+  for (const name of unowned) remember(name, null);
 }
 
 let madeHere = null; // by a form that was then refused, and may be sent again

@@ -98,7 +98,7 @@ export const recallOwn = (me) => (guest() ? guest().own : recall(`own.${me.id}`)
 export function rememberOwn(me, changed) {
   const own = { ...recallOwn(me), ...changed };
   if (guest()?.id === me.id) share({ ...guest(), own, changes: guest().changes + 1 });
-  else if (token === recall("token")) remember(`own.${me.id}`, own);
+  else if (!guest() && token === signedInToken()) remember(`own.${me.id}`, own);
 }
 
 export const isKeySaved = (me) => Boolean(addressToken || recall(`key-saved.${me.id}`));

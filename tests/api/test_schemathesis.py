@@ -120,7 +120,7 @@ def test_no_request_gets_a_500_or_an_answer_outside_the_spec(schema, world, effo
 
     for mode in schemathesis.GenerationMode:
         settings = hypothesis.settings(
-            max_examples=4 * effort,
+            max_examples=6 * effort,
             database=None,
             deadline=None,
             phases=[hypothesis.Phase.generate],

@@ -26,7 +26,7 @@ ignoreRepeats();
 addEventListener("hashchange", reload); // another join link, pasted into this tab, loads no page by itself
 // Back may bring a page out of the browser's cache as it was, whoever is here now.
 addEventListener("pageshow", ({ persisted }) => persisted && fill(document.body) && reload());
-arrivals.addEventListener("player", ({ detail }) => fill(account, accountButtons(detail)));
+arrivals.addEventListener("player", ({ detail }) => withAccount(detail));
 
 function withAccount(me) {
   fill(account, me && accountButtons(me));

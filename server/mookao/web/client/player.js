@@ -17,6 +17,12 @@ export async function playerOf(token) {
   }
 }
 
+/** Signs this token out, as a guest's or a kept one, and leaves anyone else's alone. */
+function dropToken(token) {
+  if (guest()?.token === token) endVisit();
+  if (recall("token") === token) remember("token", null);
+}
+
 /** Returns the player who is signed in, or null. One whose token the server no longer knows is signed out, and a guest is told. */
 export async function whoAmI() {
   const token = await startSession();
@@ -24,8 +30,7 @@ export async function whoAmI() {
   const me = await playerOf(token);
   if (me || !token) return me;
   const wasGuest = guest()?.token === token;
-  if (wasGuest) endVisit();
-  if (recall("token") === token) remember("token", null);
+  dropToken(token);
   if (!wasGuest || secretInAddress()) return whoAmI();
   useSignedIn();
   throw new Problem({ status: 401, code: "unauthorized" });
@@ -57,8 +62,7 @@ export async function become(next, isOwnDevice = false) {
 
 /** Leaves nothing of this player in the browser. */
 export function forget({ id, token }) {
-  if (guest()?.token === token) endVisit();
-  if (recall("token") === token) remember("token", null);
+  dropToken(token);
   remember("others", othersHere().filter((other) => other.id !== id));
   remember(`own.${id}`, null);
   remember(`key-saved.${id}`, null);

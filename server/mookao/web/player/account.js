@@ -37,7 +37,7 @@ export async function arrive(me) {
   return become(next);
 }
 
-export async function signOut(me) {
+async function signOut(me) {
   if (me.id && !(await confirmLeaving(me, t("who.sign_out_sure"), t("who.sign_out")))) return;
   forget(me);
   dropFromAddress("token");

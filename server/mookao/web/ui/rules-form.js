@@ -49,7 +49,7 @@ export function gameChooser(rulesets, onChoose, first = rulesets[0], rulesOf = (
 }
 
 export const optionName = (name, fallback = name) => phrase(`option.${name}`) ?? fallback;
-export const choiceName = (choice) => phrase(`choice.${choice}`) ?? choice;
+const choiceName = (choice) => phrase(`choice.${choice}`) ?? choice;
 
 export function valueName(value) {
   if (value === null) return t("automatic");
